@@ -1,0 +1,22 @@
+# Each folder links only what it may include. Nothing here uses Qt.
+tidemark_library(model model
+  PUBLIC fmt::fmt
+  PRIVATE absl::strings absl::time PkgConfig::toml PkgConfig::xxhash)
+tidemark_library(windowing windowing
+  PUBLIC tidemark_model absl::flat_hash_map absl::flat_hash_set)
+tidemark_library(input input
+  PUBLIC tidemark_model
+  PRIVATE absl::flat_hash_map absl::strings PkgConfig::zstd simdjson::simdjson Threads::Threads
+          ZLIB::ZLIB)
+tidemark_library(store store
+  PUBLIC tidemark_model absl::flat_hash_map absl::flat_hash_set
+  PRIVATE PkgConfig::zstd SQLite::SQLite3)
+tidemark_library(report report
+  PUBLIC tidemark_model)
+tidemark_library(traffic traffic
+  PUBLIC tidemark_model)
+tidemark_library(review review
+  PUBLIC tidemark_input tidemark_store tidemark_windowing)
+tidemark_library(runtime runtime
+  PUBLIC tidemark_model tidemark_report
+  PRIVATE tidemark_review Threads::Threads)

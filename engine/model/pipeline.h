@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/model/time.h"
+
+namespace tidemark {
+
+// Where a record's values are, and how they are written. An empty name means there is none.
+struct FieldSettings {
+  std::vector<std::string> id{"event_id"};
+  std::string eventTime = "event_time";
+  std::vector<std::string> keys{"tenant", "region"};
+  std::string amount = "amount";
+  std::string arrivalTime = "arrival_time";
+  std::string partition = "partition";
+  std::string heartbeat = "heartbeat";
+  TimeZone timeZone;
+  std::string timeFormat;
+  std::string decimal;
+};
+
+struct SourceSettings {
+  std::string file;
+  bool sortByEventTime = false;
+};
+
+struct WindowSettings {
+  Duration size = std::chrono::minutes(5);
+  TimeZone timeZone;
+};
+
+struct WatermarkSettings {
+  Duration outOfOrderness = std::chrono::seconds(10);
+  Duration idleTimeout = std::chrono::minutes(1);
+  bool advanceWhenAllIdle = false;
+  Duration maxFuture = std::chrono::minutes(5);
+  Duration maxLag = std::chrono::hours(6);
+};
+
+struct LatenessSettings {
+  Duration allowed = std::chrono::minutes(30);
+  Duration cutoff = std::chrono::hours(24);
+};
+
+struct EmitSettings {
+  std::optional<Duration> earlyEvery = std::chrono::seconds(30);
+  Duration correctionEvery = std::chrono::seconds(10);
+  std::int64_t maxCorrections = 20;
+};
+
+// docs/pipeline.md explains each setting. pipeline_file.h reads and writes them.
+struct Pipeline {
+  std::string name = "orders";
+  SourceSettings source;
+  FieldSettings fields;
+  std::string schemaVersionField = "schema_version";
+  std::vector<std::string> acceptedVersions;
+  // [fields.v2] as written, by version: the name of each setting that differs, and its TOML.
+  std::map<std::string, std::map<std::string, std::string>> versionOverrides;
+  WindowSettings window;
+  WatermarkSettings watermark;
+  LatenessSettings lateness;
+  EmitSettings emit;
+  std::optional<Duration> recomputeEvery = std::chrono::hours(1);
+  std::optional<Duration> retention;
+  std::int64_t maxStateBytes = std::int64_t{4} << 30;
+
+  [[nodiscard]] bool hasAmounts() const { return !fields.amount.empty(); }
+};
+
+}  // namespace tidemark

@@ -1,0 +1,25 @@
+#include "engine/model/query.h"
+
+namespace tidemark {
+
+EntryFilter entriesOf(const EntryGroup& group) {
+  EntryFilter filter{
+      .reasons = {group.reason}, .reasonsAsGrouped = true, .status = EntryStatus::Pending};
+  if (group.reason == Reason::Invalid) filter.cause = group.cause;
+  return filter;
+}
+
+EntryFilter entriesOf(const Proposal& proposal) {
+  return {.reasons = {Reason::TooLate, Reason::PastCutoff},
+          .status = EntryStatus::Pending,
+          .eventTime = proposal.pane.window,
+          .key = matchOf(proposal.pane.key)};
+}
+
+std::vector<KeyMatch> matchOf(const Key& key) {
+  std::vector<KeyMatch> matches;
+  for (std::string& part : keyParts(key)) matches.push_back({matches.size(), std::move(part)});
+  return matches;
+}
+
+}  // namespace tidemark

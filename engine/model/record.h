@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/model/decimal.h"
+#include "engine/model/time.h"
+
+namespace tidemark {
+
+// An id as deduplication remembers it: 96 bits of its hash, and 32 bits of the key and amount
+// that came with it, to tell a duplicate from a conflict. Stores hold these, so they never change.
+struct HashedId {
+  std::uint64_t high = 0;
+  std::uint32_t low = 0;
+  std::uint32_t fingerprint = 0;
+
+  // `id` must be unambiguous: see Record::eventId.
+  [[nodiscard]] static HashedId of(std::string_view id, std::string_view key, Decimal amount);
+  [[nodiscard]] bool sameIdAs(const HashedId& other) const {
+    return high == other.high && low == other.low;
+  }
+  static auto packed(auto& self) { return std::tie(self.high, self.low, self.fingerprint); }
+};
+
+// Why some bytes are invalid, whatever they would decode to. The journal holds these numbers.
+enum class Defect : std::uint8_t { None, Oversize, UnclosedQuote };
+
+inline constexpr std::size_t kMaxRecordBytes = std::size_t{8} << 20;
+inline constexpr std::size_t kKeptOfOversize = std::size_t{64} << 10;
+
+// A record as it was received.
+struct RawRecord {
+  std::string_view bytes;   // without its line end
+  std::int64_t line = 0;    // where it starts, from 1
+  std::int64_t offset = 0;  // of its first byte in the uncompressed input
+  Defect defect = Defect::None;
+};
+
+enum class RecordKind : std::uint8_t { Event, Heartbeat, Invalid };
+
+// A record as it was read. Its text belongs to a TextArena, or to the raw bytes.
+// An event has a time, a key, and an id and an amount if the pipeline has those. A heartbeat has a
+// time. An invalid record has whatever could be read.
+struct Record {
+  RecordKind kind = RecordKind::Invalid;
+  std::optional<Time> eventTime;
+  // A decoder puts the payload's own here. A Source replaces it with the one that it decides on,
+  // which is absent only if nothing has arrived before.
+  std::optional<Time> arrival;
+  std::optional<Decimal> amount;
+  std::optional<HashedId> id;  // whenever there is an eventId
+  // An id of several fields has "/" between them, and "\" before any "/" or "\" inside them.
+  std::string_view eventId;
+  std::string_view key;        // a Key; empty if it is unreadable
+  std::string_view partition;  // empty if it has none
+  std::string_view cause;      // the same for the same fault: field "amount" is not a number
+  std::string_view value;      // what was found there, if anything
+};
+
+// How a source's bytes are laid out. It is decided once and stored with the source, so that a
+// stored record is always read the same way.
+struct Dialect {
+  enum class Syntax : std::uint8_t { Json, Csv };
+
+  Syntax syntax = Syntax::Json;
+  char separator = ',';
+  std::vector<std::string> columns;
+
+  static auto packed(auto& self) { return std::tie(self.syntax, self.separator, self.columns); }
+};
+
+}  // namespace tidemark

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/model/pipeline.h"
+#include "engine/model/record.h"
+#include "engine/model/text_arena.h"
+
+namespace tidemark {
+
+using SourceId = std::int64_t;
+
+struct VersionedPipeline {
+  std::int64_t version = 0;  // counts a store's pipelines from 1
+  Pipeline pipeline;
+};
+
+// A stretch of input that a store has records of: a file, or the lines appended to one.
+struct SourceInfo {
+  SourceId id = 0;
+  std::string name;  // for people: orders.jsonl
+  Dialect dialect;
+};
+
+struct StoredSource {
+  SourceInfo info;
+  std::string position;  // from Source::positionAfter; only the source understands it
+};
+
+// Records that follow one another, about a megabyte of them.
+struct Batch {
+  // A decoder may read this far past the end of any record.
+  static constexpr std::size_t kPadding = 64;
+
+  std::shared_ptr<const SourceInfo> source;
+  std::int64_t pipelineVersion = 0;  // that decoded `records`
+  std::string bytes;                 // holds every raw record, in order, and then the padding
+  std::vector<RawRecord> raw;
+  std::vector<Record> records;  // one for each raw record
+  TextArena text;
+  std::int64_t firstIndex = 0;  // how many records of this source come before it
+
+  // Made ready for the journal by SourceContext::prepare.
+  std::string compressed;
+  std::string idFilter;
+};
+
+// What a source is given to start with.
+struct SourceContext {
+  std::shared_ptr<const VersionedPipeline> pipeline;
+  std::vector<StoredSource> stored;  // by id; a new source takes the next id
+  std::optional<Time> clock;         // the store's
+  std::string scratchDirectory;      // for sorting: beside the store, as /tmp may be memory
+  // Called on a worker thread for each decoded batch, to take work off the engine's thread.
+  std::function<void(Batch&)> prepare;
+};
+
+struct SourceProgress {
+  std::string stage;           // "Checking the order", "Sorting", "Reading"
+  std::optional<double> done;  // 0 to 1 of that stage, if it has a known end
+  bool caughtUp = false;       // waiting for more to be written, with nothing in hand
+};
+
+// Gives the records that a store has not seen, decoded, in order, each with its arrival decided.
+// It works on threads of its own, which its destructor stops promptly. One thread calls it.
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  // The next batch, never empty; or null if none came within `patience`. Throws if reading failed,
+  // after giving every batch from before the failure.
+  [[nodiscard]] virtual std::unique_ptr<Batch> next(Duration patience) = 0;
+  // Whether next() has given the last batch.
+  [[nodiscard]] virtual bool ended() const = 0;
+
+  // What to store once the first `count` records of the latest batch are applied.
+  [[nodiscard]] virtual std::string positionAfter(const Batch& batch, std::size_t count) const = 0;
+
+  // For batches that are not yet decoded.
+  virtual void usePipeline(std::shared_ptr<const VersionedPipeline> pipeline) = 0;
+
+  [[nodiscard]] virtual SourceProgress progress() const = 0;
+  // What the user should be told, each only once: "orders.csv is newest first, so ...".
+  [[nodiscard]] virtual std::vector<std::string> takeNotices() = 0;
+};
+
+}  // namespace tidemark

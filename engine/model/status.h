@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/model/decision.h"
+#include "engine/model/health.h"
+#include "engine/model/pipeline.h"
+
+namespace tidemark {
+
+enum class EngineState : std::uint8_t {
+  Stopped,
+  Live,    // has read all that has come so far
+  Quiet,   // live, and nothing has come for the idle timeout
+  Behind,  // has input left to read, as in a replay
+};
+template <>
+inline constexpr auto kNames<EngineState> = std::array{"stopped", "live", "quiet", "behind"};
+
+// What the run that last wrote to a store said of itself. Times are on the wall clock.
+struct RunReport {
+  std::string source;              // a file's name, or "standard input"
+  std::optional<double> progress;  // 0 to 1, if the input has a known end
+  bool caughtUp = false;
+  bool inputEnded = false;  // and so the windows were closed
+  std::optional<Time> lastRecordAt;
+  Time lastCommitAt;
+  Duration lastCommitTook{};
+};
+
+struct Status {
+  Pipeline pipeline;
+  Health health;
+  EngineState engine = EngineState::Stopped;
+  RunReport run;
+  std::vector<EntryGroup> pendingGroups;  // by reason, then largest first
+  AuditId lastAudit = 0;
+  std::int64_t storeBytes = 0;
+  // Grows with every commit: while it stands still, every query gives the same answer.
+  std::int64_t commits = 0;
+
+  [[nodiscard]] std::int64_t pendingEntries() const {
+    std::int64_t count = 0;
+    for (const EntryGroup& group : pendingGroups) count += group.totals.count;
+    return count;
+  }
+};
+
+// An audited action, to be marked on a chart.
+struct Mark {
+  Time clock;
+  Action action = Action::Approve;
+  AuditId audit = 0;
+};
+
+struct Timeline {
+  Duration step{};                    // a round duration; each sample's span is one step
+  std::vector<HealthSample> samples;  // by time; a step in which nothing happened has none
+  std::vector<Mark> marks;
+};
+
+struct KeyLoad {
+  Key key;
+  Totals totals;
+};
+
+}  // namespace tidemark

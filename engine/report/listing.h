@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <memory>
+
+#include "engine/model/explanation.h"
+#include "engine/model/pipeline.h"
+
+namespace tidemark {
+
+enum class Format : std::uint8_t { Table, Csv, Json };
+template <>
+inline constexpr auto kNames<Format> = std::array{"table", "csv", "json"};
+
+class RowWriter;
+
+// Writes rows as the CLI lists them and the console exports them. Row is one of Result, Revision,
+// Entry, EntryGroup, Proposal, PaneChange, AuditRecord, TracedCopy and PaneBalance.
+template <class Row>
+class Listing {
+ public:
+  Listing(std::ostream& out, Format format, Pipeline pipeline);
+  ~Listing();
+  Listing(const Listing&) = delete;
+  Listing& operator=(const Listing&) = delete;
+
+  void add(const Row& row);
+  // Writes what is still held back, and returns the number of rows. Throws if `out` failed.
+  std::int64_t finish();
+
+ private:
+  Pipeline pipeline_;
+  std::unique_ptr<RowWriter> writer_;
+};
+
+}  // namespace tidemark

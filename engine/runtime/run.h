@@ -1,0 +1,55 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "engine/model/health.h"
+
+namespace tidemark {
+
+struct RunOptions {
+  std::filesystem::path store;
+  std::string input;             // a file, "-" for standard input, or empty for source.file
+  std::filesystem::path config;  // empty: the stored pipeline, or the defaults
+  std::vector<std::string> overrides;
+  bool keepOpen = false;
+};
+
+// Steers a run from another thread, or from a signal handler. Results never depend on it.
+struct RunControl {
+  std::atomic<bool> stop = false;  // saves, and leaves the windows open
+  std::atomic<bool> paused = false;
+  std::atomic<double> speed = 0;  // seconds of clock a second; 0: as fast as possible
+};
+
+struct RunProgress {
+  std::string stage;           // "Checking the order", "Sorting", "Reading"
+  std::optional<double> done;  // 0 to 1 of that stage, if it has a known end
+  std::int64_t records = 0;    // read by this run
+};
+
+// Each is optional, and is called on the thread that called runPipeline.
+struct RunObserver {
+  std::function<void()> storeReady;                  // a Client can open it from now on
+  std::function<void(const RunProgress&)> progress;  // a few times a second
+  std::function<void(const std::string&)> notice;
+};
+
+struct RunSummary {
+  FateCounts fates;  // of the records that this run read
+  std::int64_t revisions = 0;
+  std::int64_t tooLateAfterEnd = 0;  // too late only because an earlier input ended
+  EntryId firstEntry = 0;            // this run's entries have this id and higher ones
+  bool interrupted = false;
+  Duration took{};
+};
+
+// Reads the input into the store until it ends or `control` says stop, serving decisions meanwhile.
+// Throws UsageError or Error; what was committed by then stays.
+RunSummary runPipeline(const RunOptions& options, const RunControl& control,
+                       const RunObserver& observer = {});
+
+}  // namespace tidemark

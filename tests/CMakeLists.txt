@@ -1,0 +1,30 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+tidemark_library(test_support support
+  PUBLIC tidemark_model GTest::gmock rapidcheck)
+
+# tidemark_tests(<folder> libs...): one program, <folder>_tests, of every source in the folder.
+function(tidemark_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE tidemark_test_support GTest::gtest_main ${ARGN})
+  target_precompile_headers(${folder}_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
+  # Tests run for moments, so compiling them quickly matters more than optimising them.
+  target_compile_options(${folder}_tests PRIVATE $<$<CONFIG:Release>:-O0>)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+tidemark_tests(model)
+tidemark_tests(input tidemark_input)
+tidemark_tests(report tidemark_report tidemark_traffic)
+tidemark_tests(engine tidemark_runtime tidemark_review)
+tidemark_tests(cli)
+
+if(TIDEMARK_CONSOLE)
+  add_subdirectory(ui)
+endif()

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+#include <cstdlib>
+#include <sstream>
+
+namespace tidemark::test {
+
+// Checks a RapidCheck property from a fixed seed, so that a failure comes back on every run.
+// RC_PARAMS="seed=7 max_success=10000" tries others.
+template <class Property>
+void checkProperty(int cases, const Property& property) {
+  rc::detail::TestParams params = rc::detail::configuration().testParams;
+  if (std::getenv("RC_PARAMS") == nullptr) {  // NOLINT(concurrency-mt-unsafe): nothing sets it
+    params.seed = 1;
+    params.maxSuccess = cases;
+  }
+  const rc::detail::TestResult result =
+      rc::detail::checkTestable(property, rc::detail::TestMetadata(), params);
+  std::ostringstream message;
+  rc::detail::printResultMessage(result, message);
+  EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();
+}
+
+}  // namespace tidemark::test
