@@ -1,0 +1,33 @@
+#include "ui/models/cell.h"
+
+#include "engine/model/text.h"
+
+namespace tidemark::ui {
+
+QString qt(std::string_view text) {
+  return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+QString userText(std::string_view text) {
+  constexpr std::size_t kLongest = 1000;
+  return qt(printable(text, kLongest));
+}
+
+QString plainTooltip(const QString& text) {
+  if (text.isEmpty()) return {};
+  return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+Cell cellOf(Reason reason) {
+  switch (reason) {
+    case Reason::TooLate: return {"Too late", Tone::Text, Shape::Triangle, Tone::Bad};
+    case Reason::PastCutoff: return {"Past the cutoff", Tone::Text, Shape::Square, Tone::Cutoff};
+    case Reason::Invalid: return {"Invalid", Tone::Text, Shape::Cross, Tone::Muted};
+    case Reason::Future: return {"Future", Tone::Text, Shape::Ring, Tone::Info};
+    case Reason::Conflict: return {"Conflict", Tone::Text, Shape::Diamond, Tone::Warning};
+    case Reason::Expired: return {"Expired", Tone::Text, Shape::Dot, Tone::Muted};
+  }
+  return {qt(nameOf(reason))};
+}
+
+}  // namespace tidemark::ui

@@ -1,0 +1,58 @@
+#include "ui/models/query.h"
+
+#include <QFutureWatcher>
+#include <QThreadPool>
+#include <QtConcurrentRun>
+
+namespace tidemark::ui {
+namespace {
+
+// More threads than a small machine has cores, so that a long job never holds up a short query.
+constexpr int kQueryThreads = 8;
+
+QThreadPool* queryPool() {
+  QThreadPool* pool = QThreadPool::globalInstance();
+  if (pool->maxThreadCount() < kQueryThreads) pool->setMaxThreadCount(kQueryThreads);
+  return pool;
+}
+
+std::optional<QString> failureOf(const std::function<void()>& work) {
+  try {
+    work();
+    return std::nullopt;
+  } catch (const std::exception& error) {
+    return QString::fromUtf8(error.what());
+  }
+}
+
+}  // namespace
+
+void Query::cancel() {
+  running_.reset();
+  waiting_.reset();
+}
+
+void Query::waitForAll() {
+  queryPool()->waitForDone();
+}
+
+void Query::start(Task task) {
+  if (busy()) {
+    waiting_ = std::move(task);
+    return;
+  }
+  auto watcher = std::make_unique<QFutureWatcher<std::optional<QString>>>();
+  QObject::connect(watcher.get(), &QFutureWatcherBase::finished, watcher.get(),
+                   [this, finished = watcher.get(), done = std::move(task.done),
+                    failed = std::move(task.failed)] {
+                     const std::optional<QString> failure = finished->result();
+                     running_.release()->deleteLater();
+                     if (waiting_) start(*std::exchange(waiting_, std::nullopt));
+                     // Last, since the receiver may ask again or destroy this Query.
+                     failure ? failed(*failure) : done();
+                   });
+  watcher->setFuture(QtConcurrent::run(queryPool(), failureOf, std::move(task.work)));
+  running_ = std::move(watcher);
+}
+
+}  // namespace tidemark::ui

@@ -1,0 +1,110 @@
+#include "ui/models/session.h"
+
+#include "engine/model/error.h"
+#include "ui/models/cell.h"
+
+namespace tidemark::ui {
+namespace {
+
+constexpr Duration kBusyPoll{250};
+constexpr Duration kIdlePoll{1000};
+
+Status statusOf(const Client& client) {
+  // An open connection goes on reading a file that has been removed.
+  if (!std::filesystem::exists(client.path())) {
+    throw Error("{} has been moved or removed. Put it back, or open another store.",
+                client.path().string());
+  }
+  return client.status();
+}
+
+}  // namespace
+
+OpenStore OpenStore::at(const std::filesystem::path& path) {
+  auto client = std::make_shared<const Client>(path);
+  return {client, client->status()};
+}
+
+Session::Session(OpenStore store, QObject* parent)
+    : QObject(parent), client_(std::move(store.client)), status_(std::move(store.status)) {
+  nextPoll_.setSingleShot(true);
+  connect(&nextPoll_, &QTimer::timeout, this, &Session::poll);
+  nextPoll_.start(kBusyPoll);
+}
+
+void Session::poll() {
+  polling_.refresh([client = client_] { return statusOf(*client); },
+                   [this](Status status) { accept(std::move(status)); },
+                   [this](const QString& why) { lose(why); });
+}
+
+void Session::accept(Status status) {
+  const bool committed = status.commits != status_.commits || lost();
+  const bool changed = committed || status.engine != status_.engine;
+  status_ = std::move(status);
+  lostBecause_.clear();
+  nextPoll_.start(committed || status_.engine == EngineState::Behind ? kBusyPoll : kIdlePoll);
+  if (changed) Q_EMIT statusChanged();
+  if (committed) Q_EMIT storeChanged();
+}
+
+void Session::lose(const QString& why) {
+  nextPoll_.start(kIdlePoll);
+  if (std::exchange(lostBecause_, why) != why) Q_EMIT statusChanged();
+}
+
+void Session::setZone(const TimeZone& zone) {
+  if (zone.name() == zone_.name()) return;
+  zone_ = zone;
+  Q_EMIT zoneChanged();
+}
+
+TimeRange Session::range() const {
+  if (const auto* fixed = std::get_if<TimeRange>(&rangeChoice_)) return *fixed;
+  if (!status_.health.clock) return {};
+  return {.from = *status_.health.clock - std::get<Duration>(rangeChoice_)};
+}
+
+void Session::setRange(const RangeChoice& choice) {
+  if (choice == rangeChoice_) return;
+  rangeChoice_ = choice;
+  Q_EMIT rangeChanged();
+}
+
+QString Session::day(Time time) const {
+  const Time clock = status_.health.clock.value_or(time);
+  const bool sameYear = zone_.format("%Y", time) == zone_.format("%Y", clock);
+  return qt(zone_.format(sameYear ? "%e %b" : "%e %b %Y", time)).trimmed();
+}
+
+QString Session::dateTime(Time time) const {
+  return day(time) + ' ' + timeOfDay(time);
+}
+
+QString Session::minute(Time time) const {
+  return day(time) + qt(zone_.format(" %H:%M", time));
+}
+
+QString Session::timeOfDay(Time time) const {
+  return qt(zone_.format("%H:%M:%S", time));
+}
+
+QString Session::span(TimeRange range) const {
+  if (range == TimeRange{}) return "Any time";
+  if (range.from == kDistantPast) return "Before " + minute(range.to);
+  if (range.to == kDistantFuture) return "From " + minute(range.from);
+  const Duration length = range.to - range.from;
+  const bool brief =
+      length < std::chrono::minutes(10) && (length % std::chrono::minutes(1) != Duration::zero());
+  const char* pattern = brief ? "%H:%M:%S" : "%H:%M";
+  const bool oneDay =
+      length < std::chrono::hours(23) && day(range.from) == day(range.to - Duration(1));
+  return day(range.from) + ' ' + qt(zone_.format(pattern, range.from)) + " – " +
+         (oneDay ? QString() : day(range.to) + ' ') + qt(zone_.format(pattern, range.to));
+}
+
+std::optional<Time> Session::parseTime(const QString& text) const {
+  return parseIso(text.trimmed().toStdString(), zone_);
+}
+
+}  // namespace tidemark::ui

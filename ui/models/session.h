@@ -1,0 +1,85 @@
+#pragma once
+
+#include <QObject>
+#include <QTimer>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <variant>
+
+#include "engine/runtime/client.h"
+#include "ui/models/query.h"
+
+namespace tidemark::ui {
+
+// A store and its status when it was opened.
+struct OpenStore {
+  std::shared_ptr<const Client> client;
+  Status status;
+
+  // Blocks, and throws Error.
+  [[nodiscard]] static OpenStore at(const std::filesystem::path& path);
+};
+
+// A stretch of the clock: a fixed one (by default all of it), or the last so much.
+using RangeChoice = std::variant<TimeRange, Duration>;
+
+// One open store as every page sees it: its latest status, and the operator's time zone and range.
+// It outlives the pages that are made from it. Window thread only.
+class Session : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit Session(OpenStore store, QObject* parent = nullptr);
+
+  // Its calls block: make them in a Query, which keeps a copy of this pointer.
+  [[nodiscard]] const std::shared_ptr<const Client>& client() const { return client_; }
+  // The last that could be read.
+  [[nodiscard]] const Status& status() const { return status_; }
+  [[nodiscard]] const Pipeline& pipeline() const { return status_.pipeline; }
+  // Why the store cannot be read just now. Empty while it can.
+  [[nodiscard]] const QString& lostBecause() const { return lostBecause_; }
+  [[nodiscard]] bool lost() const { return !lostBecause_.isEmpty(); }
+  // Reads the status without waiting for the next turn, as after a decision.
+  void poll();
+
+  [[nodiscard]] const TimeZone& zone() const { return zone_; }
+  void setZone(const TimeZone& zone);
+
+  [[nodiscard]] const RangeChoice& rangeChoice() const { return rangeChoice_; }
+  // The choice as it stands at the present clock. Its ends may be open.
+  [[nodiscard]] TimeRange range() const;
+  void setRange(const RangeChoice& choice);
+
+  // In the chosen zone. The year is added where it is not the clock's.
+  [[nodiscard]] QString dateTime(Time time) const;    // 2 Mar 14:00:00
+  [[nodiscard]] QString minute(Time time) const;      // 2 Mar 14:00
+  [[nodiscard]] QString timeOfDay(Time time) const;   // 14:00:00
+  [[nodiscard]] QString span(TimeRange range) const;  // 2 Mar 14:00 – 15:00
+  // What an operator typed, such as "2026-03-02 14:00", in the chosen zone.
+  [[nodiscard]] std::optional<Time> parseTime(const QString& text) const;
+
+ Q_SIGNALS:
+  // Something was committed, so queries may have new answers. A few times a second at most.
+  void storeChanged();
+  // The same, or the engine's state changed, or the store was lost or found again.
+  void statusChanged();
+  void zoneChanged();
+  // The choice changed. A range of "the last so much" also moves with each storeChanged().
+  void rangeChanged();
+
+ private:
+  void accept(Status status);
+  void lose(const QString& why);
+  [[nodiscard]] QString day(Time time) const;
+
+  std::shared_ptr<const Client> client_;
+  Status status_;
+  QString lostBecause_;
+  TimeZone zone_;
+  RangeChoice rangeChoice_;
+  QTimer nextPoll_;
+  Query polling_;
+};
+
+}  // namespace tidemark::ui

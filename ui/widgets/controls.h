@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QComboBox>
+#include <QFrame>
+#include <QLineEdit>
+#include <QPushButton>
+
+// Qt's own controls in the console's look. A layout takes ownership of each. A button's text treats
+// & as a mnemonic, so double it in users' text.
+
+namespace tidemark::ui {
+
+// The one action that a view leads to.
+[[nodiscard]] QPushButton* primaryButton(const QString& text);
+// `icon` names a file of resources/icons.
+[[nodiscard]] QPushButton* secondaryButton(const QString& text, const QString& icon = {});
+[[nodiscard]] QPushButton* linkButton(const QString& text);
+// `name` is its tooltip and what a screen reader says.
+[[nodiscard]] QPushButton* iconButton(const QString& icon, const QString& name);
+
+[[nodiscard]] QLineEdit* searchBox(const QString& placeholder);
+[[nodiscard]] QComboBox* comboBox(const QString& name);
+
+// A hairline between parts of a card.
+[[nodiscard]] QFrame* divider(Qt::Orientation orientation = Qt::Horizontal);
+
+}  // namespace tidemark::ui
