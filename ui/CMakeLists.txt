@@ -19,7 +19,7 @@ target_link_libraries(tidemark_ui_widgets PRIVATE Qt6::Svg)
 
 file(GLOB icons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/icons/*.svg")
 qt_add_resources(tidemark_ui_widgets look
-  BASE "${PROJECT_SOURCE_DIR}/resources"
+  PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources"
   FILES ${icons} "${PROJECT_SOURCE_DIR}/resources/console.qss")
 
 target_precompile_headers(tidemark_ui_models PRIVATE
