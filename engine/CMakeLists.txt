@@ -12,7 +12,8 @@ tidemark_library(store store
   PUBLIC tidemark_model absl::flat_hash_map absl::flat_hash_set
   PRIVATE PkgConfig::zstd SQLite::SQLite3)
 tidemark_library(report report
-  PUBLIC tidemark_model)
+  PUBLIC tidemark_model
+  PRIVATE absl::strings)
 tidemark_library(traffic traffic
   PUBLIC tidemark_model)
 tidemark_library(review review

@@ -12,6 +12,8 @@ namespace tidemark {
 [[nodiscard]] Duration lagLimit(const Pipeline& pipeline);
 
 enum class Severity : std::uint8_t { Good, Neutral, Warning, Bad };
+template <>
+inline constexpr auto kNames<Severity> = std::array{"good", "neutral", "warning", "bad"};
 
 // Where an operator should look next.
 enum class Evidence : std::uint8_t { None, Partition, Quarantine, Approvals, Windows };

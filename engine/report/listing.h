@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <iosfwd>
 #include <memory>
+#include <vector>
 
 #include "engine/model/explanation.h"
 #include "engine/model/pipeline.h"
@@ -30,8 +31,17 @@ class Listing {
   std::int64_t finish();
 
  private:
+  Format format_;
   Pipeline pipeline_;
   std::unique_ptr<RowWriter> writer_;
 };
+
+template <class Row>
+void writeListing(std::ostream& out, Format format, const Pipeline& pipeline,
+                  const std::vector<Row>& rows) {
+  Listing<Row> listing(out, format, pipeline);
+  for (const Row& row : rows) listing.add(row);
+  listing.finish();
+}
 
 }  // namespace tidemark

@@ -1,0 +1,99 @@
+#include <algorithm>
+#include <vector>
+
+#include "engine/model/decimal.h"
+#include "engine/model/text.h"
+#include "engine/report/row_writer.h"
+
+namespace tidemark {
+namespace {
+
+bool spreadsheetWouldRun(std::string_view text) {
+  if (text.starts_with('\t') || text.starts_with('\r')) return true;
+  const std::string_view start = trimmed(text);
+  if (start.starts_with('-')) return !Decimal::parse(start);
+  return start.starts_with('=') || start.starts_with('+') || start.starts_with('@');
+}
+
+void appendCsvText(std::string& line, std::string_view text) {
+  // Some spreadsheets split at semicolons and tabs too, which could start a cell in mid-text.
+  const bool quoted = text.find_first_of(",;\t\"\r\n") != std::string_view::npos;
+  if (quoted) line += '"';
+  if (spreadsheetWouldRun(text)) line += '\'';
+  while (!text.empty()) {
+    const std::size_t length = utf8Length(text);
+    if (text[0] == '"') line += '"';
+    line += length == 0 ? "\uFFFD" : text.substr(0, length);
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  if (quoted) line += '"';
+}
+
+class CsvWriter final : public RowWriter {
+ public:
+  CsvWriter(std::ostream& out, const RowFiller& anyRow) : RowWriter(out) {
+    anyRow(*this);
+    inHeader_ = false;
+    for (const Column& column : columns_) {
+      // A key field may be called "state" or "count", like a column of ours.
+      const bool taken = std::ranges::count(columns_, column.name, &Column::name) > 1;
+      appendCsvText(line_, column.isKey && taken ? "key." + column.name : column.name);
+      line_ += ',';
+    }
+    writeRow();
+  }
+
+  void put(std::string_view name, ValueKind kind, std::string_view text) override {
+    if (std::ranges::count(levels_, Nest::List, &Level::nest) > 0) return;
+    if (inHeader_) {
+      addColumn(name);
+      return;
+    }
+    if (kind == ValueKind::Text || kind == ValueKind::Prose) appendCsvText(line_, text);
+    if (kind == ValueKind::Literal || kind == ValueKind::Exact) line_ += text;
+    line_ += ',';
+  }
+
+  void open(std::string_view name, Nest nest) override {
+    levels_.push_back({std::string(name), nest});
+  }
+  void close() override { levels_.pop_back(); }
+
+ private:
+  struct Level {
+    std::string name;
+    Nest nest;
+  };
+  struct Column {
+    std::string name;
+    bool isKey = false;
+  };
+
+  void addColumn(std::string_view name) {
+    Column& column = columns_.emplace_back();
+    for (const Level& level : levels_) {
+      column.isKey = level.nest == Nest::KeyObject;
+      if (!column.isKey) column.name += level.name + '_';
+    }
+    column.name += name;
+  }
+
+  void writeRow() override {
+    line_.back() = '\n';
+    write(line_);
+    line_.clear();
+  }
+
+  bool inHeader_ = true;
+  std::vector<Column> columns_;
+  std::vector<Level> levels_;
+  std::string line_;
+};
+
+}  // namespace
+
+std::unique_ptr<RowWriter> makeCsvWriter(std::ostream& out, const RowFiller& anyRow) {
+  return std::make_unique<CsvWriter>(out, anyRow);
+}
+
+}  // namespace tidemark

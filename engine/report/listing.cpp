@@ -1,0 +1,47 @@
+#include "engine/report/listing.h"
+
+#include "engine/report/columns.h"
+#include "engine/report/fields.h"
+
+namespace tidemark {
+
+template <class Row>
+Listing<Row>::Listing(std::ostream& out, Format format, Pipeline pipeline)
+    : format_(format), pipeline_(std::move(pipeline)) {
+  switch (format) {
+    case Format::Table: writer_ = makeTableWriter(out); break;
+    case Format::Json: writer_ = makeJsonWriter(out); break;
+    case Format::Csv:
+      writer_ = makeCsvWriter(out, [&](RowWriter& csv) { Fields(csv, pipeline_).put(Row()); });
+  }
+}
+
+template <class Row>
+Listing<Row>::~Listing() = default;
+
+template <class Row>
+void Listing<Row>::add(const Row& row) {
+  if (format_ == Format::Table) {
+    Columns(*writer_, pipeline_).put(row);
+  } else {
+    Fields(*writer_, pipeline_).put(row);
+  }
+  writer_->endRow();
+}
+
+template <class Row>
+std::int64_t Listing<Row>::finish() {
+  return writer_->finish();
+}
+
+template class Listing<Result>;
+template class Listing<Revision>;
+template class Listing<Entry>;
+template class Listing<EntryGroup>;
+template class Listing<Proposal>;
+template class Listing<PaneChange>;
+template class Listing<AuditRecord>;
+template class Listing<TracedCopy>;
+template class Listing<PaneBalance>;
+
+}  // namespace tidemark

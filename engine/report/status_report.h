@@ -1,0 +1,15 @@
+#pragma once
+
+#include <iosfwd>
+#include <vector>
+
+#include "engine/model/status.h"
+#include "engine/report/listing.h"
+
+namespace tidemark {
+
+// Every health figure. `now` is the wall clock, for the age of the last commit.
+void writeStatus(std::ostream& out, Format format, const Status& status,
+                 const std::vector<KeyLoad>& busiestKeys, Time now);
+
+}  // namespace tidemark

@@ -1,0 +1,86 @@
+#include "engine/report/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ostream>
+
+#include "engine/model/text.h"
+
+namespace tidemark {
+
+std::string describeSecond(Time time) {
+  return describeTime(alignDown(time, std::chrono::seconds(1)));
+}
+
+std::string describeRange(TimeRange range) {
+  using namespace std::chrono_literals;
+  const auto onMultiplesOf = [&](Duration step) {
+    return alignDown(range.from, step) == range.from && alignDown(range.to, step) == range.to;
+  };
+  const auto spelled = [&](Time time) {
+    std::string text = formatIso(time);
+    text[text.find('T')] = ' ';
+    std::string_view unneeded = onMultiplesOf(1s) ? ".000Z" : "Z";
+    if (onMultiplesOf(1min)) unneeded = ":00.000Z";
+    return text.substr(0, text.size() - unneeded.size());
+  };
+  const std::string end = spelled(range.to);
+  if (range.to - range.from >= 24h) return spelled(range.from) + " – " + end;
+  return spelled(range.from) + "–" + end.substr(end.find(' ') + 1);
+}
+
+std::string describeLateness(const Histogram& lateness) {
+  if (lateness.empty()) return {};
+  return fmt::format("p50 {}, p95 {}, p99 {}", describeDuration(lateness.percentile(50)),
+                     describeDuration(lateness.percentile(95)),
+                     describeDuration(lateness.percentile(99)));
+}
+
+std::string describeEntries(Totals totals, const Pipeline& pipeline) {
+  std::string text = countOf(totals.count, "entry", "entries");
+  if (pipeline.hasAmounts()) text += fmt::format(" ({})", describeAmount(totals.sum));
+  return text;
+}
+
+std::string inWords(const std::vector<std::string>& items) {
+  std::string text;
+  for (const std::string& item : items) {
+    if (!text.empty()) text += &item == &items.back() ? " and " : ", ";
+    text += item;
+  }
+  return text;
+}
+
+Totals pendingFor(const Status& status, Reason reason) {
+  Totals totals;
+  for (const EntryGroup& group : status.pendingGroups) {
+    if (group.reason == reason) totals += group.totals;
+  }
+  return totals;
+}
+
+void writeFacts(std::ostream& out, const std::vector<Fact>& facts) {
+  std::size_t width = 0;
+  for (const Fact& fact : facts) width = std::max(width, fact.label.size());
+  for (const Fact& fact : facts) {
+    if (fact.value.empty()) continue;
+    out << fmt::format("{:<{}}  {}\n", fact.label, width, printable(fact.value));
+  }
+}
+
+std::vector<Fact> factsOf(const FateCounts& fates) {
+  const std::string read = describeCount(fates.read());
+  const auto share = [&](std::int64_t count) {
+    return fmt::format("{:>{}}  {:>6}", describeCount(count), read.size(),
+                       describeRatio(ratioOf(count, fates.read())));
+  };
+  return {{"Records read", read},
+          {"  on time", share(fates.onTime)},
+          {"  late, counted", share(fates.late)},
+          {"  duplicate", share(fates.duplicate)},
+          {"  heartbeat", fates.heartbeat > 0 ? share(fates.heartbeat) : ""},
+          {"  quarantined", share(fates.quarantined)}};
+}
+
+}  // namespace tidemark

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <iosfwd>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/model/status.h"
+
+// Phrases that several reports share. Times are UTC.
+
+namespace tidemark {
+
+// Past this share of the records, quarantine points at a setting and not at a few stragglers.
+inline constexpr double kTroublingShare = 0.2;
+
+[[nodiscard]] std::string describeSecond(Time time);       // 2026-03-02 10:00:00
+[[nodiscard]] std::string describeRange(TimeRange range);  // 2026-03-02 10:00–10:05
+// p50 1.2 s, p95 28 s, p99 47 min
+[[nodiscard]] std::string describeLateness(const Histogram& lateness);
+// "3 entries (55.20)", or with no amounts "3 entries"
+[[nodiscard]] std::string describeEntries(Totals totals, const Pipeline& pipeline);
+// "a, b and c"
+[[nodiscard]] std::string inWords(const std::vector<std::string>& items);
+
+[[nodiscard]] Totals pendingFor(const Status& status, Reason reason);
+
+// A line of a report. It is left out if its value is empty.
+struct Fact {
+  std::string label;
+  std::string value;
+};
+void writeFacts(std::ostream& out, const std::vector<Fact>& facts);
+// Records by fate, with their shares.
+[[nodiscard]] std::vector<Fact> factsOf(const FateCounts& fates);
+
+}  // namespace tidemark
