@@ -1,0 +1,15 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+add_executable(tidemark ${sources})
+target_link_libraries(tidemark PRIVATE tidemark_runtime tidemark_traffic CLI11::CLI11)
+target_compile_definitions(tidemark PRIVATE TIDEMARK_VERSION="${PROJECT_VERSION}")
+
+# The example's recording is generated, so that the repository holds no large file.
+set(examples "${PROJECT_BINARY_DIR}/share/tidemark/examples")
+configure_file("${PROJECT_SOURCE_DIR}/resources/examples/orders.toml" "${examples}/orders.toml"
+  COPYONLY)
+add_custom_command(OUTPUT "${examples}/orders.jsonl"
+  COMMAND tidemark generate "${examples}/orders.jsonl" --force
+  DEPENDS tidemark
+  COMMENT "Generating the example recording"
+  VERBATIM)
+add_custom_target(tidemark_example ALL DEPENDS "${examples}/orders.jsonl")

@@ -1,0 +1,87 @@
+#include "app/cli/filters.h"
+
+#include <algorithm>
+
+#include "engine/model/error.h"
+#include "engine/model/text.h"
+#include "engine/report/wording.h"
+
+namespace tidemark {
+namespace {
+
+Time timeOption(std::string_view option, const std::string& text) {
+  if (const std::optional<Time> time = parseIso(text)) return *time;
+  throw UsageError(
+      "{} takes a time such as 2026-03-02, 2026-03-02T10:00 (both UTC) or "
+      "2026-03-02T11:00+01:00, not \"{}\".",
+      option, printable(text));
+}
+
+}  // namespace
+
+void RangeOptions::declare(Command command, const std::string& what) {
+  command.option({"--from", "TIME", "Only " + what + " from this time on: 2026-03-02T10:00 (UTC)"},
+                 from);
+  command.option({"--to", "TIME", "Only " + what + " before this time"}, to);
+}
+
+TimeRange RangeOptions::range() const {
+  TimeRange range;
+  if (from) range.from = timeOption("--from", *from);
+  if (to) range.to = timeOption("--to", *to);
+  if (range.from >= range.to) throw UsageError("--to must be later than --from.");
+  return range;
+}
+
+void KeyOptions::declare(Command command) {
+  command.option(
+      {"--key", "NAME=VALUE", "Only this value of a key field; repeat for another field"}, pairs);
+}
+
+std::vector<KeyMatch> KeyOptions::matches(const Pipeline& pipeline) const {
+  const std::vector<std::string>& names = pipeline.fields.keys;
+  std::vector<KeyMatch> found;
+  for (const std::string& pair : pairs) {
+    const auto name = std::ranges::find_if(
+        names, [&](const std::string& each) { return pair.starts_with(each + '='); });
+    if (name == names.end()) {
+      throw UsageError("--key takes NAME=VALUE with the name of a key field, not \"{}\". {}.",
+                       printable(pair),
+                       names.empty() ? "This pipeline has none"
+                                     : "This pipeline has " + printable(inWords(names)));
+    }
+    const std::size_t field = name - names.begin();
+    if (std::ranges::count(found, field, &KeyMatch::field) > 0) {
+      throw UsageError("--key names {} twice. Give one value for each field.", printable(*name));
+    }
+    found.push_back({field, pair.substr(name->size() + 1)});
+  }
+  return found;
+}
+
+void EntryOptions::declare(Command command) {
+  command.option({"--reason", "REASON", describeChoices(kNames<Reason>) + "; may be repeated"},
+                 reasons);
+  command.option({"--cause", "TEXT", "Only invalid entries with this cause, as the summary has it"},
+                 cause);
+  events.declare(command, "events");
+  keys.declare(command);
+  command.option({"--text", "TEXT", "Only entries with this event id, or this in their payload"},
+                 text);
+}
+
+EntryFilter EntryOptions::filter(const Pipeline& pipeline) const {
+  return {.reasons = choices<Reason>("--reason", reasons),
+          .cause = cause,
+          .eventTime = events.range(),
+          .key = keys.matches(pipeline),
+          .text = text};
+}
+
+void PageOptions::declare(Command command) {
+  command.option({"--sort", "COLUMN", describeChoices(columns)}, sort);
+  command.flag("--desc", "Sort from the highest down", descending);
+  command.number({"--limit", "N", "At most this many rows"}, page.limit, 0);
+}
+
+}  // namespace tidemark

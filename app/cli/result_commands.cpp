@@ -1,0 +1,106 @@
+#include "app/cli/filters.h"
+#include "app/cli/listed.h"
+#include "engine/model/error.h"
+#include "engine/report/status_report.h"
+#include "engine/runtime/client.h"
+
+namespace tidemark {
+namespace {
+
+constexpr int kBusiestKeys = 5;
+constexpr std::array kResultColumns{"window", "key", "count", "sum", "revision", "emitted"};
+
+struct PaneOptions {
+  RangeOptions windows;
+  KeyOptions keys;
+  std::string text;
+
+  void declare(Command command) {
+    windows.declare(command, "windows");
+    keys.declare(command);
+    command.option({"--text", "TEXT", "Only keys that contain this, whatever the case"}, text);
+  }
+  [[nodiscard]] ResultFilter filter(const Pipeline& pipeline) const {
+    return {.windows = windows.range(), .key = keys.matches(pipeline), .keyText = text};
+  }
+};
+
+struct ResultOptions {
+  PaneOptions panes;
+  bool onlyFinal = false;
+  std::vector<std::string> states;
+  PageOptions paging{kResultColumns};
+};
+
+void listResults(const Invocation& invocation, const ResultOptions& options) {
+  if (options.onlyFinal && !options.states.empty()) {
+    throw UsageError("Give --final or --state, not both.");
+  }
+  const Client client(invocation.store);
+  const Pipeline pipeline = client.status().pipeline;
+  ResultFilter filter = options.panes.filter(pipeline);
+  filter.states = choices<ResultState>("--state", options.states);
+  if (options.onlyFinal) filter.states = {ResultState::Final, ResultState::Settled};
+  const auto order = options.paging.order<ResultColumn>();
+  listRows<Result>(
+      invocation, pipeline, filter == ResultFilter() ? "No results yet." : "No results match.",
+      [&](const auto& visit) { client.results(filter, order, options.paging.page, visit); });
+}
+
+void addStatus(Command program) {
+  const Command command = program.add("status", "Show the pipeline's health");
+  command.takesStoreAndFormat();
+  command.explain("It works beside a running engine. Its exit status says nothing about health.",
+                  {"status", "status --format json"});
+  command.does([](const Invocation& invocation) {
+    const Client client(invocation.store);
+    const Status status = client.status();
+    writeStatus(std::cout, invocation.format, status, client.busiestKeys(kBusiestKeys),
+                std::chrono::floor<Duration>(std::chrono::system_clock::now()));
+  });
+}
+
+void addResults(Command program) {
+  const Command command = program.add("results", "List the latest total of each window and key");
+  const auto options = std::make_shared<ResultOptions>();
+  command.flag("--final", "Only closed windows: final and settled", options->onlyFinal);
+  command.option({"--state", "STATE", describeChoices(kNames<ResultState>) + "; may be repeated"},
+                 options->states);
+  options->panes.declare(command);
+  options->paging.declare(command);
+  command.takesStoreAndFormat();
+  command.explain(
+      "A provisional result can still change by itself, a final one by a recompute, and a settled\n"
+      "one only with an approval.",
+      {"results --from 2026-03-02T10:00 --to 2026-03-02T11:00 --key region=eu-west",
+       "results --sort sum --desc --limit 10", "results --final --format csv > totals.csv"});
+  command.does([options](const Invocation& invocation) { listResults(invocation, *options); });
+}
+
+void addRevisions(Command program) {
+  const Command command = program.add("revisions", "List every revision in the order written");
+  const auto options = std::make_shared<PaneOptions>();
+  options->declare(command);
+  command.takesStoreAndFormat();
+  command.explain("A consumer keeps the highest revision of each window and key.",
+                  {"revisions --from 2026-03-02T10:00 --to 2026-03-02T10:05 --key tenant=alder",
+                   "revisions --format json"});
+  command.does([options](const Invocation& invocation) {
+    const Client client(invocation.store);
+    const Pipeline pipeline = client.status().pipeline;
+    const ResultFilter filter = options->filter(pipeline);
+    listRows<Revision>(invocation, pipeline,
+                       filter == ResultFilter() ? "No revisions yet." : "No revisions match.",
+                       [&](const auto& visit) { client.revisions(filter, visit); });
+  });
+}
+
+}  // namespace
+
+void addResultCommands(Command program) {
+  addStatus(program);
+  addResults(program);
+  addRevisions(program);
+}
+
+}  // namespace tidemark

@@ -1,0 +1,82 @@
+#include "app/cli/run_summary.h"
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "app/cli/terminal.h"
+#include "engine/model/text.h"
+#include "engine/report/advice.h"
+#include "engine/report/wording.h"
+#include "engine/runtime/client.h"
+
+namespace tidemark {
+namespace {
+
+void sayFigures(const RunSummary& summary, const Status& status) {
+  const std::int64_t read = summary.fates.read();
+  const bool storeHasMore = status.health.activity.fates.read() > read;
+  std::vector<Fact> facts = factsOf(summary.fates);
+  facts.push_back({storeHasMore ? "Lateness, all runs" : "Lateness",
+                   describeLateness(status.health.activity.lateness)});
+  facts.push_back({"Revisions written", describeCount(summary.revisions)});
+  const Duration took = std::max(summary.took, Duration(1));
+  facts.push_back({"Took", fmt::format("{}, at {} a second", describeDuration(took),
+                                       countOf(read * 1000 / took.count(), "record"))});
+  writeFacts(std::cerr, facts);
+}
+
+void sayAdvice(const Client& client, const RunSummary& summary, const Status& status) {
+  if (summary.tooLateAfterEnd > 0) say('\n' + adviseKeepingOpen(summary.tooLateAfterEnd));
+  if (!QuarantineAdvisor::isNeeded(summary.fates)) return;
+  QuarantineAdvisor advisor;
+  client.entries({}, {.descending = true}, {.limit = summary.fates.quarantined},
+                 [&](const Entry& entry) {
+                   if (entry.id >= summary.firstEntry) advisor.add(entry);
+                 });
+  for (const std::string& advice : advisor.advise(status, summary.tooLateAfterEnd)) {
+    say('\n' + advice);
+  }
+}
+
+void sayNextSteps(const Invocation& invocation, const Status& status) {
+  std::vector<Fact> steps;
+  const auto suggest = [&](std::string_view words, std::string purpose) {
+    steps.push_back({"  " + commandLine(invocation, words), std::move(purpose)});
+  };
+  if (status.health.revisions > 0) suggest("results", "totals by window and key");
+  if (const std::int64_t pending = status.pendingEntries(); pending > 0) {
+    suggest("quarantine", countOf(pending, "entry is", "entries are") + " not in them yet");
+  }
+  if (const std::int64_t past = pendingFor(status, Reason::PastCutoff).count; past > 0) {
+    suggest("cutoff list", countOf(past, "of those needs", "of those need") + " an approval");
+  }
+  suggest("status", "health");
+  say("\nNext:");
+  writeFacts(std::cerr, steps);
+}
+
+}  // namespace
+
+void sayRunSummary(const Invocation& invocation, const RunSummary& summary) {
+  if (summary.interrupted && !Client::isStore(invocation.store)) {
+    say("Stopped before anything was read.");
+    return;
+  }
+  const Client client(invocation.store);
+  const Status status = client.status();
+  if (summary.fates.read() > 0) {
+    sayFigures(summary, status);
+  } else {
+    say(fmt::format("No new records. {} holds {}.", printable(invocation.store),
+                    countOf(status.health.activity.fates.read(), "record")));
+  }
+  if (summary.interrupted) {
+    say("\nStopped and saved, with the windows left open. Run the same command to go on.");
+    return;
+  }
+  sayAdvice(client, summary, status);
+  sayNextSteps(invocation, status);
+}
+
+}  // namespace tidemark

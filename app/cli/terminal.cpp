@@ -1,0 +1,97 @@
+#include "app/cli/terminal.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <iostream>
+#include <memory>
+
+#include "engine/model/error.h"
+#include "engine/model/text.h"
+
+namespace tidemark {
+namespace {
+
+std::atomic<std::atomic<bool>*> interruptFlag = nullptr;
+
+// None if standard error is not a terminal.
+std::optional<std::size_t> terminalWidth() {
+  winsize size{};
+  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return std::nullopt;
+  return size.ws_col == 0 ? 80 : size.ws_col;
+}
+
+std::string shellQuoted(std::string_view word) {
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '/' || c == '.' || c == '-' || c == '_';
+  };
+  if (std::ranges::all_of(word, plain)) return std::string(word);
+  std::string quoted = "'";
+  for (const char c : printable(word)) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  return quoted + '\'';
+}
+
+}  // namespace
+
+void say(std::string_view text) {
+  std::cout.flush();
+  const std::size_t width = terminalWidth().value_or(SIZE_MAX);
+  while (text.size() >= width) {
+    std::size_t end = std::min(text.find('\n'), text.rfind(' ', width - 1));
+    if (end == std::string_view::npos) end = text.find(' ');
+    if (end == std::string_view::npos) break;
+    std::cerr << text.substr(0, end) << '\n';
+    text.remove_prefix(end + 1);
+  }
+  std::cerr << text << '\n';
+}
+
+std::string commandLine(const Invocation& invocation, std::string_view words) {
+  std::string line = fmt::format("tidemark {}", words);
+  if (invocation.store != Invocation().store) line += " --store " + shellQuoted(invocation.store);
+  return line;
+}
+
+void flagInterrupts(std::atomic<bool>& flag) {
+  interruptFlag = &flag;
+  for (const int signal : {SIGINT, SIGTERM}) {
+    std::signal(signal, [](int) { interruptFlag.load()->store(true); });
+  }
+}
+
+void ProgressBar::show(std::string_view stage, std::optional<double> done, std::string_view note) {
+  constexpr int kCells = 24;
+  const auto now = std::chrono::steady_clock::now();
+  if (now - drawnAt_ < std::chrono::milliseconds(100)) return;
+  drawnAt_ = now;
+  const std::optional<std::size_t> width = terminalWidth();
+  if (!width) return;
+  std::string line(stage);
+  if (done) {
+    const double share = std::clamp(*done, 0.0, 1.0);
+    line += "  ";
+    for (int cell = 1; cell <= kCells; ++cell) line += cell <= share * kCells ? "█" : "░";
+    line += fmt::format(" {:3}%", static_cast<int>(share * 100));
+  }
+  // A line that wrapped could not be drawn over.
+  std::cerr << fmt::format("\r{}\x1b[K", printable(fmt::format("{}  {}", line, note), *width - 1));
+  visible_ = true;
+}
+
+void ProgressBar::clear() {
+  if (visible_) std::cerr << "\r\x1b[K";
+  visible_ = false;
+}
+
+Progress cancellableProgress() {
+  static std::atomic<bool> cancelled = false;
+  flagInterrupts(cancelled);
+  return [bar = std::make_shared<ProgressBar>()](std::string_view stage, double done) {
+    if (cancelled) throw Cancelled();
+    bar->show(stage, done, "Ctrl-C cancels");
+  };
+}
+
+}  // namespace tidemark
