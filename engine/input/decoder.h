@@ -18,6 +18,12 @@ class Decoder {
   // invalid, not an exception. Its text points into `raw.bytes` or `text`.
   [[nodiscard]] Record decode(const RawRecord& raw, TextArena& text);
 
+  // Short cuts for checking the order of a file.
+  // The arrival that decode() gives if it can parse the record, or nothing if that is hard to tell.
+  [[nodiscard]] std::optional<Time> glanceAtArrival(const RawRecord& raw);
+  // False only if no record of the batch has an arrival time.
+  [[nodiscard]] bool mayHaveArrivals(const Batch& batch);
+
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+
+#include "engine/model/source.h"
+
+namespace tidemark {
+
+struct ArrivalRules {
+  Time readAt;  // the time of reading
+  Duration maxFuture{};
+
+  // When a record arrives, going by itself alone. Nothing if it arrives with the one before it.
+  [[nodiscard]] std::optional<Time> ownArrival(const Record& record) const {
+    if (record.arrival) return record.arrival;
+    if (record.eventTime && *record.eventTime <= readAt + maxFuture) return record.eventTime;
+    return std::nullopt;
+  }
+};
+
+[[nodiscard]] Time timeOfReading();
+
+// Decides when each record arrives, for records in the order of replay. It holds batches back
+// while one of their records might be wild, so the outcome does not depend on where batches end.
+class Arrivals {
+ public:
+  // `timed` is whether the input is known to have arrival times.
+  Arrivals(std::optional<Time> clock, bool timed) : clock_(clock), timed_(timed) {}
+
+  void add(std::unique_ptr<Batch> batch, ArrivalRules rules);
+  // The next batch whose arrivals are decided, or null. Without `moreFollows`, none is held back.
+  [[nodiscard]] std::unique_ptr<Batch> take(bool moreFollows);
+
+  [[nodiscard]] std::optional<Time> clock() const { return clock_; }
+
+ private:
+  struct Held {
+    std::unique_ptr<Batch> batch;
+    ArrivalRules rules;
+  };
+  enum class Verdict : std::uint8_t { Tame, Wild, Unknown };
+
+  bool decide(Record& record, const ArrivalRules& rules, bool moreFollows);
+  [[nodiscard]] Verdict judge(Time time, Duration maxFuture) const;
+
+  std::optional<Time> clock_;
+  bool timed_;
+  std::deque<Held> held_;
+  std::size_t next_ = 0;  // the first undecided record of the first batch
+};
+
+}  // namespace tidemark

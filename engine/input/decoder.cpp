@@ -1,0 +1,147 @@
+#include "engine/input/decoder.h"
+
+#include "engine/input/field_map.h"
+#include "engine/model/text.h"
+
+namespace tidemark {
+namespace {
+
+// Turns the values of the current record into a Record, which names the first fault among them.
+class RecordBuilder {
+ public:
+  RecordBuilder(const FieldMap& fields, Record& record, std::string& scratch, TextArena& text)
+      : fields_(fields),
+        mapping_(fields.mapping()),
+        record_(record),
+        scratch_(scratch),
+        text_(text) {}
+
+  void build() {
+    if (!fields_.hasAcceptedVersion()) fail(fields_.versionSlot(), "is not an accepted version");
+    record_.arrival = mapping_.format.arrivalTime(fields_.value(mapping_.arrivalTime).text);
+    record_.partition = fields_.value(mapping_.partition).text;
+    readEventTime();
+    const bool heartbeat = fields_.isHeartbeat(mapping_);
+    if (!heartbeat) readEvent();
+    if (record_.cause.empty()) record_.kind = heartbeat ? RecordKind::Heartbeat : RecordKind::Event;
+  }
+
+ private:
+  void readEvent() {
+    readId();
+    readKey();
+    readAmount();
+    if (record_.eventId.empty()) return;
+    record_.id = HashedId::of(record_.eventId, record_.key, record_.amount.value_or(Decimal()));
+  }
+
+  void readEventTime() {
+    if (!hasText(mapping_.eventTime)) return;
+    record_.eventTime = mapping_.format.eventTime(fields_.value(mapping_.eventTime).text);
+    if (!record_.eventTime) fail(mapping_.eventTime, "is not a time");
+  }
+
+  void readId() {
+    for (const Slot slot : mapping_.id) {
+      if (!hasText(slot)) return;
+    }
+    if (mapping_.id.size() == 1) record_.eventId = fields_.value(mapping_.id[0]).text;
+    if (mapping_.id.size() <= 1) return;
+    scratch_.clear();
+    for (const Slot slot : mapping_.id) {
+      if (!scratch_.empty()) scratch_ += '/';
+      for (const char byte : fields_.value(slot).text) {
+        if (byte == '/' || byte == '\\') scratch_ += '\\';
+        scratch_ += byte;
+      }
+    }
+    record_.eventId = text_.keep(scratch_);
+  }
+
+  void readKey() {
+    scratch_.clear();
+    scratch_ += '[';
+    for (const Slot slot : mapping_.keys) {
+      if (!hasOneValue(slot)) return;
+      const std::string_view part = fields_.value(slot).text;
+      if (!isUtf8(part)) return fail(slot, "is not UTF-8 text");
+      if (scratch_.size() > 1) scratch_ += ',';
+      appendJsonString(scratch_, part);
+    }
+    scratch_ += ']';
+    record_.key = text_.keep(scratch_);
+  }
+
+  void readAmount() {
+    if (mapping_.amount == kNoField || !hasText(mapping_.amount)) return;
+    const FieldValue& value = fields_.value(mapping_.amount);
+    record_.amount = value.kind == FieldValue::Kind::Literal ? Decimal::parseAmount(value.text)
+                                                             : mapping_.format.amount(value.text);
+    if (record_.amount) return;
+    const bool tooLarge = Decimal::parse(value.text) && !Decimal::parseAmount(value.text);
+    fail(mapping_.amount, tooLarge ? "is too large" : "is not a number");
+  }
+
+  bool hasOneValue(Slot slot) {
+    const FieldValue::Kind kind = fields_.value(slot).kind;
+    if (kind != FieldValue::Kind::Absent && kind != FieldValue::Kind::Compound) return true;
+    fail(slot, kind == FieldValue::Kind::Absent ? "is missing" : "is an object or a list");
+    return false;
+  }
+
+  bool hasText(Slot slot) {
+    if (!fields_.value(slot).text.empty()) return true;
+    if (hasOneValue(slot)) fail(slot, "is empty");
+    return false;
+  }
+
+  void fail(Slot slot, std::string_view fault) {
+    if (!record_.cause.empty()) return;
+    scratch_.assign("field \"").append(fields_.name(slot)).append("\" ").append(fault);
+    record_.cause = text_.keep(scratch_);
+    record_.value = fields_.value(slot).text;
+  }
+
+  const FieldMap& fields_;
+  const Mapping& mapping_;
+  Record& record_;
+  std::string& scratch_;
+  TextArena& text_;
+};
+
+}  // namespace
+
+struct Decoder::Parts {
+  Parts(const Pipeline& pipeline, const Dialect& dialect)
+      : fields(pipeline, dialect), canGlance(fields.versionsShareArrivals()) {}
+
+  FieldMap fields;
+  bool canGlance;
+  std::string scratch;
+};
+
+Decoder::Decoder(const Pipeline& pipeline, const Dialect& dialect)
+    : parts_(std::make_unique<Parts>(pipeline, dialect)) {}
+
+Decoder::~Decoder() = default;
+
+Record Decoder::decode(const RawRecord& raw, TextArena& text) {
+  Record record;
+  record.cause = parts_->fields.load(raw, text);
+  if (record.cause.empty()) RecordBuilder(parts_->fields, record, parts_->scratch, text).build();
+  return record;
+}
+
+std::optional<Time> Decoder::glanceAtArrival(const RawRecord& raw) {
+  const Mapping& mapping = parts_->fields.plainMapping();
+  if (!parts_->canGlance || mapping.arrivalTime == kNoField) return std::nullopt;
+  return mapping.format.arrivalTime(parts_->fields.reader().glance(raw.bytes, mapping.arrivalTime));
+}
+
+bool Decoder::mayHaveArrivals(const Batch& batch) {
+  if (!parts_->canGlance) return true;
+  const Slot slot = parts_->fields.plainMapping().arrivalTime;
+  return slot != kNoField && parts_->fields.reader().mayHold(batch.bytes, slot);
+}
+
+}  // namespace tidemark

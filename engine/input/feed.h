@@ -1,0 +1,63 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "engine/input/segment.h"
+#include "engine/model/source.h"
+
+namespace tidemark {
+
+// A Source that is filled from a thread of its own, through a short queue.
+class Feed final : public Source {
+ public:
+  // The input ends when `produce` returns, or fails with what it throws.
+  Feed(SourceContext context, std::function<void(Feed&)> produce);
+  ~Feed() override;
+  Feed(const Feed&) = delete;
+  Feed& operator=(const Feed&) = delete;
+
+  std::unique_ptr<Batch> next(Duration patience) override;
+  bool ended() const override;
+  std::string positionAfter(const Batch& batch, std::size_t count) const override;
+  void usePipeline(std::shared_ptr<const VersionedPipeline> pipeline) override;
+  SourceProgress progress() const override;
+  std::vector<std::string> takeNotices() override;
+
+  // For the producer, on any of its threads.
+  [[nodiscard]] const SourceContext& context() const { return context_; }
+  [[nodiscard]] const StopFlag& stop() const { return stop_; }
+  [[nodiscard]] std::shared_ptr<const VersionedPipeline> pipeline() const;
+  [[nodiscard]] SourceId newSourceId() const;
+  // Before the batches of a file. Those of a stream have no position to go back to.
+  void announce(SourceId id, const Segment& segment);
+  // Waits for room.
+  void deliver(std::unique_ptr<Batch> batch);
+  void show(SourceProgress progress);
+  void tell(std::string notice);
+
+ private:
+  void run(const std::function<void(Feed&)>& produce);
+
+  const SourceContext context_;
+  StopFlag stop_ = false;
+
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  std::shared_ptr<const VersionedPipeline> pipeline_;
+  std::map<SourceId, Segment> segments_;
+  std::deque<std::unique_ptr<Batch>> queue_;
+  SourceProgress progress_{.stage = "Reading"};
+  std::vector<std::string> notices_;
+  bool finished_ = false;
+  std::exception_ptr failure_;
+
+  std::jthread producer_;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,80 @@
+#include "engine/input/field_map.h"
+
+#include <algorithm>
+
+#include "engine/model/pipeline_file.h"
+
+namespace tidemark {
+
+FieldMap::FieldMap(const Pipeline& pipeline, const Dialect& dialect)
+    : version_(slotFor(pipeline.schemaVersionField)),
+      plain_(makeMapping("fields", pipeline.fields)),
+      acceptedVersions_(pipeline.acceptedVersions),
+      isCsv_(dialect.syntax == Dialect::Syntax::Csv) {
+  for (const auto& [version, overrides] : pipeline.versionOverrides) {
+    byVersion_.emplace(version,
+                       makeMapping("fields.v" + version, fieldsOfVersion(pipeline, version)));
+  }
+  reader_ = makeFieldReader(names_, dialect);
+  values_.resize(names_.size());
+}
+
+std::string_view FieldMap::load(const RawRecord& raw, TextArena& text) {
+  if (raw.defect == Defect::UnclosedQuote) return kUnclosedQuoteCause;
+  if (raw.defect == Defect::Oversize || raw.bytes.size() > kMaxRecordBytes) {
+    return "the record is longer than 8 MiB";
+  }
+  std::ranges::fill(values_, FieldValue());
+  return reader_->read(raw.bytes, values_, text);
+}
+
+const Mapping& FieldMap::mapping() const {
+  const auto found = byVersion_.find(value(version_).text);
+  return found == byVersion_.end() ? plain_ : found->second;
+}
+
+bool FieldMap::isHeartbeat(const Mapping& mapping) const {
+  const std::string_view text = value(mapping.heartbeat).text;
+  return text == "true" || text == "True" || text == "TRUE" || (isCsv_ && text == "1");
+}
+
+bool FieldMap::hasAcceptedVersion() const {
+  if (acceptedVersions_.empty()) return true;
+  const FieldValue& version = value(version_);
+  if (version.text.empty()) return version.kind != FieldValue::Kind::Compound;
+  return std::ranges::find(acceptedVersions_, version.text) != acceptedVersions_.end();
+}
+
+bool FieldMap::versionsShareArrivals() const {
+  return std::ranges::all_of(byVersion_, [this](const auto& entry) {
+    return entry.second.arrivalTime == plain_.arrivalTime &&
+           entry.second.format.readsTimesLike(plain_.format);
+  });
+}
+
+Slot FieldMap::slotFor(const std::string& name) {
+  const Slot slot = std::ranges::find(names_, name) - names_.begin();
+  if (slot == names_.size()) names_.push_back(name);
+  return slot;
+}
+
+Mapping FieldMap::makeMapping(std::string table, const FieldSettings& fields) {
+  const auto slotsFor = [this](const std::vector<std::string>& names) {
+    std::vector<Slot> slots;
+    for (const std::string& name : names) {
+      if (!name.empty()) slots.push_back(slotFor(name));
+    }
+    return slots;
+  };
+  return {.table = std::move(table),
+          .id = slotsFor(fields.id),
+          .eventTime = slotFor(fields.eventTime),
+          .keys = slotsFor(fields.keys),
+          .amount = slotFor(fields.amount),
+          .arrivalTime = slotFor(fields.arrivalTime),
+          .partition = slotFor(fields.partition),
+          .heartbeat = slotFor(fields.heartbeat),
+          .format = ValueFormat(fields)};
+}
+
+}  // namespace tidemark

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/input/field_reader.h"
+#include "engine/input/values.h"
+#include "engine/model/pipeline.h"
+
+namespace tidemark {
+
+// Where the records of one schema version have each of their values.
+struct Mapping {
+  std::string table;  // of the pipeline file: fields, or fields.v2
+  std::vector<Slot> id;
+  Slot eventTime = kNoField;
+  std::vector<Slot> keys;
+  Slot amount = kNoField;
+  Slot arrivalTime = kNoField;
+  Slot partition = kNoField;
+  Slot heartbeat = kNoField;
+  ValueFormat format;
+};
+
+// The fields that a pipeline names, in any schema version, and their values in one record at a
+// time.
+class FieldMap {
+ public:
+  FieldMap(const Pipeline& pipeline, const Dialect& dialect);
+
+  // Makes `raw` the current record. Returns why it cannot be parsed, or nothing.
+  [[nodiscard]] std::string_view load(const RawRecord& raw, TextArena& text);
+
+  // Of the current record.
+  [[nodiscard]] const FieldValue& value(Slot slot) const { return values_[slot]; }
+  [[nodiscard]] const Mapping& mapping() const;
+  [[nodiscard]] bool isHeartbeat(const Mapping& mapping) const;
+  [[nodiscard]] bool hasAcceptedVersion() const;
+
+  [[nodiscard]] const std::string& name(Slot slot) const { return names_[slot]; }
+  [[nodiscard]] Slot versionSlot() const { return version_; }
+  [[nodiscard]] const Mapping& plainMapping() const { return plain_; }
+  [[nodiscard]] bool versionsShareArrivals() const;
+  [[nodiscard]] FieldReader& reader() { return *reader_; }
+
+ private:
+  Slot slotFor(const std::string& name);
+  Mapping makeMapping(std::string table, const FieldSettings& fields);
+
+  std::vector<std::string> names_{""};
+  Slot version_;
+  Mapping plain_;
+  std::map<std::string, Mapping, std::less<>> byVersion_;
+  std::vector<std::string> acceptedVersions_;
+  bool isCsv_;
+  std::unique_ptr<FieldReader> reader_;
+  std::vector<FieldValue> values_;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,239 @@
+#include <simdjson.h>
+
+#include <algorithm>
+#include <map>
+#include <new>
+
+#include "engine/input/field_reader.h"
+#include "engine/input/json_text.h"
+#include "engine/model/source.h"
+#include "engine/model/text.h"
+
+namespace tidemark {
+namespace {
+
+namespace json = simdjson::ondemand;
+
+static_assert(Batch::kPadding >= simdjson::SIMDJSON_PADDING);
+
+constexpr int kDeepestNesting = 256;
+constexpr std::string_view kNotJson = "the record is not valid JSON";
+
+// What to do with a key of an object: keep its value, look inside it, or both.
+struct PathStep {
+  std::string key;
+  Slot slot = kNoField;
+  const std::vector<PathStep>* inside = nullptr;
+};
+using PathSteps = std::vector<PathStep>;
+
+// The wanted names by the path to an object. Any dot in a name may be part of a key.
+class PathTree {
+ public:
+  explicit PathTree(const std::vector<std::string>& names) {
+    for (Slot slot = kNoField + 1; slot < names.size(); ++slot) {
+      const std::string& name = names[slot];
+      for (std::size_t from = 0; from <= name.size(); from = endOfStep(name, from) + 1) {
+        addSteps(name, from, slot);
+      }
+    }
+  }
+
+  [[nodiscard]] const PathSteps* root() { return &stepsByPath_[""]; }
+
+ private:
+  static std::size_t endOfStep(const std::string& name, std::size_t from) {
+    return std::min(name.find('.', from), name.size());
+  }
+
+  void addSteps(const std::string& name, std::size_t from, Slot slot) {
+    PathSteps& steps = stepsByPath_[name.substr(0, from)];
+    for (std::size_t to = endOfStep(name, from); to < name.size(); to = endOfStep(name, to + 1)) {
+      stepFor(steps, name.substr(from, to - from)).inside = &stepsByPath_[name.substr(0, to + 1)];
+    }
+    stepFor(steps, name.substr(from)).slot = slot;
+  }
+
+  static PathStep& stepFor(PathSteps& steps, const std::string& key) {
+    const auto found = std::ranges::find(steps, key, &PathStep::key);
+    return found != steps.end() ? *found : steps.emplace_back(PathStep{key});
+  }
+
+  std::map<std::string, PathSteps> stepsByPath_;
+};
+
+// One pass over a record that visits every value, because On-Demand checks only what it visits.
+// Each function returns false if the record is not JSON.
+class JsonWalk {
+ public:
+  JsonWalk(std::string_view record, std::span<FieldValue> values, TextArena& text)
+      : hasEscapes_(record.find('\\') != std::string_view::npos), values_(values), text_(text) {}
+
+  [[nodiscard]] std::string_view cause() const { return cause_; }
+
+  bool visitObject(json::object object, const PathSteps* steps, int depth) {
+    for (auto member : object) {
+      if (member.error() != simdjson::SUCCESS) return false;
+      json::field& field = member.value_unsafe();
+      const std::string_view token = field.value().raw_json_token();
+      std::string_view key = keyBefore(field.key().raw(), token.data());
+      if (hasEscapes_ && key.find('\\') != std::string_view::npos &&
+          field.unescaped_key().get(key) != simdjson::SUCCESS) {
+        return false;
+      }
+      if (!visit(field.value(), token, findStep(steps, key), depth)) return false;
+    }
+    return true;
+  }
+
+ private:
+  // simdjson 3.0 tells where a key starts, but its length only by copying it.
+  static std::string_view keyBefore(const char* key, const char* value) {
+    const char* end = value - 1;
+    while (*end != '"') --end;
+    return {key, end};
+  }
+
+  static const PathStep* findStep(const PathSteps* steps, std::string_view key) {
+    if (steps == nullptr) return nullptr;
+    for (const PathStep& step : *steps) {
+      if (step.key == key) return &step;
+    }
+    return nullptr;
+  }
+
+  // The first value of a name wins, but a literal name wins over a path.
+  FieldValue* placeFor(const PathStep* step, int depth) {
+    if (step == nullptr || step->slot == kNoField) return nullptr;
+    FieldValue& place = values_[step->slot];
+    return place.kind == FieldValue::Kind::Absent || depth < place.depth ? &place : nullptr;
+  }
+
+  bool visit(json::value& value, std::string_view token, const PathStep* step, int depth) {
+    FieldValue* place = placeFor(step, depth);
+    FieldValue found{trimmed(token), FieldValue::Kind::Literal, depth};
+    if (found.text.starts_with('"')) {
+      // When it skips a string that a colon follows, On-Demand takes it for a key.
+      if (*(token.data() + token.size()) == ':') return false;
+      if (!readString(value, found, place != nullptr)) return false;
+    } else if (found.text == "{" || found.text == "[") {
+      found = {{}, FieldValue::Kind::Compound, depth};
+      if (!visitCompound(value, token[0], step, depth + 1)) return false;
+    } else if (found.text == "null") {
+      found = {{}, FieldValue::Kind::Null, depth};
+    } else if (!isJsonNumber(found.text) && found.text != "true" && found.text != "false") {
+      return false;
+    }
+    if (place != nullptr) *place = found;
+    return true;
+  }
+
+  bool readString(json::value& value, FieldValue& found, bool wanted) {
+    found.kind = FieldValue::Kind::Text;
+    found.text = found.text.substr(1, found.text.size() - 2);
+    if (!hasEscapes_ || found.text.find('\\') == std::string_view::npos) return true;
+    if (!wanted) return hasValidEscapes(found.text);
+    if (value.get_string().get(found.text) != simdjson::SUCCESS) return false;
+    found.text = text_.keep(found.text);
+    return true;
+  }
+
+  bool visitCompound(json::value& value, char bracket, const PathStep* step, int depth) {
+    if (depth >= kDeepestNesting) {
+      cause_ = "the record is nested more than 256 levels deep";
+      return false;
+    }
+    if (bracket == '{') {
+      json::object object;
+      return value.get_object().get(object) == simdjson::SUCCESS &&
+             visitObject(object, step != nullptr ? step->inside : nullptr, depth);
+    }
+    json::array array;
+    if (value.get_array().get(array) != simdjson::SUCCESS) return false;
+    for (auto item : array) {
+      if (item.error() != simdjson::SUCCESS) return false;
+      json::value& element = item.value_unsafe();
+      if (!visit(element, element.raw_json_token(), nullptr, depth)) return false;
+    }
+    return true;
+  }
+
+  bool hasEscapes_;
+  std::span<FieldValue> values_;
+  TextArena& text_;
+  std::string_view cause_ = kNotJson;
+};
+
+void collectNames(json::object object, const std::string& path, std::vector<std::string>& names) {
+  for (auto member : object) {
+    std::string_view key;
+    if (member.unescaped_key().get(key) != simdjson::SUCCESS) return;
+    const std::string name = path + std::string(key);
+    json::object inner;
+    if (member.value().get_object().get(inner) == simdjson::SUCCESS) {
+      collectNames(inner, name + '.', names);
+    } else {
+      names.push_back(name);
+    }
+  }
+}
+
+class JsonReader final : public FieldReader {
+ public:
+  explicit JsonReader(const std::vector<std::string>& names)
+      : paths_(names), root_(paths_.root()), searches_(names.begin(), names.end()) {}
+
+  std::string_view read(std::string_view record, std::span<FieldValue> values,
+                        TextArena& text) override {
+    if (!trimmed(record).starts_with('{')) return "the record is not a JSON object";
+    json::document document;
+    json::object object;
+    const simdjson::error_code error = open(record, document, object);
+    if (error == simdjson::UTF8_ERROR) return "the record is not UTF-8 text";
+    if (error != simdjson::SUCCESS) return kNotJson;
+    JsonWalk walk(record, values, text);
+    if (!walk.visitObject(object, root_, 0)) return walk.cause();
+    const bool atEnd = document.current_location().error() == simdjson::OUT_OF_BOUNDS;
+    return atEnd ? "" : kNotJson;
+  }
+
+  std::string_view glance(std::string_view record, Slot slot) override {
+    return searches_[slot].glance(record);
+  }
+
+  bool mayHold(std::string_view records, Slot slot) override {
+    return searches_[slot].mayHold(records);
+  }
+
+  std::vector<std::string> namesIn(std::string_view record) override {
+    std::vector<std::string> names;
+    json::document document;
+    json::object object;
+    if (open(record, document, object) == simdjson::SUCCESS) collectNames(object, "", names);
+    return names;
+  }
+
+ private:
+  simdjson::error_code open(std::string_view record, json::document& document,
+                            json::object& object) {
+    const simdjson::error_code error =
+        parser_.iterate(record.data(), record.size(), record.size() + Batch::kPadding)
+            .get(document);
+    // A record's fate must not depend on the memory that happens to be free.
+    if (error == simdjson::MEMALLOC) throw std::bad_alloc();
+    return error != simdjson::SUCCESS ? error : document.get_object().get(object);
+  }
+
+  PathTree paths_;
+  const PathSteps* root_;
+  std::vector<JsonFieldSearch> searches_;
+  json::parser parser_;
+};
+
+}  // namespace
+
+std::unique_ptr<FieldReader> makeJsonReader(const std::vector<std::string>& names) {
+  return std::make_unique<JsonReader>(names);
+}
+
+}  // namespace tidemark

@@ -1,0 +1,111 @@
+#include "engine/input/playback.h"
+
+#include <algorithm>
+
+#include "engine/input/decoder.h"
+#include "engine/input/workers.h"
+
+namespace tidemark {
+namespace {
+
+class Player {
+ public:
+  Player(const Playback& playback, Arrivals& arrivals, Feed& feed)
+      : playback_(playback),
+        source_(std::make_shared<const SourceInfo>(playback.source)),
+        arrivals_(arrivals),
+        feed_(feed),
+        index_(playback.firstIndex) {}
+
+  std::int64_t run() {
+    std::vector<Desk> desks(workerCount());
+    try {
+      runWorkers(desks.size(), {[&](std::size_t worker) { return take(desks[worker]); },
+                                [&](std::size_t worker) { decode(desks[worker]); },
+                                [&](std::size_t worker) { finish(desks[worker]); }});
+    } catch (...) {
+      // What a stream gave before it failed cannot be read again. A file's can, and so its
+      // arrivals are not decided early.
+      if (!playback_.readAt) deliverDecided(false);
+      throw;
+    }
+    deliverDecided(false);
+    return index_;
+  }
+
+ private:
+  struct Desk {
+    std::unique_ptr<Batch> batch;
+    std::vector<Time> arrivals;
+    Flow flow = Flow::Going;
+    std::shared_ptr<const VersionedPipeline> pipeline;
+    std::optional<Decoder> decoder;
+  };
+
+  bool take(Desk& desk) {
+    desk.batch = std::make_unique<Batch>();
+    Batch& batch = *desk.batch;
+    batch.raw.reserve(lastCount_ + (lastCount_ / 8));
+    desk.flow = playback_.take(batch, desk.arrivals);
+    lastCount_ = batch.raw.size();
+
+    const std::int64_t count = std::ssize(batch.raw);
+    const std::int64_t passed = std::clamp<std::int64_t>(playback_.done - index_, 0, count);
+    batch.raw.erase(batch.raw.begin(), batch.raw.begin() + passed);
+    if (!desk.arrivals.empty()) {
+      desk.arrivals.erase(desk.arrivals.begin(), desk.arrivals.begin() + passed);
+    }
+    batch.firstIndex = index_ + passed;
+    index_ += count;
+    return desk.flow != Flow::Ended;
+  }
+
+  void decode(Desk& desk) const {
+    Batch& batch = *desk.batch;
+    if (batch.raw.empty()) return;
+    if (auto pipeline = feed_.pipeline(); pipeline != desk.pipeline) {
+      desk.pipeline = std::move(pipeline);
+      desk.decoder.emplace(desk.pipeline->pipeline, source_->dialect);
+    }
+    batch.source = source_;
+    batch.pipelineVersion = desk.pipeline->version;
+    batch.records.reserve(batch.raw.size());
+    for (const RawRecord& raw : batch.raw) {
+      batch.records.push_back(desk.decoder->decode(raw, batch.text));
+    }
+    for (std::size_t i = 0; i < desk.arrivals.size(); ++i) {
+      if (desk.arrivals[i] != kDistantPast) batch.records[i].arrival = desk.arrivals[i];
+    }
+    if (feed_.context().prepare) feed_.context().prepare(batch);
+  }
+
+  void finish(Desk& desk) {
+    if (!desk.batch->raw.empty()) {
+      arrivals_.add(std::move(desk.batch), {playback_.readAt.value_or(timeOfReading()),
+                                            desk.pipeline->pipeline.watermark.maxFuture});
+    }
+    deliverDecided(desk.flow != Flow::Paused);
+    if (desk.flow == Flow::Paused) feed_.show({.stage = "Reading", .caughtUp = true});
+  }
+
+  void deliverDecided(bool moreFollows) {
+    while (std::unique_ptr<Batch> batch = arrivals_.take(moreFollows)) {
+      feed_.deliver(std::move(batch));
+    }
+  }
+
+  const Playback& playback_;
+  std::shared_ptr<const SourceInfo> source_;
+  Arrivals& arrivals_;
+  Feed& feed_;
+  std::int64_t index_;
+  std::size_t lastCount_ = 0;
+};
+
+}  // namespace
+
+std::int64_t play(const Playback& playback, Arrivals& arrivals, Feed& feed) {
+  return Player(playback, arrivals, feed).run();
+}
+
+}  // namespace tidemark

@@ -1,0 +1,72 @@
+#include "engine/input/segment.h"
+
+#include <algorithm>
+
+#include "engine/model/packing.h"
+
+namespace tidemark {
+namespace {
+
+constexpr std::string_view kFilePositionTag = "file:";
+constexpr std::size_t kHeadBytes = 4096;
+
+// Those that begin like the file, shortest first.
+std::vector<StoredSegment> candidatesFor(const Acquaintance& file,
+                                         const std::vector<StoredSource>& stored) {
+  std::vector<StoredSegment> candidates;
+  for (const StoredSource& source : stored) {
+    std::optional<Segment> segment = Segment::fromPosition(source.position);
+    if (segment && segment->headHash == file.headHash(segment->end.offset)) {
+      candidates.push_back({source.info, std::move(*segment)});
+    }
+  }
+  std::ranges::sort(candidates, {},
+                    [](const StoredSegment& known) { return known.segment.end.offset; });
+  return candidates;
+}
+
+}  // namespace
+
+std::string Segment::positionAfter(const Batch& batch, std::size_t count) const {
+  Segment after = *this;
+  after.done = batch.firstIndex + static_cast<std::int64_t>(count);
+  if (order == ReplayOrder::Lines) {
+    // A batch does not tell where the record after its last one starts.
+    const std::size_t index = std::min(count, batch.raw.size() - 1);
+    after.resumeAt = {batch.raw[index].offset, batch.raw[index].line};
+    after.resumeIndex = batch.firstIndex + static_cast<std::int64_t>(index);
+  }
+  return std::string(kFilePositionTag) + pack(after);
+}
+
+std::optional<Segment> Segment::fromPosition(std::string_view position) {
+  if (!position.starts_with(kFilePositionTag)) return std::nullopt;
+  return unpack<Segment>(position.substr(kFilePositionTag.size()));
+}
+
+std::uint64_t Acquaintance::headHash(std::int64_t end) const {
+  return hash64(std::string_view(head).substr(0, end));
+}
+
+Acquaintance findInStore(const std::shared_ptr<const InputFile>& file,
+                         const std::vector<StoredSource>& stored, const StopFlag& stop) {
+  InputBuffer buffer(file);
+  buffer.startHashing();
+  while (buffer.view().size() < kHeadBytes && !buffer.ended()) buffer.fill(stop);
+  Acquaintance known{.head = std::string(buffer.view().substr(0, kHeadBytes))};
+
+  const std::vector<StoredSegment> candidates = candidatesFor(known, stored);
+  for (const StoredSegment& candidate : candidates) {
+    if (!buffer.skipTo(candidate.segment.end.offset, stop)) break;
+    if (buffer.hash()->value() != candidate.segment.hash) continue;
+    known.longest = candidate;
+    known.hash = *buffer.hash();
+  }
+  const std::int64_t end = known.longest ? known.longest->segment.end.offset : 0;
+  for (const StoredSegment& candidate : candidates) {
+    if (candidate.segment.from == end) known.lookalike = candidate.info.name;
+  }
+  return known;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,125 @@
+#include "engine/input/survey.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "engine/input/decoder.h"
+#include "engine/input/workers.h"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t kFewestFallingTimes = 20;
+constexpr std::size_t kMostFallingTimes = 1000;
+
+// Whether some times never fall.
+struct Trend {
+  std::optional<Time> first;
+  Time last = kDistantPast;
+  bool mayFall = false;
+
+  void add(Time time) {
+    if (!first) first = time;
+    mayFall |= time < last;
+    last = time;
+  }
+
+  void add(const Trend& later) {
+    mayFall |= later.mayFall;
+    if (!later.first) return;
+    add(*later.first);
+    last = later.last;
+  }
+};
+
+struct Findings {
+  bool timed = false;
+  Trend arrivals;
+  std::vector<Time> eventTimes;  // the first ones
+};
+
+// Chunks are examined side by side, and what is known by then only saves work on them.
+class Surveyor {
+ public:
+  Surveyor(ArrivalRules rules, bool timed) : rules_(rules), all_{.timed = timed}, timed_(timed) {}
+
+  [[nodiscard]] Findings examine(const Batch& batch, Decoder& decoder) const {
+    Findings found{.timed = timed_};
+    if (batch.raw.empty() || mustSort_) return found;
+    if (!found.timed && hasEventTimes_ && !decoder.mayHaveArrivals(batch)) {
+      // Should arrival times turn up later, sorting is right whatever these records hold.
+      found.arrivals.mayFall = true;
+      return found;
+    }
+    TextArena text;
+    for (const RawRecord& raw : batch.raw) {
+      // A glance may see a time in a record that cannot be parsed. That can cause a needless sort
+      // but never hide a needed one, so only the first arrival time has to be sure.
+      std::optional<Time> arrival = found.timed ? decoder.glanceAtArrival(raw) : std::nullopt;
+      if (!arrival) {
+        const Record record = decoder.decode(raw, text);
+        found.timed |= record.arrival.has_value();
+        if (record.eventTime && !found.timed) found.eventTimes.push_back(*record.eventTime);
+        arrival = rules_.ownArrival(record);
+      }
+      if (arrival) found.arrivals.add(*arrival);
+    }
+    return found;
+  }
+
+  void add(const Findings& found) {
+    all_.timed |= found.timed;
+    all_.arrivals.add(found.arrivals);
+    for (const Time time : found.eventTimes) {
+      if (all_.eventTimes.size() < kMostFallingTimes) all_.eventTimes.push_back(time);
+    }
+    timed_ = all_.timed;
+    mustSort_ = all_.timed && all_.arrivals.mayFall;
+    hasEventTimes_ = all_.eventTimes.size() == kMostFallingTimes;
+  }
+
+  [[nodiscard]] Survey conclude(std::int64_t records) const {
+    const std::vector<Time>& times = all_.eventTimes;
+    const bool falling = times.size() >= kFewestFallingTimes && times.back() < times.front() &&
+                         std::ranges::is_sorted(times, std::greater());
+    return {records, all_.timed, mustSort_, falling && !all_.timed};
+  }
+
+ private:
+  ArrivalRules rules_;
+  Findings all_;
+  std::atomic<bool> timed_;
+  std::atomic<bool> mustSort_ = false;
+  std::atomic<bool> hasEventTimes_ = false;
+};
+
+}  // namespace
+
+Survey surveyRecords(Splitter& splitter, const Pipeline& pipeline, ArrivalRules rules, bool timed,
+                     const StopFlag& stop, const std::function<void(double)>& showProgress) {
+  struct Desk {
+    Batch batch;
+    std::optional<Decoder> decoder;
+    Findings found;
+  };
+  std::vector<Desk> desks(workerCount());
+  for (Desk& desk : desks) desk.decoder.emplace(pipeline, splitter.dialect());
+  Surveyor surveyor(rules, timed);
+  std::int64_t records = 0;
+  const auto take = [&](std::size_t worker) {
+    showProgress(splitter.fractionRead());
+    return splitter.take(desks[worker].batch, stop) != Flow::Ended;
+  };
+  const auto work = [&](std::size_t worker) {
+    Desk& desk = desks[worker];
+    desk.found = surveyor.examine(desk.batch, *desk.decoder);
+  };
+  const auto finish = [&](std::size_t worker) {
+    records += std::ssize(desks[worker].batch.raw);
+    surveyor.add(desks[worker].found);
+  };
+  runWorkers(desks.size(), {take, work, finish});
+  return surveyor.conclude(records);
+}
+
+}  // namespace tidemark

@@ -1,0 +1,70 @@
+#include "engine/input/values.h"
+
+#include <algorithm>
+
+#include "engine/model/text.h"
+
+namespace tidemark {
+namespace {
+
+std::optional<EpochUnit> epochUnitNamed(std::string_view name) {
+  if (name == "s") return EpochUnit::Seconds;
+  if (name == "ms") return EpochUnit::Millis;
+  if (name == "us") return EpochUnit::Micros;
+  if (name == "ns") return EpochUnit::Nanos;
+  return std::nullopt;
+}
+
+// 1.234,50 as 1234.50. The other mark must group digits in threes, or 1.5 would be read as 15.
+std::optional<std::string> withPlainPoint(std::string_view text, char point) {
+  const char grouping = point == ',' ? '.' : ',';
+  const std::size_t whole = std::min(text.find(point), text.size());
+  const std::size_t firstDigit = text.find_first_not_of("+-");
+  const bool grouped = text.find(grouping) != std::string_view::npos;
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool groupEnds = grouped && at > firstDigit && at < whole && (whole - at) % 4 == 0;
+    if (groupEnds != (text[at] == grouping)) return std::nullopt;
+    if (groupEnds && text[firstDigit] == '0') return std::nullopt;
+    if (!groupEnds) plain += text[at] == point ? '.' : text[at];
+  }
+  return plain;
+}
+
+}  // namespace
+
+ValueFormat::ValueFormat(const FieldSettings& fields)
+    : zone_(fields.timeZone),
+      timeFormat_(fields.timeFormat),
+      unit_(epochUnitNamed(fields.timeFormat)),
+      decimal_(fields.decimal) {}
+
+std::optional<Time> ValueFormat::eventTime(std::string_view text) const {
+  text = trimmed(text);
+  if (text.empty()) return std::nullopt;
+  if (timeFormat_.empty()) return recognisedTime(text);
+  return unit_ ? parseEpoch(text, *unit_) : zone_.parse(timeFormat_, text);
+}
+
+std::optional<Time> ValueFormat::arrivalTime(std::string_view text) const {
+  const std::optional<Time> time = eventTime(text);
+  return time || timeFormat_.empty() ? time : recognisedTime(trimmed(text));
+}
+
+std::optional<Decimal> ValueFormat::amount(std::string_view text) const {
+  text = trimmed(text);
+  if (decimal_.empty()) return Decimal::parseAmount(text);
+  const std::optional<std::string> plain = withPlainPoint(text, decimal_[0]);
+  return plain ? Decimal::parseAmount(*plain) : std::nullopt;
+}
+
+bool ValueFormat::readsTimesLike(const ValueFormat& other) const {
+  return timeFormat_ == other.timeFormat_ && zone_.name() == other.zone_.name();
+}
+
+std::optional<Time> ValueFormat::recognisedTime(std::string_view text) const {
+  const std::optional<Time> time = parseIso(text, zone_);
+  return time ? time : parseEpoch(text, EpochUnit::BySize);
+}
+
+}  // namespace tidemark
