@@ -21,7 +21,7 @@ class CsvReader final : public FieldReader {
     CellEnd end = CellEnd::Separator;
     for (const Slot slot : slotOfColumn_) {
       if (end != CellEnd::Separator) return "the row has fewer cells than the header";
-      const Cell cell = takeCell(record, dialect_.separator);
+      const CsvCell cell = takeCell(record, dialect_.separator);
       end = cell.end;
       if (end == CellEnd::OpenQuote) return kUnclosedQuoteCause;
       if (end == CellEnd::AfterQuote) return "a cell goes on after its closing quote";
@@ -35,7 +35,7 @@ class CsvReader final : public FieldReader {
 
   std::string_view glance(std::string_view record, Slot wanted) override {
     for (const Slot slot : slotOfColumn_) {
-      const Cell cell = takeCell(record, dialect_.separator);
+      const CsvCell cell = takeCell(record, dialect_.separator);
       if (slot == wanted) return cell.hasDoubledQuotes ? "" : cell.text;
     }
     return {};

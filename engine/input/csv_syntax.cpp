@@ -22,8 +22,8 @@ CellEnd takeCellEnd(std::string_view& rest, char separator) {
   return next == separator ? CellEnd::Separator : CellEnd::Line;
 }
 
-Cell takeQuotedCell(std::string_view& rest, char separator) {
-  Cell cell;
+CsvCell takeQuotedCell(std::string_view& rest, char separator) {
+  CsvCell cell;
   std::size_t quote = rest.find('"', 1);
   while (quote != std::string_view::npos && rest.substr(quote + 1).starts_with('"')) {
     cell.hasDoubledQuotes = true;
@@ -42,12 +42,12 @@ Cell takeQuotedCell(std::string_view& rest, char separator) {
 
 }  // namespace
 
-std::string Cell::unescaped() const {
+std::string CsvCell::unescaped() const {
   if (!hasDoubledQuotes) return std::string(text);
   return absl::StrReplaceAll({text.data(), text.size()}, {{R"("")", R"(")"}});
 }
 
-Cell takeCell(std::string_view& rest, char separator) {
+CsvCell takeCell(std::string_view& rest, char separator) {
   skipCellPadding(rest, separator);
   if (rest.starts_with('"')) return takeQuotedCell(rest, separator);
   std::size_t length = 0;

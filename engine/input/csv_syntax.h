@@ -15,7 +15,7 @@ enum class CellEnd : std::uint8_t {
   AfterQuote  // something other than a separator follows the closing quote
 };
 
-struct Cell {
+struct CsvCell {
   std::string_view text;  // without the quotes and spaces around it
   bool hasDoubledQuotes = false;
   CellEnd end = CellEnd::Text;
@@ -24,7 +24,7 @@ struct Cell {
 };
 
 // Removes a cell and what ends it from `rest`. A quote is special only at the start of a cell.
-[[nodiscard]] Cell takeCell(std::string_view& rest, char separator);
+[[nodiscard]] CsvCell takeCell(std::string_view& rest, char separator);
 
 struct RowShape {
   std::size_t cells = 0;

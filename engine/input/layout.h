@@ -9,7 +9,7 @@
 namespace tidemark {
 
 // The start of a line in a file's content.
-struct Mark {
+struct LineStart {
   std::int64_t offset = 0;
   std::int64_t line = 1;
 
@@ -18,7 +18,7 @@ struct Mark {
 
 struct Layout {
   Dialect dialect;
-  Mark body;  // past a byte order mark and a header
+  LineStart body;  // past a byte order mark and a header
 };
 
 // Reads as much of the start of a file as it takes to tell, and consumes none of it.

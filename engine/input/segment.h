@@ -21,7 +21,7 @@ enum class ReplayOrder : std::uint8_t { Lines, ByArrival, ByEventTime };
 // position that a store keeps for a source, so members may only be added at the end.
 struct Segment {
   std::int64_t from = 0;  // 0, or the end of the segment before it
-  Mark end;
+  LineStart end;
   Hash128 hash;                // of all content up to `end`, which is how a file is known
   std::uint64_t headHash = 0;  // of the start of that, to rule out other files cheaply
   std::int64_t records = 0;
@@ -32,7 +32,7 @@ struct Segment {
   std::string sortedUnder;  // the pipeline's text, so that sorting again gives the same order
 
   std::int64_t done = 0;         // records, in the order of replay
-  Mark resumeAt;                 // where to read from, to get those that are not done
+  LineStart resumeAt;            // where to read from, to get those that are not done
   std::int64_t resumeIndex = 0;  // of the first record that this gives
 
   static auto packed(auto& self) {

@@ -28,8 +28,8 @@ void setPadded(std::string& bytes, std::string_view text) {
 
 }  // namespace
 
-Splitter::Splitter(std::unique_ptr<InputBuffer> buffer, Dialect dialect, Mark start, bool keepOpen,
-                   const StopFlag& stop)
+Splitter::Splitter(std::unique_ptr<InputBuffer> buffer, Dialect dialect, LineStart start,
+                   bool keepOpen, const StopFlag& stop)
     : buffer_(std::move(buffer)),
       dialect_(std::move(dialect)),
       keepOpen_(keepOpen),
@@ -66,8 +66,8 @@ Flow Splitter::take(Batch& batch, const StopFlag& stop) {
   return Flow::Going;
 }
 
-Mark Splitter::mark() const {
-  return oversize_ ? oversize_->start : Mark{buffer_->offset(), line_};
+LineStart Splitter::mark() const {
+  return oversize_ ? oversize_->start : LineStart{buffer_->offset(), line_};
 }
 
 Hash128 Splitter::hash() const {

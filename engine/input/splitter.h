@@ -25,7 +25,7 @@ enum class Flow : std::uint8_t {
 class Splitter {
  public:
   // Starts at `start`, which `buffer` must not have passed.
-  Splitter(std::unique_ptr<InputBuffer> buffer, Dialect dialect, Mark start, bool keepOpen,
+  Splitter(std::unique_ptr<InputBuffer> buffer, Dialect dialect, LineStart start, bool keepOpen,
            const StopFlag& stop);
 
   // Replaces the bytes and the raw records of `batch`.
@@ -34,7 +34,7 @@ class Splitter {
   [[nodiscard]] const Dialect& dialect() const { return dialect_; }
   [[nodiscard]] double fractionRead() const { return buffer_->fractionRead(); }
   // Where the next record would start, and the hash of all before it if the buffer keeps one.
-  [[nodiscard]] Mark mark() const;
+  [[nodiscard]] LineStart mark() const;
   [[nodiscard]] Hash128 hash() const;
   // Once it has ended: whether keepOpen left something at mark().
   [[nodiscard]] bool leftUnfinished() const;
@@ -47,7 +47,7 @@ class Splitter {
   };
   struct Oversize {
     std::string kept;
-    Mark start;
+    LineStart start;
     Hash128 hashBefore;
   };
   using Instant = std::chrono::steady_clock::time_point;
