@@ -55,6 +55,8 @@ struct PaneChange {
   Totals before;
   Totals after;
   bool open = false;  // the change goes out with the window's next revision, not at once
+
+  static auto packed(auto& self) { return std::tie(self.pane, self.before, self.after, self.open); }
 };
 
 // Some entries that met the same end, and a phrase for it: "past the cutoff, so not applied".

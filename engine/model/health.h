@@ -87,7 +87,8 @@ struct PartitionHealth {
   }
 };
 
-// The engine's figures now, and its totals since the store was made.
+// The engine's figures now, and its totals since the store was made. With the open panes and their
+// ids, this is all that it needs to go on after a restart.
 struct Health {
   Activity activity;
   std::int64_t appliedEntries = 0;
@@ -102,13 +103,16 @@ struct Health {
   std::int64_t waitingWindows = 0;  // over by the clock, and not yet complete
   Backlog backlog;
   std::vector<PartitionHealth> partitions;  // in the order first heard
+  std::optional<Time> watermarkStartsAt;    // once every partition has had time to speak
+  std::int64_t openIds = 0;
 
   [[nodiscard]] std::optional<Duration> watermarkLag() const;
   [[nodiscard]] double dropRatio() const;
   static auto packed(auto& self) {
     return std::tie(self.activity, self.appliedEntries, self.tooLateAfterEnd, self.firstClock,
                     self.clock, self.watermark, self.frontiers, self.revisions, self.stateBytes,
-                    self.openWindows, self.waitingWindows, self.backlog, self.partitions);
+                    self.openWindows, self.waitingWindows, self.backlog, self.partitions,
+                    self.watermarkStartsAt, self.openIds);
   }
 };
 
@@ -124,7 +128,7 @@ struct PartitionSample {
 struct HealthSample {
   TimeRange span;
   Activity activity;
-  // Levels, as they stood after the last thing that happened in the span. Merging keeps the worst.
+  // Levels, not counts: merging keeps the worst.
   std::optional<Duration> watermarkLag;
   std::int64_t stateBytes = 0;
   Backlog backlog;

@@ -1,6 +1,9 @@
 #include "engine/model/record.h"
 
+#include <fmt/core.h>
+
 #include "engine/model/hash.h"
+#include "engine/model/text.h"
 
 namespace tidemark {
 
@@ -11,6 +14,14 @@ HashedId HashedId::of(std::string_view id, std::string_view key, Decimal amount)
                              static_cast<std::uint64_t>(billionths >> 64) * 0x9E3779B97F4A7C15;
   return {hash.high, static_cast<std::uint32_t>(hash.low),
           static_cast<std::uint32_t>(hash64(key, seed))};
+}
+
+std::string describeFault(const Record& invalid, const RawRecord& raw) {
+  constexpr std::size_t kMostShown = 80;
+  std::string text = fmt::format("Line {}: {}", raw.line, printable(invalid.cause));
+  if (!invalid.value.empty()) text += fmt::format(": \"{}\"", printable(invalid.value, kMostShown));
+  if (raw.defect == Defect::Oversize) text += fmt::format("; it starts at byte {}", raw.offset);
+  return text + ".";
 }
 
 }  // namespace tidemark

@@ -26,6 +26,12 @@ struct HashedId {
   static auto packed(auto& self) { return std::tie(self.high, self.low, self.fingerprint); }
 };
 
+// The hash and the equality of a set of ids.
+struct ById {
+  std::size_t operator()(const HashedId& id) const { return id.high; }
+  bool operator()(const HashedId& a, const HashedId& b) const { return a.sameIdAs(b); }
+};
+
 // Why some bytes are invalid, whatever they would decode to. The journal holds these numbers.
 enum class Defect : std::uint8_t { None, Oversize, UnclosedQuote };
 
@@ -60,6 +66,9 @@ struct Record {
   std::string_view cause;      // the same for the same fault: field "amount" is not a number
   std::string_view value;      // what was found there, if anything
 };
+
+// Line 12: field "amount" is not a number: "NaN".
+[[nodiscard]] std::string describeFault(const Record& invalid, const RawRecord& raw);
 
 // How a source's bytes are laid out. It is decided once and stored with the source, so that a
 // stored record is always read the same way.

@@ -34,6 +34,10 @@ struct Pane {
 
   auto operator<=>(const Pane&) const = default;
   static auto packed(auto& self) { return std::tie(self.window, self.key); }
+  template <class Hash>
+  friend Hash AbslHashValue(Hash hash, const Pane& pane) {
+    return Hash::combine(std::move(hash), toMillis(pane.window.from), pane.key);
+  }
 };
 
 enum class RevisionKind : std::uint8_t { Early, OnTime, Correction, Final, Recompute, Approved };
@@ -70,6 +74,7 @@ struct Frontiers {
   Time closed = kDistantPast;
   Time cutoff = kDistantPast;
   Time expired = kDistantPast;
+  Time ended = kDistantPast;  // closed by the end of an input, ahead of the watermark
 
   [[nodiscard]] Stage stageOf(Window window) const {
     if (window.to > complete) return Stage::Open;
@@ -78,7 +83,7 @@ struct Frontiers {
     return window.to > expired ? Stage::PastCutoff : Stage::Expired;
   }
   static auto packed(auto& self) {
-    return std::tie(self.complete, self.closed, self.cutoff, self.expired);
+    return std::tie(self.complete, self.closed, self.cutoff, self.expired, self.ended);
   }
 };
 

@@ -29,6 +29,11 @@ struct RunReport {
   std::optional<Time> lastRecordAt;
   Time lastCommitAt;
   Duration lastCommitTook{};
+
+  static auto packed(auto& self) {
+    return std::tie(self.source, self.progress, self.caughtUp, self.inputEnded, self.lastRecordAt,
+                    self.lastCommitAt, self.lastCommitTook);
+  }
 };
 
 struct Status {

@@ -1,0 +1,197 @@
+#include "engine/model/pipeline_file.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "engine/model/error.h"
+#include "engine/model/setting_table.h"
+#include "engine/model/text.h"
+
+namespace tidemark {
+namespace {
+
+constexpr std::string_view kVersionPrefix = "fields.v";
+
+std::size_t editDistance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t at = 1; at <= b.size(); ++at) {
+      const bool same = absl::ascii_tolower(letter) == absl::ascii_tolower(b[at - 1]);
+      const std::size_t best = std::min({row[at] + 1, row[at - 1] + 1, diagonal + (same ? 0 : 1)});
+      diagonal = std::exchange(row[at], best);
+    }
+  }
+  return row.back();
+}
+
+void refuseUnsupported(const std::string& key) {
+  constexpr std::array kKafka{"source.brokers", "source.topic", "source.start", "source.kafka."};
+  constexpr std::array kShapes{"window.slide", "window.gap", "window.max_length"};
+  const auto isAmong = [&](const auto& prefixes) {
+    return std::ranges::any_of(prefixes,
+                               [&](const char* prefix) { return key.starts_with(prefix); });
+  };
+  if (isAmong(kKafka)) throw UsageError("{} is not supported: this version reads files only.", key);
+  if (isAmong(kShapes)) {
+    throw UsageError("{} is not supported: this version has tumbling windows only.", key);
+  }
+}
+
+// `prefix` is what stands before the settings' own keys.
+void setValue(const std::vector<Setting>& settings, const std::string& prefix,
+              const std::string& key, const SettingValue& value) {
+  std::vector<std::string> known;
+  for (const Setting& setting : settings) {
+    known.push_back(prefix + setting.key);
+    if (known.back() != key) continue;
+    try {
+      setting.read(value);
+      return;
+    } catch (const UsageError& error) {
+      throw UsageError("{} is {}, but {}.", key, value.toToml(), error.what());
+    }
+  }
+  // A key in the wrong section is a likelier slip than a misspelling.
+  const std::string name = "." + key.substr(key.rfind('.') + 1);
+  const auto moved =
+      std::ranges::find_if(known, [&](auto& other) { return other.ends_with(name); });
+  const bool movedOnly = moved != known.end() && editDistance(key, nearestName(key, known)) > 2;
+  throw UsageError("{} is not a setting. Did you mean {}?", printable(key),
+                   movedOnly ? *moved : nearestName(key, known));
+}
+
+void setValues(Pipeline& pipeline, const SettingValues& values, std::string_view origin) try {
+  const std::vector<Setting> settings = settingsOf(pipeline);
+  for (const auto& [key, value] : values) {
+    refuseUnsupported(key);
+    const std::size_t lastDot = key.rfind('.');
+    if (key.starts_with(kVersionPrefix) && lastDot > kVersionPrefix.size()) {
+      FieldSettings trial;
+      setValue(settingsOf(trial), key.substr(0, lastDot + 1), key, value);
+      const std::string version = key.substr(0, lastDot).substr(kVersionPrefix.size());
+      pipeline.versionOverrides[version][key.substr(lastDot + 1)] = value.toToml();
+    } else {
+      setValue(settings, "", key, value);
+    }
+  }
+} catch (const UsageError& error) {
+  throw UsageError("{}: {}", origin, error.what());
+}
+
+void checkTogether(const Pipeline& pipeline) {
+  const LatenessSettings& lateness = pipeline.lateness;
+  if (lateness.cutoff < lateness.allowed) {
+    throw UsageError("lateness.cutoff ({}) must be at least lateness.allowed ({}). Raise it too.",
+                     formatDuration(lateness.cutoff), formatDuration(lateness.allowed));
+  }
+  if (pipeline.retention && *pipeline.retention < lateness.cutoff) {
+    throw UsageError("store.retention ({}) must be at least lateness.cutoff ({}), or \"off\".",
+                     formatDuration(*pipeline.retention), formatDuration(lateness.cutoff));
+  }
+  for (const auto& [version, overrides] : pipeline.versionOverrides) {
+    const FieldSettings fields = fieldsOfVersion(pipeline, version);
+    if (fields.keys.size() != pipeline.fields.keys.size()) {
+      throw UsageError("fields.v{}.keys must name as many fields as fields.keys does.", version);
+    }
+    if (fields.id.size() != pipeline.fields.id.size()) {
+      throw UsageError("fields.v{}.id must name as many fields as fields.id does.", version);
+    }
+    if (fields.amount.empty() != pipeline.fields.amount.empty()) {
+      throw UsageError("fields.v{}.amount and fields.amount must both name a field, or neither.",
+                       version);
+    }
+  }
+}
+
+struct Spelling {
+  std::string toml;
+  bool definesResults = false;
+};
+
+// By the key as TOML writes it.
+std::map<std::string, Spelling> spellOut(Pipeline pipeline) {
+  std::map<std::string, Spelling> spelled;
+  for (const Setting& setting : settingsOf(pipeline)) {
+    spelled[setting.key] = {setting.write().toToml(), setting.definesResults};
+  }
+  for (const auto& [version, overrides] : pipeline.versionOverrides) {
+    std::string table = "v" + version;
+    if (!std::ranges::all_of(table, absl::ascii_isalnum)) table = SettingValue{{table}}.toToml();
+    for (const auto& [name, toml] : overrides) {
+      spelled[fmt::format("fields.{}.{}", table, name)] = {toml};
+    }
+  }
+  return spelled;
+}
+
+}  // namespace
+
+Pipeline parsePipeline(std::string_view toml, std::string_view origin,
+                       const std::vector<std::string>& overrides) {
+  Pipeline pipeline;
+  setValues(pipeline, readToml(toml, origin), origin);
+  return withOverrides(pipeline, overrides);
+}
+
+Pipeline withOverrides(const Pipeline& pipeline, const std::vector<std::string>& overrides) {
+  Pipeline changed = pipeline;
+  for (const std::string& assignment : overrides) {
+    setValues(changed, readOverride(assignment), "--set");
+  }
+  checkTogether(changed);
+  return changed;
+}
+
+std::string formatPipeline(const Pipeline& pipeline) {
+  std::string text;
+  for (const auto& [key, spelling] : spellOut(pipeline)) {
+    text += fmt::format("{} = {}\n", key, spelling.toml);
+  }
+  return text;
+}
+
+FieldSettings fieldsOfVersion(const Pipeline& pipeline, const std::string& version) {
+  FieldSettings fields = pipeline.fields;
+  const auto found = pipeline.versionOverrides.find(version);
+  if (found == pipeline.versionOverrides.end()) return fields;
+  const std::vector<Setting> settings = settingsOf(fields);
+  for (const auto& [name, toml] : found->second) {
+    setValue(settings, "", name, readOverride(fmt::format("{}={}", name, toml)).at(name));
+  }
+  return fields;
+}
+
+std::string describeChange(const Pipeline& stored, const Pipeline& wanted) {
+  std::map<std::string, Spelling> before = spellOut(stored);
+  std::map<std::string, Spelling> after = spellOut(wanted);
+  for (const auto& [key, spelling] : before) after.try_emplace(key, Spelling{"nothing"});
+  std::vector<std::string> changes;
+  std::vector<std::string> refused;
+  for (const auto& [key, now] : after) {
+    const std::string& was = before.try_emplace(key, Spelling{"nothing"}).first->second.toml;
+    if (was == now.toml) continue;
+    (now.definesResults ? refused : changes)
+        .push_back(fmt::format("{} from {} to {}", key, was, now.toml));
+  }
+  if (!refused.empty()) {
+    throw UsageError(
+        "Changing {} would change what the stored results mean. Keep the stored settings, or use "
+        "another store with --store.",
+        absl::StrJoin(refused, " and "));
+  }
+  return absl::StrJoin(changes, "; ");
+}
+
+std::string nearestName(std::string_view word, const std::vector<std::string>& candidates) {
+  const auto nearest = std::ranges::min_element(
+      candidates, {}, [&](const std::string& name) { return editDistance(word, name); });
+  return nearest == candidates.end() ? "" : *nearest;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/model/health.h"
+#include "engine/model/pipeline.h"
+
+namespace tidemark {
+
+// Follows the slowest partition that is not idle, and never goes back.
+class WatermarkTracker {
+ public:
+  WatermarkTracker(const WatermarkSettings& settings, const Health& saved);
+
+  void useSettings(const WatermarkSettings& settings);
+
+  // The partition was heard at `clock`. Call update() next.
+  void note(std::string_view partition, Time eventTime, Time clock);
+  // Returns whether the watermark rose.
+  bool update(Time clock);
+
+  [[nodiscard]] std::optional<Time> watermark() const { return watermark_; }
+
+  // With no more records, the watermark stands still until this clock, unless it risesWithClock.
+  [[nodiscard]] Time nextChange(Time clock) const {
+    return startsAt_ && clock < *startsAt_ ? std::min(*startsAt_, nextIdle_) : nextIdle_;
+  }
+  [[nodiscard]] bool risesWithClock() const {
+    return settings_.advanceWhenAllIdle && active_.empty() && !partitions_.empty();
+  }
+  // While it risesWithClock.
+  [[nodiscard]] Time clockWhenReaching(Time watermark) const {
+    return lastHeard_ + (watermark + settings_.outOfOrderness - greatest_);
+  }
+
+  [[nodiscard]] const std::vector<PartitionHealth>& partitions() const { return partitions_; }
+  void report(Health& health) const;
+
+ private:
+  void findSlowest();
+  void markIdle(Time clock);
+
+  WatermarkSettings settings_;
+  std::vector<PartitionHealth> partitions_;
+  absl::flat_hash_map<std::string, std::size_t> indexOf_;
+  std::vector<std::size_t> active_;
+  std::optional<Time> startsAt_;
+  std::optional<Time> watermark_;
+  Time greatest_ = kDistantPast;
+  Time lastHeard_ = kDistantPast;
+
+  // These spare a look at every partition for each record.
+  std::size_t slowest_ = 0;            // of the active ones
+  Time othersReached_ = kDistantPast;  // no other active partition is behind this
+  Time nextIdle_ = kDistantFuture;     // none falls idle before this
+};
+
+}  // namespace tidemark
