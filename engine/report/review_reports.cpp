@@ -35,6 +35,16 @@ bool writeAsData(const ReportOutput& out, const std::vector<PaneChange>& changes
   return out.format != Format::Table;
 }
 
+// Why some entries were not decided as asked.
+void writeTallies(std::ostream& out, const Effect& effect) {
+  for (const std::vector<Tally>* tallies : {&effect.held, &effect.skipped}) {
+    for (const Tally& tally : *tallies) {
+      out << fmt::format("  {}: {}\n", countOf(tally.entries, "entry", "entries"),
+                         printable(tally.what));
+    }
+  }
+}
+
 void writeBalance(const ReportOutput& out, const Balance& balance) {
   std::vector<std::pair<std::string, Totals>> lines{{"Batch total", balance.batch}};
   for (std::size_t index = 0; index < balance.shares.size(); ++index) {
@@ -126,6 +136,16 @@ void writePreview(const ReportOutput& out, const Preview& preview) {
   writeListing(out.stream, out.format, out.pipeline, preview.changes);
   if (!preview.changes.empty()) out.stream << '\n';
   out.stream << printable(describeEffect(preview.effect, true)) << '\n';
+  writeTallies(out.stream, preview.effect);
+}
+
+void writeReceipt(const ReportOutput& out, const AuditRecord& record) {
+  if (out.format != Format::Table) {
+    writeListing<AuditRecord>(out.stream, out.format, out.pipeline, {record});
+    return;
+  }
+  out.stream << printable(describeAudit(record)) << '\n';
+  writeTallies(out.stream, record.effect);
 }
 
 void writeAuditRecord(const ReportOutput& out, const AuditRecord& record,
@@ -141,6 +161,7 @@ void writeAuditRecord(const ReportOutput& out, const AuditRecord& record,
                           {"What changed", describeAudit(record)},
                           {"Entries", printable(record.entries, kLongestIdList)},
                           {"Undone by", record.undoneBy ? std::to_string(*record.undoneBy) : ""}});
+  writeTallies(out.stream, record.effect);
   if (!changes.empty()) out.stream << '\n';
   writeListing(out.stream, out.format, out.pipeline, changes);
 }

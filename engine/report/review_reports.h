@@ -19,6 +19,8 @@ struct ReportOutput {
 void writeEntry(const ReportOutput& out, const Entry& entry);
 void writeTrace(const ReportOutput& out, const std::vector<TracedCopy>& copies);
 
+// What a decision did; for programs, its audit record.
+void writeReceipt(const ReportOutput& out, const AuditRecord& record);
 // JSON is one object with a list of changes; CSV is those changes alone.
 void writePreview(const ReportOutput& out, const Preview& preview);
 void writeAuditRecord(const ReportOutput& out, const AuditRecord& record,
