@@ -67,7 +67,21 @@ TimeRange Session::range() const {
 
 void Session::setRange(const RangeChoice& choice) {
   if (choice == rangeChoice_) return;
+  beforeZoom_.clear();
   rangeChoice_ = choice;
+  Q_EMIT rangeChanged();
+}
+
+void Session::zoomTo(TimeRange range) {
+  if (RangeChoice(range) == rangeChoice_) return;
+  beforeZoom_.push_back(std::exchange(rangeChoice_, range));
+  Q_EMIT rangeChanged();
+}
+
+void Session::zoomOut() {
+  if (!zoomed()) return;
+  rangeChoice_ = beforeZoom_.back();
+  beforeZoom_.pop_back();
   Q_EMIT rangeChanged();
 }
 

@@ -50,6 +50,10 @@ class Session : public QObject {
   // The choice as it stands at the present clock. Its ends may be open.
   [[nodiscard]] TimeRange range() const;
   void setRange(const RangeChoice& choice);
+  // Unlike setRange(), these two remember the way back.
+  void zoomTo(TimeRange range);
+  void zoomOut();
+  [[nodiscard]] bool zoomed() const { return !beforeZoom_.empty(); }
 
   // In the chosen zone. The year is added where it is not the clock's.
   [[nodiscard]] QString dateTime(Time time) const;    // 2 Mar 14:00:00
@@ -78,6 +82,7 @@ class Session : public QObject {
   QString lostBecause_;
   TimeZone zone_;
   RangeChoice rangeChoice_;
+  std::vector<RangeChoice> beforeZoom_;
   QTimer nextPoll_;
   Query polling_;
 };

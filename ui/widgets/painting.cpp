@@ -54,8 +54,8 @@ void paintShape(QPainter& painter, QPointF centre, Shape shape, Tone tone, qreal
   painter.setRenderHint(QPainter::Antialiasing);
   painter.translate(centre);
   const bool outlined = shape == Shape::Ring || shape == Shape::Cross;
-  painter.setPen(outlined ? QPen(colorOf(tone), size / 5.5) : QPen(Qt::NoPen));
-  painter.setBrush(outlined ? QBrush() : QBrush(colorOf(tone)));
+  painter.setPen(outlined ? QPen(inkOf(tone), size / 5.5) : QPen(Qt::NoPen));
+  painter.setBrush(outlined ? QBrush() : QBrush(inkOf(tone)));
   switch (shape) {
     case Shape::None: break;
     case Shape::Dot: painter.drawEllipse(QPointF(), r, r); break;

@@ -79,6 +79,11 @@ class ColumnHeader : public QHeaderView {
     setSortIndicator(-1, Qt::AscendingOrder);
   }
 
+  void useFirstTitleAsHeading() {
+    heading_ = true;
+    setFixedHeight(TableView::kHeaderHeight + 4);
+  }
+
  protected:
   void paintSection(QPainter* painter, const QRect& rect, int section) const override {
     constexpr int kArrow = 12;
@@ -87,6 +92,12 @@ class ColumnHeader : public QHeaderView {
     const Cell title{column.title, sorted ? Tone::Text : Tone::Muted};
     const QRect text = textRectOf(rect, section, count());
     paintRule(*painter, rect, rect.bottom());
+    if (heading_ && section == 0) {
+      painter->setFont(textFont(TextSize::Medium, QFont::DemiBold));
+      painter->setPen(colorOf(Tone::Text));
+      painter->drawText(text, Qt::AlignVCenter, column.title);
+      return;
+    }
     paintCell(*painter, text, title, column.numeric ? Qt::AlignRight : Qt::AlignLeft);
     if (!sorted) return;
     const int reach = std::min(widthOf(title) + 2, text.width() + kGap - kArrow);
@@ -97,6 +108,7 @@ class ColumnHeader : public QHeaderView {
 
  private:
   const PagedModel* model_;
+  bool heading_ = false;
 };
 
 }  // namespace
@@ -138,6 +150,10 @@ void TableView::setEmptyText(const QString& headline, const QString& hint) {
 
 void TableView::setRowHeight(int height) {
   verticalHeader()->setDefaultSectionSize(height);
+}
+
+void TableView::useFirstTitleAsHeading() {
+  static_cast<ColumnHeader*>(horizontalHeader())->useFirstTitleAsHeading();
 }
 
 void TableView::sortOrRestore(int column, Qt::SortOrder order) {

@@ -22,6 +22,8 @@ class TableView : public QTableView {
 
   void setEmptyText(const QString& headline, const QString& hint = {});
   void setRowHeight(int height);
+  // Makes the first column's title look like a card's, for a table that fills an untitled card.
+  void useFirstTitleAsHeading();
   // What stands in place of the rows; empty if there are some.
   [[nodiscard]] QString placeholder() const;
 

@@ -90,9 +90,14 @@ QColor colorOf(Surface surface) {
   return shadeOf(kSurfaces[static_cast<std::size_t>(surface)]);
 }
 
+QColor inkOf(Tone tone) {
+  if (tone == Tone::Warning) return shadeOf({"amber", 0xD68A00, 0xF0B24A});
+  return colorOf(tone);
+}
+
 QColor washOf(Tone tone, float strength) {
   const QColor card = colorOf(Surface::Card);
-  const QColor ink = colorOf(tone);
+  const QColor ink = inkOf(tone);
   return QColor::fromRgbF(std::lerp(card.redF(), ink.redF(), strength),
                           std::lerp(card.greenF(), ink.greenF(), strength),
                           std::lerp(card.blueF(), ink.blueF(), strength));

@@ -38,6 +38,8 @@ class Theme : public QObject {
 
 [[nodiscard]] QColor colorOf(Tone tone);
 [[nodiscard]] QColor colorOf(Surface surface);
+// For lines and shapes, which need less contrast than text and more difference from each other.
+[[nodiscard]] QColor inkOf(Tone tone);
 // A card's colour with some of the tone mixed in, to go behind text or around it.
 [[nodiscard]] QColor washOf(Tone tone, float strength = 0.12F);
 

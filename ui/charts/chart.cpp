@@ -1,0 +1,148 @@
+#include "ui/charts/chart.h"
+
+#include <QBuffer>
+#include <QContextMenuEvent>
+#include <QFileDialog>
+#include <QSaveFile>
+
+#include "engine/model/error.h"
+#include "ui/charts/plot.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/painting.h"
+
+namespace tidemark::ui {
+namespace {
+
+constexpr int kLegendHeight = 16;
+constexpr int kSwatchRoom = 12;
+
+bool writeWhole(const QString& path, const QByteArray& bytes) {
+  QSaveFile file(path);
+  if (!file.open(QFile::WriteOnly) || file.write(bytes) < 0 || !file.commit()) {
+    throw Error("Cannot save {}: {}. Choose another folder.", path.toStdString(),
+                file.errorString().toStdString());
+  }
+  return true;
+}
+
+// Shortens the longest names, so that every value is in sight.
+std::vector<Chart::LegendItem> fitted(std::vector<Chart::LegendItem> items, int room) {
+  const auto overflows = [&] {
+    int needed = -kGap;
+    for (const Chart::LegendItem& item : items) {
+      needed += kSwatchRoom + widthOf({item.name}) + 4 +
+                widthOf({.text = item.value, .strong = true}) + kGap;
+    }
+    return needed > room;
+  };
+  while (!items.empty() && overflows()) {
+    QString& name = std::ranges::max_element(items, {}, [](const auto& item) {
+                      return item.name.size();
+                    })->name;
+    if (name.size() <= 4) break;
+    name = name.chopped(2) + '.';
+  }
+  return items;
+}
+
+}  // namespace
+
+Chart::Chart(Session& session, ChartCursor& cursor)
+    : cursor_(cursor),
+      plot_(new Plot(session, cursor)),
+      more_(iconButton("more", "Chart actions")) {
+  more_->setMenu(menu_);
+  header()->addWidget(more_);
+  header()->setContentsMargins(kPadding - 1, 4, kGap, 2);
+  body()->setContentsMargins(2, kLegendHeight, 2, 2);
+  body()->addWidget(plot_);
+
+  QAction* back = menu_->addAction("Zoom out", &session, &Session::zoomOut);
+  connect(menu_, &QMenu::aboutToShow, back,
+          [back, &session] { back->setEnabled(session.zoomed()); });
+  menu_->addAction("Save as PNG…", this, [this] { askToSave("png"); });
+  menu_->addAction("Save as CSV…", this, [this] { askToSave("csv"); });
+  connect(&cursor, &ChartCursor::moved, this, qOverload<>(&QWidget::update));
+}
+
+const ChartData& Chart::data() const {
+  return plot_->data();
+}
+
+void Chart::setData(ChartData data) {
+  plot_->setData(std::move(data));
+  plot_->setAccessibleName(accessibleName());
+  update();
+}
+
+void Chart::setPlaceholder(const QString& text) {
+  plot_->setPlaceholder(text);
+  update();
+}
+
+void Chart::setExplanation(const QString& text) {
+  header()->parentWidget()->setToolTip(plainTooltip(text));
+  plot_->setAccessibleDescription(text);
+}
+
+std::vector<Chart::LegendItem> Chart::legend() const {
+  const ChartData& shown = data();
+  const std::optional<Time> time = cursor_.time();
+  std::vector<LegendItem> items;
+  for (const ChartSeries& series : shown.series) {
+    const ChartPoint* point = series.points.empty() ? nullptr : &series.points.back();
+    if (time) point = shown.pointNear(series, *time);
+    items.push_back({series.name, point != nullptr ? describeValue(point->value, shown.unit) : "–",
+                     series.tone});
+  }
+  return items;
+}
+
+void Chart::paintEvent(QPaintEvent* event) {
+  Card::paintEvent(event);
+  QPainter painter(this);
+  QRect rest(kPadding, plot_->y() - kLegendHeight - 2, width() - kPadding - kGap, kLegendHeight);
+  const auto put = [&](const Cell& cell, int after) {
+    if (rest.width() > 0) paintCell(painter, rest, cell);
+    rest.setLeft(rest.left() + widthOf(cell) + after);
+  };
+  for (const LegendItem& item : fitted(legend(), rest.width())) {
+    painter.fillRect(rest.left(), rest.center().y(), kGap, 3, inkOf(item.tone));
+    rest.setLeft(rest.left() + kSwatchRoom);
+    put({item.name, Tone::Muted}, 4);
+    put({.text = item.value, .strong = true}, kGap);
+  }
+  if (data().marks.empty()) return;
+  const Time time = cursor_.time().value_or(data().range.to);
+  const auto nearest = std::ranges::min_element(
+      data().marks, {}, [time](const ChartMark& mark) { return abs(mark.at - time); });
+  put({nearest->label, Tone::Muted, Shape::Diamond}, 0);
+}
+
+void Chart::contextMenuEvent(QContextMenuEvent* event) {
+  menu_->popup(event->globalPos());
+}
+
+void Chart::askToSave(const QString& suffix) {
+  auto* dialog =
+      new QFileDialog(this, "Save the chart", {}, suffix.toUpper() + " (*." + suffix + ')');
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setDefaultSuffix(suffix);
+  dialog->selectFile(accessibleName().toLower().replace(' ', '-') + '.' + suffix);
+  connect(dialog, &QFileDialog::fileSelected, this, &Chart::save);
+  dialog->open();
+}
+
+void Chart::save(const QString& path) {
+  QBuffer content;
+  if (path.endsWith(".csv", Qt::CaseInsensitive)) {
+    content.setData(QByteArray::fromStdString(data().toCsv()));
+  } else {
+    grab().save(&content, "PNG");
+  }
+  saving_.refresh([path, bytes = content.data()] { return writeWhole(path, bytes); }, [](bool) {},
+                  [this](const QString& message) { Q_EMIT failed(message); });
+}
+
+}  // namespace tidemark::ui

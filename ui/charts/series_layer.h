@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QRectF>
+#include <vector>
+
+#include "ui/models/chart_data.h"
+
+class QAbstractSeries;
+class QAreaSeries;
+class QChart;
+class QLineSeries;
+
+namespace tidemark::ui {
+
+// Turns ChartData into Qt Charts' series, in a plot whose axes both run from 0 to 1. A series of
+// Qt's cannot have a gap, so each unbroken run is one; they are reused, as adding them is slow.
+class SeriesLayer {
+ public:
+  struct Dot {
+    QPointF place;
+    Tone tone;
+  };
+
+  explicit SeriesLayer(QChart& chart);
+
+  void setArea(const QRectF& area);
+  void show(const ChartData& data, const ValueAxis& axis);
+  // Points that no line goes through. They are for the caller to paint.
+  [[nodiscard]] const std::vector<Dot>& dots() const { return dots_; }
+
+ private:
+  void attach(QAbstractSeries* series);
+  void showLine(std::size_t index, const QList<QPointF>& places, Tone tone);
+  void showArea(std::size_t index, const QList<QPointF>& places, Tone tone);
+
+  QChart& chart_;
+  std::vector<QLineSeries*> lines_;
+  std::vector<QAreaSeries*> areas_;
+  std::vector<Dot> dots_;
+};
+
+}  // namespace tidemark::ui

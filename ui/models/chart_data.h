@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ui/models/axis.h"
+#include "ui/models/cell.h"
+
+namespace tidemark::ui {
+
+// A value that stands for the step of time that starts at `from`.
+struct ChartPoint {
+  Time from;
+  double value = 0;
+};
+
+struct ChartSeries {
+  QString name;
+  Tone tone = Tone::Accent;
+  std::vector<ChartPoint> points;  // by time; none where nothing is known
+};
+
+struct Threshold {
+  double value = 0;
+  QString label;
+};
+
+struct ChartMark {
+  Time at;
+  QString label;
+};
+
+// All that a chart shows.
+struct ChartData {
+  Unit unit = Unit::Count;
+  Scale scale = Scale::Linear;
+  TimeRange range;
+  Duration step{};
+  std::vector<ChartSeries> series;
+  std::optional<Threshold> threshold;
+  std::vector<ChartMark> marks;
+
+  [[nodiscard]] bool empty() const;
+  // Where a point is drawn: in the middle of its step, as far as that is in the range.
+  [[nodiscard]] Time middleOf(const ChartPoint& point) const;
+  // The point that a cursor at `time` reads, or null in a gap.
+  [[nodiscard]] const ChartPoint* pointNear(const ChartSeries& line, Time time) const;
+  // The stretches of a series that are drawn as lines. A silence that is much longer than is usual
+  // for the series lies between two, so a sparse recording is still a line and an outage a gap.
+  [[nodiscard]] std::vector<std::vector<ChartPoint>> runsOf(const ChartSeries& line) const;
+  // One row for each step, with a column for each series.
+  [[nodiscard]] std::string toCsv() const;
+};
+
+}  // namespace tidemark::ui

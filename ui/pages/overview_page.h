@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+
+#include "engine/report/diagnosis.h"
+#include "ui/charts/chart.h"
+#include "ui/pages/digest_card.h"
+#include "ui/pages/partition_card.h"
+#include "ui/widgets/banner.h"
+
+namespace tidemark::ui {
+
+// The state of the pipeline at a glance: a headline, figures, charts and partitions.
+class OverviewPage : public ConsolePage {
+  Q_OBJECT
+
+ public:
+  explicit OverviewPage(Session& session);
+
+ protected:
+  void refresh() override;
+
+ private:
+  struct FigureLabels {
+    Label* title = new Label({}, Tone::Muted);
+    Label* value = new Label({}, Tone::Text, TextSize::Large, QFont::DemiBold);
+    Label* detail = new Label({}, Tone::Muted);
+  };
+
+  QWidget* makeFigures();
+  QWidget* makeDetails();
+  Chart* makeChart();
+  void showHeadline();
+  void showEvidence();
+  void showReport(const HealthReport& report);
+  void showTitles(const HealthReport& report);
+
+  ChartCursor* cursor_ = new ChartCursor(this);
+  Banner* headline_ = new Banner(TextSize::Large);
+  Banner* error_ = new Banner;
+  QPushButton* waiting_;
+  QPushButton* evidence_;
+  QWidget* details_ = nullptr;
+  std::array<FigureLabels, HealthReport::kFigures> figures_;
+  std::array<Chart*, HealthReport::kCharts> charts_{};
+  PartitionCard* partitions_;
+  DigestCard* digest_;
+  Diagnosis diagnosis_;
+  Query reading_;
+};
+
+}  // namespace tidemark::ui

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/charts/chart_cursor.h"
+#include "ui/models/health_report.h"
+#include "ui/models/paged_table.h"
+#include "ui/models/session.h"
+#include "ui/widgets/card.h"
+#include "ui/widgets/table_view.h"
+
+namespace tidemark::ui {
+
+// The partitions, worst first, each with a lane that shows when it was over the lag limit or idle.
+class PartitionCard : public Card {
+  Q_OBJECT
+
+ public:
+  PartitionCard(const Session& session, const ChartCursor& cursor);
+
+  void setReport(const HealthReport& report);
+  void select(const std::string& partition);
+
+ private:
+  PagedTable<PartitionRow>* rows_;
+  TableView* table_;
+  TimeRange range_;
+};
+
+}  // namespace tidemark::ui

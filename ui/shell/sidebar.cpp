@@ -1,0 +1,151 @@
+#include "ui/shell/sidebar.h"
+
+#include <QAbstractButton>
+
+#include "engine/model/text.h"
+#include "ui/shell/logo.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/painting.h"
+
+namespace tidemark::ui {
+
+class NavigationButton : public QAbstractButton {
+ public:
+  explicit NavigationButton(const PageLink& link) : icon_(link.icon) {
+    setText(link.name);
+    setCheckable(true);
+    setFixedHeight(32);
+    setFocusPolicy(Qt::TabFocus);
+    setAttribute(Qt::WA_Hover);
+  }
+
+  void setCount(std::int64_t count) {
+    if (std::exchange(count_, count) == count) return;
+    setAccessibleDescription(count == 0 ? QString() : qt(describeCount(count) + " pending"));
+    update();
+  }
+
+ protected:
+  void nextCheckState() override {}  // the page that is shown decides
+
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    const QColor hover = underMouse() ? washOf(Tone::Muted) : QColor(Qt::transparent);
+    const QColor fill = isChecked() ? colorOf(Surface::Selection) : hover;
+    paintBox(painter, rect(), fill, hasFocus() ? colorOf(Tone::Accent) : fill, 4);
+    iconOf(icon_, isChecked() ? Tone::Accent : Tone::Muted).paint(&painter, {kGap, kGap, 16, 16});
+    painter.setFont(textFont(TextSize::Medium, isChecked() ? QFont::Medium : QFont::Normal));
+    painter.setPen(colorOf(isChecked() ? Tone::Text : Tone::Muted));
+    painter.drawText(rect().adjusted(32, 0, 0, 0), Qt::AlignVCenter, text());
+    if (count_ > 0) paintBadge(painter);
+  }
+
+ private:
+  void paintBadge(QPainter& painter) const {
+    constexpr std::int64_t kMillion = 1'000'000;
+    const Cell count{qt(count_ < kMillion ? describeCount(count_)
+                                          : fmt::format("{:.1f} M", ratioOf(count_, kMillion))),
+                     isChecked() ? Tone::Accent : Tone::Text};
+    const int badgeWidth = widthOf(count) + 12;
+    const QRect badge(width() - badgeWidth - 4, 6, badgeWidth, 20);
+    const QColor fill = washOf(Tone::Muted, 0.18F);
+    if (!isChecked()) paintBox(painter, badge, fill, fill, 9.5);
+    paintCell(painter, badge.adjusted(6, 0, 0, 0), count);
+  }
+
+  QString icon_;
+  std::int64_t count_ = 0;
+};
+
+namespace {
+
+std::vector<std::pair<const char*, std::string>> mainSettingsOf(const Pipeline& pipeline) {
+  return {
+      {"Window", describeDuration(pipeline.window.size)},
+      {"Out of order", describeDuration(pipeline.watermark.outOfOrderness)},
+      {"Allowed lateness", describeDuration(pipeline.lateness.allowed)},
+      {"Cutoff", describeDuration(pipeline.lateness.cutoff)},
+      {"Recompute",
+       pipeline.recomputeEvery ? "every " + describeDuration(*pipeline.recomputeEvery) : "off"}};
+}
+
+}  // namespace
+
+Sidebar::Sidebar(const Session& session) : session_(session) {
+  setProperty("kind", "chrome");
+  setFixedWidth(192);
+  auto* brand = new QWidget;
+  brand->setFixedHeight(kTopBarHeight);
+  auto* name = new QHBoxLayout(brand);
+  name->setContentsMargins(kPadding, 0, 0, 0);
+  name->setSpacing(kGap);
+  name->addWidget(new Logo(24));
+  name->addWidget(new Label("Tidemark", Tone::Text, TextSize::Medium, QFont::DemiBold), 1);
+
+  auto* links = new QVBoxLayout;
+  links->setContentsMargins(kGap, kGap, kGap, kGap);
+  links->setSpacing(kGap);
+  for (const PageLink& link : kPageLinks) {
+    auto* button = buttons_[link.page] = new NavigationButton(link);
+    links->addWidget(button);
+    connect(button, &QAbstractButton::clicked, this, [this, link] { Q_EMIT chosen(link.page); });
+  }
+
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(brand);
+  layout->addWidget(divider());
+  layout->addLayout(links);
+  layout->addStretch();
+  layout->addLayout(makeSummary());
+  connect(&session, &Session::statusChanged, this, &Sidebar::showStatus);
+  showStatus();
+}
+
+QLayout* Sidebar::makeSummary() {
+  auto* summary = new QVBoxLayout;
+  summary->setContentsMargins(kPadding, 0, kPadding, kPadding);
+  summary->setSpacing(kGap + 1);
+  summary->addWidget(divider());
+  summary->addWidget(new Label("Pipeline", Tone::Muted, TextSize::Small, QFont::DemiBold));
+  for (const auto& setting : mainSettingsOf(session_.pipeline())) {
+    auto* row = new QHBoxLayout;
+    row->setSpacing(2);
+    row->addWidget(new Label(setting.first, Tone::Muted));
+    row->addStretch();
+    row->addWidget(settings_.emplace_back(new Label));
+    summary->addLayout(row);
+  }
+  return summary;
+}
+
+void Sidebar::setCurrent(PageId page) {
+  for (const auto& [id, button] : buttons_) button->setChecked(id == page);
+}
+
+void Sidebar::showStatus() {
+  for (std::size_t row = 0; const auto& setting : mainSettingsOf(session_.pipeline())) {
+    settings_[row++]->setText(qt(setting.second));
+  }
+  buttons_[PageId::Quarantine]->setCount(session_.status().pendingEntries());
+  countProposals();
+}
+
+// Counting reads every entry past the cutoff, so it is done only when the answer may differ.
+void Sidebar::countProposals() {
+  std::pair<std::int64_t, AuditId> now(0, session_.status().lastAudit);
+  for (const EntryGroup& group : session_.status().pendingGroups) {
+    if (group.reason == Reason::PastCutoff) now.first += group.totals.count;
+  }
+  if (std::exchange(counted_, now) == now) return;
+  counting_.refresh(
+      [client = session_.client(), any = now.first > 0] {
+        return any ? client->countProposals() : 0;
+      },
+      [this](std::int64_t count) { buttons_[PageId::Approvals]->setCount(count); },
+      [this](const QString&) { counted_.reset(); });  // the Approvals page shows the error
+}
+
+}  // namespace tidemark::ui

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QBoxLayout>
+#include <QFrame>
+#include <array>
+#include <map>
+
+#include "ui/pages/console_page.h"
+#include "ui/widgets/label.h"
+
+namespace tidemark::ui {
+
+inline constexpr int kTopBarHeight = 48;
+
+struct PageLink {
+  PageId page;
+  const char* name;
+  const char* icon;
+};
+
+inline constexpr std::array kPageLinks{PageLink{PageId::Overview, "Overview", "overview"},
+                                       PageLink{PageId::Windows, "Windows", "windows"},
+                                       PageLink{PageId::Quarantine, "Quarantine", "quarantine"},
+                                       PageLink{PageId::Approvals, "Approvals", "check-circle"},
+                                       PageLink{PageId::Audit, "Audit", "audit"}};
+
+class NavigationButton;
+
+// The pages with what is pending on each, and the pipeline's main settings.
+class Sidebar : public QFrame {
+  Q_OBJECT
+
+ public:
+  explicit Sidebar(const Session& session);
+
+  void setCurrent(PageId page);
+
+ Q_SIGNALS:
+  void chosen(tidemark::ui::PageId page);
+
+ private:
+  QLayout* makeSummary();
+  void showStatus();
+  void countProposals();
+
+  const Session& session_;
+  std::map<PageId, NavigationButton*> buttons_;
+  std::vector<Label*> settings_;
+  // The entries past the cutoff and the last decision, when proposals were last counted.
+  std::optional<std::pair<std::int64_t, AuditId>> counted_;
+  Query counting_;
+};
+
+}  // namespace tidemark::ui

@@ -1,0 +1,117 @@
+#include "ui/shell/top_bar.h"
+
+#include <QBoxLayout>
+
+#include "engine/model/text.h"
+#include "ui/shell/sidebar.h"
+#include "ui/shell/time_menus.h"
+#include "ui/shell/transport.h"
+#include "ui/widgets/controls.h"
+
+namespace tidemark::ui {
+namespace {
+
+Cell modeCell(const char* word, Shape shape, Tone tone) {
+  return {.text = word, .tone = tone, .shape = shape, .shapeTone = tone, .strong = true};
+}
+
+QLineEdit* traceBox() {
+  QLineEdit* box = searchBox("Trace an event id");
+  box->setMinimumWidth(196);
+  box->setMaximumWidth(256);
+  auto* hint = new Label("Ctrl+K", Tone::Muted);
+  hint->setAttribute(Qt::WA_TransparentForMouseEvents);
+  auto* layout = new QHBoxLayout(box);
+  layout->setContentsMargins(0, 0, 10, 0);
+  layout->addWidget(hint, 0, Qt::AlignRight);
+  QObject::connect(box, &QLineEdit::textChanged, hint,
+                   [hint](const QString& text) { hint->setVisible(text.isEmpty()); });
+  return box;
+}
+
+}  // namespace
+
+TopBar::TopBar(Session& session, Replay* replay)
+    : session_(session), replay_(replay), trace_(traceBox()) {
+  setProperty("kind", "chrome");
+  setFixedHeight(kTopBarHeight);
+  mode_->setObjectName("mode");
+  mode_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+  name_->setMaximumWidth(240);
+  age_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  QPushButton* zoomOut = secondaryButton(" Zoom out", "zoom-out");
+
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(kPadding, 0, kPadding, 0);
+  layout->setSpacing(kGap);
+  layout->addWidget(name_);
+  layout->addSpacing(4);
+  layout->addWidget(mode_);
+  layout->addSpacing(4);
+  layout->addWidget(age_, 1);
+  if (replay != nullptr) {
+    if (replay->running()) layout->addWidget(new Transport(*replay));
+    connect(replay, &Replay::changed, this, &TopBar::showStatus);
+  } else {
+    connect(&ageing_, &QTimer::timeout, this, &TopBar::showStatus);
+    ageing_.start(std::chrono::seconds(1));
+  }
+  layout->addWidget(zoomOut);
+  layout->addWidget(sessionRangeButton(session));
+  layout->addWidget(sessionZoneButton(session));
+  layout->addWidget(trace_);
+  zoomOut->hide();
+
+  connect(zoomOut, &QPushButton::clicked, &session, &Session::zoomOut);
+  connect(&session, &Session::rangeChanged, zoomOut,
+          [&session, zoomOut] { zoomOut->setVisible(session.zoomed()); });
+  connect(&session, &Session::statusChanged, this, &TopBar::showStatus);
+  connect(&session, &Session::zoneChanged, this, &TopBar::showStatus);
+  connect(trace_, &QLineEdit::returnPressed, this, [this] {
+    const QString id = trace_->text().trimmed();
+    if (!id.isEmpty()) Q_EMIT traceRequested(id);
+  });
+  showStatus();
+}
+
+void TopBar::focusTrace() {
+  trace_->setFocus();
+  trace_->selectAll();
+}
+
+void TopBar::showStatus() {
+  name_->setText(userText(session_.pipeline().name));
+  mode_->setCell(mode());
+  age_->setText(newestData());
+}
+
+Cell TopBar::mode() const {
+  if (session_.lost()) return modeCell("STORE LOST", ui::Shape::Triangle, Tone::Bad);
+  if (replay_ != nullptr) {
+    switch (replay_->state()) {
+      case Replay::State::Playing: return modeCell("REPLAY", ui::Shape::Dot, Tone::Accent);
+      case Replay::State::Paused: return modeCell("PAUSED", ui::Shape::Ring, Tone::Warning);
+      case Replay::State::Ended: return modeCell("REPLAY ENDED", ui::Shape::Square, Tone::Muted);
+      case Replay::State::Failed: return modeCell("REPLAY FAILED", ui::Shape::Triangle, Tone::Bad);
+    }
+  }
+  switch (session_.status().engine) {
+    case EngineState::Stopped: return modeCell("STOPPED", ui::Shape::Square, Tone::Muted);
+    case EngineState::Behind: return modeCell("ATTACHED", ui::Shape::Dot, Tone::Accent);
+    default: return modeCell("LIVE", ui::Shape::Dot, Tone::Good);
+  }
+}
+
+QString TopBar::newestData() const {
+  const Status& status = session_.status();
+  if (!status.health.clock) return "No records yet";
+  if (replay_ != nullptr || !status.run.lastRecordAt) {
+    return "Newest record arrived " + session_.dateTime(*status.health.clock);
+  }
+  const auto age = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now() -
+                                                            *status.run.lastRecordAt);
+  return qt("Newest record was read " + describeDuration(std::max(age, std::chrono::seconds(1))) +
+            " ago");
+}
+
+}  // namespace tidemark::ui

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QFrame>
+#include <QLineEdit>
+#include <QTimer>
+
+#include "ui/models/replay.h"
+#include "ui/widgets/label.h"
+
+namespace tidemark::ui {
+
+// What is always in sight above the pages: the pipeline, its mode, the age of its newest data, the
+// replay's controls, the time range and zone, and the trace box.
+class TopBar : public QFrame {
+  Q_OBJECT
+
+ public:
+  // `replay` is null for a store that is only attached.
+  TopBar(Session& session, Replay* replay);
+
+  void focusTrace();
+
+ Q_SIGNALS:
+  void traceRequested(const QString& eventId);
+
+ private:
+  void showStatus();
+  [[nodiscard]] Cell mode() const;
+  [[nodiscard]] QString newestData() const;
+
+  const Session& session_;
+  const Replay* replay_;
+  Label* name_ = new Label({}, Tone::Text, TextSize::Medium, QFont::DemiBold);
+  StatusLabel* mode_ = new StatusLabel({}, StatusLabel::Look::Pill);
+  Label* age_ = new Label({}, Tone::Muted);
+  QLineEdit* trace_;
+  QTimer ageing_;
+};
+
+}  // namespace tidemark::ui
