@@ -20,7 +20,7 @@ function(tidemark_tests folder)
 endfunction()
 
 tidemark_tests(model)
-tidemark_tests(input tidemark_input)
+tidemark_tests(input tidemark_input ZLIB::ZLIB)
 tidemark_tests(report tidemark_report tidemark_traffic)
 tidemark_tests(engine tidemark_runtime tidemark_review)
 tidemark_tests(cli)

@@ -26,8 +26,8 @@ class CsvReader final : public FieldReader {
       if (end == CellEnd::OpenQuote) return kUnclosedQuoteCause;
       if (end == CellEnd::AfterQuote) return "a cell goes on after its closing quote";
       if (slot == kNoField) continue;
-      values[slot] = {cell.hasDoubledQuotes ? text.keep(cell.unescaped()) : cell.text,
-                      FieldValue::Kind::Text};
+      values[slot].set(FieldValue::Kind::Text,
+                       cell.hasDoubledQuotes ? text.keep(cell.unescaped()) : cell.text);
     }
     if (end == CellEnd::Separator) return "the row has more cells than the header";
     return record.empty() ? "" : "the record has more than one row";

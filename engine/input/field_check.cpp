@@ -1,6 +1,7 @@
 #include "engine/input/field_check.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 
@@ -25,6 +26,22 @@ std::string asShellWord(const std::string& word) {
     return absl::ascii_isalnum(c) || c == '_' || c == '.' || c == '=' || c == '-';
   });
   return plain ? word : "'" + absl::StrReplaceAll(word, {{"'", R"('\'')"}}) + "'";
+}
+
+std::string lettersOf(const std::string& name) {
+  std::string letters = absl::AsciiStrToLower(name);
+  std::erase_if(letters, [](char c) { return absl::ascii_ispunct(c) || c == ' '; });
+  return letters;
+}
+
+// A wrong guess that happens to run is worse than none, so one name must be part of the other.
+std::string likelyName(const std::string& wanted, std::vector<std::string> candidates) {
+  std::erase_if(candidates, [letters = lettersOf(wanted)](const std::string& candidate) {
+    const std::string other = lettersOf(candidate);
+    return other.size() < 2 ||
+           (!absl::StrContains(letters, other) && !absl::StrContains(other, letters));
+  });
+  return nearestName(wanted, candidates);
 }
 
 }  // namespace
@@ -61,9 +78,13 @@ void FieldCheck::requireFit(const std::string& file) const {
     const std::string option = "--set " + printable(asShellWord(suggest(need)));
     if (std::ranges::find(options, option) == options.end()) options.push_back(option);
   }
+  const bool mayLack =
+      std::ranges::any_of(missing(), [](const Need& need) { return need.setting != "event_time"; });
   throw UsageError(
-      "The pipeline needs fields that are not in the first {} of {}:{}\nFields found: {}\nTry: {}",
-      records, file, lacks, listFound(), absl::StrJoin(options, " "));
+      "The pipeline needs fields that are not in the first {} of {}:{}\nFields found: {}\nTry: "
+      "{}{}",
+      records, file, lacks, listFound(), absl::StrJoin(options, " "),
+      mayLack ? "\nIf the input has none, set id or amount to \"\", or keys to []." : "");
 }
 
 void FieldCheck::add(const RawRecord& raw, TextArena& text) {
@@ -117,7 +138,8 @@ std::string FieldCheck::suggest(const Need& need) const {
   std::vector<std::string> names = need.names;
   for (std::string& name : names) {
     if (std::ranges::find(found_, name) != found_.end()) continue;
-    name = nearestName(name, unused);
+    const bool onlyChoice = unused.size() == 1 && missing().size() == 1;
+    name = onlyChoice ? unused[0] : likelyName(name, unused);
     std::erase(unused, name);
     if (name.empty()) name = "FIELD";
   }

@@ -24,7 +24,7 @@ std::string_view FieldMap::load(const RawRecord& raw, TextArena& text) {
   if (raw.defect == Defect::Oversize || raw.bytes.size() > kMaxRecordBytes) {
     return "the record is longer than 8 MiB";
   }
-  std::ranges::fill(values_, FieldValue());
+  for (FieldValue& value : values_) value.set(FieldValue::Kind::Absent);
   return reader_->read(raw.bytes, values_, text);
 }
 

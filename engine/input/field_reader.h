@@ -26,6 +26,11 @@ struct FieldValue {
   std::string_view text;
   Kind kind = Kind::Absent;
   int depth = 0;  // how many objects a dotted path went through
+
+  void set(Kind newKind, std::string_view newText = {}) {
+    kind = newKind;
+    text = newText;
+  }
 };
 
 // Finds named fields in the records of one syntax. Batch::kPadding bytes must follow a record.

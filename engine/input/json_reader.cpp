@@ -67,7 +67,10 @@ class PathTree {
 class JsonWalk {
  public:
   JsonWalk(std::string_view record, std::span<FieldValue> values, TextArena& text)
-      : hasEscapes_(record.find('\\') != std::string_view::npos), values_(values), text_(text) {}
+      : end_(record.data() + record.size()),
+        hasEscapes_(record.find('\\') != std::string_view::npos),
+        values_(values),
+        text_(text) {}
 
   [[nodiscard]] std::string_view cause() const { return cause_; }
 
@@ -103,38 +106,41 @@ class JsonWalk {
   }
 
   // The first value of a name wins, but a literal name wins over a path.
-  FieldValue* placeFor(const PathStep* step, int depth) {
-    if (step == nullptr || step->slot == kNoField) return nullptr;
+  FieldValue& placeFor(const PathStep* step, int depth) {
+    if (step == nullptr || step->slot == kNoField) return unwanted_;
     FieldValue& place = values_[step->slot];
-    return place.kind == FieldValue::Kind::Absent || depth < place.depth ? &place : nullptr;
+    return place.kind == FieldValue::Kind::Absent || depth < place.depth ? place : unwanted_;
   }
 
   bool visit(json::value& value, std::string_view token, const PathStep* step, int depth) {
-    FieldValue* place = placeFor(step, depth);
-    FieldValue found{trimmed(token), FieldValue::Kind::Literal, depth};
-    if (found.text.starts_with('"')) {
+    // In a record that is cut off, On-Demand takes the byte after it for more tokens.
+    if (token.data() >= end_) return false;
+    FieldValue& place = placeFor(step, depth);
+    place.depth = depth;
+    const char next = *(token.data() + token.size());
+    token = trimmed(token);
+    switch (token[0]) {
       // When it skips a string that a colon follows, On-Demand takes it for a key.
-      if (*(token.data() + token.size()) == ':') return false;
-      if (!readString(value, found, place != nullptr)) return false;
-    } else if (found.text == "{" || found.text == "[") {
-      found = {{}, FieldValue::Kind::Compound, depth};
-      if (!visitCompound(value, token[0], step, depth + 1)) return false;
-    } else if (found.text == "null") {
-      found = {{}, FieldValue::Kind::Null, depth};
-    } else if (!isJsonNumber(found.text) && found.text != "true" && found.text != "false") {
-      return false;
+      case '"': return next != ':' && readString(value, token, place);
+      case '{':
+      case '[':
+        place.set(FieldValue::Kind::Compound);
+        return visitCompound(value, token[0], step, depth + 1);
+      case 'n': place.set(FieldValue::Kind::Null); return token == "null";
+      default:
+        place.set(FieldValue::Kind::Literal, token);
+        return isJsonNumber(token) || token == "true" || token == "false";
     }
-    if (place != nullptr) *place = found;
-    return true;
   }
 
-  bool readString(json::value& value, FieldValue& found, bool wanted) {
-    found.kind = FieldValue::Kind::Text;
-    found.text = found.text.substr(1, found.text.size() - 2);
-    if (!hasEscapes_ || found.text.find('\\') == std::string_view::npos) return true;
-    if (!wanted) return hasValidEscapes(found.text);
-    if (value.get_string().get(found.text) != simdjson::SUCCESS) return false;
-    found.text = text_.keep(found.text);
+  bool readString(json::value& value, std::string_view token, FieldValue& place) {
+    std::string_view text(token.data() + 1, token.size() - 2);
+    place.set(FieldValue::Kind::Text, text);
+    if (!hasEscapes_ || text.find('\\') == std::string_view::npos) return true;
+    if (&place == &unwanted_) return hasValidEscapes(text);
+    std::string_view unescaped;
+    if (value.get_string().get(unescaped) != simdjson::SUCCESS) return false;
+    place.text = text_.keep(unescaped);
     return true;
   }
 
@@ -158,8 +164,10 @@ class JsonWalk {
     return true;
   }
 
+  const char* end_;
   bool hasEscapes_;
   std::span<FieldValue> values_;
+  FieldValue unwanted_;
   TextArena& text_;
   std::string_view cause_ = kNotJson;
 };
@@ -186,6 +194,7 @@ class JsonReader final : public FieldReader {
   std::string_view read(std::string_view record, std::span<FieldValue> values,
                         TextArena& text) override {
     if (!trimmed(record).starts_with('{')) return "the record is not a JSON object";
+    if (!trimmed(record).ends_with('}')) return kNotJson;
     json::document document;
     json::object object;
     const simdjson::error_code error = open(record, document, object);

@@ -54,6 +54,10 @@ void refuseForeignForms(std::string_view head, const std::string& file) {
   for (const ForeignForm& form : kForeignForms) {
     if (head.starts_with(form.magic)) refuseForm(file, form.name, form.remedy);
   }
+  if (head.size() >= 4 && head[0] != '\0' && head[1] == '\0' && head[2] != '\0' &&
+      head[3] == '\0') {
+    refuseForm(file, "UTF-16 text", "Convert it with: iconv -f UTF-16LE -t UTF-8");
+  }
 }
 
 // The first lines that are not blank, trimmed.

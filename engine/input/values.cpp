@@ -23,9 +23,9 @@ std::optional<std::string> withPlainPoint(std::string_view text, char point) {
   const bool grouped = text.find(grouping) != std::string_view::npos;
   std::string plain;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool groupEnds = grouped && at > firstDigit && at < whole && (whole - at) % 4 == 0;
+    const bool groupEnds = grouped && at >= firstDigit && at < whole && (whole - at) % 4 == 0;
     if (groupEnds != (text[at] == grouping)) return std::nullopt;
-    if (groupEnds && text[firstDigit] == '0') return std::nullopt;
+    if (groupEnds && (at == firstDigit || text[firstDigit] == '0')) return std::nullopt;
     if (!groupEnds) plain += text[at] == point ? '.' : text[at];
   }
   return plain;
