@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/model/decision.h"
+#include "ui/models/cell.h"
+
+// What the review panel says about a decision, before and after it is made.
+
+namespace tidemark::ui {
+
+struct ReviewRequest {
+  Decision decision;
+  // What entries are called ("too-late event"), or the range of a recompute.
+  std::string subject = "event";
+};
+
+// Every entry that the decision looked at.
+[[nodiscard]] std::int64_t entriesIn(const Effect& effect);
+
+// "Review 190,020 too-late events". Without a preview it has no count.
+[[nodiscard]] QString reviewTitle(const ReviewRequest& request, const Effect* effect);
+// "Apply 190,020 events"
+[[nodiscard]] QString applyLabel(Action action, const Effect& effect);
+// "Applied 190,020 events"
+[[nodiscard]] QString receiptTitle(const AuditRecord& record);
+// "41,180 would pass, 20 still fail"
+[[nodiscard]] QString retryVerdict(const Effect& effect);
+
+// What became of the entries. The lines add up to entriesIn().
+[[nodiscard]] std::vector<Tally> ledgerOf(const Effect& effect, bool asPreview);
+
+}  // namespace tidemark::ui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/pages/review_page.h"
+
+namespace tidemark::ui {
+
+class HistoryCard;
+class KeyPicker;
+class RangePicker;
+class ReconcileCard;
+
+// Results over event time, the revisions of one, and the reconciliation of a range.
+class WindowsPage : public ReviewPage {
+  Q_OBJECT
+
+ public:
+  explicit WindowsPage(Session& session);
+  void reveal(const Destination& destination) override;
+
+ protected:
+  void refresh() override;
+
+ private:
+  [[nodiscard]] QWidget* makeFilterCard();
+  [[nodiscard]] ResultFilter chosenFilter() const;
+  void load();
+  void followSelection();
+  void recompute();
+
+  std::optional<ResultFilter> loaded_;
+  bool selectOnlyRow_ = false;
+  QLineEdit* search_;
+  RangePicker* times_;
+  KeyPicker* keys_;
+  QComboBox* state_;
+  PagedTable<Result>* results_;
+  FittedTable* table_;
+  Card* resultsCard_ = new Card("Results");
+  HistoryCard* history_;
+  ReconcileCard* reconciliation_;
+};
+
+}  // namespace tidemark::ui

@@ -1,0 +1,33 @@
+#include "ui/widgets/fact_list.h"
+
+#include "ui/widgets/rows.h"
+
+namespace tidemark::ui {
+
+FactList::FactList(Look look) : look_(look) {
+  grid_->setContentsMargins({});
+  grid_->setHorizontalSpacing(look == Look::Ledger ? kGap : kPadding);
+  grid_->setVerticalSpacing(6);
+  grid_->setColumnStretch(1, 1);
+}
+
+void FactList::setFacts(std::vector<FactRow> facts) {
+  if (facts == facts_) return;
+  facts_ = std::move(facts);
+  qDeleteAll(findChildren<Label*>());
+  const bool ledger = look_ == Look::Ledger;
+  for (int row = 0; const FactRow& fact : facts_) {
+    auto* name = new Label(fact.name, ledger ? Tone::Text : Tone::Muted, TextSize::Small,
+                           ledger ? QFont::DemiBold : QFont::Normal);
+    name->setAlignment(Qt::AlignTop | (ledger ? Qt::AlignRight : Qt::AlignLeft));
+    name->setSizePolicy(QSizePolicy::Minimum, QSizePolicy::Preferred);
+    Label* value = wrappedLabel(ledger && !fact.strong ? Tone::Muted : Tone::Text,
+                                fact.strong ? QFont::DemiBold : QFont::Normal);
+    value->setAlignment(Qt::AlignTop);
+    value->setText(fact.value);
+    grid_->addWidget(name, row, 0);
+    grid_->addWidget(value, row++, 1);
+  }
+}
+
+}  // namespace tidemark::ui

@@ -1,0 +1,191 @@
+#include "ui/widgets/group_table.h"
+
+#include <QHeaderView>
+#include <QScopedValueRollback>
+#include <QStyledItemDelegate>
+
+#include "engine/model/text.h"
+#include "ui/models/review_cells.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/painting.h"
+#include "ui/widgets/rows.h"
+
+namespace tidemark::ui {
+namespace {
+
+enum GroupColumn : std::uint8_t {
+  GroupName,
+  About,
+  GroupEvents,
+  GroupAmount,
+  Span,
+  Countdown,
+  Next
+};
+
+constexpr int kGroupRowHeight = 38;
+constexpr int kGroupButtonWidth = 128;
+// Time enough to find someone who may decide.
+constexpr Duration kCutoffIsNear = std::chrono::hours(2);
+
+Cell countdownCell(const EntryGroup& group) {
+  if (!group.untilCutoff) return absentCell();
+  const Duration left = *group.untilCutoff;
+  if (left <= Duration::zero()) return mutedCell(qt("Passed " + describeDuration(-left) + " ago"));
+  const QString text = qt("First window in " + describeDuration(left));
+  return left < kCutoffIsNear ? Cell{text, Tone::Warning, Shape::Diamond, Tone::Warning}
+                              : mutedCell(text);
+}
+
+Cell aboutCell(const EntryGroup& group, const Session& session) {
+  QString text = userText(group.description);
+  if (group.reason == Reason::Invalid && group.firstSeen) {
+    text += "; first seen " + session.minute(*group.firstSeen);
+  } else if (group.windows > 0) {
+    text += qt("; " + countOf(group.windows, "window"));
+  }
+  return mutedCell(text);
+}
+
+std::vector<PagedTable<EntryGroup>::Field> groupFields(const Session* session) {
+  return {
+      {{{}, 96},
+       [](const EntryGroup& group) {
+         Cell cell = cellOf(group.reason);
+         cell.strong = true;
+         return cell;
+       }},
+      {{}, [=](const EntryGroup& group) { return aboutCell(group, *session); }},
+      {{"Events", 64, true},
+       [](const EntryGroup& group) { return strongCell(qt(describeCount(group.totals.count))); }},
+      {{"Amount", 64, true},
+       [=](const EntryGroup& group) {
+         return session->pipeline().hasAmounts() ? Cell{qt(describeAmount(group.totals.sum))}
+                                                 : absentCell();
+       }},
+      {{"Event time", 96},
+       [=](const EntryGroup& group) {
+         if (!group.firstEvent || !group.lastEvent) return absentCell();
+         return mutedCell(group.firstEvent == group.lastEvent
+                              ? session->dateTime(*group.firstEvent)
+                              : session->span({*group.firstEvent, *group.lastEvent}));
+       }},
+      {{"Cutoff", 96}, countdownCell},
+      {{{}, kGroupButtonWidth + kPadding + kGap}, [](const EntryGroup&) { return Cell(); }},
+  };
+}
+
+QString actionLabelOf(Reason reason) {
+  switch (reason) {
+    case Reason::TooLate:
+    case Reason::Future: return "Review all";
+    case Reason::PastCutoff: return "Open proposals";
+    case Reason::Invalid: return "Fix and retry";
+    default: return "Reject all…";
+  }
+}
+
+// Puts a countdown that is running out on a pill.
+class CountdownDelegate : public QStyledItemDelegate {
+ public:
+  explicit CountdownDelegate(QAbstractItemView* view)
+      : QStyledItemDelegate(view), plain_(view->itemDelegate()) {}
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option,
+             const QModelIndex& index) const override {
+    plain_->paint(painter, option, index);
+    const auto cell = index.data(PagedModel::kCellRole).value<Cell>();
+    if (cell.tone != Tone::Warning) return;
+    const QRect pill(option.rect.left() + 2, option.rect.center().y() - 12, widthOf(cell) + 14, 24);
+    paintBox(*painter, pill, washOf(Tone::Warning), washOf(Tone::Warning, 0.4F), 4);
+    paintCell(*painter, pill.adjusted(6, 0, 0, 0), cell);
+  }
+
+ private:
+  const QAbstractItemDelegate* plain_;
+};
+
+}  // namespace
+
+GroupTable::GroupTable(const Session& session)
+    : session_(session),
+      groups_(new PagedTable<EntryGroup>(
+          groupFields(&session),
+          [](const EntryGroup& group) { return std::string(nameOf(group.reason)) + group.cause; },
+          this)),
+      table_(new FittedTable(groups_, "Groups")) {
+  table_->setRowHeight(kGroupRowHeight);
+  table_->setSelectionMode(QAbstractItemView::SingleSelection);
+  table_->setOptionalColumns({Span});
+  table_->setItemDelegateForColumn(Countdown, new CountdownDelegate(table_));
+  table_->setEmptyText("Nothing is pending");
+  body()->addWidget(table_);
+
+  // The card's title shares a line with the columns' titles, as the first two have none.
+  heading_ = paddedRow(
+      {new Label("Groups", Tone::Text, TextSize::Medium, QFont::DemiBold), count_, nullptr}, 0, 0);
+  heading_->setParent(table_);
+  heading_->resize(280, TableView::kHeaderHeight - 1);
+
+  connect(groups_, &PagedModel::updated, this, &GroupTable::dressRows);
+  connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+    if (dressing_ || table_->selectedCount() == 0) return;
+    if (const EntryGroup* group =
+            groups_->rowAt(static_cast<int>(table_->selectedRanges()[0].offset));
+        group != nullptr && entriesOf(*group) != marked_ && table_->hasFocus()) {
+      Q_EMIT chosen(EntryGroup(*group));
+    }
+  });
+  connect(table_, &QTableView::activated, this, [this](const QModelIndex& index) {
+    if (const EntryGroup* group = groups_->rowAt(index.row())) {
+      Q_EMIT actionRequested(EntryGroup(*group));
+    }
+  });
+  dressRows();
+}
+
+void GroupTable::refresh() {
+  const Status& status = session_.status();
+  count_->setText(qt(countOf(status.pendingEntries(), "pending entry", "pending entries")));
+  groups_->setRows(status.pendingGroups);
+}
+
+void GroupTable::markGroupOf(const EntryFilter& filter) {
+  marked_ = filter;
+  dressRows();
+}
+
+void GroupTable::setMostRows(int rows) {
+  if (std::exchange(mostRows_, rows) != rows) dressRows();
+}
+
+void GroupTable::dressRows() {
+  const QScopedValueRollback dressing(dressing_, true);
+  table_->setFixedHeight(table_->heightFor(std::clamp(groups_->rowCount(), 1, mostRows_)));
+  table_->clearSelection();
+  for (int row = 0; row < std::min(groups_->rowCount(), PagedModel::kPageRows); ++row) {
+    const EntryGroup* group = groups_->rowAt(row);
+    if (group == nullptr) continue;
+    const QModelIndex index = groups_->index(row, Next);
+    if (table_->indexWidget(index) == nullptr) addButton(index);
+    table_->indexWidget(index)->findChild<QPushButton*>()->setText(actionLabelOf(group->reason));
+    if (entriesOf(*group) == marked_) {
+      table_->selectionModel()->select(index,
+                                       QItemSelectionModel::Select | QItemSelectionModel::Rows);
+    }
+  }
+}
+
+void GroupTable::addButton(const QModelIndex& index) {
+  QPushButton* button = secondaryButton({});
+  button->setProperty("compact", true);
+  button->setFixedWidth(kGroupButtonWidth);
+  button->setFocusPolicy(Qt::NoFocus);  // Enter on its row does the same
+  QWidget* holder = paddedRow({nullptr, button}, 0, 1);
+  holder->layout()->setContentsMargins(0, 0, kPadding - 1, 1);
+  table_->setIndexWidget(index, holder);
+  connect(button, &QPushButton::clicked, this,
+          [this, place = QPersistentModelIndex(index)] { Q_EMIT table_->activated(place); });
+}
+
+}  // namespace tidemark::ui

@@ -1,0 +1,130 @@
+#include "ui/widgets/outcome_view.h"
+
+#include <QKeyEvent>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+#include "engine/model/text.h"
+#include "ui/models/review_cells.h"
+#include "ui/models/review_wording.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/rows.h"
+
+namespace tidemark::ui {
+namespace {
+
+// Paints the first column as the table does, further in, and a window's chevron before it.
+class ChevronDelegate : public QStyledItemDelegate {
+ public:
+  ChevronDelegate(const ChangeTable* changes, QAbstractItemView* view)
+      : QStyledItemDelegate(view), changes_(changes), plain_(view->itemDelegate()) {}
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option,
+             const QModelIndex& index) const override {
+    constexpr int kChevron = 12;
+    QStyleOptionViewItem part = option;
+    part.rect.setLeft(option.rect.left() + kChevron);
+    plain_->paint(painter, part, index);
+    // Again with no room for text, to fill the indent and cover the first call's focus mark.
+    part.rect = option.rect;
+    part.rect.setWidth(kPadding - 1);
+    painter->fillRect(part.rect, colorOf(Surface::Card));
+    plain_->paint(painter, part, index);
+    const ChangeRow* row = changes_->rowAt(index.row());
+    if (row == nullptr || row->key) return;
+    iconOf(changes_->isExpanded(row->window) ? "chevron-down" : "chevron-right")
+        .paint(painter, {option.rect.left() + kChevron - 1, option.rect.center().y() - kChevron / 2,
+                         kChevron, kChevron});
+  }
+
+ private:
+  const ChangeTable* changes_;
+  const QAbstractItemDelegate* plain_;
+};
+
+// A click, Space or Enter opens and shuts a window's keys; so do the right and left arrows.
+class ChangeView : public FittedTable {
+ public:
+  explicit ChangeView(ChangeTable* changes)
+      : FittedTable(changes, "Windows before and after"), changes_(changes) {
+    setItemDelegateForColumn(0, new ChevronDelegate(changes, this));
+    connect(this, &QTableView::clicked, this, [this] { expandCurrent(std::nullopt); });
+  }
+
+ protected:
+  void keyPressEvent(QKeyEvent* event) override {
+    switch (event->key()) {
+      case Qt::Key_Right: return expandCurrent(true);
+      case Qt::Key_Left: return expandCurrent(false);
+      case Qt::Key_Space:
+      case Qt::Key_Return: return expandCurrent(std::nullopt);
+      default: FittedTable::keyPressEvent(event);
+    }
+  }
+
+ private:
+  void expandCurrent(std::optional<bool> expanded) {
+    const ChangeRow* row = changes_->rowAt(currentIndex().row());
+    if (row == nullptr || row->key) return;
+    changes_->setExpanded(row->window, expanded.value_or(!changes_->isExpanded(row->window)));
+  }
+
+  ChangeTable* changes_;
+};
+
+Label* figureLabel(const QString& name) {
+  auto* label = new Label({}, Tone::Text, TextSize::Large, QFont::DemiBold);
+  label->setObjectName(name);
+  return label;
+}
+
+}  // namespace
+
+OutcomeView::OutcomeView(const Session& session)
+    : session_(session),
+      changes_(new ChangeTable(session, this)),
+      table_(new ChangeView(changes_)),
+      change_(figureLabel("change")),
+      percent_(figureLabel("percent")),
+      revisionsName_(new Label({}, Tone::Muted)),
+      revisions_(figureLabel("revisions")) {
+  const QString measure = Measure(session.pipeline()).name();
+  QWidget* figures =
+      paddedRow({stackOf({new Label("Change in " + measure, Tone::Muted), change_}, nullptr, 2),
+                 stackOf({new Label("Change in percent", Tone::Muted), percent_}, nullptr, 2),
+                 stackOf({revisionsName_, revisions_}, nullptr, 2)},
+                10);
+  table_->setOptionalColumns({1});
+  table_->setEmptyText("No result changes");
+  table_->setMinimumHeight(table_->heightFor(3));
+  table_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+  fillWith(this, stackOf({divider(), figures, divider(), table_, divider(),
+                          paddedWhileShown(ledger_, 10, 2)},
+                         table_));
+}
+
+void OutcomeView::setOutcome(const Effect& effect, const Changes& changes, bool asPreview) {
+  changes_->setChanges(changes);
+  table_->setTotals(changes->empty() ? std::vector<Cell>() : changes_->totalCells());
+  const ChangeRow& total = changes_->total();
+  const Measure measure(session_.pipeline());
+  change_->setText(measure.change(total.after - total.before));
+  percent_->setText(measure.percentChange(total.before, total.after));
+  revisionsName_->setText(asPreview ? "Revisions to write" : "Revisions written");
+  revisions_->setText(qt(describeCount(effect.revisions)));
+
+  std::vector<FactRow> lines;
+  const auto add = [&](std::int64_t count, std::string_view what, bool strong = false) {
+    if (count > 0) lines.push_back({qt(describeCount(count)), userText(what), strong});
+  };
+  for (const Tally& tally : ledgerOf(effect, asPreview)) add(tally.entries, tally.what);
+  if (lines.size() > 1) add(entriesIn(effect), "events in all", true);
+  add(effect.repairs, "of the results differed from their raw records");
+  add(std::ranges::count_if(*changes, &PaneChange::open),
+      "of the results are still open, and change with their next revision");
+  ledger_->setHidden(lines.empty());
+  ledger_->setFacts(std::move(lines));
+}
+
+}  // namespace tidemark::ui

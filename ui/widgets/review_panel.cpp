@@ -1,0 +1,288 @@
+#include "ui/widgets/review_panel.h"
+
+#include <QKeyEvent>
+#include <QShortcut>
+
+#include "engine/model/text.h"
+#include "engine/report/wording.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/icons.h"
+#include "ui/widgets/rows.h"
+
+namespace tidemark::ui {
+namespace {
+
+constexpr Duration kPauseAfterEdit{300};
+constexpr int kReasonHeight = 52;
+
+bool takesAllMatches(const Decision& decision) {
+  return decision.entries.empty() &&
+         (decision.action == Action::Approve || decision.action == Action::Reject ||
+          decision.action == Action::Retry);
+}
+
+std::int64_t countPendingAfter(const Client& client, EntryFilter filter, EntryId last) {
+  filter.status = EntryStatus::Pending;
+  std::int64_t count = 0;
+  for (Page page{0, 64}; count == page.offset; page = {page.offset + page.limit, page.limit * 2}) {
+    client.entries(filter, {EntryColumn::ById, true}, page,
+                   [&](const Entry& entry) { count += entry.id > last ? 1 : 0; });
+  }
+  return count;
+}
+
+// A lock that follows the theme, as a pixmap in a label would not.
+class LockIcon : public QWidget {
+ public:
+  LockIcon() { setFixedSize(14, 14); }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    iconOf("lock").paint(&painter, rect());
+  }
+};
+
+}  // namespace
+
+ReviewPanel::ReviewPanel(Session& session)
+    : session_(session),
+      close_(iconButton("close", "Close the review")),
+      outcome_(new OutcomeView(session)),
+      again_(secondaryButton("Preview again")),
+      cancel_(secondaryButton("Cancel")),
+      apply_(primaryButton({})),
+      draft_(makeDraft()),
+      receipt_(new ReceiptView(session)),
+      done_(primaryButton("Done")) {
+  setAccessibleName("Review");
+  setFixedWidth(kWidth);
+  title_->setObjectName("title");
+  receipt_->addButton(done_);
+  body()->addWidget(paddedRow({title_, nullptr, close_}, 12, 6));
+  body()->addWidget(draft_, 1);
+  body()->addWidget(receipt_, 1);
+  pause_.setSingleShot(true);
+
+  connect(&pause_, &QTimer::timeout, this, &ReviewPanel::preview);
+  connect(again_, &QPushButton::clicked, this, &ReviewPanel::preview);
+  connect(apply_, &QPushButton::clicked, this, &ReviewPanel::apply);
+  connect(close_, &QPushButton::clicked, this, &ReviewPanel::dismiss);
+  connect(done_, &QPushButton::clicked, this, &ReviewPanel::dismiss);
+  connect(why_, &QPlainTextEdit::textChanged, this, &ReviewPanel::updateApply);
+  connect(receipt_, &ReceiptView::entriesRequested, this, &ReviewPanel::entriesRequested);
+  connect(&session, &Session::storeChanged, this, &ReviewPanel::followStore);
+  connect(&session, &Session::zoneChanged, this, &ReviewPanel::followStore);
+  new QShortcut(Qt::CTRL | Qt::Key_Return, this, apply_, &QPushButton::click,
+                Qt::WidgetWithChildrenShortcut);
+  hide();
+}
+
+QWidget* ReviewPanel::makeDraft() {
+  QPushButton* approvals = linkButton("Open Approvals");
+  connect(approvals, &QPushButton::clicked, this, &ReviewPanel::approvalsRequested);
+  connect(cancel_, &QPushButton::clicked, this, &ReviewPanel::dismiss);
+  refusal_->buttons()->addWidget(again_);
+  why_->setAccessibleName("Reason");
+  why_->setPlaceholderText("Why is this right? Name the incident, or what you checked it against.");
+  why_->setTabChangesFocus(true);
+  why_->setFixedHeight(kReasonHeight);
+  apply_->setToolTip("Ctrl+Enter");
+  blank_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
+  outcome_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
+
+  frozenRow_ = paddedRow({new LockIcon, frozen_, nullptr}, 0, 10);
+  formRow_ = paddedRow({}, 0);
+  pastCutoffRow_ = paddedRow({pastCutoff_, nullptr, approvals}, 0, 0);
+  buttons_ = paddedRow(
+      {new Label("Runs in the background. All or nothing.", Tone::Muted), nullptr, cancel_, apply_},
+      4, kPadding - 1);
+  auto* reason = new Label("Reason", Tone::Text, TextSize::Small, QFont::DemiBold);
+  return stackOf({frozenRow_, formRow_, paddedWhileShown(verdict_), outcome_, pastCutoffRow_,
+                  paddedWhileShown(refusal_, kGap, 0), blank_,
+                  paddedRow({reason, whyHint_, nullptr}, kGap, 0), paddedRow({why_}, 6, 6),
+                  paddedWhileShown(progress_, 4, kPadding - 1), buttons_});
+}
+
+void ReviewPanel::review(ReviewRequest request, DecisionForm* form) {
+  std::unique_ptr<DecisionForm> owned(form);
+  if (step_ == Step::Applying) {
+    refusal_->showMessage(Tone::Warning, "This decision is still being applied.",
+                          "Wait for it, or cancel it, before you start another.");
+    return;
+  }
+  request_ = std::move(request);
+  delete std::exchange(form_, owned.release());
+  formRow_->setHidden(form_ == nullptr);
+  if (form_ != nullptr) {
+    formRow_->layout()->addWidget(form_);
+    connect(form_, &DecisionForm::built, this, &ReviewPanel::orderFocus);
+    connect(form_, &DecisionForm::edited, this, [this] {
+      startAgain();
+      pause_.start(kPauseAfterEdit);
+    });
+  }
+  why_->clear();
+  const bool optional = request_.decision.action == Action::Recompute;
+  whyHint_->setText(QString("%1. Enters the audit log as %2.")
+                        .arg(optional ? "Optional" : "Required", userText(loginName())));
+  title_->setText(reviewTitle(request_, nullptr));
+  preview();
+  show();
+  Q_EMIT openChanged(true);
+  orderFocus();
+}
+
+// A form's controls are made after the panel's, and would otherwise come last in the window.
+void ReviewPanel::orderFocus() {
+  QList<QWidget*> controls = formRow_->findChildren<QWidget*>();
+  controls.removeIf([this](const QWidget* control) {
+    return (control->focusPolicy() & Qt::TabFocus) == 0 || control->focusProxy() != nullptr ||
+           control->window() != window();
+  });
+  controls.append(why_);
+  QWidget* previous = close_;
+  for (QWidget* control : controls + QList<QWidget*>{cancel_, apply_}) {
+    setTabOrder(previous, control);
+    previous = control;
+  }
+  controls.front()->setFocus();
+}
+
+void ReviewPanel::enter(Step step) {
+  step_ = step;
+  const bool previewed = step == Step::Ready || step == Step::Applying;
+  const bool retry = request_.decision.action == Action::Retry;
+  if (step != Step::Applying) progress_->follow(nullptr);
+  draft_->setHidden(step == Step::Done);
+  receipt_->setVisible(step == Step::Done);
+  outcome_->setVisible(previewed);
+  blank_->setHidden(previewed);
+  verdict_->setVisible(previewed && retry);
+  refusal_->hide();
+  again_->setVisible(step == Step::Refused);
+  buttons_->setHidden(step == Step::Applying);
+  close_->setDisabled(step == Step::Applying);
+  formRow_->setDisabled(step == Step::Applying);
+  why_->setReadOnly(step == Step::Applying);
+  if (!previewed) {
+    arrivals_.cancel();
+    request_.decision.expect.clear();
+    frozen_->setText("Nothing changes until you have seen a preview and confirmed it.");
+    pastCutoffRow_->hide();
+  }
+  updateApply();
+}
+
+void ReviewPanel::startAgain() {
+  pause_.stop();
+  progress_->abandon();
+  enter(Step::Previewing);
+}
+
+void ReviewPanel::preview() {
+  startAgain();
+  if (form_ != nullptr) form_->fill(request_.decision);
+  buttons_->hide();
+  progress_->follow(Jobs::of(session_).start(
+      "Preview", this,
+      [client = session_.client(), decision = request_.decision](const Progress& progress) {
+        return client->preview(decision, progress);
+      },
+      [this](Preview found) { showPreview(std::move(found)); },
+      [this](const QString& message) { refuse("There is no preview.", message); }));
+}
+
+void ReviewPanel::showPreview(Preview preview) {
+  effect_ = preview.effect;
+  lastEntry_ = preview.lastEntry;
+  frozenAt_ = std::chrono::floor<Duration>(std::chrono::system_clock::now());
+  request_.decision.expect = preview.token;
+  title_->setText(reviewTitle(request_, &effect_));
+  verdict_->setText(retryVerdict(effect_));
+  outcome_->setOutcome(
+      effect_, std::make_shared<const std::vector<PaneChange>>(std::move(preview.changes)), true);
+  enter(Step::Ready);
+  showFrozenSet(0);
+  followStore();
+}
+
+void ReviewPanel::showFrozenSet(std::int64_t arrivedSince) {
+  QString later = "What arrives later is left as it is.";
+  if (arrivedSince > 0) {
+    later = QString("The %1 that arrived since %2 pending.")
+                .arg(qt(describeCount(arrivedSince)), arrivedSince == 1 ? "stays" : "stay");
+  }
+  frozen_->setText("Set frozen at " + session_.timeOfDay(frozenAt_) + ". " + later);
+}
+
+void ReviewPanel::showEvent(QShowEvent* event) {
+  Card::showEvent(event);
+  followStore();
+}
+
+void ReviewPanel::followStore() {
+  if (step_ != Step::Ready || !isVisible()) return;
+  const Decision& decision = request_.decision;
+  const std::int64_t waiting = pendingFor(session_.status(), Reason::PastCutoff).count;
+  pastCutoffRow_->setVisible(waiting > 0 && decision.action == Action::Approve);
+  Cell note = cellOf(Reason::PastCutoff);
+  note.text = qt("Past the cutoff, and not applied here: " + countOf(waiting, "event"));
+  note.tone = Tone::Muted;
+  pastCutoff_->setCell(note);
+  if (!takesAllMatches(decision)) return;
+  arrivals_.refresh([client = session_.client(), filter = decision.filter,
+                     last = lastEntry_] { return countPendingAfter(*client, filter, last); },
+                    [this](std::int64_t count) { showFrozenSet(count); },
+                    [this](const QString& message) { refusal_->showError(message); });
+}
+
+void ReviewPanel::updateApply() {
+  const Action action = request_.decision.action;
+  const bool explained = action == Action::Recompute || !why_->toPlainText().trimmed().isEmpty();
+  apply_->setVisible(step_ == Step::Ready);
+  apply_->setText(applyLabel(action, effect_));
+  apply_->setEnabled(step_ == Step::Ready && explained && !effect_.changesNothing());
+}
+
+void ReviewPanel::apply() {
+  request_.decision.why = why_->toPlainText().trimmed().toStdString();
+  why_->setFocus();
+  enter(Step::Applying);
+  progress_->follow(Jobs::of(session_).start(
+      apply_->text(), this,
+      [client = session_.client(), decision = request_.decision](const Progress& progress) {
+        return client->decide(decision, progress);
+      },
+      [this](const AuditRecord& record) { showReceipt(record); },
+      [this](const QString& message) { refuse("This was not applied.", message); }));
+}
+
+void ReviewPanel::showReceipt(const AuditRecord& record) {
+  const bool focused = isAncestorOf(window()->focusWidget());
+  title_->setText(receiptTitle(record));
+  receipt_->setRecord(record);
+  enter(Step::Done);
+  if (focused) done_->setFocus();
+  session_.poll();
+  Q_EMIT decided();
+}
+
+void ReviewPanel::refuse(const QString& headline, const QString& message) {
+  const bool cancelled = progress_->job() != nullptr && progress_->job()->cancelled();
+  enter(Step::Refused);
+  refusal_->showMessage(cancelled ? Tone::Muted : Tone::Bad, headline, message);
+  session_.poll();
+}
+
+void ReviewPanel::keyPressEvent(QKeyEvent* event) {
+  event->matches(QKeySequence::Cancel) ? close_->click() : Card::keyPressEvent(event);
+}
+
+void ReviewPanel::dismiss() {
+  startAgain();
+  hide();
+  Q_EMIT openChanged(false);
+}
+
+}  // namespace tidemark::ui
