@@ -9,15 +9,16 @@ tidemark_library(input input
   PRIVATE absl::flat_hash_map absl::strings PkgConfig::zstd simdjson::simdjson Threads::Threads
           ZLIB::ZLIB)
 tidemark_library(store store
-  PUBLIC tidemark_model absl::flat_hash_map absl::flat_hash_set
-  PRIVATE PkgConfig::zstd SQLite::SQLite3)
+  PUBLIC tidemark_model absl::flat_hash_map absl::flat_hash_set absl::node_hash_map
+  PRIVATE absl::strings PkgConfig::zstd SQLite::SQLite3)
 tidemark_library(report report
   PUBLIC tidemark_model
   PRIVATE absl::strings)
 tidemark_library(traffic traffic
   PUBLIC tidemark_model)
 tidemark_library(review review
-  PUBLIC tidemark_input tidemark_store tidemark_windowing)
+  PUBLIC tidemark_input tidemark_store tidemark_windowing
+  PRIVATE absl::strings)
 tidemark_library(runtime runtime
   PUBLIC tidemark_model tidemark_report
   PRIVATE tidemark_review Threads::Threads)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -27,12 +28,14 @@ class Packer {
     if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
       const auto number = static_cast<std::int64_t>(value);
       putUnsigned((static_cast<std::uint64_t>(number) << 1) ^ (number >> 63));
+    } else if constexpr (std::is_same_v<T, double>) {
+      putUnsigned(std::bit_cast<std::uint64_t>(value));
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       putUnsigned(value.size());
       bytes_.append(value);
     } else if constexpr (requires { T::packed(value); }) {
       putUnsigned(std::tuple_size_v<decltype(T::packed(value))>);
-      std::apply([this](const auto&... members) { (put(members), ...); }, T::packed(value));
+      std::apply([this](const auto&... members) { (this->put(members), ...); }, T::packed(value));
     } else if constexpr (requires { value.toBytes(); }) {
       put(value.toBytes());
     } else if constexpr (requires { value.time_since_epoch(); }) {
@@ -76,6 +79,8 @@ class Unpacker {
     if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
       const std::uint64_t folded = getUnsigned();
       value = static_cast<T>((folded >> 1) ^ (0 - (folded & 1)));
+    } else if constexpr (std::is_same_v<T, double>) {
+      value = std::bit_cast<double>(getUnsigned());
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       const std::size_t size = getSize();
       value = rest_.substr(0, size);

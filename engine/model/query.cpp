@@ -1,5 +1,7 @@
 #include "engine/model/query.h"
 
+#include <algorithm>
+
 namespace tidemark {
 
 EntryFilter entriesOf(const EntryGroup& group) {
@@ -20,6 +22,14 @@ std::vector<KeyMatch> matchOf(const Key& key) {
   std::vector<KeyMatch> matches;
   for (std::string& part : keyParts(key)) matches.push_back({matches.size(), std::move(part)});
   return matches;
+}
+
+bool keyMatches(const Key& key, const std::vector<KeyMatch>& matches) {
+  if (matches.empty()) return true;
+  const std::vector<std::string> parts = keyParts(key);
+  return std::ranges::all_of(matches, [&](const KeyMatch& match) {
+    return match.field < parts.size() && parts[match.field] == match.value;
+  });
 }
 
 }  // namespace tidemark

@@ -49,6 +49,7 @@ struct EntryFilter {
   std::vector<KeyMatch> key;
   std::string text;  // the event id is this, or the payload contains it
   std::optional<AuditId> decision;
+  EntryId after = 0;  // only entries with a higher id
 
   bool operator==(const EntryFilter&) const = default;
 };
@@ -58,6 +59,7 @@ struct EntryFilter {
 [[nodiscard]] EntryFilter entriesOf(const Proposal& proposal);
 // Matches exactly this key.
 [[nodiscard]] std::vector<KeyMatch> matchOf(const Key& key);
+[[nodiscard]] bool keyMatches(const Key& key, const std::vector<KeyMatch>& matches);
 
 enum class EntryColumn : std::uint8_t {
   ById,

@@ -1,0 +1,106 @@
+#include "engine/store/audit_table.h"
+
+#include <algorithm>
+
+#include "engine/model/error.h"
+#include "engine/store/blobs.h"
+#include "engine/store/conditions.h"
+#include "engine/store/revision_table.h"
+
+namespace tidemark {
+namespace {
+
+const std::string kSelectAudit =
+    "SELECT id, at, clock, actor, action, why, note, entries, "
+    "(SELECT id FROM audit_log undo WHERE undo.undoes = audit_log.id), effect FROM audit_log";
+
+AuditRecord takeAudit(const Database& db, Statement& row) {
+  AuditRecord record;
+  row.read(record.id, record.at, record.clock, record.by, record.action, record.why, record.note,
+           record.entries, record.undoneBy);
+  record.effect = unpackChecked<Effect>(db, row.take<std::string_view>(), "an audit record");
+  return record;
+}
+
+Conditions auditConditions(AuditFilter filter) {
+  Conditions where;
+  if (!filter.withScheduled) where.add("action != ?", Action::ScheduledRecompute);
+  return where;
+}
+
+}  // namespace
+
+Time wallClockNow() {
+  return std::chrono::floor<Duration>(std::chrono::system_clock::now());
+}
+
+AuditId appendAudit(Database& db, const AuditRecord& record, const AuditLinks& links) {
+  db.run("INSERT INTO audit_log VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+         wallClockNow(), record.clock, record.by, record.action, record.why, record.note,
+         describeAudit(record), Blob{packChecked(record.effect)}, links.firstRevision, links.undoes,
+         links.request, record.entries, Blob{packChecked(links.openChanges)});
+  return db.lastInsertedId();
+}
+
+AuditId lastAuditId(Database& db) {
+  return db.first<AuditId>("SELECT max(id) FROM audit_log");
+}
+
+std::string describeIdRanges(std::vector<EntryId> ids) {
+  std::ranges::sort(ids);
+  std::string text;
+  for (std::size_t first = 0, last = 0; first < ids.size(); first = ++last) {
+    while (last + 1 < ids.size() && ids[last + 1] == ids[last] + 1) ++last;
+    text += (first == 0 ? "" : ",") + std::to_string(ids[first]);
+    if (last > first) text += "-" + std::to_string(ids[last]);
+  }
+  return text;
+}
+
+AuditRecord auditById(Database& db, AuditId id) {
+  Statement row = db.query(kSelectAudit + " WHERE id = ?", id);
+  if (!row.next()) throw Error("There is no decision {}. `tidemark audit` lists them.", id);
+  return takeAudit(db, row);
+}
+
+std::optional<AuditId> auditOfRequest(Database& db, std::string_view request) {
+  return db.first<std::optional<AuditId>>("SELECT id FROM audit_log WHERE request = ?", request);
+}
+
+std::int64_t countAudit(Database& db, AuditFilter filter) {
+  return auditConditions(filter).count(db, "audit_log");
+}
+
+void visitAudit(Database& db, AuditFilter filter, Page page, const Visitor<AuditRecord>& visit) {
+  Statement row =
+      auditConditions(filter).query(db, kSelectAudit, orderBy({"id"}, filter.newestFirst), page);
+  while (row.next()) visit(takeAudit(db, row));
+}
+
+std::vector<PaneChange> changesOfAudit(Database& db, AuditId id) {
+  const std::int64_t revisions = auditById(db, id).effect.revisions;
+  Statement row = db.query("SELECT first_revision, open_changes FROM audit_log WHERE id = ?", id);
+  row.next();
+  const auto first = row.take<RevisionId>();
+  auto changes =
+      unpackChecked<std::vector<PaneChange>>(db, row.take<std::string_view>(), "an audit record");
+  visitRevisionsFrom(db, first, revisions, [&](const Revision& revision) {
+    changes.push_back({revision.pane, revision.totals - revision.delta, revision.totals});
+  });
+  std::ranges::sort(changes, {}, &PaneChange::pane);
+  return changes;
+}
+
+std::vector<Mark> marksIn(Database& db, TimeRange clock) {
+  std::vector<Mark> marks;
+  Statement row =
+      db.query("SELECT clock, action, id FROM audit_log WHERE clock >= ? AND clock < ? ORDER BY id",
+               clock.from, clock.to);
+  while (row.next()) {
+    Mark& mark = marks.emplace_back();
+    row.read(mark.clock, mark.action, mark.audit);
+  }
+  return marks;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/model/status.h"
+#include "engine/store/database.h"
+
+namespace tidemark {
+
+// What the log keeps beside an AuditRecord.
+struct AuditLinks {
+  RevisionId firstRevision = 0;  // of the Effect's revisions, which follow one another
+  std::vector<PaneChange> openChanges;
+  std::optional<AuditId> undoes;
+  std::optional<std::string> request;  // so that the same request is never applied twice
+};
+
+[[nodiscard]] Time wallClockNow();
+
+// Stamps it with the wall clock, and gives it the id after lastAuditId().
+AuditId appendAudit(Database& db, const AuditRecord& record, const AuditLinks& links = {});
+[[nodiscard]] AuditId lastAuditId(Database& db);
+
+// 1-190020,190025
+[[nodiscard]] std::string describeIdRanges(std::vector<EntryId> ids);
+
+[[nodiscard]] AuditRecord auditById(Database& db, AuditId id);
+[[nodiscard]] std::optional<AuditId> auditOfRequest(Database& db, std::string_view request);
+[[nodiscard]] std::int64_t countAudit(Database& db, AuditFilter filter);
+void visitAudit(Database& db, AuditFilter filter, Page page, const Visitor<AuditRecord>& visit);
+[[nodiscard]] std::vector<PaneChange> changesOfAudit(Database& db, AuditId id);
+[[nodiscard]] std::vector<Mark> marksIn(Database& db, TimeRange clock);
+
+}  // namespace tidemark

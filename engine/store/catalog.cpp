@@ -1,0 +1,94 @@
+#include "engine/store/catalog.h"
+
+#include "engine/model/error.h"
+#include "engine/model/pipeline_file.h"
+#include "engine/model/text.h"
+#include "engine/store/blobs.h"
+
+namespace tidemark {
+namespace {
+
+SourceInfo takeSourceInfo(const Database& db, Statement& row) {
+  SourceInfo info;
+  row.read(info.id, info.name);
+  info.dialect = unpackChecked<Dialect>(db, row.take<std::string_view>(), "a source");
+  return info;
+}
+
+template <class T>
+T engineState(Database& db, std::string_view sql) {
+  const auto stored = db.first<std::optional<std::string>>(sql);
+  return stored ? unpackChecked<T>(db, *stored, "the engine's state") : T();
+}
+
+}  // namespace
+
+VersionedPipeline currentPipeline(Database& db) {
+  const auto version = db.first<std::int64_t>("SELECT max(version) FROM pipelines");
+  return {version, pipelineOfVersion(db, version)};
+}
+
+Pipeline pipelineOfVersion(Database& db, std::int64_t version) {
+  const auto toml = db.first<std::string>("SELECT toml FROM pipelines WHERE version = ?", version);
+  if (toml.empty()) db.failDamaged(fmt::format("its pipeline number {} is missing", version));
+  try {
+    return parsePipeline(toml, "its pipeline");
+  } catch (const UsageError& error) {
+    throw Error("Cannot read the store {}: {}", db.path().string(), error.what());
+  }
+}
+
+std::int64_t addPipeline(Database& db, const Pipeline& pipeline) {
+  db.run("INSERT INTO pipelines (toml) VALUES (?)", formatPipeline(pipeline));
+  return db.lastInsertedId();
+}
+
+std::vector<StoredSource> storedSources(Database& db) {
+  std::vector<StoredSource> sources;
+  Statement row = db.query("SELECT id, name, dialect, position FROM sources ORDER BY id");
+  while (row.next()) {
+    StoredSource& source = sources.emplace_back(StoredSource{takeSourceInfo(db, row)});
+    source.position = checked(db, row.take<std::string_view>(), "a source's position");
+  }
+  return sources;
+}
+
+SourceInfo sourceInfo(Database& db, SourceId id) {
+  Statement row = db.query("SELECT id, name, dialect FROM sources WHERE id = ?", id);
+  if (!row.next()) db.failDamaged(fmt::format("its source number {} is missing", id));
+  return takeSourceInfo(db, row);
+}
+
+void saveSource(Database& db, const SourceInfo& info, std::string_view position) {
+  db.run(
+      "INSERT INTO sources VALUES (?, ?, ?, ?) "
+      "ON CONFLICT (id) DO UPDATE SET position = excluded.position",
+      info.id, info.name, Blob{packChecked(info.dialect)},
+      Blob{withChecksum(std::string(position))});
+}
+
+std::string describeOrigin(std::string_view sourceName, std::int64_t line) {
+  return fmt::format("{}, line {}", printable(sourceName), line);
+}
+
+Health storedHealth(Database& db) {
+  return engineState<Health>(db, "SELECT health FROM engine_state");
+}
+
+void storeHealth(Database& db, const Health& health) {
+  db.run("UPDATE engine_state SET commits = commits + 1, health = ?", Blob{packChecked(health)});
+}
+
+std::int64_t commitCount(Database& db) {
+  return db.first<std::int64_t>("SELECT commits FROM engine_state");
+}
+
+RunReport storedReport(Database& db) {
+  return engineState<RunReport>(db, "SELECT report FROM engine_state");
+}
+
+void storeReport(Database& db, const RunReport& report) {
+  db.run("UPDATE engine_state SET report = ?", Blob{packChecked(report)});
+}
+
+}  // namespace tidemark

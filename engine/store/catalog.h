@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/model/source.h"
+#include "engine/model/status.h"
+#include "engine/store/database.h"
+
+// What a store says about itself: its pipelines, its sources, and the engine's last word.
+
+namespace tidemark {
+
+[[nodiscard]] VersionedPipeline currentPipeline(Database& db);
+[[nodiscard]] Pipeline pipelineOfVersion(Database& db, std::int64_t version);
+// Returns its version.
+std::int64_t addPipeline(Database& db, const Pipeline& pipeline);
+
+[[nodiscard]] std::vector<StoredSource> storedSources(Database& db);
+[[nodiscard]] SourceInfo sourceInfo(Database& db, SourceId id);
+void saveSource(Database& db, const SourceInfo& info, std::string_view position);
+// orders.jsonl, line 12
+[[nodiscard]] std::string describeOrigin(std::string_view sourceName, std::int64_t line);
+
+[[nodiscard]] Health storedHealth(Database& db);
+// Once in each commit, which it counts.
+void storeHealth(Database& db, const Health& health);
+[[nodiscard]] std::int64_t commitCount(Database& db);
+
+[[nodiscard]] RunReport storedReport(Database& db);
+void storeReport(Database& db, const RunReport& report);
+
+}  // namespace tidemark

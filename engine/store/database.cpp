@@ -1,0 +1,160 @@
+#include "engine/store/database.h"
+
+#include <sqlite3.h>
+
+#include <system_error>
+#include <utility>
+
+#include "engine/model/error.h"
+
+namespace tidemark {
+namespace {
+
+constexpr int kBusyTimeoutMillis = 30'000;
+
+}  // namespace
+
+Database::Database(const std::filesystem::path& path) : path_(path) {
+  // An absolute path, so that no name is taken for ":memory:" or a URI.
+  const int result = sqlite3_open_v2(std::filesystem::absolute(path).c_str(), &handle_,
+                                     SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+  if (result != SQLITE_OK) {
+    const std::string cause = std::generic_category().message(sqlite3_system_errno(handle_));
+    sqlite3_close(handle_);
+    throw Error("Cannot open the store {}: {}.", path_.string(), cause);
+  }
+  sqlite3_busy_timeout(handle_, kBusyTimeoutMillis);
+}
+
+Database::~Database() {
+  for (const auto& [sql, statement] : prepared_) sqlite3_finalize(statement);
+  sqlite3_close(handle_);
+}
+
+void Database::execute(const std::string& sql) {
+  if (sqlite3_exec(handle_, sql.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) fail();
+}
+
+std::int64_t Database::lastInsertedId() const {
+  return sqlite3_last_insert_rowid(handle_);
+}
+
+bool Database::inTransaction() const {
+  return sqlite3_get_autocommit(handle_) == 0;
+}
+
+bool Database::fileHasMoved() const {
+  int moved = 0;
+  sqlite3_file_control(handle_, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+  return moved != 0;
+}
+
+bool Database::foundNoDatabase() const {
+  return sqlite3_errcode(handle_) == SQLITE_NOTADB;
+}
+
+void Database::failDamaged(std::string_view what) const {
+  throw Error("The store {} is damaged: {}. Restore a copy, or replay its input into a new store.",
+              path_.string(), what);
+}
+
+void Database::fail() const {
+  const int code = sqlite3_errcode(handle_);
+  std::string cause = sqlite3_errmsg(handle_);
+  if (code == SQLITE_CORRUPT) failDamaged(cause);
+  if (code != SQLITE_FULL && code != SQLITE_IOERR) {
+    throw Error("Cannot use the store {}: {}.", path_.string(), cause);
+  }
+  if (const int number = sqlite3_system_errno(handle_); code == SQLITE_IOERR && number != 0) {
+    cause += " (" + std::generic_category().message(number) + ")";
+  }
+  throw Error(
+      "The store {} failed: {}. All that was committed is safe. Make room on its disk, or mend it, "
+      "and run the same command again.",
+      path_.string(), cause);
+}
+
+Statement::Statement(Database& db, std::string_view sql) : db_(&db) {
+  auto cached = db.prepared_.find(absl::string_view(sql.data(), sql.size()));
+  if (cached == db.prepared_.end()) cached = db.prepared_.emplace(std::string(sql), nullptr).first;
+  home_ = &cached->second;
+  statement_ = std::exchange(*home_, nullptr);
+  if (statement_ == nullptr &&
+      sqlite3_prepare_v3(db.handle_, sql.data(), static_cast<int>(sql.size()),
+                         SQLITE_PREPARE_PERSISTENT, &statement_, nullptr) != SQLITE_OK) {
+    db.fail();
+  }
+}
+
+Statement::Statement(Statement&& other) noexcept
+    : db_(other.db_),
+      home_(other.home_),
+      statement_(std::exchange(other.statement_, nullptr)),
+      parameter_(other.parameter_),
+      column_(other.column_) {}
+
+Statement::~Statement() {
+  if (statement_ == nullptr) return;
+  sqlite3_reset(statement_);
+  sqlite3_finalize(std::exchange(*home_, statement_));  // a nested run's copy, if there was one
+}
+
+bool Statement::next() {
+  column_ = 0;
+  const int result = sqlite3_step(statement_);
+  if (result != SQLITE_ROW && result != SQLITE_DONE) db_->fail();
+  return result == SQLITE_ROW;
+}
+
+void Statement::bindInteger(std::int64_t value) {
+  if (sqlite3_bind_int64(statement_, ++parameter_, value) != SQLITE_OK) db_->fail();
+}
+
+// SQLite takes a null pointer for NULL, and an empty view may have one.
+void Statement::bindText(std::string_view text) {
+  if (sqlite3_bind_text64(statement_, ++parameter_, text.empty() ? "" : text.data(), text.size(),
+                          SQLITE_TRANSIENT, SQLITE_UTF8) != SQLITE_OK) {
+    db_->fail();
+  }
+}
+
+void Statement::bindBlob(std::string_view bytes) {
+  if (sqlite3_bind_blob64(statement_, ++parameter_, bytes.empty() ? "" : bytes.data(), bytes.size(),
+                          SQLITE_STATIC) != SQLITE_OK) {
+    db_->fail();
+  }
+}
+
+void Statement::bindNull() {
+  if (sqlite3_bind_null(statement_, ++parameter_) != SQLITE_OK) db_->fail();
+}
+
+std::int64_t Statement::takeInteger() {
+  return sqlite3_column_int64(statement_, column_++);
+}
+
+std::string_view Statement::takeBytes() {
+  const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_, column_));
+  return {bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement_, column_++))};
+}
+
+Decimal Statement::takeDecimal() {
+  const std::optional<Decimal> value = Decimal::parse(takeBytes());
+  if (!value) db_->failDamaged("an amount is not a number");
+  return *value;
+}
+
+bool Statement::takeNull() {
+  if (sqlite3_column_type(statement_, column_) != SQLITE_NULL) return false;
+  ++column_;
+  return true;
+}
+
+// An unfinished statement holds the snapshot, and letting go of it cannot fail as a COMMIT can.
+ReadTransaction::ReadTransaction(Database& db) : pin_(db, "SELECT 1 FROM sqlite_schema") {
+  pin_.next();
+}
+
+ReadTransaction::~ReadTransaction() = default;
+
+}  // namespace tidemark

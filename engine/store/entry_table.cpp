@@ -1,0 +1,206 @@
+#include "engine/store/entry_table.h"
+
+#include <fmt/core.h>
+
+#include "engine/model/error.h"
+#include "engine/store/catalog.h"
+#include "engine/store/conditions.h"
+
+namespace tidemark {
+namespace {
+
+// The partial index pending_entries is used only where the SQL spells this number out.
+static_assert(static_cast<int>(EntryStatus::Pending) == 0);
+
+const std::string kSelectEntryRow =
+    "SELECT id, status, reason, window_start, window_end, event_time, arrived_at, key, amount, "
+    "cause, event_id, owns_id, decision, decided_after_revision FROM entries";
+
+EntryRow takeEntryRow(Statement& from) {
+  EntryRow row;
+  std::optional<Time> start;
+  std::optional<Time> end;
+  from.read(row.id, row.status, row.reason, start, end, row.eventTime, row.arrivedAt, row.key,
+            row.amount, row.cause, row.eventId, row.ownsId, row.decision, row.decidedAfter);
+  if (start && end) row.window = Window{*start, *end};
+  return row;
+}
+
+void visitRowsOf(Statement rows, const Visitor<EntryRow>& visit) {
+  while (rows.next()) visit(takeEntryRow(rows));
+}
+
+void writeEntryRow(Database& db, std::optional<EntryId> id, const EntryRow& row) {
+  std::optional<Time> start;
+  std::optional<Time> end;
+  if (row.window) std::tie(start, end) = std::tie(row.window->from, row.window->to);
+  db.run("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id,
+         row.status, row.reason, start, end, row.eventTime, row.arrivedAt, row.key, row.amount,
+         row.cause, row.eventId, row.ownsId, row.decision, row.decidedAfter);
+}
+
+std::optional<std::string> unlessEmpty(std::string_view text) {
+  return text.empty() ? std::nullopt : std::optional<std::string>(text);
+}
+
+Conditions entryConditions(Database& db, const EntryFilter& filter) {
+  Conditions where;
+  if (filter.after > 0) where.add("id > ?", filter.after);
+  if (filter.status) where.add("status = ?", *filter.status);
+  if (!filter.reasons.empty()) {
+    int wanted = 0;
+    for (const Reason reason : filter.reasons) wanted |= 1 << static_cast<int>(reason);
+    if (filter.reasonsAsGrouped) {
+      where.add("(? >> iif(reason = ? AND status = 0 AND window_end <= ?, ?, reason)) & 1", wanted,
+                Reason::TooLate, storedHealth(db).frontiers.cutoff, Reason::PastCutoff);
+    } else {
+      where.add("(? >> reason) & 1", wanted);
+    }
+  }
+  if (filter.cause) where.add("cause = ?", *filter.cause);
+  where.addRange("event_time", filter.eventTime);
+  where.addRange("arrived_at", filter.arrival);
+  if (filter.decision) where.add("decision = ?", *filter.decision);
+  where.addKey("key", filter.key);
+  if (!filter.text.empty()) {
+    where.add(
+        "event_id = ? OR (SELECT instr(payload, CAST(? AS BLOB)) FROM entry_records r "
+        "WHERE r.id = entries.id)",
+        filter.text, filter.text);
+  }
+  return where;
+}
+
+std::string entryOrder(Order<EntryColumn> order) {
+  constexpr std::array kTerms{"",
+                              "event_id",
+                              "event_time",
+                              "arrived_at",
+                              "arrived_at - event_time",
+                              "key",
+                              "CAST(amount AS REAL)",
+                              "reason",
+                              "status"};
+  if (order.column == EntryColumn::ById) return orderBy({"id"}, order.descending);
+  return orderBy({kTerms.at(static_cast<std::size_t>(order.column)), "id"}, order.descending);
+}
+
+}  // namespace
+
+std::optional<HashedId> EntryRow::hashedId() const {
+  if (!eventId) return std::nullopt;
+  return HashedId::of(*eventId, key.value_or(Key()), totals().sum);
+}
+
+void EntryRow::readFrom(const Record& record) {
+  const Record event = record.kind == RecordKind::Heartbeat ? Record() : record;
+  eventTime = record.eventTime;
+  key = unlessEmpty(event.key);
+  amount = event.amount;
+  cause = record.cause;
+  eventId = unlessEmpty(event.eventId);
+}
+
+void insertEntry(Database& db, const EntryRow& row, const EntryRecord& record) {
+  writeEntryRow(db, std::nullopt, row);
+  db.run("INSERT INTO entry_records VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, ?)", db.lastInsertedId(),
+         record.record, record.source, record.line, record.defect, record.partition,
+         record.pipelineVersion, record.detail, Blob{record.payload});
+}
+
+void setEntryStatus(Database& db, EntryId id, EntryStatus status, AuditId decision,
+                    RevisionId decidedAfter) {
+  db.run("UPDATE entries SET status = ?, decision = ?, decided_after_revision = ? WHERE id = ?",
+         status, decision, decidedAfter, id);
+}
+
+void updateEntry(Database& db, const EntryRow& row) {
+  writeEntryRow(db, row.id, row);
+}
+
+void setEntryDetail(Database& db, EntryId id, std::string_view detail) {
+  db.run("UPDATE entry_records SET detail = ? WHERE id = ?", detail, id);
+}
+
+void setEntryReading(Database& db, EntryId id, std::int64_t pipelineVersion,
+                     const std::optional<std::string>& amended) {
+  db.run("UPDATE entry_records SET pipeline = ?, amended = coalesce(?, amended) WHERE id = ?",
+         pipelineVersion, amended ? std::optional(Blob{*amended}) : std::nullopt, id);
+}
+
+EntryId lastEntryId(Database& db) {
+  return db.first<EntryId>("SELECT max(id) FROM entries");
+}
+
+std::optional<EntryRow> findEntryRow(Database& db, EntryId id) {
+  static const std::string sql = kSelectEntryRow + " WHERE id = ?";
+  Statement row = db.query(sql, id);
+  return row.next() ? std::optional(takeEntryRow(row)) : std::nullopt;
+}
+
+EntryRecord entryRecord(Database& db, EntryId id) {
+  Statement row = db.query(
+      "SELECT record, source, line, defect, partition, pipeline, detail, amended, payload "
+      "FROM entry_records WHERE id = ?",
+      id);
+  if (!row.next()) db.failDamaged(fmt::format("the payload of entry {} is missing", id));
+  EntryRecord record;
+  row.read(record.record, record.source, record.line, record.defect, record.partition,
+           record.pipelineVersion, record.detail, record.amended, record.payload);
+  return record;
+}
+
+std::optional<EntryId> entryOfRecord(Database& db, RecordNumber record) {
+  return db.first<std::optional<EntryId>>("SELECT id FROM entry_records WHERE record = ?", record);
+}
+
+Entry entryById(Database& db, EntryId id) {
+  std::optional<EntryRow> row = findEntryRow(db, id);
+  if (!row) throw Error("There is no entry {}. `tidemark quarantine list` shows them.", id);
+  EntryRecord record = entryRecord(db, id);
+  const auto source = db.first<std::string>("SELECT name FROM sources WHERE id = ?", record.source);
+  return {.id = id,
+          .reason = row->reason,
+          .status = row->status,
+          .cause = std::move(row->cause),
+          .detail = std::move(record.detail),
+          .eventId = std::move(row->eventId),
+          .eventTime = row->eventTime,
+          .window = row->window,
+          .key = std::move(row->key),
+          .amount = row->amount,
+          .arrivedAt = row->arrivedAt,
+          .partition = std::move(record.partition),
+          .origin = describeOrigin(source, record.line),
+          .payload = std::move(record.payload),
+          .amendedPayload = std::move(record.amended),
+          .decision = row->decision};
+}
+
+std::int64_t countEntries(Database& db, const EntryFilter& filter) {
+  return entryConditions(db, filter).count(db, "entries NOT INDEXED");
+}
+
+void visitEntries(Database& db, const EntryFilter& filter, Order<EntryColumn> order, Page page,
+                  const Visitor<Entry>& visit) {
+  Statement row = entryConditions(db, filter)
+                      .query(db, "SELECT id FROM entries NOT INDEXED", entryOrder(order), page);
+  while (row.next()) visit(entryById(db, row.take<EntryId>()));
+}
+
+void visitEntryRows(Database& db, const EntryFilter& filter, const Visitor<EntryRow>& visit) {
+  visitRowsOf(entryConditions(db, filter).query(db, kSelectEntryRow + " NOT INDEXED"), visit);
+}
+
+void visitEntryRowsWithId(Database& db, std::string_view eventId, const Visitor<EntryRow>& visit) {
+  visitRowsOf(db.query(kSelectEntryRow + " WHERE event_id = ?", eventId), visit);
+}
+
+void visitPendingRows(Database& db, Reason reason, std::optional<Time> windowEnd,
+                      const Visitor<EntryRow>& visit) {
+  static const std::string sql =
+      kSelectEntryRow + " WHERE status = 0 AND reason = ? AND window_end IS ?";
+  visitRowsOf(db.query(sql, reason, windowEnd), visit);
+}
+
+}  // namespace tidemark

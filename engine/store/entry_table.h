@@ -1,0 +1,81 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/model/query.h"
+#include "engine/model/source.h"
+#include "engine/store/database.h"
+
+// Quarantine entries. What is filtered, sorted and decided lies in one narrow table, so that a scan
+// of a million is quick; payloads lie in another.
+
+namespace tidemark {
+
+struct EntryRow {
+  EntryId id = 0;
+  EntryStatus status = EntryStatus::Pending;
+  Reason reason = Reason::Invalid;
+  std::optional<Window> window;
+  std::optional<Time> eventTime;
+  std::optional<Time> arrivedAt;
+  std::optional<Key> key;
+  std::optional<Decimal> amount;
+  std::string cause;
+  std::optional<std::string> eventId;
+  bool ownsId = false;  // it passed the duplicate check, so its id is known because of it
+  std::optional<AuditId> decision;
+  // The last revision written before that decision. An applied entry is in every later one.
+  std::optional<RevisionId> decidedAfter;
+
+  [[nodiscard]] Totals totals() const { return {1, amount.value_or(Decimal())}; }
+  [[nodiscard]] std::optional<HashedId> hashedId() const;
+  // Takes over all that a decoder found. A heartbeat gets a time and no key.
+  void readFrom(const Record& record);
+  static auto packed(auto& self) {
+    return std::tie(self.id, self.status, self.reason, self.window, self.eventTime, self.arrivedAt,
+                    self.key, self.amount, self.cause, self.eventId, self.ownsId, self.decision,
+                    self.decidedAfter);
+  }
+};
+
+struct EntryRecord {
+  RecordNumber record = 0;
+  SourceId source = 0;
+  std::int64_t line = 0;
+  Defect defect = Defect::None;
+  std::optional<std::string> partition;
+  std::int64_t pipelineVersion = 0;  // that gave the row its values
+  std::string detail;
+  std::optional<std::string> amended;
+  std::string payload;
+};
+
+// `row.id` is ignored.
+void insertEntry(Database& db, const EntryRow& row, const EntryRecord& record);
+void setEntryStatus(Database& db, EntryId id, EntryStatus status, AuditId decision,
+                    RevisionId decidedAfter);
+// Writes every column of the row.
+void updateEntry(Database& db, const EntryRow& row);
+void setEntryDetail(Database& db, EntryId id, std::string_view detail);
+// After a retry or an amendment.
+void setEntryReading(Database& db, EntryId id, std::int64_t pipelineVersion,
+                     const std::optional<std::string>& amended);
+
+[[nodiscard]] EntryId lastEntryId(Database& db);
+[[nodiscard]] std::optional<EntryRow> findEntryRow(Database& db, EntryId id);
+[[nodiscard]] EntryRecord entryRecord(Database& db, EntryId id);
+[[nodiscard]] std::optional<EntryId> entryOfRecord(Database& db, RecordNumber record);
+[[nodiscard]] Entry entryById(Database& db, EntryId id);
+
+[[nodiscard]] std::int64_t countEntries(Database& db, const EntryFilter& filter);
+void visitEntries(Database& db, const EntryFilter& filter, Order<EntryColumn> order, Page page,
+                  const Visitor<Entry>& visit);
+
+// In no particular order.
+void visitEntryRows(Database& db, const EntryFilter& filter, const Visitor<EntryRow>& visit);
+void visitEntryRowsWithId(Database& db, std::string_view eventId, const Visitor<EntryRow>& visit);
+void visitPendingRows(Database& db, Reason reason, std::optional<Time> windowEnd,
+                      const Visitor<EntryRow>& visit);
+
+}  // namespace tidemark

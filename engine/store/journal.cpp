@@ -1,0 +1,232 @@
+#include "engine/store/journal.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/model/hash.h"
+#include "engine/store/blobs.h"
+#include "engine/store/id_filter.h"
+
+namespace tidemark {
+namespace {
+
+// Late records make each block's range of event times wide, so journal_times lists the slices of
+// event time that a block really touches.
+constexpr Duration kSlice = std::chrono::minutes(5);
+
+// What is known of each record besides its bytes. One column for each thing, mostly as differences
+// from the record before, compresses to about a byte a record.
+struct Layout {
+  std::string fates;
+  std::string defects;
+  std::string gaps;  // bytes between the record before and this one
+  std::string sizes;
+  std::string lines;
+  std::string offsets;
+  std::string arrivals;
+
+  static auto packed(auto& self) {
+    return std::tie(self.fates, self.defects, self.gaps, self.sizes, self.lines, self.offsets,
+                    self.arrivals);
+  }
+};
+
+std::string_view bytesOf(std::span<const RawRecord> raw) {
+  return {raw.front().bytes.begin(), raw.back().bytes.end()};
+}
+
+std::string packLayout(std::span<const RawRecord> raw, std::span<const Record> records,
+                       std::span<const Fate> fates) {
+  Layout layout;
+  Packer gaps;
+  Packer sizes;
+  Packer lines;
+  Packer offsets;
+  Packer arrivals;
+  RawRecord before{.bytes = raw.front().bytes.substr(0, 0)};
+  Time arrivalBefore;
+  for (std::size_t at = 0; at < raw.size(); ++at) {
+    layout.fates += static_cast<char>(fates[at]);
+    layout.defects += static_cast<char>(raw[at].defect);
+    gaps.putUnsigned(raw[at].bytes.data() - before.bytes.data() - before.bytes.size());
+    sizes.putUnsigned(raw[at].bytes.size());
+    lines.put(raw[at].line - before.line);
+    offsets.put(raw[at].offset - before.offset - std::ssize(before.bytes));
+    const Time arrival = records[at].arrival.value_or(kDistantPast);
+    arrivals.put(arrival - arrivalBefore);
+    arrivalBefore = arrival;
+    before = raw[at];
+  }
+  layout.gaps = gaps.take();
+  layout.sizes = sizes.take();
+  layout.lines = lines.take();
+  layout.offsets = offsets.take();
+  layout.arrivals = arrivals.take();
+  return compress(pack(layout));
+}
+
+void unpackLayout(const Layout& layout, Block& block) {
+  Unpacker gaps(layout.gaps);
+  Unpacker sizes(layout.sizes);
+  Unpacker lines(layout.lines);
+  Unpacker offsets(layout.offsets);
+  Unpacker arrivals(layout.arrivals);
+  RawRecord raw;
+  std::size_t position = 0;
+  Time arrival;
+  for (std::size_t at = 0; at < layout.fates.size(); ++at) {
+    position += raw.bytes.size() + gaps.getUnsigned();
+    raw.offset += std::ssize(raw.bytes) + offsets.get<std::int64_t>();
+    raw.bytes = std::string_view(block.bytes).substr(position, sizes.getUnsigned());
+    raw.line += lines.get<std::int64_t>();
+    raw.defect = static_cast<Defect>(layout.defects[at]);
+    arrival += arrivals.get<Duration>();
+    block.raw.push_back(raw);
+    block.arrivals.push_back(arrival == kDistantPast ? std::nullopt : std::optional(arrival));
+    block.fates.push_back(static_cast<Fate>(layout.fates[at]));
+  }
+}
+
+std::int64_t checksumOf(const BlockHeader& header, std::string_view idFilter,
+                        std::string_view layout, std::string_view bytes) {
+  const std::array<std::int64_t, 6> numbers{static_cast<std::int64_t>(header.kind),
+                                            header.recordsBefore,
+                                            header.records,
+                                            header.pipelineVersion,
+                                            header.source,
+                                            header.audit};
+  const std::uint64_t seed = hash64(pack(numbers));
+  return static_cast<std::int64_t>(hash64(bytes, hash64(layout, hash64(idFilter, seed))));
+}
+
+BlockId insertBlock(Database& db, const BlockHeader& header, std::string_view idFilter,
+                    std::string_view layout, std::string_view bytes) {
+  db.run("INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", header.kind,
+         header.recordsBefore, header.records, header.pipelineVersion, header.source, header.audit,
+         checksumOf(header, idFilter, layout, bytes), Blob{idFilter});
+  const BlockId id = db.lastInsertedId();
+  db.run("INSERT INTO journal_blocks VALUES (?, ?, ?)", id, Blob{layout}, Blob{bytes});
+  return id;
+}
+
+void indexTimes(Database& db, BlockId block, std::span<const Record> records,
+                std::span<const Fate> fates) {
+  absl::flat_hash_map<std::int64_t, bool> countedIn;
+  TimeRange settled{Time(), Time()};  // a slice that is already listed as counted
+  for (std::size_t at = 0; at < records.size(); ++at) {
+    const std::optional<Time> time = records[at].eventTime;
+    if (!time || settled.contains(*time) || fates[at] == Fate::Heartbeat) continue;
+    const Time slice = alignDown(*time, kSlice);
+    const bool counted = fates[at] == Fate::OnTime || fates[at] == Fate::Late;
+    countedIn[toMillis(slice)] |= counted;
+    if (counted) settled = {slice, slice + kSlice};
+  }
+  for (const auto& [slice, counted] : countedIn) {
+    db.run("INSERT INTO journal_times VALUES (?, ?, ?)", slice, block, counted);
+  }
+}
+
+std::vector<BlockId> blockIds(Statement rows) {
+  std::vector<BlockId> ids;
+  while (rows.next()) ids.push_back(rows.take<BlockId>());
+  return ids;
+}
+
+std::vector<BlockId> blocksByTime(Database& db, TimeRange eventTime, bool countedOnly) {
+  return blockIds(db.query(
+      "SELECT DISTINCT block FROM journal_times WHERE slice > ? AND slice < ? AND counted >= ? "
+      "ORDER BY block",
+      eventTime.from - kSlice, eventTime.to, countedOnly));
+}
+
+}  // namespace
+
+void prepareForJournal(Batch& batch) {
+  if (batch.raw.empty()) return;
+  batch.compressed = compress(bytesOf(batch.raw));
+  batch.idFilter = makeIdFilter(batch.records);
+}
+
+void appendRecords(Database& db, RecordNumber recordsBefore, const Batch& batch, std::size_t first,
+                   std::span<const Fate> fates) {
+  const auto raw = std::span(batch.raw).subspan(first, fates.size());
+  const auto records = std::span(batch.records).subspan(first, fates.size());
+  const BlockHeader header{.recordsBefore = recordsBefore,
+                           .records = std::ssize(fates),
+                           .pipelineVersion = batch.pipelineVersion,
+                           .source = batch.source->id};
+  const std::string layout = packLayout(raw, records, fates);
+  const bool prepared = raw.size() == batch.raw.size() && !batch.compressed.empty();
+  const BlockId id =
+      prepared ? insertBlock(db, header, batch.idFilter, layout, batch.compressed)
+               : insertBlock(db, header, makeIdFilter(records), layout, compress(bytesOf(raw)));
+  indexTimes(db, id, records, fates);
+}
+
+void appendEvent(Database& db, const BlockHeader& header) {
+  insertBlock(db, header, {}, {}, {});
+}
+
+void readBlock(Database& db, BlockId id, Block& block) {
+  Statement row = db.query(
+      "SELECT kind, records_before, records, pipeline, source, audit, checksum, id_filter, layout, "
+      "bytes FROM journal JOIN journal_blocks USING (id) WHERE id = ?",
+      id);
+  if (!row.next()) db.failDamaged(fmt::format("block {} of the journal is missing", id));
+  BlockHeader& header = block.header;
+  std::int64_t checksum = 0;
+  std::string_view idFilter;
+  std::string_view layout;
+  std::string_view bytes;
+  row.read(header.kind, header.recordsBefore, header.records, header.pipelineVersion, header.source,
+           header.audit, checksum, idFilter, layout, bytes);
+  if (checksum != checksumOf(header, idFilter, layout, bytes)) {
+    db.failDamaged(fmt::format("the checksum of block {} of the journal is wrong", id));
+  }
+  block.raw.clear();
+  block.arrivals.clear();
+  block.fates.clear();
+  if (header.kind != BlockKind::Records) return;
+  std::string columns;
+  decompress(db, layout, columns);
+  decompress(db, bytes, block.bytes, Batch::kPadding);
+  unpackLayout(unpack<Layout>(columns), block);
+}
+
+std::vector<BlockId> allBlocks(Database& db) {
+  return blockIds(db.query("SELECT id FROM journal ORDER BY id"));
+}
+
+std::vector<BlockId> blocksWithEventsIn(Database& db, TimeRange eventTime) {
+  return blocksByTime(db, eventTime, false);
+}
+
+std::vector<BlockId> blocksWithCountedIn(Database& db, TimeRange eventTime) {
+  return blocksByTime(db, eventTime, true);
+}
+
+BlockId lastBlockWithEventsIn(Database& db, TimeRange eventTime) {
+  return db.first<BlockId>("SELECT max(block) FROM journal_times WHERE slice > ? AND slice < ?",
+                           eventTime.from - kSlice, eventTime.to);
+}
+
+std::vector<BlockId> blocksWithAnyOf(Database& db, std::span<const HashedId> ids) {
+  std::vector<BlockId> found;
+  for (Statement row = db.query("SELECT id, id_filter FROM journal ORDER BY id"); row.next();) {
+    const auto block = row.take<BlockId>();
+    const auto filter = row.take<std::string_view>();
+    if (std::ranges::any_of(ids, [&](const HashedId& id) { return mayHold(filter, id); })) {
+      found.push_back(block);
+    }
+  }
+  return found;
+}
+
+BlockId blockOfRecord(Database& db, RecordNumber record) {
+  return db.first<BlockId>("SELECT id FROM journal WHERE records_before + records >= ? ORDER BY id",
+                           record);
+}
+
+}  // namespace tidemark

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/model/entry.h"
+#include "engine/model/source.h"
+#include "engine/store/database.h"
+
+// The engine's input, in the order that it took it.
+
+namespace tidemark {
+
+using BlockId = std::int64_t;
+
+enum class BlockKind : std::uint8_t { Records, EndOfInput, PipelineChange, Decision };
+
+struct BlockHeader {
+  BlockKind kind = BlockKind::Records;
+  RecordNumber recordsBefore = 0;
+  std::int64_t records = 0;
+  std::int64_t pipelineVersion = 0;
+  SourceId source = 0;  // of records
+  AuditId audit = 0;    // of a decision or a pipeline change
+};
+
+// Fills in Batch::compressed and Batch::idFilter. Any thread may call it.
+void prepareForJournal(Batch& batch);
+
+// Appends the batch's records from `first` on, one for each of `fates`.
+void appendRecords(Database& db, RecordNumber recordsBefore, const Batch& batch, std::size_t first,
+                   std::span<const Fate> fates);
+// Appends anything but records.
+void appendEvent(Database& db, const BlockHeader& header);
+
+struct Block {
+  BlockHeader header;
+  std::string bytes;  // with Batch::kPadding after them
+  std::vector<RawRecord> raw;
+  std::vector<std::optional<Time>> arrivals;
+  std::vector<Fate> fates;
+};
+
+// Reuses `block`'s memory. Throws if the block is missing or its checksum is wrong.
+void readBlock(Database& db, BlockId id, Block& block);
+
+// Each is in the journal's order, and may name some blocks that turn out not to match.
+[[nodiscard]] std::vector<BlockId> allBlocks(Database& db);
+[[nodiscard]] std::vector<BlockId> blocksWithEventsIn(Database& db, TimeRange eventTime);
+[[nodiscard]] std::vector<BlockId> blocksWithCountedIn(Database& db, TimeRange eventTime);
+[[nodiscard]] std::vector<BlockId> blocksWithAnyOf(Database& db, std::span<const HashedId> ids);
+[[nodiscard]] BlockId blockOfRecord(Database& db, RecordNumber record);
+
+// No block after the one returned holds an event time in the range.
+[[nodiscard]] BlockId lastBlockWithEventsIn(Database& db, TimeRange eventTime);
+
+}  // namespace tidemark

@@ -1,0 +1,149 @@
+#include "engine/store/pending_groups.h"
+
+#include <absl/strings/ascii.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/model/text.h"
+#include "engine/store/blobs.h"
+
+namespace tidemark {
+namespace {
+
+using Summary = PendingGroups::Summary;
+
+std::optional<Time> earlier(std::optional<Time> a, std::optional<Time> b) {
+  return a && b ? std::min(a, b) : std::max(a, b);
+}
+
+Time endOrNever(std::optional<Window> window) {
+  return window ? window->to : kDistantFuture;
+}
+
+void addToSummaries(PendingGroups::Summaries& summaries, const EntryRow& row) {
+  summaries[{row.reason, endOrNever(row.window), row.cause}] +=
+      {row.window, row.totals(), row.eventTime, row.eventTime, row.arrivedAt};
+}
+
+Summary unpackSummary(const Database& db, std::string_view stored) {
+  return unpackChecked<Summary>(db, stored, "a group of entries");
+}
+
+std::string describeGroup(Reason reason, std::string_view cause, const Pipeline& pipeline) {
+  switch (reason) {
+    case Reason::TooLate: return "Arrived after their window closed";
+    case Reason::PastCutoff: return "Need a named approval";
+    case Reason::Future:
+      return fmt::format("Event time more than {} ahead of the clock",
+                         describeDuration(pipeline.watermark.maxFuture));
+    case Reason::Conflict: return "A known id with another key or amount";
+    case Reason::Expired: return "Their window has expired";
+    case Reason::Invalid: break;
+  }
+  std::string text = printable(cause);
+  if (!text.empty()) text[0] = absl::ascii_toupper(text[0]);
+  return text;
+}
+
+}  // namespace
+
+Summary& Summary::operator+=(const Summary& other) {
+  if (!window || (other.window && other.window < window)) window = other.window;
+  totals += other.totals;
+  firstEvent = earlier(firstEvent, other.firstEvent);
+  lastEvent = std::max(lastEvent, other.lastEvent);
+  firstArrival = earlier(firstArrival, other.firstArrival);
+  return *this;
+}
+
+void PendingGroups::add(const EntryRow& row) {
+  addToSummaries(added_, row);
+}
+
+void PendingGroups::markChanged(Reason reason, std::optional<Window> window) {
+  changed_.emplace(reason, endOrNever(window));
+}
+
+// A first and a last time cannot be subtracted from, so changed groups are counted again.
+void PendingGroups::flush() {
+  std::erase_if(added_, [&](const auto& group) {
+    return changed_.contains({std::get<Reason>(group.first), std::get<Time>(group.first)});
+  });
+  for (const auto& [reason, end] : std::exchange(changed_, {})) {
+    db_.run("DELETE FROM pending_groups WHERE reason = ? AND window_end = ?", reason, end);
+    visitPendingRows(db_, reason, end == kDistantFuture ? std::nullopt : std::optional(end),
+                     [this](const EntryRow& row) { add(row); });
+  }
+  for (auto& [group, summary] : std::exchange(added_, {})) {
+    const auto& [reason, end, cause] = group;
+    const auto stored = db_.first<std::optional<std::string>>(
+        "SELECT summary FROM pending_groups WHERE reason = ? AND window_end = ? AND cause = ?",
+        reason, end, cause);
+    if (stored) summary += unpackSummary(db_, *stored);
+    db_.run("INSERT OR REPLACE INTO pending_groups VALUES (?, ?, ?, ?)", reason, end, cause,
+            Blob{packChecked(summary)});
+  }
+}
+
+PendingGroups::Summaries PendingGroups::summaries() {
+  flush();
+  Summaries all;
+  Statement row = db_.query("SELECT reason, window_end, cause, summary FROM pending_groups");
+  while (row.next()) {
+    Summaries::key_type group;
+    std::apply([&](auto&... columns) { row.read(columns...); }, group);
+    all.emplace_hint(all.end(), std::move(group), unpackSummary(db_, row.take<std::string_view>()));
+  }
+  return all;
+}
+
+std::map<Window, Backlog> PendingGroups::backlog() {
+  std::map<Window, Backlog> byWindow;
+  for (const auto& [group, summary] : summaries()) {
+    if (std::get<Reason>(group) != Reason::TooLate) continue;
+    byWindow[*summary.window] += {summary.totals, summary.firstArrival};
+  }
+  return byWindow;
+}
+
+std::vector<EntryGroup> PendingGroups::groups(const Health& health, const Pipeline& pipeline) {
+  struct Merged {
+    Summary summary;
+    std::set<Time> windowEnds;
+  };
+  std::map<std::pair<Reason, std::string>, Merged> byCause;
+  for (const auto& [group, summary] : summaries()) {
+    const auto& [reason, end, cause] = group;
+    const bool overdue = reason == Reason::TooLate && end <= health.frontiers.cutoff;
+    Merged& merged = byCause[{overdue ? Reason::PastCutoff : reason, cause}];
+    merged.summary += summary;
+    if (summary.window) merged.windowEnds.insert(end);
+  }
+  std::vector<EntryGroup> groups;
+  for (const auto& [name, merged] : byCause) {
+    const Summary& summary = merged.summary;
+    groups.push_back({name.first, name.second, describeGroup(name.first, name.second, pipeline),
+                      summary.totals, std::ssize(merged.windowEnds), summary.firstEvent,
+                      summary.lastEvent, summary.firstArrival});
+    if (summary.window && health.watermark) {
+      const Duration left = summary.window->to + pipeline.lateness.cutoff - *health.watermark;
+      const bool passed = summary.window->to <= health.frontiers.cutoff;
+      groups.back().untilCutoff = passed ? std::min(left, Duration::zero()) : left;
+    }
+  }
+  std::ranges::sort(groups, [](const EntryGroup& a, const EntryGroup& b) {
+    return std::tie(a.reason, b.totals.count, a.cause) <
+           std::tie(b.reason, a.totals.count, b.cause);
+  });
+  return groups;
+}
+
+bool PendingGroups::agreeWithEntries() {
+  Summaries counted;
+  visitEntryRows(db_, {.status = EntryStatus::Pending},
+                 [&](const EntryRow& row) { addToSummaries(counted, row); });
+  return counted == summaries();
+}
+
+}  // namespace tidemark

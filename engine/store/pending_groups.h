@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <vector>
+
+#include "engine/model/health.h"
+#include "engine/store/entry_table.h"
+
+namespace tidemark {
+
+// A running summary of the pending entries for each reason, window and cause, so that status and
+// the console's groups never have to read the entries.
+class PendingGroups {
+ public:
+  struct Summary {
+    std::optional<Window> window;
+    Totals totals;
+    std::optional<Time> firstEvent;
+    std::optional<Time> lastEvent;
+    std::optional<Time> firstArrival;
+
+    Summary& operator+=(const Summary& other);
+    bool operator==(const Summary&) const = default;
+    static auto packed(auto& self) {
+      return std::tie(self.window, self.totals, self.firstEvent, self.lastEvent, self.firstArrival);
+    }
+  };
+  // Reason, window end (kDistantFuture if there is none), cause.
+  using Summaries = std::map<std::tuple<Reason, Time, std::string>, Summary>;
+
+  explicit PendingGroups(Database& db) : db_(db) {}
+
+  // A new pending entry.
+  void add(const EntryRow& row);
+  // Some entries with this reason and window were changed.
+  void markChanged(Reason reason, std::optional<Window> window);
+  // Before each commit.
+  void flush();
+
+  [[nodiscard]] Summaries summaries();
+  [[nodiscard]] std::map<Window, Backlog> backlog();
+  [[nodiscard]] std::vector<EntryGroup> groups(const Health& health, const Pipeline& pipeline);
+  [[nodiscard]] bool agreeWithEntries();
+
+ private:
+  Database& db_;
+  Summaries added_;
+  std::set<std::pair<Reason, Time>> changed_;
+};
+
+}  // namespace tidemark

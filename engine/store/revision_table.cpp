@@ -1,0 +1,171 @@
+#include "engine/store/revision_table.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/model/window_grid.h"
+#include "engine/store/catalog.h"
+#include "engine/store/conditions.h"
+
+namespace tidemark {
+namespace {
+
+const std::string kSelectRevision =
+    "SELECT r.id, previous, r.window_start, r.window_end, r.key, revision, kind, count, sum, "
+    "count_delta, sum_delta, emitted_at, records_read, decision FROM ";
+const std::string kSelectLog = kSelectRevision + "revision_log r";
+
+Revision takeRevision(Statement& row) {
+  Revision revision;
+  row.read(revision.id, revision.previous, revision.pane.window.from, revision.pane.window.to,
+           revision.pane.key, revision.number, revision.kind, revision.totals.count,
+           revision.totals.sum, revision.delta.count, revision.delta.sum, revision.emittedAt,
+           revision.recordsRead, revision.decision);
+  return revision;
+}
+
+// `table` is the alias of the one that has the pane's columns.
+Conditions paneConditions(Database& db, const ResultFilter& filter, const std::string& table) {
+  Conditions where;
+  if (filter.windows != TimeRange()) {
+    const WindowGrid grid(currentPipeline(db).pipeline.window);
+    where.addRange(table + ".window_start", grid.widen(filter.windows));
+  }
+  where.addKey(table + ".key", filter.key);
+  if (!filter.keyText.empty()) {
+    where.add(fmt::format("EXISTS (SELECT 1 FROM json_each({}.key) "
+                          "WHERE instr(lower(value), lower(?)))",
+                          table),
+              filter.keyText);
+  }
+  return where;
+}
+
+Conditions resultConditions(Database& db, const ResultFilter& filter, const Frontiers& frontiers) {
+  Conditions where = paneConditions(db, filter, "l");
+  if (!filter.states.empty()) {
+    const auto wanted = [&](ResultState state) { return std::ranges::count(filter.states, state); };
+    where.add("CASE WHEN l.window_end > ? THEN ? WHEN l.window_end > ? THEN ? ELSE ? END",
+              frontiers.closed, wanted(ResultState::Provisional), frontiers.cutoff,
+              wanted(ResultState::Final), wanted(ResultState::Settled));
+  }
+  return where;
+}
+
+std::string resultOrder(Order<ResultColumn> order) {
+  std::vector<std::string_view> terms{"l.window_start", "l.key"};
+  switch (order.column) {
+    case ResultColumn::ByWindow: break;
+    case ResultColumn::ByKey: std::ranges::reverse(terms); break;
+    case ResultColumn::ByCount: terms.insert(terms.begin(), "count"); break;
+    case ResultColumn::BySum: terms.insert(terms.begin(), "CAST(sum AS REAL)"); break;
+    case ResultColumn::ByRevision: terms.insert(terms.begin(), "revision"); break;
+    case ResultColumn::ByEmitted: terms = {"revision_id"}; break;
+  }
+  return orderBy(terms, order.descending);
+}
+
+ResultState stateAt(Stage stage) {
+  if (stage < Stage::Closed) return ResultState::Provisional;
+  return stage == Stage::Closed ? ResultState::Final : ResultState::Settled;
+}
+
+}  // namespace
+
+void insertRevision(Database& db, const Revision& revision) {
+  db.run("INSERT INTO revision_log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", revision.id,
+         revision.previous, revision.pane.window.from, revision.pane.window.to, revision.pane.key,
+         revision.number, revision.kind, revision.totals.count, revision.totals.sum,
+         revision.delta.count, revision.delta.sum, revision.emittedAt, revision.recordsRead,
+         revision.decision);
+}
+
+void setLatest(Database& db, const Pane& pane, RevisionId revision) {
+  db.run("INSERT OR REPLACE INTO latest VALUES (?, ?, ?, ?)", pane.window.from, pane.key,
+         pane.window.to, revision);
+}
+
+Revision revisionById(Database& db, RevisionId id) {
+  static const std::string sql = kSelectLog + " WHERE id = ?";
+  Statement row = db.query(sql, id);
+  if (!row.next()) db.failDamaged(fmt::format("revision {} of its log is missing", id));
+  return takeRevision(row);
+}
+
+RevisionId latestRevisionId(Database& db, const Pane& pane) {
+  return db.first<RevisionId>(
+      "SELECT revision_id FROM latest WHERE window_start = ? AND key = ? AND window_end = ?",
+      pane.window.from, pane.key, pane.window.to);
+}
+
+std::vector<Revision> historyOf(Database& db, const Pane& pane) {
+  std::vector<Revision> history;
+  for (RevisionId id = latestRevisionId(db, pane); id != 0; id = history.back().previous) {
+    history.push_back(revisionById(db, id));
+    if (history.back().previous >= id) db.failDamaged("its revisions are out of order");
+  }
+  std::ranges::reverse(history);
+  return history;
+}
+
+void visitRevisions(Database& db, const ResultFilter& filter, const Visitor<Revision>& visit) {
+  Statement row = paneConditions(db, filter, "r").query(db, kSelectLog, " ORDER BY r.id");
+  while (row.next()) visit(takeRevision(row));
+}
+
+void visitRevisionsFrom(Database& db, RevisionId first, std::int64_t count,
+                        const Visitor<Revision>& visit) {
+  Statement row = db.query(kSelectLog + " WHERE id >= ? ORDER BY id LIMIT ?", first, count);
+  while (row.next()) visit(takeRevision(row));
+}
+
+std::int64_t countResults(Database& db, const ResultFilter& filter) {
+  return resultConditions(db, filter, storedHealth(db).frontiers).count(db, "latest l");
+}
+
+void visitResults(Database& db, const ResultFilter& filter, Order<ResultColumn> order, Page page,
+                  const Visitor<Result>& visit) {
+  const Frontiers frontiers = storedHealth(db).frontiers;
+  // A left join that no term uses is dropped, so only sorting by a value reads every revision.
+  Statement row = resultConditions(db, filter, frontiers)
+                      .query(db,
+                             "SELECT revision_id FROM latest l "
+                             "LEFT JOIN revision_log r ON r.id = revision_id",
+                             resultOrder(order), page);
+  while (row.next()) {
+    Revision latest = revisionById(db, row.take<RevisionId>());
+    const ResultState state = stateAt(frontiers.stageOf(latest.pane.window));
+    visit({std::move(latest), state});
+  }
+}
+
+void visitLatest(Database& db, const std::function<void(const Pane&, RevisionId)>& visit) {
+  Statement row = db.query("SELECT window_start, window_end, key, revision_id FROM latest");
+  while (row.next()) {
+    Pane pane;
+    row.read(pane.window.from, pane.window.to, pane.key);
+    visit(pane, row.take<RevisionId>());
+  }
+}
+
+// Over as many windows as are open at a time, so that it tells where the state comes from.
+std::vector<KeyLoad> busiestKeys(Database& db, int count) {
+  const Pipeline pipeline = currentPipeline(db).pipeline;
+  const auto newest = db.first<Time>("SELECT max(window_start) FROM latest");
+  absl::flat_hash_map<Key, Totals> byKey;
+  visitResults(
+      db, {.windows = {.from = newest - pipeline.lateness.allowed}}, {}, {},
+      [&](const Result& result) { byKey[result.latest.pane.key] += result.latest.totals; });
+  std::vector<KeyLoad> loads;
+  loads.reserve(byKey.size());
+  for (const auto& [key, totals] : byKey) loads.push_back({key, totals});
+  std::ranges::sort(loads, [](const KeyLoad& a, const KeyLoad& b) {
+    return std::tie(b.totals.count, a.key) < std::tie(a.totals.count, b.key);
+  });
+  loads.resize(std::min<std::size_t>(loads.size(), count));
+  return loads;
+}
+
+}  // namespace tidemark

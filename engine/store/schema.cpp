@@ -1,0 +1,214 @@
+#include "engine/store/schema.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <system_error>
+
+#include "engine/model/error.h"
+#include "engine/store/file_lock.h"
+
+namespace tidemark {
+namespace {
+
+constexpr std::int64_t kApplicationId = 0x54444D4B;  // "TDMK"
+constexpr std::int64_t kFormatVersion = 1;
+
+// Times are milliseconds since the epoch, amounts are decimal text, keys are JSON arrays, and
+// kinds, reasons and statuses are the numbers of their enums. docs/store.md describes each table.
+constexpr const char* kTables = R"sql(
+CREATE TABLE pipelines (version INTEGER PRIMARY KEY, toml TEXT NOT NULL);
+
+CREATE TABLE sources (
+  id INTEGER PRIMARY KEY, name TEXT NOT NULL, dialect BLOB NOT NULL, position BLOB NOT NULL);
+
+CREATE TABLE journal (
+  id INTEGER PRIMARY KEY, kind INTEGER NOT NULL, records_before INTEGER NOT NULL,
+  records INTEGER NOT NULL, pipeline INTEGER NOT NULL, source INTEGER NOT NULL,
+  audit INTEGER NOT NULL, checksum INTEGER NOT NULL, id_filter BLOB NOT NULL);
+CREATE TABLE journal_blocks (id INTEGER PRIMARY KEY, layout BLOB NOT NULL, bytes BLOB NOT NULL);
+CREATE TABLE journal_times (
+  slice INTEGER NOT NULL, block INTEGER NOT NULL, counted INTEGER NOT NULL,
+  PRIMARY KEY (slice, block)) WITHOUT ROWID;
+
+CREATE TABLE revision_log (
+  id INTEGER PRIMARY KEY, previous INTEGER NOT NULL, window_start INTEGER NOT NULL,
+  window_end INTEGER NOT NULL, key TEXT NOT NULL, revision INTEGER NOT NULL, kind INTEGER NOT NULL,
+  count INTEGER NOT NULL, sum TEXT NOT NULL, count_delta INTEGER NOT NULL, sum_delta TEXT NOT NULL,
+  emitted_at INTEGER NOT NULL, records_read INTEGER NOT NULL, decision INTEGER);
+CREATE TABLE latest (
+  window_start INTEGER NOT NULL, key TEXT NOT NULL, window_end INTEGER NOT NULL,
+  revision_id INTEGER NOT NULL, PRIMARY KEY (window_start, key, window_end)) WITHOUT ROWID;
+
+CREATE TABLE entries (
+  id INTEGER PRIMARY KEY, status INTEGER NOT NULL, reason INTEGER NOT NULL, window_start INTEGER,
+  window_end INTEGER, event_time INTEGER, arrived_at INTEGER, key TEXT, amount TEXT,
+  cause TEXT NOT NULL, event_id TEXT, owns_id INTEGER NOT NULL, decision INTEGER,
+  decided_after_revision INTEGER);
+CREATE INDEX pending_entries ON entries (reason, window_end) WHERE status = 0;
+CREATE TABLE entry_records (
+  id INTEGER PRIMARY KEY, record INTEGER NOT NULL UNIQUE, source INTEGER NOT NULL,
+  line INTEGER NOT NULL, defect INTEGER NOT NULL, partition TEXT, pipeline INTEGER NOT NULL,
+  detail TEXT NOT NULL, amended BLOB, payload BLOB NOT NULL);
+CREATE TABLE pending_groups (
+  reason INTEGER NOT NULL, window_end INTEGER NOT NULL, cause TEXT NOT NULL, summary BLOB NOT NULL,
+  PRIMARY KEY (reason, window_end, cause)) WITHOUT ROWID;
+
+CREATE TABLE audit_log (
+  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, clock INTEGER, actor TEXT NOT NULL,
+  action INTEGER NOT NULL, why TEXT NOT NULL, note TEXT NOT NULL, summary TEXT NOT NULL,
+  effect BLOB NOT NULL, first_revision INTEGER NOT NULL, undoes INTEGER UNIQUE, request TEXT UNIQUE,
+  entries TEXT NOT NULL, open_changes BLOB NOT NULL);
+
+CREATE TABLE health_samples (
+  span INTEGER NOT NULL, start INTEGER NOT NULL, sample BLOB NOT NULL,
+  PRIMARY KEY (span, start)) WITHOUT ROWID;
+
+CREATE TABLE engine_state (
+  id INTEGER PRIMARY KEY CHECK (id = 1), commits INTEGER NOT NULL, health BLOB, report BLOB);
+INSERT INTO engine_state (id, commits) VALUES (1, 0);
+CREATE TABLE open_panes (id INTEGER PRIMARY KEY, panes BLOB NOT NULL);
+CREATE TABLE id_log (
+  id INTEGER PRIMARY KEY, window_start INTEGER NOT NULL, window_end INTEGER NOT NULL,
+  closed INTEGER NOT NULL, ids BLOB NOT NULL);
+CREATE INDEX id_log_by_window ON id_log (window_end);
+CREATE TABLE id_buckets (
+  id INTEGER PRIMARY KEY, window_end INTEGER NOT NULL, last_prefix INTEGER NOT NULL,
+  ids BLOB NOT NULL, UNIQUE (window_end, last_prefix));
+
+CREATE TRIGGER revisions_are_never_changed BEFORE UPDATE ON revision_log
+  BEGIN SELECT raise(ABORT, 'revisions are never changed'); END;
+CREATE TRIGGER revisions_are_never_removed BEFORE DELETE ON revision_log
+  BEGIN SELECT raise(ABORT, 'revisions are never removed'); END;
+CREATE TRIGGER audit_is_never_changed BEFORE UPDATE ON audit_log
+  BEGIN SELECT raise(ABORT, 'the audit log is append-only'); END;
+CREATE TRIGGER audit_is_never_removed BEFORE DELETE ON audit_log
+  BEGIN SELECT raise(ABORT, 'the audit log is append-only'); END;
+)sql";
+
+FileKind kindOf(Database& db) {
+  try {
+    const auto id = db.first<std::int64_t>("PRAGMA application_id");
+    if (id == kApplicationId) return FileKind::Store;
+    const bool empty = id == 0 && !db.first<bool>("SELECT 1 FROM sqlite_schema");
+    return empty ? FileKind::Nothing : FileKind::Other;
+  } catch (const Error&) {
+    if (db.foundNoDatabase()) return FileKind::Other;
+    throw;
+  }
+}
+
+void checkFormat(Database& db) {
+  const auto version = db.first<std::int64_t>("PRAGMA user_version");
+  if (version > kFormatVersion) {
+    throw Error("The store {} has format {}, and this Tidemark reads up to {}. Use a newer one.",
+                db.path().string(), version, kFormatVersion);
+  }
+}
+
+[[noreturn]] void refuseOtherFile(const std::filesystem::path& path) {
+  throw Error("{} is not a Tidemark store, and was left as it is. Name another with --store.",
+              path.string());
+}
+
+// A store holds payloads, so it starts out private. SQLite's own files take the same mode.
+void createPrivateFile(const std::filesystem::path& path) {
+  const int file = open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (file >= 0) {
+    close(file);
+  } else if (errno != EEXIST) {
+    throw Error("Cannot make the store {}: {}.", path.string(),
+                std::generic_category().message(errno));
+  }
+}
+
+}  // namespace
+
+// Only SQLite may open the file: closing any other descriptor would drop this process's locks.
+FileKind inspectFile(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::filesystem::file_status status = std::filesystem::status(path, error);
+  if (status.type() == std::filesystem::file_type::not_found) return FileKind::Nothing;
+  if (!error && !is_regular_file(status)) return FileKind::Other;
+  if (file_size(path, error) == 1) return FileKind::Other;  // which SQLite would take for empty
+  Database db(path);
+  return kindOf(db);
+}
+
+std::unique_ptr<Database> openForReading(const std::filesystem::path& path) {
+  const FileKind kind = inspectFile(path);
+  if (kind == FileKind::Other) refuseOtherFile(path);
+  if (kind == FileKind::Nothing) {
+    throw Error("There is no store at {}. `tidemark run FILE` makes one; --store names another.",
+                path.string());
+  }
+  auto db = std::make_unique<Database>(path);
+  // Before 3.51.3, a checkpoint beside another connection's commit can corrupt the file.
+  db->execute("PRAGMA query_only = ON; PRAGMA wal_autocheckpoint = 0; PRAGMA cache_size = -8192");
+  checkFormat(*db);
+  return db;
+}
+
+std::unique_ptr<Database> openForWriting(const std::filesystem::path& path) {
+  const FileKind kind = inspectFile(path);
+  if (kind == FileKind::Other) refuseOtherFile(path);
+  if (kind == FileKind::Nothing) createPrivateFile(path);
+  auto db = std::make_unique<Database>(path);
+  checkFormat(*db);
+  if (kind == FileKind::Nothing) {
+    // Both must come before WAL mode. Large pages halve the time to write blobs.
+    db->execute("PRAGMA page_size = 32768; PRAGMA auto_vacuum = INCREMENTAL");
+  }
+  db->execute(
+      "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"
+      "PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 134217728");
+  if (kind == FileKind::Nothing) {
+    db->execute(
+        fmt::format("BEGIN IMMEDIATE; PRAGMA application_id = {}; PRAGMA user_version = {};",
+                    kApplicationId, kFormatVersion) +
+        kTables);
+  }
+  return db;
+}
+
+void copyStore(const std::filesystem::path& from, const std::filesystem::path& to) {
+  std::error_code error;
+  if (equivalent(from, to, error)) throw Error("{} is the store itself.", to.string());
+  // A log that is left over would be played into the copy.
+  if (exists(besideStore(to, "-wal"), error) || FileLock::isTaken(lockFileOf(to), kWriterLock)) {
+    throw Error("{} is a store that is in use. Choose another name.", to.string());
+  }
+  const std::filesystem::path draft = besideStore(to, "-draft");
+  remove(draft, error);
+  try {
+    createPrivateFile(draft);
+    Database(from).run("VACUUM INTO ?", draft.string());
+    Database(draft).execute("PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL");  // syncs it
+    rename(draft, to, error);
+    if (error) throw Error("Cannot write {}: {}.", to.string(), error.message());
+  } catch (const Error&) {
+    remove(draft, error);
+    throw;
+  }
+}
+
+std::vector<std::string> fileFaults(Database& db) {
+  std::vector<std::string> faults;
+  for (Statement row = db.query("PRAGMA integrity_check(10)"); row.next();) {
+    if (auto fault = row.take<std::string>(); fault != "ok") faults.push_back(std::move(fault));
+  }
+  return faults;
+}
+
+std::int64_t storeBytes(const std::filesystem::path& path) {
+  std::int64_t total = 0;
+  for (const char* suffix : {"", "-wal"}) {
+    std::error_code missing;
+    const std::uintmax_t size = std::filesystem::file_size(path.string() + suffix, missing);
+    if (!missing) total += static_cast<std::int64_t>(size);
+  }
+  return total;
+}
+
+}  // namespace tidemark

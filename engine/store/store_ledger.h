@@ -1,0 +1,55 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include "engine/model/ledger.h"
+#include "engine/store/id_archive.h"
+#include "engine/store/pending_groups.h"
+
+namespace tidemark {
+
+// The engine's ledger, in a store. Writing needs the writer's connection with a transaction open;
+// an engine that is only asked questions, as in a preview, can have any connection.
+class StoreLedger : public Ledger {
+ public:
+  explicit StoreLedger(Database& db) : db_(db), ids_(db), groups_(db) {}
+
+  // Where the records that the engine is given next come from.
+  void setOrigin(SourceId source, std::int64_t pipelineVersion);
+  // Writes what was held back to be written once. Call it before each commit.
+  void flush();
+  [[nodiscard]] PendingGroups& groups() { return groups_; }
+
+  void publish(const Revision& revision) override;
+  std::optional<Revision> latest(const Pane& pane) override;
+
+  void quarantine(const Record& record, const RawRecord& raw, const Hold& hold) override;
+  std::map<Window, Backlog> backlog() override { return groups_.backlog(); }
+  std::vector<PaneDelta> applyTooLate(const std::vector<Window>& windows, Time clock,
+                                      RevisionId firstRevision) override;
+
+  void logIds(Window window, std::span<const HashedId> ids) override { ids_.logOpen(window, ids); }
+  void readOpenIds(const IdArchive::IdsVisitor& take) override { ids_.readOpen(take); }
+  void sealIds(Window window, std::span<const HashedId> ids) override { ids_.seal(window, ids); }
+  void addClosedId(Window window, const HashedId& id) override { ids_.addLate(window, id); }
+  std::optional<HashedId> findClosedId(Window window, const HashedId& id) override {
+    return ids_.findClosed(window, id);
+  }
+
+  void addSample(const HealthSample& sample) override;
+
+  Checkpoint loadCheckpoint() override;
+  void saveHealth(const Health& health) override;
+  void savePanes(const std::string& panes, bool replacing) override;
+
+ private:
+  Database& db_;
+  IdArchive ids_;
+  PendingGroups groups_;
+  // A pane may have many revisions in one commit, and only the last needs writing as its latest.
+  absl::flat_hash_map<Pane, RevisionId> newLatest_;
+  SourceId source_ = 0;
+  std::int64_t pipelineVersion_ = 0;
+};
+
+}  // namespace tidemark
