@@ -28,6 +28,9 @@ class Client {
   [[nodiscard]] static bool isStore(const std::filesystem::path& path);
   [[nodiscard]] const std::filesystem::path& path() const;
 
+  // A consistent copy, which replaces whatever `to` was.
+  void saveCopy(const std::filesystem::path& to) const;
+
   [[nodiscard]] Status status() const;
   [[nodiscard]] Timeline timeline(TimeRange clock, int maxSamples) const;
   // By events in the latest windows.

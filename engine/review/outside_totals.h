@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "engine/model/pipeline.h"
+#include "engine/model/revision.h"
+
+namespace tidemark {
+
+// Someone else's totals. They may be coarser than ours: by day, or by only some of the keys.
+struct OutsideTotals {
+  std::vector<std::size_t> keyFields;  // indexes into fields.keys, ascending
+  bool hasTimes = false;               // if not, each row's window is all of time
+  bool hasCounts = false;
+  bool hasSums = false;
+  std::map<Pane, Totals> rows;  // their windows are whole windows of ours, and never overlap
+};
+
+// Reads a CSV file with a header. Throws UsageError, naming the line and the column.
+[[nodiscard]] OutsideTotals readOutsideTotals(const std::string& path, const Pipeline& pipeline);
+
+}  // namespace tidemark

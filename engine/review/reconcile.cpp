@@ -1,0 +1,94 @@
+#include "engine/review/reconcile.h"
+
+#include <algorithm>
+
+#include "engine/model/error.h"
+#include "engine/model/window_grid.h"
+#include "engine/review/batch_count.h"
+#include "engine/review/outside_totals.h"
+#include "engine/store/catalog.h"
+
+namespace tidemark {
+namespace {
+
+Totals explained(const Balance& balance) {
+  Totals all;
+  for (const Totals& share : balance.shares) all += share;
+  return all;
+}
+
+// Their rows that the request asks about. The request's open ends close around them.
+void narrowToRequest(OutsideTotals& theirs, const ReconcileRequest& request, TimeRange& windows) {
+  std::vector<KeyMatch> key;  // by the place in their keys
+  for (const KeyMatch& match : request.key) {
+    const auto field = std::ranges::find(theirs.keyFields, match.field);
+    if (field != theirs.keyFields.end()) {
+      key.push_back({static_cast<std::size_t>(field - theirs.keyFields.begin()), match.value});
+    }
+  }
+  std::erase_if(theirs.rows, [&](const auto& row) {
+    return !row.first.window.overlaps(windows) || !keyMatches(row.first.key, key);
+  });
+  if (!theirs.hasTimes) return;
+  if (theirs.rows.empty()) throw UsageError("{} has no totals for that range.", request.against);
+  const Time first = theirs.rows.begin()->first.window.from;
+  const Time last = theirs.rows.rbegin()->first.window.to;
+  windows = {windows.from == kDistantPast ? first : std::min(windows.from, first),
+             windows.to == kDistantFuture ? last : std::max(windows.to, last)};
+}
+
+// Adds our rows up to the size of theirs, and takes theirs for the batch totals.
+void setAgainst(const OutsideTotals& theirs, Reconciliation& ours) {
+  std::map<Time, Window> periods;  // by end
+  std::map<Pane, Balance> rows;
+  for (const auto& [pane, totals] : theirs.rows) {
+    periods[pane.window.to] = pane.window;
+    rows[pane].batch = totals;
+  }
+  const auto theirFields = [&](const std::vector<std::string>& all) {
+    std::vector<std::string> some;
+    for (const std::size_t field : theirs.keyFields) some.push_back(all.at(field));
+    return some;
+  };
+  Window covered{kDistantFuture, kDistantPast};
+  for (PaneBalance& row : ours.rows) {
+    const Window window = row.pane.window;
+    covered = {std::min(covered.from, window.from), std::max(covered.to, window.to)};
+    const auto period = periods.upper_bound(window.from);
+    const bool listed = period != periods.end() && period->second.contains(window.from);
+    row.balance.batch = {};
+    rows[{listed ? period->second : window, makeKey(theirFields(keyParts(row.pane.key)))}] +=
+        row.balance;
+  }
+  ours.keyFields = theirFields(ours.keyFields);
+  if (ours.rows.empty()) covered = {Time(), Time()};
+  ours.rows.clear();
+  for (auto& [pane, balance] : rows) {
+    // What they do not state cannot differ.
+    if (!theirs.hasCounts) balance.batch.count = explained(balance).count;
+    if (!theirs.hasSums) balance.batch.sum = explained(balance).sum;
+    ours.rows.push_back({{pane.window == Window() ? covered : pane.window, pane.key}, balance});
+  }
+}
+
+}  // namespace
+
+Reconciliation reconcileStore(Database& db, const ReconcileRequest& request,
+                              const Progress& progress) {
+  const Pipeline pipeline = currentPipeline(db).pipeline;
+  TimeRange windows = WindowGrid(pipeline.window).widen(request.windows);
+  std::optional<OutsideTotals> theirs;
+  if (!request.against.empty()) {
+    theirs = readOutsideTotals(request.against, pipeline);
+    narrowToRequest(*theirs, request, windows);
+  }
+  Reconciliation found = countBatch(db, windows, request.key, progress);
+  if (theirs) setAgainst(*theirs, found);
+  for (PaneBalance& row : found.rows) {
+    row.balance[Share::Unexplained] = row.balance.batch - explained(row.balance);
+    found.total += row.balance;
+  }
+  return found;
+}
+
+}  // namespace tidemark

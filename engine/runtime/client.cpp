@@ -1,0 +1,147 @@
+#include "engine/runtime/client.h"
+
+#include <pwd.h>
+#include <unistd.h>
+
+#include "engine/model/error.h"
+#include "engine/review/proposals.h"
+#include "engine/review/reconcile.h"
+#include "engine/review/trace.h"
+#include "engine/review/verify.h"
+#include "engine/runtime/reader_pool.h"
+#include "engine/store/audit_table.h"
+#include "engine/store/catalog.h"
+#include "engine/store/file_lock.h"
+#include "engine/store/pending_groups.h"
+#include "engine/store/revision_table.h"
+#include "engine/store/sample_table.h"
+#include "engine/store/schema.h"
+
+namespace tidemark {
+namespace {
+
+EngineState stateOfRunning(const Status& status) {
+  if (!status.run.caughtUp) return EngineState::Behind;
+  const Duration silence = wallClockNow() - status.run.lastRecordAt.value_or(kDistantPast);
+  return silence >= status.pipeline.watermark.idleTimeout ? EngineState::Quiet : EngineState::Live;
+}
+
+}  // namespace
+
+Client::Client(const std::filesystem::path& path) : readers_(std::make_unique<ReaderPool>(path)) {}
+
+Client::~Client() = default;
+
+bool Client::isStore(const std::filesystem::path& path) try {
+  return inspectFile(path) == FileKind::Store;
+} catch (const Error&) {
+  return false;
+}
+
+const std::filesystem::path& Client::path() const {
+  return readers_->path();
+}
+
+void Client::saveCopy(const std::filesystem::path& to) const {
+  copyStore(path(), to);
+}
+
+Status Client::status() const {
+  // Asked first: an engine that stops in between must not look stopped short of its last commit.
+  const bool running = FileLock::isTaken(lockFileOf(path()), kEngineLock);
+  return readers_->read([&](Database& db) {
+    Status status{.pipeline = currentPipeline(db).pipeline,
+                  .health = storedHealth(db),
+                  .run = storedReport(db),
+                  .lastAudit = lastAuditId(db),
+                  .storeBytes = storeBytes(path()),
+                  .commits = commitCount(db)};
+    status.pendingGroups = PendingGroups(db).groups(status.health, status.pipeline);
+    if (running) status.engine = stateOfRunning(status);
+    return status;
+  });
+}
+
+Timeline Client::timeline(TimeRange clock, int maxSamples) const {
+  return readers_->read([&](Database& db) { return readTimeline(db, clock, maxSamples); });
+}
+
+std::vector<KeyLoad> Client::busiestKeys(int count) const {
+  return readers_->read([&](Database& db) { return tidemark::busiestKeys(db, count); });
+}
+
+std::int64_t Client::countResults(const ResultFilter& filter) const {
+  return readers_->read([&](Database& db) { return tidemark::countResults(db, filter); });
+}
+
+void Client::results(const ResultFilter& filter, Order<ResultColumn> order, Page page,
+                     const Visitor<Result>& visit) const {
+  readers_->read([&](Database& db) { visitResults(db, filter, order, page, visit); });
+}
+
+void Client::revisions(const ResultFilter& filter, const Visitor<Revision>& visit) const {
+  readers_->read([&](Database& db) { visitRevisions(db, filter, visit); });
+}
+
+std::vector<Revision> Client::history(const Pane& pane) const {
+  return readers_->read([&](Database& db) { return historyOf(db, pane); });
+}
+
+std::int64_t Client::countEntries(const EntryFilter& filter) const {
+  return readers_->read([&](Database& db) { return tidemark::countEntries(db, filter); });
+}
+
+void Client::entries(const EntryFilter& filter, Order<EntryColumn> order, Page page,
+                     const Visitor<Entry>& visit) const {
+  readers_->read([&](Database& db) { visitEntries(db, filter, order, page, visit); });
+}
+
+Entry Client::entry(EntryId id) const {
+  return readers_->read([&](Database& db) { return entryById(db, id); });
+}
+
+std::int64_t Client::countProposals() const {
+  return readers_->read([](Database& db) { return tidemark::countProposals(db); });
+}
+
+void Client::proposals(Page page, const Visitor<Proposal>& visit) const {
+  readers_->read([&](Database& db) { visitProposals(db, page, visit); });
+}
+
+std::int64_t Client::countAudit(AuditFilter filter) const {
+  return readers_->read([&](Database& db) { return tidemark::countAudit(db, filter); });
+}
+
+void Client::audit(AuditFilter filter, Page page, const Visitor<AuditRecord>& visit) const {
+  readers_->read([&](Database& db) { visitAudit(db, filter, page, visit); });
+}
+
+AuditRecord Client::auditRecord(AuditId id) const {
+  return readers_->read([&](Database& db) { return auditById(db, id); });
+}
+
+std::vector<PaneChange> Client::changesOf(AuditId id) const {
+  return readers_->read([&](Database& db) { return changesOfAudit(db, id); });
+}
+
+std::vector<TracedCopy> Client::trace(const std::string& eventId) const {
+  return readers_->read([&](Database& db) { return traceEvent(db, eventId); });
+}
+
+Reconciliation Client::reconcile(const ReconcileRequest& request, const Progress& progress) const {
+  return readers_->read([&](Database& db) { return reconcileStore(db, request, progress); });
+}
+
+Verification Client::verify(const Progress& progress) const {
+  return readers_->read([&](Database& db) { return verifyStore(db, progress); });
+}
+
+std::string loginName() {
+  passwd user{};
+  passwd* found = nullptr;
+  std::array<char, 4096> room{};
+  getpwuid_r(getuid(), &user, room.data(), room.size(), &found);
+  return found != nullptr ? user.pw_name : fmt::format("user {}", getuid());
+}
+
+}  // namespace tidemark

@@ -1,0 +1,79 @@
+#include <thread>
+
+#include "engine/model/hash.h"
+#include "engine/model/packing.h"
+#include "engine/model/text.h"
+#include "engine/review/plan.h"
+#include "engine/review/snapshot_engine.h"
+#include "engine/runtime/client.h"
+#include "engine/runtime/reader_pool.h"
+#include "engine/runtime/spool.h"
+#include "engine/runtime/writer.h"
+#include "engine/store/audit_table.h"
+
+namespace tidemark {
+namespace {
+
+// The same person sending the same preview again makes the same request.
+std::string requestIdOf(const Decision& decision) {
+  if (decision.expect.empty()) return randomName();
+  const Hash128 hash = hash128(pack(std::array{std::string(nameOf(decision.action)),
+                                               decision.expect, decision.by, decision.why}));
+  return fmt::format("{:016x}{:016x}", hash.high, hash.low);
+}
+
+std::optional<AuditId> findReceipt(ReaderPool& readers, const std::string& requestId) {
+  return readers.read([&](Database& db) { return auditOfRequest(db, requestId); });
+}
+
+// Hands the request to whoever writes the store, or becomes that writer. An engine that dies with
+// the request in hand leaves the lock free, and the request's id keeps it from being applied twice.
+AuditId deliver(ReaderPool& readers, const Request& request, Progress progress) {
+  const FileLock lock(lockFileOf(readers.path()));
+  std::optional<SpooledRequest> spooled;
+  while (true) {
+    try {
+      if (progress) progress("Applying", 1);
+    } catch (const Cancelled&) {
+      if (!spooled || spooled->withdraw()) throw;
+      progress = {};  // too late: the engine is writing it
+    }
+    if (lock.tryTake(kWriterLock)) return Writer(readers.path(), {}).decide(request);
+    if (!spooled) spooled.emplace(readers.path(), request);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    if (const std::optional<AuditId> audit = findReceipt(readers, request.id)) return *audit;
+    if (const std::optional<std::string> refusal = spooled->refusal())
+      throw Refusal("{}", *refusal);
+  }
+}
+
+}  // namespace
+
+Preview Client::preview(const Decision& decision, const Progress& progress) const {
+  return readers_->read([&](Database& db) {
+    const Request request = prepareRequest(db, decision, progress);
+    SnapshotEngine snapshot(db);
+    Plan plan = planRequest(db, snapshot.engine, request, progress);
+    PreviewToken token{lastEntryId(db), lastAuditId(db), plan.digest};
+    if (!decision.expect.empty()) token = PreviewToken::parse(decision.expect);
+    return Preview{plan.effect, std::move(plan.changes), token.toString(), token.lastEntry};
+  });
+}
+
+AuditRecord Client::decide(const Decision& decision, const Progress& progress) const {
+  if (trimmed(decision.why).empty() && decision.action != Action::Recompute) {
+    throw UsageError("A decision needs a reason, for the audit log. Give one with --why.");
+  }
+  Decision signedBy = decision;
+  if (trimmed(signedBy.by).empty()) signedBy.by = loginName();
+  const std::string id = requestIdOf(signedBy);
+  if (const std::optional<AuditId> earlier = findReceipt(*readers_, id)) {
+    return auditRecord(*earlier);
+  }
+  Request request =
+      readers_->read([&](Database& db) { return prepareRequest(db, signedBy, progress); });
+  request.id = id;
+  return auditRecord(deliver(*readers_, request, progress));
+}
+
+}  // namespace tidemark

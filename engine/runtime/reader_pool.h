@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "engine/store/database.h"
+
+namespace tidemark {
+
+// Connections that only read, one for each query that is running.
+class ReaderPool {
+ public:
+  // Throws if there is no store at `path`.
+  explicit ReaderPool(std::filesystem::path path);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+  // Calls `query` with a connection that sees one committed state.
+  template <class Query>
+  auto read(const Query& query) {
+    Lease lease{*this, take()};
+    const ReadTransaction snapshot(*lease.db);
+    return query(*lease.db);
+  }
+
+ private:
+  struct Lease {
+    ReaderPool& pool;
+    std::unique_ptr<Database> db;
+
+    ~Lease();
+  };
+
+  std::unique_ptr<Database> take();
+
+  std::filesystem::path path_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Database>> idle_;
+};
+
+}  // namespace tidemark

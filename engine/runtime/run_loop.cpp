@@ -1,0 +1,139 @@
+#include "engine/runtime/run_loop.h"
+
+#include <cmath>
+#include <thread>
+
+#include "engine/input/decoder.h"
+#include "engine/model/text.h"
+#include "engine/runtime/spool.h"
+#include "engine/store/audit_table.h"
+
+namespace tidemark {
+namespace {
+
+constexpr Duration kCommitEvery(250);
+constexpr Duration kChoresEvery(100);
+constexpr Duration kPatience(100);
+
+}  // namespace
+
+RunLoop::RunLoop(Writer& writer, Source& source, const RunControl& control,
+                 const RunObserver& observer)
+    : writer_(writer),
+      source_(source),
+      control_(control),
+      observer_(observer),
+      spool_(spoolOf(writer.database().path())),
+      recordsAtStart_(writer.engine().recordsRead()) {}
+
+bool RunLoop::run() {
+  while (!control_.stop) {
+    checkStateSize();
+    const bool inHand = batch_ || fetch();
+    if (!inHand && source_.ended()) {
+      tellObserver();
+      return true;
+    }
+    // Waiting after part of a batch, too, keeps a paced replay from writing a block a record.
+    if (inHand && !ingestDue()) std::this_thread::sleep_for(kPatience);
+    doChores(inHand);
+  }
+  return false;
+}
+
+bool RunLoop::fetch() {
+  try {
+    batch_ = source_.next(kPatience);
+  } catch (const Error&) {
+    writer_.commit();  // what was read before the failure is good
+    throw;
+  }
+  if (!batch_) return false;
+  taken_ = 0;
+  const double done = source_.progress().done.value_or(0);
+  doneBeforeBatch_ = std::exchange(doneAfterBatch_, done);
+  return true;
+}
+
+bool RunLoop::ingestDue() {
+  const std::size_t due = pacer_.due(std::span(batch_->records).subspan(taken_), control_.speed,
+                                     control_.paused, Wall::now());
+  if (due == 0) return false;
+  decodeAgainIfStale();
+  writer_.ingest(*batch_, taken_, due, source_.positionAfter(*batch_, taken_ + due));
+  writer_.report().lastRecordAt = wallClockNow();
+  taken_ += due;
+  if (taken_ < batch_->records.size()) return false;
+  batch_.reset();
+  return true;
+}
+
+// A retry can change how fields are read while batches are on their way. Arrivals stay as decided.
+void RunLoop::decodeAgainIfStale() {
+  const VersionedPipeline& current = *writer_.pipeline();
+  if (batch_->pipelineVersion == current.version) return;
+  source_.usePipeline(writer_.pipeline());
+  Decoder decoder(current.pipeline, batch_->source->dialect);
+  for (std::size_t at = taken_; at < batch_->records.size(); ++at) {
+    Record record = decoder.decode(batch_->raw[at], batch_->text);
+    record.arrival = batch_->records[at].arrival;
+    batch_->records[at] = record;
+  }
+  batch_->pipelineVersion = current.version;
+  batch_->compressed.clear();  // its filter of ids is stale too
+}
+
+void RunLoop::checkStateSize() {
+  const Engine& engine = writer_.engine();
+  if (engine.stateBytes() <= engine.pipeline().maxStateBytes) return;
+  updateReport();
+  writer_.commit();
+  throw Error(
+      "The open windows and their ids take {}, which is over store.max_state ({}). Everything read "
+      "so far is saved in {}. Run again with a higher --set store.max_state=SIZE, or a shorter "
+      "lateness.allowed.",
+      describeBytes(engine.stateBytes()), describeBytes(engine.pipeline().maxStateBytes),
+      writer_.database().path().string());
+}
+
+void RunLoop::doChores(bool busy) {
+  const Wall::time_point now = Wall::now();
+  const bool inputPaused = !busy && source_.progress().caughtUp;
+  const bool news = writer_.hasUncommitted() || (inputPaused && !writer_.report().caughtUp);
+  if (news && (inputPaused || now - lastCommit_ >= kCommitEvery)) {
+    updateReport();
+    writer_.commit();
+    lastCommit_ = Wall::now();
+  }
+  if (now - lastChores_ < kChoresEvery) return;
+  lastChores_ = now;
+  serveSpool(spool_, [this](const Request& request) { writer_.decide(request); });
+  tellObserver();
+}
+
+void RunLoop::updateReport() {
+  const SourceProgress progress = source_.progress();
+  RunReport& report = writer_.report();
+  report.caughtUp = !batch_ && progress.caughtUp;
+  if (progress.done) report.progress = shareRead();
+}
+
+// The source counts a batch as read once it has handed it over, which a slow replay would show.
+double RunLoop::shareRead() const {
+  if (!batch_) return doneAfterBatch_;
+  const double part = static_cast<double>(taken_) / static_cast<double>(batch_->records.size());
+  return std::lerp(doneBeforeBatch_, doneAfterBatch_, part);
+}
+
+void RunLoop::tellObserver() {
+  for (const std::string& notice : source_.takeNotices()) {
+    if (observer_.notice) observer_.notice(notice);
+  }
+  if (!observer_.progress) return;
+  SourceProgress progress = source_.progress();
+  if (progress.done && batch_) progress.done = shareRead();
+  observer_.progress(
+      {progress.stage, progress.done, writer_.engine().recordsRead() - recordsAtStart_});
+}
+
+}  // namespace tidemark

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/runtime/pacer.h"
+#include "engine/runtime/run.h"
+#include "engine/runtime/writer.h"
+
+namespace tidemark {
+
+// The engine's thread: takes batches from the source, commits, and serves decisions in between.
+class RunLoop {
+ public:
+  RunLoop(Writer& writer, Source& source, const RunControl& control, const RunObserver& observer);
+
+  // Whether the input ended, as opposed to the run being stopped. The caller makes the last commit.
+  [[nodiscard]] bool run();
+
+ private:
+  using Wall = Pacer::Wall;
+
+  // Whether a batch came.
+  bool fetch();
+  // Whether that was all the rest of the batch.
+  bool ingestDue();
+
+  void decodeAgainIfStale();
+  void checkStateSize();
+  void doChores(bool busy);
+  void updateReport();
+  [[nodiscard]] double shareRead() const;
+  void tellObserver();
+
+  Writer& writer_;
+  Source& source_;
+  const RunControl& control_;
+  const RunObserver& observer_;
+  const std::filesystem::path spool_;
+  const RecordNumber recordsAtStart_;
+  Pacer pacer_;
+  std::unique_ptr<Batch> batch_;
+  std::size_t taken_ = 0;  // of its records
+  double doneBeforeBatch_ = 0;
+  double doneAfterBatch_ = 0;
+  Wall::time_point lastCommit_ = Wall::now();
+  Wall::time_point lastChores_;
+};
+
+}  // namespace tidemark

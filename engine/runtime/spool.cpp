@@ -1,0 +1,125 @@
+#include "engine/runtime/spool.h"
+
+#include <algorithm>
+#include <fstream>
+#include <random>
+
+#include "engine/input/whole_file.h"
+#include "engine/model/packing.h"
+
+namespace tidemark {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kWaitingLock = 0;
+constexpr std::chrono::hours kLeftoverAge(1);
+
+fs::path withExtension(fs::path path, const char* extension) {
+  return path.replace_extension(extension);
+}
+
+// Those who may write the store may decide, and no one else may read the payloads in requests.
+fs::path makeSpool(const fs::path& store) {
+  fs::path folder = spoolOf(store);
+  std::error_code error;
+  if (fs::create_directory(folder, error)) {
+    const bool shared =
+        (fs::status(store).permissions() & fs::perms::group_write) != fs::perms::none;
+    const fs::perms group = shared ? fs::perms::group_all | fs::perms::set_gid : fs::perms::none;
+    fs::permissions(folder, fs::perms::owner_all | group, error);
+  }
+  if (error) throw Error("Cannot make {}: {}.", folder.string(), error.message());
+  return folder;
+}
+
+// The other side sees all of the file or none.
+bool publishFile(const fs::path& path, std::string_view content) {
+  const fs::path draft = withExtension(path, ".draft");
+  std::ofstream out(draft, std::ios::binary);
+  out << content;
+  out.close();
+  std::error_code error;
+  if (out) fs::rename(draft, path, error);
+  const bool published = out && !error;
+  if (!published) fs::remove(draft, error);
+  return published;
+}
+
+// The other side may remove it at any moment.
+std::optional<std::string> readIfThere(const fs::path& path) try {
+  return readWholeFile(path);
+} catch (const UsageError&) {
+  return std::nullopt;
+}
+
+Request unpackRequest(const std::string& bytes) try {
+  return unpack<Request>(bytes);
+} catch (const Error&) {
+  throw Refusal("The running engine cannot read this request. Use the same version of Tidemark.");
+}
+
+}  // namespace
+
+SpooledRequest::SpooledRequest(const fs::path& store, const Request& request)
+    : stem_(makeSpool(store) / randomName()), lock_(withExtension(stem_, ".draft")) {
+  if (!lock_.tryTake(kWaitingLock) ||
+      !publishFile(withExtension(stem_, ".request"), pack(request))) {
+    throw Error("Cannot write to {}. Is the disk full? Nothing was changed.",
+                stem_.parent_path().string());
+  }
+}
+
+SpooledRequest::~SpooledRequest() {
+  std::error_code ignored;
+  for (const char* extension : {".request", ".refusal"}) {
+    fs::remove(withExtension(stem_, extension), ignored);
+  }
+}
+
+// Both sides claim a request by removing it, which only one of them can.
+bool SpooledRequest::withdraw() const {
+  std::error_code error;
+  return fs::remove(withExtension(stem_, ".request"), error);
+}
+
+std::optional<std::string> SpooledRequest::refusal() const {
+  return readIfThere(withExtension(stem_, ".refusal"));
+}
+
+void serveSpool(const fs::path& folder, const std::function<void(const Request&)>& decide) {
+  std::error_code error;
+  std::vector<std::pair<fs::file_time_type, fs::path>> requests;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder, error)) {
+    const fs::file_time_type written = file.last_write_time(error);
+    if (file.path().extension() == ".request") {
+      requests.emplace_back(written, file.path());
+    } else if (!error && written < fs::file_time_type::clock::now() - kLeftoverAge) {
+      fs::remove(file.path(), error);
+    }
+  }
+  std::ranges::sort(requests);
+  for (const auto& [written, path] : requests) {
+    const std::optional<std::string> bytes = readIfThere(path);
+    const bool awaited = FileLock::isTaken(path, kWaitingLock);
+    if (!bytes || !fs::remove(path, error) || !awaited) continue;
+    try {
+      decide(unpackRequest(*bytes));
+    } catch (const Refusal& refusal) {
+      if (!publishFile(withExtension(path, ".refusal"), refusal.what())) {
+        throw Error("Cannot write to {}. Is the disk full?", folder.string());
+      }
+    }
+  }
+}
+
+fs::path spoolOf(const fs::path& store) {
+  return besideStore(store, "-spool");
+}
+
+std::string randomName() {
+  std::random_device random;
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
+}
+
+}  // namespace tidemark

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "engine/review/request.h"
+#include "engine/store/file_lock.h"
+
+// How a decision reaches an engine that is running: as a file in a folder beside the store. Its
+// receipt is its row in the audit log, committed with its effect; only a refusal comes back here.
+
+namespace tidemark {
+
+// A request in the spool. It is locked for as long as this lives, which tells the engine that
+// someone is still waiting.
+class SpooledRequest {
+ public:
+  SpooledRequest(const std::filesystem::path& store, const Request& request);
+  ~SpooledRequest();
+  SpooledRequest(const SpooledRequest&) = delete;
+  SpooledRequest& operator=(const SpooledRequest&) = delete;
+
+  // False if the engine has taken it already.
+  [[nodiscard]] bool withdraw() const;
+  [[nodiscard]] std::optional<std::string> refusal() const;
+
+ private:
+  std::filesystem::path stem_;
+  FileLock lock_;
+};
+
+// The engine's side. `decide` throws Refusal to refuse.
+void serveSpool(const std::filesystem::path& folder,
+                const std::function<void(const Request&)>& decide);
+[[nodiscard]] std::filesystem::path spoolOf(const std::filesystem::path& store);
+
+[[nodiscard]] std::string randomName();
+
+}  // namespace tidemark

@@ -1,0 +1,102 @@
+#include "engine/runtime/writer.h"
+
+#include "engine/model/pipeline_file.h"
+#include "engine/review/plan.h"
+#include "engine/store/audit_table.h"
+#include "engine/store/catalog.h"
+#include "engine/store/schema.h"
+
+namespace tidemark {
+namespace {
+
+std::shared_ptr<const VersionedPipeline> storedOrFirst(Database& db, const Pipeline& first) {
+  if (db.inTransaction()) addPipeline(db, first);  // the one that is making the store
+  return std::make_shared<VersionedPipeline>(currentPipeline(db));
+}
+
+}  // namespace
+
+Writer::Writer(const std::filesystem::path& store, const Pipeline& pipeline)
+    : db_(openForWriting(store)),
+      pipeline_(storedOrFirst(*db_, pipeline)),
+      ledger_(*db_),
+      engine_(pipeline_->pipeline, ledger_),
+      report_(storedReport(*db_)) {}
+
+std::string Writer::changePipeline(const Pipeline& wanted, const std::string& by,
+                                   const std::string& why) {
+  std::string change = describeChange(pipeline_->pipeline, wanted);
+  if (change.empty()) return change;
+  change = "Changed " + change + ".";
+  begin();
+  pipeline_ =
+      std::make_shared<VersionedPipeline>(VersionedPipeline{addPipeline(*db_, wanted), wanted});
+  journal(BlockKind::PipelineChange, appendAudit(*db_, {.clock = engine_.clock(),
+                                                        .by = by,
+                                                        .action = Action::PipelineChange,
+                                                        .why = why,
+                                                        .note = change}));
+  engine_.usePipeline(wanted);
+  return change;
+}
+
+void Writer::ingest(const Batch& batch, std::size_t first, std::size_t count,
+                    std::string_view position) {
+  // Far enough that an id's place in the table has come from memory by the time it is needed.
+  constexpr std::size_t kLookAhead = 8;
+  begin();
+  const RecordNumber before = engine_.recordsRead();
+  ledger_.setOrigin(batch.source->id, batch.pipelineVersion);
+  fates_.clear();
+  for (std::size_t at = first; at < first + count; ++at) {
+    if (at + kLookAhead < batch.records.size()) engine_.prefetch(batch.records[at + kLookAhead]);
+    fates_.push_back(engine_.process(batch.records[at], batch.raw[at]));
+  }
+  appendRecords(*db_, before, batch, first, fates_);
+  saveSource(*db_, *batch.source, position);
+}
+
+void Writer::endInput() {
+  begin();
+  journal(BlockKind::EndOfInput);
+  engine_.endInput();
+}
+
+AuditId Writer::decide(const Request& request) {
+  if (const std::optional<AuditId> earlier = auditOfRequest(*db_, request.id)) return *earlier;
+  if (hasUncommitted()) commit();  // a plan reads tables that the ledger holds writes back from
+  const Plan plan = planRequest(*db_, engine_, request);
+  begin();
+  if (request.newPipeline) {
+    changePipeline(parsePipeline(*request.newPipeline, "the retry"), request.by, request.why);
+  }
+  const AuditId audit = applyPlan(*db_, ledger_, engine_, request, plan, pipeline_->version);
+  journal(BlockKind::Decision, audit);
+  commit();
+  return audit;
+}
+
+void Writer::commit() {
+  const auto started = std::chrono::steady_clock::now();
+  begin();
+  engine_.save();
+  ledger_.flush();
+  report_.lastCommitAt = wallClockNow();
+  storeReport(*db_, report_);
+  db_->execute("COMMIT");
+  // A commit cannot hold its own duration, so the next one stores it.
+  report_.lastCommitTook = std::chrono::ceil<Duration>(std::chrono::steady_clock::now() - started);
+}
+
+void Writer::begin() {
+  if (!db_->inTransaction()) db_->execute("BEGIN IMMEDIATE");
+}
+
+void Writer::journal(BlockKind kind, AuditId audit) {
+  appendEvent(*db_, {.kind = kind,
+                     .recordsBefore = engine_.recordsRead(),
+                     .pipelineVersion = pipeline_->version,
+                     .audit = audit});
+}
+
+}  // namespace tidemark

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/model/status.h"
+#include "engine/review/request.h"
+#include "engine/store/store_ledger.h"
+#include "engine/windowing/engine.h"
+
+namespace tidemark {
+
+// The engine and the one connection that writes to its store. All that goes into the engine goes
+// into the journal too, and one commit holds both, with the results and the source's position.
+// After any failure but a Refusal it must be destroyed, which drops what was not committed.
+class Writer {
+ public:
+  // The caller holds the writer's lock. `pipeline` is for a store that does not exist yet.
+  Writer(const std::filesystem::path& store, const Pipeline& pipeline);
+
+  [[nodiscard]] const std::shared_ptr<const VersionedPipeline>& pipeline() const {
+    return pipeline_;
+  }
+  [[nodiscard]] const Engine& engine() const { return engine_; }
+  [[nodiscard]] Database& database() { return *db_; }
+
+  // Returns what changed, if anything did. Throws UsageError if the store cannot take it.
+  std::string changePipeline(const Pipeline& wanted, const std::string& by, const std::string& why);
+  // `position` is the source's after these records.
+  void ingest(const Batch& batch, std::size_t first, std::size_t count, std::string_view position);
+  void endInput();
+  // Commits it. A request that was applied before is not applied again.
+  AuditId decide(const Request& request);
+
+  [[nodiscard]] bool hasUncommitted() const { return db_->inTransaction(); }
+  // Stored with the next commit, which fills in its own times.
+  [[nodiscard]] RunReport& report() { return report_; }
+  void commit();
+
+ private:
+  void begin();
+  void journal(BlockKind kind, AuditId audit = 0);
+
+  std::unique_ptr<Database> db_;
+  std::shared_ptr<const VersionedPipeline> pipeline_;
+  StoreLedger ledger_;
+  Engine engine_;
+  RunReport report_;
+  std::vector<Fate> fates_;
+};
+
+}  // namespace tidemark
