@@ -39,13 +39,14 @@ void Session::poll() {
 }
 
 void Session::accept(Status status) {
-  const bool committed = status.commits != status_.commits || lost();
-  const bool changed = committed || status.engine != status_.engine;
+  const bool changed =
+      status.commits != status_.commits || status.engine != status_.engine || lost();
   status_ = std::move(status);
   lostBecause_.clear();
-  nextPoll_.start(committed || status_.engine == EngineState::Behind ? kBusyPoll : kIdlePoll);
-  if (changed) Q_EMIT statusChanged();
-  if (committed) Q_EMIT storeChanged();
+  nextPoll_.start(changed || status_.engine == EngineState::Behind ? kBusyPoll : kIdlePoll);
+  if (!changed) return;
+  Q_EMIT statusChanged();
+  Q_EMIT storeChanged();
 }
 
 void Session::lose(const QString& why) {

@@ -64,9 +64,10 @@ class Session : public QObject {
   [[nodiscard]] std::optional<Time> parseTime(const QString& text) const;
 
  Q_SIGNALS:
-  // Something was committed, so queries may have new answers. A few times a second at most.
+  // Something was committed, or the engine's state changed, so queries may have new answers. A few
+  // times a second at most.
   void storeChanged();
-  // The same, or the engine's state changed, or the store was lost or found again.
+  // The same, or the store was lost.
   void statusChanged();
   void zoneChanged();
   // The choice changed. A range of "the last so much" also moves with each storeChanged().

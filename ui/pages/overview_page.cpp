@@ -59,10 +59,7 @@ OverviewPage::OverviewPage(Session& session)
   layout->addWidget(error_);
   layout->addWidget(scroll, 1);
 
-  connect(&session, &Session::statusChanged, this, [this] {
-    if (isVisible() && !reading_.busy()) refresh();
-    showHeadline();
-  });
+  connect(&session, &Session::statusChanged, this, &OverviewPage::showHeadline);
   connect(digest_, &DigestCard::navigate, this, &ConsolePage::navigate);
   connect(evidence_, &QPushButton::clicked, this, &OverviewPage::showEvidence);
   connect(waiting_, &QPushButton::clicked, this, [this, &session] {
