@@ -44,7 +44,7 @@ void SeriesLayer::show(const ChartData& data, const ValueAxis& axis) {
   dots_.clear();
   for (const ChartSeries& series : data.series) {
     std::vector<std::vector<ChartPoint>> runs = data.runsOf(series);
-    std::ranges::stable_sort(runs, std::greater(), [](const auto& run) { return run.size(); });
+    std::ranges::sort(runs, std::greater(), [](const auto& run) { return run.size(); });
     for (std::size_t rank = 0; rank < runs.size(); ++rank) {
       QList<QPointF> places;
       for (const ChartPoint& point : runs[rank]) {

@@ -24,7 +24,7 @@ const std::any* findRow(const std::map<int, std::vector<std::any>>& pages, int r
 }
 
 int alignmentOf(const Column& column) {
-  return (Qt::AlignVCenter | (column.numeric ? Qt::AlignRight : Qt::AlignLeft)).toInt();
+  return static_cast<int>(Qt::AlignVCenter | (column.numeric ? Qt::AlignRight : Qt::AlignLeft));
 }
 
 }  // namespace

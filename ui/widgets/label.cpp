@@ -46,7 +46,7 @@ void Label::paintEvent(QPaintEvent* event) {
   }
   QPainter painter(this);
   painter.setPen(colorOf(tone_));
-  painter.drawText(contentsRect(), alignment().toInt(),
+  painter.drawText(contentsRect(), static_cast<int>(alignment()),
                    fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));
 }
 
