@@ -23,7 +23,11 @@ tidemark_tests(model)
 tidemark_tests(input tidemark_input ZLIB::ZLIB)
 tidemark_tests(report tidemark_report tidemark_traffic)
 tidemark_tests(engine tidemark_runtime tidemark_review)
-tidemark_tests(cli)
+tidemark_tests(cli simdjson::simdjson)
+add_dependencies(cli_tests tidemark_example)
+target_compile_definitions(cli_tests PRIVATE
+  TIDEMARK_PROGRAM="$<TARGET_FILE:tidemark>"
+  TIDEMARK_EXAMPLES="${PROJECT_BINARY_DIR}/share/tidemark/examples")
 
 if(TIDEMARK_CONSOLE)
   add_subdirectory(ui)

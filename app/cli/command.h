@@ -64,6 +64,8 @@ class Command {
 void addRunCommand(Command program);
 void addResultCommands(Command program);
 void addQuarantineCommands(Command program);
+void addReviewCommands(Command program);
+void addExplainingCommands(Command program);
 void addGenerateCommand(Command program);
 
 }  // namespace tidemark

@@ -17,6 +17,8 @@ void declareCommands(Command program) {
   addRunCommand(program);
   addResultCommands(program);
   addQuarantineCommands(program);
+  addReviewCommands(program);
+  addExplainingCommands(program);
   addGenerateCommand(program);
   program.explain(
       "`tidemark COMMAND --help` explains a command. The exit status is 0 when it is done, 2 for\n"

@@ -1,3 +1,4 @@
+#include "app/cli/deciding.h"
 #include "app/cli/filters.h"
 #include "app/cli/listed.h"
 #include "engine/model/error.h"
@@ -94,6 +95,7 @@ void addQuarantineCommands(Command program) {
   }
   addEntryList(quarantine);
   addEntryShow(quarantine);
+  addEntryDecisions(quarantine);
   quarantine.explain("With no command it shows the summary.",
                      {"quarantine", "quarantine list --reason invalid --limit 20",
                       "quarantine approve --reason too_late --dry-run"});

@@ -27,7 +27,7 @@ std::string describeChoices(Choices choices) {
 }
 
 std::size_t indexOfChoice(std::string_view option, std::string_view text, Choices choices) {
-  const auto found = std::find(choices.begin(), choices.end(), text);
+  const auto found = std::ranges::find_if(choices, [&](const char* name) { return name == text; });
   if (found != choices.end()) return found - choices.begin();
   throw UsageError("{} takes {}, not \"{}\".", option, describeChoices(choices), printable(text));
 }

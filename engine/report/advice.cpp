@@ -120,7 +120,7 @@ std::vector<std::string> QuarantineAdvisor::advise(const Status& status,
        "or \"\" for no ids."},
       {entriesFor(Reason::Expired), "came after their window had expired",
        "Try a longer store.retention, or \"off\"."}};
-  std::ranges::stable_sort(cases, std::greater(), &Case::records);
+  std::ranges::sort(cases, std::greater(), &Case::records);
 
   std::int64_t all = 0;
   for (const std::int64_t count : counts_) all += count;

@@ -195,8 +195,8 @@ class StatusReport {
   void writePartitions(std::ostream& out) const {
     std::vector<PartitionHealth> shown = health_.partitions;
     if (std::ranges::all_of(shown, &std::string::empty, &PartitionHealth::name)) return;
-    std::ranges::stable_sort(shown, {}, [](const PartitionHealth& partition) {
-      return std::pair(partition.idle, partition.reached);
+    std::ranges::sort(shown, {}, [](const PartitionHealth& partition) {
+      return std::tie(partition.idle, partition.reached, partition.name);
     });
     shown.resize(std::min(shown.size(), kPartitionsShown));
     out << "\nPartitions, slowest first";

@@ -1,0 +1,76 @@
+#include "app/cli/deciding.h"
+
+#include <iostream>
+
+#include "app/cli/terminal.h"
+#include "engine/model/error.h"
+#include "engine/model/text.h"
+#include "engine/report/review_reports.h"
+#include "engine/runtime/client.h"
+
+namespace tidemark {
+namespace {
+
+struct DecisionOptions {
+  Decision decision;
+  std::optional<std::string> expect;
+  bool dryRun = false;
+};
+
+void showPreview(const ReportOutput& out, const Preview& preview) {
+  writePreview(out, preview);
+  if (out.format == Format::Json || preview.effect.changesNothing()) return;
+  say(fmt::format("Nothing was changed. To do exactly this, replace --dry-run with --expect {}",
+                  preview.token));
+}
+
+void showReceipt(const Invocation& invocation, const Pipeline& pipeline,
+                 const AuditRecord& record) {
+  writeReceipt({std::cout, invocation.format, pipeline}, record);
+  if (invocation.format != Format::Table || record.effect.changesNothing()) return;
+  say(fmt::format("`{}` shows each window before and after.",
+                  commandLine(invocation, fmt::format("audit {}", record.id))));
+}
+
+void previewOrDecide(const Invocation& invocation, const DecisionOptions& options,
+                     const DecisionScope& scope) {
+  Decision decision = options.decision;
+  if (!options.dryRun && decision.action != Action::Recompute && trimmed(decision.why).empty()) {
+    throw UsageError("Say why with --why TEXT, for the audit log; or preview with --dry-run.");
+  }
+  // A script whose variable came out empty must not decide with no check at all.
+  if (options.expect == "") throw UsageError("--expect needs the token that --dry-run printed.");
+  decision.expect = options.expect.value_or("");
+  const Client client(invocation.store);
+  const Pipeline pipeline = client.status().pipeline;
+  scope(decision, pipeline);
+  if (options.dryRun) {
+    const Preview preview = client.preview(decision, cancellableProgress());
+    showPreview({std::cout, invocation.format, pipeline}, preview);
+  } else {
+    const AuditRecord record = client.decide(decision, cancellableProgress());
+    showReceipt(invocation, pipeline, record);
+  }
+}
+
+}  // namespace
+
+void decides(Command command, Action action, DecisionScope scope) {
+  const auto options = std::make_shared<DecisionOptions>();
+  options->decision.action = action;
+  command.option({"--why", "TEXT",
+                  action == Action::Recompute ? "The reason, for the audit log"
+                                              : "The reason, for the audit log (required)"},
+                 options->decision.why);
+  command.option({"--by", "NAME", "Who decides (default: your login name)"}, options->decision.by);
+  command.flag("--dry-run", "Show each window before and after, and change nothing",
+               options->dryRun);
+  command.option({"--expect", "TOKEN", "Do exactly what a --dry-run showed, or nothing"},
+                 options->expect);
+  command.takesStoreAndFormat();
+  command.does([options, scope = std::move(scope)](const Invocation& invocation) {
+    previewOrDecide(invocation, *options, scope);
+  });
+}
+
+}  // namespace tidemark

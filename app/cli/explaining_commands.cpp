@@ -1,0 +1,93 @@
+#include <iostream>
+
+#include "app/cli/filters.h"
+#include "app/cli/terminal.h"
+#include "engine/model/error.h"
+#include "engine/model/text.h"
+#include "engine/report/review_reports.h"
+#include "engine/runtime/client.h"
+
+namespace tidemark {
+namespace {
+
+struct ReconcileOptions {
+  std::string against;
+  RangeOptions windows;
+  KeyOptions keys;
+};
+
+void addTrace(Command program) {
+  const Command command = program.add("trace", "Show what happened to every copy of an event");
+  const auto id = std::make_shared<std::string>();
+  command.option({"EVENT_ID", "", "An id of several fields has / between them", true}, *id);
+  command.takesStoreAndFormat();
+  command.explain("It exits 1 if the store has no record with that id.", {"trace o-4f1c09a2be"});
+  command.does([id](const Invocation& invocation) {
+    const Client client(invocation.store);
+    const std::vector<TracedCopy> copies = client.trace(*id);
+    if (copies.empty()) {
+      throw Error("{} has no record with the id \"{}\". `{}` searches unreadable records too.",
+                  printable(invocation.store), printable(*id),
+                  commandLine(invocation, "quarantine list --text TEXT"));
+    }
+    writeTrace({std::cout, invocation.format, client.status().pipeline}, copies);
+  });
+}
+
+void reconcileStore(const Invocation& invocation, const ReconcileOptions& options) {
+  const Client client(invocation.store);
+  const Pipeline pipeline = client.status().pipeline;
+  const ReconcileRequest request{options.windows.range(), options.keys.matches(pipeline),
+                                 options.against};
+  const Reconciliation found = client.reconcile(request, cancellableProgress());
+  writeReconciliation({std::cout, invocation.format, pipeline}, found);
+  if (const std::int64_t rows = found.unexplainedRows(); rows > 0) {
+    throw Error("{} a difference that nothing in the store explains. {}",
+                countOf(rows, "row has", "rows have"),
+                options.against.empty()
+                    ? fmt::format("`{}` checks it for damage.", commandLine(invocation, "verify"))
+                    : "The two sides were not made from the same records.");
+  }
+}
+
+void addReconcile(Command program) {
+  const Command command =
+      program.add("reconcile", "Explain the difference between results and a batch count");
+  const auto options = std::make_shared<ReconcileOptions>();
+  command.option({"--against", "FILE", "A CSV of someone else's totals (default: the raw records)"},
+                 options->against);
+  options->windows.declare(command, "windows");
+  options->keys.declare(command);
+  command.takesStoreAndFormat();
+  command.explain(
+      "Batch total = published + each kind of pending entry + rejected + unexplained.\n"
+      "It exits 1 if any window and key has something unexplained.",
+      {"reconcile --from 2026-03-02 --to 2026-03-03", "reconcile --against warehouse.csv"});
+  command.does([options](const Invocation& invocation) { reconcileStore(invocation, *options); });
+}
+
+void addVerify(Command program) {
+  const Command command = program.add("verify", "Check the store against its raw records");
+  command.takesStoreAndFormat();
+  command.explain(
+      "It checks the journal's checksums, the sum of the fates, the revision numbers and every\n"
+      "result, and exits 1 if it finds a problem.",
+      {"verify --store orders.db"});
+  command.does([](const Invocation& invocation) {
+    const Verification found = Client(invocation.store).verify(cancellableProgress());
+    writeVerification(std::cout, invocation.format, found);
+    if (found.problemCount == 0) return;
+    throw Error("{} is damaged. Restore it from a backup, or run its input into a new store.",
+                printable(invocation.store));
+  });
+}
+
+}  // namespace
+
+void addExplainingCommands(Command program) {
+  addTrace(program);
+  addReconcile(program);
+  addVerify(program);
+}
+
+}  // namespace tidemark
