@@ -3,7 +3,12 @@
 #include <QSettings>
 #include <QSplitter>
 
+#include "ui/pages/approvals_page.h"
+#include "ui/pages/audit_page.h"
 #include "ui/pages/overview_page.h"
+#include "ui/pages/quarantine_page.h"
+#include "ui/pages/trace_view.h"
+#include "ui/pages/windows_page.h"
 #include "ui/shell/status_bar.h"
 #include "ui/widgets/controls.h"
 
@@ -19,9 +24,13 @@ PageId pageOf(const Destination& destination) {
 ConsolePage* makePage(PageId id, Session& session) {
   switch (id) {
     case PageId::Overview: return new OverviewPage(session);
-    default: break;
+    case PageId::Windows: return new WindowsPage(session);
+    case PageId::Quarantine: return new QuarantinePage(session);
+    case PageId::Approvals: return new ApprovalsPage(session);
+    case PageId::Audit: return new AuditPage(session);
+    case PageId::Trace: break;
   }
-  return nullptr;
+  return new TraceView(session);
 }
 
 // Each named splitter keeps the place that the operator dragged it to.
@@ -66,7 +75,6 @@ Workspace::Workspace(Session& session, Replay* replay)
 
 void Workspace::navigate(const Destination& destination) {
   ConsolePage* page = pageFor(pageOf(destination));
-  if (page == nullptr) return;
   current_ = pageOf(destination);
   page->reveal(destination);
   stack_->setCurrentWidget(page);
@@ -78,7 +86,6 @@ ConsolePage* Workspace::pageFor(PageId id) {
   ConsolePage*& page = pages_[id];
   if (page != nullptr) return page;
   page = makePage(id, session_);
-  if (page == nullptr) return page;
   stack_->addWidget(page);
   rememberSplitters(*page);
   connect(page, &ConsolePage::navigate, this, &Workspace::navigate);
