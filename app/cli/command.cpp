@@ -35,6 +35,12 @@ std::string describeUnexpected(const CLI::App& app, const std::string& word) {
                      nearest.empty() ? "" : fmt::format(" The nearest is {}.", nearest));
 }
 
+std::string describeMistake(const CLI::ParseError& error) {
+  const std::string message = printable(error.what());
+  if (error.get_name() != "ArgumentMismatch") return message + '.';
+  return fmt::format("{} needs exactly one value.", message.substr(0, message.find_first_of(": ")));
+}
+
 CLI::Option* declare(CLI::App& app, const Command::Option& option,
                      const std::function<void(const std::string&)>& take) {
   const auto takeAll = [take](const CLI::results_t& values) {
@@ -75,7 +81,7 @@ void Command::runProgram(int argc, char** argv, const std::function<void(Command
     const std::vector<std::string> extra = app.remaining(true);
     throw UsageError(
         "{} See `{} --help`.",
-        extra.empty() ? printable(error.what()) + '.' : describeUnexpected(*command, extra.front()),
+        extra.empty() ? describeMistake(error) : describeUnexpected(*command, extra.front()),
         words);
   }
   const auto work = program.work.find(chosenCommand(app).first);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <functional>
 #include <iostream>
 #include <memory>
 
@@ -33,18 +34,32 @@ std::string shellQuoted(std::string_view word) {
   return quoted + '\'';
 }
 
+void handleInterrupts(void (*handler)(int)) {
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, handler);
+}
+
+// While it lives, an interrupt cancels the job. Afterwards one ends a long listing as usual.
+class CancellableJob {
+ public:
+  CancellableJob() { flagInterrupts(cancelled); }
+  ~CancellableJob() { handleInterrupts(SIG_DFL); }
+  CancellableJob(const CancellableJob&) = delete;
+  CancellableJob& operator=(const CancellableJob&) = delete;
+
+  void report(std::string_view stage, double done) {
+    if (cancelled) throw Cancelled();
+    bar_.show(stage, done, "Ctrl-C cancels");
+  }
+
+ private:
+  static inline std::atomic<bool> cancelled = false;
+  ProgressBar bar_;
+};
+
 }  // namespace
 
 void say(std::string_view text) {
   std::cout.flush();
-  const std::size_t width = terminalWidth().value_or(SIZE_MAX);
-  while (text.size() >= width) {
-    std::size_t end = std::min(text.find('\n'), text.rfind(' ', width - 1));
-    if (end == std::string_view::npos) end = text.find(' ');
-    if (end == std::string_view::npos) break;
-    std::cerr << text.substr(0, end) << '\n';
-    text.remove_prefix(end + 1);
-  }
   std::cerr << text << '\n';
 }
 
@@ -56,9 +71,7 @@ std::string commandLine(const Invocation& invocation, std::string_view words) {
 
 void flagInterrupts(std::atomic<bool>& flag) {
   interruptFlag = &flag;
-  for (const int signal : {SIGINT, SIGTERM}) {
-    std::signal(signal, [](int) { interruptFlag.load()->store(true); });
-  }
+  handleInterrupts([](int) { interruptFlag.load()->store(true); });
 }
 
 void ProgressBar::show(std::string_view stage, std::optional<double> done, std::string_view note) {
@@ -86,12 +99,7 @@ void ProgressBar::clear() {
 }
 
 Progress cancellableProgress() {
-  static std::atomic<bool> cancelled = false;
-  flagInterrupts(cancelled);
-  return [bar = std::make_shared<ProgressBar>()](std::string_view stage, double done) {
-    if (cancelled) throw Cancelled();
-    bar->show(stage, done, "Ctrl-C cancels");
-  };
+  return std::bind_front(&CancellableJob::report, std::make_shared<CancellableJob>());
 }
 
 }  // namespace tidemark

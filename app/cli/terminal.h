@@ -12,7 +12,7 @@
 
 namespace tidemark {
 
-// A paragraph. On a terminal it is wrapped between words.
+// A paragraph. It is left for the terminal to wrap, so that a command in it can be pasted.
 void say(std::string_view text);
 
 // "tidemark results", with --store if it is not the default, ready to be pasted into a shell.

@@ -60,7 +60,9 @@ std::string onLateness(const Status& status) {
     text += fmt::format(" --set lateness.cutoff={}", formatDuration(allowed));
   }
   if (pipeline.source.sortByEventTime) return text + ".";
-  return text + ", or --set source.order=event_time if the file is an export in no useful order.";
+  return text +
+         ". If the file has no arrival times and no useful order, try --set "
+         "source.order=event_time instead.";
 }
 
 }  // namespace

@@ -60,10 +60,10 @@ void Columns::pane(const Pane& value) {
 
 void Columns::beforeAndAfter(Totals before, Totals after) {
   count("Count", before.count);
-  count("After", after.count);
+  count("New count", after.count);
   if (!pipeline_.hasAmounts()) return;
   amount("Sum", before.sum);
-  amount("After", after.sum);
+  amount("New sum", after.sum);
   figure("Change", describeAmountChange(after.sum - before.sum));
 }
 
@@ -103,7 +103,8 @@ void Columns::put(const EntryGroup& group) {
   using namespace std::chrono_literals;
   text("Reason", nameOf(group.reason));
   count("Pending", group.totals.count);
-  amount("Amount", group.totals.sum);
+  const bool unreadable = group.reason == Reason::Invalid && group.totals.sum == Decimal();
+  amount("Amount", unreadable ? std::nullopt : std::optional(group.totals.sum));
   count("Windows", group.windows);
   const bool timed = group.firstEvent && group.lastEvent;
   text("Event times (UTC)", timed ? describeRange({alignDown(*group.firstEvent, 1min),

@@ -37,12 +37,14 @@ bool writeAsData(const ReportOutput& out, const std::vector<PaneChange>& changes
 
 // Why some entries were not decided as asked.
 void writeTallies(std::ostream& out, const Effect& effect) {
-  for (const std::vector<Tally>* tallies : {&effect.held, &effect.skipped}) {
-    for (const Tally& tally : *tallies) {
-      out << fmt::format("  {}: {}\n", countOf(tally.entries, "entry", "entries"),
+  const auto writeEach = [&](std::string_view outcome, const std::vector<Tally>& tallies) {
+    for (const Tally& tally : tallies) {
+      out << fmt::format("  {} {}: {}\n", describeCount(tally.entries), outcome,
                          printable(tally.what));
     }
-  }
+  };
+  writeEach("kept pending", effect.held);
+  writeEach("skipped", effect.skipped);
 }
 
 void writeBalance(const ReportOutput& out, const Balance& balance) {

@@ -192,6 +192,13 @@ class StatusReport {
     return all;
   }
 
+  // Some partition is always the slowest, which is news only if it is far behind.
+  [[nodiscard]] std::string_view describeState(const PartitionHealth& partition) const {
+    if (partition.idle) return "idle";
+    if (ageOf(watermarkOf(partition)) <= lagLimit(status_.pipeline)) return "keeping up";
+    return partition.holdsWatermark ? "holds the watermark" : "behind";
+  }
+
   void writePartitions(std::ostream& out) const {
     std::vector<PartitionHealth> shown = health_.partitions;
     if (std::ranges::all_of(shown, &std::string::empty, &PartitionHealth::name)) return;
@@ -206,9 +213,8 @@ class StatusReport {
     }
     out << '\n';
     writeTable(out, status_.pipeline, shown, [&](Columns& columns, const PartitionHealth& each) {
-      const std::string_view active = each.holdsWatermark ? "holds the watermark" : "sending";
       columns.text("Partition", each.name.empty() ? "(none)" : each.name);
-      columns.text("State", each.idle ? "idle" : active);
+      columns.text("State", describeState(each));
       columns.time("Watermark (UTC)", watermarkOf(each));
       columns.figure("Lag", describeDuration(ageOf(watermarkOf(each)).value_or(Duration())));
       columns.figure("Silent for", describeDuration(ageOf(each.lastHeard).value_or(Duration())));

@@ -47,6 +47,7 @@ TEST_F(CliUsage, AWrongValueSaysWhatWouldBeRight) {
   expectRefusal(2, {"results", "--from", "2026-03-02", "--to", "2026-03-01"}, "later");
   expectRefusal(2, {"results", "--key", "shop=1"}, "tenant and region");
   expectRefusal(2, {"results", "--limit", "many"}, "--limit");
+  expectRefusal(2, {"results", "--limit"}, "--limit needs exactly one value");
   expectRefusal(2, {"quarantine", "list", "--reason", "late"}, "too_late");
   expectRefusal(2, {"run", "in.jsonl", "--speed", "0"}, "--speed");
 }

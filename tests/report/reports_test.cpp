@@ -46,8 +46,11 @@ TEST(StatusReport, CsvIsOneRowThatMatchesItsHeader) {
 }
 
 TEST(StatusReport, ListsTheSlowestPartitionFirst) {
-  EXPECT_THAT(statusAs(Format::Table, healthyStatus()),
-              AllOf(ContainsRegex("\n7 +holds the watermark .*\n3 +sending"),
+  Status status = healthyStatus();
+  EXPECT_THAT(statusAs(Format::Table, status), Not(HasSubstr("holds")));
+  status.health.partitions[1].reached = onTheDay("02:13");
+  EXPECT_THAT(statusAs(Format::Table, status),
+              AllOf(ContainsRegex("\n7 +holds the watermark .*\n3 +keeping up"),
                     ContainsRegex("acme / eu +9 +1.00")));
 }
 
@@ -73,7 +76,7 @@ TEST(PreviewReport, SaysWhyEntriesWouldBeSkipped) {
   std::ostringstream out;
   writePreview({out, Format::Table, {}}, preview);
   EXPECT_THAT(out.str(), AllOf(ContainsRegex("a / b +2 +3 +30.00 +35.00 +\\+5.00"),
-                               HasSubstr("2 entries: past the cutoff")));
+                               HasSubstr("2 skipped: past the cutoff")));
 }
 
 }  // namespace
