@@ -24,7 +24,22 @@ struct MadeOrder {
   bool amountLost = false;
 };
 
-// One JSON object, with no line end.
-void appendJson(std::string& out, const MadeOrder& order);
+class OrderFormatter {
+ public:
+  // One JSON object, with no line end.
+  void append(std::string& out, const MadeOrder& order);
+
+ private:
+  // Spelling out a date is most of the work, and most times share their minute with the last.
+  struct IsoMinute {
+    Time start = kDistantPast;
+    std::string text;  // 2026-03-02T10:00:
+
+    void append(std::string& out, Time time);
+  };
+
+  IsoMinute placed_;
+  IsoMinute arrived_;
+};
 
 }  // namespace tidemark
