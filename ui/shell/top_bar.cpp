@@ -40,6 +40,11 @@ TopBar::TopBar(Session& session, Replay* replay)
   name_->setMaximumWidth(240);
   age_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   QPushButton* zoomOut = secondaryButton(" Zoom out", "zoom-out");
+  auto* range = new QHBoxLayout(range_);
+  range->setContentsMargins({});
+  range->setSpacing(kGap);
+  range->addWidget(zoomOut);
+  range->addWidget(sessionRangeButton(session));
 
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(kPadding, 0, kPadding, 0);
@@ -56,8 +61,7 @@ TopBar::TopBar(Session& session, Replay* replay)
     connect(&ageing_, &QTimer::timeout, this, &TopBar::showStatus);
     ageing_.start(std::chrono::seconds(1));
   }
-  layout->addWidget(zoomOut);
-  layout->addWidget(sessionRangeButton(session));
+  layout->addWidget(range_);
   layout->addWidget(sessionZoneButton(session));
   layout->addWidget(trace_);
   zoomOut->hide();

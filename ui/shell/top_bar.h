@@ -19,6 +19,8 @@ class TopBar : public QFrame {
   TopBar(Session& session, Replay* replay);
 
   void focusTrace();
+  // Only the charts follow it. Beside a page with filters of its own, it would mislead.
+  void showRange(bool shown) { range_->setVisible(shown); }
 
  Q_SIGNALS:
   void traceRequested(const QString& eventId);
@@ -33,6 +35,7 @@ class TopBar : public QFrame {
   Label* name_ = new Label({}, Tone::Text, TextSize::Medium, QFont::DemiBold);
   StatusLabel* mode_ = new StatusLabel({}, StatusLabel::Look::Pill);
   Label* age_ = new Label({}, Tone::Muted);
+  QWidget* range_ = new QWidget;
   QLineEdit* trace_;
   QTimer ageing_;
 };

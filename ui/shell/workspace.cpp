@@ -79,6 +79,7 @@ void Workspace::navigate(const Destination& destination) {
   page->reveal(destination);
   stack_->setCurrentWidget(page);
   sidebar_->setCurrent(current_);
+  top_->showRange(current_ == PageId::Overview);
   showLoss();
 }
 
