@@ -1,7 +1,5 @@
 #include "engine/input/arrivals.h"
 
-#include <algorithm>
-
 namespace tidemark {
 namespace {
 
@@ -32,16 +30,24 @@ std::unique_ptr<Batch> Arrivals::take(bool moreFollows) {
 }
 
 bool Arrivals::decide(Record& record, const ArrivalRules& rules, bool moreFollows) {
-  timed_ |= record.arrival.has_value();
+  if (record.arrival) {
+    timed_ = true;
+    advanceClock(*record.arrival);
+    return true;
+  }
   std::optional<Time> own = rules.ownArrival(record);
   if (own && !timed_) {
     const Verdict verdict = judge(*own, rules.maxFuture);
     if (verdict == Verdict::Unknown && moreFollows) return false;
     if (verdict == Verdict::Wild) own.reset();
   }
-  if (own) clock_ = std::max(clock_.value_or(*own), *own);
+  if (own) advanceClock(*own);
   record.arrival = own && timed_ ? own : clock_;
   return true;
+}
+
+void Arrivals::advanceClock(Time time) {
+  if (!clock_ || *clock_ < time) clock_ = time;
 }
 
 Arrivals::Verdict Arrivals::judge(Time time, Duration maxFuture) const {

@@ -43,6 +43,7 @@ class Arrivals {
   enum class Verdict : std::uint8_t { Tame, Wild, Unknown };
 
   bool decide(Record& record, const ArrivalRules& rules, bool moreFollows);
+  void advanceClock(Time time);
   [[nodiscard]] Verdict judge(Time time, Duration maxFuture) const;
 
   std::optional<Time> clock_;

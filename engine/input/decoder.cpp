@@ -64,7 +64,8 @@ class RecordBuilder {
     for (const Slot slot : mapping_.keys) {
       if (!hasOneValue(slot)) return;
       const std::string_view part = fields_.value(slot).text;
-      if (!isUtf8(part)) return fail(slot, "is not UTF-8 text");
+      // The JSON parser has checked this already.
+      if (fields_.isCsv() && !isUtf8(part)) return fail(slot, "is not UTF-8 text");
       if (scratch_.size() > 1) scratch_ += ',';
       appendJsonString(scratch_, part);
     }

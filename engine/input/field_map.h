@@ -40,6 +40,7 @@ class FieldMap {
   [[nodiscard]] bool hasAcceptedVersion() const;
 
   [[nodiscard]] const std::string& name(Slot slot) const { return names_[slot]; }
+  [[nodiscard]] bool isCsv() const { return isCsv_; }
   [[nodiscard]] Slot versionSlot() const { return version_; }
   [[nodiscard]] const Mapping& plainMapping() const { return plain_; }
   [[nodiscard]] bool versionsShareArrivals() const;

@@ -58,7 +58,7 @@ Flow Splitter::take(Batch& batch, const StopFlag& stop) {
     }
     const std::string_view bytes = withoutLineEnd(rest.substr(0, next.length));
     const std::int64_t offset = buffer_->offset() + static_cast<std::int64_t>(used);
-    if (!trimmed(bytes).empty()) batch.raw.push_back({bytes, line_, offset, next.defect});
+    if (!trimmed(bytes).empty()) batch.raw.emplace_back() = {bytes, line_, offset, next.defect};
     used += next.length;
     line_ += next.lineEnds;
   }
@@ -85,16 +85,16 @@ Splitter::Frame Splitter::frame(std::string_view rest) const {
   const std::string_view line = withoutLineEnd(rest.substr(0, end));
   if (line.size() > kMaxRecordBytes) return {.defect = Defect::Oversize};
   if (end == std::string_view::npos) return {.length = isFinal() ? rest.size() : 0};
-  const Frame whole{.length = end + 1, .lineEnds = 1};
   const bool open = dialect_.syntax == Dialect::Syntax::Csv &&
                     line.find('"') != std::string_view::npos &&
                     measureRow(line, dialect_.separator).end == CellEnd::OpenQuote;
-  return open ? frameOpenRow(rest, whole) : whole;
+  if (open) return frameOpenRow(rest, end + 1);
+  return {.length = end + 1, .lineEnds = 1};
 }
 
 // A quoted cell takes in the next lines only if that makes a proper row. Otherwise the quote is a
 // stray one, and must not cost those lines.
-Splitter::Frame Splitter::frameOpenRow(std::string_view rest, Frame firstLine) const {
+Splitter::Frame Splitter::frameOpenRow(std::string_view rest, std::size_t firstLine) const {
   const RowShape row = measureRow(rest, dialect_.separator, dialect_.columns.size());
   if (row.ranOut() && rest.size() < kLongestLine && !isFinal()) {
     // No later run can take up the lines that an ended stream has after a stray quote.
@@ -105,10 +105,10 @@ Splitter::Frame Splitter::frameOpenRow(std::string_view rest, Frame firstLine) c
   const std::string_view text = rest.substr(0, row.length);
   if (row.isWellFormed() && row.cells == dialect_.columns.size() &&
       withoutLineEnd(text).size() <= kMaxRecordBytes) {
-    return {.length = row.length, .lineEnds = std::ranges::count(text, '\n')};
+    return {.length = row.length,
+            .lineEnds = static_cast<std::int32_t>(std::ranges::count(text, '\n'))};
   }
-  firstLine.defect = Defect::UnclosedQuote;
-  return firstLine;
+  return {.length = firstLine, .lineEnds = 1, .defect = Defect::UnclosedQuote};
 }
 
 // False when it is time to go on with what there is.

@@ -42,7 +42,7 @@ class Splitter {
  private:
   struct Frame {
     std::size_t length = 0;  // with its line end; 0 if more must be read to tell
-    std::int64_t lineEnds = 0;
+    std::int32_t lineEnds = 0;
     Defect defect = Defect::None;
   };
   struct Oversize {
@@ -53,7 +53,7 @@ class Splitter {
   using Instant = std::chrono::steady_clock::time_point;
 
   [[nodiscard]] Frame frame(std::string_view rest) const;
-  [[nodiscard]] Frame frameOpenRow(std::string_view rest, Frame firstLine) const;
+  [[nodiscard]] Frame frameOpenRow(std::string_view rest, std::size_t firstLine) const;
   [[nodiscard]] bool isFinal() const { return buffer_->ended() && !keepOpen_; }
   bool readMore(bool recordsInHand, Instant since, const StopFlag& stop);
   void handOver(Batch& batch, std::size_t length);

@@ -39,18 +39,6 @@ ValueFormat::ValueFormat(const FieldSettings& fields)
       unit_(epochUnitNamed(fields.timeFormat)),
       decimal_(fields.decimal) {}
 
-std::optional<Time> ValueFormat::eventTime(std::string_view text) const {
-  text = trimmed(text);
-  if (text.empty()) return std::nullopt;
-  if (timeFormat_.empty()) return recognisedTime(text);
-  return unit_ ? parseEpoch(text, *unit_) : zone_.parse(timeFormat_, text);
-}
-
-std::optional<Time> ValueFormat::arrivalTime(std::string_view text) const {
-  const std::optional<Time> time = eventTime(text);
-  return time || timeFormat_.empty() ? time : recognisedTime(trimmed(text));
-}
-
 std::optional<Decimal> ValueFormat::amount(std::string_view text) const {
   text = trimmed(text);
   if (decimal_.empty()) return Decimal::parseAmount(text);
@@ -62,9 +50,16 @@ bool ValueFormat::readsTimesLike(const ValueFormat& other) const {
   return timeFormat_ == other.timeFormat_ && zone_.name() == other.zone_.name();
 }
 
-std::optional<Time> ValueFormat::recognisedTime(std::string_view text) const {
-  const std::optional<Time> time = parseIso(text, zone_);
-  return time ? time : parseEpoch(text, EpochUnit::BySize);
+Time ValueFormat::readTime(std::string_view text, bool anyFormat) const {
+  text = trimmed(text);
+  if (text.empty()) return kUnread;
+  if (!timeFormat_.empty()) {
+    const std::optional<Time> time =
+        unit_ ? parseEpoch(text, *unit_) : zone_.parse(timeFormat_, text);
+    if (time || !anyFormat) return time.value_or(kUnread);
+  }
+  if (const std::optional<Time> time = parseIso(text, zone_)) return *time;
+  return parseEpoch(text, EpochUnit::BySize).value_or(kUnread);
 }
 
 }  // namespace tidemark
