@@ -59,6 +59,11 @@ class FileReplay {
     const Acquaintance known = findInStore(file_, feed_.context().stored, feed_.stop());
     if (known.longest) replay(*known.longest);
     const StoredSegment rest = surveyRest(known);
+    if (rest.segment.records == 0 && !known.longest && !rest.info.dialect.columns.empty()) {
+      feed_.tell(
+          fmt::format("{} has no records after its first line, which is taken as a CSV header.",
+                      file_->name()));
+    }
     if (rest.segment.records > 0 && !known.lookalike.empty()) {
       feed_.tell(fmt::format(
           "{} starts like {}, which this store has read, but differs from it. It is read as "

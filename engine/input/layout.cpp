@@ -80,7 +80,8 @@ bool isJsonLines(const Lines& lines, const std::string& file) {
   constexpr std::string_view kFromArray = "Write one object a line with: jq -c '.[]'";
   const std::string_view first = lines[0];
   const std::string_view second = lines.size() > 1 ? lines[1] : "";
-  if (isObjectLine(first)) return true;
+  const std::size_t objects = std::ranges::count_if(lines, isObjectLine);
+  if (isObjectLine(first) || objects * 4 > lines.size() * 3) return true;
   if (first.starts_with('[') && !(first.ends_with(']') && isObjectLine(second))) {
     const std::string_view inside = first == "[" ? second : trimmed(first.substr(1));
     if (inside.starts_with('{') || inside == "]") refuseForm(file, "one JSON array", kFromArray);
@@ -89,7 +90,6 @@ bool isJsonLines(const Lines& lines, const std::string& file) {
       (second.starts_with('"') || first.ends_with('[') || second.starts_with(','))) {
     refuseForm(file, "pretty-printed JSON", "Write one object a line with: jq -c .");
   }
-  const std::size_t objects = std::ranges::count_if(lines, isObjectLine);
   return first.starts_with('{') || (objects > 0 && objects * 2 + 1 >= lines.size());
 }
 

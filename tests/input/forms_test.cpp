@@ -50,11 +50,20 @@ TEST(Forms, AnInputWithoutRecordsIsNoFault) {
   }
 }
 
+TEST(Forms, ALoneLineIsSaidToBeAHeader) {
+  Reading reading;
+  reading.run("a,1772445600,acme,eu,1\n");
+  EXPECT_THAT(reading.notices, ElementsAre(HasSubstr("taken as a CSV header")));
+}
+
 TEST(Forms, ABadFirstLineDoesNotHideJsonLines) {
   for (const char* first : {"{\"event_id\": \"cut\n", "me\":1,\"amount\":2}\n", "[1, 2]\n", "{\n",
                             "[{\"a\":1}]\n", "plain words\n"}) {
     EXPECT_THAT(idsOf(Reading().run(first + order("a", 0))), ElementsAre("", "a")) << first;
   }
+  std::string brokenInTwo = "{\"a\":1,\n\"b\":2}\n";
+  for (int i = 0; i < 10; ++i) brokenInTwo += order("a", i);
+  EXPECT_EQ(Reading().run(brokenInTwo).size(), 12);
 }
 
 TEST(Forms, TheSeparatorIsTheOneThatMakesTheColumns) {
