@@ -79,7 +79,7 @@ class JsonWalk {
       if (member.error() != simdjson::SUCCESS) return false;
       json::field& field = member.value_unsafe();
       const std::string_view token = field.value().raw_json_token();
-      std::string_view key = keyBefore(field.key().raw(), token.data());
+      std::string_view key = keyBefore(field.key().raw(), token);
       if (hasEscapes_ && key.find('\\') != std::string_view::npos &&
           field.unescaped_key().get(key) != simdjson::SUCCESS) {
         return false;
@@ -91,8 +91,8 @@ class JsonWalk {
 
  private:
   // simdjson 3.0 tells where a key starts, but its length only by copying it.
-  static std::string_view keyBefore(const char* key, const char* value) {
-    const char* end = value - 1;
+  static std::string_view keyBefore(const char* key, std::string_view value) {
+    const char* end = value.data() - 1;
     while (*end != '"') --end;
     return {key, end};
   }

@@ -143,7 +143,7 @@ std::optional<Layout> csvLayout(std::string_view head, std::string_view table, b
 // Nothing if it takes more than `head` to tell, which `complete` rules out.
 std::optional<Layout> judgeHead(std::string_view head, bool complete, const std::string& file) {
   const std::size_t start = head.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
-  const Layout json{.body = {.offset = static_cast<std::int64_t>(start)}};
+  Layout json{.body = {.offset = static_cast<std::int64_t>(start)}};
   const Lines lines = firstLines(head.substr(start));
   if (lines.empty()) return complete ? std::optional(json) : std::nullopt;
   if (lines.size() == 1 && lines[0].find('\r') != std::string_view::npos && complete) {

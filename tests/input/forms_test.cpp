@@ -111,7 +111,7 @@ TEST(Forms, OthersAreRefusedByName) {
       {gzipped("Obj\x01\x04"), "Avro"},
       {"PK\x03\x04\x14", "xlsx"},
       {"\x7F\x01\x02\n\x03", "binary"},
-      {"[{\"a\":1},{\"a\":2}]", "one JSON array"},
+      {R"([{"a":1},{"a":2}])", "one JSON array"},
       {"[\n{\"a\":1},\n{\"a\":2}\n]\n", "one JSON array"},
       {"{\n  \"a\": 1\n}\n", "pretty-printed"},
       {"a,b\r1,2\r", "CR alone"},

@@ -114,7 +114,8 @@ auto naiveReplay(const std::vector<Drawn>& lines) {
     }
     replay.emplace_back(i + 1, before);
   }
-  std::ranges::stable_sort(replay, {}, [](const auto& entry) { return entry.second; });
+  std::ranges::sort(replay, {},
+                    [](const auto& entry) { return std::pair(entry.second, entry.first); });
   return replay;
 }
 
