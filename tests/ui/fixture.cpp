@@ -18,6 +18,7 @@ class QtEnvironment : public testing::Environment {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("XDG_CONFIG_HOME", home_->path("config").c_str());
     qputenv("XDG_CACHE_HOME", home_->path("cache").c_str());
+
     application_ = std::make_unique<QApplication>(count_, arguments_.data());
     QApplication::setOrganizationName("tidemark");
     ui::Theme::instance().apply(ui::Theme::Mode::Light);

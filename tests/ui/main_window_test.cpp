@@ -19,6 +19,19 @@ QDir scratchStores() {
   return QDir(qEnvironmentVariable("XDG_CACHE_HOME") + "/tidemark", "replay-*", {}, QDir::Dirs);
 }
 
+// Counts what any widget paints.
+class PaintCounter : public QObject {
+ public:
+  PaintCounter() { qApp->installEventFilter(this); }
+
+  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+    if (event->type() == QEvent::Paint) ++paints;
+    return false;
+  }
+
+  int paints = 0;
+};
+
 class MainWindowTest : public StoreTest {
  protected:
   void SetUp() override {
@@ -128,6 +141,19 @@ TEST_F(MainWindowTest, ReachesEveryPageByKeyboard) {
   QTest::keySequence(window.get(), QKeySequence("Ctrl+K"));
   QTest::keyClicks(QApplication::focusWidget(), "order-1\r");
   EXPECT_EQ(window->workspace()->currentPage(), PageId::Trace);
+}
+
+TEST_F(MainWindowTest, NoPageGoesOnPaintingWhenNothingHappens) {
+  window->open({.file = recording});
+  ASSERT_TRUE(modeBecomes("REPLAY ENDED"));
+  for (const ui::PageLink& link : ui::kPageLinks) {
+    window->workspace()->navigate(link.page);
+    EXPECT_TRUE(eventually([] {
+      PaintCounter counter;
+      QTest::qWait(100);
+      return counter.paints == 0;
+    })) << link.name;
+  }
 }
 
 TEST_F(MainWindowTest, CountsWhatIsPendingOnTheNavigation) {

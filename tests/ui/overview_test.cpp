@@ -67,6 +67,7 @@ TEST_F(OverviewTest, ShowsTheStoresOwnFigures) {
   const Status& status = session().status();
   const std::string text = textIn(*page);
   EXPECT_THAT(text, HasSubstr(diagnose(status).headline));
+  EXPECT_THAT(text, HasSubstr("22/min"));
   EXPECT_THAT(text, HasSubstr("Mean of 4,000 records"));
   EXPECT_THAT(text, HasSubstr(describeRatio(status.health.activity.fates.correctionRatio())));
   EXPECT_THAT(text, HasSubstr(describeAmount(status.health.backlog.totals.sum)));

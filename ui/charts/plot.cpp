@@ -146,7 +146,11 @@ void Plot::paintThreshold(QPainter& painter) const {
   painter.drawLine(QLineF(area().left(), y, area().right(), y));
   const Cell label{data_.threshold->label, Tone::Warning};
   const int top = qRound(y) + (y - area().top() > kPadding ? -kPadding - 1 : 1);
-  paintCell(painter, {qRound(area().left()) + 4, top, widthOf(label), kPadding}, label);
+  const QRect place(qRound(area().left()) + 4, top, widthOf(label), kPadding);
+  QColor veil = colorOf(Surface::Card);
+  veil.setAlphaF(0.85F);
+  painter.fillRect(place.adjusted(-2, 1, 2, -1), veil);
+  paintCell(painter, place, label);
 }
 
 void Plot::paintMarks(QPainter& painter) const {

@@ -78,6 +78,7 @@ void SeriesLayer::showArea(std::size_t index, const QList<QPointF>& places, Tone
   if (index == areas_.size()) {
     auto* area = new QAreaSeries;
     area->setUpperSeries(new QLineSeries(area));
+    area->setLowerSeries(new QLineSeries(area));
     attach(areas_.emplace_back(area));
   }
   QColor wash = colorOf(tone);
@@ -85,6 +86,7 @@ void SeriesLayer::showArea(std::size_t index, const QList<QPointF>& places, Tone
   areas_[index]->setPen(Qt::NoPen);
   areas_[index]->setBrush(wash);
   areas_[index]->upperSeries()->replace(places);
+  areas_[index]->lowerSeries()->replace({{places.front().x(), 0}, {places.back().x(), 0}});
   areas_[index]->show();
 }
 

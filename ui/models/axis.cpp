@@ -29,8 +29,9 @@ double roundNumberFrom(double least) {
 }
 
 double roundStepFrom(double least, Unit unit) {
-  if (unit == Unit::Ratio || unit == Unit::PerSecond) return roundNumberFrom(least);
-  if (unit != Unit::Milliseconds || least < 1000) return roundNumberFrom(std::max(least, 1.0));
+  const bool whole = unit == Unit::Count || unit == Unit::Bytes || unit == Unit::Milliseconds;
+  if (whole) least = std::max(least, 1.0);
+  if (unit != Unit::Milliseconds || least < 1000) return roundNumberFrom(least);
   for (const Duration step : kRoundDurations) {
     if (static_cast<double>(step.count()) >= least) return static_cast<double>(step.count());
   }
@@ -106,7 +107,9 @@ std::vector<Time> roundTimes(TimeRange local, Duration step) {
 QString describeValue(double value, Unit unit) {
   switch (unit) {
     case Unit::Count: return qt(describeCount(std::llround(value)));
-    case Unit::PerSecond: return shortNumber(value);
+    case Unit::PerSecond:
+    case Unit::PerMinute:
+    case Unit::PerHour: return shortNumber(value);
     case Unit::Ratio: return qt(describeRatio(value));
     case Unit::Bytes: return qt(describeBytes(std::llround(value)));
     case Unit::Milliseconds: return qt(describeDuration(Duration(std::llround(value))));

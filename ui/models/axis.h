@@ -10,7 +10,7 @@
 
 namespace tidemark::ui {
 
-enum class Unit : std::uint8_t { Count, PerSecond, Ratio, Bytes, Milliseconds };
+enum class Unit : std::uint8_t { Count, PerSecond, PerMinute, PerHour, Ratio, Bytes, Milliseconds };
 enum class Scale : std::uint8_t { Linear, Logarithmic };
 
 [[nodiscard]] QString describeValue(double value, Unit unit);

@@ -12,6 +12,8 @@ const char* csvUnitOf(Unit unit) {
   switch (unit) {
     case Unit::Count: return "count";
     case Unit::PerSecond: return "per second";
+    case Unit::PerMinute: return "per minute";
+    case Unit::PerHour: return "per hour";
     case Unit::Ratio: return "ratio";
     case Unit::Bytes: return "bytes";
     case Unit::Milliseconds: return "ms";

@@ -2,6 +2,7 @@
 
 #include "engine/model/text.h"
 #include "engine/report/diagnosis.h"
+#include "ui/models/rate_meter.h"
 
 namespace tidemark::ui {
 namespace {
@@ -58,12 +59,6 @@ std::vector<ChartMark> marksOf(const Timeline& timeline) {
 
 }  // namespace
 
-double rateOf(std::int64_t records, TimeRange span, const Health& health) {
-  const Duration covered = std::min(span.to, health.clock.value_or(span.to)) -
-                           std::max(span.from, health.firstClock.value_or(span.from));
-  return static_cast<double>(records) * 1000 / std::max(millisOf(covered), 1000.0);
-}
-
 std::array<HealthChart, HealthReport::kCharts> healthCharts(const Status& status, TimeRange range,
                                                             const Timeline& timeline) {
   const auto plot = [&](Unit unit, Scale scale, const std::vector<Measure>& measures) {
@@ -77,9 +72,10 @@ std::array<HealthChart, HealthReport::kCharts> healthCharts(const Status& status
     }
     return data;
   };
+  const RateMeter meter(status.health);
   const auto rate = [&](std::int64_t FateCounts::* fate) -> Reader {
-    return [&status, fate](const HealthSample& sample) {
-      return rateOf(sample.activity.fates.*fate, sample.span, status.health);
+    return [&meter, fate](const HealthSample& sample) {
+      return meter.rateOf(sample.activity.fates.*fate, sample.span);
     };
   };
 
@@ -101,7 +97,7 @@ std::array<HealthChart, HealthReport::kCharts> healthCharts(const Status& status
             {{"p50", Tone::Info, latenessAt(50)},
              {"p95", Tone::Accent, latenessAt(95)},
              {"p99", Tone::Cutoff, latenessAt(99)}})},
-      {"Ratios", "share of events, by arrival time",
+      {"Ratios", "as events arrived, before any recompute",
        "Correction: events that came after their window was complete, and were counted. Drop: "
        "events that were quarantined as they arrived, even if they were applied later. Duplicate: "
        "records whose id was known.",
@@ -112,9 +108,9 @@ std::array<HealthChart, HealthReport::kCharts> healthCharts(const Status& status
       {"State size", "in memory, by arrival time",
        "The memory that open windows and remembered ids take, at its most in each step.",
        plot(Unit::Bytes, Scale::Linear, {{"Open windows and ids", Tone::Accent, stateIn}})},
-      {"Throughput by fate", "records/s, by arrival (log)",
-       "Records for each second of the pipeline's clock, whatever the speed of a replay.",
-       plot(Unit::PerSecond, Scale::Logarithmic,
+      {"Throughput by fate", "records" + meter.suffix() + ", by arrival (log)",
+       "How fast records arrived on the pipeline's clock, whatever the speed of a replay.",
+       plot(meter.unit(), Scale::Logarithmic,
             {{"On time", Tone::Accent, rate(&FateCounts::onTime)},
              {"Late", Tone::Warning, rate(&FateCounts::late)},
              {"Duplicate", Tone::Muted, rate(&FateCounts::duplicate)},

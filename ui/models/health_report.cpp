@@ -5,6 +5,7 @@
 #include "engine/model/text.h"
 #include "engine/report/diagnosis.h"
 #include "ui/models/health_charts.h"
+#include "ui/models/rate_meter.h"
 
 namespace tidemark::ui {
 namespace {
@@ -46,11 +47,19 @@ Figure ratioFigure(const Health& health, const FateCounts& fates) {
                       ", duplicate " + describeRatio(fates.duplicateRatio()));
 }
 
+Figure stateFigure(const Health& health, const Timeline& timeline) {
+  std::int64_t peak = health.stateBytes;
+  for (const HealthSample& sample : timeline.samples) peak = std::max(peak, sample.stateBytes);
+  return figureOf(
+      "State size", describeBytes(health.stateBytes),
+      "Peak " + describeBytes(peak) + ", " + countOf(health.openWindows, "window") + " open");
+}
+
 Figure throughputFigure(const Health& health, const FateCounts& fates, TimeRange range) {
   constexpr const char* kTitle = "Throughput";
   if (fates.read() == 0) return figureOf(kTitle, kUnknown, "No records in this range");
-  const QString rate = describeValue(rateOf(fates.read(), range, health), Unit::PerSecond);
-  return figureOf(kTitle, rate.toStdString() + "/s", "Mean of " + countOf(fates.read(), "record"));
+  const QString rate = RateMeter(health).describe(fates.read(), range);
+  return figureOf(kTitle, rate.toStdString(), "Mean of " + countOf(fates.read(), "record"));
 }
 
 Figure backlogFigure(const Status& status) {
@@ -58,9 +67,8 @@ Figure backlogFigure(const Status& status) {
   std::string detail = "Nothing is waiting";
   if (backlog.totals.count > 0 && backlog.oldestArrival && status.health.clock) {
     const std::string age = describeDuration(*status.health.clock - *backlog.oldestArrival);
-    detail = status.pipeline.hasAmounts()
-                 ? "Sum " + describeAmount(backlog.totals.sum) + ", oldest " + age
-                 : "Oldest " + age;
+    detail = status.pipeline.hasAmounts() ? describeAmount(backlog.totals.sum) + ", oldest " + age
+                                          : "Oldest " + age;
   }
   return figureOf("Recompute backlog", countOf(backlog.totals.count, "event"), detail);
 }
@@ -90,7 +98,7 @@ PartitionRow partitionRow(std::size_t index, const Status& status, TimeRange ran
   const Duration limit = lagLimit(status.pipeline);
   row.watermark = row.health.reached - status.pipeline.watermark.outOfOrderness;
   row.lag = clock - row.watermark;
-  row.silence = clock - row.health.lastHeard;
+  row.silence = std::chrono::floor<std::chrono::seconds>(clock - row.health.lastHeard);
   row.state = stateOf(row, status);
   std::int64_t records = 0;
   for (const HealthSample& sample : timeline.samples) {
@@ -99,14 +107,14 @@ PartitionRow partitionRow(std::size_t index, const Status& status, TimeRange ran
     records += then.records;
     if (then.idle || then.lag > limit) extend(then.idle ? row.idle : row.overLimit, sample.span);
   }
-  row.rate = rateOf(records, range, status.health);
+  row.rate = RateMeter(status.health).describe(records, range);
   return row;
 }
 
 // An open end stops where the records do.
 TimeRange closedRange(TimeRange range, const Health& health) {
   if (!health.firstClock || !health.clock) return range;
-  if (range.from == kDistantPast) range.from = *health.firstClock;
+  if (range.from == kDistantPast) range.from = alignDown(*health.firstClock, kSampleSpan);
   if (range.to == kDistantFuture)
     range.to = std::max(*health.clock + Duration(1), range.from + kSampleSpan);
   return range;
@@ -129,18 +137,19 @@ HealthReport HealthReport::of(const Status& status, TimeRange range, const Timel
   report.figures = {lagFigure(status),
                     latenessFigure(report.activity.lateness),
                     ratioFigure(health, report.activity.fates),
-                    figureOf("State size", describeBytes(health.stateBytes),
-                             countOf(health.openWindows, "open window")),
+                    stateFigure(health, timeline),
                     throughputFigure(health, report.activity.fates, range),
                     backlogFigure(status)};
   for (std::size_t index = 0; index < health.partitions.size(); ++index) {
     report.partitions.push_back(partitionRow(index, status, range, timeline));
   }
-  // Those that keep up stay in the order of their names, so that rows do not jump about.
+  // Those that always kept up stay in the order of their names, so that rows do not jump about.
   std::ranges::sort(report.partitions, {}, [](const PartitionRow& row) {
     const bool behind = row.state.tone == Tone::Warning;
-    return std::tuple(behind ? -row.lag : Duration(), !row.health.idle, row.health.name.size(),
-                      row.health.name);
+    Duration overLimit{};
+    for (const TimeRange& span : row.overLimit) overLimit += span.to - span.from;
+    return std::tuple(behind ? -row.lag : Duration(), -overLimit, !row.health.idle,
+                      row.health.name.size(), row.health.name);
   });
   return report;
 }

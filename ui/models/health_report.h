@@ -28,7 +28,7 @@ struct PartitionRow {
   Time watermark;
   Duration lag{};
   Duration silence{};
-  double rate = 0;  // records a second
+  QString rate;
   std::vector<TimeRange> overLimit;
   std::vector<TimeRange> idle;
 };

@@ -178,6 +178,7 @@ void OverviewPage::showTitles(const HealthReport& report) {
 
 void OverviewPage::showReport(const HealthReport& report) {
   error_->hide();
+  showTitles(report);
   for (std::size_t index = 0; index < figures_.size(); ++index) {
     const Figure& figure = report.figures[index];
     figures_[index].value->setText(figure.value);

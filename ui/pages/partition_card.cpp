@@ -39,10 +39,7 @@ std::vector<PartitionTable::Field> partitionFields(const Session& session) {
        [](const PartitionRow& row) {
          return Cell{qt(describeDuration(row.silence)), Tone::Muted};
        }},
-      {{"Records/s", 80, true},
-       [](const PartitionRow& row) {
-         return Cell{describeValue(row.rate, Unit::PerSecond), Tone::Muted};
-       }},
+      {{"Records", 80, true}, [](const PartitionRow& row) { return Cell{row.rate, Tone::Muted}; }},
       {{"Over limit or idle"}, [](const PartitionRow&) { return Cell{}; }},
   };
 }

@@ -27,6 +27,7 @@ Banner::Banner(TextSize headlineSize)
   detail_->setWordWrap(true);
   auto* text = new QVBoxLayout;
   text->setSpacing(4);
+  text->setAlignment(Qt::AlignVCenter);
   text->addWidget(headline_);
   text->addWidget(detail_);
   buttons_->setSpacing(kGap);
@@ -54,8 +55,7 @@ void Banner::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   paintBox(painter, rect(), washOf(tone_, 0.08F), washOf(tone_, 0.35F));
   const int line = headline_->fontMetrics().height();
-  const int spare = headline_->height() - headline_->heightForWidth(headline_->width());
-  const int top = headline_->y() + (std::max(spare, 0) + line - iconSize_) / 2;
+  const int top = headline_->y() + (line - iconSize_) / 2;
   iconOf(bannerIconOf(tone_), tone_).paint(&painter, {kPadding, top, iconSize_, iconSize_});
 }
 

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/model/health.h"
+#include "ui/models/axis.h"
+
+namespace tidemark::ui {
+
+// Turns counts of records into rates: each second, or for a sparse stream each minute or hour.
+class RateMeter {
+ public:
+  explicit RateMeter(const Health& health);
+
+  [[nodiscard]] Unit unit() const { return period_.unit; }
+  [[nodiscard]] QString suffix() const { return period_.suffix; }
+  // Only the part of `span` that the clock has covered counts.
+  [[nodiscard]] double rateOf(std::int64_t records, TimeRange span) const;
+  [[nodiscard]] QString describe(std::int64_t records, TimeRange span) const;  // 14/s
+
+ private:
+  struct Period {
+    Duration length;
+    Unit unit;
+    const char* suffix;
+  };
+
+  TimeRange covered_;
+  Period period_{std::chrono::seconds(1), Unit::PerSecond, "/s"};
+};
+
+}  // namespace tidemark::ui
