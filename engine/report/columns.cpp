@@ -156,8 +156,10 @@ void Columns::put(const PaneBalance& row) {
   for (std::size_t share = row.balance.shares.size() - 1; share > 0; --share) {
     const Totals totals = row.balance.shares[share];
     if (totals == Totals()) continue;
-    causes += fmt::format("{}{} {}", causes.empty() ? "" : ", ", describeCount(totals.count),
-                          kNames<Share>[share]);
+    if (!causes.empty()) causes += ", ";
+    // Someone else's totals may differ in their sum alone.
+    if (totals.count != 0) causes += describeCount(totals.count) + ' ';
+    causes += kNames<Share>[share];
     if (pipeline_.hasAmounts()) causes += fmt::format(" ({})", describeAmount(totals.sum));
   }
   prose("Difference", causes);
