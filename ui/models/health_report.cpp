@@ -43,16 +43,16 @@ Figure ratioFigure(const Health& health, const FateCounts& fates) {
   if (fates.events() == 0) return figureOf(kTitle, kUnknown, "No events in this range");
   const bool whole = fates.events() >= health.activity.fates.events();
   return figureOf(kTitle, describeRatio(fates.correctionRatio()),
-                  "Drop " + describeRatio(whole ? health.dropRatio() : fates.quarantineRatio()) +
+                  (whole ? "Drop " + describeRatio(health.dropRatio())
+                         : "Held " + describeRatio(fates.quarantineRatio())) +
                       ", duplicate " + describeRatio(fates.duplicateRatio()));
 }
 
 Figure stateFigure(const Health& health, const Timeline& timeline) {
   std::int64_t peak = health.stateBytes;
   for (const HealthSample& sample : timeline.samples) peak = std::max(peak, sample.stateBytes);
-  return figureOf(
-      "State size", describeBytes(health.stateBytes),
-      "Peak " + describeBytes(peak) + ", " + countOf(health.openWindows, "window") + " open");
+  return figureOf("State size", describeBytes(health.stateBytes),
+                  countOf(health.openWindows, "window") + ", peak " + describeBytes(peak));
 }
 
 Figure throughputFigure(const Health& health, const FateCounts& fates, TimeRange range) {

@@ -39,7 +39,9 @@ TopBar::TopBar(Session& session, Replay* replay)
   mode_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
   name_->setMaximumWidth(240);
   age_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  QPushButton* zoomOut = secondaryButton(" Zoom out", "zoom-out");
+  QPushButton* zoomOut = secondaryButton({}, "zoom-out");
+  zoomOut->setAccessibleName("Zoom out");
+  zoomOut->setToolTip("Zoom out (Ctrl+-)");
   auto* range = new QHBoxLayout(range_);
   range->setContentsMargins({});
   range->setSpacing(kGap);
