@@ -172,7 +172,7 @@ double placeOf(Time time, TimeRange range) {
 }
 
 std::vector<Tick> timeTicks(TimeRange range, const TimeZone& zone, int mostTicks) {
-  const Duration least = std::max<Duration>((range.to - range.from) / std::max(mostTicks, 2), 1s);
+  const Duration least = std::max<Duration>((range.to - range.from) / std::max(mostTicks, 3), 1s);
   const Duration step(
       std::llround(roundStepFrom(static_cast<double>(least.count()), Unit::Milliseconds)));
   std::vector<Tick> ticks;

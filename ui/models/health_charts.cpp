@@ -9,7 +9,7 @@ namespace {
 
 using Reader = std::function<std::optional<double>(const HealthSample&)>;
 
-struct Measure {
+struct Plotted {
   const char* name;
   Tone tone;
   Reader read;
@@ -61,9 +61,9 @@ std::vector<ChartMark> marksOf(const Timeline& timeline) {
 
 std::array<HealthChart, HealthReport::kCharts> healthCharts(const Status& status, TimeRange range,
                                                             const Timeline& timeline) {
-  const auto plot = [&](Unit unit, Scale scale, const std::vector<Measure>& measures) {
+  const auto plot = [&](Unit unit, Scale scale, const std::vector<Plotted>& measures) {
     ChartData data{.unit = unit, .scale = scale, .range = range, .step = timeline.step};
-    for (const Measure& measure : measures) {
+    for (const Plotted& measure : measures) {
       ChartSeries& series = data.series.emplace_back(ChartSeries{measure.name, measure.tone});
       for (const HealthSample& sample : timeline.samples) {
         const std::optional<double> value = measure.read(sample);

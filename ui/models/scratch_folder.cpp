@@ -18,7 +18,9 @@ QDir sweptCache() {
     QDir folder(cache.filePath(name));
     QLockFile lock(folder.filePath(kLockName));
     lock.setStaleLockTime(0);  // stale only once its process is gone, however old
-    if (folder.exists(kLockName) && lock.tryLock()) folder.removeRecursively();
+    if (!folder.exists(kLockName) || !lock.tryLock()) continue;
+    lock.unlock();
+    folder.removeRecursively();
   }
   return cache;
 }
