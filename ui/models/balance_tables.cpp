@@ -29,7 +29,7 @@ Cell shareCell(Share share, Totals totals) {
 }
 
 std::vector<PagedTable<ShareRow>::Field> shareFields(const Session& session) {
-  const Measure measure(session.pipeline());
+  const Yardstick measure(session.pipeline());
   const bool amounts = session.pipeline().hasAmounts();
   return {
       {{"Made of"},
@@ -97,16 +97,15 @@ std::vector<Cell> batchCells(const Session& session, Totals batch) {
 
 std::vector<PaneBalance> differencesOf(const Reconciliation& reconciliation) {
   std::vector<PaneBalance> rows;
-  for (const PaneBalance& row : reconciliation.rows) {
-    if (row.balance.batch != row.balance[Share::Published] || isUnexplained(row))
-      rows.push_back(row);
-  }
-  std::ranges::stable_partition(rows, isUnexplained);
+  std::ranges::copy_if(reconciliation.rows, std::back_inserter(rows), isUnexplained);
+  std::ranges::copy_if(reconciliation.rows, std::back_inserter(rows), [](const PaneBalance& row) {
+    return !isUnexplained(row) && row.balance.batch != row.balance[Share::Published];
+  });
   return rows;
 }
 
 PagedTable<PaneBalance>* differenceTable(const Session& session, QObject* parent) {
-  const Measure measure(session.pipeline());
+  const Yardstick measure(session.pipeline());
   return new PagedTable<PaneBalance>(
       {{{"Differs in", 64},
         [&session](const PaneBalance& row) { return Cell{session.minute(row.pane.window.from)}; }},
@@ -122,7 +121,7 @@ PagedTable<PaneBalance>* differenceTable(const Session& session, QObject* parent
 
 Verdict verdictOn(const Reconciliation& reconciliation, const Pipeline& pipeline) {
   if (reconciliation.rows.empty()) return {Tone::Muted, "There are no events in this range."};
-  const Measure measure(pipeline);
+  const Yardstick measure(pipeline);
   const Totals batch = reconciliation.total.batch;
   const Totals gap = batch - reconciliation.total[Share::Published];
   const double part = measure.ratio(gap, batch).value_or(0);

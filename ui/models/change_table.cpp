@@ -7,7 +7,7 @@ namespace tidemark::ui {
 namespace {
 
 std::vector<ChangeTable::Field> changeFields(const Session* session) {
-  const Measure measure(session->pipeline());
+  const Yardstick measure(session->pipeline());
   return {
       {{"Window start"},
        [=](const ChangeRow& row) {

@@ -70,13 +70,12 @@ std::vector<std::string> FieldMapping::settingsFor(const std::vector<std::string
   for (std::size_t at = 0; at < needs_.size(); ++at) {
     if (!names[at].empty()) wanted[needs_[at].setting][needs_[at].index] = names[at];
   }
-  const bool bare = std::ranges::all_of(version_, [](unsigned char c) { return std::isalnum(c); });
-  const std::string table = bare ? 'v' + version_ : tomlString('v' + version_);
+  const std::string prefix = onlyThisVersion ? "fields.v" + version_ + '.' : "fields.";
   std::vector<std::string> settings;
   for (const auto& [setting, list] : wanted) {
     if (list == present.at(setting)) continue;
     settings.push_back(
-        "fields." + (onlyThisVersion ? table + '.' : "") + setting + '=' +
+        prefix + setting + '=' +
         (setting == "keys" || list.size() > 1 ? tomlList(list) : tomlString(list[0])));
   }
   return settings;

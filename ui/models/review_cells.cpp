@@ -76,15 +76,15 @@ QString keyTitle(const Pipeline& pipeline) {
   return title.left(1).toUpper() + title.mid(1);
 }
 
-QString Measure::value(Totals totals) const {
+QString Yardstick::value(Totals totals) const {
   return qt(byAmount_ ? describeAmount(totals.sum) : describeCount(totals.count));
 }
 
-QString Measure::change(Totals delta) const {
+QString Yardstick::change(Totals delta) const {
   return qt(byAmount_ ? describeAmountChange(delta.sum) : describeCountChange(delta.count));
 }
 
-std::optional<double> Measure::ratio(Totals part, Totals whole) const {
+std::optional<double> Yardstick::ratio(Totals part, Totals whole) const {
   const auto size = [&](Totals totals) {
     return byAmount_ ? totals.sum.approximate() : static_cast<double>(totals.count);
   };
@@ -92,7 +92,7 @@ std::optional<double> Measure::ratio(Totals part, Totals whole) const {
   return size(part) / std::abs(size(whole));
 }
 
-QString Measure::percentChange(Totals before, Totals after) const {
+QString Yardstick::percentChange(Totals before, Totals after) const {
   const std::optional<double> growth = ratio(after - before, before);
   if (!growth) return before == after ? "0%" : "New";
   const QString size = qt(describeRatio(std::abs(*growth)));

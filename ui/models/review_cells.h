@@ -22,9 +22,9 @@ namespace tidemark::ui {
 [[nodiscard]] QString keyTitle(const Pipeline& pipeline);
 
 // What a pipeline's results are judged by: their amount, or their count if it has no amounts.
-class Measure {
+class Yardstick {
  public:
-  explicit Measure(const Pipeline& pipeline) : byAmount_(pipeline.hasAmounts()) {}
+  explicit Yardstick(const Pipeline& pipeline) : byAmount_(pipeline.hasAmounts()) {}
 
   [[nodiscard]] QString name() const { return byAmount_ ? "amount" : "count"; }
   [[nodiscard]] QString value(Totals totals) const;

@@ -10,7 +10,7 @@ namespace tidemark::ui {
 namespace {
 
 std::vector<PagedTable<Proposal>::Field> proposalFields(const Session* session) {
-  const Measure measure(session->pipeline());
+  const Yardstick measure(session->pipeline());
   return {
       {{"Window", 96}, [=](const Proposal& row) { return Cell{session->span(row.pane.window)}; }},
       {{keyTitle(session->pipeline())},
@@ -46,7 +46,7 @@ ApprovalsPage::ApprovalsPage(Session& session)
       events_(new EntryTable(session, this)),
       eventsTable_(new FittedTable(events_, "Events of the proposal")),
       open_(linkButton("Open in Quarantine")) {
-  arrange(nullptr, split("approvals", makeProposalsCard(), makeEventsCard(), 272));
+  arrange(nullptr, split("approvals", makeProposalsCard(), makeEventsCard(), 320));
   connect(table_, &TableView::selectionUpdated, this, &ApprovalsPage::followSelection);
   connect(reject_, &QPushButton::clicked, this, [this] { decide(Action::CutoffReject); });
   connect(approve_, &QPushButton::clicked, this, [this] { decide(Action::CutoffApprove); });

@@ -9,7 +9,7 @@ namespace tidemark::ui {
 QuarantinePage::QuarantinePage(Session& session)
     : ReviewPage(session), groups_(new GroupTable(session)), entries_(new EntryBrowser(session)) {
   auto* payload = new EntryCard(session);
-  arrange(groups_, split("quarantine", entries_, payload, 192));
+  arrange(groups_, split("quarantine", entries_, payload, 200));
 
   connect(groups_, &GroupTable::chosen, this,
           [this](const EntryGroup& group) { entries_->setFilter(entriesOf(group)); });
@@ -68,7 +68,7 @@ void QuarantinePage::resizeEvent(QResizeEvent* event) {
 // On a low screen, the groups make room for a review.
 void QuarantinePage::shareHeight() {
   constexpr int kRoomForBoth = 740;
-  groups_->setMostRows(panel()->isHidden() || height() >= kRoomForBoth ? 4 : 2);
+  groups_->setVisible(panel()->isHidden() || height() >= kRoomForBoth);
 }
 
 }  // namespace tidemark::ui

@@ -1,17 +1,16 @@
 #include "ui/pages/trace_view.h"
 
-#include <QScrollArea>
-
 #include "engine/model/text.h"
 #include "ui/models/review_cells.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/payload_card.h"
+#include "ui/widgets/rows.h"
 
 namespace tidemark::ui {
 namespace {
 
 constexpr std::size_t kCopiesAtATime = 20;
-constexpr int kCopyCardHeight = 256;
+constexpr int kCopyCardHeight = 232;
 
 bool isCounted(const TracedCopy& copy) {
   return copy.entry ? copy.entry->status == EntryStatus::Applied
@@ -66,15 +65,12 @@ TraceView::TraceView(Session& session) : ConsolePage(session), more_(secondaryBu
   listed->addWidget(more_, 0, Qt::AlignHCenter);
   listed->addStretch();
   more_->hide();
-  auto* scroll = new QScrollArea;
-  scroll->setWidgetResizable(true);
-  scroll->setWidget(list);
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(kGap);
   layout->addWidget(summary_);
-  layout->addWidget(scroll, 1);
+  layout->addWidget(scrolling(list), 1);
   connect(again, &QPushButton::clicked, this, &TraceView::trace);
   connect(more_, &QPushButton::clicked, this, &TraceView::addCards);
 }
@@ -130,7 +126,7 @@ void TraceView::addCards() {
 }
 
 QWidget* TraceView::cardOf(const TracedCopy& copy, std::size_t number) {
-  auto* card = new PayloadCard(QString("Copy %1").arg(number));
+  auto* card = new PayloadCard(QString("Record %1 of %2").arg(number).arg(copies_.size()));
   card->setFixedHeight(kCopyCardHeight);
   card->setNote(fateText(copy));
   card->setContent({copy.payload, copy.entry ? copy.entry->amendedPayload : std::nullopt,

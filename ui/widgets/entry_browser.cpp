@@ -7,6 +7,8 @@
 
 namespace tidemark::ui {
 
+constexpr const char* kExportAll = "Export all";
+
 ReviewRequest requestFor(Action action, const EntryFilter& filter) {
   ReviewRequest request{{.action = action, .filter = filter}};
   if (filter.reasons.size() == 1) {
@@ -21,8 +23,8 @@ EntryBrowser::EntryBrowser(Session& session)
       entries_(new EntryTable(session, this)),
       table_(new FittedTable(entries_, "Entries")),
       exporter_(new Exporter(session)),
-      bar_(new EntryFilterBar(session, exporter_->button("Export all", "entries",
-                                                         [this] { return exportOfMatches(); }))),
+      export_(exporter_->button(kExportAll, "entries", [this] { return exportOfMatches(); })),
+      bar_(new EntryFilterBar(session, export_)),
       selectAll_(linkButton("Select all matches")),
       proposals_(secondaryButton("Open proposals")) {
   QWidget* footer = paddedRow({count_, selectAll_, nullptr, proposals_}, 0, 0);
@@ -33,6 +35,8 @@ EntryBrowser::EntryBrowser(Session& session)
     connect(decide_[action], &QPushButton::clicked, this,
             [this, action] { decideSelection(action); });
   }
+  export_->setAccessibleName("Export all matches");
+  export_->setToolTip(export_->accessibleName());
   table_->setEmptyText("No entries match", "Choose a group, or widen the filter.");
   table_->setMinimumHeight(table_->heightFor(3));
   body()->addWidget(stackOf({bar_, exporter_, divider(), table_, divider(), footer}, table_));
@@ -53,6 +57,12 @@ EntryBrowser::EntryBrowser(Session& session)
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           &EntryBrowser::currentChanged);
   updateFooter();
+}
+
+void EntryBrowser::resizeEvent(QResizeEvent* event) {
+  constexpr int kRoomForWords = 690;
+  Card::resizeEvent(event);
+  export_->setText(width() < kRoomForWords ? "" : kExportAll);
 }
 
 void EntryBrowser::setFilter(const EntryFilter& filter) {

@@ -31,6 +31,9 @@ class EntryBrowser : public Card {
   void reviewRequested(const tidemark::ui::ReviewRequest& request);
   void approvalsRequested();
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
   [[nodiscard]] Export exportOfMatches() const;
   void load();
@@ -46,6 +49,7 @@ class EntryBrowser : public Card {
   EntryTable* entries_;
   FittedTable* table_;
   Exporter* exporter_;
+  QPushButton* export_;
   EntryFilterBar* bar_;
   Label* count_ = new Label({}, Tone::Muted);
   QPushButton* selectAll_;

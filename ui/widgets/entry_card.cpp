@@ -8,7 +8,7 @@ namespace tidemark::ui {
 EntryCard::EntryCard(const Session& session)
     : PayloadCard("Payload"),
       session_(session),
-      trace_(addButton("Trace event")),
+      trace_(addButton("Trace")),
       amend_(addButton("Amend…")) {
   connect(trace_, &QPushButton::clicked, this, [this] { Q_EMIT traceRequested(*entry_.eventId); });
   connect(amend_, &QPushButton::clicked, this, [this] { Q_EMIT amendRequested(entry_); });

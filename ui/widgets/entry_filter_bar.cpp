@@ -26,7 +26,8 @@ EntryFilterBar::EntryFilterBar(const Session& session, QWidget* last)
   othersRow_ = paddedRow({others_, clear, nullptr}, 0, 4);
   fillWith(this, stackOf({paddedRow({text_, reason_, status_, keys_->box(), times_->box(), last}),
                           othersRow_}));
-  text_->setMinimumWidth(96);
+  text_->setMinimumWidth(72);
+  text_->setPlaceholderText("Id or payload");
   pause_.setSingleShot(true);
   pause_.setInterval(250);
 

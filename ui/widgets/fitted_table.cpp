@@ -10,7 +10,7 @@
 namespace tidemark::ui {
 namespace {
 
-constexpr int kLeastTextWidth = 112;
+constexpr int kLeastTextWidth = 116;
 constexpr int kRowsMeasured = 40;
 
 QMargins cellMargins(int column, int columns) {
@@ -56,7 +56,8 @@ void FittedTable::updateGeometries() {
   const int reserved = totals_.empty() ? 0 : kHeaderHeight;
   if (contentsMargins().bottom() != reserved) setContentsMargins(0, 0, 0, reserved);
   TableView::updateGeometries();
-  footer_->setGeometry(0, height() - kHeaderHeight, width(), kHeaderHeight);
+  const int lastRowEnds = viewport()->y() + verticalHeader()->length();
+  footer_->setGeometry(0, std::min(height() - kHeaderHeight, lastRowEnds), width(), kHeaderHeight);
 }
 
 void FittedTable::resizeEvent(QResizeEvent* event) {
@@ -76,7 +77,7 @@ bool FittedTable::measure() {
     if (!totals_.empty()) widest = std::max(widest, widthOf(totals_[column]));
     for (int row = first; row < end; ++row) {
       const QVariant cell = model_->index(row, column).data(PagedModel::kCellRole);
-      widest = std::max(widest, widthOf(cell.value<Cell>()));
+      widest = std::max(widest, widthOf(cell.value<Cell>()) + (column == 0 ? indent_ : 0));
     }
     const QMargins margins = cellMargins(column, columns);
     wanted_[column] = std::max(
@@ -112,6 +113,7 @@ void FittedTable::fit() {
     setColumnWidth(column, widths[column] + more);
     spare -= more;
   }
+  updateGeometries();
 }
 
 bool FittedTable::eventFilter(QObject* watched, QEvent* event) {
@@ -125,7 +127,9 @@ bool FittedTable::eventFilter(QObject* watched, QEvent* event) {
 void FittedTable::paintTotals() {
   QPainter painter(footer_);
   painter.fillRect(footer_->rect(), colorOf(Surface::Chrome));
-  painter.fillRect(0, 0, width(), 1, colorOf(Surface::Line));
+  // Each edge has a line, unless the last row or the table's neighbour draws one there.
+  const bool atBottom = footer_->geometry().bottom() >= height() - 1;
+  painter.fillRect(0, atBottom ? 0 : kHeaderHeight - 1, width(), 1, colorOf(Surface::Line));
   for (int column = 0; column < std::ssize(totals_); ++column) {
     if (isColumnHidden(column)) continue;
     const QRect cell(columnViewportPosition(column), 0, columnWidth(column), kHeaderHeight);

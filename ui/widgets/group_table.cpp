@@ -23,6 +23,7 @@ enum GroupColumn : std::uint8_t {
   Next
 };
 
+constexpr int kGroupsInSight = 4;
 constexpr int kGroupRowHeight = 38;
 constexpr int kGroupButtonWidth = 128;
 // Time enough to find someone who may decide.
@@ -60,8 +61,9 @@ std::vector<PagedTable<EntryGroup>::Field> groupFields(const Session* session) {
        [](const EntryGroup& group) { return strongCell(qt(describeCount(group.totals.count))); }},
       {{"Amount", 64, true},
        [=](const EntryGroup& group) {
-         return session->pipeline().hasAmounts() ? Cell{qt(describeAmount(group.totals.sum))}
-                                                 : absentCell();
+         const bool unreadable = group.reason == Reason::Invalid && group.totals.sum == Decimal();
+         if (unreadable || !session->pipeline().hasAmounts()) return absentCell();
+         return Cell{qt(describeAmount(group.totals.sum))};
        }},
       {{"Event time", 96},
        [=](const EntryGroup& group) {
@@ -122,19 +124,16 @@ GroupTable::GroupTable(const Session& session)
   body()->addWidget(table_);
 
   // The card's title shares a line with the columns' titles, as the first two have none.
-  heading_ = paddedRow(
+  QWidget* heading = paddedRow(
       {new Label("Groups", Tone::Text, TextSize::Medium, QFont::DemiBold), count_, nullptr}, 0, 0);
-  heading_->setParent(table_);
-  heading_->resize(280, TableView::kHeaderHeight - 1);
+  heading->setParent(table_);
+  heading->resize(280, TableView::kHeaderHeight - 1);
 
   connect(groups_, &PagedModel::updated, this, &GroupTable::dressRows);
   connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
-    if (dressing_ || table_->selectedCount() == 0) return;
-    if (const EntryGroup* group =
-            groups_->rowAt(static_cast<int>(table_->selectedRanges()[0].offset));
-        group != nullptr && entriesOf(*group) != marked_ && table_->hasFocus()) {
-      Q_EMIT chosen(EntryGroup(*group));
-    }
+    if (dressing_ || !table_->hasFocus() || table_->selectedCount() == 0) return;
+    const EntryGroup* group = groups_->rowAt(static_cast<int>(table_->selectedRanges()[0].offset));
+    if (group != nullptr && entriesOf(*group) != marked_) Q_EMIT chosen(EntryGroup(*group));
   });
   connect(table_, &QTableView::activated, this, [this](const QModelIndex& index) {
     if (const EntryGroup* group = groups_->rowAt(index.row())) {
@@ -155,13 +154,9 @@ void GroupTable::markGroupOf(const EntryFilter& filter) {
   dressRows();
 }
 
-void GroupTable::setMostRows(int rows) {
-  if (std::exchange(mostRows_, rows) != rows) dressRows();
-}
-
 void GroupTable::dressRows() {
   const QScopedValueRollback dressing(dressing_, true);
-  table_->setFixedHeight(table_->heightFor(std::clamp(groups_->rowCount(), 1, mostRows_)));
+  table_->setFixedHeight(table_->heightFor(std::clamp(groups_->rowCount(), 1, kGroupsInSight)));
   table_->clearSelection();
   for (int row = 0; row < std::min(groups_->rowCount(), PagedModel::kPageRows); ++row) {
     const EntryGroup* group = groups_->rowAt(row);

@@ -17,8 +17,6 @@ class GroupTable : public Card {
   void refresh();
   // Marks the group that the filter shows, if it is one.
   void markGroupOf(const EntryFilter& filter);
-  // More groups than this scroll.
-  void setMostRows(int rows);
 
  Q_SIGNALS:
   void chosen(const tidemark::EntryGroup& group);
@@ -32,9 +30,9 @@ class GroupTable : public Card {
   PagedTable<EntryGroup>* groups_;
   FittedTable* table_;
   Label* count_ = new Label({}, Tone::Muted);
-  QWidget* heading_ = nullptr;
+
   EntryFilter marked_;
-  int mostRows_ = 4;
+
   bool dressing_ = false;
 };
 

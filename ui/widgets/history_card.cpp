@@ -18,7 +18,7 @@ QString causeOf(const HistoryStep& step) {
   }
   switch (step.revision.kind) {
     case RevisionKind::Early: return "The window was still open";
-    case RevisionKind::OnTime: return "The watermark passed its end";
+    case RevisionKind::OnTime: return "The window ended";
     case RevisionKind::Correction: return qt(countOf(step.revision.delta.count, "late event"));
     case RevisionKind::Final: return "The window closed";
     default: return "The schedule applied too-late events";
@@ -26,7 +26,7 @@ QString causeOf(const HistoryStep& step) {
 }
 
 std::vector<PagedTable<HistoryStep>::Field> historyFields(const Session* session) {
-  const Measure measure(session->pipeline());
+  const Yardstick measure(session->pipeline());
   return {
       {{"No.", 32, true},
        [](const HistoryStep& step) { return mutedCell(qt(describeCount(step.revision.number))); }},

@@ -12,7 +12,6 @@ constexpr Duration kReportEvery{100};
 }  // namespace
 
 JobBar::JobBar() : cancel_(secondaryButton("Cancel")) {
-  bar_->setRange(0, kProgressSteps);
   bar_->setTextVisible(false);
   bar_->setAccessibleName("Progress");
   auto* layout = new QHBoxLayout(this);
@@ -47,6 +46,8 @@ void JobBar::report() {
   }
   const QString stage = job_->cancelled() ? "Cancelling" : job_->stage();
   text_->setText(stage.isEmpty() ? job_->title() + "…" : job_->title() + " · " + stage + "…");
+  // A last stage of unknown length must not look finished.
+  bar_->setMaximum(job_->done() < 1 ? kProgressSteps : 0);
   bar_->setValue(qRound(job_->done() * kProgressSteps));
   cancel_->setDisabled(job_->cancelled());
 }

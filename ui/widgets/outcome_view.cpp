@@ -14,6 +14,8 @@
 namespace tidemark::ui {
 namespace {
 
+constexpr int kChevron = 12;
+
 // Paints the first column as the table does, further in, and a window's chevron before it.
 class ChevronDelegate : public QStyledItemDelegate {
  public:
@@ -22,7 +24,6 @@ class ChevronDelegate : public QStyledItemDelegate {
 
   void paint(QPainter* painter, const QStyleOptionViewItem& option,
              const QModelIndex& index) const override {
-    constexpr int kChevron = 12;
     QStyleOptionViewItem part = option;
     part.rect.setLeft(option.rect.left() + kChevron);
     plain_->paint(painter, part, index);
@@ -49,8 +50,13 @@ class ChangeView : public FittedTable {
   explicit ChangeView(ChangeTable* changes)
       : FittedTable(changes, "Windows before and after"), changes_(changes) {
     setItemDelegateForColumn(0, new ChevronDelegate(changes, this));
+    setIndent(kChevron);
     connect(this, &QTableView::clicked, this, [this] { expandCurrent(std::nullopt); });
   }
+
+  // It takes what height there is, and asks only for a few rows.
+  QSize sizeHint() const override { return {0, heightFor(3)}; }
+  QSize minimumSizeHint() const override { return sizeHint(); }
 
  protected:
   void keyPressEvent(QKeyEvent* event) override {
@@ -89,16 +95,15 @@ OutcomeView::OutcomeView(const Session& session)
       percent_(figureLabel("percent")),
       revisionsName_(new Label({}, Tone::Muted)),
       revisions_(figureLabel("revisions")) {
-  const QString measure = Measure(session.pipeline()).name();
-  QWidget* figures =
-      paddedRow({stackOf({new Label("Change in " + measure, Tone::Muted), change_}, nullptr, 2),
-                 stackOf({new Label("Change in percent", Tone::Muted), percent_}, nullptr, 2),
-                 stackOf({revisionsName_, revisions_}, nullptr, 2)},
-                10);
+  const QString measure = Yardstick(session.pipeline()).name();
+  QWidget* figures = paddedRow(
+      {stackOf({new Label("Change in " + measure, Tone::Muted), change_}, nullptr, 2), nullptr,
+       stackOf({new Label("Change in percent", Tone::Muted), percent_}, nullptr, 2), nullptr,
+       stackOf({revisionsName_, revisions_}, nullptr, 2)},
+      10);
   table_->setOptionalColumns({1});
   table_->setEmptyText("No result changes");
-  table_->setMinimumHeight(table_->heightFor(3));
-  table_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+
   fillWith(this, stackOf({divider(), figures, divider(), table_, divider(),
                           paddedWhileShown(ledger_, 10, 2)},
                          table_));
@@ -108,7 +113,7 @@ void OutcomeView::setOutcome(const Effect& effect, const Changes& changes, bool 
   changes_->setChanges(changes);
   table_->setTotals(changes->empty() ? std::vector<Cell>() : changes_->totalCells());
   const ChangeRow& total = changes_->total();
-  const Measure measure(session_.pipeline());
+  const Yardstick measure(session_.pipeline());
   change_->setText(measure.change(total.after - total.before));
   percent_->setText(measure.percentChange(total.before, total.after));
   revisionsName_->setText(asPreview ? "Revisions to write" : "Revisions written");

@@ -3,7 +3,6 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QRegularExpression>
-#include <QScrollArea>
 #include <QSyntaxHighlighter>
 
 #include "engine/model/text.h"
@@ -39,7 +38,8 @@ class ValueHighlighter : public QSyntaxHighlighter {
 
 PayloadCard::PayloadCard(const QString& title)
     : Card(title), headline_(wrappedLabel(Tone::Text, QFont::DemiBold)) {
-  for (const char* tab : {"Formatted", "As received", "Amended"}) tabs_->addTab(tab);
+  tabs_->addTab("Formatted");
+  tabs_->addTab("As received");
   tabs_->setAccessibleName("Form of the payload");
   tabs_->setUsesScrollButtons(false);
   header()->setContentsMargins(kPadding - 1, 0, kPadding - 1, 0);
@@ -61,17 +61,14 @@ PayloadCard::PayloadCard(const QString& title)
   new ValueHighlighter(text_->document());
 
   auto* rest = new QWidget;
-  auto* about = new QScrollArea;
-  about->setWidgetResizable(true);
-  about->setFocusPolicy(Qt::NoFocus);
-  about->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  about->setWidget(stackOf({paddedRow({headline_}, 12), paddedRow({facts_}, 0), rest}, rest));
+  QWidget* about =
+      scrolling(stackOf({paddedRow({headline_}, 12), paddedRow({facts_}, 0), rest}, rest));
   auto* halves = new QHBoxLayout(record_);
   halves->setContentsMargins({});
   halves->setSpacing(0);
-  halves->addWidget(text_, 1);
+  halves->addWidget(text_, 6);
   halves->addWidget(divider(Qt::Vertical));
-  halves->addWidget(about, 1);
+  halves->addWidget(about, 5);
 
   hint_->setAlignment(Qt::AlignCenter);
   body()->addWidget(divider());
@@ -91,7 +88,8 @@ void PayloadCard::setContent(Content content) {
   for (QWidget* part : std::initializer_list<QWidget*>{record_, tabs_, buttons_}) part->show();
   if (content == content_) return;
   content_ = std::move(content);
-  tabs_->setTabVisible(AmendedTab, content_.amended.has_value());
+  tabs_->removeTab(AmendedTab);
+  if (content_.amended) tabs_->addTab("Amended");
   headline_->setText(content_.headline);
   facts_->setFacts(content_.facts);
   showPayload();
@@ -117,6 +115,8 @@ void PayloadCard::showPayload() {
   if (part.size() < whole.size()) {
     text += "\n… Copy takes all " + describeBytes(std::ssize(whole)) + ".";
   }
+  const bool indented = text.starts_with("{\n");
+  text_->setLineWrapMode(indented ? QPlainTextEdit::NoWrap : QPlainTextEdit::WidgetWidth);
   if (text_->toPlainText() != qt(text)) text_->setPlainText(qt(text));
 }
 

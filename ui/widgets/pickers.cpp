@@ -3,6 +3,7 @@
 #include <QAbstractItemView>
 #include <QDialog>
 #include <QFormLayout>
+#include <QStyledItemDelegate>
 #include <set>
 
 #include "ui/widgets/card.h"
@@ -56,6 +57,21 @@ void askBelow(QWidget* anchor, const QString& hint, const QStringList& names,
   boxes.front()->setFocus();
 }
 
+// As wide as its choice, and not as its longest item.
+class SnugBox : public QComboBox {
+ public:
+  SnugBox() { connect(this, &QComboBox::currentIndexChanged, this, &QWidget::updateGeometry); }
+
+  QSize sizeHint() const override {
+    constexpr int kAroundText = 46;
+    constexpr int kWidest = 208;
+    const QString text = currentIndex() < 0 ? placeholderText() : currentText();
+    return {std::min(fontMetrics().horizontalAdvance(text) + kAroundText, kWidest),
+            QComboBox::sizeHint().height()};
+  }
+  QSize minimumSizeHint() const override { return sizeHint().boundedTo({120, QWIDGETSIZE_MAX}); }
+};
+
 QString matchText(const std::vector<KeyMatch>& key) {
   std::vector<std::string> values;
   values.reserve(key.size());
@@ -66,12 +82,10 @@ QString matchText(const std::vector<KeyMatch>& key) {
 }  // namespace
 
 QComboBox* filterBox(const QString& name) {
-  constexpr int kNarrowest = 88;
-  constexpr int kWidest = 208;
-  QComboBox* box = comboBox(name);
-  box->setMinimumWidth(kNarrowest);
-  box->setMaximumWidth(kWidest);
-  box->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+  auto* box = new SnugBox;
+  box->setAccessibleName(name);
+  box->setFont(textFont(TextSize::Small, QFont::Medium));
+  box->setItemDelegate(new QStyledItemDelegate(box));
   box->view()->setMinimumWidth(kFilterPopupWidth);
   return box;
 }

@@ -17,9 +17,9 @@ ReceiptView::ReceiptView(Session& session)
   keepsItsRoom.setRetainSizeWhenHidden(true);
   outcome_->setSizePolicy(keepsItsRoom);
   exporter_->setContentsMargins(0, kGap, 0, 0);
-  fillWith(this, stackOf({paddedRow({facts_}, 0, 12), paddedWhileShown(error_), outcome_, exporter_,
-                          buttons_},
-                         outcome_));
+  QWidget* scroll = scrolling(
+      stackOf({paddedRow({facts_}, 0, 12), paddedWhileShown(error_), outcome_}, outcome_));
+  fillWith(this, stackOf({scroll, exporter_, buttons_}, scroll));
   connect(entries_, &QPushButton::clicked, this,
           [this] { Q_EMIT entriesRequested({.decision = shown_}); });
 }

@@ -21,16 +21,6 @@ bool takesAllMatches(const Decision& decision) {
           decision.action == Action::Retry);
 }
 
-std::int64_t countPendingAfter(const Client& client, EntryFilter filter, EntryId last) {
-  filter.status = EntryStatus::Pending;
-  std::int64_t count = 0;
-  for (Page page{0, 64}; count == page.offset; page = {page.offset + page.limit, page.limit * 2}) {
-    client.entries(filter, {EntryColumn::ById, true}, page,
-                   [&](const Entry& entry) { count += entry.id > last ? 1 : 0; });
-  }
-  return count;
-}
-
 // A lock that follows the theme, as a pixmap in a label would not.
 class LockIcon : public QWidget {
  public:
@@ -87,21 +77,24 @@ QWidget* ReviewPanel::makeDraft() {
   why_->setPlaceholderText("Why is this right? Name the incident, or what you checked it against.");
   why_->setTabChangesFocus(true);
   why_->setFixedHeight(kReasonHeight);
+  why_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   apply_->setToolTip("Ctrl+Enter");
   blank_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
-  outcome_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
 
-  frozenRow_ = paddedRow({new LockIcon, frozen_, nullptr}, 0, 10);
   formRow_ = paddedRow({}, 0);
   pastCutoffRow_ = paddedRow({pastCutoff_, nullptr, approvals}, 0, 0);
   buttons_ = paddedRow(
       {new Label("Runs in the background. All or nothing.", Tone::Muted), nullptr, cancel_, apply_},
       4, kPadding - 1);
   auto* reason = new Label("Reason", Tone::Text, TextSize::Small, QFont::DemiBold);
-  return stackOf({frozenRow_, formRow_, paddedWhileShown(verdict_), outcome_, pastCutoffRow_,
-                  paddedWhileShown(refusal_, kGap, 0), blank_,
+  QWidget* findings =
+      stackOf({formRow_, paddedWhileShown(verdict_), paddedWhileShown(refusal_), outcome_, blank_},
+              outcome_);
+  QWidget* scroll = scrolling(findings);
+  return stackOf({paddedRow({new LockIcon, frozen_, nullptr}, 0, 10), scroll, pastCutoffRow_,
                   paddedRow({reason, whyHint_, nullptr}, kGap, 0), paddedRow({why_}, 6, 6),
-                  paddedWhileShown(progress_, 4, kPadding - 1), buttons_});
+                  paddedWhileShown(progress_, 4, kPadding - 1), buttons_},
+                 scroll);
 }
 
 void ReviewPanel::review(ReviewRequest request, DecisionForm* form) {
@@ -190,7 +183,9 @@ void ReviewPanel::preview() {
         return client->preview(decision, progress);
       },
       [this](Preview found) { showPreview(std::move(found)); },
-      [this](const QString& message) { refuse("There is no preview.", message); }));
+      [this](const QString& message) {
+        refuse(form_ != nullptr ? "This would not pass yet." : "This cannot be done.", message);
+      }));
 }
 
 void ReviewPanel::showPreview(Preview preview) {
@@ -231,8 +226,10 @@ void ReviewPanel::followStore() {
   note.tone = Tone::Muted;
   pastCutoff_->setCell(note);
   if (!takesAllMatches(decision)) return;
-  arrivals_.refresh([client = session_.client(), filter = decision.filter,
-                     last = lastEntry_] { return countPendingAfter(*client, filter, last); },
+  EntryFilter later = decision.filter;
+  later.status = EntryStatus::Pending;
+  later.after = lastEntry_;
+  arrivals_.refresh([client = session_.client(), later] { return client->countEntries(later); },
                     [this](std::int64_t count) { showFrozenSet(count); },
                     [this](const QString& message) { refusal_->showError(message); });
 }
@@ -270,8 +267,10 @@ void ReviewPanel::showReceipt(const AuditRecord& record) {
 
 void ReviewPanel::refuse(const QString& headline, const QString& message) {
   const bool cancelled = progress_->job() != nullptr && progress_->job()->cancelled();
+  const Tone tone = step_ == Step::Applying ? Tone::Bad : Tone::Warning;
   enter(Step::Refused);
-  refusal_->showMessage(cancelled ? Tone::Muted : Tone::Bad, headline, message);
+  cancelled ? refusal_->showMessage(Tone::Muted, message)
+            : refusal_->showMessage(tone, headline, message);
   session_.poll();
 }
 

@@ -59,7 +59,7 @@ class ReviewPanel : public Card {
   Label* title_ = new Label({}, Tone::Text, TextSize::Large, QFont::DemiBold);
   QPushButton* close_;
   Label* frozen_ = new Label({}, Tone::Muted);
-  QWidget* frozenRow_ = nullptr;
+
   QWidget* formRow_ = nullptr;
   DecisionForm* form_ = nullptr;
   Label* verdict_ = new Label({}, Tone::Text, TextSize::Medium, QFont::DemiBold);

@@ -1,6 +1,7 @@
 #include "ui/widgets/rows.h"
 
 #include <QEvent>
+#include <QScrollArea>
 
 namespace tidemark::ui {
 namespace {
@@ -37,6 +38,15 @@ QWidget* stackOf(std::initializer_list<QWidget*> widgets, QWidget* growing, int 
   layout->setSpacing(spacing);
   for (QWidget* widget : widgets) layout->addWidget(widget, widget == growing ? 1 : 0);
   return stack;
+}
+
+QWidget* scrolling(QWidget* content) {
+  auto* area = new QScrollArea;
+  area->setWidgetResizable(true);
+  area->setFocusPolicy(Qt::NoFocus);
+  area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  area->setWidget(content);
+  return area;
 }
 
 void fillWith(QWidget* parent, QWidget* content) {

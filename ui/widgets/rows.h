@@ -13,6 +13,8 @@ namespace tidemark::ui {
 // Widgets one above another, with no margins. `growing` takes the height that is left over.
 [[nodiscard]] QWidget* stackOf(std::initializer_list<QWidget*> widgets, QWidget* growing = nullptr,
                                int spacing = 0);
+// `content` at the full width, with a scroll bar if it is too tall.
+[[nodiscard]] QWidget* scrolling(QWidget* content);
 // Makes `content` the whole of `parent`.
 void fillWith(QWidget* parent, QWidget* content);
 // A row that is in sight only while `widget` is not hidden, so that it leaves no margins behind.
