@@ -91,7 +91,8 @@ class OutsideTotalsReader {
     sum_ = columnNamed({"sum", "amount", "total", pipeline_.fields.amount});
     if (!pipeline_.hasAmounts()) sum_.reset();
     for (std::size_t field = 0; field < pipeline_.fields.keys.size(); ++field) {
-      if (const OptionalColumn column = columnNamed({pipeline_.fields.keys[field]})) {
+      const std::string& name = pipeline_.fields.keys[field];
+      if (const OptionalColumn column = columnNamed({"key." + name, name})) {
         totals_.keyFields.push_back(field);
         keys_.push_back(*column);
       }

@@ -14,8 +14,18 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "stored numbers are little-endian");
 
-// Faster levels save less than the extra writing costs.
-constexpr int kCompressionLevel = 1;
+using Compressor = std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)>;
+
+// Levels below 1 save less than the extra writing costs. A record resembles its neighbours most, so
+// a short window and a table that fits the first-level cache are both faster and smaller.
+Compressor makeCompressor() {
+  Compressor context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  if (!context) throw std::bad_alloc();
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_windowLog, 17);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_hashLog, 11);
+  return context;
+}
 
 }  // namespace
 
@@ -36,13 +46,11 @@ std::string_view checked(const Database& db, std::string_view stored, std::strin
 }
 
 std::string compress(std::string_view bytes) {
-  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
-                                                                                  ZSTD_freeCCtx);
+  thread_local const Compressor context = makeCompressor();
   thread_local std::string room;
-  if (!context) throw std::bad_alloc();
   room.resize(std::max(room.size(), ZSTD_compressBound(bytes.size())));
-  const std::size_t size = ZSTD_compressCCtx(context.get(), room.data(), room.size(), bytes.data(),
-                                             bytes.size(), kCompressionLevel);
+  const std::size_t size =
+      ZSTD_compress2(context.get(), room.data(), room.size(), bytes.data(), bytes.size());
   if (ZSTD_isError(size) != 0) throw Error("Cannot compress: {}.", ZSTD_getErrorName(size));
   return room.substr(0, size);
 }

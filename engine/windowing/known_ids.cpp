@@ -26,6 +26,13 @@ std::optional<HashedId> KnownIds::findOrAdd(const HashedId& id, Window window, b
   return std::nullopt;
 }
 
+// GCC removes calls to a function that does nothing but prefetch. Flattening leaves no such call
+// inside this one, and the empty statement keeps the calls to it.
+[[gnu::flatten]] void KnownIds::prefetch(const HashedId& id) const {
+  open_.prefetch(id);
+  asm volatile("");
+}
+
 void KnownIds::closeUpTo(Time frontier) {
   constexpr std::size_t kLookAhead = 8;
   if (!loaded_) load();
@@ -34,7 +41,7 @@ void KnownIds::closeUpTo(Time frontier) {
     const std::vector<HashedId>& ids = closing.mapped().ids;
     ledger_.sealIds(closing.key(), ids);
     for (std::size_t at = 0; at < ids.size(); ++at) {
-      if (at + kLookAhead < ids.size()) open_.prefetch(ids[at + kLookAhead]);
+      if (at + kLookAhead < ids.size()) prefetch(ids[at + kLookAhead]);
       open_.erase(ids[at]);
     }
     openCount_ -= std::ssize(ids);

@@ -19,7 +19,7 @@ class KnownIds {
   [[nodiscard]] std::optional<HashedId> find(const HashedId& id, Window window, bool closed);
   // As find(), but an id that is new becomes known.
   [[nodiscard]] std::optional<HashedId> findOrAdd(const HashedId& id, Window window, bool closed);
-  void prefetch(const HashedId& id) const { open_.prefetch(id); }
+  void prefetch(const HashedId& id) const;
 
   // Hands the windows that end by `frontier` to the ledger.
   void closeUpTo(Time frontier);
