@@ -69,6 +69,7 @@ TEST_F(Incident, OutageFillsTheQuarantine) {
   confirm("Mobile outage", "Apply 50 events");
   EXPECT_TRUE(says("Applied 50 events"));
   EXPECT_TRUE(says("50\napplied, worth 500.00"));
+  click("Done");
   EXPECT_TRUE(says("75 pending entries"));
   EXPECT_EQ(published(), "3500.00");
   EXPECT_EQ(client().status().health.revisions, revisionsBefore + 3);
@@ -88,10 +89,12 @@ TEST_F(Incident, ProducerRenamesAField) {
   EXPECT_TRUE(says("0 would pass, 42 still fail"));
   choose("Read “amount” from", "total");
   EXPECT_TRUE(says("40 would pass, 2 still fail"));
+  EXPECT_LE(console().minimumSizeHint().width(), 1366);
   EXPECT_TRUE(client().status().pipeline.versionOverrides.empty());
 
   confirm("Version 2 renamed it", "Retry 40 events");
   EXPECT_TRUE(says("42\nevents in all"));
+  click("Done");
   EXPECT_TRUE(says("2 pending entries"));
   EXPECT_EQ(published(), "1100.00");
   EXPECT_EQ(client().status().pipeline.versionOverrides.at("2").at("amount"), "\"total\"");

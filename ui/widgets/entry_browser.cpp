@@ -35,6 +35,7 @@ EntryBrowser::EntryBrowser(Session& session)
     connect(decide_[action], &QPushButton::clicked, this,
             [this, action] { decideSelection(action); });
   }
+  setMinimumWidth(560);  // less than its layout asks for until Export has lost its words
   export_->setAccessibleName("Export all matches");
   export_->setToolTip(export_->accessibleName());
   table_->setEmptyText("No entries match", "Choose a group, or widen the filter.");

@@ -15,6 +15,7 @@ namespace tidemark::ui {
 namespace {
 
 constexpr int kChevron = 12;
+constexpr int kFewRows = 3;
 
 // Paints the first column as the table does, further in, and a window's chevron before it.
 class ChevronDelegate : public QStyledItemDelegate {
@@ -51,11 +52,14 @@ class ChangeView : public FittedTable {
       : FittedTable(changes, "Windows before and after"), changes_(changes) {
     setItemDelegateForColumn(0, new ChevronDelegate(changes, this));
     setIndent(kChevron);
+    connect(changes, &PagedModel::updated, this, [this] {
+      setMaximumHeight(heightFor(changes_->rowCount() > 0 ? changes_->rowCount() : kFewRows));
+    });
     connect(this, &QTableView::clicked, this, [this] { expandCurrent(std::nullopt); });
   }
 
-  // It takes what height there is, and asks only for a few rows.
-  QSize sizeHint() const override { return {0, heightFor(3)}; }
+  // It asks for a few rows, and takes what height there is until all are in sight.
+  QSize sizeHint() const override { return {0, std::min(heightFor(kFewRows), maximumHeight())}; }
   QSize minimumSizeHint() const override { return sizeHint(); }
 
  protected:
@@ -104,8 +108,10 @@ OutcomeView::OutcomeView(const Session& session)
   table_->setOptionalColumns({1});
   table_->setEmptyText("No result changes");
 
+  auto* rest = new QWidget;
+  rest->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
   fillWith(this, stackOf({divider(), figures, divider(), table_, divider(),
-                          paddedWhileShown(ledger_, 10, 2)},
+                          paddedWhileShown(ledger_, 10, 2), rest},
                          table_));
 }
 
