@@ -30,7 +30,10 @@ QuarantinePage::QuarantinePage(Session& session)
         new AmendForm(entry));
   });
   connect(panel(), &ReviewPanel::decided, entries_, &EntryBrowser::clearSelection);
-  connect(panel(), &ReviewPanel::openChanged, this, &QuarantinePage::shareHeight);
+  connect(panel(), &ReviewPanel::openChanged, this, [this](bool open) {
+    reviewing_ = open;
+    shareHeight();
+  });
 }
 
 void QuarantinePage::reveal(const Destination& destination) {
@@ -68,7 +71,7 @@ void QuarantinePage::resizeEvent(QResizeEvent* event) {
 // On a low screen, the groups make room for a review.
 void QuarantinePage::shareHeight() {
   constexpr int kRoomForBoth = 740;
-  groups_->setVisible(panel()->isHidden() || height() >= kRoomForBoth);
+  groups_->setVisible(!reviewing_ || height() >= kRoomForBoth);
 }
 
 }  // namespace tidemark::ui

@@ -27,6 +27,7 @@ class QuarantinePage : public ReviewPage {
   GroupTable* groups_;
   EntryBrowser* entries_;
   bool filtered_ = false;
+  bool reviewing_ = false;
 };
 
 }  // namespace tidemark::ui

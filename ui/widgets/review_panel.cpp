@@ -121,8 +121,9 @@ void ReviewPanel::review(ReviewRequest request, DecisionForm* form) {
                         .arg(optional ? "Optional" : "Required", userText(loginName())));
   title_->setText(reviewTitle(request_, nullptr));
   preview();
+  if (!isAncestorOf(window()->focusWidget())) opener_ = window()->focusWidget();
+  Q_EMIT openChanged(true);  // first, so that the page makes room and the window need not grow
   show();
-  Q_EMIT openChanged(true);
   orderFocus();
 }
 
@@ -282,6 +283,7 @@ void ReviewPanel::dismiss() {
   startAgain();
   hide();
   Q_EMIT openChanged(false);
+  if (opener_ && opener_->isVisible()) opener_->setFocus();
 }
 
 }  // namespace tidemark::ui

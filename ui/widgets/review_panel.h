@@ -55,6 +55,7 @@ class ReviewPanel : public Card {
   Time frozenAt_;
   QTimer pause_;  // after an edit, before the next preview
   Query arrivals_;
+  QPointer<QWidget> opener_;  // has the focus again afterwards
 
   Label* title_ = new Label({}, Tone::Text, TextSize::Large, QFont::DemiBold);
   QPushButton* close_;
