@@ -11,6 +11,14 @@ target_compile_options(tidemark_options INTERFACE
   $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
   $<$<BOOL:${TIDEMARK_WERROR}>:-Werror>)
 
+# Parsing the standard headers is half of the time that most sources take.
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+add_library(tidemark_precompiled OBJECT "${PROJECT_BINARY_DIR}/precompiled.cpp")
+target_link_libraries(tidemark_precompiled PRIVATE tidemark_options fmt::fmt)
+target_precompile_headers(tidemark_precompiled PRIVATE
+  <algorithm> <chrono> <filesystem> <fmt/core.h> <functional> <map> <memory> <optional> <span>
+  <string> <thread> <vector> <absl/container/flat_hash_map.h>)
+
 # tidemark_library(<name> <folder> [PUBLIC libs...] [PRIVATE libs...])
 # One folder is one static library, tidemark_<name>, made of every source in it.
 function(tidemark_library name folder)

@@ -22,3 +22,8 @@ tidemark_library(review review
 tidemark_library(runtime runtime
   PUBLIC tidemark_model tidemark_report
   PRIVATE tidemark_review Threads::Threads)
+
+get_directory_property(libraries BUILDSYSTEM_TARGETS)
+foreach(library IN LISTS libraries)
+  target_precompile_headers(${library} REUSE_FROM tidemark_precompiled)
+endforeach()

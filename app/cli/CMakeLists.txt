@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
 add_executable(tidemark ${sources})
 target_link_libraries(tidemark PRIVATE tidemark_runtime tidemark_traffic CLI11::CLI11)
+target_precompile_headers(tidemark REUSE_FROM tidemark_precompiled)
 target_compile_definitions(tidemark PRIVATE TIDEMARK_VERSION="${PROJECT_VERSION}")
 
 # The example's recording is generated, so that the repository holds no large file.

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/model/dialect.h"
 #include "engine/model/record.h"
 #include "engine/model/text_arena.h"
 

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "engine/input/input_buffer.h"
+#include "engine/model/dialect.h"
 #include "engine/model/record.h"
 
 namespace tidemark {

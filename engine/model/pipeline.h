@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/names.h"
 #include "engine/model/time.h"
 
 namespace tidemark {
@@ -16,6 +17,7 @@ struct FieldSettings {
   std::string eventTime = "event_time";
   std::vector<std::string> keys{"tenant", "region"};
   std::string amount = "amount";
+  std::string distinct;
   std::string arrivalTime = "arrival_time";
   std::string partition = "partition";
   std::string heartbeat = "heartbeat";
@@ -27,11 +29,20 @@ struct FieldSettings {
 struct SourceSettings {
   std::string file;
   bool sortByEventTime = false;
+  std::string records;  // the path to the list of records, in a JSON document that wraps them
 };
 
+enum class WindowType : std::uint8_t { Tumbling, Sliding, Session };
+template <>
+inline constexpr auto kNames<WindowType> = std::array{"tumbling", "sliding", "session"};
+
 struct WindowSettings {
+  WindowType type = WindowType::Tumbling;
   Duration size = std::chrono::minutes(5);
   TimeZone timeZone;
+  std::optional<Duration> slide;  // set if, and only if, they slide
+  std::optional<Duration> gap;    // likewise for sessions
+  Duration maxLength = std::chrono::hours(24);
 };
 
 struct WatermarkSettings {
@@ -71,6 +82,7 @@ struct Pipeline {
   std::int64_t maxStateBytes = std::int64_t{4} << 30;
 
   [[nodiscard]] bool hasAmounts() const { return !fields.amount.empty(); }
+  [[nodiscard]] bool hasDistinct() const { return !fields.distinct.empty(); }
 };
 
 }  // namespace tidemark

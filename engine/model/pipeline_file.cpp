@@ -4,7 +4,6 @@
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 #include "engine/model/error.h"
@@ -28,19 +27,6 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
     }
   }
   return row.back();
-}
-
-void refuseUnsupported(const std::string& key) {
-  constexpr std::array kKafka{"source.brokers", "source.topic", "source.start", "source.kafka."};
-  constexpr std::array kShapes{"window.slide", "window.gap", "window.max_length"};
-  const auto isAmong = [&](const auto& prefixes) {
-    return std::ranges::any_of(prefixes,
-                               [&](const char* prefix) { return key.starts_with(prefix); });
-  };
-  if (isAmong(kKafka)) throw UsageError("{} is not supported: this version reads files only.", key);
-  if (isAmong(kShapes)) {
-    throw UsageError("{} is not supported: this version has tumbling windows only.", key);
-  }
 }
 
 // `prefix` is what stands before the settings' own keys.
@@ -69,7 +55,6 @@ void setValue(const std::vector<Setting>& settings, const std::string& prefix,
 void setValues(Pipeline& pipeline, const SettingValues& values, std::string_view origin) try {
   const std::vector<Setting> settings = settingsOf(pipeline);
   for (const auto& [key, value] : values) {
-    refuseUnsupported(key);
     const std::size_t lastDot = key.rfind('.');
     if (key.starts_with(kVersionPrefix) && lastDot > kVersionPrefix.size()) {
       FieldSettings trial;
@@ -84,7 +69,40 @@ void setValues(Pipeline& pipeline, const SettingValues& values, std::string_view
   throw UsageError("{}: {}", origin, error.what());
 }
 
+void checkWindow(const WindowSettings& window) {
+  const auto checkGoesWith = [&](WindowType type, const char* key, bool isSet) {
+    if (isSet == (window.type == type)) return;
+    if (isSet) {
+      throw UsageError(R"({} needs window.type = "{}", not "{}".)", key, nameOf(type),
+                       nameOf(window.type));
+    }
+    throw UsageError(R"(window.type = "{}" needs {}, such as "1m".)", nameOf(type), key);
+  };
+  checkGoesWith(WindowType::Sliding, "window.slide", window.slide.has_value());
+  checkGoesWith(WindowType::Session, "window.gap", window.gap.has_value());
+  if (window.slide > window.size) {
+    throw UsageError(
+        "window.slide ({}) must not be longer than window.size ({}): events between two windows "
+        "would be counted in none.",
+        formatDuration(*window.slide), formatDuration(window.size));
+  }
+  constexpr std::int64_t kMostWindowsPerEvent = 10'000;
+  if (window.slide && window.size / *window.slide > kMostWindowsPerEvent) {
+    throw UsageError(
+        "window.size ({}) is over {} times window.slide ({}), so one event would cause as many "
+        "results. Use a longer slide.",
+        formatDuration(window.size), kMostWindowsPerEvent, formatDuration(*window.slide));
+  }
+  if (window.gap > window.maxLength) {
+    throw UsageError(
+        "window.gap ({}) must not be longer than window.max_length ({}), where every session ends. "
+        "Raise it too.",
+        formatDuration(*window.gap), formatDuration(window.maxLength));
+  }
+}
+
 void checkTogether(const Pipeline& pipeline) {
+  checkWindow(pipeline.window);
   const LatenessSettings& lateness = pipeline.lateness;
   if (lateness.cutoff < lateness.allowed) {
     throw UsageError("lateness.cutoff ({}) must be at least lateness.allowed ({}). Raise it too.",

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "engine/model/decimal.h"
 #include "engine/model/time.h"
@@ -62,6 +61,7 @@ struct Record {
   // An id of several fields has "/" between them, and "\" before any "/" or "\" inside them.
   std::string_view eventId;
   std::string_view key;        // a Key; empty if it is unreadable
+  std::string_view distinct;   // the value of fields.distinct; empty if it has none
   std::string_view partition;  // empty if it has none
   std::string_view cause;      // the same for the same fault: field "amount" is not a number
   std::string_view value;      // what was found there, if anything
@@ -69,17 +69,5 @@ struct Record {
 
 // Line 12: field "amount" is not a number: "NaN".
 [[nodiscard]] std::string describeFault(const Record& invalid, const RawRecord& raw);
-
-// How a source's bytes are laid out. It is decided once and stored with the source, so that a
-// stored record is always read the same way.
-struct Dialect {
-  enum class Syntax : std::uint8_t { Json, Csv };
-
-  Syntax syntax = Syntax::Json;
-  char separator = ',';
-  std::vector<std::string> columns;
-
-  static auto packed(auto& self) { return std::tie(self.syntax, self.separator, self.columns); }
-};
 
 }  // namespace tidemark

@@ -19,12 +19,17 @@ using RecordNumber = std::int64_t;  // counts every record of a store from 1, as
 struct Totals {
   std::int64_t count = 0;
   Decimal sum;
+  std::int64_t distinct = 0;  // of one pane: those of several do not add up to anything
 
-  friend Totals operator+(Totals a, Totals b) { return {a.count + b.count, a.sum + b.sum}; }
-  friend Totals operator-(Totals a, Totals b) { return {a.count - b.count, a.sum - b.sum}; }
+  friend Totals operator+(Totals a, Totals b) {
+    return {a.count + b.count, a.sum + b.sum, a.distinct + b.distinct};
+  }
+  friend Totals operator-(Totals a, Totals b) {
+    return {a.count - b.count, a.sum - b.sum, a.distinct - b.distinct};
+  }
   Totals& operator+=(Totals other) { return *this = *this + other; }
   bool operator==(const Totals&) const = default;
-  static auto packed(auto& self) { return std::tie(self.count, self.sum); }
+  static auto packed(auto& self) { return std::tie(self.count, self.sum, self.distinct); }
 };
 
 // One window and key: the thing that has revisions.
@@ -40,10 +45,18 @@ struct Pane {
   }
 };
 
-enum class RevisionKind : std::uint8_t { Early, OnTime, Correction, Final, Recompute, Approved };
+enum class RevisionKind : std::uint8_t {
+  Early,
+  OnTime,
+  Correction,
+  Final,
+  Recompute,
+  Approved,
+  Retraction
+};
 template <>
 inline constexpr auto kNames<RevisionKind> =
-    std::array{"early", "on_time", "correction", "final", "recompute", "approved"};
+    std::array{"early", "on_time", "correction", "final", "recompute", "approved", "retraction"};
 
 [[nodiscard]] constexpr bool isFinal(RevisionKind kind) {
   return kind >= RevisionKind::Final;

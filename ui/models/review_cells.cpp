@@ -33,6 +33,7 @@ Cell cellOf(RevisionKind kind) {
     case RevisionKind::Final: return {"Final", Tone::Text, Shape::Dot, Tone::Good};
     case RevisionKind::Recompute: return {"Recompute", Tone::Text, Shape::Triangle, Tone::Accent};
     case RevisionKind::Approved: return {"Approved", Tone::Text, Shape::Square, Tone::Cutoff};
+    case RevisionKind::Retraction: return {"Retraction", Tone::Muted, Shape::Ring, Tone::Bad};
   }
   return {qt(nameOf(kind))};
 }

@@ -21,6 +21,7 @@ QString causeOf(const HistoryStep& step) {
     case RevisionKind::OnTime: return "The window ended";
     case RevisionKind::Correction: return qt(countOf(step.revision.delta.count, "late event"));
     case RevisionKind::Final: return "The window closed";
+    case RevisionKind::Retraction: return "The session got other bounds";
     default: return "The schedule applied too-late events";
   }
 }
