@@ -31,6 +31,7 @@ class RecordBuilder {
     readId();
     readKey();
     readAmount();
+    readDistinct();
     if (record_.eventId.empty()) return;
     record_.id = HashedId::of(record_.eventId, record_.key, record_.amount.value_or(Decimal()));
   }
@@ -81,6 +82,13 @@ class RecordBuilder {
     if (record_.amount) return;
     const bool tooLarge = Decimal::parse(value.text) && !Decimal::parseAmount(value.text);
     fail(mapping_.amount, tooLarge ? "is too large" : "is not a number");
+  }
+
+  void readDistinct() {
+    const FieldValue& value = fields_.value(mapping_.distinct);
+    if (value.kind != FieldValue::Kind::Absent && hasOneValue(mapping_.distinct)) {
+      record_.distinct = value.text;
+    }
   }
 
   bool hasOneValue(Slot slot) {

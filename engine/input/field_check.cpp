@@ -84,7 +84,7 @@ void FieldCheck::requireFit(const std::string& file) const {
       "The pipeline needs fields that are not in the first {} of {}:{}\nFields found: {}\nTry: "
       "{}{}",
       records, file, lacks, listFound(), absl::StrJoin(options, " "),
-      mayLack ? "\nIf the input has none, set id or amount to \"\", or keys to []." : "");
+      mayLack ? "\nIf the input has none, set id, amount or distinct to \"\", or keys to []." : "");
 }
 
 void FieldCheck::add(const RawRecord& raw, TextArena& text) {
@@ -102,6 +102,7 @@ void FieldCheck::add(const RawRecord& raw, TextArena& text) {
     note(mapping, "id", mapping.id);
     note(mapping, "keys", mapping.keys);
     if (mapping.amount != kNoField) note(mapping, "amount", {mapping.amount});
+    if (mapping.distinct != kNoField) note(mapping, "distinct", {mapping.distinct});
   }
   for (std::string& name : fields_.reader().namesIn(raw.bytes)) {
     if (found_.size() >= kNamesToKeep) break;

@@ -71,6 +71,7 @@ Mapping FieldMap::makeMapping(std::string table, const FieldSettings& fields) {
           .eventTime = slotFor(fields.eventTime),
           .keys = slotsFor(fields.keys),
           .amount = slotFor(fields.amount),
+          .distinct = slotFor(fields.distinct),
           .arrivalTime = slotFor(fields.arrivalTime),
           .partition = slotFor(fields.partition),
           .heartbeat = slotFor(fields.heartbeat),

@@ -18,6 +18,7 @@ struct Mapping {
   Slot eventTime = kNoField;
   std::vector<Slot> keys;
   Slot amount = kNoField;
+  Slot distinct = kNoField;
   Slot arrivalTime = kNoField;
   Slot partition = kNoField;
   Slot heartbeat = kNoField;

@@ -60,6 +60,17 @@ TEST_F(Decoding, NumbersKeepTheirDigits) {
   EXPECT_EQ(decodeWith(R"("unused":[1e999,-0.0,123456789012345678901234])").cause, "");
 }
 
+TEST_F(Decoding, TheDistinctValueIsTextAndMayBeLeftOut) {
+  settings = {"fields.distinct=user"};
+  EXPECT_EQ(decodeWith(R"("user":7)").distinct, "7");
+  EXPECT_EQ(decodeWith(R"("user":"7")").distinct, "7");
+  for (const char* members : {R"("user":null)", R"("user":"")", R"("other":7)"}) {
+    EXPECT_EQ(decodeWith(members).kind, RecordKind::Event) << members;
+    EXPECT_EQ(decodeWith(members).distinct, "") << members;
+  }
+  EXPECT_EQ(decodeWith(R"("user":[7])").cause, R"(field "user" is an object or a list)");
+}
+
 TEST_F(Decoding, EscapesAreUndoneInNamesAndValues) {
   const Record record =
       decodeWith(R"("ten\u0061nt":"B\u00e4cker \"\\","region":null,"x":"\ud83d")");
