@@ -45,6 +45,10 @@ void Columns::amount(std::string_view heading, std::optional<Decimal> value) {
   if (pipeline_.hasAmounts()) figure(heading, value ? describeAmount(*value) : "");
 }
 
+void Columns::distinct(std::string_view heading, std::int64_t value) {
+  if (pipeline_.hasDistinct()) count(heading, value);
+}
+
 void Columns::time(std::string_view heading, std::optional<Time> value) {
   text(heading, value ? describeSecond(*value) : "");
 }
@@ -61,6 +65,8 @@ void Columns::pane(const Pane& value) {
 void Columns::beforeAndAfter(Totals before, Totals after) {
   count("Count", before.count);
   count("New count", after.count);
+  distinct("Distinct", before.distinct);
+  distinct("New distinct", after.distinct);
   if (!pipeline_.hasAmounts()) return;
   amount("Sum", before.sum);
   amount("New sum", after.sum);
@@ -72,6 +78,7 @@ void Columns::put(const Revision& revision) {
   count("Rev", revision.number);
   text("Kind", nameOf(revision.kind));
   count("Count", revision.totals.count);
+  distinct("Distinct", revision.totals.distinct);
   amount("Sum", revision.totals.sum);
   figure("Change", pipeline_.hasAmounts() ? describeAmountChange(revision.delta.sum)
                                           : describeCountChange(revision.delta.count));
@@ -82,6 +89,7 @@ void Columns::put(const Revision& revision) {
 void Columns::put(const Result& result) {
   pane(result.latest.pane);
   count("Count", result.latest.totals.count);
+  distinct("Distinct", result.latest.totals.distinct);
   amount("Sum", result.latest.totals.sum);
   text("State", nameOf(result.state));
   count("Rev", result.latest.number);

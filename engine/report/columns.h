@@ -20,6 +20,8 @@ class Columns {
   void count(std::string_view heading, std::int64_t value);
   // Nothing, if the pipeline has no amounts.
   void amount(std::string_view heading, std::optional<Decimal> value);
+  // Nothing, if the pipeline counts no distinct values.
+  void distinct(std::string_view heading, std::int64_t value);
   // To the second.
   void time(std::string_view heading, std::optional<Time> value);
   void key(const std::optional<Key>& value);

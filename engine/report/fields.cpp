@@ -58,6 +58,18 @@ void Fields::totals(std::string_view name, Totals value) {
   });
 }
 
+void Fields::distinct(std::string_view name, std::int64_t value) {
+  if (pipeline_.hasDistinct()) number(name, value);
+}
+
+void Fields::paneTotals(std::string_view name, Totals value) {
+  object(name, [&] {
+    number("count", value.count);
+    amount("sum", value.sum);
+    distinct("distinct", value.distinct);
+  });
+}
+
 void Fields::key(const std::optional<Key>& value) {
   const std::vector<std::string>& names = pipeline_.fields.keys;
   const std::vector<std::string> parts = keyParts(value.value_or(""));
@@ -102,8 +114,10 @@ void Fields::put(const Revision& revision) {
   flag("is_final", isFinal(revision.kind));
   number("count", revision.totals.count);
   amount("sum", revision.totals.sum);
+  distinct("distinct", revision.totals.distinct);
   number("count_delta", revision.delta.count);
   amount("sum_delta", revision.delta.sum);
+  distinct("distinct_delta", revision.delta.distinct);
   time("emitted_at", revision.emittedAt);
   decision(revision.decision);
 }
@@ -148,14 +162,14 @@ void Fields::put(const EntryGroup& group) {
 void Fields::put(const Proposal& proposal) {
   text("id", proposal.id);
   pane(proposal.pane);
-  totals("before", proposal.before);
-  totals("after", proposal.after);
+  paneTotals("before", proposal.before);
+  paneTotals("after", proposal.after);
 }
 
 void Fields::put(const PaneChange& change) {
   pane(change.pane);
-  totals("before", change.before);
-  totals("after", change.after);
+  paneTotals("before", change.before);
+  paneTotals("after", change.after);
   flag("window_open", change.open);
 }
 

@@ -24,7 +24,11 @@ class Fields {
   void millis(std::string_view name, std::optional<Duration> value);
   // Nothing, if the pipeline has no amounts.
   void amount(std::string_view name, std::optional<Decimal> value);
+  // Nothing, if the pipeline counts no distinct values.
+  void distinct(std::string_view name, std::int64_t value);
+  // Of some entries, or of several panes: distinct counts do not add up, so there is none.
   void totals(std::string_view name, Totals value);
+  void paneTotals(std::string_view name, Totals value);
   void key(const std::optional<Key>& value);
 
   void object(std::string_view name, const auto& putMembers) {

@@ -165,7 +165,7 @@ class StatusReport {
     all.insert(
         all.begin(),
         {{"Pipeline", fmt::format("{}, in windows of {}", status_.pipeline.name,
-                                  describeDuration(status_.pipeline.window.size))},
+                                  describeWindows(status_.pipeline.window))},
          {"Engine", describeEngine()},
          {"Last commit", fmt::format("{} ago, in {}", describeDuration(commitAge()),
                                      describeDuration(status_.run.lastCommitTook))},

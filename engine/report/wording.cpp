@@ -43,6 +43,12 @@ std::string describeEntries(Totals totals, const Pipeline& pipeline) {
   return text;
 }
 
+std::string describeWindows(const WindowSettings& window) {
+  if (window.gap) return fmt::format("sessions, {} gap", describeDuration(*window.gap));
+  const std::string size = describeDuration(window.size);
+  return window.slide ? fmt::format("{}, every {}", size, describeDuration(*window.slide)) : size;
+}
+
 std::string inWords(const std::vector<std::string>& items) {
   std::string text;
   for (const std::string& item : items) {

@@ -20,6 +20,8 @@ inline constexpr double kTroublingShare = 0.2;
 [[nodiscard]] std::string describeLateness(const Histogram& lateness);
 // "3 entries (55.20)", or with no amounts "3 entries"
 [[nodiscard]] std::string describeEntries(Totals totals, const Pipeline& pipeline);
+// "5 min", "1 h, every 5 min" or "sessions, 30 min gap": short enough to follow "Window".
+[[nodiscard]] std::string describeWindows(const WindowSettings& window);
 // "a, b and c"
 [[nodiscard]] std::string inWords(const std::vector<std::string>& items);
 

@@ -56,6 +56,19 @@ TEST(JsonListing, APipelineThatOnlyCountsHasNoSums) {
                     EndsWith("\"key\":{},\"before\":{\"count\":1},\"after\":{\"count\":3}}\n")));
 }
 
+TEST(JsonListing, OnlyOnePaneHasADistinctCount) {
+  const Pipeline byUser{.fields = {.distinct = "user_id"}};
+  Revision revision = correctionFor("a");
+  revision.totals.distinct = 40;
+  revision.delta.distinct = 1;
+  EXPECT_THAT(listed<Revision>(Format::Json, {revision}, byUser),
+              AllOf(HasSubstr(R"("distinct":40,)"), HasSubstr(R"("distinct_delta":1,)")));
+  EXPECT_THAT(listed<Proposal>(Format::Json, {{.after = revision.totals}}, byUser),
+              HasSubstr(R"("after":{"count":1200,"sum":"431.20","distinct":40})"));
+  EXPECT_THAT(listed<AuditRecord>(Format::Json, {{.effect = {.applied = revision.totals}}}, byUser),
+              Not(HasSubstr("distinct")));
+}
+
 TEST(JsonListing, OnlyAPayloadThatIsNotUtf8AlsoComesInBase64) {
   EXPECT_THAT(listed<Entry>(Format::Json, {{.id = 7, .payload = "caf\xE9"}}),
               AllOf(HasSubstr(R"("id":7,)"), HasSubstr(R"("event_id":null)"),
