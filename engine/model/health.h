@@ -141,6 +141,22 @@ struct HealthSample {
   }
 };
 
+// The last few minutes of input. A day of good records must not hide that all is invalid now.
+struct RecentInput {
+  // Of the newest entries that are still pending, those held for one cause.
+  struct Held {
+    Reason reason = Reason::Invalid;
+    std::string cause;
+    double share = 0;  // of the recent events
+  };
+
+  TimeRange span;  // on the clock
+  Activity activity;
+  std::vector<Held> held;  // largest first
+
+  [[nodiscard]] double shareOf(Reason reason) const;
+};
+
 inline constexpr Duration kSampleSpan = std::chrono::seconds(10);
 
 }  // namespace tidemark
