@@ -18,9 +18,12 @@ HashedId HashedId::of(std::string_view id, std::string_view key, Decimal amount)
 
 std::string describeFault(const Record& invalid, const RawRecord& raw) {
   constexpr std::size_t kMostShown = 80;
-  std::string text = fmt::format("Line {}: {}", raw.line, printable(invalid.cause));
+  std::string text = raw.hasOffset()
+                         ? fmt::format("Partition {}, offset {}: ", raw.partition, raw.offset)
+                         : fmt::format("Line {}: ", raw.line);
+  text += printable(invalid.cause);
   if (!invalid.value.empty()) text += fmt::format(": \"{}\"", printable(invalid.value, kMostShown));
-  if (raw.defect == Defect::Oversize) text += fmt::format("; it starts at byte {}", raw.offset);
+  if (raw.defect == Defect::Oversize && !raw.hasOffset()) text += fmt::format("; it starts at byte {}", raw.offset);
   return text + ".";
 }
 

@@ -32,17 +32,27 @@ struct ById {
 };
 
 // Why some bytes are invalid, whatever they would decode to. The journal holds these numbers.
-enum class Defect : std::uint8_t { None, Oversize, UnclosedQuote };
+enum class Defect : std::uint8_t { None, Oversize, UnclosedQuote, Tombstone };
 
 inline constexpr std::size_t kMaxRecordBytes = std::size_t{8} << 20;
 inline constexpr std::size_t kKeptOfOversize = std::size_t{64} << 10;
+
+using PartitionId = std::int32_t;
+inline constexpr PartitionId kNoPartition = -1;
 
 // A record as it was received.
 struct RawRecord {
   std::string_view bytes;   // without its line end
   std::int64_t line = 0;    // where it starts, from 1
-  std::int64_t offset = 0;  // of its first byte in the uncompressed input
+  std::int64_t offset = 0;  // of its first byte in the uncompressed input, or in its partition
   Defect defect = Defect::None;
+  // Of a record from Kafka, or from a dump of it.
+  PartitionId partition = kNoPartition;
+  std::optional<Time> timestamp;
+
+  [[nodiscard]] bool hasOffset() const { return partition != kNoPartition; }
+  // The number by which people find it.
+  [[nodiscard]] std::int64_t place() const { return hasOffset() ? offset : line; }
 };
 
 enum class RecordKind : std::uint8_t { Event, Heartbeat, Invalid };

@@ -11,6 +11,8 @@
 #include "engine/model/pipeline.h"
 #include "engine/model/record.h"
 #include "engine/model/text_arena.h"
+#include "engine/model/topic_position.h"
+#include "engine/model/topic_report.h"
 
 namespace tidemark {
 
@@ -46,6 +48,17 @@ struct Batch {
   TextArena text;
   std::int64_t firstIndex = 0;  // how many records of this source come before it
 
+  // Of records with offsets, from a PartitionMerge. The engine stores a position from these, and
+  // does not ask the source for one.
+  std::optional<TopicPosition> before;
+  std::optional<TopicPosition> after;
+  std::vector<std::shared_ptr<const Batch>> parts;  // that the text of `records` lies in
+
+  // What follows its records. A batch with any of these, or with `after`, may have no records.
+  std::vector<TopicIncident> incidents;
+  std::optional<Time> tick;
+  bool endsInput = false;  // in a recording of a store, where one of its inputs ended
+
   // Made ready for the journal by SourceContext::prepare.
   std::string compressed;
   std::string idFilter;
@@ -65,6 +78,7 @@ struct SourceProgress {
   std::string stage;           // "Checking the order", "Sorting", "Reading"
   std::optional<double> done;  // 0 to 1 of that stage, if it has a known end
   bool caughtUp = false;       // waiting for more to be written, with nothing in hand
+  std::optional<TopicReport> topic;
 };
 
 // Gives the records that a store has not seen, decoded, in order, each with its arrival decided.
@@ -73,7 +87,7 @@ class Source {
  public:
   virtual ~Source() = default;
 
-  // The next batch, never empty; or null if none came within `patience`. Throws if reading failed,
+  // The next batch, or null if none came within `patience`. Throws if reading failed,
   // after giving every batch from before the failure.
   [[nodiscard]] virtual std::unique_ptr<Batch> next(Duration patience) = 0;
   // Whether next() has given the last batch.

@@ -8,6 +8,7 @@
 #include "engine/model/decision.h"
 #include "engine/model/health.h"
 #include "engine/model/pipeline.h"
+#include "engine/model/topic_report.h"
 
 namespace tidemark {
 
@@ -16,23 +17,39 @@ enum class EngineState : std::uint8_t {
   Live,    // has read all that has come so far
   Quiet,   // live, and nothing has come for the idle timeout
   Behind,  // has input left to read, as in a replay
+  Disconnected,  // cannot reach its topic
 };
 template <>
-inline constexpr auto kNames<EngineState> = std::array{"stopped", "live", "quiet", "behind"};
+inline constexpr auto kNames<EngineState> = std::array{"stopped", "live", "quiet", "behind", "disconnected"};
 
 // What the run that last wrote to a store said of itself. Times are on the wall clock.
 struct RunReport {
-  std::string source;              // a file's name, or "standard input"
+  std::string source;              // a file's or a topic's name, or "standard input"
   std::optional<double> progress;  // 0 to 1, if the input has a known end
   bool caughtUp = false;
   bool inputEnded = false;  // and so the windows were closed
   std::optional<Time> lastRecordAt;
   Time lastCommitAt;
   Duration lastCommitTook{};
+  std::optional<TopicReport> topic;  // if it read one
+  std::optional<SinkReport> sink;    // if any run of this store had one
+
+  // Whether a running engine has gone silent, as a suspended one does. One that reads a topic
+  // commits every second.
+  [[nodiscard]] bool isStale(Time now) const {
+    return topic && now - lastCommitAt > std::chrono::seconds(5);
+  }
+  // Of an engine that is running.
+  [[nodiscard]] EngineState stateAt(Time now, Duration idleTimeout) const {
+    if (topic && topic->connection == Connection::Disconnected) return EngineState::Disconnected;
+    if (!caughtUp || isStale(now)) return EngineState::Behind;
+    const bool silent = now - lastRecordAt.value_or(kDistantPast) >= idleTimeout;
+    return silent ? EngineState::Quiet : EngineState::Live;
+  }
 
   static auto packed(auto& self) {
     return std::tie(self.source, self.progress, self.caughtUp, self.inputEnded, self.lastRecordAt,
-                    self.lastCommitAt, self.lastCommitTook);
+                    self.lastCommitAt, self.lastCommitTook, self.topic, self.sink);
   }
 };
 

@@ -1,24 +1,32 @@
 #include "engine/runtime/pacer.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace tidemark {
 
-std::size_t Pacer::due(std::span<const Record> waiting, double speed, bool paused,
-                       Wall::time_point now) {
-  const std::chrono::duration<double, std::milli> elapsed = now - std::exchange(asked_, now);
-  if (paused) return 0;
-  if (speed <= 0) {
-    reached_.reset();
-    return waiting.size();
+std::size_t Pacer::due(std::span<const Record> waiting, const RunControl& control, Wall::time_point now) {
+  const auto elapsed = now - std::exchange(asked_, now);
+  const double speed = control.speed;
+  const bool paused = control.paused;
+  const Time holdAt = control.holdAt;
+  if (playhead_ && !paused && speed > 0) {
+    owed_ += elapsed * speed;
+    const auto whole = std::chrono::floor<Duration>(owed_);
+    owed_ -= whole;
+    playhead_->reached = std::max(playhead_->reached, std::min(playhead_->reached + whole, holdAt));
   }
-  if (reached_) *reached_ += elapsed.count() * speed;
+  const Time atOnce = std::max(control.rushTo.load(), !paused && speed <= 0 ? holdAt : kDistantPast);
   for (std::size_t at = 0; at < waiting.size(); ++at) {
     if (!waiting[at].arrival) continue;
-    const auto arrival = static_cast<double>(toMillis(*waiting[at].arrival));
-    if (!reached_) reached_ = arrival;
-    if (arrival > *reached_) return at;
+    const Time arrival = *waiting[at].arrival;
+    if (!playhead_) playhead_ = {.first = arrival, .reached = arrival};
+    playhead_->reached = std::max(playhead_->reached, std::min(arrival, atOnce));
+    if (arrival <= playhead_->reached) continue;
+    playhead_->next = arrival;
+    return at;
   }
+  if (playhead_) playhead_->next.reset();
   return waiting.size();
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "engine/model/record.h"
+#include "engine/runtime/run.h"
 
 namespace tidemark {
 
@@ -13,13 +14,13 @@ class Pacer {
  public:
   using Wall = std::chrono::steady_clock;
 
-  // How many of `waiting` are due. The replay starts at the first record that it is shown, and a
-  // `speed` of 0 lets all of them through.
-  [[nodiscard]] std::size_t due(std::span<const Record> waiting, double speed, bool paused,
-                                Wall::time_point now);
+  // How many of `waiting` are due. The replay starts at the first record that it is shown.
+  [[nodiscard]] std::size_t due(std::span<const Record> waiting, const RunControl& control, Wall::time_point now);
+  [[nodiscard]] const std::optional<Playhead>& playhead() const { return playhead_; }
 
  private:
-  std::optional<double> reached_;  // milliseconds of clock
+  std::optional<Playhead> playhead_;
+  std::chrono::duration<double, std::milli> owed_{};  // less than a millisecond of clock
   Wall::time_point asked_;
 };
 

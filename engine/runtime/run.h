@@ -16,6 +16,9 @@ struct RunOptions {
   std::filesystem::path config;  // empty: the stored pipeline, or the defaults
   std::vector<std::string> overrides;
   bool keepOpen = false;
+  bool scratch = false;  // a trial, which writes nothing to Kafka
+  bool untilEnd = false;  // of a topic, as it is when the run starts
+  bool acceptNewTopic = false;  // one that was made again is read from its beginning
 };
 
 // Steers a run from another thread, or from a signal handler. Results never depend on it.
@@ -23,12 +26,24 @@ struct RunControl {
   std::atomic<bool> stop = false;  // saves, and leaves the windows open
   std::atomic<bool> paused = false;
   std::atomic<double> speed = 0;  // seconds of clock a second; 0: as fast as possible
+  // Records that arrive by then are read at once, even while paused.
+  std::atomic<Time> rushTo = kDistantPast;
+  // Playing goes no further than this.
+  std::atomic<Time> holdAt = kDistantFuture;
+};
+
+// Where a replay stands, on the clock.
+struct Playhead {
+  Time first;                // the arrival of this run's first record
+  Time reached;              // may lie between two records
+  std::optional<Time> next;  // the arrival of the record that is being kept waiting, if one is
 };
 
 struct RunProgress {
   std::string stage;           // "Checking the order", "Sorting", "Reading"
   std::optional<double> done;  // 0 to 1 of that stage, if it has a known end
   std::int64_t records = 0;    // read by this run
+  std::optional<Playhead> playhead;
 };
 
 // Each is optional, and is called on the thread that called runPipeline.

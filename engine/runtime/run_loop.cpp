@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "engine/input/decoder.h"
+#include "engine/model/partition_merge.h"
 #include "engine/model/text.h"
 #include "engine/runtime/spool.h"
 #include "engine/store/audit_table.h"
@@ -56,16 +57,20 @@ bool RunLoop::fetch() {
 }
 
 bool RunLoop::ingestDue() {
-  const std::size_t due = pacer_.due(std::span(batch_->records).subspan(taken_), control_.speed,
-                                     control_.paused, Wall::now());
-  if (due == 0) return false;
-  decodeAgainIfStale();
-  writer_.ingest(*batch_, taken_, due, source_.positionAfter(*batch_, taken_ + due));
-  writer_.report().lastRecordAt = wallClockNow();
-  taken_ += due;
+  if (taken_ < batch_->records.size()) ingestDueRecords();
   if (taken_ < batch_->records.size()) return false;
+  writer_.finish(*batch_);
   batch_.reset();
   return true;
+}
+
+void RunLoop::ingestDueRecords() {
+  const std::size_t due = pacer_.due(std::span(batch_->records).subspan(taken_), control_, Wall::now());
+  if (due == 0) return;
+  decodeAgainIfStale();
+  writer_.ingest(*batch_, taken_, due, batch_->before ? offsetsAfter(*batch_, taken_ + due).toText() : source_.positionAfter(*batch_, taken_ + due));
+  writer_.report().lastRecordAt = wallClockNow();
+  taken_ += due;
 }
 
 // A retry can change how fields are read while batches are on their way. Arrivals stay as decided.
@@ -120,7 +125,7 @@ void RunLoop::updateReport() {
 
 // The source counts a batch as read once it has handed it over, which a slow replay would show.
 double RunLoop::shareRead() const {
-  if (!batch_) return doneAfterBatch_;
+  if (!batch_ || batch_->records.empty()) return doneAfterBatch_;
   const double part = static_cast<double>(taken_) / static_cast<double>(batch_->records.size());
   return std::lerp(doneBeforeBatch_, doneAfterBatch_, part);
 }
@@ -133,7 +138,7 @@ void RunLoop::tellObserver() {
   SourceProgress progress = source_.progress();
   if (progress.done && batch_) progress.done = shareRead();
   observer_.progress(
-      {progress.stage, progress.done, writer_.engine().recordsRead() - recordsAtStart_});
+      {progress.stage, progress.done, writer_.engine().recordsRead() - recordsAtStart_, pacer_.playhead()});
 }
 
 }  // namespace tidemark

@@ -23,6 +23,7 @@ class RunLoop {
   bool fetch();
   // Whether that was all the rest of the batch.
   bool ingestDue();
+  void ingestDueRecords();
 
   void decodeAgainIfStale();
   void checkStateSize();

@@ -56,6 +56,14 @@ void Writer::ingest(const Batch& batch, std::size_t first, std::size_t count,
   saveSource(*db_, *batch.source, position);
 }
 
+void Writer::finish(const Batch& batch) {
+  if (batch.records.empty() && batch.after) {
+    begin();
+    saveSource(*db_, *batch.source, batch.after->toText());
+  }
+  if (batch.endsInput) endInput();
+}
+
 void Writer::endInput() {
   begin();
   journal(BlockKind::EndOfInput);

@@ -28,6 +28,8 @@ class Writer {
   std::string changePipeline(const Pipeline& wanted, const std::string& by, const std::string& why);
   // `position` is the source's after these records.
   void ingest(const Batch& batch, std::size_t first, std::size_t count, std::string_view position);
+  // Applies what follows the batch's records.
+  void finish(const Batch& batch);
   void endInput();
   // Commits it. A request that was applied before is not applied again.
   AuditId decide(const Request& request);

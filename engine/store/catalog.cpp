@@ -67,8 +67,9 @@ void saveSource(Database& db, const SourceInfo& info, std::string_view position)
       Blob{withChecksum(std::string(position))});
 }
 
-std::string describeOrigin(std::string_view sourceName, std::int64_t line) {
-  return fmt::format("{}, line {}", printable(sourceName), line);
+std::string describeOrigin(std::string_view sourceName, std::int64_t place, PartitionId partition) {
+  if (partition == kNoPartition) return fmt::format("{}, line {}", printable(sourceName), place);
+  return fmt::format("{}, partition {}, offset {}", printable(sourceName), partition, place);
 }
 
 Health storedHealth(Database& db) {

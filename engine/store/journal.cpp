@@ -26,11 +26,34 @@ struct Layout {
   std::string lines;
   std::string offsets;
   std::string arrivals;
+  // These two are empty unless the records have offsets.
+  std::string partitions;
+  std::string timestamps;  // as differences from the arrival
 
   static auto packed(auto& self) {
     return std::tie(self.fates, self.defects, self.gaps, self.sizes, self.lines, self.offsets,
-                    self.arrivals);
+                    self.arrivals, self.partitions, self.timestamps);
   }
+};
+
+// Where the next record of a file or of a partition probably is.
+class OffsetGuess {
+ public:
+  [[nodiscard]] std::int64_t offsetIn(PartitionId partition) const {
+    return next_[placeOf(partition)];
+  }
+  void follow(const RawRecord& raw) {
+    next_[placeOf(raw.partition)] = raw.offset + (raw.hasOffset() ? 1 : std::ssize(raw.bytes));
+  }
+
+ private:
+  static constexpr std::size_t kPlaces = 1024;
+
+  static std::size_t placeOf(PartitionId partition) {
+    return static_cast<std::size_t>(partition) % kPlaces;
+  }
+
+  std::array<std::int64_t, kPlaces> next_{};
 };
 
 std::string_view bytesOf(std::span<const RawRecord> raw) {
@@ -45,6 +68,10 @@ std::string packLayout(std::span<const RawRecord> raw, std::span<const Record> r
   Packer lines;
   Packer offsets;
   Packer arrivals;
+  Packer partitions;
+  Packer timestamps;
+  const bool hasOffsets = std::ranges::any_of(raw, &RawRecord::hasOffset);
+  OffsetGuess guess;
   RawRecord before{.bytes = raw.front().bytes.substr(0, 0)};
   Time arrivalBefore;
   for (std::size_t at = 0; at < raw.size(); ++at) {
@@ -53,9 +80,14 @@ std::string packLayout(std::span<const RawRecord> raw, std::span<const Record> r
     gaps.putUnsigned(raw[at].bytes.data() - before.bytes.data() - before.bytes.size());
     sizes.putUnsigned(raw[at].bytes.size());
     lines.put(raw[at].line - before.line);
-    offsets.put(raw[at].offset - before.offset - std::ssize(before.bytes));
+    offsets.put(raw[at].offset - guess.offsetIn(raw[at].partition));
+    guess.follow(raw[at]);
     const Time arrival = records[at].arrival.value_or(kDistantPast);
     arrivals.put(arrival - arrivalBefore);
+    if (hasOffsets) {
+      partitions.put(raw[at].partition);
+      timestamps.put(raw[at].timestamp.value_or(kDistantPast) - arrival);
+    }
     arrivalBefore = arrival;
     before = raw[at];
   }
@@ -64,6 +96,8 @@ std::string packLayout(std::span<const RawRecord> raw, std::span<const Record> r
   layout.lines = lines.take();
   layout.offsets = offsets.take();
   layout.arrivals = arrivals.take();
+  layout.partitions = partitions.take();
+  layout.timestamps = timestamps.take();
   return compress(pack(layout));
 }
 
@@ -73,16 +107,25 @@ void unpackLayout(const Layout& layout, Block& block) {
   Unpacker lines(layout.lines);
   Unpacker offsets(layout.offsets);
   Unpacker arrivals(layout.arrivals);
+  Unpacker partitions(layout.partitions);
+  Unpacker timestamps(layout.timestamps);
+  OffsetGuess guess;
   RawRecord raw;
   std::size_t position = 0;
   Time arrival;
   for (std::size_t at = 0; at < layout.fates.size(); ++at) {
     position += raw.bytes.size() + gaps.getUnsigned();
-    raw.offset += std::ssize(raw.bytes) + offsets.get<std::int64_t>();
     raw.bytes = std::string_view(block.bytes).substr(position, sizes.getUnsigned());
     raw.line += lines.get<std::int64_t>();
     raw.defect = static_cast<Defect>(layout.defects[at]);
     arrival += arrivals.get<Duration>();
+    if (!layout.partitions.empty()) {
+      raw.partition = partitions.get<PartitionId>();
+      raw.timestamp = arrival + timestamps.get<Duration>();
+      if (raw.timestamp == kDistantPast) raw.timestamp.reset();
+    }
+    raw.offset = guess.offsetIn(raw.partition) + offsets.get<std::int64_t>();
+    guess.follow(raw);
     block.raw.push_back(raw);
     block.arrivals.push_back(arrival == kDistantPast ? std::nullopt : std::optional(arrival));
     block.fates.push_back(static_cast<Fate>(layout.fates[at]));

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engine/model/kafka_settings.h"
+
+// A look at a cluster before anything runs. Each call blocks, for 15 s at most if the cluster does
+// not answer, and throws Error with the cause and what to do. None creates or commits anything.
+
+namespace tidemark {
+
+struct TopicSummary {
+  std::string name;
+  std::int64_t partitions = 0;
+  std::int64_t records = 0;  // offsets, so gaps count too
+};
+
+// By name, without Kafka's own. This is also the test of a connection.
+[[nodiscard]] std::vector<TopicSummary> listTopics(const Cluster& cluster);
+
+// Up to `count` of the latest payloads, from all partitions, as JSON Lines: the Schema Registry's
+// prefix and line breaks are gone, and tombstones are left out. Throws for Avro and Protobuf.
+[[nodiscard]] std::string sampleTopic(const Cluster& cluster, const std::string& topic,
+                                      std::int64_t count = 1000);
+
+}  // namespace tidemark

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "engine/model/time.h"
+
+namespace tidemark {
+
+// How to reach a cluster. "${NAME}" in any value stands for a variable of the environment.
+struct Cluster {
+  std::string brokers;
+  std::map<std::string, std::string> properties;  // librdkafka's
+};
+
+// Where a new store begins to read a topic.
+struct TopicStart {
+  bool latest = false;
+  std::optional<Time> time;  // with neither, the earliest record
+};
+
+struct SinkSettings {
+  Cluster cluster;  // without brokers, the source's
+  std::string topic;
+  std::string deadLetterTopic;
+
+  [[nodiscard]] bool isOn() const { return !topic.empty() || !deadLetterTopic.empty(); }
+};
+
+}  // namespace tidemark
