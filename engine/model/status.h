@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/alert.h"
 #include "engine/model/decision.h"
 #include "engine/model/health.h"
 #include "engine/model/pipeline.h"
@@ -14,13 +15,14 @@ namespace tidemark {
 
 enum class EngineState : std::uint8_t {
   Stopped,
-  Live,    // has read all that has come so far
-  Quiet,   // live, and nothing has come for the idle timeout
-  Behind,  // has input left to read, as in a replay
+  Live,          // has read all that has come so far
+  Quiet,         // live, and nothing has come for the idle timeout
+  Behind,        // has input left to read, as in a replay
   Disconnected,  // cannot reach its topic
 };
 template <>
-inline constexpr auto kNames<EngineState> = std::array{"stopped", "live", "quiet", "behind", "disconnected"};
+inline constexpr auto kNames<EngineState> =
+    std::array{"stopped", "live", "quiet", "behind", "disconnected"};
 
 // What the run that last wrote to a store said of itself. Times are on the wall clock.
 struct RunReport {
@@ -33,6 +35,8 @@ struct RunReport {
   Duration lastCommitTook{};
   std::optional<TopicReport> topic;  // if it read one
   std::optional<SinkReport> sink;    // if any run of this store had one
+  std::optional<Duration> drainsIn;  // at the present pace, if it is behind and gaining
+  std::string failure;               // the error that ended it, if one did and could be stored
 
   // Whether a running engine has gone silent, as a suspended one does. One that reads a topic
   // commits every second.
@@ -49,7 +53,8 @@ struct RunReport {
 
   static auto packed(auto& self) {
     return std::tie(self.source, self.progress, self.caughtUp, self.inputEnded, self.lastRecordAt,
-                    self.lastCommitAt, self.lastCommitTook, self.topic, self.sink);
+                    self.lastCommitAt, self.lastCommitTook, self.topic, self.sink, self.drainsIn,
+                    self.failure);
   }
 };
 
@@ -59,6 +64,8 @@ struct Status {
   EngineState engine = EngineState::Stopped;
   RunReport run;
   std::vector<EntryGroup> pendingGroups;  // by reason, then largest first
+  RecentInput recent;
+  std::vector<Alert> alerts;  // those that are firing, oldest first
   AuditId lastAudit = 0;
   std::int64_t storeBytes = 0;
   // Grows with every commit: while it stands still, every query gives the same answer.
@@ -82,6 +89,7 @@ struct Timeline {
   Duration step{};                    // a round duration; each sample's span is one step
   std::vector<HealthSample> samples;  // by time; a step in which nothing happened has none
   std::vector<Mark> marks;
+  std::vector<Alert> alerts;
 };
 
 struct KeyLoad {
