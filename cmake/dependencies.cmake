@@ -12,5 +12,5 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 if(TIDEMARK_CONSOLE)
-  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Concurrent Svg)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Concurrent DBus Svg)
 endif()

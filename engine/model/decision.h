@@ -19,7 +19,7 @@ enum class Action : std::uint8_t {
   CutoffReject,
   Recompute,
   Undo,
-  ScheduledRecompute,  // these two are audited, and cannot be asked for
+  ScheduledRecompute,  // is audited, and cannot be asked for
   PipelineChange,
 };
 template <>
@@ -38,7 +38,7 @@ struct Decision {
   std::vector<EntryId> entries;
   EntryFilter filter;
   std::string payload;                 // amend: JSON, or a row in the form of the entry's file
-  std::vector<std::string> settings;   // retry: pipeline changes made with it, as KEY=VALUE
+  std::vector<std::string> settings;   // of a pipeline change or a retry, as KEY=VALUE
   std::vector<std::string> proposals;  // cutoff approve and reject; empty: all
   TimeRange windows;                   // recompute: those that overlap it
   AuditId undoes = 0;

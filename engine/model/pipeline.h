@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/alert_settings.h"
 #include "engine/model/names.h"
 #include "engine/model/time.h"
 
@@ -80,6 +81,7 @@ struct Pipeline {
   std::optional<Duration> recomputeEvery = std::chrono::hours(1);
   std::optional<Duration> retention;
   std::int64_t maxStateBytes = std::int64_t{4} << 30;
+  AlertSettings alerts;
 
   [[nodiscard]] bool hasAmounts() const { return !fields.amount.empty(); }
   [[nodiscard]] bool hasDistinct() const { return !fields.distinct.empty(); }

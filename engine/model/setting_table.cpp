@@ -7,9 +7,10 @@ namespace tidemark {
 namespace {
 
 void checkTimeFormat(const std::string& text) {
-  constexpr std::array<std::string_view, 5> kUnits{"", "s", "ms", "us", "ns"};
+  constexpr std::array<std::string_view, 6> kUnits{"", "s", "ms", "us", "ns", "excel"};
   if (text.find('%') == std::string::npos && std::ranges::count(kUnits, text) == 0) {
-    throw UsageError(R"(must be "s", "ms", "us", "ns" or a pattern such as "%d/%m/%Y %H:%M")");
+    throw UsageError(
+        R"(must be "s", "ms", "us", "ns", "excel" or a pattern such as "%d/%m/%Y %H:%M")");
   }
 }
 
@@ -75,6 +76,7 @@ std::vector<Setting> settingsOf(Pipeline& pipeline) {
       durationOrOffSetting("store.retention", pipeline.retention, Zero::Allowed),
       sizeSetting("store.max_state", pipeline.maxStateBytes),
   };
+  addAlertSettings(settings, pipeline.alerts);
   for (Setting& field : settingsOf(pipeline.fields)) {
     field.key = "fields." + field.key;
     settings.push_back(std::move(field));

@@ -57,7 +57,7 @@ class Planner {
 
  private:
   void checkPreconditions() {
-    if (!request_.rereadings.empty() && request_.pipelineVersion != currentPipeline(db_).version) {
+    if (request_.pipelineVersion != 0 && request_.pipelineVersion != currentPipeline(db_).version) {
       throw Refusal("The pipeline changed in the meantime. Nothing was changed. Try again.");
     }
     if (!request_.undoes) return;

@@ -89,6 +89,16 @@ void selectEntries(Database& db, const Decision& decision, const Progress& progr
   request.entries.erase(repeats.begin(), repeats.end());
 }
 
+Pipeline changeSettings(const VersionedPipeline& current, const Decision& decision,
+                        Request& request) {
+  Pipeline wanted = withOverrides(current.pipeline, decision.settings);
+  if (!describeChange(current.pipeline, wanted).empty()) {
+    request.newPipeline = formatPipeline(wanted);
+  }
+  request.pipelineVersion = current.version;
+  return wanted;
+}
+
 void rereadEntries(Database& db, const Decision& decision, const Progress& progress,
                    Request& request) {
   const VersionedPipeline current = currentPipeline(db);
@@ -97,10 +107,7 @@ void rereadEntries(Database& db, const Decision& decision, const Progress& progr
       throw UsageError("A retry can change only fields.* settings, not {}.", printable(setting));
     }
   }
-  const Pipeline wanted = withOverrides(current.pipeline, decision.settings);
-  if (!describeChange(current.pipeline, wanted).empty())
-    request.newPipeline = formatPipeline(wanted);
-  request.pipelineVersion = current.version;
+  const Pipeline wanted = changeSettings(current, decision, request);
   StoredRecords records(db);
   records.assumePipeline(current.version, wanted);
   for (const EntryId id : request.entries) {
@@ -149,8 +156,15 @@ PreviewToken PreviewToken::parse(std::string_view text) {
 }
 
 Request prepareRequest(Database& db, const Decision& decision, const Progress& progress) {
-  if (decision.action > Action::Undo) throw UsageError("Only the engine can do that.");
+  if (decision.action == Action::ScheduledRecompute) {
+    throw UsageError("Only the engine can do that.");
+  }
   Request request{.action = decision.action, .by = decision.by, .why = decision.why};
+  if (decision.action == Action::PipelineChange) {
+    changeSettings(currentPipeline(db), decision, request);
+    if (!request.newPipeline) throw Refusal("The store has those settings already.");
+    return request;
+  }
   if (decision.action == Action::Amend) {
     if (decision.entries.size() != 1) throw UsageError("An amendment is for exactly one entry.");
     if (trimmed(decision.payload).empty()) throw UsageError("An amendment needs a payload.");

@@ -65,6 +65,12 @@ CREATE TABLE health_samples (
   span INTEGER NOT NULL, start INTEGER NOT NULL, sample BLOB NOT NULL,
   PRIMARY KEY (span, start)) WITHOUT ROWID;
 
+CREATE TABLE alerts (
+  id INTEGER PRIMARY KEY, kind INTEGER NOT NULL, fired_at INTEGER NOT NULL, fired_clock INTEGER,
+  cleared_at INTEGER, cleared_clock INTEGER, threshold INTEGER NOT NULL, worst INTEGER NOT NULL,
+  subject TEXT NOT NULL);
+CREATE TABLE alert_watch (id INTEGER PRIMARY KEY CHECK (id = 1), state BLOB NOT NULL);
+
 CREATE TABLE engine_state (
   id INTEGER PRIMARY KEY CHECK (id = 1), commits INTEGER NOT NULL, health BLOB, report BLOB);
 INSERT INTO engine_state (id, commits) VALUES (1, 0);

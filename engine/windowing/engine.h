@@ -25,6 +25,8 @@ class Engine {
   void prefetch(const Record& record) const {
     if (record.id) ids_.prefetch(*record.id);
   }
+  // The clock has come to `now` with no record.
+  void tick(Time now) { advanceTo(now); }
   // Closes every window that holds events, and runs the schedule once more.
   void endInput();
   // The windows, keys and id must stay the same.
