@@ -50,6 +50,7 @@ Cell cellOf(Action action) {
     case Action::Undo: return {"Undo", Tone::Text, Shape::Diamond, Tone::Warning};
     case Action::ScheduledRecompute: return {"Scheduled run", Tone::Muted, Shape::Ring};
     case Action::PipelineChange: return {"Pipeline change", Tone::Text, Shape::Ring, Tone::Info};
+    default: break;
   }
   return {qt(nameOf(action))};
 }
