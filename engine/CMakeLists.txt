@@ -8,6 +8,9 @@ tidemark_library(input input
   PUBLIC tidemark_model
   PRIVATE absl::flat_hash_map absl::strings PkgConfig::zstd simdjson::simdjson Threads::Threads
           ZLIB::ZLIB)
+tidemark_library(kafka kafka
+  PUBLIC tidemark_model
+  PRIVATE tidemark_input absl::strings PkgConfig::rdkafka Threads::Threads)
 tidemark_library(store store
   PUBLIC tidemark_model absl::flat_hash_map absl::flat_hash_set absl::node_hash_map
   PRIVATE absl::strings PkgConfig::zstd SQLite::SQLite3)
@@ -20,8 +23,8 @@ tidemark_library(review review
   PUBLIC tidemark_input tidemark_store tidemark_windowing
   PRIVATE absl::strings)
 tidemark_library(runtime runtime
-  PUBLIC tidemark_model tidemark_report
-  PRIVATE tidemark_review Threads::Threads)
+  PUBLIC tidemark_kafka tidemark_model tidemark_report
+  PRIVATE absl::strings tidemark_review Threads::Threads)
 
 get_directory_property(libraries BUILDSYSTEM_TARGETS)
 foreach(library IN LISTS libraries)

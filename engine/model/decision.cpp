@@ -63,7 +63,7 @@ std::string describeEffect(const Effect& effect, bool asPreview) {
 }
 
 std::string describeAudit(const AuditRecord& record) {
-  if (record.action == Action::PipelineChange) return record.note;
+  if (record.action >= Action::PipelineChange) return record.note;
   return record.note + (record.note.empty() ? "" : " ") + describeEffect(record.effect);
 }
 

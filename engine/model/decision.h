@@ -19,15 +19,17 @@ enum class Action : std::uint8_t {
   CutoffReject,
   Recompute,
   Undo,
-  ScheduledRecompute,  // is audited, and cannot be asked for
+  ScheduledRecompute,  // this and the last two are audited, and cannot be asked for
   PipelineChange,
+  RecordsLost,    // the broker deleted them before they were read
+  TopicReplaced,  // and is read from its beginning
 };
 template <>
 inline constexpr auto kNames<Action> =
-    std::array{"approve",        "reject",         "retry",
-               "amend",          "cutoff_approve", "cutoff_reject",
-               "recompute",      "undo",           "scheduled_recompute",
-               "pipeline_change"};
+    std::array{"approve",         "reject",         "retry",
+               "amend",           "cutoff_approve", "cutoff_reject",
+               "recompute",       "undo",           "scheduled_recompute",
+               "pipeline_change", "records_lost",   "topic_replaced"};
 
 // What an operator asks for.
 struct Decision {

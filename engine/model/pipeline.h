@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/model/alert_settings.h"
+#include "engine/model/kafka_settings.h"
 #include "engine/model/names.h"
 #include "engine/model/time.h"
 
@@ -31,6 +32,9 @@ struct SourceSettings {
   std::string file;
   bool sortByEventTime = false;
   std::string records;  // the path to the list of records, in a JSON document that wraps them
+  Cluster cluster;
+  std::string topic;
+  TopicStart start;
 };
 
 enum class WindowType : std::uint8_t { Tumbling, Sliding, Session };
@@ -69,6 +73,7 @@ struct EmitSettings {
 struct Pipeline {
   std::string name = "orders";
   SourceSettings source;
+  SinkSettings sink;
   FieldSettings fields;
   std::string schemaVersionField = "schema_version";
   std::vector<std::string> acceptedVersions;
@@ -80,6 +85,7 @@ struct Pipeline {
   EmitSettings emit;
   std::optional<Duration> recomputeEvery = std::chrono::hours(1);
   std::optional<Duration> retention;
+  bool retentionChosen = false;  // or else it follows from the source
   std::int64_t maxStateBytes = std::int64_t{4} << 30;
   AlertSettings alerts;
 

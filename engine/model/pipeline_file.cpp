@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "engine/model/error.h"
+#include "engine/model/kafka_setting_table.h"
 #include "engine/model/setting_table.h"
 #include "engine/model/text.h"
 
@@ -55,6 +56,8 @@ void setValue(const std::vector<Setting>& settings, const std::string& prefix,
 void setValues(Pipeline& pipeline, const SettingValues& values, std::string_view origin) try {
   const std::vector<Setting> settings = settingsOf(pipeline);
   for (const auto& [key, value] : values) {
+    if (setKafkaProperty(pipeline, key, value)) continue;
+    pipeline.retentionChosen |= key == "store.retention";
     const std::size_t lastDot = key.rfind('.');
     if (key.starts_with(kVersionPrefix) && lastDot > kVersionPrefix.size()) {
       FieldSettings trial;
@@ -103,6 +106,7 @@ void checkWindow(const WindowSettings& window) {
 
 void checkTogether(const Pipeline& pipeline) {
   checkWindow(pipeline.window);
+  checkKafkaSettings(pipeline);
   const LatenessSettings& lateness = pipeline.lateness;
   if (lateness.cutoff < lateness.allowed) {
     throw UsageError("lateness.cutoff ({}) must be at least lateness.allowed ({}). Raise it too.",
@@ -161,6 +165,9 @@ Pipeline withOverrides(const Pipeline& pipeline, const std::vector<std::string>&
   Pipeline changed = pipeline;
   for (const std::string& assignment : overrides) {
     setValues(changed, readOverride(assignment), "--set");
+  }
+  if (!changed.retentionChosen && !changed.source.topic.empty()) {
+    changed.retention = std::max<Duration>(std::chrono::days(7), changed.lateness.cutoff);
   }
   checkTogether(changed);
   return changed;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/model/kafka_setting_table.h"
+
 namespace tidemark {
 namespace {
 
@@ -81,6 +83,7 @@ std::vector<Setting> settingsOf(Pipeline& pipeline) {
     field.key = "fields." + field.key;
     settings.push_back(std::move(field));
   }
+  for (Setting& kafka : kafkaSettingsOf(pipeline)) settings.push_back(std::move(kafka));
   return settings;
 }
 

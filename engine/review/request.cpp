@@ -156,7 +156,7 @@ PreviewToken PreviewToken::parse(std::string_view text) {
 }
 
 Request prepareRequest(Database& db, const Decision& decision, const Progress& progress) {
-  if (decision.action == Action::ScheduledRecompute) {
+  if (decision.action > Action::Undo && decision.action != Action::PipelineChange) {
     throw UsageError("Only the engine can do that.");
   }
   Request request{.action = decision.action, .by = decision.by, .why = decision.why};

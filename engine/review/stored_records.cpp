@@ -38,7 +38,9 @@ Record StoredRecords::decode(const EntryRecord& entry) {
   payloadText_.clear();
   const RawRecord raw{.bytes = std::string_view(payload_).substr(0, size),
                       .line = entry.line,
-                      .defect = entry.amended ? Defect::None : entry.defect};
+                      .offset = entry.line,
+                      .defect = entry.amended ? Defect::None : entry.defect,
+                      .partition = entry.topicPartition};
   return decoderFor(amendedAsJson ? 0 : entry.source, entry.pipelineVersion)
       .decode(raw, payloadText_);
 }

@@ -92,14 +92,15 @@ std::vector<TracedCopy> traceEvent(Database& db, const std::string& eventId) {
       {blocks.begin(), blocks.end()}, {}, [&](const JournalRecord& stored) {
         const Record& record = stored.record;
         if (record.eventId != eventId && !ofEntries.contains(stored.number)) return;
-        TracedCopy& copy = copies.emplace_back(TracedCopy{
-            .record = stored.number,
-            .origin = describeOrigin(sourceInfo(db, stored.source).name, stored.raw.line),
-            .arrivedAt = stored.arrival,
-            .eventTime = record.eventTime,
-            .amount = record.amount,
-            .payload = std::string(stored.raw.bytes),
-            .fate = stored.fate});
+        TracedCopy& copy = copies.emplace_back(
+            TracedCopy{.record = stored.number,
+                       .origin = describeOrigin(sourceInfo(db, stored.source).name,
+                                                stored.raw.place(), stored.raw.partition),
+                       .arrivedAt = stored.arrival,
+                       .eventTime = record.eventTime,
+                       .amount = record.amount,
+                       .payload = std::string(stored.raw.bytes),
+                       .fate = stored.fate});
         if (record.kind == RecordKind::Event) {
           copy.pane = Pane{grid.windowOf(*record.eventTime), Key(record.key)};
         }

@@ -103,9 +103,10 @@ void EntryRow::readFrom(const Record& record) {
 
 void insertEntry(Database& db, const EntryRow& row, const EntryRecord& record) {
   writeEntryRow(db, std::nullopt, row);
-  db.run("INSERT INTO entry_records VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, ?)", db.lastInsertedId(),
-         record.record, record.source, record.line, record.defect, record.partition,
-         record.pipelineVersion, record.detail, Blob{record.payload});
+  db.run("INSERT INTO entry_records VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?)",
+         db.lastInsertedId(), record.record, record.source, record.line, record.defect,
+         record.partition, record.pipelineVersion, record.detail, Blob{record.payload},
+         record.topicPartition);
 }
 
 void setEntryStatus(Database& db, EntryId id, EntryStatus status, AuditId decision,
@@ -140,13 +141,14 @@ std::optional<EntryRow> findEntryRow(Database& db, EntryId id) {
 
 EntryRecord entryRecord(Database& db, EntryId id) {
   Statement row = db.query(
-      "SELECT record, source, line, defect, partition, pipeline, detail, amended, payload "
-      "FROM entry_records WHERE id = ?",
+      "SELECT record, source, line, defect, partition, pipeline, detail, amended, payload, "
+      "topic_partition FROM entry_records WHERE id = ?",
       id);
   if (!row.next()) db.failDamaged(fmt::format("the payload of entry {} is missing", id));
   EntryRecord record;
   row.read(record.record, record.source, record.line, record.defect, record.partition,
-           record.pipelineVersion, record.detail, record.amended, record.payload);
+           record.pipelineVersion, record.detail, record.amended, record.payload,
+           record.topicPartition);
   return record;
 }
 
@@ -171,7 +173,7 @@ Entry entryById(Database& db, EntryId id) {
           .amount = row->amount,
           .arrivedAt = row->arrivedAt,
           .partition = std::move(record.partition),
-          .origin = describeOrigin(source, record.line),
+          .origin = describeOrigin(source, record.line, record.topicPartition),
           .payload = std::move(record.payload),
           .amendedPayload = std::move(record.amended),
           .decision = row->decision};

@@ -42,7 +42,8 @@ struct EntryRow {
 struct EntryRecord {
   RecordNumber record = 0;
   SourceId source = 0;
-  std::int64_t line = 0;
+  std::int64_t line = 0;  // or its offset, in a topic
+  PartitionId topicPartition = kNoPartition;
   Defect defect = Defect::None;
   std::optional<std::string> partition;
   std::int64_t pipelineVersion = 0;  // that gave the row its values

@@ -50,7 +50,7 @@ CREATE INDEX pending_entries ON entries (reason, window_end) WHERE status = 0;
 CREATE TABLE entry_records (
   id INTEGER PRIMARY KEY, record INTEGER NOT NULL UNIQUE, source INTEGER NOT NULL,
   line INTEGER NOT NULL, defect INTEGER NOT NULL, partition TEXT, pipeline INTEGER NOT NULL,
-  detail TEXT NOT NULL, amended BLOB, payload BLOB NOT NULL);
+  detail TEXT NOT NULL, amended BLOB, payload BLOB NOT NULL, topic_partition INTEGER NOT NULL);
 CREATE TABLE pending_groups (
   reason INTEGER NOT NULL, window_end INTEGER NOT NULL, cause TEXT NOT NULL, summary BLOB NOT NULL,
   PRIMARY KEY (reason, window_end, cause)) WITHOUT ROWID;

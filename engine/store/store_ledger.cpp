@@ -45,7 +45,8 @@ void StoreLedger::quarantine(const Record& record, const RawRecord& raw, const H
   EntryRecord stored{
       .record = hold.record,
       .source = source_,
-      .line = raw.line,
+      .line = raw.place(),
+      .topicPartition = raw.partition,
       .defect = raw.defect,
       .pipelineVersion = pipelineVersion_,
       .detail = hold.reason == Reason::Invalid ? describeFault(record, raw) : hold.detail,

@@ -1,0 +1,158 @@
+#include "engine/model/kafka_setting_table.h"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "engine/model/text.h"
+
+namespace tidemark {
+namespace {
+
+constexpr std::string_view kSourceProperties = "source.kafka.";
+constexpr std::string_view kSinkProperties = "sink.kafka.";
+
+// The NAME of the ${NAME} that `text` starts with, or nothing.
+std::string_view variableAt(std::string_view text) {
+  const std::size_t end = text.find('}');
+  if (!text.starts_with("${") || end == std::string_view::npos) return {};
+  const std::string_view name = text.substr(2, end - 2);
+  const auto fits = [](char c) { return absl::ascii_isalnum(c) || c == '_'; };
+  return std::ranges::all_of(name, fits) ? name : std::string_view();
+}
+
+// source.kafka.sasl.password is written as ${TIDEMARK_SOURCE_KAFKA_SASL_PASSWORD}.
+std::string withoutSecret(const std::string& key, const std::string& value) {
+  const std::string_view variable = variableAt(value);
+  const bool onlyVariable = !variable.empty() && variable.size() + 3 == value.size();
+  if (onlyVariable || !isSecretProperty(key)) return value;
+  std::string name = absl::AsciiStrToUpper(key);
+  std::ranges::replace_if(name, std::not_fn(absl::ascii_isalnum), '_');
+  return "${TIDEMARK_" + name + "}";
+}
+
+void addProperties(std::vector<Setting>& settings, std::string_view prefix, Cluster& cluster) {
+  for (auto& [name, value] : cluster.properties) {
+    const std::string key = std::string(prefix) + name;
+    settings.push_back(scalarSetting(key, value, std::identity(), [key](const std::string& text) {
+      return withoutSecret(key, text);
+    }));
+  }
+}
+
+void checkTopicName(const std::string& name) {
+  constexpr std::size_t kLongest = 249;
+  const auto fits = [](char c) {
+    return absl::ascii_isalnum(c) || c == '.' || c == '_' || c == '-';
+  };
+  if (name.size() > kLongest || !std::ranges::all_of(name, fits)) {
+    throw UsageError(R"(must name one topic, in letters, digits, ".", "_" and "-")");
+  }
+}
+
+TopicStart parseStart(const std::string& text) {
+  if (text == "earliest" || text == "latest") return {.latest = text == "latest"};
+  if (const std::optional<Time> time = parseIso(text)) return {.time = time};
+  throw UsageError(R"(must be "earliest", "latest" or a time such as "2026-03-02T10:00:00Z")");
+}
+
+std::string formatStart(const TopicStart& start) {
+  if (start.time) return formatIso(*start.time);
+  return start.latest ? "latest" : "earliest";
+}
+
+}  // namespace
+
+std::vector<Setting> kafkaSettingsOf(Pipeline& pipeline) {
+  SourceSettings& source = pipeline.source;
+  SinkSettings& sink = pipeline.sink;
+  std::vector<Setting> settings{
+      textSetting("source.brokers", source.cluster.brokers),
+      textSetting("source.topic", source.topic, checkTopicName),
+      scalarSetting("source.start", source.start, parseStart, formatStart),
+      textSetting("sink.brokers", sink.cluster.brokers),
+      textSetting("sink.topic", sink.topic, checkTopicName),
+      textSetting("sink.dead_letter_topic", sink.deadLetterTopic, checkTopicName),
+  };
+  addProperties(settings, kSourceProperties, source.cluster);
+  addProperties(settings, kSinkProperties, sink.cluster);
+  return settings;
+}
+
+bool setKafkaProperty(Pipeline& pipeline, const std::string& key, const SettingValue& value) {
+  const bool ofSource = key.starts_with(kSourceProperties);
+  if (!ofSource && !key.starts_with(kSinkProperties)) return false;
+  std::string name = key.substr((ofSource ? kSourceProperties : kSinkProperties).size());
+  std::erase(name, '"');  // --set takes the key as the file spells it, too
+  const auto fits = [](char c) { return absl::ascii_isalnum(c) || c == '.' || c == '_'; };
+  const bool wellFormed = std::ranges::all_of(name, fits) && !name.empty() && name[0] != '.' &&
+                          name.back() != '.' && name.find("..") == std::string::npos;
+  if (!wellFormed) throw UsageError("{} is not a property of librdkafka.", printable(key));
+  if (value.isList) throw UsageError("{} must be one value, not a list.", key);
+  auto& properties = (ofSource ? pipeline.source.cluster : pipeline.sink.cluster).properties;
+  properties[name] = value.items.front();
+  if (value.items.front().empty()) properties.erase(name);
+  return true;
+}
+
+void checkKafkaSettings(const Pipeline& pipeline) {
+  const SourceSettings& source = pipeline.source;
+  const SinkSettings& sink = pipeline.sink;
+  if (!source.topic.empty() && source.cluster.brokers.empty()) {
+    throw UsageError(R"(source.topic needs source.brokers, such as "localhost:9092".)");
+  }
+  if (!source.topic.empty() && !source.file.empty()) {
+    throw UsageError(R"(source.file and source.topic are both set. Set one of them to "".)");
+  }
+  if (!sink.isOn()) return;
+  const std::string brokers = sinkClusterOf(pipeline).brokers;
+  if (brokers.empty()) throw UsageError(R"([sink] needs sink.brokers, such as "localhost:9092".)");
+  const bool feedsItself = brokers == source.cluster.brokers && !source.topic.empty() &&
+                           (sink.topic == source.topic || sink.deadLetterTopic == source.topic);
+  if (feedsItself || sink.topic == sink.deadLetterTopic) {
+    throw UsageError("source.topic, sink.topic and sink.dead_letter_topic must all differ.");
+  }
+}
+
+bool isSecretProperty(std::string_view name) {
+  constexpr std::array<std::string_view, 8> kSigns{"pass",    "secret", "key.pem",   "ssl_key",
+                                                   ".config", "jaas",   "user.info", "extensions"};
+  const std::string lower = absl::AsciiStrToLower(std::string(name));
+  return std::ranges::any_of(
+      kSigns, [&](std::string_view sign) { return lower.find(sign) != std::string::npos; });
+}
+
+std::string withEnvironment(std::string_view text, std::string_view what) {
+  std::string expanded;
+  while (!text.empty()) {
+    const std::string name(variableAt(text));
+    if (name.empty()) {
+      expanded += text.front();
+      text.remove_prefix(1);
+      continue;
+    }
+    const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): none sets it
+    if (value == nullptr) {
+      throw UsageError("{} is read from the environment, where {} is not set.{}", what, name,
+                       name.starts_with("TIDEMARK_S")
+                           ? " A store never keeps a secret: set that, or give --config again."
+                           : "");
+    }
+    expanded += value;
+    text.remove_prefix(name.size() + 3);
+  }
+  return expanded;
+}
+
+Cluster sinkClusterOf(const Pipeline& pipeline) {
+  Cluster cluster = pipeline.sink.cluster;
+  if (!cluster.brokers.empty()) return cluster;
+  const Cluster& source = pipeline.source.cluster;
+  cluster.brokers = source.brokers;
+  cluster.properties.insert(source.properties.begin(), source.properties.end());
+  return cluster;
+}
+
+}  // namespace tidemark
