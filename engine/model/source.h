@@ -96,6 +96,9 @@ class Source {
   // What to store once the first `count` records of the latest batch are applied.
   [[nodiscard]] virtual std::string positionAfter(const Batch& batch, std::size_t count) const = 0;
 
+  // The engine has applied its records up to there.
+  virtual void noteApplied(const TopicPosition& /*position*/) {}
+
   // For batches that are not yet decoded.
   virtual void usePipeline(std::shared_ptr<const VersionedPipeline> pipeline) = 0;
 

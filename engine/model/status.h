@@ -35,7 +35,6 @@ struct RunReport {
   Duration lastCommitTook{};
   std::optional<TopicReport> topic;  // if it read one
   std::optional<SinkReport> sink;    // if any run of this store had one
-  std::optional<Duration> drainsIn;  // at the present pace, if it is behind and gaining
   std::string failure;               // the error that ended it, if one did and could be stored
 
   // Whether a running engine has gone silent, as a suspended one does. One that reads a topic
@@ -53,8 +52,7 @@ struct RunReport {
 
   static auto packed(auto& self) {
     return std::tie(self.source, self.progress, self.caughtUp, self.inputEnded, self.lastRecordAt,
-                    self.lastCommitAt, self.lastCommitTook, self.topic, self.sink, self.drainsIn,
-                    self.failure);
+                    self.lastCommitAt, self.lastCommitTook, self.topic, self.sink, self.failure);
   }
 };
 
@@ -66,6 +64,7 @@ struct Status {
   std::vector<EntryGroup> pendingGroups;  // by reason, then largest first
   RecentInput recent;
   std::vector<Alert> alerts;  // those that are firing, oldest first
+  Time readAt;                // on the wall clock
   AuditId lastAudit = 0;
   std::int64_t storeBytes = 0;
   // Grows with every commit: while it stands still, every query gives the same answer.

@@ -43,6 +43,11 @@ void PartitionMark::skipTo(std::int64_t offset) {
   if (from <= offset) cover({from, offset});
 }
 
+void PartitionMark::jumpTo(std::int64_t offset) {
+  cover({offset, offset});
+  previous_.reset();
+}
+
 void PartitionMark::cover(Range range) {
   if (!ranges_.empty() && ranges_.back().from <= range.from && range.from <= ranges_.back().to) {
     ranges_.back().to = std::max(ranges_.back().to, range.to);

@@ -39,6 +39,8 @@ class PartitionMark {
   void note(const RawRecord& raw, std::optional<Time> arrival);
   // Nothing is to be read from next() up to `offset`.
   void skipTo(std::int64_t offset);
+  // Reading goes on at `offset`. What lies between is not held, so a dump can still bring it.
+  void jumpTo(std::int64_t offset);
 
   static auto packed(auto& self) {
     return std::tie(self.partition_, self.ranges_, self.latestArrival_, self.lastOffset_,
