@@ -35,6 +35,7 @@ struct RunReport {
   Duration lastCommitTook{};
   std::optional<TopicReport> topic;  // if it read one
   std::optional<SinkReport> sink;    // if any run of this store had one
+  std::optional<Duration> drainsIn;  // at the present pace, if it is behind and gaining
   std::string failure;               // the error that ended it, if one did and could be stored
 
   // Whether a running engine has gone silent, as a suspended one does. One that reads a topic
@@ -52,7 +53,8 @@ struct RunReport {
 
   static auto packed(auto& self) {
     return std::tie(self.source, self.progress, self.caughtUp, self.inputEnded, self.lastRecordAt,
-                    self.lastCommitAt, self.lastCommitTook, self.topic, self.sink, self.failure);
+                    self.lastCommitAt, self.lastCommitTook, self.topic, self.sink, self.drainsIn,
+                    self.failure);
   }
 };
 

@@ -24,18 +24,21 @@ Writer::Writer(const std::filesystem::path& store, const Pipeline& pipeline)
       report_(storedReport(*db_)) {}
 
 std::string Writer::changePipeline(const Pipeline& wanted, const std::string& by,
-                                   const std::string& why) {
+                                   const std::string& why,
+                                   const std::optional<std::string>& request) {
   std::string change = describeChange(pipeline_->pipeline, wanted);
   if (change.empty()) return change;
   change = "Changed " + change + ".";
   begin();
   pipeline_ =
       std::make_shared<VersionedPipeline>(VersionedPipeline{addPipeline(*db_, wanted), wanted});
-  journal(BlockKind::PipelineChange, appendAudit(*db_, {.clock = engine_.clock(),
-                                                        .by = by,
-                                                        .action = Action::PipelineChange,
-                                                        .why = why,
-                                                        .note = change}));
+  journal(BlockKind::PipelineChange, appendAudit(*db_,
+                                                 {.clock = engine_.clock(),
+                                                  .by = by,
+                                                  .action = Action::PipelineChange,
+                                                  .why = why,
+                                                  .note = change},
+                                                 {.request = request}));
   engine_.usePipeline(wanted);
   return change;
 }
@@ -75,6 +78,13 @@ AuditId Writer::decide(const Request& request) {
   if (hasUncommitted()) commit();  // a plan reads tables that the ledger holds writes back from
   const Plan plan = planRequest(*db_, engine_, request);
   begin();
+  if (request.action == Action::PipelineChange) {
+    changePipeline(parsePipeline(*request.newPipeline, "the change"), request.by, request.why,
+                   request.id);
+    const AuditId audit = lastAuditId(*db_);
+    commit();
+    return audit;
+  }
   if (request.newPipeline) {
     changePipeline(parsePipeline(*request.newPipeline, "the retry"), request.by, request.why);
   }
