@@ -15,7 +15,7 @@ tidemark_library(ui_pages pages
   PUBLIC tidemark_ui_charts)
 tidemark_library(ui_shell shell
   PUBLIC tidemark_ui_pages)
-target_link_libraries(tidemark_ui_widgets PRIVATE Qt6::Svg)
+target_link_libraries(tidemark_ui_widgets PRIVATE Qt6::DBus Qt6::Svg)
 
 file(GLOB icons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/icons/*.svg")
 qt_add_resources(tidemark_ui_widgets look
