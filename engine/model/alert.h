@@ -15,6 +15,12 @@ namespace tidemark {
   return kind >= AlertKind::FreeDisk;
 }
 
+// These two are bad when they are low.
+[[nodiscard]] constexpr bool isBeyond(AlertKind kind, std::int64_t value, std::int64_t limit) {
+  const bool floor = kind == AlertKind::FreeDisk || kind == AlertKind::NearCutoff;
+  return floor ? value < limit : value > limit;
+}
+
 // One instant on both clocks.
 struct Moment {
   Time wall;
@@ -23,7 +29,11 @@ struct Moment {
   [[nodiscard]] Time on(AlertKind kind) const {
     return goesByWallClock(kind) ? wall : clock.value_or(wall);
   }
+  static auto packed(auto& self) { return std::tie(self.wall, self.clock); }
 };
+
+// For how long records that the broker deleted unread keep their alert firing.
+inline constexpr Duration kLossIsNews = std::chrono::hours(1);
 
 using AlertId = std::int64_t;
 
@@ -35,14 +45,19 @@ struct Alert {
   std::optional<Moment> cleared;
   std::int64_t limit = 0;  // these two are in the kind's unit
   std::int64_t worst = 0;
-  std::string subject;  // the partition or the error behind it, if there is one
+  std::string subject;      // the partition, the entries or the error behind it, if there is one
+  bool recovering = false;  // still firing, and within its limit for too short a time to clear
 
   [[nodiscard]] bool firing() const { return !cleared; }
+  static auto packed(auto& self) {
+    return std::tie(self.id, self.kind, self.fired, self.limit, self.worst, self.subject);
+  }
 };
 
 struct AlertFilter {
   bool onlyFiring = false;
-  TimeRange clock;  // those that were firing at some time in it
+  TimeRange clock;           // those that were firing at some time in it
+  std::int64_t latest = -1;  // no more than so many; negative: all
 };
 
 }  // namespace tidemark

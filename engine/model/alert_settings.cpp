@@ -84,6 +84,12 @@ std::int64_t defaultLimit(AlertKind kind, const Pipeline& pipeline) {
   return 0;
 }
 
+std::optional<std::int64_t> limitOf(AlertKind kind, const Pipeline& pipeline) {
+  const AlertLimit& limit = pipeline.alerts[kind];
+  if (limit.off) return std::nullopt;
+  return limit.chosen.value_or(defaultLimit(kind, pipeline));
+}
+
 std::string formatLimit(AlertKind kind, const AlertLimit& limit) {
   if (!limit.chosen) return limit.off ? "off" : "auto";
   switch (unitOf(kind)) {

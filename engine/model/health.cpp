@@ -58,12 +58,6 @@ double Health::dropRatio() const {
   return ratioOf(activity.fates.quarantined - appliedEntries, activity.fates.events());
 }
 
-double RecentInput::shareOf(Reason reason) const {
-  double share = 0;
-  for (const Held& some : held) share += some.reason == reason ? some.share : 0;
-  return share;
-}
-
 void HealthSample::merge(const HealthSample& later) {
   span.to = std::max(span.to, later.span.to);
   activity += later.activity;

@@ -153,8 +153,6 @@ struct RecentInput {
   TimeRange span;  // on the clock
   Activity activity;
   std::vector<Held> held;  // largest first
-
-  [[nodiscard]] double shareOf(Reason reason) const;
 };
 
 inline constexpr Duration kSampleSpan = std::chrono::seconds(10);

@@ -6,9 +6,11 @@
 #include "engine/model/error.h"
 #include "engine/review/proposals.h"
 #include "engine/review/reconcile.h"
+#include "engine/review/totals_over_time.h"
 #include "engine/review/trace.h"
 #include "engine/review/verify.h"
 #include "engine/runtime/reader_pool.h"
+#include "engine/store/alert_table.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
 #include "engine/store/file_lock.h"
@@ -18,15 +20,6 @@
 #include "engine/store/schema.h"
 
 namespace tidemark {
-namespace {
-
-EngineState stateOfRunning(const Status& status) {
-  if (!status.run.caughtUp) return EngineState::Behind;
-  const Duration silence = wallClockNow() - status.run.lastRecordAt.value_or(kDistantPast);
-  return silence >= status.pipeline.watermark.idleTimeout ? EngineState::Quiet : EngineState::Live;
-}
-
-}  // namespace
 
 Client::Client(const std::filesystem::path& path) : readers_(std::make_unique<ReaderPool>(path)) {}
 
@@ -57,13 +50,25 @@ Status Client::status() const {
                   .storeBytes = storeBytes(path()),
                   .commits = commitCount(db)};
     status.pendingGroups = PendingGroups(db).groups(status.health, status.pipeline);
-    if (running) status.engine = stateOfRunning(status);
+    status.recent = readRecentInput(db);
+    status.alerts = storedWatch(db).alerts.firing();
+    status.readAt = wallClockNow();
+    if (running)
+      status.engine = status.run.stateAt(status.readAt, status.pipeline.watermark.idleTimeout);
     return status;
   });
 }
 
 Timeline Client::timeline(TimeRange clock, int maxSamples) const {
-  return readers_->read([&](Database& db) { return readTimeline(db, clock, maxSamples); });
+  return readers_->read([&](Database& db) {
+    Timeline timeline = readTimeline(db, clock, maxSamples);
+    timeline.alerts = readAlerts(db, {.clock = clock});
+    return timeline;
+  });
+}
+
+std::vector<Alert> Client::alerts(const AlertFilter& filter) const {
+  return readers_->read([&](Database& db) { return readAlerts(db, filter); });
 }
 
 std::vector<KeyLoad> Client::busiestKeys(int count) const {
@@ -85,6 +90,17 @@ void Client::revisions(const ResultFilter& filter, const Visitor<Revision>& visi
 
 std::vector<Revision> Client::history(const Pane& pane) const {
   return readers_->read([&](Database& db) { return historyOf(db, pane); });
+}
+
+TotalsOverTime Client::totalsOverTime(const ResultFilter& filter, int maxBars) const {
+  return readers_->read([&](Database& db) { return readTotalsOverTime(db, filter, maxBars); });
+}
+
+ArrivalTotals Client::arrivalTotals(ArrivalTotals soFar, const Progress& progress) const {
+  return readers_->read([&](Database& db) {
+    extendArrivalTotals(db, soFar, progress);
+    return std::move(soFar);
+  });
 }
 
 std::int64_t Client::countEntries(const EntryFilter& filter) const {

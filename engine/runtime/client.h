@@ -7,6 +7,7 @@
 
 #include "engine/model/explanation.h"
 #include "engine/model/status.h"
+#include "engine/model/totals_over_time.h"
 
 namespace tidemark {
 
@@ -33,6 +34,7 @@ class Client {
 
   [[nodiscard]] Status status() const;
   [[nodiscard]] Timeline timeline(TimeRange clock, int maxSamples) const;
+  [[nodiscard]] std::vector<Alert> alerts(const AlertFilter& filter) const;
   // By events in the latest windows.
   [[nodiscard]] std::vector<KeyLoad> busiestKeys(int count) const;
 
@@ -42,6 +44,11 @@ class Client {
   // In the order written. The filter's states are ignored.
   void revisions(const ResultFilter& filter, const Visitor<Revision>& visit) const;
   [[nodiscard]] std::vector<Revision> history(const Pane& pane) const;
+
+  [[nodiscard]] TotalsOverTime totalsOverTime(const ResultFilter& filter, int maxBars) const;
+  // Goes on from where `soFar` had come to. The first time, that is only a filter and a step.
+  [[nodiscard]] ArrivalTotals arrivalTotals(ArrivalTotals soFar,
+                                            const Progress& progress = {}) const;
 
   [[nodiscard]] std::int64_t countEntries(const EntryFilter& filter) const;
   void entries(const EntryFilter& filter, Order<EntryColumn> order, Page page,

@@ -1,6 +1,7 @@
 #include "engine/store/sample_table.h"
 
 #include <algorithm>
+#include <span>
 
 #include "engine/store/audit_table.h"
 #include "engine/store/blobs.h"
@@ -9,8 +10,21 @@
 namespace tidemark {
 namespace {
 
+// Each is a multiple of the one before.
+constexpr std::array<Duration, 4> kSampleSpans{kSampleSpan, std::chrono::minutes(5),
+                                               std::chrono::hours(1), std::chrono::hours(24)};
+
 HealthSample unpackSample(const Database& db, std::string_view stored) {
   return unpackChecked<HealthSample>(db, stored, "a health sample");
+}
+
+void writeSample(Database& db, const HealthSample& sample) {
+  db.run("INSERT OR REPLACE INTO health_samples VALUES (?, ?, ?)",
+         (sample.span.to - sample.span.from).count(), sample.span.from, Blob{packChecked(sample)});
+}
+
+Time alignUp(Time time, Duration step) {
+  return alignDown(time - Duration(1), step) + step;
 }
 
 Duration roundStep(Duration least) {
@@ -22,12 +36,64 @@ Duration roundStep(Duration least) {
   return step != kSteps.end() ? *step : std::chrono::ceil<std::chrono::days>(least);
 }
 
-void visitSamples(Database& db, TimeRange clock, const Visitor<HealthSample>& visit) {
+void visitSamplesOf(Database& db, Duration span, TimeRange clock,
+                    const Visitor<HealthSample>& visit) {
   Statement row = db.query(
       "SELECT sample FROM health_samples WHERE span = ? AND start >= ? AND start < ? "
       "ORDER BY start",
-      kSampleSpan.count(), clock.from, clock.to);
+      span.count(), clock.from, clock.to);
   while (row.next()) visit(unpackSample(db, row.take<std::string_view>()));
+}
+
+Time rolledUpTo(Database& db, Duration span) {
+  const auto last = db.first<std::optional<Time>>(
+      "SELECT max(start) FROM health_samples WHERE span = ?", span.count());
+  return last ? *last + span : kDistantPast;
+}
+
+// Covers `clock` in order with as few samples as it can, none of them longer than `level`'s.
+void visitFewest(Database& db, std::size_t level, TimeRange clock,
+                 const Visitor<HealthSample>& visit) {
+  if (level == 0) return visitSamples(db, clock, visit);
+  const Duration span = kSampleSpans[level];
+  const TimeRange whole{alignUp(clock.from, span),
+                        std::min(alignDown(clock.to, span), rolledUpTo(db, span))};
+  if (whole.to <= whole.from) return visitFewest(db, level - 1, clock, visit);
+  visitFewest(db, level - 1, {clock.from, whole.from}, visit);
+  visitSamplesOf(db, span, whole, visit);
+  visitFewest(db, level - 1, {whole.to, clock.to}, visit);
+}
+
+std::vector<HealthSample> mergedSamples(Database& db, TimeRange clock, Duration step) {
+  std::size_t level = kSampleSpans.size() - 1;
+  while (step % kSampleSpans[level] != Duration::zero()) --level;
+  std::vector<HealthSample> merged;
+  visitFewest(db, level, clock, [&](const HealthSample& sample) {
+    if (!merged.empty() && merged.back().span.contains(sample.span.from)) {
+      merged.back().merge(sample);
+    } else {
+      const Time start = alignDown(sample.span.from, step);
+      merged.emplace_back(sample).span = {start, start + step};
+    }
+  });
+  return merged;
+}
+
+// Entries are numbered as they arrive, so the newest are the recent ones. A few thousand of them
+// tell the shares well enough.
+std::vector<RecentInput::Held> recentlyHeld(Database& db, const FateCounts& fates) {
+  const std::int64_t looked = std::min<std::int64_t>(fates.quarantined, 2000);
+  std::vector<RecentInput::Held> held;
+  Statement row = db.query(
+      "SELECT reason, cause, count(*) FROM (SELECT * FROM entries ORDER BY id DESC LIMIT ?) "
+      "WHERE status = ? GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2",
+      looked, EntryStatus::Pending);
+  while (row.next()) {
+    RecentInput::Held& some = held.emplace_back();
+    row.read(some.reason, some.cause);
+    some.share = ratioOf(row.take<std::int64_t>(), looked) * fates.quarantineRatio();
+  }
+  return held;
 }
 
 }  // namespace
@@ -36,8 +102,18 @@ void addHealthSample(Database& db, const HealthSample& sample) {
   std::optional<HealthSample> merged;
   visitSamples(db, sample.span, [&](const HealthSample& stored) { merged = stored; });
   if (merged) merged->merge(sample);
-  db.run("INSERT OR REPLACE INTO health_samples VALUES (?, ?, ?)", kSampleSpan.count(),
-         sample.span.from, Blob{packChecked(merged ? *merged : sample)});
+  writeSample(db, merged ? *merged : sample);
+}
+
+void rollUpSamples(Database& db, Time clock) {
+  for (const Duration span : std::span(kSampleSpans).subspan(1)) {
+    const TimeRange ended{rolledUpTo(db, span), alignDown(clock, span)};
+    for (const HealthSample& sample : mergedSamples(db, ended, span)) writeSample(db, sample);
+  }
+}
+
+void visitSamples(Database& db, TimeRange clock, const Visitor<HealthSample>& visit) {
+  visitSamplesOf(db, kSampleSpan, clock, visit);
 }
 
 Timeline readTimeline(Database& db, TimeRange clock, int maxSamples) {
@@ -45,20 +121,39 @@ Timeline readTimeline(Database& db, TimeRange clock, int maxSamples) {
   if (!health.clock) return {.step = kSampleSpan};
   clock = {std::max(clock.from, *health.firstClock),
            std::min(clock.to, *health.clock + Duration(1))};
-  Timeline timeline{.step = roundStep((clock.to - clock.from) / std::max(maxSamples, 1)),
-                    .marks = marksIn(db, clock)};
-  const TimeRange wholeSteps{alignDown(clock.from, timeline.step),
-                             alignDown(clock.to - Duration(1), timeline.step) + timeline.step};
-  std::vector<HealthSample>& samples = timeline.samples;
-  visitSamples(db, wholeSteps, [&](const HealthSample& sample) {
-    if (!samples.empty() && samples.back().span.contains(sample.span.from)) {
-      samples.back().merge(sample);
-    } else {
-      const Time start = alignDown(sample.span.from, timeline.step);
-      samples.emplace_back(sample).span = {start, start + timeline.step};
-    }
-  });
-  return timeline;
+  const Duration step = roundStep((clock.to - clock.from) / std::max(maxSamples, 1));
+  return {
+      .step = step,
+      .samples = mergedSamples(db, {alignDown(clock.from, step), alignUp(clock.to, step)}, step),
+      .marks = marksIn(db, clock)};
+}
+
+RecentInput readRecentInput(Database& db) {
+  // A thin stream is followed further back, so that one bad record is not "most of the input".
+  constexpr Duration kRecent = std::chrono::minutes(5);
+  constexpr std::int64_t kEnoughEvents = 50;
+  constexpr int kMostSamples = 180;
+  RecentInput recent;
+  Statement row =
+      db.query("SELECT sample FROM health_samples WHERE span = ? ORDER BY start DESC LIMIT ?",
+               kSampleSpan.count(), kMostSamples);
+  while (row.next()) {
+    const HealthSample sample = unpackSample(db, row.take<std::string_view>());
+    recent.span.to = recent.span == TimeRange() ? sample.span.to : recent.span.to;
+    const bool old = sample.span.from < recent.span.to - kRecent;
+    if (old && recent.activity.fates.events() >= kEnoughEvents) break;
+    recent.span.from = sample.span.from;
+    recent.activity += sample.activity;
+  }
+  recent.held = recentlyHeld(db, recent.activity.fates);
+  return recent;
+}
+
+std::int64_t recordsSince(Database& db, Time clock) {
+  std::int64_t records = 0;
+  visitFewest(db, kSampleSpans.size() - 1, {.from = alignDown(clock, kSampleSpan)},
+              [&](const HealthSample& sample) { records += sample.activity.fates.read(); });
+  return records;
 }
 
 FateCounts fatesInSamples(Database& db) {

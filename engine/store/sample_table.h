@@ -7,9 +7,17 @@ namespace tidemark {
 
 // Merges with the stored sample of the same span, if there is one.
 void addHealthSample(Database& db, const HealthSample& sample);
+// Merges the samples of each 5 minutes, hour and day that has ended by `clock` into one more, so
+// that a long stretch can be read from few rows.
+void rollUpSamples(Database& db, Time clock);
 
+// Those of kSampleSpan that start in `clock`, in order.
+void visitSamples(Database& db, TimeRange clock, const Visitor<HealthSample>& visit);
 // Merges samples into at most about `maxSamples` round steps.
 [[nodiscard]] Timeline readTimeline(Database& db, TimeRange clock, int maxSamples);
+[[nodiscard]] RecentInput readRecentInput(Database& db);
+// How many records were read from the sample that holds `clock` on.
+[[nodiscard]] std::int64_t recordsSince(Database& db, Time clock);
 
 // Throws if a checksum is wrong.
 [[nodiscard]] FateCounts fatesInSamples(Database& db);

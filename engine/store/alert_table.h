@@ -1,0 +1,28 @@
+#pragma once
+
+#include "engine/model/alert_watch.h"
+#include "engine/model/health.h"
+#include "engine/store/database.h"
+
+namespace tidemark {
+
+// What is carried from one commit to the next, to judge the alerts.
+struct WatchState {
+  AlertWatch alerts;
+  Time judgedUpTo = kDistantPast;       // the samples that start before this
+  std::optional<HealthSample> stretch;  // of samples that are still too few for a ratio
+  std::optional<Time> waitingSince;     // for the first record, on the wall clock
+
+  static auto packed(auto& self) {
+    return std::tie(self.alerts, self.judgedUpTo, self.stretch, self.waitingSince);
+  }
+};
+
+[[nodiscard]] WatchState storedWatch(Database& db);
+// With the alerts that have changed, which it takes.
+void storeWatch(Database& db, WatchState& state);
+
+// Oldest first.
+[[nodiscard]] std::vector<Alert> readAlerts(Database& db, const AlertFilter& filter);
+
+}  // namespace tidemark
