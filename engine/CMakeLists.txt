@@ -3,7 +3,8 @@ tidemark_library(model model
   PUBLIC fmt::fmt
   PRIVATE absl::strings absl::time PkgConfig::toml PkgConfig::xxhash)
 tidemark_library(windowing windowing
-  PUBLIC tidemark_model absl::flat_hash_map absl::flat_hash_set)
+  PUBLIC tidemark_model absl::btree absl::flat_hash_map absl::flat_hash_set absl::function_ref
+         absl::inlined_vector)
 tidemark_library(input input
   PUBLIC tidemark_model
   PRIVATE absl::flat_hash_map absl::strings PkgConfig::zstd simdjson::simdjson Threads::Threads

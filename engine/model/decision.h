@@ -57,8 +57,11 @@ struct PaneChange {
   Totals before;
   Totals after;
   bool open = false;  // the change goes out with the window's next revision, not at once
+  RevisionKind kind = RevisionKind::Recompute;  // of the revision, if it is written at once
 
-  static auto packed(auto& self) { return std::tie(self.pane, self.before, self.after, self.open); }
+  static auto packed(auto& self) {
+    return std::tie(self.pane, self.before, self.after, self.open, self.kind);
+  }
 };
 
 // Some entries that met the same end, and a phrase for it: "past the cutoff, so not applied".

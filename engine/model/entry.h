@@ -33,7 +33,7 @@ struct Entry {
   std::string detail;  // a sentence about this entry
   std::optional<std::string> eventId;
   std::optional<Time> eventTime;
-  std::optional<Window> window;
+  std::optional<Window> window;  // the earliest, if they slide; none if they are sessions
   std::optional<Key> key;
   std::optional<Decimal> amount;
   std::optional<Time> arrivedAt;
@@ -65,6 +65,7 @@ struct Proposal {
   Pane pane;
   Totals before;
   Totals after;
+  TimeRange eventTime;  // of its entries
 };
 
 }  // namespace tidemark

@@ -75,6 +75,9 @@ struct Reconciliation {
   Balance total;
   std::vector<std::string> keyFields;  // what the rows' keys are made of
   std::vector<PaneBalance> rows;       // by window, then key
+  // Of sliding windows, the total takes only those that lie end to end. If none do, or the rows are
+  // someone else's, it has each event once for each of its windows.
+  bool totalRepeatsEvents = false;
   // In neither side of the sum, as a batch job would leave them out too.
   std::int64_t copies = 0;      // entries whose id another record of the window has
   std::int64_t unreadable = 0;  // pending entries with no readable event time or amount

@@ -15,6 +15,10 @@ struct Hash128 {
 
   bool operator==(const Hash128&) const = default;
   static auto packed(auto& self) { return std::tie(self.high, self.low); }
+  template <class Hash>
+  friend Hash AbslHashValue(Hash hash, const Hash128& value) {
+    return Hash::combine(std::move(hash), value.low);
+  }
 };
 
 [[nodiscard]] std::uint64_t hash64(std::string_view bytes, std::uint64_t seed = 0);

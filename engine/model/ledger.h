@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/hash.h"
 #include "engine/model/health.h"
 #include "engine/model/record.h"
 
@@ -21,9 +22,37 @@ struct Hold {
   std::string detail;  // empty for an invalid record, whose cause says it
 };
 
-struct PaneDelta {
-  Pane pane;
-  Totals delta;
+// A quarantined event, as far as results depend on it.
+struct HeldEvent {
+  EntryId entry = 0;
+  Key key;
+  Time time;
+  Decimal amount;
+  std::optional<Hash128> value;  // of fields.distinct
+
+  [[nodiscard]] Totals totals() const { return {1, amount}; }
+};
+
+// A value of fields.distinct, at an event time.
+struct Sighting {
+  Hash128 value;
+  Time at;
+};
+
+// A session as it closed: of counted records only, so that no decision can take it apart.
+struct CountedSession {
+  Window window;
+  Totals totals;
+};
+
+// What one run of the schedule does.
+struct ScheduledRun {
+  Time clock;
+  std::vector<EntryId> entries;
+  Totals totals;
+  std::vector<Window> windows;  // that the entries are filed under
+  RevisionId firstRevision = 0;
+  std::int64_t revisions = 0;
 };
 
 struct Checkpoint {
@@ -43,11 +72,17 @@ class Ledger {
 
   virtual void quarantine(const Record& record, const RawRecord& raw, const Hold& hold) = 0;
   [[nodiscard]] virtual std::map<Window, Backlog> backlog() = 0;
-  // The scheduled recompute: marks these windows' pending too_late entries as applied, and returns
-  // what they add. The engine then writes one revision for each, starting at `firstRevision`.
-  [[nodiscard]] virtual std::vector<PaneDelta> applyTooLate(const std::vector<Window>& windows,
-                                                            Time clock,
-                                                            RevisionId firstRevision) = 0;
+  // The pending too_late entries that are filed under a window.
+  [[nodiscard]] virtual std::vector<HeldEvent> tooLate(Window window) = 0;
+  // Audits the run, and marks its entries as applied. The engine writes the revisions next.
+  virtual void recordRun(ScheduledRun run) = 0;
+  [[nodiscard]] virtual std::vector<HeldEvent> applied(const Key& key, TimeRange eventTime) = 0;
+
+  // These are filed by the start of a shelf: see WindowGrid::shelfOf. Both are of counted records.
+  virtual void addSightings(Time shelf, const Key& key, std::span<const Sighting> sightings) = 0;
+  [[nodiscard]] virtual std::vector<Sighting> sightings(Time shelf, const Key& key) = 0;
+  virtual void addSession(Time shelf, const Key& key, const CountedSession& session) = 0;
+  [[nodiscard]] virtual std::vector<CountedSession> sessions(Time shelf, const Key& key) = 0;
 
   // A window's ids are logged while it is open and sealed when it closes. Those that come after
   // that are added one by one.

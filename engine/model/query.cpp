@@ -14,7 +14,7 @@ EntryFilter entriesOf(const EntryGroup& group) {
 EntryFilter entriesOf(const Proposal& proposal) {
   return {.reasons = {Reason::TooLate, Reason::PastCutoff},
           .status = EntryStatus::Pending,
-          .eventTime = proposal.pane.window,
+          .eventTime = proposal.eventTime,
           .key = matchOf(proposal.pane.key)};
 }
 

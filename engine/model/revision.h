@@ -27,6 +27,7 @@ struct Totals {
   friend Totals operator-(Totals a, Totals b) {
     return {a.count - b.count, a.sum - b.sum, a.distinct - b.distinct};
   }
+  [[nodiscard]] Totals withoutDistinct() const { return {count, sum}; }
   Totals& operator+=(Totals other) { return *this = *this + other; }
   bool operator==(const Totals&) const = default;
   static auto packed(auto& self) { return std::tie(self.count, self.sum, self.distinct); }
@@ -88,6 +89,7 @@ struct Frontiers {
   Time cutoff = kDistantPast;
   Time expired = kDistantPast;
   Time ended = kDistantPast;  // closed by the end of an input, ahead of the watermark
+  Time sealed = kDistantPast;  // ids filed under windows that end by then have left memory
 
   [[nodiscard]] Stage stageOf(Window window) const {
     if (window.to > complete) return Stage::Open;
@@ -96,7 +98,7 @@ struct Frontiers {
     return window.to > expired ? Stage::PastCutoff : Stage::Expired;
   }
   static auto packed(auto& self) {
-    return std::tie(self.complete, self.closed, self.cutoff, self.expired, self.ended);
+    return std::tie(self.complete, self.closed, self.cutoff, self.expired, self.ended, self.sealed);
   }
 };
 

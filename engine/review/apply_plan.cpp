@@ -38,9 +38,7 @@ AuditId applyPlan(Database& db, StoreLedger& ledger, Engine& engine, const Reque
     if (step.claimsId && step.row->eventId)
       engine.remember(*step.row->hashedId(), *step.row->window);
   }
-  for (const PaneChange& change : plan.changes) {
-    engine.adjust({change.pane, change.after - change.before}, audit);
-  }
+  engine.apply(plan.changes, audit);
   for (const auto& [reason, window] : plan.groups) ledger.groups().markChanged(reason, window);
   const std::int64_t takenBack = request.undoes ? plan.effect.rejected.count : 0;
   engine.entriesDecided(plan.effect.applied.count - takenBack);

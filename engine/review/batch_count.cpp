@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/review/pane_sums.h"
 #include "engine/review/snapshot_engine.h"
 #include "engine/review/stored_records.h"
 #include "engine/store/revision_table.h"
@@ -16,47 +17,60 @@ namespace {
 class BatchCounter {
  public:
   BatchCounter(Database& db, TimeRange windows)
-      : db_(db), windows_(windows), snapshot_(db), records_(db) {}
+      : db_(db),
+        snapshot_(db),
+        windows_(windows),
+        events_(WindowGrid(pipeline().window).widen(windows)),
+        records_(db),
+        edit_(snapshot_.engine.edit()),
+        rows_(pipeline().window) {}
 
   // A record that took its id counts for certain, so those come first and the doubtful ones last.
   void count(const Progress& progress) {
     const EntryId lastEntry = lastEntryId(db_);
     std::size_t seen = 0;
-    visitEntryRows(db_, {.eventTime = windows_}, [&](const EntryRow& row) {
+    visitEntryRows(db_, {.eventTime = events_}, [&](const EntryRow& row) {
       if (progress && seen++ % kProgressEvery == 0) {
         progress("Reading the entries", ratioOf(row.id, lastEntry));
       }
       addEntry(row);
     });
-    records_.visitBlocks(blocksWithEventsIn(db_, windows_), progress,
+    records_.visitBlocks(blocksWithEventsIn(db_, events_), progress,
                          [this](const JournalRecord& stored) { addRecord(stored); });
     finishWindowsBefore(INT64_MAX);
     addUnconfirmedDuplicates(progress);
   }
 
   Reconciliation result(const std::vector<KeyMatch>& key) {
-    visitResults(db_, {.windows = windows_}, {}, {}, [this](const Result& result) {
-      rows_[result.latest.pane][Share::Published] = result.latest.totals;
+    visitResults(db_, {.windows = events_}, {}, {}, [this](const Result& result) {
+      const Totals totals = result.latest.totals.withoutDistinct();
+      Balance& balance = rows_.ofPane(result.latest.pane);
+      balance[Share::Published] += totals;
+      if (result.state == ResultState::Provisional)
+        balance[Share::Unpublished] += Totals() - totals;
     });
-    for (auto& [pane, balance] : rows_) {
-      if (!keyMatches(pane.key, key)) continue;
-      if (snapshot_.engine.stageOf(pane.window) < Stage::Closed) {
-        balance[Share::Unpublished] = snapshot_.engine.totalsOf(pane) - balance[Share::Published];
+    snapshot_.engine.openPanes().visitAll([this](const Pane& pane, Totals totals) {
+      if (!pane.window.overlaps(events_)) return;
+      rows_.ofPane(pane)[Share::Unpublished] += totals.withoutDistinct();
+    });
+    for (const auto& [pane, balance] : rows_.take()) {
+      if (pane.window.overlaps(windows_) && keyMatches(pane.key, key)) {
+        found_.rows.push_back({pane, balance});
       }
-      found_.rows.push_back({pane, balance});
     }
     std::ranges::sort(found_.rows, {}, &PaneBalance::pane);
     for (const auto& [group, summary] : snapshot_.ledger.groups().summaries()) {
       if (!summary.window) found_.unreadable += summary.totals.count;
     }
-    found_.keyFields = snapshot_.engine.pipeline().fields.keys;
+    found_.keyFields = pipeline().fields.keys;
     return std::move(found_);
   }
 
  private:
   // An entry that has not passed the duplicate check, or a duplicate with no first copy in sight.
   struct Doubtful {
-    Pane pane;
+    Key key;
+    Time time;
     Totals totals;
     HashedId id;
     Share share = Share::Unexplained;
@@ -66,20 +80,20 @@ class BatchCounter {
     std::vector<Doubtful> entries;
   };
 
-  std::optional<Share> shareOf(const EntryRow& row) const {
+  [[nodiscard]] const Pipeline& pipeline() const { return snapshot_.engine.pipeline(); }
+
+  std::optional<Share> shareOf(const EntryRow& row) {
     if (row.status == EntryStatus::Applied) return std::nullopt;  // it is in the published value
     if (row.status == EntryStatus::Rejected) return Share::Rejected;
-    if (row.reason == Reason::TooLate &&
-        snapshot_.engine.stageOf(*row.window) >= Stage::PastCutoff) {
+    if (row.reason == Reason::TooLate && edit_->standingOf(*row.key, *row.eventTime).overdue) {
       return Share::PastCutoff;
     }
     return named<Share>(nameOf(row.reason));
   }
 
   void addEntry(const EntryRow& row) {
-    const Pipeline& pipeline = snapshot_.engine.pipeline();
     if (!row.window || (!row.key && row.reason != Reason::Invalid)) return;  // or a heartbeat
-    if (row.reason == Reason::Invalid && !row.ownsId && !row.amount && pipeline.hasAmounts()) {
+    if (row.reason == Reason::Invalid && !row.ownsId && !row.amount && pipeline().hasAmounts()) {
       if (row.status == EntryStatus::Pending) ++found_.unreadable;
       return;
     }
@@ -87,46 +101,41 @@ class BatchCounter {
       ++found_.copies;
       return;
     }
-    const Pane pane{
-        *row.window,
-        row.key.value_or(makeKey(std::vector<std::string>(pipeline.fields.keys.size())))};
+    const Key key =
+        row.key.value_or(makeKey(std::vector<std::string>(pipeline().fields.keys.size())));
     const std::optional<HashedId> id = row.hashedId();
     const std::optional<Share> share = shareOf(row);
     if (id && !row.ownsId && share) {
-      idsOf(pane.window).entries.push_back({pane, row.totals(), *id, *share});
+      idsOf(*row.eventTime).entries.push_back({key, *row.eventTime, row.totals(), *id, *share});
       return;
     }
-    if (id) idsOf(pane.window).counted.insert(*id);
-    if (share) rows_[pane][*share] += row.totals();
+    if (id) idsOf(*row.eventTime).counted.insert(*id);
+    if (share) rows_.ofEvent(key, *row.eventTime)[*share] += row.totals();
     // The batch side takes the payload's word, not the row's.
     const Record record = records_.decode(entryRecord(db_, row.id));
-    if (record.kind == RecordKind::Event)
-      addToBatch(record);
-    else
-      rows_[pane].batch += {1, record.amount.value_or(Decimal())};
+    if (record.kind == RecordKind::Event) return addToBatch(record);
+    rows_.ofEvent(key, *row.eventTime).batch += {1, record.amount.value_or(Decimal())};
   }
 
   void addRecord(const JournalRecord& stored) {
     finishWindowsBefore(stored.block);
     const Record& record = stored.record;
-    if (record.kind != RecordKind::Event || !windows_.contains(*record.eventTime)) return;
+    if (record.kind != RecordKind::Event || !events_.contains(*record.eventTime)) return;
     if (stored.fate == Fate::Quarantined && entryOfRecord(db_, stored.number)) return;
     if (!record.id) return addToBatch(record);
-    const Window window = snapshot_.engine.windowOf(*record.eventTime);
-    if (!idsOf(window).counted.insert(*record.id).second) return;
+    if (!idsOf(*record.eventTime).counted.insert(*record.id).second) return;
     if (stored.fate != Fate::Duplicate) return addToBatch(record);
     strays_.push_back(
-        {{window, Key(record.key)}, {1, record.amount.value_or(Decimal())}, *record.id});
+        {Key(record.key), *record.eventTime, {1, record.amount.value_or(Decimal())}, *record.id});
   }
 
   void addToBatch(const Record& event) {
-    pane_.window = snapshot_.engine.windowOf(*event.eventTime);
-    pane_.key = event.key;
-    rows_[pane_].batch += {1, event.amount.value_or(Decimal())};
+    rows_.ofEvent(event.key, *event.eventTime).batch += {1, event.amount.value_or(Decimal())};
   }
 
   // A window's ids are dropped after its last block, so memory does not grow with the range.
-  WindowIds& idsOf(Window window) {
+  WindowIds& idsOf(Time eventTime) {
+    const Window window = snapshot_.engine.windowOf(eventTime);
     const auto [ids, added] = ids_.try_emplace(window);
     if (added) finishAfter_.emplace(lastBlockWithEventsIn(db_, window), window);
     return ids->second;
@@ -140,8 +149,9 @@ class BatchCounter {
           ++found_.copies;
           continue;
         }
-        rows_[entry.pane].batch += entry.totals;
-        rows_[entry.pane][entry.share] += entry.totals;
+        Balance& balance = rows_.ofEvent(entry.key, entry.time);
+        balance.batch += entry.totals;
+        balance[entry.share] += entry.totals;
       }
     }
   }
@@ -161,16 +171,17 @@ class BatchCounter {
       if (row.ownsId && row.eventId) sought.erase(*row.hashedId());
     });
     for (const Doubtful& stray : strays_) {
-      if (sought.contains(stray.id)) rows_[stray.pane].batch += stray.totals;
+      if (sought.contains(stray.id)) rows_.ofEvent(stray.key, stray.time).batch += stray.totals;
     }
   }
 
   Database& db_;
-  TimeRange windows_;
   SnapshotEngine snapshot_;
+  TimeRange windows_;
+  TimeRange events_;  // of those windows
   StoredRecords records_;
-  absl::flat_hash_map<Pane, Balance> rows_;
-  Pane pane_;  // reused, so that counting does not allocate
+  std::unique_ptr<Edit> edit_;  // only asked how entries stand
+  PaneSums<Balance> rows_;
   std::map<Window, WindowIds> ids_;
   std::multimap<BlockId, Window> finishAfter_;
   std::vector<Doubtful> strays_;

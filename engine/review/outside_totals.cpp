@@ -49,7 +49,7 @@ class OutsideTotalsReader {
     for (Cells cells = takeRow(); !cells.empty(); cells = takeRow()) addRow(cells);
     Window before{kDistantPast, kDistantPast};
     for (const auto& [pane, totals] : totals_.rows) {
-      if (pane.window != before && pane.window.from < before.to) {
+      if (tumbles() && pane.window != before && pane.window.from < before.to) {
         throw UsageError("{} has overlapping periods, from {} and from {}.", path_,
                          describeTime(before.from), describeTime(pane.window.from));
       }
@@ -59,6 +59,8 @@ class OutsideTotalsReader {
   }
 
  private:
+  [[nodiscard]] bool tumbles() const { return pipeline_.window.type == WindowType::Tumbling; }
+
   // The next row that is not blank, or none at the end.
   Cells takeRow() {
     while (!rest_.empty()) {
@@ -100,6 +102,12 @@ class OutsideTotalsReader {
     totals_.hasTimes = start_ || day_;
     totals_.hasCounts = count_.has_value();
     totals_.hasSums = sum_.has_value();
+    if (grid_.slides() ? !start_ : grid_.hasSessions() && totals_.hasTimes && !(start_ && end_)) {
+      throw UsageError(
+          "{} needs a row for each window, with {}: {} windows do not add up to other periods.",
+          path_, grid_.slides() ? "window_start" : "window_start and window_end",
+          nameOf(pipeline_.window.type));
+    }
     if (!count_ && !sum_) {
       throw UsageError(
           "{} needs a column named count or sum, and may have window_start, window_end or date, "
@@ -124,6 +132,10 @@ class OutsideTotalsReader {
     const std::size_t column = start_ ? *start_ : *day_;
     const TimeZone& zone = start_ ? pipeline_.fields.timeZone : pipeline_.window.timeZone;
     Window period{.from = timeIn(cells, column, zone)};
+    if (!tumbles()) {
+      period.to = end_ ? timeIn(cells, *end_, zone) : period.from + pipeline_.window.size;
+      return period;
+    }
     if (!start_)
       period.to = zone.fromLocal(zone.toLocal(period.from) + std::chrono::days(1));
     else

@@ -15,7 +15,9 @@ struct OutsideTotals {
   bool hasTimes = false;               // if not, each row's window is all of time
   bool hasCounts = false;
   bool hasSums = false;
-  std::map<Pane, Totals> rows;  // their windows are whole windows of ours, and never overlap
+  // If ours tumble, their periods are made of whole windows and never overlap. If not, each is one
+  // window.
+  std::map<Pane, Totals> rows;
 };
 
 // Reads a CSV file with a header. Throws UsageError, naming the line and the column.

@@ -3,7 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
-#include <map>
+#include <numeric>
 
 #include "engine/model/hash.h"
 #include "engine/model/packing.h"
@@ -34,15 +34,14 @@ std::string whyNotApproved(Reason reason) {
 class Planner {
  public:
   Planner(Database& db, Engine& engine, const Request& request)
-      : db_(db), engine_(engine), request_(request), rival_(request.rival) {}
+      : db_(db), engine_(engine), request_(request), edit_(engine.edit()), rival_(request.rival) {}
 
   Plan plan(const Progress& progress) {
     checkPreconditions();
-    for (std::size_t at = 0; at < request_.entries.size(); ++at) {
-      reportNowAndThen(progress, "Working out the effect", at, request_.entries.size());
-      const std::optional<EntryRow> row = findEntryRow(db_, request_.entries[at]);
-      if (!row) throw Refusal("There is no entry {}. Nothing was changed.", request_.entries[at]);
-      planEntry(*row, at);
+    std::size_t done = 0;
+    for (const std::size_t at : planningOrder()) {
+      reportNowAndThen(progress, "Working out the effect", done++, request_.entries.size());
+      planEntry(rowAt(at), at);
     }
     for (const Repair& repair : request_.repairs) planRepair(repair);
     finish();
@@ -76,16 +75,34 @@ class Planner {
     }
   }
 
+  EntryRow rowAt(std::size_t at) {
+    std::optional<EntryRow> row = findEntryRow(db_, request_.entries[at]);
+    if (!row) throw Refusal("There is no entry {}. Nothing was changed.", request_.entries[at]);
+    return std::move(*row);
+  }
+
+  // As they came; but for sessions the latest first, as Edit asks.
+  std::vector<std::size_t> planningOrder() {
+    std::vector<std::size_t> order(request_.entries.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (engine_.pipeline().window.type != WindowType::Session) return order;
+    std::vector<std::optional<Time>> times;
+    times.reserve(order.size());
+    for (const std::size_t at : order) {
+      times.push_back(request_.rereadings.empty() ? rowAt(at).eventTime
+                                                  : request_.rereadings.at(at).values.eventTime);
+    }
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t at) { return times[at]; });
+    return order;
+  }
+
   void planEntry(const EntryRow& row, std::size_t at) {
     if (request_.action == Action::Undo) return undo(row);
     if (row.status != EntryStatus::Pending) return skipDecided(row);
     switch (request_.action) {
-      case Action::Reject:
-      case Action::CutoffReject:
-        plan_.effect.rejected += row.totals();
-        addStep(row, EntryStatus::Rejected);
-        return;
-      case Action::CutoffApprove: return approveOverdue(row);
+      case Action::Reject: return reject(row);
+      case Action::CutoffApprove:
+      case Action::CutoffReject: return decideOverdue(row);
       case Action::Retry:
         if (row.reason != Reason::Invalid) return skip(row, "not invalid, so there is no retry");
         return reread(row, request_.rereadings.at(at));
@@ -100,18 +117,25 @@ class Planner {
       if (engine_.isFuture(*row.eventTime)) return skip(row, "still ahead of the clock");
       return admit(row, row);
     }
-    if (row.reason != Reason::TooLate || engine_.stageOf(*row.window) >= Stage::PastCutoff) {
-      return skip(row, whyNotApproved(row.reason));
-    }
+    if (row.reason != Reason::TooLate) return skip(row, whyNotApproved(row.reason));
+    const Standing standing = edit_->standingOf(*row.key, *row.eventTime);
+    if (standing.waiting) return skip(row, "waiting for its session to close");
+    if (standing.overdue) return skip(row, whyNotApproved(row.reason));
     apply(row);
     addStep(row, EntryStatus::Applied);
   }
 
-  // The entries were overdue when they were chosen, but one may have been amended since.
-  void approveOverdue(const EntryRow& row) {
-    if (!row.ownsId || engine_.stageOf(*row.window) < Stage::PastCutoff) {
-      return skip(row, "no longer part of a proposal");
+  void reject(const EntryRow& row) {
+    plan_.effect.rejected += row.totals();
+    addStep(row, EntryStatus::Rejected);
+  }
+
+  // An entry may have been amended since it was chosen.
+  void decideOverdue(const EntryRow& row) {
+    if (!row.ownsId || !edit_->isProposed(*row.key, *row.eventTime)) {
+      return skip(row, "not part of a proposal");
     }
+    if (request_.action == Action::CutoffReject) return reject(row);
     apply(row);
     addStep(row, EntryStatus::Applied);
   }
@@ -131,6 +155,7 @@ class Planner {
     row.key = again.values.key;
     row.amount = again.values.amount;
     row.eventId = again.values.eventId;
+    row.distinct = again.values.distinct;
     row.ownsId = old.ownsId && row.eventId == old.eventId;
     admit(old, std::move(row));
   }
@@ -138,8 +163,9 @@ class Planner {
   // The table of fates from `future` down, for an event that comes in by a decision.
   void admit(const EntryRow& old, EntryRow row) {
     if (engine_.isFuture(*row.eventTime)) return hold(old, std::move(row), Reason::Future);
-    const Stage stage = engine_.stageOf(*row.window);
-    if (stage == Stage::Expired) return hold(old, std::move(row), Reason::Expired);
+    if (engine_.stageOfEvent(*row.key, *row.eventTime) == Stage::Expired) {
+      return hold(old, std::move(row), Reason::Expired);
+    }
     if (const std::optional<HashedId> first = row.ownsId ? std::nullopt : firstCopyOf(row)) {
       if (first->fingerprint == row.hashedId()->fingerprint) {
         plan_.effect.duplicates += row.totals();
@@ -153,8 +179,12 @@ class Planner {
       return;
     }
     row.ownsId = true;
-    if (stage == Stage::PastCutoff) {
+    const Standing standing = edit_->standingOf(*row.key, *row.eventTime);
+    if (standing.overdue) {
       hold(old, std::move(row), Reason::PastCutoff);
+    } else if (standing.waiting) {
+      hold(old, std::move(row), Reason::TooLate);
+      plan_.steps.back().detail = "It can be applied once its session has closed.";
     } else {
       apply(row);
       addStep(old, EntryStatus::Applied).row = std::make_unique<EntryRow>(std::move(row));
@@ -188,7 +218,7 @@ class Planner {
     if (row.decision != request_.undoes || row.status == EntryStatus::Pending) return;
     if (row.status == EntryStatus::Applied) {
       plan_.effect.rejected += row.totals();
-      deltas_[{*row.window, *row.key}] += Totals() - row.totals();
+      edit_->remove(row.event());
       addStep(row, EntryStatus::Rejected);
       return;
     }
@@ -198,7 +228,7 @@ class Planner {
     // own.
     const bool late = row.reason == Reason::TooLate || row.reason == Reason::PastCutoff;
     const Stage needed = row.reason == Reason::TooLate ? Stage::Closed : Stage::PastCutoff;
-    if (late && (!row.ownsId || engine_.stageOf(*row.window) < needed)) {
+    if (late && (!row.ownsId || engine_.stageOfEvent(*row.key, *row.eventTime) < needed)) {
       giveReason(step, row, Reason::Future);
       step.detail = "It was amended and then reopened. Approving it checks it again.";
     }
@@ -206,7 +236,7 @@ class Planner {
 
   void apply(const EntryRow& row) {
     plan_.effect.applied += row.totals();
-    deltas_[{*row.window, *row.key}] += row.totals();
+    edit_->add(row.event());
   }
 
   EntryStep& addStep(const EntryRow& old, EntryStatus status) {
@@ -236,7 +266,7 @@ class Planner {
     if (latestRevisionId(db_, repair.pane) != repair.base) {
       throw Refusal("A result changed while it was being rebuilt. Nothing was changed. Try again.");
     }
-    deltas_[repair.pane] += repair.delta;
+    edit_->repair(repair.pane, repair.delta);
     ++plan_.effect.repairs;
   }
 
@@ -246,16 +276,13 @@ class Planner {
       seen.put(step.id);
       seen.put(step.status);
     }
-    for (const auto& [pane, delta] : deltas_) {
-      if (delta == Totals()) continue;
-      const Stage stage = engine_.stageOf(pane.window);
-      const Totals before = engine_.totalsOf(pane);
-      plan_.changes.push_back({pane, before, before + delta, stage < Stage::Closed});
-      if (stage >= Stage::Closed) ++plan_.effect.revisions;
-      seen.put(pane);
-      seen.put(delta);
+    plan_.changes = edit_->changes();
+    for (const PaneChange& change : plan_.changes) {
+      if (!change.open) ++plan_.effect.revisions;
+      seen.put(change.pane);
+      seen.put((change.after - change.before).withoutDistinct());
       // Past the cutoff a person signs for the value itself. Before it, values move on their own.
-      if (stage >= Stage::PastCutoff) seen.put(before);
+      if (change.kind == RevisionKind::Approved) seen.put(change.before);
     }
     seen.put(request_.newPipeline);
     plan_.digest = hash64(seen.take(), static_cast<std::uint64_t>(request_.action));
@@ -264,8 +291,8 @@ class Planner {
   Database& db_;
   Engine& engine_;
   const Request& request_;
+  std::unique_ptr<Edit> edit_;
   Plan plan_;
-  std::map<Pane, Totals> deltas_;
   absl::flat_hash_set<HashedId, ById, ById> claimed_;
   std::optional<AuditId> rival_;
   std::string rivalName_;

@@ -3,80 +3,117 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "engine/model/hash.h"
 #include "engine/model/packing.h"
 #include "engine/model/text.h"
 #include "engine/review/request.h"
+#include "engine/review/snapshot_engine.h"
 #include "engine/store/audit_table.h"
-#include "engine/store/catalog.h"
-#include "engine/store/pending_groups.h"
-#include "engine/store/revision_table.h"
 
 namespace tidemark {
 namespace {
 
-struct Overdue {
-  std::vector<EntryId> entries;  // ascending
-  Totals totals;
+using Overdue = std::map<Pane, std::vector<HeldEvent>>;  // each by entry id
+
+// Entries are read in batches, so that a page of proposals need not hold them all. No proposal has
+// entries of two batches.
+class ProposalReader {
+ public:
+  explicit ProposalReader(Database& db) : db_(db), grid_(currentPipeline(db).pipeline.window) {
+    const Time cutoff = storedHealth(db).frontiers.cutoff;
+    for (const auto& [group, summary] : PendingGroups(db).summaries()) {
+      const auto reason = std::get<Reason>(group);
+      if (reason != Reason::TooLate && reason != Reason::PastCutoff) continue;
+      if (grid_.fateWindowOf(*summary.firstEvent).to > cutoff) continue;
+      // The minute that a session's entry is filed under may lie in several periods.
+      for (Time time = *summary.firstEvent; time <= *summary.lastEvent;
+           time = grid_.hasSessions() ? batchOf(time).to : kDistantFuture) {
+        batches_[batchOf(time)].emplace(reason, summary.window->to);
+      }
+    }
+  }
+
+  [[nodiscard]] auto batches() const { return std::views::keys(batches_); }
+  [[nodiscard]] TimeRange batchOf(Time eventTime) {
+    return grid_.hasSessions() ? grid_.periodOf(eventTime) : grid_.windowOf(eventTime);
+  }
+
+  [[nodiscard]] Overdue overdueIn(TimeRange batch) {
+    Overdue byPane;
+    const auto found = batches_.find(batch);
+    if (found == batches_.end()) return byPane;
+    const std::unique_ptr<Edit> edit = newEdit();
+    std::vector<HeldEvent> events;
+    for (const auto& [reason, windowEnd] : found->second) {
+      visitPendingRows(db_, reason, windowEnd, [&](const EntryRow& row) {
+        if (batch != batchOf(*row.eventTime) || !edit->isProposed(*row.key, *row.eventTime)) return;
+        edit->add(events.emplace_back(row.event()));
+      });
+    }
+    std::ranges::sort(events, {}, &HeldEvent::entry);
+    for (HeldEvent& event : events) {
+      byPane[{edit->windowOf(event.key, event.time), event.key}].push_back(std::move(event));
+    }
+    return byPane;
+  }
+
+  // The id starts with the first entry's, so that a stale one can still be followed to its pane.
+  [[nodiscard]] Proposal proposalOf(const Pane& pane, const std::vector<HeldEvent>& events) {
+    const std::unique_ptr<Edit> edit = newEdit();
+    TimeRange eventTime{kDistantFuture, kDistantPast};
+    Packer seen;
+    for (const HeldEvent& event : events) {
+      edit->add(event);
+      seen.put(event.entry);
+      eventTime = {std::min(eventTime.from, event.time),
+                   std::max(eventTime.to, event.time + Duration(1))};
+    }
+    const PaneChange change = edit->outcomeOf(pane);
+    seen.put(change);
+    const auto digest = static_cast<std::uint32_t>(hash64(seen.take()));
+    return {fmt::format("{}-{:08x}", events.front().entry, digest), pane, change.before,
+            change.after, eventTime};
+  }
+
+ private:
+  std::unique_ptr<Edit> newEdit() {
+    if (!snapshot_) snapshot_.emplace(db_);
+    return snapshot_->engine.edit();
+  }
+
+  Database& db_;
+  WindowGrid grid_;
+  std::map<TimeRange, std::set<std::pair<Reason, Time>>> batches_;
+  std::optional<SnapshotEngine> snapshot_;  // not worth loading while nothing is overdue
 };
-
-std::set<Window> overdueWindows(Database& db) {
-  const Time cutoff = storedHealth(db).frontiers.cutoff;
-  std::set<Window> windows;
-  for (const auto& [group, summary] : PendingGroups(db).summaries()) {
-    const auto reason = std::get<Reason>(group);
-    const bool late = reason == Reason::TooLate || reason == Reason::PastCutoff;
-    if (late && summary.window->to <= cutoff) windows.insert(*summary.window);
-  }
-  return windows;
-}
-
-std::map<Key, Overdue> overdueIn(Database& db, Window window) {
-  std::map<Key, Overdue> byKey;
-  for (const Reason reason : {Reason::TooLate, Reason::PastCutoff}) {
-    visitPendingRows(db, reason, window.to, [&](const EntryRow& row) {
-      Overdue& overdue = byKey[row.key.value_or(Key())];
-      overdue.entries.push_back(row.id);
-      overdue.totals += row.totals();
-    });
-  }
-  for (auto& [key, overdue] : byKey) std::ranges::sort(overdue.entries);
-  return byKey;
-}
-
-// The id starts with the first entry's, so that a stale one can still be followed to its pane.
-Proposal proposalOf(Database& db, const Pane& pane, const Overdue& overdue) {
-  const RevisionId latest = latestRevisionId(db, pane);
-  const Totals before = latest == 0 ? Totals() : revisionById(db, latest).totals;
-  const auto digest =
-      static_cast<std::uint32_t>(hash64(pack(overdue.entries) + pack(overdue.totals), latest));
-  return {fmt::format("{}-{:08x}", overdue.entries.front(), digest), pane, before,
-          before + overdue.totals};
-}
 
 }  // namespace
 
 std::int64_t countProposals(Database& db) {
+  ProposalReader reader(db);
   std::int64_t count = 0;
-  for (const Window window : overdueWindows(db)) count += std::ssize(overdueIn(db, window));
+  for (const TimeRange batch : reader.batches()) count += std::ssize(reader.overdueIn(batch));
   return count;
 }
 
 void visitProposals(Database& db, Page page, const Visitor<Proposal>& visit) {
-  for (const Window window : overdueWindows(db)) {
-    for (const auto& [key, overdue] : overdueIn(db, window)) {
+  ProposalReader reader(db);
+  for (const TimeRange batch : reader.batches()) {
+    for (const auto& [pane, events] : reader.overdueIn(batch)) {
       if (page.offset-- > 0) continue;
       if (page.limit-- == 0) return;
-      visit(proposalOf(db, {window, key}, overdue));
+      visit(reader.proposalOf(pane, events));
     }
   }
 }
 
 std::vector<EntryId> entriesOfProposals(Database& db, const std::vector<std::string>& ids) {
-  const Time cutoff = storedHealth(db).frontiers.cutoff;
-  std::map<Window, std::map<Key, Overdue>> byWindow;
+  ProposalReader reader(db);
+  std::map<TimeRange, Overdue> byBatch;
+  absl::flat_hash_map<EntryId, const Overdue::value_type*> proposalOfEntry;
   std::vector<EntryId> entries;
   for (const std::string& id : ids) {
     EntryId first = 0;
@@ -86,23 +123,25 @@ std::vector<EntryId> entriesOfProposals(Database& db, const std::vector<std::str
       throw Refusal("Proposal {} is no longer pending. {}", printable(id),
                     describeRival(auditById(db, *row->decision)));
     }
-    const Overdue* overdue = nullptr;
-    if (row && row->window && row->key && row->window->to <= cutoff) {
-      if (!byWindow.contains(*row->window)) byWindow[*row->window] = overdueIn(db, *row->window);
-      overdue = &byWindow[*row->window][*row->key];
+    if (row && row->eventTime && !byBatch.contains(reader.batchOf(*row->eventTime))) {
+      const TimeRange batch = reader.batchOf(*row->eventTime);
+      for (const auto& overdue : byBatch[batch] = reader.overdueIn(batch)) {
+        for (const HeldEvent& event : overdue.second) proposalOfEntry[event.entry] = &overdue;
+      }
     }
-    if (overdue == nullptr || overdue->entries.empty()) {
+    if (!proposalOfEntry.contains(first)) {
       throw Refusal("There is no proposal {}. `tidemark cutoff list` shows them.", printable(id));
     }
-    const Proposal now = proposalOf(db, {*row->window, *row->key}, *overdue);
+    const auto& [pane, events] = *proposalOfEntry[first];
+    const Proposal now = reader.proposalOf(pane, events);
     if (now.id != id) {
       throw Refusal(
           "Proposal {} is stale. Its window and key now have proposal {}, of {}, from {} to {}. "
           "Look at that one before you decide it.",
-          printable(id), now.id, countOf(overdue->totals.count, "entry", "entries"),
+          printable(id), now.id, countOf(std::ssize(events), "entry", "entries"),
           describeAmount(now.before.sum), describeAmount(now.after.sum));
     }
-    entries.insert(entries.end(), overdue->entries.begin(), overdue->entries.end());
+    for (const HeldEvent& event : events) entries.push_back(event.entry);
   }
   return entries;
 }

@@ -4,45 +4,85 @@
 
 #include "engine/store/catalog.h"
 #include "engine/store/revision_table.h"
+#include "engine/windowing/distinct_values.h"
 
 namespace tidemark {
 
-const Pane& RawTotals::add(const Record& event) {
-  pane_.window = grid_.windowOf(*event.eventTime);
-  pane_.key = event.key;
-  byPane_[pane_] += {1, event.amount.value_or(Decimal())};
-  return pane_;
+void RawTotals::add(const Record& event) {
+  sums_.ofEvent(event.key, *event.eventTime) += {1, event.amount.value_or(Decimal())};
+  if (event.distinct.empty()) return;
+  sightings_[absl::string_view(event.key.data(), event.key.size())].push_back(
+      {hash128(event.distinct), *event.eventTime});
 }
 
-Totals RawTotals::of(const Pane& pane) const {
-  const auto found = byPane_.find(pane);
-  return found == byPane_.end() ? Totals() : found->second;
+absl::flat_hash_map<Pane, Totals> RawTotals::take() {
+  absl::flat_hash_map<Pane, Totals> byPane = sums_.take();
+  if (sightings_.empty()) return byPane;
+  absl::flat_hash_map<Key, std::vector<Window>> windowsOf;
+  for (const auto& [pane, totals] : byPane) windowsOf[pane.key].push_back(pane.window);
+  for (auto& [key, sightings] : std::exchange(sightings_, {})) {
+    std::vector<Window>& windows = windowsOf[key];
+    std::ranges::sort(windows);
+    const std::vector<std::int64_t> counts = countDistinctIn(windows, std::move(sightings));
+    for (std::size_t at = 0; at < windows.size(); ++at) {
+      byPane[{windows[at], key}].distinct = counts[at];
+    }
+  }
+  return byPane;
 }
 
-std::vector<Repair> findRepairs(Database& db, TimeRange windows, const Progress& progress) {
+namespace {
+
+// The windows that are wanted hold only events in `events`, and `blocks` have all of those.
+std::vector<Repair> compareWithBlocks(Database& db, TimeRange windows, TimeRange events,
+                                      const std::vector<BlockId>& blocks, const Progress& progress) {
+  const Frontiers frontiers = storedHealth(db).frontiers;
   RawTotals raw(currentPipeline(db).pipeline.window);
   const auto add = [&](const Record& record) {
     if (record.kind != RecordKind::Event) db.failDamaged("a counted record cannot be read again");
-    if (windows.contains(*record.eventTime)) raw.add(record);
+    if (events.contains(*record.eventTime)) raw.add(record);
   };
   StoredRecords records(db);
-  records.visitBlocks(blocksWithCountedIn(db, windows), progress, [&](const JournalRecord& stored) {
+  records.visitBlocks(blocks, progress, [&](const JournalRecord& stored) {
     if (stored.counted()) add(stored.record);
   });
-  visitEntryRows(db, {.status = EntryStatus::Applied, .eventTime = windows},
+  visitEntryRows(db, {.status = EntryStatus::Applied, .eventTime = events},
                  [&](const EntryRow& row) { add(records.decode(entryRecord(db, row.id))); });
 
-  absl::flat_hash_map<Pane, Totals> unpublished = raw.all();
+  const auto isWanted = [&](Window window) {
+    return window.overlaps(windows) && frontiers.stageOf(window) == Stage::Closed;
+  };
+  absl::flat_hash_map<Pane, Totals> rebuilt = raw.take();
   std::vector<Repair> repairs;
-  visitResults(db, {.windows = windows}, {}, {}, [&](const Result& result) {
-    const Revision& latest = result.latest;
-    const Totals delta = raw.of(latest.pane) - latest.totals;
-    if (delta != Totals()) repairs.push_back({latest.pane, delta, latest.id});
-    unpublished.erase(latest.pane);
-  });
-  for (const auto& [pane, totals] : unpublished) repairs.push_back({pane, totals});
+  visitResults(db, {.windows = events, .states = {ResultState::Final}}, {}, {},
+               [&](const Result& result) {
+                 const Revision& latest = result.latest;
+                 if (!isWanted(latest.pane.window)) return;
+                 const auto found = rebuilt.extract(latest.pane);
+                 const Totals delta = (found ? found.mapped() : Totals()) - latest.totals;
+                 if (delta != Totals()) repairs.push_back({latest.pane, delta, latest.id});
+               });
+  for (const auto& [pane, totals] : rebuilt) {
+    if (isWanted(pane.window)) repairs.push_back({pane, totals, latestRevisionId(db, pane)});
+  }
   std::ranges::sort(repairs, {}, &Repair::pane);
   return repairs;
+}
+
+}  // namespace
+
+std::vector<Repair> findRepairs(Database& db, TimeRange windows, const Progress& progress) {
+  const Frontiers frontiers = storedHealth(db).frontiers;
+  const WindowGrid grid(currentPipeline(db).pipeline.window);
+  const TimeRange asked = grid.widen(windows);
+  const TimeRange events{std::max(asked.from, grid.widen({.from = frontiers.cutoff}).from),
+                         std::min(asked.to, grid.widen({.to = frontiers.closed}).to)};
+  if (events.to <= events.from) return {};
+  if (compareWithBlocks(db, windows, events, blocksWithCountedIn(db, events), progress).empty()) {
+    return {};
+  }
+  // Something is damaged. It may be the journal's index, which must not spoil a right result.
+  return compareWithBlocks(db, windows, events, allBlocks(db), progress);
 }
 
 }  // namespace tidemark

@@ -2,7 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "engine/model/window_grid.h"
+#include "engine/review/pane_sums.h"
 #include "engine/review/stored_records.h"
 
 namespace tidemark {
@@ -10,18 +10,15 @@ namespace tidemark {
 // What results should be by their raw records: those that were counted, and the applied entries.
 class RawTotals {
  public:
-  explicit RawTotals(const WindowSettings& windows) : grid_(windows) {}
+  explicit RawTotals(const WindowSettings& windows) : sums_(windows) {}
 
-  // The pane of a valid event. The reference lasts until the next call.
-  const Pane& add(const Record& event);
-
-  [[nodiscard]] Totals of(const Pane& pane) const;
-  [[nodiscard]] const absl::flat_hash_map<Pane, Totals>& all() const { return byPane_; }
+  void add(const Record& event);
+  // Leaves it empty.
+  [[nodiscard]] absl::flat_hash_map<Pane, Totals> take();
 
  private:
-  WindowGrid grid_;
-  Pane pane_;  // reused, so that adding does not allocate
-  absl::flat_hash_map<Pane, Totals> byPane_;
+  PaneSums<Totals> sums_;
+  absl::flat_hash_map<Key, std::vector<Sighting>> sightings_;
 };
 
 // A published result that differs from its raw records.
@@ -33,7 +30,8 @@ struct Repair {
   static auto packed(auto& self) { return std::tie(self.pane, self.delta, self.base); }
 };
 
-// Rebuilds the windows that lie in `windows`, which must be closed, from the journal.
+// Rebuilds from the journal the windows that overlap `windows`, are closed, and are not past the
+// cutoff.
 [[nodiscard]] std::vector<Repair> findRepairs(Database& db, TimeRange windows,
                                               const Progress& progress);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/model/error.h"
-#include "engine/model/window_grid.h"
 #include "engine/review/batch_count.h"
 #include "engine/review/outside_totals.h"
 #include "engine/store/catalog.h"
@@ -32,17 +31,21 @@ void narrowToRequest(OutsideTotals& theirs, const ReconcileRequest& request, Tim
   if (!theirs.hasTimes) return;
   if (theirs.rows.empty()) throw UsageError("{} has no totals for that range.", request.against);
   const Time first = theirs.rows.begin()->first.window.from;
-  const Time last = theirs.rows.rbegin()->first.window.to;
+  Time last = first;
+  for (const auto& [pane, totals] : theirs.rows) last = std::max(last, pane.window.to);
   windows = {windows.from == kDistantPast ? first : std::min(windows.from, first),
              windows.to == kDistantFuture ? last : std::max(windows.to, last)};
 }
 
 // Adds our rows up to the size of theirs, and takes theirs for the batch totals.
-void setAgainst(const OutsideTotals& theirs, Reconciliation& ours) {
+void setAgainst(const OutsideTotals& theirs, WindowType type, Reconciliation& ours) {
+  const bool byPeriod = type == WindowType::Tumbling || !theirs.hasTimes;
   std::map<Time, Window> periods;  // by end
+  Window stated{kDistantFuture, kDistantPast};
   std::map<Pane, Balance> rows;
   for (const auto& [pane, totals] : theirs.rows) {
     periods[pane.window.to] = pane.window;
+    stated = {std::min(stated.from, pane.window.from), std::max(stated.to, pane.window.to)};
     rows[pane].batch = totals;
   }
   const auto theirFields = [&](const std::vector<std::string>& all) {
@@ -55,7 +58,9 @@ void setAgainst(const OutsideTotals& theirs, Reconciliation& ours) {
     const Window window = row.pane.window;
     covered = {std::min(covered.from, window.from), std::max(covered.to, window.to)};
     const auto period = periods.upper_bound(window.from);
-    const bool listed = period != periods.end() && period->second.contains(window.from);
+    const bool listed = byPeriod && period != periods.end() && period->second.contains(window.from);
+    // Sliding windows reach out of the range that their rows cover.
+    if (type == WindowType::Sliding && (window.from < stated.from || window.to > stated.to)) continue;
     row.balance.batch = {};
     rows[{listed ? period->second : window, makeKey(theirFields(keyParts(row.pane.key)))}] +=
         row.balance;
@@ -76,17 +81,22 @@ void setAgainst(const OutsideTotals& theirs, Reconciliation& ours) {
 Reconciliation reconcileStore(Database& db, const ReconcileRequest& request,
                               const Progress& progress) {
   const Pipeline pipeline = currentPipeline(db).pipeline;
-  TimeRange windows = WindowGrid(pipeline.window).widen(request.windows);
+  TimeRange windows = request.windows;
   std::optional<OutsideTotals> theirs;
   if (!request.against.empty()) {
     theirs = readOutsideTotals(request.against, pipeline);
     narrowToRequest(*theirs, request, windows);
   }
   Reconciliation found = countBatch(db, windows, request.key, progress);
-  if (theirs) setAgainst(*theirs, found);
+  if (theirs) setAgainst(*theirs, pipeline.window.type, found);
+  const WindowSettings& shape = pipeline.window;
+  found.totalRepeatsEvents = shape.slide && (theirs || shape.size % *shape.slide != Duration());
   for (PaneBalance& row : found.rows) {
     row.balance[Share::Unexplained] = row.balance.batch - explained(row.balance);
-    found.total += row.balance;
+    const Time start = row.pane.window.from;
+    if (!shape.slide || found.totalRepeatsEvents || start == alignDown(start, shape.size)) {
+      found.total += row.balance;
+    }
   }
   return found;
 }

@@ -12,26 +12,24 @@
 namespace tidemark {
 namespace {
 
-// Closed and not past the cutoff: what a recompute may write to.
-TimeRange recomputable(Database& db, TimeRange asked) {
-  const Frontiers frontiers = storedHealth(db).frontiers;
-  if (frontiers.closed == kDistantPast) return {Time(), Time()};
-  WindowGrid grid(currentPipeline(db).pipeline.window);
-  TimeRange range = grid.widen(asked);
-  range.to = std::min(range.to, grid.windowOf(frontiers.closed).from);
-  if (frontiers.cutoff > kDistantPast) {
-    range.from = std::max(range.from, grid.windowOf(frontiers.cutoff).from);
-  }
-  return range;
-}
-
 // The entries that a decision is about when it names none, whatever their status.
-EntryFilter scopeOf(const Decision& decision, const WindowGrid& grid) {
+EntryFilter scopeOf(Database& db, const Decision& decision) {
+  const WindowSettings settings = currentPipeline(db).pipeline.window;
+  const TimeRange asked = decision.windows;
   switch (decision.action) {
     case Action::CutoffApprove:
-    case Action::CutoffReject: return {.reasons = {Reason::PastCutoff}, .reasonsAsGrouped = true};
+    case Action::CutoffReject:
+      // Whether a session's entry is past the cutoff depends on its neighbours: the plan looks.
+      if (settings.gap) {
+        return {.reasons = {Reason::TooLate, Reason::PastCutoff},
+                .eventTime = {.to = storedHealth(db).frontiers.cutoff}};
+      }
+      return {.reasons = {Reason::PastCutoff}, .reasonsAsGrouped = true};
     case Action::Recompute:
-      return {.reasons = {Reason::TooLate}, .eventTime = grid.widen(decision.windows)};
+      return {.reasons = {Reason::TooLate},
+              .eventTime = settings.gap
+                               ? TimeRange{asked.from - *settings.gap + Duration(1), asked.to}
+                               : WindowGrid(settings).widen(asked)};
     case Action::Undo: return {.decision = decision.undoes};
     default: return decision.filter;
   }
@@ -64,7 +62,7 @@ void selectEntries(Database& db, const Decision& decision, const Progress& progr
       decision.proposals.empty() ? decision.entries : entriesOfProposals(db, decision.proposals);
   request.named = !request.entries.empty();
   if (!request.named) {
-    EntryFilter scope = scopeOf(decision, WindowGrid(currentPipeline(db).pipeline.window));
+    EntryFilter scope = scopeOf(db, decision);
     if (decision.action != Action::Undo) scope.status = EntryStatus::Pending;
     const EntryId newest = lastEntryId(db);
     const EntryId last = token ? token->lastEntry : newest;
@@ -174,8 +172,7 @@ Request prepareRequest(Database& db, const Decision& decision, const Progress& p
   if (decision.action == Action::Retry || decision.action == Action::Amend) {
     rereadEntries(db, decision, progress, request);
   } else if (decision.action == Action::Recompute) {
-    const TimeRange windows = recomputable(db, decision.windows);
-    if (windows.from < windows.to) request.repairs = findRepairs(db, windows, progress);
+    request.repairs = findRepairs(db, decision.windows, progress);
     request.note = describeWindows(decision.windows);
   } else if (decision.action == Action::Undo) {
     request.undoes = decision.undoes;

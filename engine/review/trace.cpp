@@ -15,14 +15,20 @@
 namespace tidemark {
 namespace {
 
-template <class Holds>
-std::optional<Revision> firstRevisionThat(Database& db, const Pane& pane, const Holds& holds) {
-  const std::vector<Revision> history = historyOf(db, pane);
-  const auto found = std::ranges::find_if(history, holds);
-  return found == history.end() ? std::nullopt : std::optional(*found);
+// It is in every revision of its pane after `after`. A session's pane is only known from those.
+void findRevision(Database& db, const WindowGrid& grid, TracedCopy& copy, const Key& key,
+                  RevisionId after) {
+  if (grid.hasSessions()) {
+    copy.revision = nextRevisionHolding(db, after, key, *copy.eventTime);
+    if (copy.revision) copy.pane = copy.revision->pane;
+    return;
+  }
+  const std::vector<Revision> history = historyOf(db, *copy.pane);
+  const auto found = std::ranges::upper_bound(history, after, {}, &Revision::id);
+  if (found != history.end()) copy.revision = *found;
 }
 
-void followEntry(Database& db, TracedCopy& copy) {
+void followEntry(Database& db, const WindowGrid& grid, TracedCopy& copy) {
   const std::optional<EntryId> id = entryOfRecord(db, copy.record);
   if (!id) db.failDamaged(fmt::format("the entry of record {} is missing", copy.record));
   const Entry& entry = copy.entry.emplace(entryById(db, *id));
@@ -31,9 +37,7 @@ void followEntry(Database& db, TracedCopy& copy) {
   if (entry.window && entry.key) copy.pane = Pane{*entry.window, *entry.key};
   if (entry.decision) copy.decision = auditById(db, *entry.decision);
   if (entry.status != EntryStatus::Applied) return;
-  const std::optional<RevisionId> after = findEntryRow(db, *id)->decidedAfter;
-  copy.revision =
-      firstRevisionThat(db, *copy.pane, [&](const Revision& r) { return r.id > after; });
+  findRevision(db, grid, copy, *entry.key, *findEntryRow(db, *id)->decidedAfter);
 }
 
 std::string tellRevision(const TracedCopy& copy) {
@@ -101,13 +105,12 @@ std::vector<TracedCopy> traceEvent(Database& db, const std::string& eventId) {
                        .amount = record.amount,
                        .payload = std::string(stored.raw.bytes),
                        .fate = stored.fate});
-        if (record.kind == RecordKind::Event) {
+        if (record.kind == RecordKind::Event && !grid.hasSessions()) {
           copy.pane = Pane{grid.windowOf(*record.eventTime), Key(record.key)};
         }
-        if (stored.fate == Fate::Quarantined) followEntry(db, copy);
-        if (stored.counted() && copy.pane) {
-          copy.revision = firstRevisionThat(
-              db, *copy.pane, [&](const Revision& r) { return r.recordsRead >= copy.record; });
+        if (stored.fate == Fate::Quarantined) followEntry(db, grid, copy);
+        if (stored.counted() && record.kind == RecordKind::Event) {
+          findRevision(db, grid, copy, Key(record.key), lastRevisionBefore(db, copy.record));
         }
         copy.story = tellCopy(copy);
       });

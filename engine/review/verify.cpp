@@ -19,7 +19,8 @@ std::string namePane(const Pane& pane) {
 }
 
 std::string spellTotals(Totals totals) {
-  return fmt::format("{} of {}", countOf(totals.count, "event"), describeAmount(totals.sum));
+  return fmt::format("{} of {}{}", countOf(totals.count, "event"), describeAmount(totals.sum),
+                     totals.distinct == 0 ? "" : " with " + countOf(totals.distinct, "value"));
 }
 
 class Verifier {
@@ -49,10 +50,21 @@ class Verifier {
   struct Published {
     RevisionId id = 0;
     std::int64_t number = 0;
+    RevisionKind kind = RevisionKind::Early;
     Totals totals;
     RecordNumber recordsRead = 0;
-    Totals since;               // of records that were counted after it
+  };
+  // A result that is not final, which holds only what had come when it was written.
+  struct Provisional {
+    Window window;
+    Published published;
+    Totals held;
     bool decidedSince = false;  // so what it held can no longer be told
+  };
+
+  struct Indexed {
+    std::vector<BlockId> blocks;
+    BlockId lastChecked = 0;
   };
 
   template <class... Args>
@@ -83,23 +95,42 @@ class Verifier {
         problem("Revision {} of {} is not the one before it plus its deltas.", revision.number,
                 namePane(revision.pane));
       }
-      last = {revision.id, revision.number, revision.totals, revision.recordsRead};
+      last = {revision.id, revision.number, revision.kind, revision.totals, revision.recordsRead};
       ++found_.revisions;
     });
     if (found_.revisions != health_.revisions) {
       problem("{} revisions were written, and {} are stored.", health_.revisions, found_.revisions);
     }
-    visitLatest(db_, [this](const Pane& pane, RevisionId id) {
+    std::int64_t listed = 0;
+    visitLatest(db_, [&](const Pane& pane, RevisionId id) {
       const auto last = published_.find(pane);
       if (last == published_.end() || last->second.id != id) {
         problem("The result of {} is not its latest revision.", namePane(pane));
       }
-      ++found_.results;
+      ++listed;
     });
-    if (found_.results != std::ssize(published_)) {
+    if (listed != std::ssize(published_)) {
       problem("{} windows and keys have revisions, and {} have a result.", published_.size(),
-              found_.results);
+              listed);
     }
+    for (const auto& [pane, last] : published_) {
+      if (last.kind != RevisionKind::Retraction) ++found_.results;
+      if (isFinal(last.kind)) continue;
+      provisional_[pane.key].push_back({pane.window, last});
+      firstProvisional_ = std::min(firstProvisional_, pane.window.from);
+    }
+    for (auto& [key, results] : provisional_) std::ranges::sort(results, {}, &Provisional::window);
+  }
+
+  std::span<Provisional> provisionalHolding(std::string_view key, Time eventTime) {
+    if (eventTime < firstProvisional_) return {};
+    const auto found = provisional_.find(absl::string_view(key.data(), key.size()));
+    if (found == provisional_.end()) return {};
+    const auto upTo = [&](Time Window::* bound) {
+      return std::ranges::upper_bound(found->second, eventTime, {},
+                                      [&](const Provisional& one) { return one.window.*bound; });
+    };
+    return {std::min(upTo(&Window::to), upTo(&Window::from)), upTo(&Window::from)};
   }
 
   void checkJournal() {
@@ -135,11 +166,26 @@ class Verifier {
     } else if (stored.counted() && stored.record.kind != RecordKind::Event) {
       problem("Record {} was counted, and cannot be read again.", stored.number);
     } else if (stored.counted()) {
-      const Pane& pane = raw_->add(stored.record);
-      if (pane.window.to <= health_.frontiers.closed) return;
-      Published& last = published_[pane];
-      if (stored.number > last.recordsRead)
-        last.since += {1, stored.record.amount.value_or(Decimal())};
+      const Record& event = stored.record;
+      raw_->add(event);
+      checkIndexed(stored.block, *event.eventTime);
+      if (event.id) ++ids_;
+      for (Provisional& result : provisionalHolding(event.key, *event.eventTime)) {
+        if (stored.number > result.published.recordsRead) continue;
+        result.held += {1, event.amount.value_or(Decimal())};
+      }
+    }
+  }
+
+  void checkIndexed(BlockId block, Time eventTime) {
+    constexpr std::chrono::minutes kStep(1);
+    const Time from = alignDown(eventTime, kStep);
+    const auto [found, isNew] = indexed_.try_emplace(toMillis(from));
+    Indexed& minute = found->second;
+    if (isNew) minute.blocks = blocksWithCountedIn(db_, {from, from + kStep});
+    if (std::exchange(minute.lastChecked, block) != block &&
+        !std::ranges::binary_search(minute.blocks, block)) {
+      problem("The journal's index does not list block {} for {}.", block, describeTime(from));
     }
   }
 
@@ -152,17 +198,19 @@ class Verifier {
       const Record record = records_.decode(entryRecord(db_, row.id));
       EntryRow again;
       again.readFrom(record);
-      if (std::tie(row.eventTime, row.key, row.amount, row.eventId) !=
-          std::tie(again.eventTime, again.key, again.amount, again.eventId)) {
+      if (std::tie(row.eventTime, row.key, row.amount, row.eventId, row.distinct) !=
+          std::tie(again.eventTime, again.key, again.amount, again.eventId, again.distinct)) {
         problem("Entry {} differs from its payload.", row.id);
       }
       if (row.status == EntryStatus::Applied && record.kind == RecordKind::Event) {
         raw_->add(record);
         ++applied;
       }
-      if (row.decidedAfter && row.window && row.key && row.window->to > health_.frontiers.closed) {
-        Published& last = published_[{*row.window, *row.key}];
-        last.decidedSince |= *row.decidedAfter >= last.id;
+      if (row.ownsId && row.eventId) ++ids_;
+      if (!row.decidedAfter || !row.key || !row.eventTime) return;
+      for (Provisional& result : provisionalHolding(*row.key, *row.eventTime)) {
+        result.decidedSince |= *row.decidedAfter >= result.published.id;
+        if (row.status == EntryStatus::Applied) result.held += row.totals();
       }
     });
     if (entries != health_.activity.fates.quarantined || applied != health_.appliedEntries) {
@@ -175,24 +223,38 @@ class Verifier {
   }
 
   void checkResults() {
-    SnapshotEngine snapshot(db_);
-    for (const auto& [pane, totals] : raw_->all()) published_.try_emplace(pane);
+    const auto compare = [this](const Pane& pane, std::string_view is, Totals found, Totals raw) {
+      if (found == raw) return;
+      problem("{} is {} {}, and its raw records give {}.", namePane(pane), is, spellTotals(found),
+              spellTotals(raw));
+    };
+    absl::flat_hash_map<Pane, Totals> unseen = raw_->take();
+    const auto takeRaw = [&](const Pane& pane) {
+      const auto found = unseen.extract(pane);
+      return found ? found.mapped() : Totals();
+    };
+    SnapshotEngine(db_).engine.openPanes().visitAll(
+        [&](const Pane& pane, Totals open) { compare(pane, "open with", open, takeRaw(pane)); });
     for (const auto& [pane, last] : published_) {
-      const Totals raw = raw_->of(pane);
-      if (!last.decidedSince && last.totals != raw - last.since) {
-        problem("{} is published as {}, and its raw records give {}.", namePane(pane),
-                spellTotals(last.totals), spellTotals(raw - last.since));
-      } else if (pane.window.to > health_.frontiers.closed &&
-                 snapshot.engine.totalsOf(pane) != raw) {
-        problem("{} is open with {}, and its raw records give {}.", namePane(pane),
-                spellTotals(snapshot.engine.totalsOf(pane)), spellTotals(raw));
+      if (isFinal(last.kind)) compare(pane, "published as", last.totals, takeRaw(pane));
+    }
+    for (const auto& [pane, raw] : unseen) compare(pane, "published as", {}, raw);
+    for (const auto& [key, results] : provisional_) {
+      for (const Provisional& result : results) {
+        if (result.decidedSince) continue;
+        compare({result.window, key}, "published as", result.published.totals.withoutDistinct(),
+                result.held);
       }
     }
   }
 
   // Reading these checks their checksums.
   void checkTheRest() {
-    IdArchive(db_).check();
+    if (const std::int64_t known = IdArchive(db_).countChecked(); known < ids_) {
+      problem("{} should be known, to tell duplicates by, and {} are stored.", countOf(ids_, "id"),
+              describeCount(known));
+    }
+    checkSightings(db_);
     std::ignore = storedSources(db_);
     std::ignore = storedReport(db_);
     visitAudit(db_, {}, {},
@@ -208,6 +270,10 @@ class Verifier {
   Health health_;
   std::optional<RawTotals> raw_;
   absl::flat_hash_map<Pane, Published> published_;
+  absl::flat_hash_map<Key, std::vector<Provisional>> provisional_;  // each by window
+  Time firstProvisional_ = kDistantFuture;
+  absl::flat_hash_map<std::int64_t, Indexed> indexed_;  // by minute
+  std::int64_t ids_ = 0;  // an amendment may leave more behind
   Verification found_;
 };
 

@@ -85,7 +85,8 @@ std::vector<PaneChange> changesOfAudit(Database& db, AuditId id) {
   auto changes =
       unpackChecked<std::vector<PaneChange>>(db, row.take<std::string_view>(), "an audit record");
   visitRevisionsFrom(db, first, revisions, [&](const Revision& revision) {
-    changes.push_back({revision.pane, revision.totals - revision.delta, revision.totals});
+    changes.push_back(
+        {revision.pane, revision.totals - revision.delta, revision.totals, false, revision.kind});
   });
   std::ranges::sort(changes, {}, &PaneChange::pane);
   return changes;

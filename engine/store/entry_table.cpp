@@ -9,19 +9,21 @@
 namespace tidemark {
 namespace {
 
-// The partial index pending_entries is used only where the SQL spells this number out.
+// A partial index is used only where the SQL spells its number out.
 static_assert(static_cast<int>(EntryStatus::Pending) == 0);
+static_assert(static_cast<int>(EntryStatus::Applied) == 1);
 
 const std::string kSelectEntryRow =
     "SELECT id, status, reason, window_start, window_end, event_time, arrived_at, key, amount, "
-    "cause, event_id, owns_id, decision, decided_after_revision FROM entries";
+    "cause, event_id, owns_id, decision, decided_after_revision, distinct_value FROM entries";
 
 EntryRow takeEntryRow(Statement& from) {
   EntryRow row;
   std::optional<Time> start;
   std::optional<Time> end;
   from.read(row.id, row.status, row.reason, start, end, row.eventTime, row.arrivedAt, row.key,
-            row.amount, row.cause, row.eventId, row.ownsId, row.decision, row.decidedAfter);
+            row.amount, row.cause, row.eventId, row.ownsId, row.decision, row.decidedAfter,
+            row.distinct);
   if (start && end) row.window = Window{*start, *end};
   return row;
 }
@@ -34,9 +36,9 @@ void writeEntryRow(Database& db, std::optional<EntryId> id, const EntryRow& row)
   std::optional<Time> start;
   std::optional<Time> end;
   if (row.window) std::tie(start, end) = std::tie(row.window->from, row.window->to);
-  db.run("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id,
+  db.run("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id,
          row.status, row.reason, start, end, row.eventTime, row.arrivedAt, row.key, row.amount,
-         row.cause, row.eventId, row.ownsId, row.decision, row.decidedAfter);
+         row.cause, row.eventId, row.ownsId, row.decision, row.decidedAfter, row.distinct);
 }
 
 std::optional<std::string> unlessEmpty(std::string_view text) {
@@ -85,11 +87,44 @@ std::string entryOrder(Order<EntryColumn> order) {
   return orderBy({kTerms.at(static_cast<std::size_t>(order.column)), "id"}, order.descending);
 }
 
+// With sessions, what an entry is filed under is no window of the results.
+bool filesByWindow(Database& db) {
+  return currentPipeline(db).pipeline.window.type != WindowType::Session;
+}
+
+Entry readEntry(Database& db, EntryId id, bool withWindow) {
+  std::optional<EntryRow> row = findEntryRow(db, id);
+  if (!row) throw Error("There is no entry {}. `tidemark quarantine list` shows them.", id);
+  EntryRecord record = entryRecord(db, id);
+  const auto source = db.first<std::string>("SELECT name FROM sources WHERE id = ?", record.source);
+  return {.id = id,
+          .reason = row->reason,
+          .status = row->status,
+          .cause = std::move(row->cause),
+          .detail = std::move(record.detail),
+          .eventId = std::move(row->eventId),
+          .eventTime = row->eventTime,
+          .window = withWindow ? row->window : std::nullopt,
+          .key = std::move(row->key),
+          .amount = row->amount,
+          .arrivedAt = row->arrivedAt,
+          .partition = std::move(record.partition),
+          .origin = describeOrigin(source, record.line, record.topicPartition),
+          .payload = std::move(record.payload),
+          .amendedPayload = std::move(record.amended),
+          .decision = row->decision};
+}
+
 }  // namespace
 
 std::optional<HashedId> EntryRow::hashedId() const {
   if (!eventId) return std::nullopt;
   return HashedId::of(*eventId, key.value_or(Key()), totals().sum);
+}
+
+HeldEvent EntryRow::event() const {
+  return {id, *key, *eventTime, totals().sum,
+          distinct ? std::optional(hash128(*distinct)) : std::nullopt};
 }
 
 void EntryRow::readFrom(const Record& record) {
@@ -99,6 +134,7 @@ void EntryRow::readFrom(const Record& record) {
   amount = event.amount;
   cause = record.cause;
   eventId = unlessEmpty(event.eventId);
+  distinct = unlessEmpty(event.distinct);
 }
 
 void insertEntry(Database& db, const EntryRow& row, const EntryRecord& record) {
@@ -157,26 +193,7 @@ std::optional<EntryId> entryOfRecord(Database& db, RecordNumber record) {
 }
 
 Entry entryById(Database& db, EntryId id) {
-  std::optional<EntryRow> row = findEntryRow(db, id);
-  if (!row) throw Error("There is no entry {}. `tidemark quarantine list` shows them.", id);
-  EntryRecord record = entryRecord(db, id);
-  const auto source = db.first<std::string>("SELECT name FROM sources WHERE id = ?", record.source);
-  return {.id = id,
-          .reason = row->reason,
-          .status = row->status,
-          .cause = std::move(row->cause),
-          .detail = std::move(record.detail),
-          .eventId = std::move(row->eventId),
-          .eventTime = row->eventTime,
-          .window = row->window,
-          .key = std::move(row->key),
-          .amount = row->amount,
-          .arrivedAt = row->arrivedAt,
-          .partition = std::move(record.partition),
-          .origin = describeOrigin(source, record.line, record.topicPartition),
-          .payload = std::move(record.payload),
-          .amendedPayload = std::move(record.amended),
-          .decision = row->decision};
+  return readEntry(db, id, filesByWindow(db));
 }
 
 std::int64_t countEntries(Database& db, const EntryFilter& filter) {
@@ -187,7 +204,8 @@ void visitEntries(Database& db, const EntryFilter& filter, Order<EntryColumn> or
                   const Visitor<Entry>& visit) {
   Statement row = entryConditions(db, filter)
                       .query(db, "SELECT id FROM entries NOT INDEXED", entryOrder(order), page);
-  while (row.next()) visit(entryById(db, row.take<EntryId>()));
+  const bool withWindow = filesByWindow(db);
+  while (row.next()) visit(readEntry(db, row.take<EntryId>(), withWindow));
 }
 
 void visitEntryRows(Database& db, const EntryFilter& filter, const Visitor<EntryRow>& visit) {
@@ -196,6 +214,13 @@ void visitEntryRows(Database& db, const EntryFilter& filter, const Visitor<Entry
 
 void visitEntryRowsWithId(Database& db, std::string_view eventId, const Visitor<EntryRow>& visit) {
   visitRowsOf(db.query(kSelectEntryRow + " WHERE event_id = ?", eventId), visit);
+}
+
+void visitAppliedRows(Database& db, const Key& key, TimeRange eventTime,
+                      const Visitor<EntryRow>& visit) {
+  static const std::string sql =
+      kSelectEntryRow + " WHERE status = 1 AND key = ? AND event_time >= ? AND event_time < ?";
+  visitRowsOf(db.query(sql, key, eventTime.from, eventTime.to), visit);
 }
 
 void visitPendingRows(Database& db, Reason reason, std::optional<Time> windowEnd,

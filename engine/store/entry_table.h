@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "engine/model/ledger.h"
 #include "engine/model/query.h"
 #include "engine/model/source.h"
 #include "engine/store/database.h"
@@ -27,15 +28,18 @@ struct EntryRow {
   std::optional<AuditId> decision;
   // The last revision written before that decision. An applied entry is in every later one.
   std::optional<RevisionId> decidedAfter;
+  std::optional<std::string> distinct;
 
   [[nodiscard]] Totals totals() const { return {1, amount.value_or(Decimal())}; }
   [[nodiscard]] std::optional<HashedId> hashedId() const;
+  // Of one that has a key and an event time.
+  [[nodiscard]] HeldEvent event() const;
   // Takes over all that a decoder found. A heartbeat gets a time and no key.
   void readFrom(const Record& record);
   static auto packed(auto& self) {
     return std::tie(self.id, self.status, self.reason, self.window, self.eventTime, self.arrivedAt,
                     self.key, self.amount, self.cause, self.eventId, self.ownsId, self.decision,
-                    self.decidedAfter);
+                    self.decidedAfter, self.distinct);
   }
 };
 
@@ -76,6 +80,8 @@ void visitEntries(Database& db, const EntryFilter& filter, Order<EntryColumn> or
 // In no particular order.
 void visitEntryRows(Database& db, const EntryFilter& filter, const Visitor<EntryRow>& visit);
 void visitEntryRowsWithId(Database& db, std::string_view eventId, const Visitor<EntryRow>& visit);
+void visitAppliedRows(Database& db, const Key& key, TimeRange eventTime,
+                      const Visitor<EntryRow>& visit);
 void visitPendingRows(Database& db, Reason reason, std::optional<Time> windowEnd,
                       const Visitor<EntryRow>& visit);
 

@@ -83,13 +83,16 @@ void IdArchive::flush() {
   while (lateCount_ > mostLateIds_ * 3 / 4) mergeLargest();
 }
 
-void IdArchive::check() {
+std::int64_t IdArchive::countChecked() {
+  std::int64_t count = 0;
   for (const char* sql : {"SELECT ids FROM id_log", "SELECT ids FROM id_buckets"}) {
     for (Statement row = db_.query(sql); row.next();) {
       bucket_.clear();
       appendStored(row.take<std::string_view>(), bucket_);
+      count += std::ssize(bucket_);
     }
   }
+  return count;
 }
 
 void IdArchive::log(Window window, std::span<const HashedId> ids, bool closed) {

@@ -35,7 +35,7 @@ class IdArchive {
   // Before each commit.
   void flush();
   // Throws if a checksum is wrong.
-  void check();
+  [[nodiscard]] std::int64_t countChecked();
 
  private:
   struct LateIds {

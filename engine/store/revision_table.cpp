@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/model/window_grid.h"
 #include "engine/store/catalog.h"
@@ -14,15 +15,16 @@ namespace {
 
 const std::string kSelectRevision =
     "SELECT r.id, previous, r.window_start, r.window_end, r.key, revision, kind, count, sum, "
-    "count_delta, sum_delta, emitted_at, records_read, decision FROM ";
+    "count_delta, sum_delta, distinct_count, distinct_delta, emitted_at, records_read, decision "
+    "FROM ";
 const std::string kSelectLog = kSelectRevision + "revision_log r";
 
 Revision takeRevision(Statement& row) {
   Revision revision;
   row.read(revision.id, revision.previous, revision.pane.window.from, revision.pane.window.to,
            revision.pane.key, revision.number, revision.kind, revision.totals.count,
-           revision.totals.sum, revision.delta.count, revision.delta.sum, revision.emittedAt,
-           revision.recordsRead, revision.decision);
+           revision.totals.sum, revision.delta.count, revision.delta.sum, revision.totals.distinct,
+           revision.delta.distinct, revision.emittedAt, revision.recordsRead, revision.decision);
   return revision;
 }
 
@@ -31,7 +33,10 @@ Conditions paneConditions(Database& db, const ResultFilter& filter, const std::s
   Conditions where;
   if (filter.windows != TimeRange()) {
     const WindowGrid grid(currentPipeline(db).pipeline.window);
-    where.addRange(table + ".window_start", grid.widen(filter.windows));
+    // The first says no more than the second, but it can use an index.
+    where.addRange(table + ".window_start", {grid.widen(filter.windows).from, filter.windows.to});
+    where.add(table + ".window_end > ?",
+              filter.windows.from < filter.windows.to ? filter.windows.from : kDistantFuture);
   }
   where.addKey(table + ".key", filter.key);
   if (!filter.keyText.empty()) {
@@ -47,9 +52,9 @@ Conditions resultConditions(Database& db, const ResultFilter& filter, const Fron
   Conditions where = paneConditions(db, filter, "l");
   if (!filter.states.empty()) {
     const auto wanted = [&](ResultState state) { return std::ranges::count(filter.states, state); };
-    where.add("CASE WHEN l.window_end > ? THEN ? WHEN l.window_end > ? THEN ? ELSE ? END",
-              frontiers.closed, wanted(ResultState::Provisional), frontiers.cutoff,
-              wanted(ResultState::Final), wanted(ResultState::Settled));
+    where.add("CASE WHEN NOT l.is_final THEN ? WHEN l.window_end > ? THEN ? ELSE ? END",
+              wanted(ResultState::Provisional), frontiers.cutoff, wanted(ResultState::Final),
+              wanted(ResultState::Settled));
   }
   return where;
 }
@@ -67,24 +72,34 @@ std::string resultOrder(Order<ResultColumn> order) {
   return orderBy(terms, order.descending);
 }
 
-ResultState stateAt(Stage stage) {
-  if (stage < Stage::Closed) return ResultState::Provisional;
-  return stage == Stage::Closed ? ResultState::Final : ResultState::Settled;
+// A session that is open can have outgrown published bounds that lie behind any frontier.
+ResultState stateOf(const Revision& latest, const Frontiers& frontiers) {
+  if (!isFinal(latest.kind)) return ResultState::Provisional;
+  return latest.pane.window.to > frontiers.cutoff ? ResultState::Final : ResultState::Settled;
 }
 
 }  // namespace
 
 void insertRevision(Database& db, const Revision& revision) {
-  db.run("INSERT INTO revision_log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", revision.id,
-         revision.previous, revision.pane.window.from, revision.pane.window.to, revision.pane.key,
-         revision.number, revision.kind, revision.totals.count, revision.totals.sum,
-         revision.delta.count, revision.delta.sum, revision.emittedAt, revision.recordsRead,
-         revision.decision);
+  db.run("INSERT INTO revision_log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+         revision.id, revision.previous, revision.pane.window.from, revision.pane.window.to,
+         revision.pane.key, revision.number, revision.kind, revision.totals.count,
+         revision.totals.sum, revision.delta.count, revision.delta.sum, revision.totals.distinct,
+         revision.delta.distinct, revision.emittedAt, revision.recordsRead, revision.decision);
 }
 
-void setLatest(Database& db, const Pane& pane, RevisionId revision) {
-  db.run("INSERT OR REPLACE INTO latest VALUES (?, ?, ?, ?)", pane.window.from, pane.key,
-         pane.window.to, revision);
+void setLatest(Database& db, const Pane& pane, const NewLatest& latest) {
+  const auto [start, end] = pane.window;
+  if (latest.kind != RevisionKind::Retraction) {
+    db.run("INSERT OR REPLACE INTO latest VALUES (?, ?, ?, ?, ?)", start, pane.key, end, latest.id,
+           isFinal(latest.kind));
+    return;
+  }
+  if (latest.replacesOne) {
+    db.run("DELETE FROM latest WHERE window_start = ? AND key = ? AND window_end = ?", start,
+           pane.key, end);
+  }
+  db.run("INSERT OR REPLACE INTO retracted VALUES (?, ?, ?, ?)", end, pane.key, start, latest.id);
 }
 
 Revision revisionById(Database& db, RevisionId id) {
@@ -96,7 +111,9 @@ Revision revisionById(Database& db, RevisionId id) {
 
 RevisionId latestRevisionId(Database& db, const Pane& pane) {
   return db.first<RevisionId>(
-      "SELECT revision_id FROM latest WHERE window_start = ? AND key = ? AND window_end = ?",
+      "SELECT revision_id FROM latest WHERE window_start = ?1 AND key = ?2 AND window_end = ?3 "
+      "UNION ALL "
+      "SELECT revision_id FROM retracted WHERE window_start = ?1 AND key = ?2 AND window_end = ?3",
       pane.window.from, pane.key, pane.window.to);
 }
 
@@ -121,6 +138,25 @@ void visitRevisionsFrom(Database& db, RevisionId first, std::int64_t count,
   while (row.next()) visit(takeRevision(row));
 }
 
+std::optional<Revision> nextRevisionHolding(Database& db, RevisionId after, const Key& key,
+                                            Time eventTime) {
+  Statement row = db.query(kSelectLog +
+                               " WHERE id > ?1 AND key = ?2 AND window_start <= ?3 AND "
+                               "window_end > ?3 AND kind != ?4 ORDER BY id",
+                           after, key, eventTime, RevisionKind::Retraction);
+  return row.next() ? std::optional(takeRevision(row)) : std::nullopt;
+}
+
+RevisionId lastRevisionBefore(Database& db, RecordNumber record) {
+  RevisionId before = 0;
+  RevisionId after = db.first<RevisionId>("SELECT max(id) FROM revision_log") + 1;
+  while (before + 1 < after) {
+    const RevisionId middle = std::midpoint(before, after);
+    (revisionById(db, middle).recordsRead < record ? before : after) = middle;
+  }
+  return before;
+}
+
 std::int64_t countResults(Database& db, const ResultFilter& filter) {
   return resultConditions(db, filter, storedHealth(db).frontiers).count(db, "latest l");
 }
@@ -136,13 +172,17 @@ void visitResults(Database& db, const ResultFilter& filter, Order<ResultColumn> 
                              resultOrder(order), page);
   while (row.next()) {
     Revision latest = revisionById(db, row.take<RevisionId>());
-    const ResultState state = stateAt(frontiers.stageOf(latest.pane.window));
+    const ResultState state = stateOf(latest, frontiers);
     visit({std::move(latest), state});
   }
 }
 
 void visitLatest(Database& db, const std::function<void(const Pane&, RevisionId)>& visit) {
-  Statement row = db.query("SELECT window_start, window_end, key, revision_id FROM latest");
+  Statement row = db.query(
+      "SELECT window_start, window_end, key, revision_id FROM latest UNION ALL "
+      "SELECT window_start, window_end, key, revision_id FROM retracted r WHERE NOT EXISTS "
+      "(SELECT 1 FROM latest l WHERE (l.window_start, l.key, l.window_end) = "
+      "(r.window_start, r.key, r.window_end))");
   while (row.next()) {
     Pane pane;
     row.read(pane.window.from, pane.window.to, pane.key);
@@ -155,9 +195,15 @@ std::vector<KeyLoad> busiestKeys(Database& db, int count) {
   const Pipeline pipeline = currentPipeline(db).pipeline;
   const auto newest = db.first<Time>("SELECT max(window_start) FROM latest");
   absl::flat_hash_map<Key, Totals> byKey;
-  visitResults(
-      db, {.windows = {.from = newest - pipeline.lateness.allowed}}, {}, {},
-      [&](const Result& result) { byKey[result.latest.pane.key] += result.latest.totals; });
+  visitResults(db, {.windows = {.from = newest - pipeline.lateness.allowed}}, {}, {},
+               [&](const Result& result) {
+                 // Of sliding windows, the fullest: adding them up would count events many times.
+                 Totals& totals = byKey[result.latest.pane.key];
+                 const Totals found = result.latest.totals.withoutDistinct();
+                 totals = pipeline.window.slide
+                              ? std::ranges::max(totals, found, {}, &Totals::count)
+                              : totals + found;
+               });
   std::vector<KeyLoad> loads;
   loads.reserve(byKey.size());
   for (const auto& [key, totals] : byKey) loads.push_back({key, totals});

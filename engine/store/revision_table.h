@@ -6,12 +6,19 @@
 #include "engine/model/status.h"
 #include "engine/store/database.h"
 
-// Every revision, and for each pane which one is the latest.
+// Every revision, and for each pane which one is the latest. Retracted panes are listed apart, as
+// a busy session leaves many, and so the others are exactly the results.
 
 namespace tidemark {
 
+struct NewLatest {
+  RevisionId id = 0;
+  RevisionKind kind = RevisionKind::Early;
+  bool replacesOne = false;
+};
+
 void insertRevision(Database& db, const Revision& revision);
-void setLatest(Database& db, const Pane& pane, RevisionId revision);
+void setLatest(Database& db, const Pane& pane, const NewLatest& latest);
 
 [[nodiscard]] Revision revisionById(Database& db, RevisionId id);
 // 0 if the pane has none.
@@ -21,11 +28,16 @@ void setLatest(Database& db, const Pane& pane, RevisionId revision);
 void visitRevisions(Database& db, const ResultFilter& filter, const Visitor<Revision>& visit);
 void visitRevisionsFrom(Database& db, RevisionId first, std::int64_t count,
                         const Visitor<Revision>& visit);
+// The first revision after `after` that has this key and a window that holds `eventTime`.
+[[nodiscard]] std::optional<Revision> nextRevisionHolding(Database& db, RevisionId after,
+                                                          const Key& key, Time eventTime);
+// The last that was written before this record was read, or 0.
+[[nodiscard]] RevisionId lastRevisionBefore(Database& db, RecordNumber record);
 
 [[nodiscard]] std::int64_t countResults(Database& db, const ResultFilter& filter);
 void visitResults(Database& db, const ResultFilter& filter, Order<ResultColumn> order, Page page,
                   const Visitor<Result>& visit);
-// The table of latest revisions as it stands, for checking it.
+// Each pane's latest revision as the tables have it, for checking them.
 void visitLatest(Database& db, const std::function<void(const Pane&, RevisionId)>& visit);
 
 [[nodiscard]] std::vector<KeyLoad> busiestKeys(Database& db, int count);

@@ -36,16 +36,29 @@ CREATE TABLE revision_log (
   id INTEGER PRIMARY KEY, previous INTEGER NOT NULL, window_start INTEGER NOT NULL,
   window_end INTEGER NOT NULL, key TEXT NOT NULL, revision INTEGER NOT NULL, kind INTEGER NOT NULL,
   count INTEGER NOT NULL, sum TEXT NOT NULL, count_delta INTEGER NOT NULL, sum_delta TEXT NOT NULL,
+  distinct_count INTEGER NOT NULL, distinct_delta INTEGER NOT NULL,
   emitted_at INTEGER NOT NULL, records_read INTEGER NOT NULL, decision INTEGER);
 CREATE TABLE latest (
   window_start INTEGER NOT NULL, key TEXT NOT NULL, window_end INTEGER NOT NULL,
-  revision_id INTEGER NOT NULL, PRIMARY KEY (window_start, key, window_end)) WITHOUT ROWID;
+  revision_id INTEGER NOT NULL, is_final INTEGER NOT NULL,
+  PRIMARY KEY (window_start, key, window_end)) WITHOUT ROWID;
+CREATE TABLE retracted (
+  window_end INTEGER NOT NULL, key TEXT NOT NULL, window_start INTEGER NOT NULL,
+  revision_id INTEGER NOT NULL, PRIMARY KEY (window_end, key, window_start)) WITHOUT ROWID;
+CREATE TABLE counted_sessions (
+  shelf INTEGER NOT NULL, key TEXT NOT NULL, window_start INTEGER NOT NULL,
+  window_end INTEGER NOT NULL, count INTEGER NOT NULL, sum TEXT NOT NULL,
+  PRIMARY KEY (shelf, key, window_start)) WITHOUT ROWID;
+CREATE TABLE sightings (
+  id INTEGER PRIMARY KEY, shelf INTEGER NOT NULL, key TEXT NOT NULL, sightings BLOB NOT NULL);
+CREATE INDEX sightings_by_shelf ON sightings (shelf, key);
 
 CREATE TABLE entries (
   id INTEGER PRIMARY KEY, status INTEGER NOT NULL, reason INTEGER NOT NULL, window_start INTEGER,
   window_end INTEGER, event_time INTEGER, arrived_at INTEGER, key TEXT, amount TEXT,
   cause TEXT NOT NULL, event_id TEXT, owns_id INTEGER NOT NULL, decision INTEGER,
-  decided_after_revision INTEGER);
+  decided_after_revision INTEGER, distinct_value TEXT);
+CREATE INDEX applied_entries ON entries (key, event_time) WHERE status = 1;
 CREATE INDEX pending_entries ON entries (reason, window_end) WHERE status = 0;
 CREATE TABLE entry_records (
   id INTEGER PRIMARY KEY, record INTEGER NOT NULL UNIQUE, source INTEGER NOT NULL,

@@ -5,7 +5,6 @@
 #include "engine/store/audit_table.h"
 #include "engine/store/blobs.h"
 #include "engine/store/catalog.h"
-#include "engine/store/revision_table.h"
 #include "engine/store/sample_table.h"
 
 namespace tidemark {
@@ -17,22 +16,26 @@ void StoreLedger::setOrigin(SourceId source, std::int64_t pipelineVersion) {
 
 void StoreLedger::flush() {
   // In the table's order, which touches each of its pages once.
-  std::vector<std::pair<Pane, RevisionId>> latest(newLatest_.begin(), newLatest_.end());
+  std::vector<const decltype(newLatest_)::value_type*> sorted;
+  sorted.reserve(newLatest_.size());
+  for (const auto& latest : newLatest_) sorted.push_back(&latest);
+  std::ranges::sort(sorted, [](const auto* a, const auto* b) { return a->first < b->first; });
+  for (const auto* latest : sorted) setLatest(db_, latest->first, latest->second);
   newLatest_.clear();
-  std::ranges::sort(latest);
-  for (const auto& [pane, revision] : latest) setLatest(db_, pane, revision);
   ids_.flush();
   groups_.flush();
 }
 
 void StoreLedger::publish(const Revision& revision) {
   insertRevision(db_, revision);
-  newLatest_[revision.pane] = revision.id;
+  const auto [latest, isNew] = newLatest_.try_emplace(revision.pane);
+  latest->second = {revision.id, revision.kind,
+                    isNew ? revision.previous != 0 : latest->second.replacesOne};
 }
 
 std::optional<Revision> StoreLedger::latest(const Pane& pane) {
   const auto found = newLatest_.find(pane);
-  const RevisionId id = found != newLatest_.end() ? found->second : latestRevisionId(db_, pane);
+  const RevisionId id = found != newLatest_.end() ? found->second.id : latestRevisionId(db_, pane);
   return id == 0 ? std::nullopt : std::optional(revisionById(db_, id));
 }
 
@@ -56,29 +59,33 @@ void StoreLedger::quarantine(const Record& record, const RawRecord& raw, const H
   groups_.add(row);
 }
 
-std::vector<PaneDelta> StoreLedger::applyTooLate(const std::vector<Window>& windows, Time clock,
-                                                 RevisionId firstRevision) {
-  AuditRecord audit{.clock = clock, .by = "schedule", .action = Action::ScheduledRecompute};
-  std::vector<EntryId> applied;
-  std::vector<PaneDelta> deltas;
-  for (const Window window : windows) {
-    std::map<Key, Totals> byKey;
-    visitPendingRows(db_, Reason::TooLate, window.to, [&](const EntryRow& row) {
-      byKey[row.key.value_or(Key())] += row.totals();
-      audit.effect.applied += row.totals();
-      applied.push_back(row.id);
-    });
-    for (const auto& [key, totals] : byKey) deltas.push_back({{window, key}, totals});
-    groups_.markChanged(Reason::TooLate, window);
+std::vector<HeldEvent> StoreLedger::tooLate(Window window) {
+  std::vector<HeldEvent> events;
+  visitPendingRows(db_, Reason::TooLate, window.to,
+                   [&](const EntryRow& row) { events.push_back(row.event()); });
+  return events;
+}
+
+void StoreLedger::recordRun(ScheduledRun run) {
+  std::ranges::sort(run.entries);
+  const AuditId id = appendAudit(db_,
+                                 {.clock = run.clock,
+                                  .by = "schedule",
+                                  .action = Action::ScheduledRecompute,
+                                  .entries = describeIdRanges(run.entries),
+                                  .effect = {.applied = run.totals, .revisions = run.revisions}},
+                                 {.firstRevision = run.firstRevision});
+  for (const EntryId entry : run.entries) {
+    setEntryStatus(db_, entry, EntryStatus::Applied, id, run.firstRevision - 1);
   }
-  std::ranges::sort(applied);
-  audit.entries = describeIdRanges(applied);
-  audit.effect.revisions = std::ssize(deltas);
-  const AuditId id = appendAudit(db_, audit, {.firstRevision = firstRevision});
-  for (const EntryId entry : applied) {
-    setEntryStatus(db_, entry, EntryStatus::Applied, id, firstRevision - 1);
-  }
-  return deltas;
+  for (const Window window : run.windows) groups_.markChanged(Reason::TooLate, window);
+}
+
+std::vector<HeldEvent> StoreLedger::applied(const Key& key, TimeRange eventTime) {
+  std::vector<HeldEvent> events;
+  visitAppliedRows(db_, key, eventTime,
+                   [&](const EntryRow& row) { events.push_back(row.event()); });
+  return events;
 }
 
 void StoreLedger::addSample(const HealthSample& sample) {

@@ -5,6 +5,8 @@
 #include "engine/model/ledger.h"
 #include "engine/store/id_archive.h"
 #include "engine/store/pending_groups.h"
+#include "engine/store/revision_table.h"
+#include "engine/store/shelf_tables.h"
 
 namespace tidemark {
 
@@ -25,8 +27,22 @@ class StoreLedger : public Ledger {
 
   void quarantine(const Record& record, const RawRecord& raw, const Hold& hold) override;
   std::map<Window, Backlog> backlog() override { return groups_.backlog(); }
-  std::vector<PaneDelta> applyTooLate(const std::vector<Window>& windows, Time clock,
-                                      RevisionId firstRevision) override;
+  std::vector<HeldEvent> tooLate(Window window) override;
+  void recordRun(ScheduledRun run) override;
+  std::vector<HeldEvent> applied(const Key& key, TimeRange eventTime) override;
+
+  void addSightings(Time shelf, const Key& key, std::span<const Sighting> sightings) override {
+    insertSightings(db_, shelf, key, sightings);
+  }
+  std::vector<Sighting> sightings(Time shelf, const Key& key) override {
+    return sightingsOn(db_, shelf, key);
+  }
+  void addSession(Time shelf, const Key& key, const CountedSession& session) override {
+    insertSession(db_, shelf, key, session);
+  }
+  std::vector<CountedSession> sessions(Time shelf, const Key& key) override {
+    return sessionsOn(db_, shelf, key);
+  }
 
   void logIds(Window window, std::span<const HashedId> ids) override { ids_.logOpen(window, ids); }
   void readOpenIds(const IdArchive::IdsVisitor& take) override { ids_.readOpen(take); }
@@ -47,7 +63,7 @@ class StoreLedger : public Ledger {
   IdArchive ids_;
   PendingGroups groups_;
   // A pane may have many revisions in one commit, and only the last needs writing as its latest.
-  absl::flat_hash_map<Pane, RevisionId> newLatest_;
+  absl::flat_hash_map<Pane, NewLatest> newLatest_;
   SourceId source_ = 0;
   std::int64_t pipelineVersion_ = 0;
 };

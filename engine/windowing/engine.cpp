@@ -14,7 +14,8 @@ Engine::Engine(Pipeline pipeline, Ledger& ledger, const Checkpoint& saved)
       ledger_(ledger),
       grid_(pipeline_.window),
       watermark_(pipeline_.watermark, saved.health),
-      windows_(saved.panes, saved.health.frontiers.closed),
+      panes_(pipeline_.window, saved.panes, saved.health.frontiers.closed),
+      values_(pipeline_.window, ledger),
       ids_(ledger, saved.health.openIds),
       backlog_(ledger.backlog()),
       meter_(ledger, saved.health),
@@ -48,27 +49,36 @@ Fate Engine::decide(const Record& record, const RawRecord& raw) {
 
 Fate Engine::decideEvent(const Record& record, const RawRecord& raw) {
   const Window window = windowOf(*record.eventTime);
-  const Stage stage = stageOf(window);
+  const Stage stage = stageOfEvent(record.key, *record.eventTime);
   if (stage == Stage::Expired) return hold(record, raw, Reason::Expired);
   if (record.id) {
-    if (const auto first = ids_.findOrAdd(*record.id, window, stage >= Stage::Closed)) {
+    if (const auto first = ids_.findOrAdd(*record.id, window, isSealed(window))) {
       const bool same = first->fingerprint == record.id->fingerprint;
       return same ? Fate::Duplicate : hold(record, raw, Reason::Conflict);
     }
   }
   meter_.activityAt(clock_).lateness.add(*clock_ - *record.eventTime);
-  const Totals totals{1, record.amount.value_or(Decimal())};
   if (stage == Stage::PastCutoff) return hold(record, raw, Reason::PastCutoff);
   if (stage == Stage::Closed) {
-    backlog_.add(window, {totals, clock_});
-    if (window.to <= frontiers_.ended &&
-        watermark_.watermark() < window.to + pipeline_.lateness.allowed) {
+    backlog_.add(window, {{1, record.amount.value_or(Decimal())}, clock_});
+    const Time end = grid_.fateWindowOf(*record.eventTime).to;
+    noDeadlineBefore_ = std::min(noDeadlineBefore_, end);
+    triedAllAtClosed_.reset();
+    if (end <= frontiers_.ended && watermark_.watermark() < end + pipeline_.lateness.allowed) {
       ++tooLateAfterEnd_;
     }
     return hold(record, raw, Reason::TooLate);
   }
-  count(window, record.key, totals);
+  count(record);
   return stage == Stage::Complete ? Fate::Late : Fate::OnTime;
+}
+
+Stage Engine::stageOfEvent(std::string_view key, Time eventTime) {
+  const Window window = grid_.fateWindowOf(eventTime);
+  const Stage stage = stageOf(window);
+  const bool inOpenSession =
+      stage >= Stage::Closed && grid_.hasSessions() && panes_.endOfOverlap(key, window);
+  return inOpenSession ? Stage::Complete : stage;
 }
 
 Fate Engine::hold(const Record& record, const RawRecord& raw, Reason reason) {
@@ -90,23 +100,43 @@ std::string Engine::explain(Reason reason, Time eventTime) {
   std::string_view what = "had closed";
   if (reason == Reason::PastCutoff) what = "was past the cutoff";
   if (reason == Reason::Expired) what = "had expired";
-  const Duration sinceEnd = *clock_ - windowOf(eventTime).to;
+  const Duration sinceEnd = *clock_ - grid_.fateWindowOf(eventTime).to;
   if (sinceEnd <= Duration::zero()) return "Its window had closed when an earlier input ended.";
-  return fmt::format("Its window had ended {} earlier, and {}.", describeDuration(sinceEnd), what);
+  if (grid_.hasSessions()) {
+    return fmt::format("It came {} after its event time, which no open session held and which {}.",
+                       describeDuration(sinceEnd + Duration(1)), what);
+  }
+  return fmt::format("Its {} had ended {} earlier, and {}.",
+                     grid_.slides() ? "earliest window" : "window", describeDuration(sinceEnd), what);
+}
+
+void Engine::count(const Record& event) {
+  const OpenPanes::Place place = panes_.placeEvent(event.key, *event.eventTime, *clock_);
+  panes_.add(place, {1, event.amount.value_or(Decimal())});
+  const KeyPanes& panes = panes_.at(place.slot);
+  if (place.joinedSessions && pipeline_.hasDistinct()) {
+    const OpenPane& session = panes.all()[place.span.first];
+    panes_.add(place,
+               {.distinct = values_.countIn(panes, session.window) - session.settled.distinct});
+  }
+  if (!event.distinct.empty()) {
+    const PaneSpan isNewTo =
+        values_.note(panes, place.span, {hash128(event.distinct), *event.eventTime});
+    if (isNewTo.size() > 0) panes_.add({place.slot, isNewTo}, {.distinct = 1});
+  }
+  arm(place);
 }
 
 // A revision follows a change by one period, and so gathers all the changes of that period.
-OpenPane& Engine::count(Window window, std::string_view key, Totals delta) {
-  OpenPane& pane = windows_.touch(window, key, *clock_);
-  pane.totals += delta;
-  if (pane.due) return pane;
-  const EmitSettings& emit = pipeline_.emit;
-  if (stageOf(window) == Stage::Open) {
-    if (emit.earlyEvery) windows_.setTimer(window, pane, *clock_ + *emit.earlyEvery);
-  } else if (pane.corrections < emit.maxCorrections) {
-    windows_.setTimer(window, pane, *clock_ + emit.correctionEvery);
-  }
-  return pane;
+void Engine::arm(const OpenPanes::Place& place) {
+  panes_.arm(place, [this](const OpenPane& pane) -> std::optional<Time> {
+    const EmitSettings& emit = pipeline_.emit;
+    if (stageOf(pane.window) == Stage::Open) {
+      return emit.earlyEvery ? std::optional(*clock_ + *emit.earlyEvery) : std::nullopt;
+    }
+    if (pane.corrections >= emit.maxCorrections) return std::nullopt;
+    return *clock_ + emit.correctionEvery;
+  });
 }
 
 bool Engine::isFuture(Time eventTime) const {
@@ -114,43 +144,50 @@ bool Engine::isFuture(Time eventTime) const {
 }
 
 std::optional<HashedId> Engine::firstCopyOf(const HashedId& id, Window window) {
-  return ids_.find(id, window, stageOf(window) >= Stage::Closed);
+  return ids_.find(id, window, isSealed(window));
 }
 
 void Engine::remember(const HashedId& id, Window window) {
-  std::ignore = ids_.findOrAdd(id, window, stageOf(window) >= Stage::Closed);
+  std::ignore = ids_.findOrAdd(id, window, isSealed(window));
 }
 
-Totals Engine::totalsOf(const Pane& pane) {
-  if (stageOf(pane.window) < Stage::Closed) return windows_.totalsOf(pane);
-  return ledger_.latest(pane).value_or(Revision()).totals;
+std::unique_ptr<Edit> Engine::edit() {
+  values_.save();
+  Edit::Base base{grid_, frontiers_, panes_, ledger_, pipeline_.hasDistinct()};
+  return (grid_.hasSessions() ? editSessions : editFixedWindows)(std::move(base));
 }
 
-void Engine::adjust(const PaneDelta& change, std::optional<AuditId> decision) {
-  const Stage stage = stageOf(change.pane.window);
-  if (stage < Stage::Closed) {
-    count(change.pane.window, change.pane.key, change.delta).decision = decision;
-    return;
+void Engine::apply(const std::vector<PaneChange>& changes, std::optional<AuditId> decision) {
+  const auto write = [&](const PaneChange& change) {
+    if (change.open) {
+      const OpenPanes::Place place = panes_.placePane(change.pane, *clock_);
+      panes_.add(place, change.after - change.before);
+      panes_.noteDecision(place, decision);
+      values_.forget(change.pane.key);
+      arm(place);
+      return;
+    }
+    const Revision latest = ledger_.latest(change.pane).value_or(Revision());
+    LastRevision last{change.pane.window, latest.totals, latest.id, latest.number};
+    revise(change.pane.key, last, change.after, change.kind, decision);
+  };
+  // Retractions come first, so that a consumer who adds up never has an event twice.
+  for (const bool retractions : {true, false}) {
+    for (const PaneChange& change : changes) {
+      if ((change.kind == RevisionKind::Retraction) == retractions) write(change);
+    }
   }
-  const Revision last = ledger_.latest(change.pane).value_or(Revision());
-  OpenPane reopened{.key = change.pane.key,
-                    .totals = last.totals + change.delta,
-                    .published = last.totals,
-                    .lastRevision = last.id,
-                    .revisions = last.number,
-                    .decision = decision};
-  publish(change.pane.window, reopened,
-          stage == Stage::Closed ? RevisionKind::Recompute : RevisionKind::Approved);
 }
 
 void Engine::entriesDecided(std::int64_t moreApplied) {
   appliedEntries_ += moreApplied;
-  backlog_ = RecomputeBacklog(ledger_.backlog());
+  backlogChanged();
 }
 
 void Engine::usePipeline(Pipeline pipeline) {
   pipeline_ = std::move(pipeline);
   watermark_.useSettings(pipeline_.watermark);
+  panes_.forgetAnswers();
   planSchedule();
   if (!clock_) return;
   watermark_.update(*clock_);
@@ -160,8 +197,17 @@ void Engine::usePipeline(Pipeline pipeline) {
 void Engine::save() {
   finishSample();
   ids_.save();
-  windows_.save(ledger_);
+  values_.save();
+  panes_.save(ledger_);
   ledger_.saveHealth(health());
+}
+
+// From counts and not capacities, so that it is the same after a restart.
+std::int64_t Engine::stateBytes() const {
+  constexpr std::int64_t kBytesPerValue = 64;
+  std::int64_t values = panes_.distinctValues();
+  if (grid_.slides() && values > 0) values /= pipeline_.window.size / *pipeline_.window.slide;
+  return panes_.bytes() + ids_.bytes() + values * kBytesPerValue;
 }
 
 Health Engine::health() const {
@@ -173,10 +219,10 @@ Health Engine::health() const {
              .frontiers = frontiers_,
              .revisions = lastRevision_,
              .stateBytes = stateBytes(),
-             .openWindows = windows_.countEnding(kDistantPast, kDistantFuture),
+             .openWindows = panes_.countEnding(kDistantPast, kDistantFuture),
              .backlog = backlog_.total(),
              .openIds = ids_.openCount()};
-  if (clock_) now.waitingWindows = windows_.countEnding(frontiers_.complete, *clock_);
+  if (clock_) now.waitingWindows = panes_.countEnding(frontiers_.complete, *clock_);
   watermark_.report(now);
   return now;
 }

@@ -4,9 +4,11 @@
 
 #include "engine/model/ledger.h"
 #include "engine/model/window_grid.h"
+#include "engine/windowing/distinct_values.h"
+#include "engine/windowing/edit.h"
 #include "engine/windowing/health_meter.h"
 #include "engine/windowing/known_ids.h"
-#include "engine/windowing/open_windows.h"
+#include "engine/windowing/open_panes.h"
 #include "engine/windowing/recompute_backlog.h"
 #include "engine/windowing/watermark_tracker.h"
 
@@ -36,17 +38,22 @@ class Engine {
 
   // What decisions ask. None of them moves the watermark or the counts of fates.
   [[nodiscard]] bool isFuture(Time eventTime) const;
+  // The window that its entry and its id are filed under.
   [[nodiscard]] Window windowOf(Time eventTime) { return grid_.windowOf(eventTime); }
   [[nodiscard]] Stage stageOf(Window window) const { return frontiers_.stageOf(window); }
+  // The stage that decides an event's fate.
+  [[nodiscard]] Stage stageOfEvent(std::string_view key, Time eventTime);
   [[nodiscard]] std::optional<HashedId> firstCopyOf(const HashedId& id, Window window);
-  [[nodiscard]] Totals totalsOf(const Pane& pane);
+  [[nodiscard]] const OpenPanes& openPanes() const { return panes_; }
+  [[nodiscard]] std::unique_ptr<Edit> edit();
   // A sentence on why a valid event is held.
   [[nodiscard]] std::string explain(Reason reason, Time eventTime);
 
   // What decisions do.
   void remember(const HashedId& id, Window window);
-  // A closed pane gets a revision now; an open one has the change in its next.
-  void adjust(const PaneDelta& change, std::optional<AuditId> decision);
+  // An edit's changes, once the ledger has its entries' new statuses. A closed pane gets a revision
+  // now; an open one has the change in its next.
+  void apply(const std::vector<PaneChange>& changes, std::optional<AuditId> decision);
   // After entries changed status in the ledger.
   void entriesDecided(std::int64_t moreApplied);
 
@@ -54,7 +61,7 @@ class Engine {
   [[nodiscard]] std::optional<Time> clock() const { return clock_; }
   [[nodiscard]] RecordNumber recordsRead() const { return recordsRead_; }
   [[nodiscard]] RevisionId lastRevision() const { return lastRevision_; }
-  [[nodiscard]] std::int64_t stateBytes() const { return windows_.bytes() + ids_.bytes(); }
+  [[nodiscard]] std::int64_t stateBytes() const;
   [[nodiscard]] Health health() const;
 
  private:
@@ -64,7 +71,9 @@ class Engine {
   Fate decide(const Record& record, const RawRecord& raw);
   Fate decideEvent(const Record& record, const RawRecord& raw);
   Fate hold(const Record& record, const RawRecord& raw, Reason reason);
-  OpenPane& count(Window window, std::string_view key, Totals delta);
+  void count(const Record& event);
+  void arm(const OpenPanes::Place& place);
+  [[nodiscard]] bool isSealed(Window window) const { return window.to <= frontiers_.sealed; }
 
   // The passing of time, and the revisions that it brings: engine_timers.cpp
   void advanceTo(Time target);
@@ -74,17 +83,30 @@ class Engine {
   void followWatermark();
   void completeUpTo(Time frontier);
   void closeUpTo(Time frontier);
-  void recomputeUpTo(Time frontier);
-  void planSchedule();
-  void publish(Window window, OpenPane& pane, RevisionKind kind);
+  void publish(const Key& key, OpenPane& pane, Totals totals, RevisionKind kind);
+  void revise(const Key& key, LastRevision& last, Totals totals, RevisionKind kind,
+              std::optional<AuditId> decision);
   void finishSample();
   [[nodiscard]] Activity& activityNow();
+
+  // The scheduled recompute: engine_schedule.cpp
+  void planSchedule();
+  [[nodiscard]] bool scheduleHasWork() const;
+  // No entry that the schedule could still apply has an earlier deadline.
+  [[nodiscard]] Time nextDeadline() const;
+  // Applies what it can, if some of that has its deadline by `cutoff`.
+  void recomputeBefore(Time cutoff);
+  // Entries that are filed under windows that end by then are all past the cutoff.
+  [[nodiscard]] Time overdueUpTo() const;
+  [[nodiscard]] Time lastEndOfBacklog();
+  void backlogChanged();
 
   Pipeline pipeline_;
   Ledger& ledger_;
   WindowGrid grid_;
   WatermarkTracker watermark_;
-  OpenWindows windows_;
+  OpenPanes panes_;
+  DistinctValues values_;
   KnownIds ids_;
   RecomputeBacklog backlog_;
   HealthMeter meter_;
@@ -92,6 +114,9 @@ class Engine {
   std::optional<Time> firstClock_;
   std::optional<Time> clock_;
   Time nextRecompute_ = kDistantFuture;
+  // These two only spare the schedule looks at sessions' entries that would find nothing to do.
+  Time noDeadlineBefore_ = kDistantPast;
+  std::optional<Time> triedAllAtClosed_;
   RecordNumber recordsRead_;
   RevisionId lastRevision_;
   std::int64_t appliedEntries_;

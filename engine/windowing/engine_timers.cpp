@@ -27,16 +27,13 @@ void Engine::setClock(Time clock) {
 }
 
 Time Engine::nextDue() const {
-  Time due = std::min(watermark_.nextChange(*clock_), windows_.nextTimer());
-  if (nextRecompute_ < due && backlog_.total().totals.count > 0 &&
-      backlog_.nextEndAfter(frontiers_.cutoff) < kDistantFuture) {
-    due = nextRecompute_;
-  }
+  Time due = std::min(watermark_.nextChange(*clock_), panes_.nextTimer());
+  if (nextRecompute_ < due && scheduleHasWork()) due = nextRecompute_;
   if (watermark_.risesWithClock()) {
     const LatenessSettings& lateness = pipeline_.lateness;
-    const Time wanted = std::min({windows_.nextEndAfter(frontiers_.complete),
-                                  windows_.nextEndAfter(kDistantPast) + lateness.allowed,
-                                  backlog_.nextEndAfter(frontiers_.cutoff) + lateness.cutoff});
+    const Time wanted = std::min({panes_.nextEndAfter(frontiers_.complete),
+                                  panes_.nextEndAfter(kDistantPast) + lateness.allowed,
+                                  nextDeadline() + lateness.cutoff});
     due = std::min(due, watermark_.clockWhenReaching(wanted));
   }
   return due;
@@ -44,16 +41,20 @@ Time Engine::nextDue() const {
 
 void Engine::fireDue() {
   if (watermark_.update(*clock_)) followWatermark();
-  if (windows_.nextTimer() <= *clock_) {
-    windows_.fireTimers(*clock_, [this](Window window, OpenPane& pane) {
-      if (pane.totals == pane.published) return;  // a decision was undone in the meantime
-      const bool complete = stageOf(window) == Stage::Complete;
-      if (complete) ++pane.corrections;
-      publish(window, pane, complete ? RevisionKind::Correction : RevisionKind::Early);
+  if (panes_.nextTimer() <= *clock_) {
+    panes_.fireTimers(*clock_, [this](const Key& key, OpenPane& pane, Totals totals) {
+      if (totals == pane.last.totals) return;  // a decision was undone in the meantime
+      // A session keeps its timer as it grows, so what was set as one kind may fire as the other.
+      if (stageOf(pane.window) == Stage::Open) {
+        if (pipeline_.emit.earlyEvery) publish(key, pane, totals, RevisionKind::Early);
+      } else if (pane.corrections < pipeline_.emit.maxCorrections) {
+        ++pane.corrections;
+        publish(key, pane, totals, RevisionKind::Correction);
+      }
     });
   }
   if (nextRecompute_ <= *clock_) {
-    recomputeUpTo(kDistantFuture);
+    recomputeBefore(kDistantFuture);
     planSchedule();
   }
 }
@@ -63,7 +64,7 @@ void Engine::followWatermark() {
   completeUpTo(watermark);
   closeUpTo(watermark - pipeline_.lateness.allowed);
   const Time cutoff = watermark - pipeline_.lateness.cutoff;
-  if (backlog_.nextEndAfter(frontiers_.cutoff) <= cutoff) recomputeUpTo(cutoff);
+  if (nextDeadline() <= cutoff) recomputeBefore(cutoff);
   frontiers_.cutoff = std::max(frontiers_.cutoff, cutoff);
   if (pipeline_.retention) {
     frontiers_.expired = std::max(frontiers_.expired, watermark - *pipeline_.retention);
@@ -71,68 +72,68 @@ void Engine::followWatermark() {
 }
 
 void Engine::completeUpTo(Time frontier) {
-  if (windows_.nextEndAfter(frontiers_.complete) <= frontier) {
-    windows_.visitEnding(frontiers_.complete, frontier, [this](Window window, OpenPane& pane) {
-      pane.due.reset();
-      publish(window, pane, RevisionKind::OnTime);
-    });
+  if (panes_.nextEndAfter(frontiers_.complete) <= frontier) {
+    panes_.visitEnding(frontiers_.complete, frontier,
+                       [this](const Key& key, OpenPane& pane, Totals totals) {
+                         publish(key, pane, totals, RevisionKind::OnTime);
+                       });
   }
   frontiers_.complete = std::max(frontiers_.complete, frontier);
 }
 
 void Engine::closeUpTo(Time frontier) {
-  if (windows_.nextEndAfter(kDistantPast) <= frontier) {
-    windows_.visitEnding(kDistantPast, frontier, [this](Window window, OpenPane& pane) {
-      publish(window, pane, RevisionKind::Final);
-      activityNow().toFinal.add(std::max(*clock_ - window.to, Duration::zero()));
+  if (panes_.nextEndAfter(kDistantPast) <= frontier) {
+    panes_.visitEnding(kDistantPast, frontier, [this](const Key& key, OpenPane& pane, Totals totals) {
+      publish(key, pane, totals, RevisionKind::Final);
+      activityNow().toFinal.add(std::max(*clock_ - pane.window.to, Duration::zero()));
+      if (!grid_.hasSessions()) return;
+      const Time shelf = grid_.shelfOf(pane.window.to - Duration(1)).from;
+      ledger_.addSession(shelf, key, {pane.window, totals.withoutDistinct()});
     });
-    windows_.dropUpTo(frontier);
-    ids_.closeUpTo(frontier);
+    for (const Key& key : panes_.dropUpTo(frontier)) values_.forget(key);
   }
   frontiers_.closed = std::max(frontiers_.closed, frontier);
-}
-
-void Engine::recomputeUpTo(Time frontier) {
-  if (!pipeline_.recomputeEvery) return;
-  const std::vector<Window> windows = backlog_.takeEnding(frontiers_.cutoff, frontier);
-  if (windows.empty()) return;
-  for (const PaneDelta& change : ledger_.applyTooLate(windows, *clock_, lastRevision_ + 1)) {
-    adjust(change, std::nullopt);
-    appliedEntries_ += change.delta.count;
-  }
-  std::ignore = activityNow();  // so that a sample shows the backlog gone
-}
-
-void Engine::planSchedule() {
-  const std::optional<Duration> every = pipeline_.recomputeEvery;
-  nextRecompute_ = every && clock_ ? alignDown(*clock_, *every) + *every : kDistantFuture;
+  // An id stays in memory for as long as the session of its first copy may be open.
+  const Time held = grid_.hasSessions() ? panes_.firstStart() : kDistantFuture;
+  frontiers_.sealed = std::max(frontiers_.sealed, std::min(frontiers_.closed, held));
+  ids_.closeUpTo(frontiers_.sealed);
 }
 
 void Engine::endInput() {
-  const Time last = windows_.lastEnd();
+  const Time last = std::max(panes_.lastEnd(), lastEndOfBacklog());
   frontiers_.ended = std::max(frontiers_.ended, last);
   completeUpTo(last);
   closeUpTo(last);
-  recomputeUpTo(kDistantFuture);
+  recomputeBefore(kDistantFuture);
 }
 
-void Engine::publish(Window window, OpenPane& pane, RevisionKind kind) {
-  if (pane.revisions == 0) {
-    if (pane.totals == Totals()) return;  // its only event was undone before anyone saw it
-    if (kind <= RevisionKind::Final) activityNow().toFirstRevision.add(*clock_ - pane.firstEventAt);
+void Engine::publish(const Key& key, OpenPane& pane, Totals totals, RevisionKind kind) {
+  if (pane.last.number == 0 && pane.superseded.empty()) {
+    if (totals == Totals()) return;  // its only event was undone before anyone saw it
+    activityNow().toFirstRevision.add(*clock_ - pane.firstEventAt);
   }
+  for (LastRevision& old : pane.superseded) {
+    revise(key, old, {}, RevisionKind::Retraction, std::nullopt);
+  }
+  pane.superseded.clear();
+  pane.last.window = pane.window;
+  revise(key, pane.last, totals, kind, std::exchange(pane.decision, std::nullopt));
+}
+
+void Engine::revise(const Key& key, LastRevision& last, Totals totals, RevisionKind kind,
+                    std::optional<AuditId> decision) {
   ledger_.publish({.id = ++lastRevision_,
-                   .previous = pane.lastRevision,
-                   .pane = {window, pane.key},
-                   .number = ++pane.revisions,
+                   .previous = last.id,
+                   .pane = {last.window, key},
+                   .number = ++last.number,
                    .kind = kind,
-                   .totals = pane.totals,
-                   .delta = pane.totals - pane.published,
+                   .totals = totals,
+                   .delta = totals - last.totals,
                    .emittedAt = *clock_,
                    .recordsRead = recordsRead_,
-                   .decision = std::exchange(pane.decision, std::nullopt)});
-  pane.published = pane.totals;
-  pane.lastRevision = lastRevision_;
+                   .decision = decision});
+  last.totals = totals;
+  last.id = lastRevision_;
 }
 
 void Engine::finishSample() {

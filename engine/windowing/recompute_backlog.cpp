@@ -7,21 +7,16 @@ RecomputeBacklog::RecomputeBacklog(const std::map<Window, Backlog>& byWindow) {
 }
 
 void RecomputeBacklog::add(Window window, const Backlog& entries) {
-  byEnd_.try_emplace(window.to, Waiting{window}).first->second.entries += entries;
+  byEnd_.try_emplace(window.to, window);
   total_ += entries;
 }
 
-std::vector<Window> RecomputeBacklog::takeEnding(Time from, Time to) {
-  std::vector<Window> taken;
-  for (auto at = byEnd_.upper_bound(from); at != byEnd_.end() && at->first <= to;) {
-    taken.push_back(at->second.window);
-    at = byEnd_.erase(at);
+std::vector<Window> RecomputeBacklog::endingAfter(Time frontier) const {
+  std::vector<Window> windows;
+  for (auto at = byEnd_.upper_bound(frontier); at != byEnd_.end(); ++at) {
+    windows.push_back(at->second);
   }
-  if (!taken.empty()) {
-    total_ = {};
-    for (const auto& [end, waiting] : byEnd_) total_ += waiting.entries;
-  }
-  return taken;
+  return windows;
 }
 
 }  // namespace tidemark

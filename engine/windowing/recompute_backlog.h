@@ -7,29 +7,23 @@
 
 namespace tidemark {
 
-// How many too_late entries are pending in each window. The entries are in the ledger.
+// The windows that pending too_late entries are filed under. The entries are in the ledger.
 class RecomputeBacklog {
  public:
   explicit RecomputeBacklog(const std::map<Window, Backlog>& byWindow);
 
   void add(Window window, const Backlog& entries);
-  // Removes the windows that end after `from` and by `to`, and returns them.
-  [[nodiscard]] std::vector<Window> takeEnding(Time from, Time to);
 
-  // The end of the first window that ends after `frontier`.
-  [[nodiscard]] Time nextEndAfter(Time frontier) const {
+  [[nodiscard]] std::optional<Window> firstEndingAfter(Time frontier) const {
     const auto next = byEnd_.upper_bound(frontier);
-    return next == byEnd_.end() ? kDistantFuture : next->first;
+    return next == byEnd_.end() ? std::nullopt : std::optional(next->second);
   }
+  // By time.
+  [[nodiscard]] std::vector<Window> endingAfter(Time frontier) const;
   [[nodiscard]] const Backlog& total() const { return total_; }
 
  private:
-  struct Waiting {
-    Window window;
-    Backlog entries;
-  };
-
-  std::map<Time, Waiting> byEnd_;
+  std::map<Time, Window> byEnd_;
   Backlog total_;
 };
 

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "engine/model/decision.h"
+#include "engine/model/ledger.h"
+#include "engine/model/window_grid.h"
+#include "engine/windowing/open_panes.h"
+
+namespace tidemark {
+
+// Whether a quarantined event can go into the results.
+struct Standing {
+  Time deadline;         // by itself, it is past the cutoff once that frontier is here
+  bool waiting = false;  // for the session that it would be in to close
+  bool overdue = false;  // past the cutoff, even beside what the edit has added
+};
+
+// Works out what applying some entries, or taking them out again, does to the results. It changes
+// nothing, and is of no use once the engine has gone on. Decisions, their previews, proposals and
+// the schedule all go through it.
+class Edit {
+ public:
+  struct Base {
+    WindowGrid grid;
+    const Frontiers& frontiers;
+    const OpenPanes& open;
+    Ledger& ledger;
+    bool countsDistinct = false;
+  };
+
+  virtual ~Edit() = default;
+  Edit(const Edit&) = delete;
+  Edit& operator=(const Edit&) = delete;
+
+  // An event can escape the cutoff by joining a later one's session, so add the latest first.
+  [[nodiscard]] virtual Standing standingOf(const Key& key, Time eventTime) = 0;
+  // Whether it is in a proposal: past the cutoff by itself, and with nothing to wait for.
+  [[nodiscard]] bool isProposed(const Key& key, Time eventTime) {
+    const Standing standing = standingOf(key, eventTime);
+    return !standing.waiting && standing.deadline <= base_.frontiers.cutoff;
+  }
+  // The window of an added event: the earliest, if it has several.
+  [[nodiscard]] virtual Window windowOf(const Key& key, Time eventTime) = 0;
+
+  // The event must not be waiting.
+  void add(const HeldEvent& event);
+  // The event must be an applied one.
+  void remove(const HeldEvent& event);
+  // For a closed result that differs from its raw records.
+  void repair(const Pane& pane, Totals delta) { repairs_[pane] += delta; }
+
+  // What the pane of an added event had and would have. A session had what all of its parts had.
+  [[nodiscard]] PaneChange outcomeOf(const Pane& pane);
+  // By window, then key.
+  [[nodiscard]] std::vector<PaneChange> changes();
+
+ protected:
+  explicit Edit(Base base) : base_(std::move(base)) {}
+
+  [[nodiscard]] Base& base() { return base_; }
+  [[nodiscard]] Totals totalsNow(const Pane& pane);
+  [[nodiscard]] Totals repairOf(const Pane& pane) const;
+  [[nodiscard]] bool isRemoved(EntryId entry) const { return removed_.contains(entry); }
+  // The change, with the kind of revision that the pane's own stage calls for.
+  [[nodiscard]] PaneChange changeOf(const Pane& pane, Totals before, Totals after) const;
+
+ private:
+  // What the kinds of window do differently. Distinct counts are no part of it.
+  virtual void move(const HeldEvent& event, Totals delta) = 0;
+  [[nodiscard]] virtual PaneChange countAndSumOf(const Pane& pane) = 0;
+  [[nodiscard]] virtual std::map<Pane, PaneChange> countsAndSums() = 0;
+
+  // Of one key's panes, which are in order.
+  [[nodiscard]] std::vector<std::int64_t> countDistinct(const Key& key,
+                                                        std::span<const Window> windows,
+                                                        bool edited);
+
+  Base base_;
+  std::map<Pane, Totals> repairs_;
+  absl::flat_hash_set<EntryId> removed_;
+  absl::flat_hash_map<Key, std::vector<Sighting>> added_;
+};
+
+[[nodiscard]] std::unique_ptr<Edit> editFixedWindows(Edit::Base base);
+[[nodiscard]] std::unique_ptr<Edit> editSessions(Edit::Base base);
+
+}  // namespace tidemark

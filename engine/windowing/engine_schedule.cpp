@@ -1,0 +1,92 @@
+#include <algorithm>
+#include <ranges>
+
+#include "engine/windowing/engine.h"
+
+// With fixed windows, an entry's deadline is the end of the window that it is filed under. With
+// sessions it lies anywhere from its event time to the end of its period, and must be looked up.
+
+namespace tidemark {
+
+void Engine::planSchedule() {
+  const std::optional<Duration> every = pipeline_.recomputeEvery;
+  nextRecompute_ = every && clock_ ? alignDown(*clock_, *every) + *every : kDistantFuture;
+}
+
+Time Engine::overdueUpTo() const {
+  return grid_.hasSessions() ? grid_.periodOf(frontiers_.cutoff).from : frontiers_.cutoff;
+}
+
+bool Engine::scheduleHasWork() const {
+  return backlog_.total().totals.count > 0 && triedAllAtClosed_ != frontiers_.closed &&
+         backlog_.firstEndingAfter(overdueUpTo());
+}
+
+Time Engine::nextDeadline() const {
+  if (!pipeline_.recomputeEvery || backlog_.total().totals.count == 0) return kDistantFuture;
+  const std::optional<Window> first = backlog_.firstEndingAfter(overdueUpTo());
+  if (!first) return kDistantFuture;
+  if (!grid_.hasSessions()) return first->to;
+  return std::max({first->from, frontiers_.cutoff, noDeadlineBefore_ - Duration(1)}) + Duration(1);
+}
+
+void Engine::recomputeBefore(Time cutoff) {
+  if (!pipeline_.recomputeEvery) return;
+  ScheduledRun run{.firstRevision = lastRevision_ + 1};
+  const std::unique_ptr<Edit> edited = edit();
+  bool isDue = false;
+  Time firstLeft = kDistantFuture;  // of the deadlines after `cutoff`
+  const std::vector<Window> windows = backlog_.endingAfter(overdueUpTo());
+  for (const Window window : std::views::reverse(windows)) {
+    if (grid_.fateWindowOf(window.from).to > cutoff) {
+      firstLeft = window.from;
+      continue;
+    }
+    std::vector<HeldEvent> events = ledger_.tooLate(window);
+    std::ranges::sort(events, std::greater(), &HeldEvent::time);
+    for (const HeldEvent& event : events) {
+      const Standing standing = edited->standingOf(event.key, event.time);
+      if (standing.overdue) continue;
+      if (standing.deadline > cutoff || cutoff == kDistantFuture) {
+        firstLeft = std::min(firstLeft, standing.deadline);
+      }
+      if (standing.waiting) continue;
+      isDue |= frontiers_.cutoff < standing.deadline && standing.deadline <= cutoff;
+      edited->add(event);
+      run.entries.push_back(event.entry);
+      run.totals += event.totals();
+      if (run.windows.empty() || run.windows.back() != window) run.windows.push_back(window);
+    }
+  }
+  noDeadlineBefore_ = firstLeft;
+  if (cutoff == kDistantFuture) triedAllAtClosed_ = frontiers_.closed;
+  if (!isDue) return;
+
+  const std::vector<PaneChange> changes = edited->changes();
+  run.clock = *clock_;
+  run.revisions = std::ranges::count(changes, false, &PaneChange::open);
+  appliedEntries_ += run.totals.count;
+  ledger_.recordRun(std::move(run));
+  apply(changes, std::nullopt);
+  backlogChanged();
+  std::ignore = activityNow();  // so that a sample shows the backlog gone
+}
+
+// A too-late event's windows hold an event too, if the schedule is to apply it.
+Time Engine::lastEndOfBacklog() {
+  const std::vector<Window> windows = backlog_.endingAfter(overdueUpTo());
+  Time last = kDistantPast;
+  if (!pipeline_.recomputeEvery || windows.empty()) return last;
+  for (const HeldEvent& event : ledger_.tooLate(windows.back())) {
+    last = std::max(last, grid_.lastEndOf(event.time));
+  }
+  return last;
+}
+
+void Engine::backlogChanged() {
+  backlog_ = RecomputeBacklog(ledger_.backlog());
+  noDeadlineBefore_ = kDistantPast;
+  triedAllAtClosed_.reset();
+}
+
+}  // namespace tidemark
