@@ -22,7 +22,7 @@ endfunction()
 tidemark_tests(model)
 tidemark_tests(input tidemark_input ZLIB::ZLIB)
 tidemark_tests(report tidemark_report tidemark_traffic)
-tidemark_tests(engine tidemark_runtime tidemark_review)
+tidemark_tests(engine tidemark_runtime tidemark_review SQLite::SQLite3)
 tidemark_tests(cli simdjson::simdjson)
 add_dependencies(cli_tests tidemark_example)
 target_compile_definitions(cli_tests PRIVATE

@@ -1,0 +1,97 @@
+#include "engine/store/id_archive.h"
+
+#include <gtest/gtest.h>
+
+#include "engine/store/id_filter.h"
+#include "engine/store/schema.h"
+#include "tests/support/scratch.h"
+
+namespace tidemark::test {
+namespace {
+
+// Each has a fingerprint of its own.
+std::vector<HashedId> idsFrom(int first, int count) {
+  std::vector<HashedId> ids;
+  for (int number = first; number < first + count; ++number) {
+    ids.push_back(HashedId::of(std::to_string(number), "[]", Decimal::fromBillionths(number)));
+  }
+  return ids;
+}
+
+int countFound(IdArchive& archive, Window window, const std::vector<HashedId>& ids) {
+  int found = 0;
+  for (const HashedId& id : ids) {
+    const std::optional<HashedId> first = archive.findClosed(window, {id.high, id.low});
+    if (first && first->fingerprint == id.fingerprint) ++found;
+  }
+  return found;
+}
+
+class IdArchiveTest : public testing::Test {
+ protected:
+  static constexpr Window kFirst{fromMillis(0), fromMillis(10)};
+  static constexpr Window kSecond{fromMillis(10), fromMillis(20)};
+
+  Scratch folder;
+  std::unique_ptr<Database> db = openForWriting(folder.path("store.db"));
+};
+
+TEST_F(IdArchiveTest, FindsEverySealedIdAndNoOther) {
+  IdArchive archive(*db);
+  Window window = kFirst;
+  for (const int count : {0, 1, 119, 120, 121, 3000}) {
+    window = {window.to, window.to + Duration(10)};
+    archive.seal(window, idsFrom(0, count));
+    EXPECT_EQ(countFound(archive, window, idsFrom(0, count + 100)), count);
+  }
+  EXPECT_EQ(countFound(archive, kFirst, idsFrom(0, 100)), 0);
+}
+
+TEST_F(IdArchiveTest, FindsIdsOnBothSidesOfEachEdgeOfItsBuckets) {
+  std::vector<HashedId> ids = idsFrom(0, 250);  // three buckets, so the edges do not divide evenly
+  for (const std::uint64_t edge : {0ULL, 0x55555555ULL, 0xAAAAAAAAULL}) {
+    for (const std::uint64_t prefix : {edge - 1, edge, edge + 1}) ids.push_back({prefix << 32, 1});
+  }
+  IdArchive archive(*db);
+  archive.seal(kFirst, ids);
+  EXPECT_EQ(countFound(archive, kFirst, ids), std::ssize(ids));
+}
+
+TEST_F(IdArchiveTest, SealingAWindowEmptiesOnlyItsOwnLog) {
+  IdArchive archive(*db);
+  archive.logOpen(kFirst, idsFrom(0, 3));
+  archive.logOpen(kSecond, idsFrom(3, 4));
+  archive.logOpen(kSecond, idsFrom(7, 1));
+  archive.seal(kFirst, idsFrom(0, 3));
+  std::size_t logged = 0;
+  IdArchive(*db).readOpen([&](Window, std::span<const HashedId> ids) { logged += ids.size(); });
+  EXPECT_EQ(logged, 5U);
+}
+
+TEST_F(IdArchiveTest, LateIdsSurviveRestartsAndMerges) {
+  constexpr std::size_t kMostLate = 50;
+  IdArchive(*db).seal(kFirst, idsFrom(0, 200));
+  for (int round = 0; round < 10; ++round) {
+    IdArchive archive(*db, kMostLate);
+    for (const HashedId& id : idsFrom(200 + round * 20, 20)) archive.addLate(kFirst, id);
+    for (const HashedId& id : idsFrom(round * 15, 15)) archive.addLate(kSecond, id);
+    archive.flush();
+    EXPECT_EQ(countFound(archive, kFirst, idsFrom(0, 500)), 220 + round * 20);
+    EXPECT_EQ(countFound(archive, kSecond, idsFrom(0, 500)), 15 + round * 15);
+  }
+  EXPECT_LE(db->first<std::size_t>("SELECT sum(length(ids)) FROM id_log"),
+            2 * kMostLate * sizeof(HashedId));
+}
+
+TEST(IdFilter, HoldsEveryIdOfItsBlockAndFewOthers) {
+  std::vector<Record> records;
+  for (const HashedId& id : idsFrom(0, 4000)) records.push_back({.id = id});
+  const std::string filter = makeIdFilter(records);
+  const auto mayBeThere = [&](const HashedId& id) { return mayHold(filter, id); };
+  EXPECT_TRUE(std::ranges::all_of(idsFrom(0, 4000), mayBeThere));
+  EXPECT_LT(std::ranges::count_if(idsFrom(4000, 10'000), mayBeThere), 200);
+  EXPECT_FALSE(mayHold(makeIdFilter({}), *records[0].id));
+}
+
+}  // namespace
+}  // namespace tidemark::test
