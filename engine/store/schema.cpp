@@ -18,7 +18,9 @@ constexpr std::int64_t kFormatVersion = 1;
 // Times are milliseconds since the epoch, amounts are decimal text, keys are JSON arrays, and
 // kinds, reasons and statuses are the numbers of their enums. docs/store.md describes each table.
 constexpr const char* kTables = R"sql(
-CREATE TABLE pipelines (version INTEGER PRIMARY KEY, toml TEXT NOT NULL);
+CREATE TABLE pipelines (
+  version INTEGER PRIMARY KEY, toml TEXT NOT NULL, metric TEXT, key_names TEXT, has_amounts INTEGER,
+  has_distinct INTEGER, has_sessions INTEGER);
 
 CREATE TABLE sources (
   id INTEGER PRIMARY KEY, name TEXT NOT NULL, dialect BLOB NOT NULL, position BLOB NOT NULL);
@@ -85,7 +87,8 @@ CREATE TABLE alerts (
 CREATE TABLE alert_watch (id INTEGER PRIMARY KEY CHECK (id = 1), state BLOB NOT NULL);
 
 CREATE TABLE engine_state (
-  id INTEGER PRIMARY KEY CHECK (id = 1), commits INTEGER NOT NULL, health BLOB, report BLOB);
+  id INTEGER PRIMARY KEY CHECK (id = 1), commits INTEGER NOT NULL, health BLOB, report BLOB,
+  cutoff INTEGER);
 INSERT INTO engine_state (id, commits) VALUES (1, 0);
 CREATE TABLE open_panes (id INTEGER PRIMARY KEY, panes BLOB NOT NULL);
 CREATE TABLE id_log (
