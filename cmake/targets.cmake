@@ -7,8 +7,9 @@ target_compile_options(tidemark_options INTERFACE
   # Designated initializers leave the other members at their defaults on purpose.
   -Wno-missing-field-initializers
   -fno-semantic-interposition
-  # GCC 12 reports overlaps inside std::string that cannot happen (GCC bug 105329).
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+  # GCC 12 reports overlaps inside std::string that cannot happen (GCC bug 105329), and takes the
+  # sources of a unity build for headers.
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-subobject-linkage>"
   $<$<BOOL:${TIDEMARK_WERROR}>:-Werror>)
 
 # Parsing the standard headers is half of the time that most sources take.

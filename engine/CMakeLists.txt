@@ -26,6 +26,9 @@ tidemark_library(review review
 tidemark_library(runtime runtime
   PUBLIC tidemark_kafka tidemark_model tidemark_report
   PRIVATE absl::strings tidemark_review Threads::Threads)
+tidemark_library(serving serving
+  PUBLIC tidemark_runtime
+  PRIVATE absl::strings PkgConfig::curl PkgConfig::prometheus Threads::Threads)
 
 get_directory_property(libraries BUILDSYSTEM_TARGETS)
 foreach(library IN LISTS libraries)
