@@ -1,0 +1,92 @@
+# The parts that read a topic, from a broker of their own on the same cores.
+
+idle_seconds=15
+
+# The broker outlives this script if that is killed, and must not then hold its lock.
+broker() { TIDEMARK_KAFKA_DIR=$work/kafka "$root/scripts/kafka" "$@" {lock}>&-; }
+
+start_broker() {
+  broker stop
+  brokers=$(broker start | tail -1)
+}
+
+# fill_topic TOPIC RECORDS, keyed as Kafka Streams needs to do without a repartition.
+fill_topic() {
+  workload --records "$2" --format keyed |
+    quietly kcat -P -b "$brokers" -t "$1" -K $'\t' -z lz4 -X partitioner=murmur2_random \
+      -X enable.idempotence=true -X linger.ms=100
+}
+
+read_topic() { kcat -C -b "$brokers" -t "$1" -e -q 2>>"$log"; }
+
+measure_kafka() {
+  install_java_peer streams
+  install_duckdb
+  prepare_orders
+  start_broker
+  fill_topic orders "$records"
+  local store=$scratch/backlog.db round name topic
+  for ((round = 0; round < rounds; round++)); do
+    remove_store "$store"
+    timed tidemark-topic "$bin/tidemark" run --brokers "$brokers" --topic orders --until-end \
+      --store "$store"
+    expect_records "$store" "$records"
+
+    name=streams-$round
+    # Asking after a topic makes it, which Streams should not have to wait for.
+    for topic in "$name"-{rows,late}; do quietly kcat -L -b "$brokers" -t "$topic"; done
+    timed streams "${java[@]}" -Dorg.slf4j.simpleLogger.defaultLogLevel=warn \
+      -cp "$(class_path_of streams)" OrdersTopology "$brokers" orders "$records" "$name" \
+      "$scratch/streams"
+  done
+  read_topic "$name-rows" >"$scratch/streams.csv"
+  read_topic "$name-late" >"$scratch/streams-late"
+  broker stop
+
+  {
+    contender tidemark-topic Tidemark tidemark-topic ""
+    contender streams "Kafka Streams $(version_of streams)" tidemark-topic \
+      "$(agreement "$store" "$scratch/streams.csv" "$scratch/streams-late")"
+  } >"$figures/backlog"
+  print_contenders "Kafka backlog" "$figures/backlog"
+  target "Kafka backlog, against Kafka Streams" \
+    "$(ratio streams.seconds tidemark-topic.seconds) times" "3 times" "5 times"
+  remove_store "$store"
+}
+
+cpu_ticks() {
+  sed 's/.*) //' "/proc/$1/stat" 2>/dev/null | awk '{ print $12 + $13 }' ||
+    fail "A program ended while it should have been idle. See $log."
+}
+
+share_of_core() { calculate %.1f%% "100 * $1 / $(getconf CLK_TCK) / $idle_seconds"; }
+
+# The console draws off screen, so a display server's share is not in the figure.
+measure_idle() {
+  local store=$scratch/idle.db count=$((records < 200000 ? records : 200000))
+  start_broker
+  fill_topic quiet "$count"
+  "$bin/tidemark" run --brokers "$brokers" --topic quiet --store "$store" 2>>"$log" &
+  local processes=($!) ticks=() at now
+  await_records "$store" "$count" $! 0.2
+  if [[ -x $bin/tidemark-console ]]; then
+    QT_QPA_PLATFORM=offscreen XDG_CONFIG_HOME=$scratch "$bin/tidemark-console" "$store" 2>>"$log" &
+    processes+=($!)
+  fi
+  sleep 5
+
+  for at in "${!processes[@]}"; do ticks[at]=$(cpu_ticks "${processes[at]}"); done
+  sleep "$idle_seconds"
+  for at in "${!processes[@]}"; do
+    now=$(cpu_ticks "${processes[at]}")
+    ticks[at]=$((now - ticks[at]))
+    kill_outright "${processes[at]}"
+  done
+  broker stop
+
+  local console="no console was built"
+  [[ ! -v ticks[1] ]] || console="$(share_of_core "${ticks[1]}") console"
+  target "Idle on a topic, share of a core" "$(share_of_core "${ticks[0]}") engine, $console" \
+    "2% together" ""
+  remove_store "$store"
+}
