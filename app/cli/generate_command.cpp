@@ -1,8 +1,7 @@
-#include <filesystem>
-#include <fstream>
-#include <iostream>
-
 #include "app/cli/command.h"
+#include "app/cli/generate_live.h"
+#include "app/cli/record_output.h"
+#include "app/cli/run_options.h"
 #include "engine/model/error.h"
 #include "engine/model/text.h"
 #include "engine/traffic/traffic.h"
@@ -15,6 +14,8 @@ struct GenerateOptions {
   TrafficSettings traffic;
   std::int64_t seed = 1;
   std::optional<std::string> span;
+  PipelineOptions pipeline;
+  bool atOnce = false;
   bool calm = false;
   bool force = false;
 
@@ -33,30 +34,30 @@ struct GenerateOptions {
 
 void generate(const GenerateOptions& options) {
   const TrafficSettings settings = options.settings();
-  if (options.file == "-") {
-    writeTraffic(std::cout, settings);
-    return;
+  if (options.file.empty() != options.pipeline.anyGiven()) {
+    throw UsageError("Name either a FILE to write, or a topic with --brokers and --topic.");
   }
-  if (!options.force && std::filesystem::is_regular_file(options.file)) {
-    throw Error("{} exists. Name another file, or replace it with --force.",
-                printable(options.file));
+  if (!options.file.empty()) {
+    RecordingFile file(options.file, options.force);
+    writeTraffic(file.open(false), settings);
+    return file.check();
   }
-  std::ofstream file(options.file, std::ios::binary);
-  writeTraffic(file, settings);
-  if (file.flush()) return;
-  throw Error("Cannot write {}: {}.", printable(options.file),
-              std::generic_category().message(errno));
+  RunOptions named;
+  options.pipeline.applyTo(named);
+  const SourceSettings source = pipelineOf(named).source;
+  if (source.topic.empty()) throw UsageError("Name the topic with --topic.");
+  const std::int64_t sent = sendTraffic(source.cluster, source.topic, settings, options.atOnce);
+  say(fmt::format("Sent {} to {}.", countOf(sent, "record"), source.topic));
 }
 
 }  // namespace
 
 void addGenerateCommand(Command program) {
   constexpr std::int64_t kMostRecords = 1'000'000'000'000;
-  const Command command = program.add("generate", "Write a recording of made-up orders");
+  const Command command = program.add("generate", "Write made-up orders to a file or a topic");
   const auto options = std::make_shared<GenerateOptions>();
   TrafficSettings& traffic = options->traffic;
-  command.option({"FILE", "", "The JSON Lines to write; - for standard output", true},
-                 options->file);
+  command.option({"FILE", "", "The JSON Lines to write; - for standard output"}, options->file);
   command.number({"--records", "N", "How many (default: 150000)"}, traffic.records, 1,
                  kMostRecords);
   command.number({"--seed", "N", "The same seed gives the same file (default: 1)"}, options->seed,
@@ -65,13 +66,18 @@ void addGenerateCommand(Command program) {
                  options->span);
   command.number({"--tenants", "N", "Each sells in three regions (default: 6)"}, traffic.tenants,
                  1);
-  command.number({"--partitions", "N", "How many (default: 8)"}, traffic.partitions, 1);
+  command.number({"--partitions", "N", "How many (default: 8; a topic has its own)"},
+                 traffic.partitions, 1);
   command.flag("--calm", "No incidents: only ordinary lateness and retries", options->calm);
   command.flag("--force", "Replace FILE if it exists", options->force);
+  options->pipeline.declare(command);
+  command.flag("--at-once", "Fill the topic with the file's orders, in place of live ones",
+               options->atOnce);
   command.explain(
       "The default pipeline reads them. The incidents are a slow partition, a mobile outage, a\n"
       "forgotten till, a renamed field, a fast clock, and a few conflicting or broken orders.",
-      {"generate orders.jsonl", "generate - --records 10000000 --calm | tidemark run -"});
+      {"generate orders.jsonl", "generate - --records 10000000 --calm | tidemark run -",
+       "generate --brokers localhost:9092 --topic orders"});
   command.does([options](const Invocation&) { generate(*options); });
 }
 

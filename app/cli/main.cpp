@@ -15,6 +15,7 @@ constexpr int kWrongUsage = 2;
 void declareCommands(Command program) {
   program.takesStore();
   addRunCommand(program);
+  addRecordCommand(program);
   addResultCommands(program);
   addQuarantineCommands(program);
   addReviewCommands(program);

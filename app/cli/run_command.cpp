@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "app/cli/command.h"
+#include "app/cli/run_options.h"
 #include "app/cli/run_summary.h"
 #include "app/cli/terminal.h"
 #include "engine/model/error.h"
@@ -12,7 +13,7 @@ namespace {
 
 struct RunArguments {
   RunOptions options;
-  std::string config;
+  PipelineOptions pipeline;
   std::optional<std::string> speed;
 };
 
@@ -24,24 +25,19 @@ double speedOf(const std::string& text) {
 
 RunSummary runWithProgress(const RunOptions& options, const RunControl& control) {
   ProgressBar bar;
-  RunObserver observer;
-  observer.progress = [&](const RunProgress& now) {
-    bar.show(now.stage, now.done, now.records > 0 ? countOf(now.records, "record") : "");
-  };
-  observer.notice = [&](const std::string& notice) {
-    bar.clear();
-    say(notice);
-  };
-  return runPipeline(options, control, observer);
+  return runPipeline(options, control, observerOn(bar));
 }
 
 void run(const Invocation& invocation, const RunArguments& arguments) {
   RunOptions options = arguments.options;
   options.store = invocation.store;
-  options.config = arguments.config;
+  arguments.pipeline.applyTo(options);
   if (options.input.ends_with(".toml")) {
     if (!options.config.empty()) throw UsageError("FILE and --config are both pipeline files.");
     options.config = std::exchange(options.input, {});
+  }
+  if (!options.input.empty() && arguments.pipeline.topic) {
+    throw UsageError("Name either FILE or --topic, not both.");
   }
   static RunControl control;
   if (arguments.speed) control.speed = speedOf(*arguments.speed);
@@ -52,26 +48,27 @@ void run(const Invocation& invocation, const RunArguments& arguments) {
 }  // namespace
 
 void addRunCommand(Command program) {
-  const Command command = program.add("run", "Read a recording into a store");
+  const Command command = program.add("run", "Read a recording or a topic into a store");
   const auto arguments = std::make_shared<RunArguments>();
   command.option({"FILE", "", "JSON Lines or CSV, gzipped or not; - for standard input"},
                  arguments->options.input);
-  command.option({"--config", "FILE", "The pipeline file (default: the store's pipeline)"},
-                 arguments->config);
-  command.option({"--set", "KEY=VALUE", "Override one setting of the pipeline; may be repeated"},
-                 arguments->options.overrides);
+  arguments->pipeline.declare(command);
   command.flag("--keep-open", "Leave windows open at the end, as more input will follow",
                arguments->options.keepOpen);
   command.option({"--speed", "N", "Play N seconds of the recording a second (default: flat out)"},
                  arguments->speed);
+  command.flag("--until-end", "Stop at the topic's present end", arguments->options.untilEnd);
+  command.flag("--accept-new-topic", "If the topic was made again, read it from its beginning",
+               arguments->options.acceptNewTopic);
+  command.flag("--trial", "Write nothing to Kafka: no sink, and no offsets for lag tools",
+               arguments->options.scratch);
   command.takesStore();
   command.explain(
-      "Without FILE it reads the pipeline's source.file. The store is made if it is not there, "
-      "and\n"
-      "only records that it has not seen are read. Ctrl-C saves; the same command goes on.",
+      "Without FILE it reads the pipeline's file or topic. The store is made if it is not there,\n"
+      "and only records that it has not seen are read. Ctrl-C saves; the same command goes on.",
       {"run orders.jsonl", "run --config orders.toml --store orders.db",
        "run sales.csv --set fields.event_time=sold_at --set 'fields.keys=[\"shop\"]'",
-       "run monday.jsonl --keep-open"});
+       "run monday.jsonl --keep-open", "run --brokers localhost:9092 --topic orders"});
   command.does([arguments](const Invocation& invocation) { run(invocation, *arguments); });
 }
 

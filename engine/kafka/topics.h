@@ -14,7 +14,7 @@ namespace tidemark {
 struct TopicSummary {
   std::string name;
   std::int64_t partitions = 0;
-  std::int64_t records = 0;  // offsets, so gaps count too
+  std::int64_t records = 0;  // offsets, so gaps count too; 0 if they could not be counted
 };
 
 // By name, without Kafka's own. This is also the test of a connection.

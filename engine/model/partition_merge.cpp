@@ -91,8 +91,17 @@ void PartitionMerge::skipTo(PartitionId partition, std::int64_t offset) {
   if (!hasRecords()) batch_->before = position_;
 }
 
+void PartitionMerge::jumpTo(PartitionId partition, std::int64_t offset) {
+  position_.mark(partition).jumpTo(offset);
+  if (!hasRecords()) batch_->before = position_;
+}
+
+bool PartitionMerge::isFull() const {
+  return batchBytes_ >= kMergedBatchBytes || batch_->raw.size() >= kMergedBatchRecords;
+}
+
 std::optional<PartitionId> PartitionMerge::advance(Time readAt) {
-  while (batchBytes_ < kMergedBatchBytes && batch_->raw.size() < kMergedBatchRecords) {
+  while (!isFull()) {
     for (; !undecided_.empty(); undecided_.pop_back()) {
       Lane& lane = *undecided_.back();
       if (lane.runs.empty() && !lane.open) {
@@ -167,8 +176,8 @@ std::unique_ptr<Batch> PartitionMerge::take() {
   batch->bytes.append(Batch::kPadding, '\0');
   if (!batch->parts.empty()) {
     // If any part is stale, the whole is decoded again.
-    batch->pipelineVersion = (*std::ranges::min_element(batch->parts, {}, &Batch::pipelineVersion))
-                                 ->pipelineVersion;
+    batch->pipelineVersion =
+        (*std::ranges::min_element(batch->parts, {}, &Batch::pipelineVersion))->pipelineVersion;
   }
   batch->after = position_;
   merged_ += std::ssize(batch->raw);

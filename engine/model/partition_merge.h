@@ -45,16 +45,19 @@ class PartitionMerge {
   // merged. `readAt` is the time of reading.
   [[nodiscard]] std::optional<PartitionId> advance(Time readAt);
   [[nodiscard]] bool hasRecords() const { return !batch_->raw.empty(); }
+  [[nodiscard]] bool isFull() const;
   // All that was merged since the last one; not yet prepared for the journal.
   [[nodiscard]] std::unique_ptr<Batch> take();
 
-  // These two are for a partition whose records are all merged.
+  // As PartitionMark's, for a partition whose records are all merged.
   void skipTo(PartitionId partition, std::int64_t offset);
+  void jumpTo(PartitionId partition, std::int64_t offset);
   // Nothing that comes later arrives before this.
   void noteTick(Time time) { clock_ = std::max(clock_, std::optional(time)); }
 
   // After all that is merged.
   [[nodiscard]] const TopicPosition& position() const { return position_; }
+  [[nodiscard]] std::optional<Time> clock() const { return clock_; }
   [[nodiscard]] std::int64_t skipped() const { return skipped_; }
 
  private:

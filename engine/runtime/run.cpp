@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <thread>
 
-#include "engine/input/recording.h"
 #include "engine/input/whole_file.h"
 #include "engine/model/pipeline_file.h"
 #include "engine/model/text.h"
 #include "engine/runtime/client.h"
+#include "engine/runtime/run_input.h"
 #include "engine/runtime/run_loop.h"
 #include "engine/store/catalog.h"
 #include "engine/store/file_lock.h"
@@ -32,16 +32,6 @@ Pipeline wantedPipeline(const RunOptions& options, const Pipeline& stored) {
   return pipeline;
 }
 
-std::string inputOf(const RunOptions& options, const Pipeline& pipeline) {
-  std::string input = options.input.empty() ? pipeline.source.file : options.input;
-  if (input.empty()) {
-    throw UsageError(
-        "There is nothing to read. Name a file, or - for standard input, or set source.file in the "
-        "pipeline.");
-  }
-  return input;
-}
-
 // False if the run was stopped while it waited.
 bool takeLocks(const FileLock& lock, const RunOptions& options, const RunControl& control) {
   if (!lock.tryTake(kEngineLock)) {
@@ -57,17 +47,29 @@ bool takeLocks(const FileLock& lock, const RunOptions& options, const RunControl
   return true;
 }
 
-RunSummary readInto(Writer& writer, Recording& recording, const RunOptions& options,
+void drainSink(const Sink& sink, Writer& writer, const RunControl& control,
+               const RunObserver& observer) {
+  const SinkReport report =
+      sink.drain(writer.engine().lastRevision(), lastEntryId(writer.database()), control.stop);
+  writer.report().sink = report;
+  writer.commit();
+  if (report.waiting() == 0 || !observer.notice) return;
+  observer.notice(fmt::format("{} not published yet, and will be by the next run. {}",
+                              countOf(report.waiting(), "message is", "messages are"),
+                              report.problem));
+}
+
+RunSummary readInto(Writer& writer, RunInput& input, const Sink* sink, const RunOptions& options,
                     const RunControl& control, const RunObserver& observer) {
   const Health before = writer.engine().health();
   RunSummary summary{.firstEntry = lastEntryId(writer.database()) + 1};
   const std::unique_ptr<Source> source =
-      recording.start({.pipeline = writer.pipeline(),
-                       .stored = storedSources(writer.database()),
-                       .clock = before.clock,
-                       .scratchDirectory = besideStore(options.store, "").parent_path(),
-                       .prepare = prepareForJournal});
-  summary.interrupted = !RunLoop(writer, *source, control, observer).run();
+      input.start({.pipeline = writer.pipeline(),
+                   .stored = storedSources(writer.database()),
+                   .clock = before.clock,
+                   .scratchDirectory = besideStore(options.store, "").parent_path(),
+                   .prepare = prepareForJournal});
+  summary.interrupted = !RunLoop(writer, *source, sink, control, observer).run();
   RunReport& report = writer.report();
   if (!summary.interrupted) {
     report.progress = 1;
@@ -75,6 +77,7 @@ RunSummary readInto(Writer& writer, Recording& recording, const RunOptions& opti
     if (report.inputEnded) writer.endInput();
   }
   writer.commit();
+  if (sink != nullptr) drainSink(*sink, writer, control, observer);
 
   const Health after = writer.engine().health();
   summary.fates = after.activity.fates - before.activity.fates;
@@ -85,17 +88,21 @@ RunSummary readInto(Writer& writer, Recording& recording, const RunOptions& opti
 
 }  // namespace
 
+Pipeline pipelineOf(const RunOptions& options) {
+  const bool hasStore = !options.store.empty() && inspectFile(options.store) != FileKind::Nothing;
+  return wantedPipeline(
+      options, hasStore ? currentPipeline(*openForReading(options.store)).pipeline : Pipeline());
+}
+
 RunSummary runPipeline(const RunOptions& options, const RunControl& control,
-                       const RunObserver& observer) {
+                       const RunObserver& observer) try {
   const auto started = std::chrono::steady_clock::now();
   // All that can be wrong with the command comes out before anything is created or locked.
-  const bool isNew = inspectFile(options.store) == FileKind::Nothing;
-  const Pipeline stored =
-      isNew ? Pipeline() : currentPipeline(*openForReading(options.store)).pipeline;
-  const Pipeline pipeline = wantedPipeline(options, stored);
-  const std::string input = inputOf(options, pipeline);
-  Recording recording(input, options.keepOpen);
-  if (isNew) recording.checkFields(pipeline, control.stop);
+  const Pipeline pipeline = pipelineOf(options);
+  std::optional<Sink> sink;
+  if (pipeline.sink.isOn() && !options.scratch) sink.emplace(pipeline);
+  RunInput input(options, pipeline, control.stop, observer);
+  if (inspectFile(options.store) == FileKind::Nothing) input.checkFields(pipeline, control.stop);
   if (control.stop) return {.interrupted = true};
 
   const FileLock lock(lockFileOf(options.store));
@@ -105,15 +112,17 @@ RunSummary runPipeline(const RunOptions& options, const RunControl& control,
   const std::string change = writer.changePipeline(
       options.config.empty() ? wantedPipeline(options, writer.pipeline()->pipeline) : pipeline,
       loginName(), "");
-  const std::string name = std::filesystem::path(input).filename();
-  writer.report() = {.source = input == "-" ? "standard input" : name};
+  writer.report() = input.firstReport(writer.report());
   writer.commit();
+  if (sink) sink->start(options.store, writer.report().sink);
   if (observer.storeReady) observer.storeReady();
   if (observer.notice && !change.empty()) observer.notice(change + " It applies from here on.");
 
-  RunSummary summary = readInto(writer, recording, options, control, observer);
+  RunSummary summary = readInto(writer, input, sink ? &*sink : nullptr, options, control, observer);
   summary.took = std::chrono::ceil<Duration>(std::chrono::steady_clock::now() - started);
   return summary;
+} catch (const Cancelled&) {
+  return {.interrupted = true};
 }
 
 }  // namespace tidemark

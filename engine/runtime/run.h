@@ -7,17 +7,18 @@
 #include <vector>
 
 #include "engine/model/health.h"
+#include "engine/model/pipeline.h"
 
 namespace tidemark {
 
 struct RunOptions {
   std::filesystem::path store;
-  std::string input;             // a file, "-" for standard input, or empty for source.file
+  std::string input;  // a file, "-" for standard input, or empty for the pipeline's source
   std::filesystem::path config;  // empty: the stored pipeline, or the defaults
   std::vector<std::string> overrides;
   bool keepOpen = false;
-  bool scratch = false;  // a trial, which writes nothing to Kafka
-  bool untilEnd = false;  // of a topic, as it is when the run starts
+  bool scratch = false;         // a trial, which writes nothing to Kafka
+  bool untilEnd = false;        // of a topic, as it is when the run starts
   bool acceptNewTopic = false;  // one that was made again is read from its beginning
 };
 
@@ -61,6 +62,9 @@ struct RunSummary {
   bool interrupted = false;
   Duration took{};
 };
+
+// The pipeline that a run with these options would use.
+[[nodiscard]] Pipeline pipelineOf(const RunOptions& options);
 
 // Reads the input into the store until it ends or `control` says stop, serving decisions meanwhile.
 // Throws UsageError or Error; what was committed by then stays.

@@ -18,10 +18,11 @@ constexpr Duration kPatience(100);
 
 }  // namespace
 
-RunLoop::RunLoop(Writer& writer, Source& source, const RunControl& control,
+RunLoop::RunLoop(Writer& writer, Source& source, const Sink* sink, const RunControl& control,
                  const RunObserver& observer)
     : writer_(writer),
       source_(source),
+      sink_(sink),
       control_(control),
       observer_(observer),
       spool_(spoolOf(writer.database().path())),
@@ -32,6 +33,7 @@ bool RunLoop::run() {
     checkStateSize();
     const bool inHand = batch_ || fetch();
     if (!inHand && source_.ended()) {
+      updateReport();
       tellObserver();
       return true;
     }
@@ -39,14 +41,15 @@ bool RunLoop::run() {
     if (inHand && !ingestDue()) std::this_thread::sleep_for(kPatience);
     doChores(inHand);
   }
+  updateReport();
   return false;
 }
 
 bool RunLoop::fetch() {
   try {
     batch_ = source_.next(kPatience);
-  } catch (const Error&) {
-    writer_.commit();  // what was read before the failure is good
+  } catch (const Error& error) {
+    saveFailure(error);
     throw;
   }
   if (!batch_) return false;
@@ -60,15 +63,22 @@ bool RunLoop::ingestDue() {
   if (taken_ < batch_->records.size()) ingestDueRecords();
   if (taken_ < batch_->records.size()) return false;
   writer_.finish(*batch_);
+  if (batch_->after) source_.noteApplied(*batch_->after);
+  for (const TopicIncident& incident : batch_->incidents) {
+    if (observer_.notice) observer_.notice(incident.note);
+  }
   batch_.reset();
   return true;
 }
 
 void RunLoop::ingestDueRecords() {
-  const std::size_t due = pacer_.due(std::span(batch_->records).subspan(taken_), control_, Wall::now());
+  const std::size_t due =
+      pacer_.due(std::span(batch_->records).subspan(taken_), control_, Wall::now());
   if (due == 0) return;
   decodeAgainIfStale();
-  writer_.ingest(*batch_, taken_, due, batch_->before ? offsetsAfter(*batch_, taken_ + due).toText() : source_.positionAfter(*batch_, taken_ + due));
+  writer_.ingest(*batch_, taken_, due,
+                 batch_->before ? offsetsAfter(*batch_, taken_ + due).toText()
+                                : source_.positionAfter(*batch_, taken_ + due));
   writer_.report().lastRecordAt = wallClockNow();
   taken_ += due;
 }
@@ -91,21 +101,28 @@ void RunLoop::decodeAgainIfStale() {
 void RunLoop::checkStateSize() {
   const Engine& engine = writer_.engine();
   if (engine.stateBytes() <= engine.pipeline().maxStateBytes) return;
-  updateReport();
-  writer_.commit();
-  throw Error(
+  const Error error(
       "The open windows and their ids take {}, which is over store.max_state ({}). Everything read "
       "so far is saved in {}. Run again with a higher --set store.max_state=SIZE, or a shorter "
       "lateness.allowed.",
       describeBytes(engine.stateBytes()), describeBytes(engine.pipeline().maxStateBytes),
       writer_.database().path().string());
+  saveFailure(error);
+  throw Error(error);
+}
+
+// What was read before the failure is good.
+void RunLoop::saveFailure(const Error& error) {
+  updateReport();
+  writer_.report().failure = error.what();
+  writer_.commit();
 }
 
 void RunLoop::doChores(bool busy) {
   const Wall::time_point now = Wall::now();
   const bool inputPaused = !busy && source_.progress().caughtUp;
   const bool news = writer_.hasUncommitted() || (inputPaused && !writer_.report().caughtUp);
-  if (news && (inputPaused || now - lastCommit_ >= kCommitEvery)) {
+  if ((news && inputPaused) || now - lastCommit_ >= (news ? kCommitEvery : longestSilence())) {
     updateReport();
     writer_.commit();
     lastCommit_ = Wall::now();
@@ -116,11 +133,37 @@ void RunLoop::doChores(bool busy) {
   tellObserver();
 }
 
+// A commit with no records in it still shows that the engine lives, and lets alerts fire.
+Duration RunLoop::longestSilence() const {
+  if (writer_.report().topic || sink_ != nullptr) return std::chrono::seconds(1);
+  return control_.paused ? std::chrono::seconds(60) : std::chrono::seconds(5);
+}
+
 void RunLoop::updateReport() {
-  const SourceProgress progress = source_.progress();
+  SourceProgress progress = source_.progress();
   RunReport& report = writer_.report();
   report.caughtUp = !batch_ && progress.caughtUp;
   if (progress.done) report.progress = shareRead();
+  std::optional<double> left;
+  if (progress.done && progress.stage == "Reading") left = 1 - shareRead();
+  if (progress.topic) {
+    tellOfConnection(*progress.topic);
+    left = static_cast<double>(progress.topic->lagRecords());
+    progress.topic->lost = std::move(report.topic->lost);
+    report.topic = std::move(progress.topic);
+  }
+  report.drainsIn = drain_.estimate(report.caughtUp ? std::nullopt : left, Wall::now());
+  if (sink_ != nullptr) {
+    report.sink = sink_->report(writer_.engine().lastRevision(), lastEntryId(writer_.database()));
+  }
+}
+
+void RunLoop::tellOfConnection(const TopicReport& now) const {
+  const bool down = now.connection == Connection::Disconnected;
+  const bool wasDown = writer_.report().topic->connection == Connection::Disconnected;
+  if (down == wasDown || !observer_.notice) return;
+  observer_.notice(down ? now.problem + " The clock waits meanwhile."
+                        : fmt::format("Connected to {} again.", printable(now.brokers)));
 }
 
 // The source counts a batch as read once it has handed it over, which a slow replay would show.
@@ -137,8 +180,8 @@ void RunLoop::tellObserver() {
   if (!observer_.progress) return;
   SourceProgress progress = source_.progress();
   if (progress.done && batch_) progress.done = shareRead();
-  observer_.progress(
-      {progress.stage, progress.done, writer_.engine().recordsRead() - recordsAtStart_, pacer_.playhead()});
+  observer_.progress({progress.stage, progress.done,
+                      writer_.engine().recordsRead() - recordsAtStart_, pacer_.playhead()});
 }
 
 }  // namespace tidemark

@@ -2,8 +2,10 @@
 
 #include <memory>
 
+#include "engine/runtime/drain_meter.h"
 #include "engine/runtime/pacer.h"
 #include "engine/runtime/run.h"
+#include "engine/runtime/sink.h"
 #include "engine/runtime/writer.h"
 
 namespace tidemark {
@@ -11,7 +13,9 @@ namespace tidemark {
 // The engine's thread: takes batches from the source, commits, and serves decisions in between.
 class RunLoop {
  public:
-  RunLoop(Writer& writer, Source& source, const RunControl& control, const RunObserver& observer);
+  // `sink` may be null.
+  RunLoop(Writer& writer, Source& source, const Sink* sink, const RunControl& control,
+          const RunObserver& observer);
 
   // Whether the input ended, as opposed to the run being stopped. The caller makes the last commit.
   [[nodiscard]] bool run();
@@ -27,18 +31,23 @@ class RunLoop {
 
   void decodeAgainIfStale();
   void checkStateSize();
+  void saveFailure(const Error& error);
   void doChores(bool busy);
+  [[nodiscard]] Duration longestSilence() const;
   void updateReport();
+  void tellOfConnection(const TopicReport& now) const;
   [[nodiscard]] double shareRead() const;
   void tellObserver();
 
   Writer& writer_;
   Source& source_;
+  const Sink* sink_;
   const RunControl& control_;
   const RunObserver& observer_;
   const std::filesystem::path spool_;
   const RecordNumber recordsAtStart_;
   Pacer pacer_;
+  DrainMeter drain_;
   std::unique_ptr<Batch> batch_;
   std::size_t taken_ = 0;  // of its records
   double doneBeforeBatch_ = 0;

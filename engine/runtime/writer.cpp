@@ -4,6 +4,7 @@
 #include "engine/review/plan.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
+#include "engine/store/health_keeper.h"
 #include "engine/store/schema.h"
 
 namespace tidemark {
@@ -64,7 +65,25 @@ void Writer::finish(const Batch& batch) {
     begin();
     saveSource(*db_, *batch.source, batch.after->toText());
   }
+  for (const TopicIncident& incident : batch.incidents) noteIncident(incident);
+  if (batch.tick) {
+    begin();
+    engine_.tick(*batch.tick);
+  }
   if (batch.endsInput) endInput();
+}
+
+void Writer::noteIncident(const TopicIncident& incident) {
+  constexpr std::size_t kLossesKept = 50;
+  begin();
+  appendAudit(*db_, {.clock = engine_.clock(),
+                     .by = "kafka",
+                     .action = incident.lost ? Action::RecordsLost : Action::TopicReplaced,
+                     .note = incident.note});
+  if (!incident.lost || !report_.topic) return;
+  std::vector<LostRange>& lost = report_.topic->lost;
+  if (lost.size() == kLossesKept) lost.erase(lost.begin());
+  lost.push_back(*incident.lost);
 }
 
 void Writer::endInput() {
@@ -100,6 +119,7 @@ void Writer::commit() {
   engine_.save();
   ledger_.flush();
   report_.lastCommitAt = wallClockNow();
+  keepHealth(*db_, pipeline_->pipeline, report_);
   storeReport(*db_, report_);
   db_->execute("COMMIT");
   // A commit cannot hold its own duration, so the next one stores it.

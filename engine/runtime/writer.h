@@ -42,6 +42,7 @@ class Writer {
 
  private:
   void begin();
+  void noteIncident(const TopicIncident& incident);
   void journal(BlockKind kind, AuditId audit = 0);
 
   std::unique_ptr<Database> db_;

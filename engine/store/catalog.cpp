@@ -1,6 +1,7 @@
 #include "engine/store/catalog.h"
 
 #include "engine/model/error.h"
+#include "engine/model/key.h"
 #include "engine/model/pipeline_file.h"
 #include "engine/model/text.h"
 #include "engine/store/blobs.h"
@@ -39,7 +40,10 @@ Pipeline pipelineOfVersion(Database& db, std::int64_t version) {
 }
 
 std::int64_t addPipeline(Database& db, const Pipeline& pipeline) {
-  db.run("INSERT INTO pipelines (toml) VALUES (?)", formatPipeline(pipeline));
+  // The other columns are for the views, which cannot read TOML.
+  db.run("INSERT INTO pipelines VALUES (NULL, ?, ?, ?, ?, ?, ?)", formatPipeline(pipeline),
+         pipeline.name, makeKey(pipeline.fields.keys), pipeline.hasAmounts(),
+         pipeline.hasDistinct(), pipeline.window.type == WindowType::Session);
   return db.lastInsertedId();
 }
 
@@ -77,7 +81,8 @@ Health storedHealth(Database& db) {
 }
 
 void storeHealth(Database& db, const Health& health) {
-  db.run("UPDATE engine_state SET commits = commits + 1, health = ?", Blob{packChecked(health)});
+  db.run("UPDATE engine_state SET commits = commits + 1, health = ?, cutoff = ?",
+         Blob{packChecked(health)}, health.frontiers.cutoff);
 }
 
 std::int64_t commitCount(Database& db) {

@@ -1,0 +1,38 @@
+#include "app/cli/record_output.h"
+
+#include <filesystem>
+#include <iostream>
+
+#include "engine/model/error.h"
+#include "engine/model/text.h"
+#include "engine/runtime/client.h"
+
+namespace tidemark {
+
+RecordingFile::RecordingFile(std::string path, bool replace) : path_(std::move(path)) {
+  if (path_ == "-" || !std::filesystem::is_regular_file(path_)) return;
+  if (Client::isStore(path_)) throw Error("{} is a store. Name another file.", printable(path_));
+  if (replace) return;
+  throw Error("{} exists. Name another file, or replace it with --force.", printable(path_));
+}
+
+std::ostream& RecordingFile::open(bool isPrivate) {
+  if (path_ == "-") return std::cout;
+  const bool isNew = !std::filesystem::exists(path_);
+  file_.open(path_, std::ios::binary);
+  check();
+  if (isNew && isPrivate) {
+    using std::filesystem::perms;
+    std::error_code unsupported;
+    std::filesystem::permissions(path_, perms::owner_read | perms::owner_write, unsupported);
+  }
+  return file_;
+}
+
+void RecordingFile::check() {
+  if (file_.is_open()) file_.flush();
+  if (file_) return;
+  throw Error("Cannot write {}: {}.", printable(path_), std::generic_category().message(errno));
+}
+
+}  // namespace tidemark

@@ -1,0 +1,144 @@
+#include "engine/kafka/fetcher.h"
+
+#include <algorithm>
+
+#include "engine/model/text.h"
+
+namespace tidemark {
+namespace {
+
+constexpr std::int64_t kKibibyte = 1024;
+// Of payloads, in all queues together. librdkafka looks at a full queue again only when something
+// wakes it, which the surveyor does several times a second; this lasts that long at full speed.
+constexpr std::int64_t kPrefetchBytes = 48 * kKibibyte * kKibibyte;
+constexpr std::int64_t kBytesOfMessage = 256;  // what librdkafka adds to each
+
+std::int64_t queueBytesOf(PartitionId partitions) {
+  return std::max(kPrefetchBytes / std::max(partitions, 1), 128 * kKibibyte);
+}
+
+ClientRole fetchingRole(PartitionId partitions) {
+  const std::int64_t queue = queueBytesOf(partitions);
+  return {.defaults = {{"queued.max.messages.kbytes", std::to_string(queue / kKibibyte)},
+                       {"queued.min.messages", std::to_string(queue / kBytesOfMessage)},
+                       {"max.partition.fetch.bytes",
+                        std::to_string(std::min(queue / 2, 2048 * kKibibyte))},
+                       {"fetch.max.bytes", std::to_string(kPrefetchBytes)},
+                       {"fetch.error.backoff.ms", "100"}},
+          .fixed = {{"fetch.wait.max.ms", "100"},
+                    {"allow.auto.create.topics", "false"},
+                    {"auto.offset.reset", "error"},
+                    {"enable.auto.commit", "false"},
+                    {"enable.auto.offset.store", "false"},
+                    {"enable.partition.eof", "true"},
+                    {"isolation.level", "read_committed"}}};
+}
+
+// Its bytes are only a size so far, as the chunk's may still move.
+RawRecord appendMessage(const rd_kafka_message_t& message, std::string& bytes) {
+  RawRecord raw{.offset = message.offset, .partition = message.partition};
+  if (const std::int64_t stamp = rd_kafka_message_timestamp(&message, nullptr); stamp >= 0) {
+    raw.timestamp = std::min(fromMillis(stamp), kDistantFuture);
+  }
+  if (message.payload == nullptr) {
+    raw.defect = Defect::Tombstone;
+    return raw;
+  }
+  raw.bytes = {static_cast<const char*>(message.payload), message.len};
+  if (message.len > kMaxRecordBytes) {
+    raw.defect = Defect::Oversize;
+    raw.bytes = raw.bytes.substr(0, kKeptOfOversize);
+  }
+  bytes += raw.bytes;
+  return raw;
+}
+
+}  // namespace
+
+Fetcher::Fetcher(const Cluster& cluster, const std::string& topic, PartitionId partitions)
+    : chunkBytes_(std::min(queueBytesOf(partitions) / 4, 256 * kKibibyte)),
+      client_(cluster, fetchingRole(partitions)),
+      topic_(client_.openTopic(topic)) {}
+
+void Fetcher::startNext(std::int64_t offset) {
+  OwnedQueue queue(rd_kafka_queue_new(client_.handle()));
+  if (rd_kafka_consume_start_queue(topic_.get(), started(), offset, queue.get()) != 0) {
+    throw Error("Cannot read partition {} of {}: {}.", started(), rd_kafka_topic_name(topic_.get()),
+                rd_kafka_err2str(rd_kafka_last_error()));
+  }
+  lanes_.push_back({std::move(queue), offset});
+}
+
+void Fetcher::stopAll() {
+  for (PartitionId partition = 0; partition < started(); ++partition) {
+    rd_kafka_consume_stop(topic_.get(), partition);
+  }
+  lanes_.clear();
+}
+
+std::unique_ptr<Batch> Fetcher::fetch(PartitionId partition, std::int64_t end, Duration patience) {
+  Lane& lane = lanes_[partition];
+  OwnedMessage message = nextRecord(lane, end, patience);
+  if (!message) return nullptr;
+  auto chunk = std::make_unique<Batch>();
+  const std::size_t expected = std::min<std::size_t>(
+      end - message->offset, chunkBytes_ / std::max<std::size_t>(message->len, 64) + 1);
+  chunk->raw.reserve(expected + expected / 8);
+  chunk->bytes.reserve(std::min(chunkBytes_, 2 * expected * message->len) + 4 * kKibibyte);
+  for (; message; message = nextRecord(lane, end, Duration::zero())) {
+    chunk->raw.push_back(appendMessage(*message, chunk->bytes));
+    if (std::max(chunk->bytes.size(), chunk->raw.size() * 64) >= chunkBytes_) break;
+  }
+  chunk->bytes.append(Batch::kPadding, '\0');
+  const char* at = chunk->bytes.data();
+  for (RawRecord& raw : chunk->raw) {
+    raw.bytes = {at, raw.bytes.size()};
+    at += raw.bytes.size();
+  }
+  return chunk;
+}
+
+// Markers of transactions, aborted records and compaction leave gaps, so the end is known to be
+// reached only from a later record, or from the broker's word that there is no more.
+OwnedMessage Fetcher::nextRecord(Lane& lane, std::int64_t end, Duration patience) {
+  while (lane.reached < end) {
+    OwnedMessage message = std::move(lane.beyondEnd);
+    if (!message) {
+      message.reset(rd_kafka_consume_queue(lane.queue.get(), static_cast<int>(patience.count())));
+    }
+    if (!message) break;
+    if (message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
+      lane.reached = std::max(lane.reached, message->offset);
+    } else if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
+      fail(*message);
+    } else if (message->offset >= end) {
+      lane.reached = message->offset;
+      lane.beyondEnd = std::move(message);
+    } else if (message->offset >= lane.reached) {
+      lane.reached = message->offset + 1;
+      return message;
+    }
+  }
+  return nullptr;
+}
+
+void Fetcher::fail(const rd_kafka_message_t& message) const {
+  const std::string what =
+      fmt::format("Cannot read partition {} of {}: {}.", message.partition,
+                  rd_kafka_topic_name(topic_.get()), printable(rd_kafka_message_errstr(&message)));
+  switch (message.err) {
+    case RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED:
+      throw Error("{} The user needs Read on the topic.", what);
+    // librdkafka would go on after these, without the records.
+    case RD_KAFKA_RESP_ERR__BAD_COMPRESSION:
+    case RD_KAFKA_RESP_ERR__BAD_MSG:
+    case RD_KAFKA_RESP_ERR__NOT_IMPLEMENTED:
+    case RD_KAFKA_RESP_ERR_UNSUPPORTED_COMPRESSION_TYPE:
+    case RD_KAFKA_RESP_ERR_MSG_SIZE_TOO_LARGE:
+      throw Error("{} Nothing was skipped. Check that kcat can read it, with librdkafka {}.", what,
+                  rd_kafka_version_str());
+    default: throw FetchDerailed("{}", what);
+  }
+}
+
+}  // namespace tidemark

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/kafka/rdkafka.h"
+#include "engine/model/error.h"
+#include "engine/model/kafka_settings.h"
+#include "engine/model/record.h"
+
+namespace tidemark {
+
+using Properties = std::map<std::string, std::string>;
+using Offsets = std::vector<std::int64_t>;  // by partition
+
+class NoSuchTopic : public Error {
+ public:
+  using Error::Error;
+};
+
+struct ClientRole {
+  bool produces = false;
+  std::string section = "source";  // of the pipeline, for messages
+  Properties defaults;             // the user's properties win over these
+  Properties fixed;                // and these over the user's, as correctness rests on them
+  void (*onDelivery)(rd_kafka_t*, const rd_kafka_message_t*, void*) = nullptr;
+};
+
+// One librdkafka client. Any thread may call it. Its errors hold no secret.
+class KafkaClient {
+ public:
+  // How long a question waits for its answer.
+  static constexpr Duration kAnswerWithin = std::chrono::seconds(3);
+
+  // Throws UsageError for a wrong property. It connects in the background.
+  KafkaClient(const Cluster& cluster, const ClientRole& role);
+  ~KafkaClient();
+  KafkaClient(const KafkaClient&) = delete;
+  KafkaClient& operator=(const KafkaClient&) = delete;
+
+  [[nodiscard]] rd_kafka_t* handle() const { return handle_; }
+  [[nodiscard]] OwnedTopic openTopic(const std::string& topic) const;
+
+  // For the start. These try for some seconds, unless `stop` is set, which throws Cancelled.
+  void connect(const std::atomic<bool>& stop);
+  // Returns the number of its partitions.
+  PartitionId findTopic(const std::string& topic, const std::atomic<bool>& stop);
+
+  // These ask once, and throw Error if there is no answer.
+  void ping();
+  [[nodiscard]] PartitionId partitionsOf(const std::string& topic);
+  [[nodiscard]] std::map<std::string, PartitionId> allTopics();
+  [[nodiscard]] Offsets firstOffsets(const std::string& topic, PartitionId partitions);
+  // A read_committed client gets the offsets at which open transactions begin.
+  [[nodiscard]] Offsets endOffsets(const std::string& topic, PartitionId partitions);
+  // Of the first records from `time` on, or else the ends.
+  [[nodiscard]] Offsets offsetsAt(const std::string& topic, PartitionId partitions, Time time);
+
+  // A sentence on why a request failed with `code`, and what to do.
+  [[nodiscard]] std::string explain(rd_kafka_resp_err_t code);
+
+ private:
+  static void onError(rd_kafka_t* handle, int code, const char* reason, void* client);
+  void configure(rd_kafka_conf_t* conf, const Cluster& cluster, const ClientRole& role);
+  [[nodiscard]] std::string withoutSecrets(std::string text) const;
+  [[nodiscard]] std::string explainLogin(const std::string& reason) const;
+  [[nodiscard]] bool wasRefused();
+  void check(rd_kafka_resp_err_t code);
+  [[nodiscard]] OwnedMetadata metadata(bool allTopics, rd_kafka_topic_t* topic);
+  [[nodiscard]] Offsets listOffsets(const std::string& topic, PartitionId partitions,
+                                    std::int64_t when);
+
+  std::string brokers_;
+  std::string section_;
+  std::vector<std::string> secrets_;
+  bool usesScram_ = false;
+
+  std::mutex mutex_;
+  rd_kafka_resp_err_t lastCode_ = RD_KAFKA_RESP_ERR_NO_ERROR;  // since the last answer
+  std::string lastReason_;
+
+  rd_kafka_t* handle_ = nullptr;
+};
+
+// One item for each of `offsets`.
+[[nodiscard]] OwnedPartitions partitionList(const std::string& topic, const Offsets& offsets);
+
+}  // namespace tidemark

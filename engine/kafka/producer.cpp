@@ -1,0 +1,114 @@
+#include "engine/kafka/producer.h"
+
+#include "engine/kafka/kafka_client.h"
+
+namespace tidemark {
+namespace {
+
+struct Deliveries {
+  std::int64_t acknowledged = 0;
+  rd_kafka_resp_err_t failure = RD_KAFKA_RESP_ERR_NO_ERROR;  // the first
+};
+
+void noteDelivery(rd_kafka_t* /*handle*/, const rd_kafka_message_t* message, void* /*client*/) {
+  auto& deliveries = *static_cast<Deliveries*>(message->_private);
+  if (deliveries.failure == RD_KAFKA_RESP_ERR_NO_ERROR) deliveries.failure = message->err;
+  if (deliveries.failure == RD_KAFKA_RESP_ERR_NO_ERROR) ++deliveries.acknowledged;
+}
+
+ClientRole producingRole(const std::string& section) {
+  return {.produces = true,
+          .section = section,
+          .defaults = {{"compression.type", "lz4"},
+                       {"message.max.bytes", "1048576"},
+                       {"partitioner", "murmur2_random"},
+                       {"queue.buffering.max.kbytes", "65536"},
+                       {"topic.metadata.propagation.max.ms", "5000"}},
+          .fixed = {{"enable.idempotence", "true"},
+                    {"enable.gapless.guarantee", "true"},
+                    {"message.timeout.ms", "0"}},
+          .onDelivery = noteDelivery};
+}
+
+rd_kafka_headers_t* headersOf(const Message& message) {
+  if (message.headers.empty()) return nullptr;
+  rd_kafka_headers_t* headers = rd_kafka_headers_new(message.headers.size());
+  for (const auto& [name, value] : message.headers) {
+    rd_kafka_header_add(headers, name.data(), std::ssize(name), value.data(), std::ssize(value));
+  }
+  return headers;
+}
+
+}  // namespace
+
+struct Producer::State {
+  State(const Cluster& cluster, const std::string& section, std::string topicName)
+      : name(std::move(topicName)), client(cluster, producingRole(section)) {}
+
+  [[noreturn]] void fail(rd_kafka_resp_err_t code) const {
+    if (code == RD_KAFKA_RESP_ERR__FATAL || code == RD_KAFKA_RESP_ERR__PURGE_QUEUE) {
+      code = rd_kafka_fatal_error(client.handle(), nullptr, 0);
+    }
+    throw Error("Cannot write to the topic {}: {}.", name, rd_kafka_err2str(code));
+  }
+
+  std::string name;
+  Deliveries deliveries;
+  KafkaClient client;
+  OwnedTopic topic;  // opened late, as that may make it
+};
+
+Producer::Producer(const Cluster& cluster, const std::string& section, const std::string& topic)
+    : state_(std::make_unique<State>(cluster, section, topic)) {}
+
+Producer::~Producer() {
+  rd_kafka_purge(state_->client.handle(), RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_INFLIGHT |
+                                              RD_KAFKA_PURGE_F_NON_BLOCKING);
+}
+
+PartitionId Producer::awaitPartitions() {
+  return state_->client.findTopic(state_->name, false);
+}
+
+void Producer::ping() {
+  state_->client.ping();
+}
+
+bool Producer::send(const Message& message) {
+  if (!state_->topic) state_->topic = state_->client.openTopic(state_->name);
+  Owned<rd_kafka_headers_t, rd_kafka_headers_destroy> headers(headersOf(message));
+  const auto dataOf = [](const std::optional<std::string>& text) {
+    return text ? const_cast<char*>(text->data()) : nullptr;  // which is only copied
+  };
+  const rd_kafka_resp_err_t code = rd_kafka_producev(
+      state_->client.handle(), RD_KAFKA_VTYPE_RKT, state_->topic.get(),  //
+      RD_KAFKA_VTYPE_PARTITION, message.partition,                       //
+      RD_KAFKA_VTYPE_MSGFLAGS, RD_KAFKA_MSG_F_COPY,                      //
+      RD_KAFKA_VTYPE_KEY, dataOf(message.key), message.key ? message.key->size() : 0,
+      RD_KAFKA_VTYPE_VALUE, dataOf(message.value), message.value ? message.value->size() : 0,
+      RD_KAFKA_VTYPE_TIMESTAMP, toMillis(message.timestamp.value_or(Time())),  //
+      RD_KAFKA_VTYPE_HEADERS, headers.get(),                                   //
+      RD_KAFKA_VTYPE_OPAQUE, &state_->deliveries, RD_KAFKA_VTYPE_END);
+  if (code == RD_KAFKA_RESP_ERR__QUEUE_FULL) return false;
+  if (code != RD_KAFKA_RESP_ERR_NO_ERROR) state_->fail(code);
+  std::ignore = headers.release();  // the message's now
+  return true;
+}
+
+bool Producer::flush(Duration patience) {
+  const rd_kafka_resp_err_t code =
+      rd_kafka_flush(state_->client.handle(), static_cast<int>(patience.count()));
+  const rd_kafka_resp_err_t failure = state_->deliveries.failure;
+  if (failure != RD_KAFKA_RESP_ERR_NO_ERROR) state_->fail(failure);
+  return code == RD_KAFKA_RESP_ERR_NO_ERROR;
+}
+
+std::int64_t Producer::acknowledged() const {
+  return state_->deliveries.acknowledged;
+}
+
+std::string Producer::explainSilence() {
+  return state_->client.explain(RD_KAFKA_RESP_ERR__TIMED_OUT);
+}
+
+}  // namespace tidemark

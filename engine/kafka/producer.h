@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "engine/model/kafka_settings.h"
+#include "engine/model/record.h"
+
+namespace tidemark {
+
+struct Message {
+  std::optional<std::string> key;
+  std::optional<std::string> value;  // without one, it is a tombstone
+  std::vector<std::pair<std::string, std::string>> headers;
+  PartitionId partition = kNoPartition;  // without one, by the key, as Java's clients choose
+  std::optional<Time> timestamp;         // without one, now
+};
+
+// Writes to one topic, in order and without gaps. One thread calls it. What the broker has not
+// acknowledged when it is destroyed may or may not be in the topic.
+class Producer {
+ public:
+  // `section` names the pipeline's settings in messages. Throws UsageError for a wrong property.
+  Producer(const Cluster& cluster, const std::string& section, const std::string& topic);
+  ~Producer();
+  Producer(const Producer&) = delete;
+  Producer& operator=(const Producer&) = delete;
+
+  // Each of these throws Error with the cause. After a message has failed, make another producer.
+
+  // Waits until the brokers answer and have the topic, which they may make; up to 15 s.
+  [[nodiscard]] PartitionId awaitPartitions();
+  // Asks once whether the brokers answer.
+  void ping();
+  // False if too much is on its way already: flush, and send it again.
+  [[nodiscard]] bool send(const Message& message);
+  // Whether the broker has acknowledged all that was sent. It is retried for as long as it takes.
+  [[nodiscard]] bool flush(Duration patience);
+
+  [[nodiscard]] std::int64_t acknowledged() const;
+  // A sentence on why nothing is acknowledged.
+  [[nodiscard]] std::string explainSilence();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,123 @@
+#include "engine/kafka/surveyor.h"
+
+#include "engine/input/arrivals.h"
+
+namespace tidemark {
+namespace {
+
+constexpr Duration kBetweenSurveys(50);
+constexpr Duration kFullSurveyEvery = std::chrono::seconds(1);
+constexpr Duration kFreshFor = std::chrono::seconds(4);
+// An answer that takes this long came from a broker that producers could not reach either.
+constexpr Duration kSlowAnswer = std::chrono::seconds(2);
+// Producers back off for up to 10 s between attempts, and for less after a short outage.
+constexpr Duration kLongestSettling = std::chrono::seconds(12);
+
+// The wall clock may be set back, too.
+bool isWithin(Duration limit, Time earlier, Time now) {
+  return std::chrono::abs(now - earlier) < limit;
+}
+
+void setConnection(TopicSurvey& survey, Connection connection, Time since) {
+  if (std::exchange(survey.connection, connection) != connection) survey.since = since;
+}
+
+}  // namespace
+
+bool TopicSurvey::isFresh(Time now) const {
+  return number > 0 && connection != Connection::Disconnected && isWithin(kFreshFor, askedAt, now);
+}
+
+Surveyor::Surveyor(KafkaClient& all, KafkaClient& committed, std::string topic)
+    : all_(all),
+      committed_(committed),
+      topic_(std::move(topic)),
+      latest_(std::make_shared<TopicSurvey>(TopicSurvey{.since = timeOfReading()})),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+std::shared_ptr<const TopicSurvey> Surveyor::latest() const {
+  const std::scoped_lock lock(mutex_);
+  return latest_;
+}
+
+void Surveyor::awaitNewer(const std::shared_ptr<const TopicSurvey>& known,
+                          Duration patience) const {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, patience, [&] { return latest_ != known; });
+}
+
+void Surveyor::run(const std::stop_token& stop) {
+  TopicSurvey survey = *latest();
+  while (!stop.stop_requested()) {
+    const Time askedAt = timeOfReading();
+    const bool unwatched = !survey.isFresh(askedAt);
+    if (distrusted_.exchange(false) || unwatched) {
+      ++survey.era;
+      askedInFullAt_ = Time();
+    }
+    try {
+      ask(survey);
+      noteAnswer(survey, askedAt);
+    } catch (const Error& error) {
+      noteFailure(survey, askedAt, error.what());
+    }
+    std::unique_lock lock(mutex_);
+    latest_ = std::make_shared<TopicSurvey>(survey);
+    changed_.notify_all();
+    const Duration pause = survey.problem.empty() ? kBetweenSurveys : 5 * kBetweenSurveys;
+    changed_.wait_for(lock, stop, pause, [] { return false; });
+  }
+}
+
+void Surveyor::ask(TopicSurvey& survey) {
+  const Time now = timeOfReading();
+  std::vector<Extent> extents = survey.extents;
+  const bool inFull = !isWithin(kFullSurveyEvery, askedInFullAt_, now);
+  if (inFull) extents.resize(all_.partitionsOf(topic_));
+  const auto partitions = static_cast<PartitionId>(extents.size());
+  // Or else it would learn of new partitions only minutes later.
+  if (extents.size() != survey.extents.size()) std::ignore = committed_.partitionsOf(topic_);
+  const Offsets firsts = inFull ? all_.firstOffsets(topic_, partitions) : Offsets();
+  const Offsets ends = all_.endOffsets(topic_, partitions);
+  const Offsets stables = committed_.endOffsets(topic_, partitions);
+  for (PartitionId partition = 0; partition < partitions; ++partition) {
+    Extent& extent = extents[partition];
+    const std::int64_t stable = std::min(stables[partition], ends[partition]);
+    const bool stillOpen = extent.stable < extent.end && extent.stable == stable;
+    extent = {.first = inFull ? firsts[partition] : extent.first,
+              .stable = stable,
+              .end = ends[partition],
+              .stableSince = stillOpen ? extent.stableSince : now};
+  }
+  survey.extents = std::move(extents);
+  if (inFull) askedInFullAt_ = now;
+}
+
+void Surveyor::noteAnswer(TopicSurvey& survey, Time askedAt) {
+  const Time now = timeOfReading();
+  if (survey.number > 0 && !isWithin(kSlowAnswer, askedAt, now) && !downSince_) {
+    downSince_ = now - kSlowAnswer;
+    distrust();
+  }
+  if (downSince_) {
+    // What producers held during the outage has the times of then. Were the clock to go on before
+    // it is all here, their partitions would turn idle and their records late.
+    settledAt_ = std::max(settledAt_, now + std::min(2 * (now - *downSince_), kLongestSettling));
+    downSince_.reset();
+  }
+  settledAt_ = std::min(settledAt_, now + kLongestSettling);
+  setConnection(survey, askedAt < settledAt_ ? Connection::Settling : Connection::Connected, now);
+  survey.problem.clear();
+  survey.askedAt = askedAt;
+  ++survey.number;
+}
+
+void Surveyor::noteFailure(TopicSurvey& survey, Time askedAt, std::string problem) {
+  // A question that took longer than its limit was asked by a process that was then suspended.
+  const Time since = std::max(askedAt, timeOfReading() - KafkaClient::kAnswerWithin);
+  if (!downSince_) downSince_ = since;
+  setConnection(survey, Connection::Disconnected, since);
+  survey.problem = std::move(problem);
+}
+
+}  // namespace tidemark

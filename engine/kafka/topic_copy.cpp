@@ -1,0 +1,30 @@
+#include "engine/kafka/topic_copy.h"
+
+#include "engine/input/arrivals.h"
+#include "engine/kafka/topic_reader.h"
+
+namespace tidemark {
+
+TopicCopy::TopicCopy(const SourceSettings& settings, const std::atomic<bool>& stop)
+    : start_(settings.start),
+      link_(std::make_shared<TopicLink>(settings.cluster, settings.topic, "", stop)) {}
+
+void TopicCopy::visit(TimeRange timestamps, bool untilEnd, const std::atomic<bool>& stop,
+                      const std::function<void(std::span<const RawRecord>)>& take,
+                      const std::function<void(const std::string&)>& tell) {
+  ReadingPlan plan{.start = start_, .untilEnd = untilEnd, .tell = tell};
+  if (timestamps.from != kDistantPast) plan.start = {.time = timestamps.from};
+  if (timestamps.to <= timeOfReading()) {
+    plan.untilEnd = true;
+    plan.endAt = timestamps.to;
+  }
+  TopicReader reader(*link_, std::move(plan), stop);
+  while (const std::unique_ptr<Batch> batch = reader.next()) {
+    for (const TopicIncident& incident : batch->incidents) tell(incident.note);
+    std::erase_if(batch->raw, [&](const RawRecord& raw) { return raw.timestamp >= timestamps.to; });
+    take(batch->raw);
+    if (reader.completeAsOf() >= timestamps.to) return;
+  }
+}
+
+}  // namespace tidemark

@@ -1,0 +1,173 @@
+#include "engine/kafka/topic_input.h"
+
+#include <algorithm>
+
+#include "engine/input/arrivals.h"
+#include "engine/input/decoder.h"
+#include "engine/input/feed.h"
+#include "engine/input/field_check.h"
+#include "engine/input/workers.h"
+#include "engine/kafka/lag_meter.h"
+#include "engine/kafka/topic_reader.h"
+
+namespace tidemark {
+namespace {
+
+constexpr Duration kCaughtUpWithin = std::chrono::seconds(2);
+constexpr Duration kGroupCommitEvery = std::chrono::seconds(2);
+constexpr Duration kLastCommitWithin = std::chrono::seconds(1);
+
+class TopicSource final : public Source {
+ public:
+  TopicSource(std::shared_ptr<TopicLink> link, const SourceSettings& settings, TopicOptions options,
+              SourceContext context)
+      : link_(std::move(link)),
+        options_(std::move(options)),
+        brokers_(settings.cluster.brokers),
+        meter_(storedOffsets(context.stored, link_->topic()), timeOfReading()),
+        reader_(*link_, planFor(settings, context), stop_),
+        feed_(std::move(context), [this](Feed& feed) { pump(feed); }) {}
+
+  ~TopicSource() override {
+    stop_ = true;
+    commitToGroup(kLastCommitWithin);
+  }
+  TopicSource(const TopicSource&) = delete;
+  TopicSource& operator=(const TopicSource&) = delete;
+
+  std::unique_ptr<Batch> next(Duration patience) override {
+    std::unique_ptr<Batch> batch = feed_.next(patience);
+    if (batch) --queued_;
+    if (queued_ == 0) completeAsOf_ = reader_.completeAsOf();
+    if (const auto now = std::chrono::steady_clock::now(); now >= nextCommit_) {
+      nextCommit_ = now + kGroupCommitEvery;
+      commitToGroup(Duration::zero());
+    }
+    return batch;
+  }
+
+  bool ended() const override { return feed_.ended(); }
+  std::string positionAfter(const Batch& batch, std::size_t count) const override {
+    return offsetsAfter(batch, count).toText();
+  }
+  void noteApplied(const TopicPosition& position) override { meter_.noteApplied(position); }
+  void usePipeline(std::shared_ptr<const VersionedPipeline> pipeline) override {
+    feed_.usePipeline(std::move(pipeline));
+  }
+  std::vector<std::string> takeNotices() override { return feed_.takeNotices(); }
+
+  SourceProgress progress() const override {
+    const std::shared_ptr<const TopicSurvey> survey = reader_.survey();
+    const Time now = timeOfReading();
+    TopicReport report{.brokers = brokers_,
+                       .topic = link_->topic(),
+                       .group = options_.group,
+                       .connection = survey->connection,
+                       .since = survey->since,
+                       .problem = survey->problem,
+                       .partitions = meter_.measure(*survey, completeAsOf_, now)};
+    SourceProgress progress{.stage = "Reading",
+                            .caughtUp = survey->connection == Connection::Connected &&
+                                        !report.blocked() && now - completeAsOf_ < kCaughtUpWithin};
+    mostLag_ = std::max(mostLag_, report.lagRecords());
+    if (options_.untilEnd && mostLag_ > 0) {
+      progress.done = 1 - static_cast<double>(report.lagRecords()) / static_cast<double>(mostLag_);
+    }
+    progress.topic = std::move(report);
+    return progress;
+  }
+
+ private:
+  ReadingPlan planFor(const SourceSettings& settings, const SourceContext& context) {
+    const SourceId id = context.stored.empty() ? 1 : context.stored.back().info.id + 1;
+    return {.source = {id, link_->topic()},
+            .position = storedOffsets(context.stored, link_->topic()),
+            .start = settings.start,
+            .clock = context.clock,
+            .maxFuture = context.pipeline->pipeline.watermark.maxFuture,
+            .untilEnd = options_.untilEnd,
+            .acceptNewTopic = options_.acceptNewTopic,
+            .decode = [this](Batch& chunk) { decode(chunk); },
+            .tell = [this](std::string notice) { pumped_->tell(std::move(notice)); }};
+  }
+
+  // One worker fetches, decodes and merges while the others compress what was merged before.
+  void pump(Feed& feed) {
+    pumped_ = &feed;
+    std::vector<std::unique_ptr<Batch>> desks(std::min<std::size_t>(workerCount(), 3));
+    const auto take = [&](std::size_t worker) {
+      desks[worker] = reader_.next();
+      if (desks[worker]) ++queued_;
+      return desks[worker] != nullptr;
+    };
+    const auto prepare = [&](std::size_t worker) {
+      if (feed.context().prepare) feed.context().prepare(*desks[worker]);
+    };
+    runWorkers(desks.size(), {take, prepare,
+                              [&](std::size_t worker) { feed.deliver(std::move(desks[worker])); }});
+  }
+
+  void decode(Batch& chunk) {
+    if (auto current = pumped_->pipeline(); current != decodedUnder_) {
+      decodedUnder_ = std::move(current);
+      decoder_.emplace(decodedUnder_->pipeline, Dialect());
+    }
+    chunk.pipelineVersion = decodedUnder_->version;
+    chunk.records.reserve(chunk.raw.size());
+    for (const RawRecord& raw : chunk.raw) {
+      chunk.records.push_back(decoder_->decode(raw, chunk.text));
+    }
+  }
+
+  void commitToGroup(Duration patience) {
+    if (options_.group.empty() || !reader_.survey()->isFresh(timeOfReading())) return;
+    const Offsets offsets = meter_.nextOffsets();
+    if (!offsets.empty()) link_->commit(offsets, patience);
+  }
+
+  const std::shared_ptr<TopicLink> link_;
+  const TopicOptions options_;
+  const std::string brokers_;
+  std::atomic<bool> stop_ = false;
+  std::atomic<int> queued_ = 0;  // batches that the reader has given, and next() has not
+
+  // The engine's thread's.
+  mutable LagMeter meter_;
+  mutable std::int64_t mostLag_ = 0;
+  Time completeAsOf_;
+  std::chrono::steady_clock::time_point nextCommit_;
+
+  // The pump's.
+  Feed* pumped_ = nullptr;
+  std::shared_ptr<const VersionedPipeline> decodedUnder_;
+  std::optional<Decoder> decoder_;
+  TopicReader reader_;
+
+  Feed feed_;
+};
+
+}  // namespace
+
+TopicInput::TopicInput(const SourceSettings& settings, TopicOptions options,
+                       const std::atomic<bool>& stop)
+    : settings_(settings),
+      options_(std::move(options)),
+      link_(std::make_shared<TopicLink>(settings.cluster, settings.topic, options_.group, stop)) {}
+
+void TopicInput::checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop) {
+  const std::string name = "the topic " + settings_.topic;
+  TopicReader reader(*link_, {.start = settings_.start, .untilEnd = true}, stop);
+  FieldCheck check(pipeline, Dialect());
+  while (!check.isDecided()) {
+    const std::unique_ptr<Batch> batch = reader.next();
+    if (!batch) break;
+    check.add(*batch);
+  }
+  check.requireFit(name);
+}
+
+std::unique_ptr<Source> TopicInput::start(SourceContext context) {
+  return std::make_unique<TopicSource>(std::move(link_), settings_, options_, std::move(context));
+}
+
+}  // namespace tidemark

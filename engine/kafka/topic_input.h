@@ -1,0 +1,37 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+#include "engine/model/source.h"
+
+namespace tidemark {
+
+class TopicLink;
+
+struct TopicOptions {
+  bool untilEnd = false;
+  bool acceptNewTopic = false;
+  std::string group;  // to commit to, for lag tools; empty: none
+};
+
+// A pipeline's topic, which is about to be read.
+class TopicInput {
+ public:
+  // Connects. Throws Error within 15 s if the topic cannot be read, or Cancelled if `stop` is set.
+  TopicInput(const SourceSettings& settings, TopicOptions options, const std::atomic<bool>& stop);
+
+  // For a new store. Throws UsageError if the first records are not JSON, or lack a field.
+  void checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop);
+
+  // Once only. The source may outlive this.
+  [[nodiscard]] std::unique_ptr<Source> start(SourceContext context);
+
+ private:
+  SourceSettings settings_;
+  TopicOptions options_;
+  std::shared_ptr<TopicLink> link_;
+};
+
+}  // namespace tidemark

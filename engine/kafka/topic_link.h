@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+#include <string>
+
+#include "engine/kafka/fetcher.h"
+
+namespace tidemark {
+
+// The clients that read one topic.
+class TopicLink {
+ public:
+  // Throws if the topic cannot be reached, and Cancelled once `stop` is set. With a `group`,
+  // commit() goes to that.
+  TopicLink(const Cluster& cluster, std::string topic, const std::string& group,
+            const std::atomic<bool>& stop);
+
+  [[nodiscard]] const std::string& topic() const { return topic_; }
+  // It sees the records of open transactions as part of the topic.
+  [[nodiscard]] KafkaClient& observer() { return observer_; }
+  [[nodiscard]] Fetcher& fetcher() { return fetcher_; }
+
+  // For lag tools alone, so a failure is ignored. It waits no longer than `patience`.
+  void commit(const Offsets& offsets, Duration patience);
+
+ private:
+  std::string topic_;
+  KafkaClient observer_;
+  Fetcher fetcher_;
+  OwnedQueue receipts_;
+};
+
+// For questions about a cluster, which never make a topic.
+[[nodiscard]] ClientRole observingRole(const std::string& group = {});
+
+}  // namespace tidemark

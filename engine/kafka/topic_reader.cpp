@@ -1,0 +1,232 @@
+#include "engine/kafka/topic_reader.h"
+
+#include "engine/input/arrivals.h"
+#include "engine/model/text.h"
+
+namespace tidemark {
+namespace {
+
+constexpr Duration kReaderPatience(50);
+constexpr Duration kTickEvery = std::chrono::seconds(1);
+
+Offsets offsetsOf(const TopicSurvey& survey, std::int64_t Extent::* which) {
+  Offsets offsets;
+  offsets.reserve(survey.extents.size());
+  for (const Extent& extent : survey.extents) offsets.push_back(extent.*which);
+  return offsets;
+}
+
+TopicIncident lossOf(const std::string& topic, LostRange lost) {
+  return {fmt::format("Kafka deleted offsets {} to {} of partition {} of {} before they were read: "
+                      "up to {}. Reading goes on from the earliest that is left.",
+                      lost.from, lost.to - 1, lost.partition, topic,
+                      countOf(lost.records(), "record is lost", "records are lost")),
+          lost};
+}
+
+}  // namespace
+
+TopicReader::TopicReader(TopicLink& link, ReadingPlan plan, const std::atomic<bool>& stop)
+    : link_(link),
+      plan_(std::move(plan)),
+      stop_(stop),
+      surveyor_(link.observer(), link.fetcher().client(), link.topic()) {}
+
+TopicReader::~TopicReader() {
+  link_.fetcher().stopAll();
+}
+
+std::unique_ptr<Batch> TopicReader::next() {
+  while (!ended_) {
+    if (stop_) throw Cancelled();
+    try {
+      if (std::unique_ptr<Batch> batch = step()) return batch;
+    } catch (const FetchDerailed&) {
+      derail();
+    } catch (const TopicReplaced& error) {
+      beginAgainOrFail(error.what());
+    }
+  }
+  return nullptr;
+}
+
+std::unique_ptr<Batch> TopicReader::step() {
+  const std::shared_ptr<const TopicSurvey> survey = surveyor_.latest();
+  if (!mayRead(*survey) || (!round_ && survey->number == lastSurvey_)) {
+    surveyor_.awaitNewer(survey, kReaderPatience);
+    return nullptr;
+  }
+  if (std::exchange(era_, survey->era) != survey->era) rewind();
+  if (!round_) {
+    const bool newPartitions = link_.fetcher().started() < std::ssize(survey->extents);
+    beginRound(*survey);
+    // Where reading begins is stored at once, or a restart would choose again.
+    if (newPartitions) return take();
+  }
+  if (const std::optional<PartitionId> wanted = merge_->advance(timeOfReading())) {
+    return supply(*wanted) || !merge_->hasRecords() ? nullptr : take();
+  }
+  return merge_->isFull() ? take() : endRound();
+}
+
+bool TopicReader::mayRead(const TopicSurvey& survey) const {
+  const Time now = timeOfReading();
+  const bool down = survey.connection == Connection::Disconnected;
+  if (down && plan_.untilEnd && now - survey.since > plan_.giveUpAfter)
+    throw Error("{}", survey.problem);
+  if (!survey.isFresh(now) || survey.era < leastEra_) return false;
+  return plan_.untilEnd || survey.connection == Connection::Connected;
+}
+
+// What was fetched and not yet given may be of a topic that has taken the old one's place.
+void TopicReader::rewind() {
+  link_.fetcher().stopAll();
+  merge_.emplace(plan_.source, plan_.position, plan_.clock, plan_.maxFuture);
+  round_.reset();
+}
+
+void TopicReader::derail() {
+  leastEra_ = era_ + 1;
+  surveyor_.distrust();
+}
+
+void TopicReader::beginRound(const TopicSurvey& survey) {
+  requireSameTopic(survey);
+  if (plan_.untilEnd && !finalEnds_) finalEnds_ = lastOffsets(survey);
+  startPartitions(survey);
+  lastSurvey_ = survey.number;
+  round_ = {survey.askedAt, finalEnds_ ? *finalEnds_ : offsetsOf(survey, &Extent::end)};
+  round_->ends.resize(survey.extents.size());
+  for (PartitionId partition = 0; partition < std::ssize(round_->ends); ++partition) {
+    if (link_.fetcher().reached(partition) >= round_->ends[partition]) continue;
+    merge_->open(partition);
+    round_->hasRecords = true;
+  }
+}
+
+void TopicReader::requireSameTopic(const TopicSurvey& survey) const {
+  for (const PartitionMark& mark : merge_->position().partitions) {
+    if (mark.partition() >= std::ssize(survey.extents)) {
+      throw TopicReplaced("it has no partition {} any more", mark.partition());
+    }
+    const std::int64_t end = survey.extents[mark.partition()].end;
+    if (mark.next() > end) {
+      throw TopicReplaced("partition {} ends at offset {}, but was read up to {}", mark.partition(),
+                          end, *mark.next());
+    }
+  }
+}
+
+void TopicReader::startPartitions(const TopicSurvey& survey) {
+  Fetcher& fetcher = link_.fetcher();
+  if (fetcher.started() == std::ssize(survey.extents)) return;
+  const Offsets firsts = firstOffsets(survey);
+  TopicPosition known = merge_->position();
+  while (fetcher.started() < std::ssize(survey.extents)) {
+    const PartitionId partition = fetcher.started();
+    const PartitionMark& mark = known.mark(partition);
+    const std::int64_t first = firsts[partition];
+    if (mark.next() < first) {
+      if (mark.next()) {
+        incidents_.push_back(
+            lossOf(link_.topic(), {partition, *mark.next(), first, survey.askedAt}));
+      }
+      merge_->jumpTo(partition, first);
+    }
+    // The last record is fetched again, for the merge to compare with the stored one.
+    const bool canCompare = mark.lastOffset() >= first;
+    fetcher.startNext(canCompare ? *mark.lastOffset() : std::max(mark.next().value_or(0), first));
+  }
+}
+
+Offsets TopicReader::firstOffsets(const TopicSurvey& survey) try {
+  const bool isNew = merge_->position().partitions.empty();
+  if (isNew && plan_.start.time) {
+    return link_.fetcher().client().offsetsAt(
+        link_.topic(), static_cast<PartitionId>(survey.extents.size()), *plan_.start.time);
+  }
+  return offsetsOf(survey, isNew && plan_.start.latest ? &Extent::stable : &Extent::first);
+} catch (const Error& error) {
+  throw FetchDerailed("{}", error.what());
+}
+
+Offsets TopicReader::lastOffsets(const TopicSurvey& survey) try {
+  if (plan_.endAt) {
+    return link_.fetcher().client().offsetsAt(
+        link_.topic(), static_cast<PartitionId>(survey.extents.size()), *plan_.endAt);
+  }
+  for (std::size_t partition = 0; partition < survey.extents.size(); ++partition) {
+    const Extent& extent = survey.extents[partition];
+    if (extent.stable == extent.end || !plan_.tell) continue;
+    plan_.tell(fmt::format(
+        "An open transaction blocks partition {} of {} from offset {} on. That is left for the "
+        "next run.",
+        partition, link_.topic(), extent.stable));
+  }
+  return offsetsOf(survey, &Extent::stable);
+} catch (const Error& error) {
+  throw FetchDerailed("{}", error.what());
+}
+
+bool TopicReader::supply(PartitionId partition) {
+  Fetcher& fetcher = link_.fetcher();
+  const std::int64_t end = round_->ends[partition];
+  std::unique_ptr<Batch> chunk = fetcher.fetch(partition, end, kReaderPatience);
+  const bool complete = fetcher.reached(partition) >= end;
+  if (complete) merge_->close(partition);
+  if (!chunk) return complete;
+  if (plan_.decode) {
+    plan_.decode(*chunk);
+  } else {
+    chunk->records.resize(chunk->raw.size());
+  }
+  try {
+    merge_->add(std::move(chunk));
+  } catch (const TopicReplaced&) {
+    throw TopicReplaced("partition {} has another record where the last one was read", partition);
+  }
+  return true;
+}
+
+std::unique_ptr<Batch> TopicReader::endRound() {
+  const Round round = *std::exchange(round_, std::nullopt);
+  for (PartitionId partition = 0; partition < std::ssize(round.ends); ++partition) {
+    merge_->skipTo(partition, round.ends[partition]);
+  }
+  completeAsOf_ = round.askedAt;
+  ended_ = plan_.untilEnd;
+  if (round.hasRecords || ended_) return take();
+  if (std::chrono::abs(round.askedAt - lastTick_) < kTickEvery) return nullptr;
+  lastTick_ = round.askedAt;
+  merge_->noteTick(lastTick_);
+  std::unique_ptr<Batch> batch = take();
+  batch->tick = lastTick_;
+  return batch;
+}
+
+std::unique_ptr<Batch> TopicReader::take() {
+  std::unique_ptr<Batch> batch = merge_->take();
+  batch->incidents = std::exchange(incidents_, {});
+  plan_.position = *batch->after;
+  plan_.clock = merge_->clock();
+  return batch;
+}
+
+void TopicReader::beginAgainOrFail(const std::string& evidence) {
+  if (!plan_.acceptNewTopic) {
+    throw TopicReplaced(
+        "The topic {} is not the one that was read before: {}. It was deleted and made again, or "
+        "lost records, or this is another cluster. What was read is saved. To read the new topic "
+        "from its beginning into the same store, run again with --accept-new-topic; or use another "
+        "store with --store.",
+        link_.topic(), evidence);
+  }
+  incidents_ = {{fmt::format("The topic {} was made again: {}. It is read from its beginning.",
+                             link_.topic(), evidence)}};
+  plan_.position.partitions.clear();
+  plan_.start = {};
+  finalEnds_.reset();
+  derail();
+}
+
+}  // namespace tidemark

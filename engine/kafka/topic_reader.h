@@ -1,0 +1,86 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+
+#include "engine/kafka/surveyor.h"
+#include "engine/kafka/topic_link.h"
+#include "engine/model/partition_merge.h"
+
+namespace tidemark {
+
+struct ReadingPlan {
+  SourceInfo source;
+  TopicPosition position;  // what the store has
+  TopicStart start;        // if it has nothing
+  std::optional<Time> clock;
+  Duration maxFuture{};
+  bool untilEnd = false;
+  std::optional<Time> endAt;  // with untilEnd: ends before the first record from then on
+  // With untilEnd: a run that is meant to end must not wait for its brokers for ever.
+  Duration giveUpAfter = std::chrono::minutes(1);
+  bool acceptNewTopic = false;
+  // Fills in a chunk's records. Without it, records arrive at their timestamps.
+  std::function<void(Batch&)> decode;
+  std::function<void(std::string)> tell;
+};
+
+// Gives a topic's records in the order of replay. It reads in rounds: each takes the ends that one
+// survey found, and merges all that lies before them. So no record is passed on while a partition
+// has an earlier one unread, however the fetches fall and however long the process stood still.
+class TopicReader {
+ public:
+  // The link must outlive it, and serves one reader at a time.
+  TopicReader(TopicLink& link, ReadingPlan plan, const std::atomic<bool>& stop);
+  ~TopicReader();
+  TopicReader(const TopicReader&) = delete;
+  TopicReader& operator=(const TopicReader&) = delete;
+
+  // Waits for the next batch; null at the end. Throws Cancelled once `stop` is set.
+  [[nodiscard]] std::unique_ptr<Batch> next();
+
+  // Any thread may call these two.
+  [[nodiscard]] std::shared_ptr<const TopicSurvey> survey() const { return surveyor_.latest(); }
+  // next() has given all that the topic held at this time.
+  [[nodiscard]] Time completeAsOf() const { return completeAsOf_; }
+
+ private:
+  struct Round {
+    Time askedAt;
+    Offsets ends;
+    bool hasRecords = false;
+  };
+
+  [[nodiscard]] std::unique_ptr<Batch> step();
+  [[nodiscard]] bool mayRead(const TopicSurvey& survey) const;
+  void rewind();
+  void beginRound(const TopicSurvey& survey);
+  void requireSameTopic(const TopicSurvey& survey) const;
+  void startPartitions(const TopicSurvey& survey);
+  [[nodiscard]] Offsets firstOffsets(const TopicSurvey& survey);
+  [[nodiscard]] Offsets lastOffsets(const TopicSurvey& survey);
+  // Whether the merge can go on.
+  bool supply(PartitionId partition);
+  [[nodiscard]] std::unique_ptr<Batch> endRound();
+  [[nodiscard]] std::unique_ptr<Batch> take();
+  void beginAgainOrFail(const std::string& evidence);
+  void derail();
+
+  TopicLink& link_;
+  ReadingPlan plan_;  // its position and clock follow the batches that are given
+  const std::atomic<bool>& stop_;
+  std::optional<PartitionMerge> merge_;
+  std::optional<Round> round_;
+  std::optional<Offsets> finalEnds_;
+  std::vector<TopicIncident> incidents_;
+  std::int64_t era_ = -1;
+  std::int64_t leastEra_ = 0;
+  std::int64_t lastSurvey_ = 0;
+  Time lastTick_;
+  bool ended_ = false;
+  std::atomic<Time> completeAsOf_;
+  Surveyor surveyor_;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,76 @@
+#include "engine/kafka/topics.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/kafka/topic_reader.h"
+#include "engine/model/text.h"
+
+namespace tidemark {
+namespace {
+
+// Counting is three requests for each topic, which a cluster with thousands cannot be kept for.
+constexpr Duration kCountTopicsFor = std::chrono::seconds(5);
+
+void appendSample(std::string& lines, std::string_view payload, const std::string& topic) {
+  constexpr std::size_t kPrefixBytes = 5;
+  if (payload.starts_with('\0') && payload.size() > kPrefixBytes) {
+    payload.remove_prefix(kPrefixBytes);
+    if (!trimmed(payload).starts_with('{')) {
+      throw UsageError("The topic {} holds Avro or Protobuf, and Tidemark reads only JSON.", topic);
+    }
+  }
+  if (trimmed(payload).empty()) return;
+  // JSON has line breaks only between its tokens.
+  for (const char byte : trimmed(payload)) lines += byte == '\n' || byte == '\r' ? ' ' : byte;
+  lines += '\n';
+}
+
+}  // namespace
+
+std::vector<TopicSummary> listTopics(const Cluster& cluster) {
+  KafkaClient client(cluster, observingRole());
+  client.connect(false);
+  const auto deadline = std::chrono::steady_clock::now() + kCountTopicsFor;
+  std::vector<TopicSummary> topics;
+  for (const auto& [name, partitions] : client.allTopics()) {
+    TopicSummary& topic = topics.emplace_back(TopicSummary{name, partitions});
+    if (std::chrono::steady_clock::now() > deadline) continue;
+    try {
+      const Offsets firsts = client.firstOffsets(name, partitions);
+      const Offsets ends = client.endOffsets(name, partitions);
+      topic.records =
+          std::reduce(ends.begin(), ends.end()) - std::reduce(firsts.begin(), firsts.end());
+    } catch (const Error&) {
+      continue;  // one topic that is in trouble does not hide the others
+    }
+  }
+  return topics;
+}
+
+std::string sampleTopic(const Cluster& cluster, const std::string& topic, std::int64_t count) {
+  const std::atomic<bool> never = false;
+  TopicLink link(cluster, topic, "", never);
+  const PartitionId partitions = link.observer().partitionsOf(topic);
+  const Offsets firsts = link.observer().firstOffsets(topic, partitions);
+  const Offsets ends = link.fetcher().client().endOffsets(topic, partitions);
+  std::int64_t inUse = 0;
+  for (PartitionId at = 0; at < partitions; ++at) inUse += ends[at] > firsts[at] ? 1 : 0;
+  const std::int64_t share = (count + inUse - 1) / std::max<std::int64_t>(inUse, 1);
+
+  ReadingPlan plan{.untilEnd = true, .giveUpAfter = std::chrono::seconds(10)};
+  for (PartitionId at = 0; at < partitions; ++at) {
+    plan.position.mark(at).jumpTo(std::max(firsts[at], ends[at] - share));
+  }
+  TopicReader reader(link, std::move(plan), never);
+  std::string lines;
+  while (const std::unique_ptr<Batch> batch = reader.next()) {
+    for (const RawRecord& raw : batch->raw) {
+      if (count-- == 0) return lines;
+      appendSample(lines, raw.bytes, topic);
+    }
+  }
+  return lines;
+}
+
+}  // namespace tidemark

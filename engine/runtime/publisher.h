@@ -1,0 +1,52 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+#include "engine/kafka/producer.h"
+
+namespace tidemark {
+
+// Sends the rows of a table that only grows to a topic, in order, on a thread of its own.
+class Publisher {
+ public:
+  // The committed rows after this id, as messages: a few thousand at most. Ids have no gaps.
+  using Reader = std::function<std::vector<Message>(std::int64_t after)>;
+
+  struct State {
+    std::int64_t published = 0;
+    std::optional<Time> downSince;
+    std::string problem;
+  };
+
+  // Throws UsageError for a wrong property.
+  Publisher(Cluster cluster, std::string section, std::string topic);
+
+  void start(std::int64_t published, Reader read);
+  [[nodiscard]] State state() const;
+
+ private:
+  void run(const Reader& read, const std::stop_token& stop);
+  void publish(const std::vector<Message>& messages, const std::stop_token& stop);
+  void awaitAcknowledgements(const std::stop_token& stop);
+  void checkIdleConnection();
+  void noteSuccess();
+  void noteProblem(std::string problem);
+  void pause(Duration duration, const std::stop_token& stop);
+
+  const Cluster cluster_;
+  const std::string section_;
+  const std::string topic_;
+  std::optional<Producer> producer_;
+  std::int64_t counted_ = 0;  // of its acknowledgements
+  std::chrono::steady_clock::time_point lastSuccess_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable_any never_;
+  State state_;
+  std::jthread thread_;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,138 @@
+#include "engine/runtime/recorder.h"
+
+#include <absl/strings/escaping.h>
+
+#include <ostream>
+
+#include "engine/kafka/topic_copy.h"
+#include "engine/model/packing.h"
+#include "engine/model/text.h"
+#include "engine/report/row_writer.h"
+#include "engine/runtime/reader_pool.h"
+#include "engine/store/catalog.h"
+#include "engine/store/journal.h"
+
+namespace tidemark {
+namespace {
+
+// The rest of a record's line.
+void appendRecorded(std::string& line, const RawRecord& raw) {
+  const auto out = std::back_inserter(line);
+  if (raw.hasOffset()) {
+    fmt::format_to(out, R"("partition":{},"offset":{},"ts":{},)", raw.partition, raw.offset,
+                   raw.timestamp ? toMillis(*raw.timestamp) : -1);
+  } else {
+    fmt::format_to(out, R"("line":{},)", raw.line);
+  }
+  if (raw.defect != Defect::None)
+    fmt::format_to(out, R"("defect":{},)", static_cast<int>(raw.defect));
+  if (raw.defect == Defect::Tombstone) {
+    line += R"("payload":null)";
+  } else if (isUtf8(raw.bytes)) {
+    appendJsonString(line += R"("payload":)", raw.bytes);
+  } else {
+    appendJsonString(line += R"("payload_base64":)", absl::Base64Escape(std::string(raw.bytes)));
+  }
+  line += "}\n";
+}
+
+void writeRecorded(std::ostream& out, std::string& lines) {
+  out << lines;
+  finishOutput(out);
+  lines.clear();
+}
+
+class JournalRecorder {
+ public:
+  JournalRecorder(TimeRange arrivals, const RunObserver& observer)
+      : arrivals_(arrivals), observer_(observer) {}
+
+  void add(Database& db, BlockId id) {
+    readBlock(db, id, block_);
+    if (block_.header.kind == BlockKind::EndOfInput) inputEnded_ = records_ > 0;
+    for (std::size_t at = 0; at < block_.raw.size(); ++at) {
+      const std::optional<Time> arrival = block_.arrivals[at];
+      if (!arrivals_.contains(arrival.value_or(kDistantPast))) continue;
+      introduce(db);
+      lines_ += R"({"arrival":)" + (arrival ? std::to_string(toMillis(*arrival)) : "null") + ',';
+      appendRecorded(lines_, block_.raw[at]);
+      ++records_;
+    }
+  }
+
+  [[nodiscard]] std::string& lines() { return lines_; }
+  [[nodiscard]] std::int64_t records() const { return records_; }
+
+ private:
+  // What a record of this block needs before it. The last end of input is left to `run`.
+  void introduce(Database& db) {
+    const BlockHeader& header = block_.header;
+    if (std::exchange(inputEnded_, false)) lines_ += "{\"end_of_input\":true}\n";
+    if (std::exchange(source_, header.source) != header.source) {
+      const SourceInfo info = sourceInfo(db, source_);
+      appendJsonString(lines_ += R"({"source":)", info.name);
+      appendJsonString(lines_ += R"(,"dialect":)", absl::Base64Escape(pack(info.dialect)));
+      lines_ += "}\n";
+    }
+    const std::int64_t before = std::exchange(pipeline_, header.pipelineVersion);
+    if (before == 0 || before == pipeline_ || !observer_.notice) return;
+    observer_.notice(fmt::format(
+        "The pipeline was changed after {}. A replay has one pipeline, so some fates may differ; "
+        "`tidemark audit` shows the change.",
+        countOf(records_, "record")));
+  }
+
+  const TimeRange arrivals_;
+  const RunObserver& observer_;
+  Block block_;
+  std::string lines_ = "{\"tidemark_journal\":1}\n";
+  std::int64_t records_ = 0;
+  SourceId source_ = 0;
+  std::int64_t pipeline_ = 0;
+  bool inputEnded_ = false;
+};
+
+}  // namespace
+
+std::int64_t recordTopic(const SourceSettings& source, const RecordingPlan& plan,
+                         const std::atomic<bool>& stop, const RunObserver& observer) {
+  std::int64_t records = 0;
+  try {
+    TopicCopy copy(source, stop);
+    std::ostream& out = plan.open();
+    std::string lines;
+    const auto take = [&](std::span<const RawRecord> raws) {
+      for (const RawRecord& raw : raws) {
+        appendRecorded(lines.append(R"({"topic":")").append(source.topic).append("\","), raw);
+      }
+      writeRecorded(out, lines);
+      records += std::ssize(raws);
+      if (observer.progress) observer.progress({.stage = "Recording", .records = records});
+    };
+    copy.visit(plan.range, plan.untilEnd, stop, take, [&](const std::string& notice) {
+      if (observer.notice) observer.notice(notice);
+    });
+  } catch (const Cancelled&) {
+    return records;
+  }
+  return records;
+}
+
+std::int64_t recordJournal(const std::filesystem::path& store, const RecordingPlan& plan,
+                           const std::atomic<bool>& stop, const RunObserver& observer) {
+  return ReaderPool(store).read([&](Database& db) {
+    const std::vector<BlockId> blocks = allBlocks(db);
+    std::ostream& out = plan.open();
+    JournalRecorder recorder(plan.range, observer);
+    for (std::size_t at = 0; at < blocks.size() && !stop; ++at) {
+      recorder.add(db, blocks[at]);
+      writeRecorded(out, recorder.lines());
+      const double done = static_cast<double>(at + 1) / static_cast<double>(blocks.size());
+      if (observer.progress) observer.progress({"Recording", done, recorder.records()});
+    }
+    writeRecorded(out, recorder.lines());
+    return recorder.records();
+  });
+}
+
+}  // namespace tidemark

@@ -1,0 +1,71 @@
+#include "engine/runtime/run_input.h"
+
+#include "engine/model/hash.h"
+#include "engine/model/kafka_setting_table.h"
+#include "engine/model/text.h"
+#include "engine/store/audit_table.h"
+
+namespace tidemark {
+namespace {
+
+// Settings get pasted from other applications, and a commit would move their offsets.
+std::string groupFor(const RunOptions& options, const Pipeline& pipeline,
+                     const RunObserver& observer) {
+  if (options.scratch) return "";
+  const std::string store = weakly_canonical(absolute(options.store));
+  std::string own = fmt::format("tidemark-{}-{:08x}", pipeline.source.topic, hash64(store) >> 32);
+  const auto& properties = pipeline.source.cluster.properties;
+  const auto chosen = properties.find("group.id");
+  if (chosen == properties.end()) return own;
+  std::string name = withEnvironment(chosen->second, "source.kafka.group.id");
+  if (name.find("tidemark") != std::string::npos) return name;
+  if (observer.notice) {
+    observer.notice(fmt::format(
+        "The group {} may be another application's, so it is left alone, and offsets are committed "
+        "to {}. A group.id with \"tidemark\" in it is used as it is.",
+        printable(name), own));
+  }
+  return own;
+}
+
+}  // namespace
+
+RunInput::RunInput(const RunOptions& options, const Pipeline& pipeline,
+                   const std::atomic<bool>& stop, const RunObserver& observer) {
+  const SourceSettings& source = pipeline.source;
+  const std::string file = options.input.empty() ? source.file : options.input;
+  if (!file.empty()) {
+    recording_.emplace(file, options.keepOpen);
+    report_.source = file == "-" ? "standard input" : std::filesystem::path(file).filename();
+  } else if (!source.topic.empty()) {
+    const std::string group = groupFor(options, pipeline, observer);
+    topic_.emplace(source, TopicOptions{options.untilEnd, options.acceptNewTopic, group}, stop);
+    report_.source = source.topic;
+    report_.topic = {.brokers = source.cluster.brokers,
+                     .topic = source.topic,
+                     .group = group,
+                     .since = wallClockNow()};
+  } else {
+    throw UsageError(
+        "There is nothing to read. Name a file, or - for standard input, or set source.file or "
+        "source.topic in the pipeline.");
+  }
+}
+
+void RunInput::checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop) {
+  if (topic_) return topic_->checkFields(pipeline, stop);
+  recording_->checkFields(pipeline, stop);
+}
+
+RunReport RunInput::firstReport(const RunReport& earlier) const {
+  RunReport report = report_;
+  report.sink = earlier.sink;
+  if (report.topic && earlier.topic) report.topic->lost = earlier.topic->lost;
+  return report;
+}
+
+std::unique_ptr<Source> RunInput::start(SourceContext context) {
+  return topic_ ? topic_->start(std::move(context)) : recording_->start(std::move(context));
+}
+
+}  // namespace tidemark

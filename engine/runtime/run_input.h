@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/input/recording.h"
+#include "engine/kafka/topic_input.h"
+#include "engine/model/status.h"
+#include "engine/runtime/run.h"
+
+namespace tidemark {
+
+// What a run reads: the file that it was given, or else its pipeline's file or topic.
+class RunInput {
+ public:
+  // Throws if it cannot be opened, or Cancelled.
+  RunInput(const RunOptions& options, const Pipeline& pipeline, const std::atomic<bool>& stop,
+           const RunObserver& observer);
+
+  // For a new store.
+  void checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop);
+  // With what outlasts a run taken from the report of the one before.
+  [[nodiscard]] RunReport firstReport(const RunReport& earlier) const;
+  [[nodiscard]] std::unique_ptr<Source> start(SourceContext context);
+
+ private:
+  RunReport report_;
+  std::optional<Recording> recording_;
+  std::optional<TopicInput> topic_;
+};
+
+}  // namespace tidemark

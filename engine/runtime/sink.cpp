@@ -1,0 +1,140 @@
+#include "engine/runtime/sink.h"
+
+#include <sstream>
+
+#include "engine/model/kafka_setting_table.h"
+#include "engine/report/fields.h"
+#include "engine/store/entry_table.h"
+#include "engine/store/revision_table.h"
+
+namespace tidemark {
+namespace {
+
+constexpr std::int64_t kRevisionsAtOnce = 10'000;
+constexpr std::size_t kDeadLettersAtOnce = 2000;
+constexpr std::size_t kDeadLetterBytesAtOnce = std::size_t{16} << 20;
+// What a broker takes by default, less room for the headers.
+constexpr std::size_t kLargestDeadLetter = 1'000'000;
+constexpr Duration kDrainAfterStop = std::chrono::seconds(2);
+
+// Rows in the JSON of the command line.
+class JsonRows {
+ public:
+  explicit JsonRows(const Pipeline& pipeline)
+      : writer_(makeJsonWriter(out_)), fields_(*writer_, pipeline) {}
+
+  [[nodiscard]] Fields& fields() { return fields_; }
+  [[nodiscard]] std::string take() {
+    writer_->endRow();
+    std::string row = std::move(out_).str();
+    row.pop_back();  // its line end
+    return row;
+  }
+
+ private:
+  std::ostringstream out_;
+  std::unique_ptr<RowWriter> writer_;
+  Fields fields_;
+};
+
+std::vector<Message> revisionMessages(Database& db, const Pipeline& pipeline, RevisionId after) {
+  std::vector<Message> messages;
+  JsonRows rows(pipeline);
+  visitRevisionsFrom(db, after + 1, kRevisionsAtOnce, [&](const Revision& revision) {
+    Message& message = messages.emplace_back();
+    Fields& fields = rows.fields();
+    fields.text("metric", pipeline.name);
+    fields.time("window_start", revision.pane.window.from);
+    fields.time("window_end", revision.pane.window.to);
+    fields.key(revision.pane.key);
+    message.key = rows.take();
+    fields.put(revision);
+    message.value = rows.take();
+  });
+  return messages;
+}
+
+Message deadLetterOf(Entry entry, const Pipeline& pipeline) {
+  Message message{.key = fmt::format("{}/{}", pipeline.name, entry.id),
+                  .headers = {{"tidemark.reason", std::string(nameOf(entry.reason))},
+                              {"tidemark.detail", entry.detail},
+                              {"tidemark.entry", std::to_string(entry.id)},
+                              {"tidemark.origin", entry.origin}}};
+  // One that the broker refuses would keep back all those behind it.
+  if (entry.payload.size() > kLargestDeadLetter) {
+    message.headers.emplace_back("tidemark.cut_from", std::to_string(entry.payload.size()));
+    entry.payload.resize(kLargestDeadLetter);
+  }
+  message.value = std::move(entry.payload);
+  return message;
+}
+
+std::vector<Message> deadLetters(Database& db, const Pipeline& pipeline, EntryId after) {
+  std::vector<Message> messages;
+  std::size_t bytes = 0;
+  for (const EntryId last = lastEntryId(db); after < last;) {
+    bytes += messages.emplace_back(deadLetterOf(entryById(db, ++after), pipeline)).value->size();
+    if (messages.size() == kDeadLettersAtOnce || bytes > kDeadLetterBytesAtOnce) break;
+  }
+  return messages;
+}
+
+void reportOn(const std::optional<Publisher>& publisher, std::int64_t last, SinkTopic& topic,
+              SinkReport& report) {
+  if (!publisher) return;
+  Publisher::State state = publisher->state();
+  topic.published = state.published;
+  topic.waiting = last - state.published;
+  if (!state.downSince || report.downSince) return;
+  report.downSince = state.downSince;
+  report.problem = std::move(state.problem);
+}
+
+}  // namespace
+
+Sink::Sink(Pipeline pipeline) : pipeline_(std::move(pipeline)) {
+  const SinkSettings& sink = pipeline_.sink;
+  const Cluster cluster = sinkClusterOf(pipeline_);
+  names_ = {
+      .brokers = cluster.brokers, .revisions = {sink.topic}, .deadLetters = {sink.deadLetterTopic}};
+  if (!sink.topic.empty()) revisions_.emplace(cluster, "sink", sink.topic);
+  if (!sink.deadLetterTopic.empty()) deadLetters_.emplace(cluster, "sink", sink.deadLetterTopic);
+}
+
+void Sink::start(const std::filesystem::path& store, const std::optional<SinkReport>& earlier) {
+  readers_.emplace(store);
+  const auto begin = [&](std::optional<Publisher>& publisher, SinkTopic SinkReport::* which,
+                         auto messagesAfter) {
+    if (!publisher) return;
+    const bool same = earlier && ((*earlier).*which).name == (names_.*which).name;
+    publisher->start(same ? ((*earlier).*which).published : 0, [this, messagesAfter](auto after) {
+      return readers_->read([&](Database& db) { return messagesAfter(db, pipeline_, after); });
+    });
+  };
+  begin(revisions_, &SinkReport::revisions, revisionMessages);
+  begin(deadLetters_, &SinkReport::deadLetters, deadLetters);
+}
+
+SinkReport Sink::report(RevisionId lastRevision, EntryId lastEntry) const {
+  SinkReport report = names_;
+  reportOn(revisions_, lastRevision, report.revisions, report);
+  reportOn(deadLetters_, lastEntry, report.deadLetters, report);
+  return report;
+}
+
+SinkReport Sink::drain(RevisionId lastRevision, EntryId lastEntry,
+                       const std::atomic<bool>& stop) const {
+  const auto isBusy = [](const std::optional<Publisher>& publisher, std::int64_t last) {
+    if (!publisher) return false;
+    const Publisher::State state = publisher->state();
+    return state.published < last && !state.downSince;
+  };
+  constexpr Duration kStep(10);
+  for (Duration sinceStop{}; sinceStop < kDrainAfterStop; sinceStop += stop ? kStep : Duration()) {
+    if (!isBusy(revisions_, lastRevision) && !isBusy(deadLetters_, lastEntry)) break;
+    std::this_thread::sleep_for(kStep);
+  }
+  return report(lastRevision, lastEntry);
+}
+
+}  // namespace tidemark

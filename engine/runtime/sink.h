@@ -1,0 +1,37 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+
+#include "engine/model/entry.h"
+#include "engine/model/pipeline.h"
+#include "engine/model/topic_report.h"
+#include "engine/runtime/publisher.h"
+#include "engine/runtime/reader_pool.h"
+
+namespace tidemark {
+
+// Publishes a store's revisions and quarantine entries. It reads them back from the store, so it
+// sends only what is committed, and an outage costs the engine nothing.
+class Sink {
+ public:
+  // Throws UsageError for a wrong property. Nothing is sent yet.
+  explicit Sink(Pipeline pipeline);
+
+  // Goes on from `earlier`, for each topic that is still the same.
+  void start(const std::filesystem::path& store, const std::optional<SinkReport>& earlier);
+
+  [[nodiscard]] SinkReport report(RevisionId lastRevision, EntryId lastEntry) const;
+  // Waits until all of these are published, or the sink is down. After `stop`, only for a moment.
+  [[nodiscard]] SinkReport drain(RevisionId lastRevision, EntryId lastEntry,
+                                 const std::atomic<bool>& stop) const;
+
+ private:
+  const Pipeline pipeline_;
+  SinkReport names_;  // of the brokers and the topics
+  std::optional<ReaderPool> readers_;
+  std::optional<Publisher> revisions_;
+  std::optional<Publisher> deadLetters_;
+};
+
+}  // namespace tidemark
