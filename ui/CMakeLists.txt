@@ -4,7 +4,7 @@ add_compile_options($<$<CONFIG:Release>:-O1>)
 
 # Each folder links only what it may include: models know no widget, and widgets no page.
 tidemark_library(ui_models models
-  PUBLIC tidemark_runtime Qt6::Core
+  PUBLIC tidemark_runtime tidemark_traffic Qt6::Core
   PRIVATE Qt6::Concurrent)
 tidemark_library(ui_widgets widgets
   PUBLIC tidemark_ui_models Qt6::Widgets)

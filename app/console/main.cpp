@@ -19,6 +19,8 @@ constexpr int kUsageStatus = 2;
 struct Arguments {
   tidemark::ui::OpenRequest request;
   std::string theme;
+  bool demo = false;
+  std::string incident;
 };
 
 void describe(CLI::App& command, Arguments& arguments) {
@@ -26,7 +28,7 @@ void describe(CLI::App& command, Arguments& arguments) {
   command.set_version_flag("--version", "tidemark-console " TIDEMARK_VERSION);
   command
       .add_option("FILE", request.file,
-                  "A recording or a pipeline file (.toml) to replay, or a store to attach to")
+                  "A recording or a pipeline file (.toml) to run, or a store to attach to")
       ->type_name("");
   command.add_option("--config", request.config, "The pipeline file for a recording")
       ->type_name("FILE");
@@ -36,7 +38,7 @@ void describe(CLI::App& command, Arguments& arguments) {
       ->allow_extra_args(false);
   command
       .add_option("--store", request.store,
-                  "Replay into this store, and keep it. With nothing to replay, attach to it")
+                  "Run into this store, and keep it. With nothing to run, attach to it")
       ->type_name("PATH");
   command
       .add_option("--speed", request.speed,
@@ -46,6 +48,16 @@ void describe(CLI::App& command, Arguments& arguments) {
   command
       .add_option("--theme", arguments.theme, "The look for this run; the View menu remembers one")
       ->check(CLI::IsMember({"light", "dark"}));
+  const auto& names = tidemark::kNames<tidemark::Scenario>;
+  CLI::Option* demo =
+      command.add_flag("--demo", arguments.demo, "Show why a number changes; Space plays it");
+  CLI::Option* incident =
+      command.add_option("--incident", arguments.incident, "Play one of the demo's incidents")
+          ->check(CLI::IsMember(std::vector<std::string>(names.begin() + 1, names.end())));
+  for (const char* other : {"FILE", "--config", "--store"}) {
+    demo->excludes(other);
+    incident->excludes(other);
+  }
   command.footer("Without --store, a replay uses a scratch store that is removed on exit.");
 }
 
@@ -93,9 +105,10 @@ int showConsole(const Arguments& arguments, char* program) {
   quitOnSignals(application);
 
   auto window = std::make_unique<tidemark::ui::MainWindow>(bundledExample());
-  const tidemark::ui::OpenRequest& request = arguments.request;
-  if (!request.file.empty() || !request.config.empty() || !request.store.empty())
-    window->open(request);
+  tidemark::ui::OpenRequest request = arguments.request;
+  request.demo = tidemark::named<tidemark::Scenario>(arguments.incident);
+  if (arguments.demo && !request.demo) request.demo = tidemark::Scenario::Story;
+  if (!request.empty()) window->open(request);
   window->show();
   const int status = QApplication::exec();
   window.reset();

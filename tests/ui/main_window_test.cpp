@@ -1,19 +1,16 @@
-#include "ui/shell/main_window.h"
-
 #include <QApplication>
 #include <QComboBox>
 #include <QDir>
 #include <QDropEvent>
 #include <QMimeData>
 
-#include "tests/ui/fixture.h"
+#include "tests/ui/window_fixture.h"
 #include "ui/shell/saved_theme.h"
 
 namespace tidemark::test {
 namespace {
 
 using ui::PageId;
-using ui::Replay;
 
 QDir scratchStores() {
   return QDir(qEnvironmentVariable("XDG_CACHE_HOME") + "/tidemark", "replay-*", {}, QDir::Dirs);
@@ -32,35 +29,7 @@ class PaintCounter : public QObject {
   int paints = 0;
 };
 
-class MainWindowTest : public StoreTest {
- protected:
-  void SetUp() override {
-    recording = scratch.write("orders.jsonl", exampleOrders());
-    window = std::make_unique<ui::MainWindow>(
-        scratch.write("example.toml", "name = \"shop\"\n[source]\nfile = \"orders.jsonl\"\n"));
-    window->show();
-    window->activateWindow();
-    ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
-  }
-
-  void TearDown() override {
-    window.reset();
-    StoreTest::TearDown();
-  }
-
-  bool shows(const std::string& text) {
-    return eventually([&] { return textIn(*window).find(text) != std::string::npos; });
-  }
-  bool modeBecomes(const QString& word) {
-    return eventually([&] {
-      const auto* mode = window->findChild<ui::StatusLabel*>("mode");
-      return mode != nullptr && mode->cell().text == word;
-    });
-  }
-
-  std::filesystem::path recording;
-  std::unique_ptr<ui::MainWindow> window;
-};
+using MainWindowTest = WindowTest;
 
 TEST_F(MainWindowTest, ReplaysIntoAScratchStoreThatCanBeSavedAndIsThenRemoved) {
   window->open({.file = recording});
@@ -84,7 +53,7 @@ TEST_F(MainWindowTest, PlaysTheExampleGentlyAndCanPauseAndHurryIt) {
   EXPECT_LT(window->session()->status().health.activity.fates.read(), 4000);
   EXPECT_EQ(window->windowTitle(), "shop");
 
-  QTest::keyClick(window->findChild<QComboBox*>(), Qt::Key_End);
+  QTest::keyClick(window->workspace()->transport()->findChild<QComboBox*>(), Qt::Key_End);
   EXPECT_EQ(window->replay()->speed(), 0);
   QTest::keySequence(window.get(), QKeySequence("Ctrl+P"));
   EXPECT_TRUE(modeBecomes("REPLAY ENDED"));

@@ -9,45 +9,83 @@
 
 namespace tidemark::ui {
 
-// The embedded engine, reading a recording on a thread of its own. Destroying a Replay stops the
-// engine without waiting for it; Query::waitForAll() does that. Window thread only.
+struct ReplayPlan {
+  // With no store it writes to a scratch store, which lasts as long as its Client, and never to
+  // Kafka.
+  RunOptions options;
+  double speed = 0;  // RunControl's
+  bool paused = false;
+  std::optional<Time> startAt;
+  std::optional<TimeRange> span;     // of the arrivals, if it is known
+  std::vector<Time> stops;           // worth a pause, in order
+  std::shared_ptr<const void> keep;  // what the input needs to go on existing
+};
+
+// The embedded engine, reading its input on a thread of its own. The engine cannot run backwards,
+// so going back starts it again on a new scratch store, and hurries to that time. Destroying a
+// Replay stops the engine without waiting for it; Query::waitForAll() does that. Window thread
+// only.
 class Replay : public QObject {
   Q_OBJECT
 
  public:
   enum class State : std::uint8_t { Playing, Paused, Ended, Failed };
 
-  // With no options.store it writes to a scratch store, which lasts as long as its Client.
-  // `speed` is RunControl's.
-  Replay(RunOptions options, double speed);
+  explicit Replay(ReplayPlan plan);
   ~Replay() override;
 
   [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] bool running() const { return state_ == State::Playing || state_ == State::Paused; }
-  [[nodiscard]] bool usesScratchStore() const { return scratch_; }
+  [[nodiscard]] bool usesScratchStore() const { return plan_.options.scratch; }
+  // Whether it reads a topic, which is followed and not played. Known once it has opened.
+  [[nodiscard]] bool isLive() const { return live_; }
   [[nodiscard]] const RunProgress& progress() const { return progress_; }
   [[nodiscard]] const QString& error() const { return error_; }
 
   void setPaused(bool paused);
-  [[nodiscard]] double speed() const;
+  [[nodiscard]] double speed() const { return plan_.speed; }
   void setSpeed(double speed);
+  [[nodiscard]] const std::vector<Time>& stops() const { return plan_.stops; }
+  [[nodiscard]] bool pausesAtStops() const { return pausesAtStops_; }
+  void setPausesAtStops(bool pauses);
+
+  // Where it is on the clock or, while it is seeking, where it is going. None before any record.
+  [[nodiscard]] std::optional<Time> position() const;
+  [[nodiscard]] bool seeking() const { return target_.has_value(); }
+  // From the first arrival to the last. Until spanIsKnown(), its end is estimated.
+  [[nodiscard]] std::optional<TimeRange> span() const;
+  [[nodiscard]] bool spanIsKnown() const { return plan_.span.has_value(); }
+
+  // Only a scratch store can be thrown away, and only a file can be read again.
+  [[nodiscard]] bool canGoBack() const { return usesScratchStore() && rereadable_; }
+  // Going back drops the decisions that were made. It stays playing or paused, as it was.
+  void goTo(Time time);
+  // The nearest stop or, if there is none that way, multiple of `stride`.
+  [[nodiscard]] Time stepAhead(Duration stride) const;
+  [[nodiscard]] Time stepBehind(Duration stride) const;
 
  Q_SIGNALS:
-  // Once, unless the run fails before it has a store.
+  // Each time that it starts, unless the run fails before it has a store.
   void opened(const tidemark::ui::OpenStore& store);
-  // The state, the speed or the progress.
+  // Anything that the members above tell.
   void changed();
   void noticed(const QString& notice);
 
  private:
   struct Shared;
 
+  void start();
+  void steer();
   void collect();
   void finish(State state);
 
+  ReplayPlan plan_;
   std::shared_ptr<Shared> shared_;
-  bool scratch_;
-  State state_ = State::Playing;
+  State state_;
+  bool pausesAtStops_ = true;
+  bool live_ = false;
+  bool rereadable_ = false;
+  std::optional<Time> target_;
   RunProgress progress_;
   QString error_;
   QTimer collecting_;

@@ -38,9 +38,21 @@ void Session::poll() {
                    [this](const QString& why) { lose(why); });
 }
 
+void Session::replaceStore(OpenStore store) {
+  polling_.cancel();
+  client_ = std::move(store.client);
+  status_ = std::move(store.status);
+  lostBecause_.clear();
+  nextPoll_.start(kBusyPoll);
+  Q_EMIT storeReplaced();
+  Q_EMIT statusChanged();
+  Q_EMIT storeChanged();
+}
+
 void Session::accept(Status status) {
-  const bool changed =
-      status.commits != status_.commits || status.engine != status_.engine || lost();
+  const bool changed = status.commits != status_.commits || status.engine != status_.engine ||
+                       status.run.isStale(status.readAt) != status_.run.isStale(status_.readAt) ||
+                       lost();
   status_ = std::move(status);
   lostBecause_.clear();
   nextPoll_.start(changed || status_.engine == EngineState::Behind ? kBusyPoll : kIdlePoll);

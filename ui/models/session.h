@@ -42,6 +42,8 @@ class Session : public QObject {
   [[nodiscard]] bool lost() const { return !lostBecause_.isEmpty(); }
   // Reads the status without waiting for the next turn, as after a decision.
   void poll();
+  // For a replay that went back. The zone and the range stay.
+  void replaceStore(OpenStore store);
 
   [[nodiscard]] const TimeZone& zone() const { return zone_; }
   void setZone(const TimeZone& zone);
@@ -64,6 +66,8 @@ class Session : public QObject {
   [[nodiscard]] std::optional<Time> parseTime(const QString& text) const;
 
  Q_SIGNALS:
+  // Whatever was read so far is of another store. The shell makes the pages again.
+  void storeReplaced();
   // Something was committed, or the engine's state changed, so queries may have new answers. A few
   // times a second at most.
   void storeChanged();

@@ -8,7 +8,16 @@
 
 namespace tidemark::ui {
 
-enum class PageId : std::uint8_t { Overview, Windows, Quarantine, Approvals, Audit, Trace };
+enum class PageId : std::uint8_t {
+  Overview,
+  Windows,
+  Quarantine,
+  Approvals,
+  Audit,
+  Trace,
+  Demo,
+  Settings
+};
 
 struct TraceRequest {
   std::string eventId;

@@ -5,38 +5,11 @@
 #include <QSettings>
 #include <QtEvents>
 
-#include "engine/model/error.h"
 #include "ui/shell/logo.h"
-#include "ui/shell/start_view.h"
 #include "ui/widgets/controls.h"
 
 namespace tidemark::ui {
 namespace {
-
-constexpr double kExampleSpeed = 600;  // its three hours in 18 seconds
-
-bool isPipelineFile(const std::filesystem::path& file) {
-  return file.extension() == ".toml";
-}
-
-// None if it is something to replay. Blocks.
-std::optional<OpenStore> attachTo(const OpenRequest& request) {
-  if (request.file.empty()) {
-    return request.config.empty() ? std::optional(OpenStore::at(request.store)) : std::nullopt;
-  }
-  if (!Client::isStore(request.file)) return std::nullopt;
-  if (!request.overrides.empty() || !request.config.empty() || !request.store.empty()) {
-    throw UsageError(
-        "{} is a store, and has its own pipeline. Leave out --set, --config and --store.",
-        request.file.string());
-  }
-  return OpenStore::at(request.file);
-}
-
-QString nameOfRequest(const OpenRequest& request) {
-  const std::filesystem::path& other = request.config.empty() ? request.store : request.config;
-  return userText((request.file.empty() ? other : request.file).filename().string());
-}
 
 QString droppedFile(const QDropEvent& event) {
   const QList<QUrl> urls = event.mimeData()->urls();
@@ -51,9 +24,11 @@ MainWindow::MainWindow(std::filesystem::path example)
   setAcceptDrops(true);
   addFileMenu();
   addViewMenu();
+  addPipelineMenu();
   addReplayMenu();
   addHelpMenu();
-  views_->addWidget(new StartView(openFile_, playExample_));
+  start_ = new StartView(startActions_);
+  connect(start_, &StartView::openWanted, this, &MainWindow::open);
 
   message_->setObjectName("message");
   dismiss_->setProperty("compact", true);
@@ -70,7 +45,7 @@ MainWindow::MainWindow(std::filesystem::path example)
   layout->addWidget(messageArea_);
   layout->addWidget(views_, 1);
   messageArea_->hide();
-  enableActions();
+  showView(start_);
   if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
     resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
   }
@@ -78,42 +53,41 @@ MainWindow::MainWindow(std::filesystem::path example)
 
 void MainWindow::open(const OpenRequest& request) {
   stopOpening();
-  const QString name = nameOfRequest(request);
+  const QString name = request.name();
   opening_.run(
-      [request] { return attachTo(request); },
-      [this, request](std::optional<OpenStore> store) {
-        store ? showStore(std::move(*store), nullptr) : startReplay(request);
+      [request] { return openingFor(request); },
+      [this, request](Opening opening) {
+        if (auto* store = std::get_if<OpenStore>(&opening)) {
+          showStore(request, std::move(*store), nullptr, std::nullopt);
+        } else if (auto* demo = std::get_if<Demo>(&opening)) {
+          startReplay(request, demo->plan, *demo);
+        } else {
+          startReplay(request, std::get<ReplayPlan>(opening), std::nullopt);
+        }
       },
       [this, name](const QString& why) { tell(Tone::Bad, "Cannot open " + name + '.', why); });
   tell(Tone::Accent, "Opening " + name + "…");
 }
 
-void MainWindow::startReplay(const OpenRequest& request) {
-  RunOptions options{
-      .store = request.store, .config = request.config, .overrides = request.overrides};
-  if (isPipelineFile(request.file)) {
-    options.config = request.file;
-  } else {
-    options.input = request.file.string();
-  }
-  std::error_code absent;
-  const bool isExample = std::filesystem::equivalent(request.file, example_, absent);
-  starting_ =
-      std::make_unique<Replay>(options, request.speed.value_or(isExample ? kExampleSpeed : 0));
-
+void MainWindow::startReplay(const OpenRequest& request, ReplayPlan plan,
+                             std::optional<Demo> demo) {
+  starting_ = std::make_unique<Replay>(std::move(plan));
   const Replay* replay = starting_.get();
   connect(replay, &Replay::opened, this,
-          [this](const OpenStore& store) { showStore(store, std::move(starting_)); });
+          [this, replay, request, demo = std::move(demo)](const OpenStore& store) {
+            if (replay == replay_.get()) return session_->replaceStore(store);
+            showStore(request, store, std::move(starting_), demo);
+          });
   connect(replay, &Replay::noticed, this,
           [this](const QString& notice) { tell(Tone::Warning, notice); });
   connect(replay, &Replay::changed, this,
-          [this, replay, name = nameOfRequest(request)] { followReplay(*replay, name); });
+          [this, replay, name = request.name()] { followReplay(*replay, name); });
 }
 
 void MainWindow::followReplay(const Replay& replay, const QString& name) {
   const bool shown = &replay == replay_.get();
   if (replay.state() == Replay::State::Failed) {
-    tell(Tone::Bad, shown ? "The replay of " + name + " failed." : "Cannot open " + name + '.',
+    tell(Tone::Bad, shown ? "Reading " + name + " failed." : "Cannot open " + name + '.',
          replay.error());
   } else if (!shown) {
     const RunProgress& progress = replay.progress();
@@ -121,19 +95,46 @@ void MainWindow::followReplay(const Replay& replay, const QString& name) {
          qt(progress.done ? fmt::format("{}, {:.0f}%", progress.stage, *progress.done * 100)
                           : progress.stage));
   }
-  if (shown && !replay.running()) session_->poll();
+  if (!shown) return;
+  // A session that has seen nothing for a while looks only once a second.
+  const bool behind = session_->status().health.activity.fates.read() < replay.progress().records;
+  if (!replay.running() || (behind && replay.state() == Replay::State::Paused)) session_->poll();
   enableActions();
 }
 
-void MainWindow::showStore(OpenStore store, std::unique_ptr<Replay> replay) {
+void MainWindow::showStore(const OpenRequest& request, OpenStore store,
+                           std::unique_ptr<Replay> replay, std::optional<Demo> demo) {
+  const TimeZone zone = session_ ? session_->zone() : TimeZone();
+  rememberOpened(request, store, replay == nullptr);
   closeStore();
+  opened_ = request;
+  demo_ = std::move(demo);
   replay_ = std::move(replay);
   session_ = std::make_unique<Session>(std::move(store));
-  workspace_ = std::make_unique<Workspace>(*session_, replay_.get());
-  views_->setCurrentIndex(views_->addWidget(workspace_.get()));
-  workspace_->setFocus();
+  session_->setZone(zone);
+  workspace_ =
+      std::make_unique<Workspace>(*session_, replay_.get(), demo_ ? &*demo_ : nullptr, demos_);
+  connect(workspace_.get(), &Workspace::replayWanted, this, &MainWindow::replayWith);
+  connect(workspace_.get(), &Workspace::saveWanted, this, &MainWindow::askToSavePipeline);
+  connect(session_.get(), &Session::statusChanged, this, &MainWindow::enableActions);
+  showView(workspace_.get());
   setWindowTitle(userText(session_->pipeline().name));
   messageArea_->hide();
+}
+
+void MainWindow::replayWith(const std::vector<std::string>& overrides) {
+  OpenRequest request = opened_;
+  request.overrides.insert(request.overrides.end(), overrides.begin(), overrides.end());
+  request.speed = replay_->speed();
+  request.startAt = replay_->running() ? replay_->position() : kDistantFuture;
+  request.paused = replay_->state() == Replay::State::Paused;
+  open(request);
+}
+
+void MainWindow::showView(QWidget* view) {
+  if (views_->indexOf(view) < 0) views_->addWidget(view);
+  views_->setCurrentWidget(view);
+  view->setFocus();
   enableActions();
 }
 
@@ -141,8 +142,9 @@ void MainWindow::closeStore() {
   workspace_.reset();
   session_.reset();
   replay_.reset();
+  demo_.reset();
   setWindowTitle({});
-  enableActions();
+  showView(start_);
 }
 
 void MainWindow::stopOpening() {
@@ -169,9 +171,23 @@ void MainWindow::tell(Tone tone, const QString& headline, const QString& detail)
   messageArea_->show();
 }
 
+Transport* MainWindow::transport() const {
+  const bool inSight = workspace_ && views_->currentWidget() == workspace_.get();
+  return inSight ? workspace_->transport() : nullptr;
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
   QSettings().setValue("geometry", saveGeometry());
   QMainWindow::closeEvent(event);
+}
+
+// Not a shortcut, which would take Space from the button or the table that has the focus.
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+  if (event->key() != Qt::Key_Space || transport() == nullptr) {
+    QMainWindow::keyPressEvent(event);
+  } else if (!event->isAutoRepeat()) {
+    transport()->playOrPause();
+  }
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

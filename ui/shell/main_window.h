@@ -5,18 +5,10 @@
 #include <QStackedWidget>
 #include <memory>
 
+#include "ui/shell/start_view.h"
 #include "ui/shell/workspace.h"
 
 namespace tidemark::ui {
-
-// What to open, as on the command line.
-struct OpenRequest {
-  std::filesystem::path file;    // a recording, a pipeline file or a store
-  std::filesystem::path config;  // the pipeline file for a recording
-  std::filesystem::path store;   // to replay into; empty: a scratch store
-  std::vector<std::string> overrides;
-  std::optional<double> speed;  // RunControl's. None: flat out, or gently for the example
-};
 
 // The console's window: its menus, and the start view or one open store. What is open stays until
 // the next thing has opened, so a wrong file costs nothing.
@@ -38,6 +30,7 @@ class MainWindow : public QMainWindow {
 
  protected:
   void closeEvent(QCloseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
 
@@ -45,34 +38,46 @@ class MainWindow : public QMainWindow {
   // In main_window_menus.cpp.
   void addFileMenu();
   void addViewMenu();
+  void addPipelineMenu();
   void addReplayMenu();
   void addHelpMenu();
   void enableActions();
-  void askToOpen();
+  void askToOpen(const QString& title, const QString& filter);
   void askToSaveStore();
+  void askToSavePipeline(Pipeline pipeline);
 
-  void startReplay(const OpenRequest& request);
+  void startReplay(const OpenRequest& request, ReplayPlan plan, std::optional<Demo> demo);
   void followReplay(const Replay& replay, const QString& name);
-  void showStore(OpenStore store, std::unique_ptr<Replay> replay);
+  void showStore(const OpenRequest& request, OpenStore store, std::unique_ptr<Replay> replay,
+                 std::optional<Demo> demo);
+  void replayWith(const std::vector<std::string>& overrides);
+  void showView(QWidget* view);
   void closeStore();
   void stopOpening();
   void tell(Tone tone, const QString& headline, const QString& detail = {});
+  // Null unless a replay is in sight.
+  [[nodiscard]] Transport* transport() const;
 
   std::filesystem::path example_;
   QStackedWidget* views_ = new QStackedWidget;
+  StartView* start_ = nullptr;
   QWidget* messageArea_ = new QWidget;
   Banner* message_ = new Banner;
   QPushButton* dismiss_;
-  QAction* openFile_ = nullptr;
-  QAction* playExample_ = nullptr;
-  QAction* save_ = nullptr;
-  QAction* pause_ = nullptr;
+  StartView::Actions startActions_{};
+  QMenu* demos_ = nullptr;
+  QAction* showDemo_ = nullptr;
+  QAction* startEngine_ = nullptr;
+  QAction* stopEngine_ = nullptr;
   QList<QAction*> needStore_;
+  QList<QAction*> needTransport_;
 
   Query opening_;
   Query saving_;
   std::unique_ptr<Replay> starting_;  // until it has a store to show
+  OpenRequest opened_;
   // Each refers to those before it.
+  std::optional<Demo> demo_;
   std::unique_ptr<Replay> replay_;
   std::unique_ptr<Session> session_;
   std::unique_ptr<Workspace> workspace_;

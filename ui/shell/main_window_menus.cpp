@@ -3,16 +3,24 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
+#include "engine/model/pipeline_file.h"
+#include "ui/models/saving.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/saved_theme.h"
 
 namespace tidemark::ui {
 namespace {
 
+constexpr double kExampleSpeed = 600;  // its three hours in 18 seconds
+
 constexpr const char* kChartHelp =
     "Point at a chart to read every chart at that time. Drag to zoom in, and double-click to zoom "
     "out.\n\nWith the keyboard, Tab to a chart. The arrows move the cursor (further with Shift), "
     "+ zooms in around it, and - zooms out.";
+
+constexpr const char* kOpenFilter =
+    "Recordings, pipelines and stores (*.jsonl *.ndjson *.json *.csv *.tsv *.txt *.log *.gz *.zst "
+    "*.toml *.db);;All files (*)";
 
 void showNote(QWidget* parent, const QString& title, const QString& text) {
   auto* box = new QMessageBox(QMessageBox::NoIcon, title, text, QMessageBox::Close, parent);
@@ -26,15 +34,49 @@ QFileDialog* fileDialog(QWidget* parent, const QString& title, const QString& fi
   return dialog;
 }
 
+QFileDialog* saveDialog(QWidget* parent, const QString& title, const QString& kind,
+                        const std::string& name, const QString& suffix) {
+  QFileDialog* dialog = fileDialog(parent, title, kind + " (*." + suffix + ')');
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setDefaultSuffix(suffix);
+  dialog->selectFile(userText(name).replace('/', '-') + '.' + suffix);
+  return dialog;
+}
+
 }  // namespace
 
 void MainWindow::addFileMenu() {
   QMenu* menu = menuBar()->addMenu("&File");
-  openFile_ = menu->addAction("&Open…", QKeySequence::Open, this, &MainWindow::askToOpen);
-  playExample_ = menu->addAction("Play the &example", this, [this] { open({.file = example_}); });
-  playExample_->setEnabled(!example_.empty());
+  startActions_.openRecording = menu->addAction("&Open…", QKeySequence::Open, this, [this] {
+    askToOpen("Open a recording, a pipeline file or a store", kOpenFilter);
+  });
+  startActions_.connect = menu->addAction("Connect to &Kafka…", QKeySequence("Ctrl+Shift+K"));
+  startActions_.attach =
+      menu->addAction("&Attach to a store…", QKeySequence("Ctrl+Shift+O"), this,
+                      [this] { askToOpen("Attach to a store", "Stores (*.db);;All files (*)"); });
+  QMenu* recent = menu->addMenu("Open &recent");
+  connect(menu, &QMenu::aboutToShow, recent, [this, recent] {
+    recent->clear();
+    for (const RecentItem& item : recentItems()) {
+      recent->addAction(QString(item.request.name() + '\t' + item.place).replace('&', "&&"), this,
+                        [this, item] { open(item.request); });
+    }
+    recent->setEnabled(!recent->isEmpty());
+  });
   menu->addSeparator();
-  save_ = menu->addAction("&Save store as…", QKeySequence::Save, this, &MainWindow::askToSaveStore);
+  demos_ = menu->addMenu("&Demo");
+  for (std::size_t index = 0; index < kNames<Scenario>.size(); ++index) {
+    const auto scenario = static_cast<Scenario>(index);
+    demos_->addAction(qt(outlineOf(scenario).title), this,
+                      [this, scenario] { open({.demo = scenario}); });
+    if (scenario == Scenario::Story) demos_->addSeparator();
+  }
+  startActions_.playExample = menu->addAction(
+      "Play the &example", this, [this] { open({.file = example_, .speed = kExampleSpeed}); });
+  startActions_.playExample->setEnabled(!example_.empty());
+  menu->addSeparator();
+  needStore_ +=
+      menu->addAction("&Save store as…", QKeySequence::Save, this, &MainWindow::askToSaveStore);
   needStore_ += menu->addAction("&Close", QKeySequence("Ctrl+W"), this, &MainWindow::closeStore);
   menu->addSeparator();
   menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
@@ -42,6 +84,8 @@ void MainWindow::addFileMenu() {
 
 void MainWindow::addViewMenu() {
   QMenu* menu = menuBar()->addMenu("&View");
+  showDemo_ = menu->addAction(kDemoLink.name, QKeySequence("Ctrl+D"), this,
+                              [this] { workspace_->navigate(PageId::Demo); });
   for (int number = 1; const PageLink& link : kPageLinks) {
     needStore_ += menu->addAction(link.name, QKeySequence(QString("Ctrl+%1").arg(number++)), this,
                                   [this, link] { workspace_->navigate(link.page); });
@@ -59,12 +103,34 @@ void MainWindow::addViewMenu() {
   });
   dark->setCheckable(true);
   dark->setChecked(Theme::instance().mode() == Theme::Mode::Dark);
+  menu->addAction("&Full screen", QKeySequence("F11"), this,
+                  [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+}
+
+void MainWindow::addPipelineMenu() {
+  QMenu* menu = menuBar()->addMenu("&Pipeline");
+  needStore_ += menu->addAction("&Settings", QKeySequence("Ctrl+,"), this,
+                                [this] { workspace_->navigate(PageId::Settings); });
+  needStore_ += menu->addAction("Save pipeline &file…", QKeySequence("Ctrl+Shift+S"), this,
+                                [this] { askToSavePipeline(session_->pipeline()); });
+  menu->addSeparator();
+  startEngine_ = menu->addAction("&Run the engine here", this, [this] {
+    open({.store = session_->client()->path(), .runsStore = true});
+  });
+  stopEngine_ = menu->addAction("S&top the engine", this,
+                                [this] { open({.store = session_->client()->path()}); });
 }
 
 void MainWindow::addReplayMenu() {
-  pause_ = menuBar()->addMenu("&Replay")->addAction(
-      "&Paused", QKeySequence("Ctrl+P"), this, [this](bool paused) { replay_->setPaused(paused); });
-  pause_->setCheckable(true);
+  QMenu* menu = menuBar()->addMenu("&Replay");
+  const auto add = [&](const char* text, const char* keys, auto act) {
+    needTransport_ += menu->addAction(text, QKeySequence(keys), this, act);
+  };
+  add("&Play or pause", "Ctrl+P", [this] { transport()->playOrPause(); });
+  add("Step &ahead", "Alt+Right", [this] { transport()->step(1); });
+  add("Step &back", "Alt+Left", [this] { transport()->step(-1); });
+  add("Back to the &start", "Alt+Home", [this] { transport()->restart(); });
+  add("&Go to a time", "Ctrl+G", [this] { transport()->focusGoTo(); });
 }
 
 void MainWindow::addHelpMenu() {
@@ -80,17 +146,18 @@ void MainWindow::addHelpMenu() {
 }
 
 void MainWindow::enableActions() {
-  const bool replaying = replay_ && replay_->running();
-  for (QAction* action : needStore_) action->setEnabled(workspace_ != nullptr);
-  save_->setEnabled(workspace_ && !replaying);
-  pause_->setEnabled(replaying);
-  pause_->setChecked(replaying && replay_->state() == Replay::State::Paused);
+  const bool inSight = workspace_ && views_->currentWidget() == workspace_.get();
+  for (QAction* action : needStore_) action->setEnabled(inSight);
+  for (QAction* action : needTransport_) action->setEnabled(transport() != nullptr);
+  showDemo_->setVisible(inSight && demo_);
+  const bool kept = inSight && !(replay_ && replay_->usesScratchStore());
+  stopEngine_->setEnabled(kept && replay_ && replay_->running());
+  startEngine_->setEnabled(kept && session_->status().engine == EngineState::Stopped &&
+                           !session_->pipeline().source.topic.empty());
 }
 
-void MainWindow::askToOpen() {
-  QFileDialog* dialog = fileDialog(this, "Open a recording, a pipeline file or a store",
-                                   "Recordings, pipelines and stores (*.jsonl *.ndjson *.json "
-                                   "*.csv *.gz *.toml *.db);;All files (*)");
+void MainWindow::askToOpen(const QString& title, const QString& filter) {
+  QFileDialog* dialog = fileDialog(this, title, filter);
   dialog->setFileMode(QFileDialog::ExistingFile);
   connect(dialog, &QFileDialog::fileSelected, this,
           [this](const QString& path) { open({.file = path.toStdString()}); });
@@ -98,11 +165,23 @@ void MainWindow::askToOpen() {
 }
 
 void MainWindow::askToSaveStore() {
-  QFileDialog* dialog = fileDialog(this, "Save a copy of the store", "Stores (*.db)");
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setDefaultSuffix("db");
+  QFileDialog* dialog =
+      saveDialog(this, "Save a copy of the store", "Stores", session_->pipeline().name, "db");
   connect(dialog, &QFileDialog::fileSelected, workspace_.get(),
           [this](const QString& path) { saveStore(path); });
+  dialog->open();
+}
+
+void MainWindow::askToSavePipeline(Pipeline pipeline) {
+  QFileDialog* dialog = saveDialog(this, "Save the pipeline", "Pipelines", pipeline.name, "toml");
+  connect(dialog, &QFileDialog::fileSelected, this, [this, pipeline](const QString& path) {
+    saving_.refresh(
+        [pipeline, path] {
+          return saveFile(path, QByteArray::fromStdString(formatPipeline(pipeline)));
+        },
+        [this](const QString& saved) { tell(Tone::Good, "Saved the pipeline as " + saved + '.'); },
+        [this](const QString& why) { tell(Tone::Bad, "The pipeline was not saved.", why); });
+  });
   dialog->open();
 }
 

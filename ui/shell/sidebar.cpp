@@ -3,6 +3,7 @@
 #include <QAbstractButton>
 
 #include "engine/model/text.h"
+#include "engine/report/wording.h"
 #include "ui/shell/logo.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/icons.h"
@@ -61,18 +62,21 @@ class NavigationButton : public QAbstractButton {
 namespace {
 
 std::vector<std::pair<const char*, std::string>> mainSettingsOf(const Pipeline& pipeline) {
-  return {
-      {"Window", describeDuration(pipeline.window.size)},
-      {"Out of order", describeDuration(pipeline.watermark.outOfOrderness)},
-      {"Allowed lateness", describeDuration(pipeline.lateness.allowed)},
-      {"Cutoff", describeDuration(pipeline.lateness.cutoff)},
-      {"Recompute",
-       pipeline.recomputeEvery ? "every " + describeDuration(*pipeline.recomputeEvery) : "off"}};
+  const auto every = [](std::optional<Duration> period) {
+    return period ? "every " + describeDuration(*period) : "off";
+  };
+  return {{"Window", describeWindows(pipeline.window)},
+          {"Out of order", describeDuration(pipeline.watermark.outOfOrderness)},
+          {"Early", every(pipeline.emit.earlyEvery)},
+          {"Correction", every(pipeline.emit.correctionEvery)},
+          {"Allowed lateness", describeDuration(pipeline.lateness.allowed)},
+          {"Cutoff", describeDuration(pipeline.lateness.cutoff)},
+          {"Recompute", every(pipeline.recomputeEvery)}};
 }
 
 }  // namespace
 
-Sidebar::Sidebar(const Session& session) : session_(session) {
+Sidebar::Sidebar(const Session& session, bool withDemo) : session_(session) {
   setProperty("kind", "chrome");
   setFixedWidth(192);
   auto* brand = new QWidget;
@@ -86,7 +90,9 @@ Sidebar::Sidebar(const Session& session) : session_(session) {
   auto* links = new QVBoxLayout;
   links->setContentsMargins(kGap, kGap, kGap, kGap);
   links->setSpacing(kGap);
-  for (const PageLink& link : kPageLinks) {
+  std::vector<PageLink> shown(kPageLinks.begin(), kPageLinks.end());
+  if (withDemo) shown.insert(shown.begin(), kDemoLink);
+  for (const PageLink& link : shown) {
     auto* button = buttons_[link.page] = new NavigationButton(link);
     links->addWidget(button);
     connect(button, &QAbstractButton::clicked, this, [this, link] { Q_EMIT chosen(link.page); });
@@ -100,6 +106,7 @@ Sidebar::Sidebar(const Session& session) : session_(session) {
   layout->addLayout(links);
   layout->addStretch();
   layout->addLayout(makeSummary());
+  connect(&session, &Session::storeReplaced, this, [this] { counted_.reset(); });
   connect(&session, &Session::statusChanged, this, &Sidebar::showStatus);
   showStatus();
 }
@@ -109,7 +116,12 @@ QLayout* Sidebar::makeSummary() {
   summary->setContentsMargins(kPadding, 0, kPadding, kPadding);
   summary->setSpacing(kGap + 1);
   summary->addWidget(divider());
-  summary->addWidget(new Label("Pipeline", Tone::Muted, TextSize::Small, QFont::DemiBold));
+  QPushButton* edit = iconButton("settings", "Pipeline settings");
+  connect(edit, &QPushButton::clicked, this, [this] { Q_EMIT chosen(PageId::Settings); });
+  auto* heading = new QHBoxLayout;
+  heading->addWidget(new Label("Pipeline", Tone::Muted, TextSize::Small, QFont::DemiBold), 1);
+  heading->addWidget(edit);
+  summary->addLayout(heading);
   for (const auto& setting : mainSettingsOf(session_.pipeline())) {
     auto* row = new QHBoxLayout;
     row->setSpacing(2);

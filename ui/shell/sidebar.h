@@ -24,6 +24,8 @@ inline constexpr std::array kPageLinks{PageLink{PageId::Overview, "Overview", "o
                                        PageLink{PageId::Approvals, "Approvals", "check-circle"},
                                        PageLink{PageId::Audit, "Audit", "audit"}};
 
+inline constexpr PageLink kDemoLink{PageId::Demo, "Demo", "demo"};
+
 class NavigationButton;
 
 // The pages with what is pending on each, and the pipeline's main settings.
@@ -31,7 +33,7 @@ class Sidebar : public QFrame {
   Q_OBJECT
 
  public:
-  explicit Sidebar(const Session& session);
+  Sidebar(const Session& session, bool withDemo);
 
   void setCurrent(PageId page);
 

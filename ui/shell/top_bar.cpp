@@ -5,7 +5,6 @@
 #include "engine/model/text.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/time_menus.h"
-#include "ui/shell/transport.h"
 #include "ui/widgets/controls.h"
 
 namespace tidemark::ui {
@@ -56,10 +55,8 @@ TopBar::TopBar(Session& session, Replay* replay)
   layout->addWidget(mode_);
   layout->addSpacing(4);
   layout->addWidget(age_, 1);
-  if (replay != nullptr) {
-    if (replay->running()) layout->addWidget(new Transport(*replay));
-    connect(replay, &Replay::changed, this, &TopBar::showStatus);
-  } else {
+  if (replay != nullptr) connect(replay, &Replay::changed, this, &TopBar::showStatus);
+  if (replay == nullptr || replay->isLive()) {
     connect(&ageing_, &QTimer::timeout, this, &TopBar::showStatus);
     ageing_.start(std::chrono::seconds(1));
   }
@@ -80,6 +77,16 @@ TopBar::TopBar(Session& session, Replay* replay)
   showStatus();
 }
 
+void TopBar::offerInPlaceOfName(const QString& title, QMenu* menu) {
+  QPushButton* button = secondaryButton(title);
+  button->setProperty("kind", "menu");
+  button->setFont(name_->font());
+  button->setToolTip("The story, and five incidents to explore");
+  button->setMenu(menu);
+  static_cast<QBoxLayout*>(layout())->insertWidget(0, button);
+  name_->hide();
+}
+
 void TopBar::focusTrace() {
   trace_->setFocus();
   trace_->selectAll();
@@ -93,7 +100,8 @@ void TopBar::showStatus() {
 
 Cell TopBar::mode() const {
   if (session_.lost()) return modeCell("STORE LOST", ui::Shape::Triangle, Tone::Bad);
-  if (replay_ != nullptr) {
+  if (replay_ != nullptr && !replay_->isLive()) {
+    if (replay_->seeking()) return modeCell("SEEKING", ui::Shape::Diamond, Tone::Accent);
     switch (replay_->state()) {
       case Replay::State::Playing: return modeCell("REPLAY", ui::Shape::Dot, Tone::Accent);
       case Replay::State::Paused: return modeCell("PAUSED", ui::Shape::Ring, Tone::Warning);
@@ -101,17 +109,25 @@ Cell TopBar::mode() const {
       case Replay::State::Failed: return modeCell("REPLAY FAILED", ui::Shape::Triangle, Tone::Bad);
     }
   }
-  switch (session_.status().engine) {
-    case EngineState::Stopped: return modeCell("STOPPED", ui::Shape::Square, Tone::Muted);
-    case EngineState::Behind: return modeCell("ATTACHED", ui::Shape::Dot, Tone::Accent);
-    default: return modeCell("LIVE", ui::Shape::Dot, Tone::Good);
+  const Status& status = session_.status();
+  if (status.engine == EngineState::Stopped) {
+    return modeCell("STOPPED", ui::Shape::Square,
+                    status.run.failure.empty() ? Tone::Muted : Tone::Bad);
   }
+  if (status.run.isStale(status.readAt)) {
+    return modeCell("NOT RESPONDING", ui::Shape::Triangle, Tone::Bad);
+  }
+  if (status.engine == EngineState::Disconnected) {
+    return modeCell("DISCONNECTED", ui::Shape::Triangle, Tone::Bad);
+  }
+  return modeCell(replay_ != nullptr ? "LIVE" : "ATTACHED", ui::Shape::Dot,
+                  status.engine == EngineState::Behind ? Tone::Accent : Tone::Good);
 }
 
 QString TopBar::newestData() const {
   const Status& status = session_.status();
   if (!status.health.clock) return "No records yet";
-  if (replay_ != nullptr || !status.run.lastRecordAt) {
+  if (!ageing_.isActive() || !status.run.lastRecordAt) {
     return "Newest record arrived " + session_.dateTime(*status.health.clock);
   }
   const auto age = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now() -

@@ -2,6 +2,7 @@
 
 #include <QFrame>
 #include <QLineEdit>
+#include <QMenu>
 #include <QTimer>
 
 #include "ui/models/replay.h"
@@ -10,7 +11,7 @@
 namespace tidemark::ui {
 
 // What is always in sight above the pages: the pipeline, its mode, the age of its newest data, the
-// replay's controls, the time range and zone, and the trace box.
+// time range and zone, and the trace box.
 class TopBar : public QFrame {
   Q_OBJECT
 
@@ -18,6 +19,8 @@ class TopBar : public QFrame {
   // `replay` is null for a store that is only attached.
   TopBar(Session& session, Replay* replay);
 
+  // For a demo: a button with a menu of the others.
+  void offerInPlaceOfName(const QString& title, QMenu* menu);
   void focusTrace();
   // Only the charts follow it. Beside a page with filters of its own, it would mislead.
   void showRange(bool shown) { range_->setVisible(shown); }

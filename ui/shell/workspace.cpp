@@ -3,10 +3,13 @@
 #include <QSettings>
 #include <QSplitter>
 
+#include "ui/models/jobs.h"
 #include "ui/pages/approvals_page.h"
 #include "ui/pages/audit_page.h"
+#include "ui/pages/demo_page.h"
 #include "ui/pages/overview_page.h"
 #include "ui/pages/quarantine_page.h"
+#include "ui/pages/settings_page.h"
 #include "ui/pages/trace_view.h"
 #include "ui/pages/windows_page.h"
 #include "ui/shell/status_bar.h"
@@ -19,18 +22,6 @@ PageId pageOf(const Destination& destination) {
   if (const auto* page = std::get_if<PageId>(&destination)) return *page;
   if (std::holds_alternative<EntryFilter>(destination)) return PageId::Quarantine;
   return std::holds_alternative<ResultFilter>(destination) ? PageId::Windows : PageId::Trace;
-}
-
-ConsolePage* makePage(PageId id, Session& session) {
-  switch (id) {
-    case PageId::Overview: return new OverviewPage(session);
-    case PageId::Windows: return new WindowsPage(session);
-    case PageId::Quarantine: return new QuarantinePage(session);
-    case PageId::Approvals: return new ApprovalsPage(session);
-    case PageId::Audit: return new AuditPage(session);
-    case PageId::Trace: break;
-  }
-  return new TraceView(session);
 }
 
 // Each named splitter keeps the place that the operator dragged it to.
@@ -46,13 +37,24 @@ void rememberSplitters(const QWidget& page) {
 
 }  // namespace
 
-Workspace::Workspace(Session& session, Replay* replay)
-    : session_(session), sidebar_(new Sidebar(session)), top_(new TopBar(session, replay)) {
+Workspace::Workspace(Session& session, Replay* replay, const Demo* demo, QMenu* demos)
+    : session_(session),
+      replay_(replay),
+      demo_(demo),
+      sidebar_(new Sidebar(session, demo != nullptr)),
+      top_(new TopBar(session, replay)) {
+  if (demo != nullptr) top_->offerInPlaceOfName(qt(demo->outline.title), demos);
   auto* content = new QVBoxLayout;
   content->setContentsMargins(kPadding, kGap, kPadding, kGap);
   content->setSpacing(kGap);
   content->addWidget(loss_);
   content->addWidget(stack_, 1);
+  if (replay != nullptr && !replay->isLive()) {
+    using Decisions = Transport::Decisions;
+    transport_ = new Transport(session, *replay,
+                               demo != nullptr ? Decisions::Disposable : Decisions::Matter);
+    content->addWidget(transport_);
+  }
 
   auto* grid = new QGridLayout(this);
   grid->setContentsMargins({});
@@ -70,12 +72,47 @@ Workspace::Workspace(Session& session, Replay* replay)
   connect(top_, &TopBar::traceRequested, this,
           [this](const QString& id) { navigate(TraceRequest{id.toStdString()}); });
   connect(&session, &Session::statusChanged, this, &Workspace::showLoss);
-  navigate(PageId::Overview);
+  connect(&session, &Session::storeReplaced, this, &Workspace::dropPages);
+  navigate(demo != nullptr ? PageId::Demo : PageId::Overview);
+}
+
+ConsolePage* Workspace::makePage(PageId id) {
+  switch (id) {
+    case PageId::Overview: return new OverviewPage(session_);
+    case PageId::Windows: return new WindowsPage(session_);
+    case PageId::Quarantine: return new QuarantinePage(session_);
+    case PageId::Approvals: return new ApprovalsPage(session_);
+    case PageId::Audit: return new AuditPage(session_);
+    case PageId::Trace: return new TraceView(session_);
+    case PageId::Demo: return new DemoPage(session_, *demo_, *replay_);
+    case PageId::Settings: break;
+  }
+  using enum SettingsPage::Applying;
+  const bool replays = replay_ != nullptr && replay_->canGoBack();
+  auto* page = new SettingsPage(session_, replays ? ByReplaying : FromNowOn);
+  connect(page, &SettingsPage::replayWanted, this, &Workspace::replayWanted);
+  connect(page, &SettingsPage::saveWanted, this, &Workspace::saveWanted);
+  return page;
+}
+
+// Selections, previews and ids of one store mean nothing in the next. The demo and the settings
+// hold none.
+void Workspace::dropPages() {
+  for (Job* job : Jobs::of(session_).findChildren<Job*>()) job->abandon();
+  if (stack_->isAncestorOf(focusWidget())) setFocus();
+  std::erase_if(pages_, [](const auto& page) {
+    if (page.first == PageId::Demo || page.first == PageId::Settings) return false;
+    delete page.second;
+    return true;
+  });
+  navigate(shown_);
 }
 
 void Workspace::navigate(const Destination& destination) {
   ConsolePage* page = pageFor(pageOf(destination));
   current_ = pageOf(destination);
+  // A trace is made again from its id. Other pages start afresh.
+  shown_ = current_ == PageId::Trace ? destination : current_;
   page->reveal(destination);
   stack_->setCurrentWidget(page);
   sidebar_->setCurrent(current_);
@@ -86,7 +123,7 @@ void Workspace::navigate(const Destination& destination) {
 ConsolePage* Workspace::pageFor(PageId id) {
   ConsolePage*& page = pages_[id];
   if (page != nullptr) return page;
-  page = makePage(id, session_);
+  page = makePage(id);
   stack_->addWidget(page);
   rememberSplitters(*page);
   connect(page, &ConsolePage::navigate, this, &Workspace::navigate);

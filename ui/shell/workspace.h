@@ -3,10 +3,11 @@
 #include <QStackedWidget>
 #include <map>
 
-#include "ui/models/replay.h"
+#include "ui/models/demo.h"
 #include "ui/pages/console_page.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/top_bar.h"
+#include "ui/shell/transport.h"
 #include "ui/widgets/banner.h"
 
 namespace tidemark::ui {
@@ -16,24 +17,38 @@ class Workspace : public QWidget {
   Q_OBJECT
 
  public:
-  // Both outlive it. `replay` is null for a store that is only attached.
-  Workspace(Session& session, Replay* replay);
+  // All outlive it. `replay` is null for a store that is only attached, and `demo` unless one runs.
+  // `demos` is the menu that leads to the others.
+  Workspace(Session& session, Replay* replay, const Demo* demo = nullptr, QMenu* demos = nullptr);
 
   void navigate(const Destination& destination);
   [[nodiscard]] PageId currentPage() const { return current_; }
   void focusTrace() { top_->focusTrace(); }
+  // Null unless a recording is replayed.
+  [[nodiscard]] Transport* transport() const { return transport_; }
+
+ Q_SIGNALS:
+  // The Settings page's.
+  void replayWanted(const std::vector<std::string>& overrides);
+  void saveWanted(const tidemark::Pipeline& pipeline);
 
  private:
+  ConsolePage* makePage(PageId id);
   ConsolePage* pageFor(PageId id);
+  void dropPages();
   void showLoss();
 
   Session& session_;
+  Replay* replay_;
+  const Demo* demo_;
+  Transport* transport_ = nullptr;
   Sidebar* sidebar_;
   TopBar* top_;
   Banner* loss_ = new Banner;
   QStackedWidget* stack_ = new QStackedWidget;
   std::map<PageId, ConsolePage*> pages_;
   PageId current_ = PageId::Overview;
+  Destination shown_;
 };
 
 }  // namespace tidemark::ui

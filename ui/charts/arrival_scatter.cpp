@@ -1,0 +1,256 @@
+#include "ui/charts/arrival_scatter.h"
+
+#include <QPainterPath>
+#include <algorithm>
+
+#include "engine/model/text.h"
+#include "engine/model/window_grid.h"
+#include "ui/widgets/painting.h"
+
+namespace tidemark::ui {
+namespace {
+
+constexpr QMargins kScatterGutters(80, 68, 28, 46);
+
+Cell lookOf(Reception reception) {
+  if (reception.reason == Reason::Conflict)
+    return {"Conflict", Tone::Text, Shape::Cross, Tone::Bad};
+  if (reception.reason) return cellOf(*reception.reason);
+  switch (reception.fate) {
+    case Fate::Late: return {"Late, counted", Tone::Text, Shape::Diamond, Tone::Warning};
+    case Fate::Duplicate: return {"Duplicate", Tone::Text, Shape::Ring, Tone::Muted};
+    default: return {"On time", Tone::Text, Shape::Dot, Tone::Accent};
+  }
+}
+
+QPen watermarkPen() {
+  return {colorOf(Tone::Text), 1.2};
+}
+
+QPen limitPen(Tone tone) {
+  QPen pen(inkOf(tone), 1.2);
+  pen.setDashPattern({3.5, 2.5});
+  return pen;
+}
+
+// One record from 1970 must not flatten all the others.
+TimeRange fittingRange(const ArrivalMap& map) {
+  std::vector<Time> times;
+  for (const auto& [reception, group] : map.groups) {
+    for (const ArrivalPoint& point : group.points) times.push_back(point.eventTime);
+  }
+  std::ranges::sort(times);
+  const std::size_t wild = times.size() / 200;
+  const Time low = times[wild];
+  const Time high = times[times.size() - 1 - wild];
+  const Duration reach = std::max<Duration>(high - low, std::chrono::minutes(1));
+  const Time from = *std::ranges::lower_bound(times, low - reach);
+  const Time to = *std::prev(std::ranges::upper_bound(times, high + reach));
+  return {from - reach / 50, to + reach / 50};
+}
+
+}  // namespace
+
+ArrivalScatter::ArrivalScatter(Session& session, const QString& noun)
+    : DrawnChart(session, "When each " + noun + " happened, and when it arrived", {},
+                 kScatterGutters),
+      noun_(noun) {
+  setMinimumSize(420, 240);
+}
+
+void ArrivalScatter::setMap(ArrivalMap map, std::optional<TimeRange> eventTimes) {
+  map_ = std::move(map);
+  if (map_.groups.empty() && !eventTimes) {
+    setNote({});
+    setPlaceholder("No records arrived in this time range");
+    return;
+  }
+  eventTimes_ = eventTimes ? *eventTimes : fittingRange(map_);
+  setNote(map_.thinned() ? "a sample of the records" : "one mark for each record");
+  QStringList counts;
+  for (const auto& [reception, group] : map_.groups) {
+    counts += lookOf(reception).text + ' ' + qt(describeCount(group.count));
+  }
+  setAccessibleDescription(counts.join("; "));
+  redraw(map_.clock);
+}
+
+qreal ArrivalScatter::yOf(Time eventTime) const {
+  return area().bottom() - std::clamp(placeOf(eventTime, eventTimes_), -1.0, 2.0) * area().height();
+}
+
+// What is off the scale lies on its edge.
+QPointF ArrivalScatter::spotOf(ArrivalPoint point) const {
+  return {xOf(point.arrival), std::clamp(yOf(point.eventTime), area().top(), area().bottom())};
+}
+
+void ArrivalScatter::draw(QPainter& painter) const {
+  constexpr int kRoomForTick = 56;
+  drawLegend(painter);
+  drawAxes(painter, timeTicks(eventTimes_, session().zone(),
+                              std::max(static_cast<int>(area().height()) / kRoomForTick, 3)));
+  drawAxisTitles(painter);
+  drawHighlight(painter);
+  drawKey(painter);
+  drawMarks(painter);
+  painter.setClipRect(area());
+  painter.setRenderHint(QPainter::Antialiasing);
+  drawTrail(painter, session().pipeline().lateness.cutoff, limitPen(Tone::Cutoff));
+  drawTrail(painter, session().pipeline().lateness.allowed, limitPen(Tone::Bad));
+  drawTrail(painter, std::nullopt, watermarkPen());
+}
+
+void ArrivalScatter::drawLegend(QPainter& painter) const {
+  std::int64_t all = 0;
+  for (const auto& [reception, group] : map_.groups) all += group.count;
+  QRect rest(kPadding, 36, width() - 2 * kPadding, kPadding);
+  const auto put = [&](const Cell& cell, int after) {
+    if (rest.width() > 0) paintCell(painter, rest, cell);
+    rest.setLeft(rest.left() + widthOf(cell) + after);
+  };
+  for (const auto& [reception, group] : map_.groups) {
+    Cell name = lookOf(reception);
+    name.tone = Tone::Muted;
+    put(name, 6);
+    put({.text = qt(map_.skimmed ? describeRatio(ratioOf(group.count, all))
+                                 : describeCount(group.count)),
+         .strong = true},
+        kPadding);
+  }
+}
+
+void ArrivalScatter::drawAxisTitles(QPainter& painter) const {
+  const QString zone = " (" + qt(session().zone().name()) + ')';
+  painter.save();
+  painter.setFont(textFont());
+  painter.setPen(colorOf(Tone::Muted));
+  painter.drawText(QRectF(area().left(), area().bottom() + 24, area().width(), kPadding),
+                   Qt::AlignCenter, "Arrival time" + zone);
+  painter.translate(kGap + 2, area().bottom());
+  painter.rotate(-90);
+  painter.drawText(QRectF(0, 0, area().height(), kPadding), Qt::AlignCenter, "Event time" + zone);
+  painter.restore();
+}
+
+void ArrivalScatter::drawHighlight(QPainter& painter) const {
+  if (!highlighted_) return;
+  const QRect band = (QRectF(QPointF(area().left(), yOf(highlighted_->to)),
+                             QPointF(area().right(), yOf(highlighted_->from))) &
+                      area())
+                         .toRect();
+  painter.fillRect(band, washOf(Tone::Accent, 0.3F));
+  painter.fillRect(band.adjusted(0, 1, 0, -1), washOf(Tone::Accent, 0.1F));
+  paintCell(painter, band.adjusted(kGap, 0, 0, 0),
+            {.text = "This window", .tone = Tone::Accent, .strong = true});
+}
+
+// A mark is painted once and stamped, which is many times quicker than painting each.
+void ArrivalScatter::drawMarks(QPainter& painter) const {
+  constexpr int kStamp = 12;
+  for (const auto& [reception, group] : map_.groups) {
+    const Cell look = lookOf(reception);
+    const auto stampOf = [&](qreal size) {
+      QPixmap stamp(QSize(kStamp, kStamp) * devicePixelRatio());
+      stamp.setDevicePixelRatio(devicePixelRatio());
+      stamp.fill(Qt::transparent);
+      QPainter onStamp(&stamp);
+      paintShape(onStamp, {kStamp / 2.0, kStamp / 2.0}, look.shape, look.shapeTone, size);
+      return stamp;
+    };
+    const bool crowded = group.points.size() > 1200;
+    const QPixmap plain = stampOf(crowded ? 3.5 : 5);
+    const QPixmap watched = stampOf(crowded ? 4.5 : 6.5);
+    for (const ArrivalPoint& point : group.points) {
+      const bool inside = highlighted_ && highlighted_->contains(point.eventTime);
+      painter.setOpacity(inside ? 1 : 0.7);
+      painter.drawPixmap(spotOf(point) - QPointF(kStamp, kStamp) / 2, inside ? watched : plain);
+    }
+  }
+  painter.setOpacity(1);
+}
+
+// A limit applies to whole windows, so it is the start of the first window that it has not passed.
+void ArrivalScatter::drawTrail(QPainter& painter, std::optional<Duration> behind,
+                               const QPen& pen) const {
+  const WindowSettings& windows = session().pipeline().window;
+  WindowGrid grid(windows);
+  QPainterPath path;
+  for (const ArrivalPoint& step : map_.watermark) {
+    Time level = step.eventTime - behind.value_or(Duration());
+    if (behind && windows.type == WindowType::Tumbling) level = grid.windowOf(level).from;
+    const QPointF spot(xOf(step.arrival),
+                       level <= eventTimes_.from ? area().bottom() + 2 : yOf(level));
+    if (path.elementCount() == 0) path.moveTo(spot);
+    path.lineTo(spot.x(), path.currentPosition().y());
+    path.lineTo(spot);
+  }
+  painter.strokePath(path, pen);
+}
+
+// It stands where records would be far in the future, so it hides next to none.
+void ArrivalScatter::drawKey(QPainter& painter) const {
+  struct Line {
+    QPen pen;
+    QString name;
+    QString meaning;
+  };
+  const LatenessSettings& lateness = session().pipeline().lateness;
+  const std::array lines{
+      Line{watermarkPen(), "Watermark", "How far event time is taken to be complete"},
+      Line{limitPen(Tone::Bad), qt("Allowed lateness, " + describeDuration(lateness.allowed)),
+           "Below it, " + noun_ + "s wait in quarantine"},
+      Line{limitPen(Tone::Cutoff), qt("Cutoff, " + describeDuration(lateness.cutoff)),
+           "Below it, a change needs approval"}};
+  const bool roomy = area().height() >= 300 && area().width() >= 600;
+  const int pitch = roomy ? 40 : 20;
+  const int textWidth = widthOf({roomy ? lines[0].meaning : lines[1].name + "  "});
+  const QRect box(area().topLeft().toPoint() + QPoint(kPadding, kGap),
+                  QSize(textWidth + 56, 3 * pitch + (roomy ? 14 : kPadding)));
+  paintBox(painter, box, colorOf(Surface::Card), colorOf(Surface::Line), 4);
+  for (int top = box.top() + 10; const Line& line : lines) {
+    painter.setPen(line.pen);
+    painter.drawLine(box.left() + 12, top + kGap, box.left() + 32, top + kGap);
+    paintCell(painter, {box.left() + 44, top, textWidth, kPadding}, {line.name});
+    if (roomy) {
+      paintCell(painter, {box.left() + 44, top + 17, textWidth, kPadding},
+                {line.meaning, Tone::Muted});
+    }
+    top += pitch;
+  }
+}
+
+void ArrivalScatter::drawPointer(QPainter& painter, QPointF pointer) const {
+  qreal nearest = 14;
+  std::optional<std::pair<Reception, ArrivalPoint>> found;
+  for (const auto& [reception, group] : map_.groups) {
+    for (const ArrivalPoint& point : group.points) {
+      const qreal distance = (spotOf(point) - pointer).manhattanLength();
+      if (distance > nearest) continue;
+      nearest = distance;
+      found = {reception, point};
+    }
+  }
+  if (!found) return;
+  const auto [reception, point] = *found;
+  const Duration delay = point.arrival - point.eventTime;
+  paintShape(painter, spotOf(point), ui::Shape::Ring, Tone::Text, 12);
+  drawCallout(painter, spotOf(point),
+              {lookOf(reception),
+               {"Happened " + session().dateTime(point.eventTime), Tone::Muted},
+               {qt("Arrived " + describeDuration(abs(delay)) +
+                   (delay < Duration::zero() ? " before that" : " later")),
+                Tone::Muted}});
+}
+
+std::string ArrivalScatter::toCsv() const {
+  std::string csv = "arrival_time,event_time,fate,reason\n";
+  for (const auto& [reception, group] : map_.groups) {
+    for (const ArrivalPoint& point : group.points) {
+      csv += fmt::format("{},{},{},{}\n", formatIso(point.arrival), formatIso(point.eventTime),
+                         nameOf(reception.fate), reception.reason ? nameOf(*reception.reason) : "");
+    }
+  }
+  return csv;
+}
+
+}  // namespace tidemark::ui

@@ -1,0 +1,181 @@
+#include "ui/charts/drawn_chart.h"
+
+#include <QBuffer>
+#include <QFileDialog>
+#include <QtEvents>
+
+#include "ui/models/saving.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/painting.h"
+
+namespace tidemark::ui {
+
+DrawnChart::DrawnChart(Session& session, const QString& title, const QString& note,
+                       QMargins gutters)
+    : Card(title, note), session_(session), gutters_(gutters) {
+  QPushButton* more = iconButton("more", "Chart actions");
+  more->setMenu(menu_);
+  header()->addWidget(more);
+  header()->setContentsMargins(kPadding - 1, 4, kGap, 2);
+  body()->addStretch();
+  setMouseTracking(true);
+  menu_->addAction("Save as PNG…", this, [this] { askToSave("png"); });
+  menu_->addAction("Save as CSV…", this, [this] { askToSave("csv"); });
+  connect(&Theme::instance(), &Theme::changed, this, &DrawnChart::forgetPicture);
+  connect(&session, &Session::zoneChanged, this, &DrawnChart::forgetPicture);
+}
+
+void DrawnChart::setPlaceholder(const QString& text) {
+  placeholder_ = text;
+  setAccessibleDescription(text);
+  update();
+}
+
+void DrawnChart::setNow(std::optional<Time> now) {
+  if (std::exchange(now_, now) != now) update();
+}
+
+void DrawnChart::redraw(TimeRange clock) {
+  clock_ = clock;
+  placeholder_.clear();
+  forgetPicture();
+}
+
+void DrawnChart::forgetPicture() {
+  picture_ = {};
+  update();
+}
+
+qreal DrawnChart::xOf(Time time) const {
+  return area().left() + placeOf(time, clock_) * area().width();
+}
+
+Time DrawnChart::timeAt(qreal x) const {
+  const double place = std::clamp((x - area().left()) / area().width(), 0.0, 1.0);
+  return clock_.from + std::chrono::round<Duration>((clock_.to - clock_.from) * place);
+}
+
+void DrawnChart::drawAxes(QPainter& painter, const std::vector<Tick>& ticks) const {
+  constexpr int kRoomForTime = 96;
+  const QRect plot = area().toRect();
+  for (const Tick& tick : ticks) {
+    const int y = qRound(area().bottom() - tick.place * area().height());
+    painter.fillRect(plot.left(), y, plot.width(), 1, colorOf(Surface::Line));
+    paintCell(painter, {0, y - kGap, plot.left() - kGap, 2 * kGap}, {tick.label, Tone::Muted},
+              Qt::AlignRight);
+  }
+  for (const Tick& tick : timeTicks(clock_, session_.zone(), plot.width() / kRoomForTime)) {
+    const int x = qRound(area().left() + tick.place * area().width());
+    painter.fillRect(x, plot.top(), 1, plot.height(), washOf(Tone::Muted, 0.1F));
+    const Cell label{tick.label, Tone::Muted};
+    paintCell(painter, {x - widthOf(label) / 2, plot.bottom() + 6, widthOf(label), kPadding},
+              label);
+  }
+  painter.fillRect(plot.left(), plot.bottom() + 1, plot.width(), 1, colorOf(Surface::ControlLine));
+}
+
+void DrawnChart::drawCallout(QPainter& painter, QPointF anchor,
+                             const std::vector<Cell>& lines) const {
+  constexpr int kLine = 18;
+  int widest = 0;
+  for (const Cell& line : lines) widest = std::max(widest, widthOf(line));
+  QRect box(anchor.toPoint() + QPoint(12, 12),
+            QSize(widest + 2 * kGap, static_cast<int>(lines.size()) * kLine + kGap));
+  if (box.right() > width() - kGap) box.moveRight(qRound(anchor.x()) - 12);
+  if (box.bottom() > height() - kGap) box.moveBottom(height() - kGap);
+  paintBox(painter, box, colorOf(Surface::Control), colorOf(Surface::ControlLine), 4);
+  for (int top = box.top() + kGap / 2; const Cell& line : lines) {
+    paintCell(painter, {box.left() + kGap, top, widest, kLine}, line);
+    top += kLine;
+  }
+}
+
+void DrawnChart::drawNow(QPainter& painter) const {
+  if (!now_ || *now_ < clock_.from || *now_ > clock_.to) return;
+  const QRect plot = area().toRect();
+  painter.fillRect(qRound(xOf(*now_)), plot.top(), 1, plot.height(), washOf(Tone::Text, 0.7F));
+}
+
+void DrawnChart::paintEvent(QPaintEvent* event) {
+  Card::paintEvent(event);
+  QPainter painter(this);
+  if (!placeholder_.isEmpty()) {
+    painter.setPen(colorOf(Tone::Muted));
+    painter.drawText(area(), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
+    return;
+  }
+  if (picture_.size() != size() * devicePixelRatio()) {
+    picture_ = QPixmap(size() * devicePixelRatio());
+    picture_.setDevicePixelRatio(devicePixelRatio());
+    picture_.fill(Qt::transparent);
+    QPainter onPicture(&picture_);
+    draw(onPicture);
+  }
+  painter.drawPixmap(0, 0, picture_);
+  drawNow(painter);
+  if (!pointer_) return;
+  if (dragStart_) {
+    QColor wash = colorOf(Tone::Accent);
+    wash.setAlphaF(0.2F);
+    const QRectF dragged(QPointF(*dragStart_, 0), QPointF(pointer_->x(), height()));
+    painter.fillRect(dragged.normalized() & area(), wash);
+  } else {
+    drawPointer(painter, *pointer_);
+  }
+}
+
+void DrawnChart::mousePressEvent(QMouseEvent* event) {
+  if (zooms_ && placeholder_.isEmpty() && event->button() == Qt::LeftButton) {
+    dragStart_ = event->position().x();
+  }
+}
+
+void DrawnChart::mouseMoveEvent(QMouseEvent* event) {
+  pointer_ = event->position();
+  update();
+}
+
+void DrawnChart::mouseReleaseEvent(QMouseEvent* event) {
+  const std::optional<qreal> start = std::exchange(dragStart_, std::nullopt);
+  update();
+  if (!start || std::abs(event->position().x() - *start) < kGap) return;
+  const auto [from, to] = std::minmax({timeAt(*start), timeAt(event->position().x())});
+  session_.zoomTo({alignDown(from, kSampleSpan), alignDown(to, kSampleSpan) + kSampleSpan});
+}
+
+void DrawnChart::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
+  if (zooms_) session_.zoomOut();
+}
+
+void DrawnChart::leaveEvent(QEvent* /*event*/) {
+  pointer_.reset();
+  update();
+}
+
+void DrawnChart::contextMenuEvent(QContextMenuEvent* event) {
+  menu_->popup(event->globalPos());
+}
+
+void DrawnChart::askToSave(const QString& suffix) {
+  auto* dialog =
+      new QFileDialog(this, "Save the chart", {}, suffix.toUpper() + " (*." + suffix + ')');
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setDefaultSuffix(suffix);
+  dialog->selectFile("chart." + suffix);
+  connect(dialog, &QFileDialog::fileSelected, this, &DrawnChart::save);
+  dialog->open();
+}
+
+void DrawnChart::save(const QString& path) {
+  QBuffer content;
+  if (path.endsWith(".csv", Qt::CaseInsensitive)) {
+    content.setData(QByteArray::fromStdString(toCsv()));
+  } else {
+    grab().save(&content, "PNG");
+  }
+  saving_.refresh([path, bytes = content.data()] { return saveFile(path, bytes); },
+                  [](const QString&) {}, [this](const QString& why) { Q_EMIT failed(why); });
+}
+
+}  // namespace tidemark::ui

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <QMenu>
+
+#include "ui/models/axis.h"
+#include "ui/models/session.h"
+#include "ui/widgets/card.h"
+
+namespace tidemark::ui {
+
+// A card with a chart along the clock that is not a set of sampled lines, and so paints itself. Qt
+// Charts would make an object of each of its thousands of marks.
+class DrawnChart : public Card {
+  Q_OBJECT
+
+ public:
+  // Shows this in place of the chart, until there is data again.
+  void setPlaceholder(const QString& text);
+  // Marks the present with a line. None removes it.
+  void setNow(std::optional<Time> now);
+  // Lets a drag zoom the session's time range, and a double click go back.
+  void allowZooming() { zooms_ = true; }
+  [[nodiscard]] QMenu* menu() const { return menu_; }
+
+  // As CSV if the name ends in .csv, and otherwise as PNG.
+  void save(const QString& path);
+
+ Q_SIGNALS:
+  void failed(const QString& message);
+
+ protected:
+  // `gutters` is the room around the plot.
+  DrawnChart(Session& session, const QString& title, const QString& note, QMargins gutters);
+
+  // Everything but the present and the pointer. It is kept until redraw() or a change of size,
+  // theme or zone.
+  virtual void draw(QPainter& painter) const = 0;
+  virtual void drawPointer(QPainter& /*painter*/, QPointF /*pointer*/) const {}
+  [[nodiscard]] virtual std::string toCsv() const = 0;
+  void redraw(TimeRange clock);
+
+  [[nodiscard]] const Session& session() const { return session_; }
+  [[nodiscard]] TimeRange clock() const { return clock_; }
+  [[nodiscard]] QRectF area() const { return rect().marginsRemoved(gutters_); }
+  [[nodiscard]] qreal xOf(Time time) const;
+  // The grid, with `ticks` up the left and the clock along the bottom.
+  void drawAxes(QPainter& painter, const std::vector<Tick>& ticks) const;
+  // A few lines in a box beside `anchor`.
+  void drawCallout(QPainter& painter, QPointF anchor, const std::vector<Cell>& lines) const;
+
+  void paintEvent(QPaintEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void leaveEvent(QEvent* event) override;
+  void contextMenuEvent(QContextMenuEvent* event) override;
+
+ private:
+  void forgetPicture();
+  void drawNow(QPainter& painter) const;
+  [[nodiscard]] Time timeAt(qreal x) const;
+  void askToSave(const QString& suffix);
+
+  Session& session_;
+  QMargins gutters_;
+  QMenu* menu_ = new QMenu(this);
+  QString placeholder_ = "Loading…";
+  TimeRange clock_;
+  QPixmap picture_;
+  std::optional<Time> now_;
+  std::optional<QPointF> pointer_;
+  std::optional<qreal> dragStart_;
+  bool zooms_ = false;
+  Query saving_;
+};
+
+}  // namespace tidemark::ui

@@ -1,0 +1,57 @@
+#include "ui/models/opening.h"
+
+#include "engine/model/error.h"
+#include "ui/models/cell.h"
+
+namespace tidemark::ui {
+namespace {
+
+ReplayPlan playedAsAsked(ReplayPlan plan, const OpenRequest& request) {
+  plan.speed = request.speed.value_or(plan.speed);
+  plan.paused = request.paused.value_or(plan.paused);
+  plan.startAt = request.startAt;
+  return plan;
+}
+
+}  // namespace
+
+QString OpenRequest::name() const {
+  if (demo) return "the demo";
+  if (!file.empty()) return userText(file.filename().string());
+  if (!config.empty()) return userText(config.filename().string());
+  for (const std::string& assignment : overrides) {
+    if (assignment.starts_with("source.topic=")) {
+      return userText(assignment.substr(assignment.find('=') + 1)).remove('"');
+    }
+  }
+  return store.empty() ? "the pipeline" : userText(store.filename().string());
+}
+
+std::filesystem::path OpenRequest::recording() const {
+  return file.extension() == ".toml" ? "" : file;
+}
+
+Opening openingFor(const OpenRequest& request) {
+  if (request.demo) {
+    Demo demo = prepareDemo(*request.demo, request.overrides);
+    demo.plan = playedAsAsked(std::move(demo.plan), request);
+    return demo;
+  }
+  const bool plain = request.config.empty() && request.overrides.empty();
+  if (request.file.empty() && plain && !request.runsStore) return OpenStore::at(request.store);
+  if (!request.file.empty() && Client::isStore(request.file)) {
+    if (plain && request.store.empty()) return OpenStore::at(request.file);
+    throw UsageError(
+        "{} is a store, and has its own pipeline. Leave out --set, --config and --store.",
+        request.file.string());
+  }
+  const bool namesPipeline = !request.file.empty() && request.recording().empty();
+  return playedAsAsked({.options = {.store = request.store,
+                                    .input = request.recording().string(),
+                                    .config = namesPipeline ? request.file : request.config,
+                                    .overrides = request.overrides,
+                                    .acceptNewTopic = request.acceptNewTopic}},
+                       request);
+}
+
+}  // namespace tidemark::ui
