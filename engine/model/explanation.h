@@ -78,6 +78,7 @@ struct Reconciliation {
   // Of sliding windows, the total takes only those that lie end to end. If none do, or the rows are
   // someone else's, it has each event once for each of its windows.
   bool totalRepeatsEvents = false;
+  std::optional<Time> expiredBefore;  // earlier windows are left out: their raw records are gone
   // In neither side of the sum, as a batch job would leave them out too.
   std::int64_t copies = 0;      // entries whose id another record of the window has
   std::int64_t unreadable = 0;  // pending entries with no readable event time or amount

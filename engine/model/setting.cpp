@@ -141,9 +141,13 @@ std::int64_t parseSize(std::string_view text) {
 }
 
 std::string formatSize(std::int64_t bytes) {
-  const auto fits = [&](const SizeUnit& unit) { return bytes % unit.bytes == 0; };
-  const SizeUnit& unit = *std::ranges::find_if(kSizeUnits, fits);
-  return fmt::format("{}{}", bytes / unit.bytes, unit.name);
+  std::string shortest = fmt::format("{}B", bytes);
+  for (const SizeUnit& unit : kSizeUnits) {
+    if (unit.name.empty() || bytes % unit.bytes != 0) continue;
+    std::string text = fmt::format("{}{}", bytes / unit.bytes, unit.name);
+    if (text.size() < shortest.size()) shortest = std::move(text);
+  }
+  return shortest;
 }
 
 }  // namespace tidemark

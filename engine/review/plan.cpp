@@ -216,6 +216,13 @@ class Planner {
 
   void undo(const EntryRow& row) {
     if (row.decision != request_.undoes || row.status == EntryStatus::Pending) return;
+    if (engine_.pipeline().hasDistinct() && row.ownsId &&
+        engine_.stageOfEvent(*row.key, *row.eventTime) == Stage::Expired) {
+      throw Refusal(
+          "The window of entry {} has expired, and the values of its distinct count are deleted, "
+          "so the count could not be kept exact. Nothing was changed.",
+          row.id);
+    }
     if (row.status == EntryStatus::Applied) {
       plan_.effect.rejected += row.totals();
       edit_->remove(row.event());

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "engine/model/error.h"
+#include "engine/model/text.h"
 #include "engine/review/batch_count.h"
 #include "engine/review/outside_totals.h"
 #include "engine/store/catalog.h"
+#include "engine/store/retention.h"
 
 namespace tidemark {
 namespace {
@@ -14,6 +16,21 @@ Totals explained(const Balance& balance) {
   Totals all;
   for (const Totals& share : balance.shares) all += share;
   return all;
+}
+
+// If that narrows the range, returns where the raw records begin.
+std::optional<Time> leaveOutExpired(Database& db, const Pipeline& pipeline, TimeRange& windows) {
+  const Health health = storedHealth(db);
+  const Time kept = rawRecordsFrom(pipeline.window, health.frontiers);
+  if (windows.from >= health.frontiers.expired || !(health.firstClock < kept)) return std::nullopt;
+  if (windows.to <= health.frontiers.expired) {
+    throw Error(
+        "Those windows have expired, and store.retention has deleted their raw records. Their "
+        "results are still there. Reconcile from {} UTC on.",
+        describeTime(kept));
+  }
+  windows.from = health.frontiers.expired;
+  return kept;
 }
 
 // Their rows that the request asks about. The request's open ends close around them.
@@ -60,7 +77,8 @@ void setAgainst(const OutsideTotals& theirs, WindowType type, Reconciliation& ou
     const auto period = periods.upper_bound(window.from);
     const bool listed = byPeriod && period != periods.end() && period->second.contains(window.from);
     // Sliding windows reach out of the range that their rows cover.
-    if (type == WindowType::Sliding && (window.from < stated.from || window.to > stated.to)) continue;
+    if (type == WindowType::Sliding && (window.from < stated.from || window.to > stated.to))
+      continue;
     row.balance.batch = {};
     rows[{listed ? period->second : window, makeKey(theirFields(keyParts(row.pane.key)))}] +=
         row.balance;
@@ -82,12 +100,14 @@ Reconciliation reconcileStore(Database& db, const ReconcileRequest& request,
                               const Progress& progress) {
   const Pipeline pipeline = currentPipeline(db).pipeline;
   TimeRange windows = request.windows;
+  const std::optional<Time> expiredBefore = leaveOutExpired(db, pipeline, windows);
   std::optional<OutsideTotals> theirs;
   if (!request.against.empty()) {
     theirs = readOutsideTotals(request.against, pipeline);
     narrowToRequest(*theirs, request, windows);
   }
   Reconciliation found = countBatch(db, windows, request.key, progress);
+  found.expiredBefore = expiredBefore;
   if (theirs) setAgainst(*theirs, pipeline.window.type, found);
   const WindowSettings& shape = pipeline.window;
   found.totalRepeatsEvents = shape.slide && (theirs || shape.size % *shape.slide != Duration());

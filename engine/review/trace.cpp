@@ -87,7 +87,7 @@ std::vector<TracedCopy> traceEvent(Database& db, const std::string& eventId) {
   visitEntryRowsWithId(db, eventId, [&](const EntryRow& row) {
     const RecordNumber record = entryRecord(db, row.id).record;
     ofEntries.insert(record);
-    blocks.insert(blockOfRecord(db, record));
+    if (const BlockId block = blockOfRecord(db, record)) blocks.insert(block);
   });
 
   WindowGrid grid(currentPipeline(db).pipeline.window);
@@ -113,7 +113,18 @@ std::vector<TracedCopy> traceEvent(Database& db, const std::string& eventId) {
           findRevision(db, grid, copy, Key(record.key), lastRevisionBefore(db, copy.record));
         }
         copy.story = tellCopy(copy);
+        ofEntries.erase(stored.number);
       });
+  // An entry outlives its record in the journal.
+  for (const RecordNumber record : ofEntries) {
+    TracedCopy& copy = copies.emplace_back(TracedCopy{.record = record, .fate = Fate::Quarantined});
+    followEntry(db, grid, copy);
+    copy.origin = copy.entry->origin;
+    copy.arrivedAt = copy.entry->arrivedAt;
+    copy.payload = copy.entry->payload;
+    copy.story = tellCopy(copy);
+  }
+  std::ranges::sort(copies, {}, &TracedCopy::record);
   return copies;
 }
 

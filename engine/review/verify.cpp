@@ -35,7 +35,10 @@ class Verifier {
     });
     attempt([this] {
       health_ = storedHealth(db_);
-      raw_.emplace(currentPipeline(db_).pipeline.window);
+      const WindowSettings windows = currentPipeline(db_).pipeline.window;
+      rawFrom_ = rawRecordsFrom(windows, health_.frontiers);
+      grid_.emplace(windows);
+      raw_.emplace(windows);
     });
     if (!raw_) return found_;
     attempt([this] { checkRevisions(); });
@@ -136,24 +139,29 @@ class Verifier {
   void checkJournal() {
     const std::vector<BlockId> blocks = allBlocks(db_);
     FateCounts fates;
+    RecordNumber last = 0;
     for (std::size_t at = 0; at < blocks.size(); ++at) {
       if (progress_) {
         progress_("Checking the journal", ratioOf(std::int64_t(at), std::ssize(blocks)));
       }
       attempt([&] {
         records_.visitBlock(blocks[at], [&](const JournalRecord& stored) {
-          if (stored.number != ++found_.records) {
-            problem("The journal skips from record {} to {}.", found_.records - 1, stored.number);
-            found_.records = stored.number;
+          const bool earlierExpired = last == 0 && rawFrom_ > kDistantPast;
+          if (stored.number != last + 1 && !earlierExpired) {
+            problem("The journal skips from record {} to {}.", last, stored.number);
           }
+          last = stored.number;
+          ++found_.records;
           fates.add(stored.fate);
           checkRecord(stored);
         });
       });
     }
-    if (fates != health_.activity.fates) {
+    const RecordNumber read = health_.activity.fates.read();
+    const bool someExpired = rawFrom_ > kDistantPast && found_.records < read;
+    if (someExpired ? last != 0 && last != read : fates != health_.activity.fates) {
       problem("The fates of the journal's {} differ from those counted for {}.",
-              countOf(fates.read(), "record"), describeCount(health_.activity.fates.read()));
+              countOf(fates.read(), "record"), describeCount(read));
     }
   }
 
@@ -168,8 +176,8 @@ class Verifier {
     } else if (stored.counted()) {
       const Record& event = stored.record;
       raw_->add(event);
-      checkIndexed(stored.block, *event.eventTime);
-      if (event.id) ++ids_;
+      if (*event.eventTime >= rawFrom_) checkIndexed(stored.block, *event.eventTime);
+      if (event.id && grid_->windowOf(*event.eventTime).to > health_.frontiers.expired) ++ids_;
       for (Provisional& result : provisionalHolding(event.key, *event.eventTime)) {
         if (stored.number > result.published.recordsRead) continue;
         result.held += {1, event.amount.value_or(Decimal())};
@@ -206,7 +214,7 @@ class Verifier {
         raw_->add(record);
         ++applied;
       }
-      if (row.ownsId && row.eventId) ++ids_;
+      if (row.ownsId && row.eventId && row.window->to > health_.frontiers.expired) ++ids_;
       if (!row.decidedAfter || !row.key || !row.eventTime) return;
       for (Provisional& result : provisionalHolding(*row.key, *row.eventTime)) {
         result.decidedSince |= *row.decidedAfter >= result.published.id;
@@ -224,7 +232,7 @@ class Verifier {
 
   void checkResults() {
     const auto compare = [this](const Pane& pane, std::string_view is, Totals found, Totals raw) {
-      if (found == raw) return;
+      if (found == raw || pane.window.from < rawFrom_) return;
       problem("{} is {} {}, and its raw records give {}.", namePane(pane), is, spellTotals(found),
               spellTotals(raw));
     };
@@ -268,12 +276,14 @@ class Verifier {
   const Progress& progress_;
   StoredRecords records_;
   Health health_;
+  Time rawFrom_ = kDistantPast;
+  std::optional<WindowGrid> grid_;
   std::optional<RawTotals> raw_;
   absl::flat_hash_map<Pane, Published> published_;
   absl::flat_hash_map<Key, std::vector<Provisional>> provisional_;  // each by window
   Time firstProvisional_ = kDistantFuture;
   absl::flat_hash_map<std::int64_t, Indexed> indexed_;  // by minute
-  std::int64_t ids_ = 0;  // an amendment may leave more behind
+  std::int64_t ids_ = 0;                                // an amendment may leave more behind
   Verification found_;
 };
 

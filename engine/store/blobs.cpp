@@ -23,7 +23,7 @@ Compressor makeCompressor() {
   if (!context) throw std::bad_alloc();
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_windowLog, 17);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_hashLog, 11);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_hashLog, 10);
   return context;
 }
 

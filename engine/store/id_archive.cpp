@@ -2,20 +2,14 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 
 #include "engine/store/blobs.h"
+#include "engine/store/id_buckets.h"
 
 namespace tidemark {
 namespace {
 
 static_assert(sizeof(HashedId) == 16, "ids are stored as they lie in memory");
-
-constexpr std::size_t kIdsPerBucket = 120;
-
-std::uint64_t prefixOf(const HashedId& id) {
-  return id.high >> 32;
-}
 
 std::string blobOfIds(std::span<const HashedId> ids) {
   std::string bytes;
@@ -34,22 +28,20 @@ void IdArchive::readOpen(const IdsVisitor& take) {
   readLog(false, take);
 }
 
-// Hashes are even, so a counting sort into equal ranges of prefixes gives even buckets.
 void IdArchive::seal(Window window, std::span<const HashedId> ids) {
   db_.run("DELETE FROM id_log WHERE window_end = ?", window.to);
-  const std::uint64_t buckets = ids.size() / kIdsPerBucket + 1;
-  const auto bucketOf = [&](const HashedId& id) { return (prefixOf(id) * buckets) >> 32; };
-  std::vector<std::size_t> next(buckets + 1);
-  for (const HashedId& id : ids) ++next[bucketOf(id) + 1];
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  std::vector<HashedId> sorted(ids.size());
-  for (const HashedId& id : ids) sorted[next[bucketOf(id)]++] = id;
-
-  std::size_t begin = 0;
-  for (std::uint64_t bucket = 0; bucket < buckets; begin = next[bucket++]) {
-    const std::uint64_t lastPrefix = (((bucket + 1) << 32) - 1) / buckets;
+  makeBuckets(ids, [&](std::uint32_t lastPrefix, std::string bucket) {
     db_.run("INSERT INTO id_buckets VALUES (NULL, ?, ?, ?)", window.to, lastPrefix,
-            Blob{blobOfIds(std::span(sorted).subspan(begin, next[bucket] - begin))});
+            Blob{withChecksum(std::move(bucket))});
+  });
+}
+
+void IdArchive::forgetUpTo(Time frontier) {
+  db_.run("DELETE FROM id_buckets WHERE window_end <= ?", frontier);
+  db_.run("DELETE FROM id_log WHERE window_end <= ?", frontier);
+  std::erase_if(withUnsaved_, [&](Window window) { return window.to <= frontier; });
+  while (!late().empty() && late().begin()->first.to <= frontier) {
+    lateCount_ -= late().extract(late().begin()).mapped().all.size();
   }
 }
 
@@ -69,10 +61,7 @@ std::optional<HashedId> IdArchive::findClosed(Window window, const HashedId& id)
       "SELECT ids FROM id_buckets WHERE window_end = ? AND last_prefix >= ? ORDER BY last_prefix",
       window.to, prefixOf(id));
   if (!row.next()) return std::nullopt;
-  bucket_.clear();
-  appendStored(row.take<std::string_view>(), bucket_);
-  const auto found = std::ranges::find_if(bucket_, [&](auto& other) { return id.sameIdAs(other); });
-  return found == bucket_.end() ? std::nullopt : std::optional(*found);
+  return findInBucket(checked(db_, row.take<std::string_view>(), "some ids"), id);
 }
 
 void IdArchive::flush() {
@@ -85,12 +74,14 @@ void IdArchive::flush() {
 
 std::int64_t IdArchive::countChecked() {
   std::int64_t count = 0;
-  for (const char* sql : {"SELECT ids FROM id_log", "SELECT ids FROM id_buckets"}) {
-    for (Statement row = db_.query(sql); row.next();) {
-      bucket_.clear();
-      appendStored(row.take<std::string_view>(), bucket_);
-      count += std::ssize(bucket_);
-    }
+  for (const bool closed : {false, true}) {
+    readLog(closed,
+            [&](Window /*window*/, std::span<const HashedId> ids) { count += std::ssize(ids); });
+  }
+  std::vector<HashedId> ids;
+  for (Statement row = db_.query("SELECT ids FROM id_buckets"); row.next(); ids.clear()) {
+    appendBucket(checked(db_, row.take<std::string_view>(), "some ids"), ids);
+    count += std::ssize(ids);
   }
   return count;
 }
@@ -141,7 +132,7 @@ void IdArchive::mergeLargest() {
   lateCount_ -= ids.size();
   for (Statement row = db_.query("SELECT ids FROM id_buckets WHERE window_end = ?", window.to);
        row.next();) {
-    appendStored(row.take<std::string_view>(), ids);
+    appendBucket(checked(db_, row.take<std::string_view>(), "some ids"), ids);
   }
   db_.run("DELETE FROM id_buckets WHERE window_end = ?", window.to);
   seal(window, ids);

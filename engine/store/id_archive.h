@@ -32,6 +32,9 @@ class IdArchive {
   void addLate(Window window, const HashedId& id);
   [[nodiscard]] std::optional<HashedId> findClosed(Window window, const HashedId& id);
 
+  // The ids of the windows that end by then, which must be sealed.
+  void forgetUpTo(Time frontier);
+
   // Before each commit.
   void flush();
   // Throws if a checksum is wrong.
@@ -54,7 +57,6 @@ class IdArchive {
   std::optional<std::map<Window, LateIds>> late_;  // read when first needed
   std::size_t lateCount_ = 0;
   std::vector<Window> withUnsaved_;
-  std::vector<HashedId> bucket_;
 };
 
 }  // namespace tidemark

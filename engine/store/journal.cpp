@@ -12,10 +12,6 @@
 namespace tidemark {
 namespace {
 
-// Late records make each block's range of event times wide, so journal_times lists the slices of
-// event time that a block really touches.
-constexpr Duration kSlice = std::chrono::minutes(5);
-
 // What is known of each record besides its bytes. One column for each thing, mostly as differences
 // from the record before, compresses to about a byte a record.
 struct Layout {
@@ -161,10 +157,10 @@ void indexTimes(Database& db, BlockId block, std::span<const Record> records,
   for (std::size_t at = 0; at < records.size(); ++at) {
     const std::optional<Time> time = records[at].eventTime;
     if (!time || settled.contains(*time) || fates[at] == Fate::Heartbeat) continue;
-    const Time slice = alignDown(*time, kSlice);
+    const Time slice = alignDown(*time, kJournalSlice);
     const bool counted = fates[at] == Fate::OnTime || fates[at] == Fate::Late;
     countedIn[toMillis(slice)] |= counted;
-    if (counted) settled = {slice, slice + kSlice};
+    if (counted) settled = {slice, slice + kJournalSlice};
   }
   for (const auto& [slice, counted] : countedIn) {
     db.run("INSERT INTO journal_times VALUES (?, ?, ?)", slice, block, counted);
@@ -181,7 +177,7 @@ std::vector<BlockId> blocksByTime(Database& db, TimeRange eventTime, bool counte
   return blockIds(db.query(
       "SELECT DISTINCT block FROM journal_times WHERE slice > ? AND slice < ? AND counted >= ? "
       "ORDER BY block",
-      eventTime.from - kSlice, eventTime.to, countedOnly));
+      eventTime.from - kJournalSlice, eventTime.to, countedOnly));
 }
 
 }  // namespace
@@ -252,7 +248,7 @@ std::vector<BlockId> blocksWithCountedIn(Database& db, TimeRange eventTime) {
 
 BlockId lastBlockWithEventsIn(Database& db, TimeRange eventTime) {
   return db.first<BlockId>("SELECT max(block) FROM journal_times WHERE slice > ? AND slice < ?",
-                           eventTime.from - kSlice, eventTime.to);
+                           eventTime.from - kJournalSlice, eventTime.to);
 }
 
 std::vector<BlockId> blocksWithAnyOf(Database& db, std::span<const HashedId> ids) {

@@ -13,6 +13,10 @@ namespace tidemark {
 
 using BlockId = std::int64_t;
 
+// Late records make each block's range of event times wide, so journal_times lists the slices of
+// event time that a block really touches.
+inline constexpr Duration kJournalSlice = std::chrono::minutes(5);
+
 enum class BlockKind : std::uint8_t { Records, EndOfInput, PipelineChange, Decision };
 
 struct BlockHeader {

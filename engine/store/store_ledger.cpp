@@ -102,6 +102,7 @@ Checkpoint StoreLedger::loadCheckpoint() {
 
 void StoreLedger::saveHealth(const Health& health) {
   storeHealth(db_, health);
+  retention_.sweep(health);
 }
 
 void StoreLedger::savePanes(const std::string& panes, bool replacing) {

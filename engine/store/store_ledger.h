@@ -5,6 +5,7 @@
 #include "engine/model/ledger.h"
 #include "engine/store/id_archive.h"
 #include "engine/store/pending_groups.h"
+#include "engine/store/retention.h"
 #include "engine/store/revision_table.h"
 #include "engine/store/shelf_tables.h"
 
@@ -14,7 +15,7 @@ namespace tidemark {
 // an engine that is only asked questions, as in a preview, can have any connection.
 class StoreLedger : public Ledger {
  public:
-  explicit StoreLedger(Database& db) : db_(db), ids_(db), groups_(db) {}
+  explicit StoreLedger(Database& db) : db_(db), ids_(db), groups_(db), retention_(db, ids_) {}
 
   // Where the records that the engine is given next come from.
   void setOrigin(SourceId source, std::int64_t pipelineVersion);
@@ -62,6 +63,7 @@ class StoreLedger : public Ledger {
   Database& db_;
   IdArchive ids_;
   PendingGroups groups_;
+  Retention retention_;
   // A pane may have many revisions in one commit, and only the last needs writing as its latest.
   absl::flat_hash_map<Pane, NewLatest> newLatest_;
   SourceId source_ = 0;

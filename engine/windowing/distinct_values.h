@@ -8,6 +8,7 @@
 #include "engine/model/ledger.h"
 #include "engine/model/window_grid.h"
 #include "engine/windowing/key_panes.h"
+#include "engine/windowing/text_map.h"
 
 namespace tidemark {
 
@@ -48,8 +49,8 @@ class DistinctValues {
 
   WindowGrid grid_;
   Ledger& ledger_;
-  absl::flat_hash_map<Key, Seen> byKey_;
-  absl::flat_hash_map<Key, std::vector<Sighting>> unsaved_;
+  TextMap<Seen> byKey_;
+  TextMap<std::vector<Sighting>> unsaved_;
 };
 
 }  // namespace tidemark

@@ -26,6 +26,8 @@ class Engine {
   // A hint that `record` is coming soon.
   void prefetch(const Record& record) const {
     if (record.id) ids_.prefetch(*record.id);
+    __builtin_prefetch(record.key.data());
+    __builtin_prefetch(record.partition.data());
   }
   // The clock has come to `now` with no record.
   void tick(Time now) { advanceTo(now); }

@@ -6,14 +6,13 @@
 
 namespace tidemark {
 
-std::size_t KeyPanes::indexOfEnd(Time end, std::size_t guess) const {
-  if (guess < panes_.size() && panes_[guess].window.to == end) return guess;
+std::size_t KeyPanes::search(Time end) const {
   const auto endOf = [](const OpenPane& pane) { return pane.window.to; };
-  return std::ranges::lower_bound(panes_, end, {}, endOf) - panes_.begin();
+  return std::ranges::lower_bound(all(), end, {}, endOf) - all().begin();
 }
 
 Totals KeyPanes::totalsAt(std::size_t index) const {
-  const OpenPane& pane = panes_[index];
+  const OpenPane& pane = all()[index];
   Totals totals = pane.settled;
   for (const Spread& spread : spreads_) {
     if (spread.firstEnd <= pane.window.to && pane.window.to <= spread.lastEnd) {
@@ -24,7 +23,7 @@ Totals KeyPanes::totalsAt(std::size_t index) const {
 }
 
 OpenPane& KeyPanes::change(std::size_t index) {
-  OpenPane& pane = panes_[index];
+  OpenPane& pane = panes_[dropped_ + index];
   pane.unsaved = true;
   firstUnsavedEnd_ = std::min(firstUnsavedEnd_, pane.window.to);
   return pane;
@@ -36,8 +35,8 @@ void KeyPanes::add(PaneSpan span, Totals delta) {
     change(span.first).settled += delta;
     return;
   }
-  const Time firstEnd = panes_[span.first].window.to;
-  const Time lastEnd = panes_[span.end - 1].window.to;
+  const Time firstEnd = all()[span.first].window.to;
+  const Time lastEnd = all()[span.end - 1].window.to;
   for (Spread& spread : std::views::reverse(spreads_)) {
     if (spread.firstEnd != firstEnd || spread.lastEnd != lastEnd) continue;
     spread.delta += delta;
@@ -49,19 +48,25 @@ void KeyPanes::add(PaneSpan span, Totals delta) {
 }
 
 void KeyPanes::insert(std::size_t index, OpenPane pane) {
-  panes_.insert(panes_.begin() + static_cast<std::ptrdiff_t>(index), std::move(pane));
+  panes_.insert(panes_.begin() + static_cast<std::ptrdiff_t>(dropped_ + index), std::move(pane));
   markIdle(index);
 }
 
 void KeyPanes::erase(PaneSpan span) {
+  constexpr std::size_t kMostPanesPerDropped = 16;
   takeIdle(span, [](std::size_t /*index*/) {});
-  const auto first = panes_.begin() + static_cast<std::ptrdiff_t>(span.first);
-  panes_.erase(first, first + static_cast<std::ptrdiff_t>(span.size()));
+  const auto remove = [this](std::size_t first, std::size_t end) {
+    panes_.erase(panes_.begin() + static_cast<std::ptrdiff_t>(first),
+                 panes_.begin() + static_cast<std::ptrdiff_t>(end));
+  };
+  if (span.first > 0) return remove(dropped_ + span.first, dropped_ + span.end);
+  dropped_ += span.size();
+  if (dropped_ * kMostPanesPerDropped >= panes_.size()) remove(0, std::exchange(dropped_, 0));
 }
 
 void KeyPanes::markIdle(std::size_t index) {
   if (!overlapping_) return;
-  const Time end = panes_[index].window.to;
+  const Time end = all()[index].window.to;
   const auto place = std::ranges::lower_bound(idleEnds_, end);
   if (place == idleEnds_.end() || *place != end) idleEnds_.insert(place, end);
 }
@@ -71,8 +76,8 @@ void KeyPanes::takeIdle(PaneSpan span, absl::FunctionRef<void(std::size_t)> visi
     for (std::size_t index = span.first; index < span.end; ++index) visit(index);
     return;
   }
-  const auto first = std::ranges::lower_bound(idleEnds_, panes_[span.first].window.to);
-  const Time lastEnd = panes_[span.end - 1].window.to;
+  const auto first = std::ranges::lower_bound(idleEnds_, all()[span.first].window.to);
+  const Time lastEnd = all()[span.end - 1].window.to;
   auto at = first;
   for (std::size_t next = span.first; at != idleEnds_.end() && *at <= lastEnd; ++at) {
     next = indexOfEnd(*at, next);
@@ -81,12 +86,13 @@ void KeyPanes::takeIdle(PaneSpan span, absl::FunctionRef<void(std::size_t)> visi
   idleEnds_.erase(first, at);
 }
 
-std::vector<OpenPane> KeyPanes::takeUnsaved(bool all) {
+std::vector<OpenPane> KeyPanes::takeUnsaved(bool everyOne) {
   settle();
   const Time first = std::exchange(firstUnsavedEnd_, kDistantFuture);
   std::vector<OpenPane> taken;
-  for (std::size_t index = all ? 0 : indexOfEnd(first); index < panes_.size(); ++index) {
-    if (std::exchange(panes_[index].unsaved, false) || all) taken.push_back(panes_[index]);
+  for (std::size_t index = everyOne ? 0 : indexOfEnd(first); index < all().size(); ++index) {
+    OpenPane& pane = panes_[dropped_ + index];
+    if (std::exchange(pane.unsaved, false) || everyOne) taken.push_back(pane);
   }
   return taken;
 }
@@ -94,7 +100,7 @@ std::vector<OpenPane> KeyPanes::takeUnsaved(bool all) {
 void KeyPanes::settle() {
   for (const Spread& spread : spreads_) {
     for (std::size_t index = indexOfEnd(spread.firstEnd);
-         index < panes_.size() && panes_[index].window.to <= spread.lastEnd; ++index) {
+         index < all().size() && all()[index].window.to <= spread.lastEnd; ++index) {
       change(index).settled += spread.delta;
     }
   }

@@ -2,7 +2,7 @@
 
 #include <absl/functional/function_ref.h>
 
-#include <deque>
+#include <span>
 #include <vector>
 
 #include "engine/model/revision.h"
@@ -16,20 +16,22 @@ struct LastRevision {
   RevisionId id = 0;
   std::int64_t number = 0;
 
-  static auto packed(auto& self) { return std::tie(self.window, self.totals, self.id, self.number); }
+  static auto packed(auto& self) {
+    return std::tie(self.window, self.totals, self.id, self.number);
+  }
 };
 
 // A pane whose window has not closed.
 struct OpenPane {
   Window window;
-  Totals settled;  // KeyPanes::totalsAt has all of its events
+  Totals settled;           // KeyPanes::totalsAt has all of its events
+  std::optional<Time> due;  // of its next early revision or correction
+  bool unsaved = false;
   LastRevision last;
   std::vector<LastRevision> superseded;  // earlier bounds of a session, still to be retracted
   std::int64_t corrections = 0;
   Time firstEventAt;
-  std::optional<Time> due;          // of its next early revision or correction
   std::optional<AuditId> decision;  // that changed it since its last revision
-  bool unsaved = false;
 
   static auto packed(auto& self) {
     return std::tie(self.window, self.settled, self.last, self.superseded, self.corrections,
@@ -54,9 +56,13 @@ class KeyPanes {
   KeyPanes(Key key, bool overlapping) : key_(std::move(key)), overlapping_(overlapping) {}
 
   [[nodiscard]] const Key& key() const { return key_; }
-  [[nodiscard]] const std::deque<OpenPane>& all() const { return panes_; }
+  [[nodiscard]] std::span<const OpenPane> all() const {
+    return std::span(panes_).subspan(dropped_);
+  }
   // The index of the first pane that ends at or after `end`. The search starts at `guess`.
-  [[nodiscard]] std::size_t indexOfEnd(Time end, std::size_t guess = 0) const;
+  [[nodiscard]] std::size_t indexOfEnd(Time end, std::size_t guess = 0) const {
+    return guess < all().size() && all()[guess].window.to == end ? guess : search(end);
+  }
   [[nodiscard]] Totals totalsAt(std::size_t index) const;
 
   [[nodiscard]] OpenPane& change(std::size_t index);
@@ -71,7 +77,7 @@ class KeyPanes {
 
   [[nodiscard]] bool hasUnsaved() const { return firstUnsavedEnd_ < kDistantFuture; }
   // Those that changed since the last call, or all.
-  [[nodiscard]] std::vector<OpenPane> takeUnsaved(bool all);
+  [[nodiscard]] std::vector<OpenPane> takeUnsaved(bool everyOne);
 
  private:
   // An addition to each pane that ends from `firstEnd` to `lastEnd`.
@@ -81,11 +87,13 @@ class KeyPanes {
     Totals delta;
   };
 
+  [[nodiscard]] std::size_t search(Time end) const;
   void settle();
 
   Key key_;
   bool overlapping_;
-  std::deque<OpenPane> panes_;
+  std::vector<OpenPane> panes_;
+  std::size_t dropped_ = 0;  // from its front, which is not worth closing up for each
   std::vector<Spread> spreads_;
   std::vector<Time> idleEnds_;  // ascending; only if the windows overlap
   Time firstUnsavedEnd_ = kDistantFuture;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/model/ledger.h"
+#include "engine/windowing/huge_pages.h"
 
 namespace tidemark {
 
@@ -40,7 +41,7 @@ class KnownIds {
   Ledger& ledger_;
   std::int64_t openCount_;
   bool loaded_ = false;
-  absl::flat_hash_set<HashedId, ById, ById> open_;
+  absl::flat_hash_set<HashedId, ById, ById, HugePageAllocator<HashedId>> open_;
   std::map<Window, WindowIds> byWindow_;
 };
 

@@ -188,7 +188,7 @@ void OpenPanes::save(Ledger& ledger) {
 }
 
 const KeyPanes* OpenPanes::find(std::string_view key) const {
-  const auto found = slotOfKey_.find(absl::string_view(key.data(), key.size()));
+  const auto found = slotOfKey_.find(key);
   return found == slotOfKey_.end() ? nullptr : &slots_[found->second];
 }
 

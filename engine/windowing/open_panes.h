@@ -2,7 +2,6 @@
 
 #include <absl/container/btree_map.h>
 #include <absl/container/btree_set.h>
-#include <absl/container/flat_hash_map.h>
 
 #include <queue>
 #include <string>
@@ -11,6 +10,7 @@
 #include "engine/model/ledger.h"
 #include "engine/model/window_grid.h"
 #include "engine/windowing/key_panes.h"
+#include "engine/windowing/text_map.h"
 
 namespace tidemark {
 
@@ -98,10 +98,10 @@ class OpenPanes {
   void restore(const Key& key, OpenPane pane);
 
   WindowGrid grid_;
-  std::deque<KeyPanes> slots_;
+  std::vector<KeyPanes> slots_;
   std::vector<Slot> freeSlots_;
   std::vector<Slot> unsavedSlots_;
-  absl::flat_hash_map<Key, Slot> slotOfKey_;
+  TextMap<Slot> slotOfKey_;
   absl::btree_set<std::pair<Time, Slot>> byEnd_;
   absl::btree_map<Time, std::int64_t> countByStart_;
   std::priority_queue<Timer, std::vector<Timer>, std::greater<>> timers_;

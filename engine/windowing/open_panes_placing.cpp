@@ -37,10 +37,11 @@ OpenPanes::Place OpenPanes::placeEvent(std::string_view key, Time eventTime, Tim
   const Slot slot = slotOf(key);
   if (grid_.hasSessions()) return placeSession(slot, grid_.sessionOf(eventTime), clock);
   const WindowGrid::Cover& cover = grid_.coverOf(eventTime);
-  const std::deque<OpenPane>& panes = slots_[slot].all();
-  const std::size_t first = placeWindow(slot, cover.first, clock, panes.size() - cover.windows);
+  const KeyPanes& panes = slots_[slot];
+  const std::size_t first =
+      placeWindow(slot, cover.first, clock, panes.all().size() - cover.windows);
   const std::size_t end = first + cover.windows;
-  if (end > panes.size() || panes[end - 1].window.to != cover.lastEnd) {
+  if (end > panes.all().size() || panes.all()[end - 1].window.to != cover.lastEnd) {
     for (std::size_t nth = 1; nth < cover.windows; ++nth) {
       std::ignore = placeWindow(slot, grid_.windowAt(cover, nth), clock, first + nth);
     }
@@ -106,7 +107,7 @@ std::vector<Key> OpenPanes::dropUpTo(Time frontier) {
 }
 
 OpenPanes::Slot OpenPanes::slotOf(std::string_view key) {
-  const auto found = slotOfKey_.find(absl::string_view(key.data(), key.size()));
+  const auto found = slotOfKey_.find(key);
   if (found != slotOfKey_.end()) return found->second;
   auto slot = static_cast<Slot>(slots_.size());
   if (freeSlots_.empty()) {

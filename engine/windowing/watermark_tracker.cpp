@@ -37,7 +37,7 @@ void WatermarkTracker::note(std::string_view partition, Time eventTime, Time clo
   if (!startsAt_) {
     startsAt_ = clock + (partition.empty() ? Duration() : std::min(kWarmUp, settings_.idleTimeout));
   }
-  auto found = indexOf_.find(absl::string_view(partition.data(), partition.size()));
+  auto found = indexOf_.find(partition);
   if (found == indexOf_.end()) {
     found = indexOf_.emplace(std::string(partition), partitions_.size()).first;
     partitions_.push_back({.name = std::string(partition), .reached = kDistantPast, .idle = true});

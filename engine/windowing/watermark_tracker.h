@@ -1,13 +1,12 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "engine/model/health.h"
 #include "engine/model/pipeline.h"
+#include "engine/windowing/text_map.h"
 
 namespace tidemark {
 
@@ -46,7 +45,7 @@ class WatermarkTracker {
 
   WatermarkSettings settings_;
   std::vector<PartitionHealth> partitions_;
-  absl::flat_hash_map<std::string, std::size_t> indexOf_;
+  TextMap<std::size_t> indexOf_;
   std::vector<std::size_t> active_;
   std::optional<Time> startsAt_;
   std::optional<Time> watermark_;

@@ -1,0 +1,79 @@
+#include "engine/store/retention.h"
+
+#include "engine/store/catalog.h"
+#include "engine/store/journal.h"
+
+namespace tidemark {
+namespace {
+
+constexpr Duration kSweepEvery = std::chrono::minutes(5);
+constexpr std::int64_t kMostRecordsDeletedAtOnce = 2'000'000;
+
+}  // namespace
+
+Time rawRecordsFrom(const WindowSettings& windows, const Frontiers& frontiers) {
+  return WindowGrid(windows).widen({.from = frontiers.expired}).from;
+}
+
+void Retention::sweep(const Health& health) {
+  const Frontiers& frontiers = health.frontiers;
+  if (frontiers.expired > nextSweep_) {
+    nextSweep_ = frontiers.expired + kSweepEvery;
+    const WindowSettings windows = currentPipeline(db_).pipeline.window;
+    const Time keptFrom = rawRecordsFrom(windows, frontiers);
+    ids_.forgetUpTo(std::min(frontiers.expired, frontiers.sealed));
+    deleteSightings(WindowGrid(windows), keptFrom);
+    if (health.firstClock < keptFrom) findFirstBlockToKeep(keptFrom, *health.clock);
+  }
+  if (firstBlockToKeep_) deleteSomeBlocks();
+}
+
+// Only the journal's beginning is ever deleted, so what is left has no gaps. The last block stays,
+// so that ids count on.
+void Retention::findFirstBlockToKeep(Time keptFrom, Time clock) {
+  auto first = db_.first<BlockId>("SELECT max(id) FROM journal");
+  const Time future = clock + currentPipeline(db_).pipeline.watermark.maxFuture;
+  const Time expiredSlices = keptFrom - kJournalSlice;
+  for (Time slice = expiredSlices;;) {
+    Statement row = db_.query(
+        "SELECT slice, block FROM journal_times WHERE slice > ? ORDER BY slice, block", slice);
+    if (!row.next()) break;
+    slice = row.take<Time>();
+    const auto block = row.take<BlockId>();
+    // An event with a wild time has its entry, and must not hold the journal for years.
+    if (slice <= future || !blocksWithCountedIn(db_, {slice, slice + kJournalSlice}).empty()) {
+      first = std::min(first, block);
+    }
+  }
+  db_.run("DELETE FROM journal_times WHERE slice <= ?", expiredSlices);
+  db_.run("DELETE FROM journal_times WHERE slice > ? AND block < ?", future, first);
+  firstBlockToKeep_ = first;
+}
+
+void Retention::deleteSomeBlocks() {
+  const auto oldest = db_.first<RecordNumber>("SELECT records_before FROM journal ORDER BY id");
+  const auto end = db_.first<BlockId>(
+      "SELECT id FROM journal NOT INDEXED WHERE id >= ? OR records_before > ? ORDER BY id",
+      *firstBlockToKeep_, oldest + kMostRecordsDeletedAtOnce);
+  db_.run("DELETE FROM journal WHERE id < ?", end);
+  db_.run("DELETE FROM journal_blocks WHERE id < ?", end);
+  if (end >= *firstBlockToKeep_) firstBlockToKeep_.reset();
+}
+
+// A proposal outlives the retention, and needs its key's values to stay exact.
+void Retention::deleteSightings(const WindowGrid& grid, Time keptFrom) {
+  while (const auto start = db_.first<std::optional<Time>>(
+             "SELECT min(shelf) FROM sightings WHERE shelf >= ?", sightingsSweptTo_)) {
+    const TimeRange shelf = grid.shelfOf(*start);
+    if (shelf.to > keptFrom) return;
+    const TimeRange events = grid.widen(shelf);
+    db_.run(
+        "DELETE FROM sightings WHERE shelf = ? AND key NOT IN (SELECT key FROM entries "
+        "WHERE status = 0 AND reason IN (?, ?) AND window_end > ? AND window_end <= ?)",
+        shelf.from, Reason::TooLate, Reason::PastCutoff, events.from,
+        WindowGrid(grid).windowOf(events.to).to);
+    sightingsSweptTo_ = shelf.to;
+  }
+}
+
+}  // namespace tidemark

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/model/health.h"
+#include "engine/model/window_grid.h"
+#include "engine/store/id_archive.h"
+
+namespace tidemark {
+
+// Every event from this time on still has its raw record, and every window that starts from then
+// can be rebuilt. Before it, all windows have expired.
+[[nodiscard]] Time rawRecordsFrom(const WindowSettings& windows, const Frontiers& frontiers);
+
+// Deletes what only expired windows need. SQLite reuses the pages, so the file levels off.
+class Retention {
+ public:
+  Retention(Database& db, IdArchive& ids) : db_(db), ids_(ids) {}
+
+  // Before each commit. It leaves a long stretch to later calls, so that no commit stalls.
+  void sweep(const Health& health);
+
+ private:
+  void findFirstBlockToKeep(Time keptFrom, Time clock);
+  void deleteSomeBlocks();
+  void deleteSightings(const WindowGrid& grid, Time keptFrom);
+
+  Database& db_;
+  IdArchive& ids_;
+  Time nextSweep_ = kDistantPast;  // of the expired frontier
+  Time sightingsSweptTo_ = kDistantPast;
+  std::optional<std::int64_t> firstBlockToKeep_;  // while there are blocks before it
+};
+
+}  // namespace tidemark
