@@ -38,7 +38,7 @@ void Engine::recomputeBefore(Time cutoff) {
   Time firstLeft = kDistantFuture;  // of the deadlines after `cutoff`
   const std::vector<Window> windows = backlog_.endingAfter(overdueUpTo());
   for (const Window window : std::views::reverse(windows)) {
-    if (grid_.fateWindowOf(window.from).to > cutoff) {
+    if ((grid_.hasSessions() ? window.from + Duration(1) : window.to) > cutoff) {
       firstLeft = window.from;
       continue;
     }
