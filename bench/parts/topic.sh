@@ -59,6 +59,8 @@ cpu_ticks() {
     fail "A program ended while it should have been idle. See $log."
 }
 
+has_open() { [[ -n $(find "/proc/$1/fd" -lname "$2" 2>/dev/null) ]]; }
+
 share_of_core() { calculate %.1f%% "100 * $1 / $(getconf CLK_TCK) / $idle_seconds"; }
 
 # The console draws off screen, so a display server's share is not in the figure.
@@ -74,6 +76,9 @@ measure_idle() {
     processes+=($!)
   fi
   sleep 5
+  for at in "${!processes[@]}"; do
+    has_open "${processes[at]}" "$store" || fail "A program has not opened $store. See $log."
+  done
 
   for at in "${!processes[@]}"; do ticks[at]=$(cpu_ticks "${processes[at]}"); done
   sleep "$idle_seconds"
