@@ -74,7 +74,7 @@ std::int64_t defaultLimit(AlertKind kind, const Pipeline& pipeline) {
     case AlertKind::StateSize: return std::max<std::int64_t>(pipeline.maxStateBytes / 4 * 3, 1);
     case AlertKind::RecomputeBacklog: return 10'000;
     case AlertKind::NearCutoff: return std::clamp<Duration>(lateness.cutoff / 4, 1min, 1h).count();
-    case AlertKind::FreeDisk: return 2'000'000'000;
+    case AlertKind::FreeDisk: return 1'000'000'000;
     case AlertKind::NoData: return atLeast5Min(watermark.idleTimeout);
     case AlertKind::ConsumerLag: return Duration(5min).count();
     case AlertKind::Disconnected:

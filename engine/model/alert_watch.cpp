@@ -16,7 +16,7 @@ Patience patienceOf(AlertKind kind, std::int64_t limit) {
     case AlertKind::LatenessP99:
     case AlertKind::DropRatio:
     case AlertKind::CorrectionRatio: return {2min, 5min};
-    case AlertKind::WatermarkLag:
+    case AlertKind::WatermarkLag: return {30s, 5min};
     case AlertKind::ConsumerLag: return {30s, 2min};
     // One stray record does not end a silence.
     case AlertKind::NoData: return {0s, Duration(limit)};
@@ -38,12 +38,16 @@ void AlertWatch::judge(const AlertReading& reading, const Pipeline& pipeline) {
   tracks_.resize(kAlertKinds);
   Track& track = tracks_[static_cast<std::size_t>(kind)];
   const std::optional<std::int64_t> limit = limitOf(kind, pipeline);
-  if (!limit || !reading.value) return clear(track, reading.to);
-  if (reading.from < track.clearedAt) return;
+  const bool instant = reading.from == reading.to.on(kind);
+  if (!instant && reading.from <= track.goneAt) return;
+  if (!limit || !reading.value) {
+    if (instant && track.alert) track.goneAt = reading.from;
+    return clear(track, reading.to);
+  }
   const std::int64_t value = track.last = *reading.value;
   if (track.alert && isBeyond(kind, value, track.alert->worst)) {
     track.alert->worst = value;
-    track.alert->subject = reading.subject;
+    if (!reading.subject.empty()) track.alert->subject = reading.subject;
     changes_.push_back(*track.alert);
   }
   if (track.alert ? !isWellWithin(kind, value, *limit) : !isBeyond(kind, value, *limit)) {
@@ -77,7 +81,6 @@ void AlertWatch::followLimits(const Pipeline& pipeline, Moment now) {
 void AlertWatch::clear(Track& track, Moment at) {
   track.turnedAt.reset();
   if (!track.alert) return;
-  track.clearedAt = at.on(track.alert->kind);
   track.alert->cleared = at;
   changes_.push_back(*std::exchange(track.alert, std::nullopt));
 }

@@ -37,10 +37,10 @@ class AlertWatch {
     std::optional<Alert> alert;    // while it fires
     std::optional<Time> turnedAt;  // since when the readings have asked for the other state
     std::int64_t last = 0;
-    Time clearedAt = kDistantPast;  // a reading from before then is old news
+    Time goneAt = kDistantPast;  // its cause; a stretch that began by then is old news
 
     static auto packed(auto& self) {
-      return std::tie(self.alert, self.turnedAt, self.last, self.clearedAt);
+      return std::tie(self.alert, self.turnedAt, self.last, self.goneAt);
     }
   };
 
