@@ -5,3 +5,7 @@ foreach(source IN LISTS sources)
   add_executable(bench_${name} ${source})
   target_link_libraries(bench_${name} PRIVATE tidemark_runtime tidemark_traffic)
 endforeach()
+
+if(TIDEMARK_CONSOLE)
+  add_subdirectory(console)
+endif()
