@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include "app/cli/filters.h"
 #include "app/cli/listed.h"
 #include "engine/model/error.h"
+#include "engine/report/incident_summary.h"
 #include "engine/report/status_report.h"
 #include "engine/runtime/client.h"
 
@@ -54,9 +57,39 @@ void addStatus(Command program) {
                   {"status", "status --format json"});
   command.does([](const Invocation& invocation) {
     const Client client(invocation.store);
+    writeStatus(std::cout, invocation.format, client.status(), client.busiestKeys(kBusiestKeys));
+  });
+}
+
+struct AlertOptions {
+  bool onlyFiring = false;
+  bool summary = false;
+};
+
+void addAlerts(Command program) {
+  const Command command = program.add("alerts", "List the alerts that have fired, oldest first");
+  const auto options = std::make_shared<AlertOptions>();
+  command.flag("--firing", "Only those that have not cleared", options->onlyFiring);
+  command.flag("--summary", "A few lines on the present state, for a chat", options->summary);
+  command.takesStoreAndFormat();
+  command.explain("[alerts] in the pipeline sets the limits. The engine judges them as it runs.",
+                  {"alerts", "alerts --firing --format json", "alerts --summary"});
+  command.does([options](const Invocation& invocation) {
+    if (options->summary && invocation.format != Format::Table) {
+      throw UsageError("--summary is text for people. Programs can read `status --format json`.");
+    }
+    const Client client(invocation.store);
     const Status status = client.status();
-    writeStatus(std::cout, invocation.format, status, client.busiestKeys(kBusiestKeys),
-                std::chrono::floor<Duration>(std::chrono::system_clock::now()));
+    if (options->summary) {
+      std::cout << incidentSummary(status);
+      return;
+    }
+    listRows<Alert>(invocation, status.pipeline,
+                    options->onlyFiring ? "No alert is firing." : "No alert has fired.",
+                    [&](const auto& visit) {
+                      std::ranges::for_each(client.alerts({.onlyFiring = options->onlyFiring}),
+                                            visit);
+                    });
   });
 }
 
@@ -99,6 +132,7 @@ void addRevisions(Command program) {
 
 void addResultCommands(Command program) {
   addStatus(program);
+  addAlerts(program);
   addResults(program);
   addRevisions(program);
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/model/text.h"
+#include "engine/report/alert_wording.h"
 #include "engine/report/wording.h"
 
 namespace tidemark {
@@ -171,6 +172,14 @@ void Columns::put(const PaneBalance& row) {
     if (pipeline_.hasAmounts()) causes += fmt::format(" ({})", describeAmount(totals.sum));
   }
   prose("Difference", causes);
+}
+
+void Columns::put(const Alert& alert) {
+  figure("Id", std::to_string(alert.id));
+  text("Alert", nameOf(alert.kind));
+  time("Fired (UTC)", alert.fired.on(alert.kind));
+  text("Cleared", alert.cleared ? describeSecond(alert.cleared->on(alert.kind)) : "still firing");
+  prose("What", alertTitle(alert) + ". " + alertDetail(alert));
 }
 
 }  // namespace tidemark

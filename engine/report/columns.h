@@ -35,6 +35,7 @@ class Columns {
   void put(const AuditRecord& record);
   void put(const TracedCopy& copy);
   void put(const PaneBalance& row);
+  void put(const Alert& alert);
 
  private:
   void pane(const Pane& value);

@@ -5,147 +5,129 @@
 #include <algorithm>
 
 #include "engine/model/text.h"
+#include "engine/report/alert_wording.h"
+#include "engine/report/findings.h"
 #include "engine/report/wording.h"
 
 namespace tidemark {
 namespace {
 
-using Finding = std::optional<Diagnosis>;
-
-// Each method looks for one state of affairs.
 class Examination {
  public:
   Examination(const Status& status, const TimeZone& zone)
       : status_(status), health_(status.health), zone_(zone) {}
 
-  [[nodiscard]] Finding nothingRead() const {
-    if (health_.activity.fates.read() > 0) return {};
+  // What stops results comes first, then what makes them wrong, then what makes them stale, and
+  // chores last.
+  [[nodiscard]] Diagnosis conclude() const {
+    const bool stopped = status_.engine == EngineState::Stopped;
+    const bool empty = health_.activity.fates.read() == 0;
+    if (stopped && status_.run.failure.empty()) {
+      if (empty) return nothingRead();
+      if (status_.run.inputEnded) return afterInput();
+    }
+    if (Finding found = findEngineTrouble(status_, zone_)) return *found;
+    if (empty) return findBacklog(status_).value_or(nothingRead());
+    if (Finding found = allSilent()) return *found;
+    if (Finding found =
+            findRecentlyHeld(status_, zone_, {Reason::Invalid, Reason::Future, Reason::Conflict}))
+      return *found;
+    if (Finding found = findBacklog(status_)) return *found;
+    if (Finding found = behind()) return *found;
+    if (Finding found = findRecentlyHeld(status_, zone_, {Reason::TooLate})) return *found;
+    if (Finding found = findLostRecords(status_, zone_)) return *found;
+    if (Finding found = findMuchPending(status_)) return *found;
+    if (Finding found = alertFiring()) return *found;
+    return approvalsWaiting().value_or(healthy());
+  }
+
+ private:
+  [[nodiscard]] Diagnosis nothingRead() const {
     const std::string source = status_.run.source.empty() ? "input" : printable(status_.run.source);
-    return Diagnosis{Severity::Neutral, "Nothing has been read yet.",
-                     stopped() ? "The engine is not running, and the store holds no records."
-                               : fmt::format("The engine is waiting for {}.", source)};
+    return {Condition::NothingRead, Severity::Neutral, "Nothing has been read yet.",
+            status_.engine == EngineState::Stopped
+                ? "The engine is not running, and the store holds no records."
+                : fmt::format("The engine is waiting for {}.", source)};
   }
 
-  [[nodiscard]] Finding manyInvalid() const {
-    const double share = shareOf(pendingFor(status_, Reason::Invalid));
-    if (share <= kTroublingShare) return {};
-    const EntryGroup& largest =
-        *std::ranges::find(status_.pendingGroups, Reason::Invalid, &EntryGroup::reason);
-    return Diagnosis{
-        Severity::Bad, fmt::format("{} of the events are invalid.", describeRatio(share)),
-        fmt::format("In {}: {}. They stay out of the results until the pipeline can read them.",
-                    countOf(largest.totals.count, "record"), printable(largest.cause)),
-        Evidence::Quarantine};
-  }
-
-  [[nodiscard]] Finding clocksAhead() const {
-    const double share = shareOf(pendingFor(status_, Reason::Future));
-    if (share <= kTroublingShare) return {};
-    return Diagnosis{
-        Severity::Bad, "Producers' clocks are running ahead.",
-        fmt::format("{} of the events are dated more than {} after they arrived, and are held "
-                    "back. Check the producers' clocks, and fields.time_zone.",
-                    describeRatio(share), describeDuration(status_.pipeline.watermark.maxFuture)),
-        Evidence::Quarantine};
-  }
-
-  [[nodiscard]] Finding manyTooLate() const {
-    const double share =
-        shareOf(pendingFor(status_, Reason::TooLate) + pendingFor(status_, Reason::PastCutoff));
-    if (share <= kTroublingShare) return {};
-    return Diagnosis{
-        Severity::Warning,
-        fmt::format("{} of the events came too late to be counted.", describeRatio(share)),
-        fmt::format("Windows take late events for {}, and lateness is {}. Review them in "
-                    "quarantine, or allow more lateness.",
-                    describeDuration(status_.pipeline.lateness.allowed),
-                    describeLateness(health_.activity.lateness)),
-        Evidence::Quarantine};
-  }
-
-  [[nodiscard]] Finding manyConflicts() const {
-    const double share = shareOf(pendingFor(status_, Reason::Conflict));
-    if (share <= kTroublingShare) return {};
-    return Diagnosis{
-        Severity::Bad, fmt::format("{} of the events reuse another's id.", describeRatio(share)),
-        "They have another key or amount, so they are held back. Check that fields.id is unique.",
-        Evidence::Quarantine};
-  }
-
-  [[nodiscard]] Finding notRunning() const {
-    if (!stopped()) return {};
-    if (status_.run.inputEnded) return finished();
-    const std::string reached =
-        health_.watermark ? fmt::format("Results are complete up to {}. ", at(*health_.watermark))
-                          : "";
-    return Diagnosis{Severity::Warning, "The engine is not running.",
-                     fmt::format("{}{} still open; run the input again to go on.", reached,
-                                 countOf(health_.openWindows, "window is", "windows are")),
-                     Evidence::Windows};
+  [[nodiscard]] Diagnosis afterInput() const {
+    if (Finding found = findLostRecords(status_, zone_)) return *found;
+    if (Finding found = findMuchPending(status_)) return *found;
+    return {Condition::Finished, status_.pendingEntries() == 0 ? Severity::Good : Severity::Neutral,
+            status_.run.topic ? "The topic was read to its end, and its windows are closed."
+                              : "The replay has finished, and its windows are closed.",
+            fmt::format("{} read. {}",
+                        countOf(health_.activity.fates.read(), "record was", "records were"),
+                        describePending(status_)),
+            pendingEvidence()};
   }
 
   [[nodiscard]] Finding allSilent() const {
     if (status_.engine != EngineState::Quiet) return {};
     const std::optional<Time> last = status_.run.lastRecordAt;
     return Diagnosis{
-        Severity::Warning,
+        Condition::AllSilent, Severity::Warning,
         last ? fmt::format("Nothing has arrived since {}.", at(*last)) : "Nothing is arriving.",
-        fmt::format("The engine is running and its input is silent; {} still open.",
+        fmt::format("{}, so check the producers; {} still open.",
+                    status_.run.topic ? "Kafka answers and every partition is silent"
+                                      : "The engine is running and its input is silent",
                     countOf(health_.openWindows, "window is", "windows are")),
-        Evidence::Windows};
+        Evidence::Partition};
   }
 
   [[nodiscard]] Finding behind() const {
     const std::optional<Duration> lag = health_.watermarkLag();
     if (!lag || *lag <= lagLimit(status_.pipeline)) return {};
-    Diagnosis found{Severity::Warning,
-                    fmt::format("Results are {} behind.", describeDuration(*lag))};
+    const std::string headline = fmt::format("Results are {} behind.", describeDuration(*lag));
     const std::string waiting = countOf(health_.waitingWindows, "window is", "windows are");
-    if (const PartitionHealth* slow = straggler()) {
-      found.detail = fmt::format(
-          "Partition {} is still sending, but nothing newer than {}, so it holds the watermark; "
-          "{} waiting.",
-          printable(slow->name), at(slow->reached), waiting);
-      found.evidence = Evidence::Partition;
-      found.partition = slow->name;
-    } else {
-      found.detail = fmt::format(
-          "The watermark is at {}, as the input as a whole has brought nothing newer; {} waiting.",
-          at(*health_.watermark), waiting);
-      found.evidence = Evidence::Windows;
+    const PartitionHealth* slow = straggler();
+    if (slow == nullptr) {
+      return Diagnosis{
+          Condition::InputBehind, Severity::Warning, headline,
+          fmt::format("The watermark is at {}, as the input as a whole has brought nothing newer; "
+                      "{} waiting.",
+                      at(*health_.watermark), waiting),
+          Evidence::Windows};
     }
-    return found;
+    // With a long idle_timeout, a partition can hold the watermark without sending at all.
+    const bool sending = *health_.clock - slow->lastHeard < lagLimit(status_.pipeline) / 2;
+    return Diagnosis{
+        Condition::PartitionBehind,
+        Severity::Warning,
+        headline,
+        fmt::format("Partition {} {} nothing newer than {}, so it holds the watermark; "
+                    "{} waiting.",
+                    printable(slow->name), sending ? "is still sending, but" : "has sent",
+                    at(slow->reached), waiting),
+        Evidence::Partition,
+        slow->name};
+  }
+
+  [[nodiscard]] Finding alertFiring() const {
+    const auto alert = std::ranges::find(status_.alerts, false, &Alert::recovering);
+    if (alert == status_.alerts.end()) return {};
+    return Diagnosis{Condition::AlertFiring, Severity::Warning, alertTitle(*alert) + '.',
+                     fmt::format("{} {}", alertDetail(*alert), progress()), Evidence::Alerts};
   }
 
   [[nodiscard]] Finding approvalsWaiting() const {
     const Totals totals = pendingFor(status_, Reason::PastCutoff);
     if (totals.count == 0) return {};
-    return Diagnosis{Severity::Warning, "Changes past the cutoff are waiting for approval.",
+    return Diagnosis{Condition::ApprovalsWaiting, Severity::Warning,
+                     "Changes past the cutoff are waiting for approval.",
                      fmt::format("{} would change settled results. {}",
                                  describeEntries(totals, status_.pipeline), progress()),
                      Evidence::Approvals};
   }
 
   [[nodiscard]] Diagnosis healthy() const {
-    return {Severity::Good,
-            status_.engine == EngineState::Behind ? "Results are keeping up with the input."
-                                                  : "Results are up to date.",
-            fmt::format("{} {}", progress(), describePending()), pendingEvidence()};
+    const bool replaying = status_.engine == EngineState::Behind && !status_.run.topic;
+    return {Condition::Healthy, Severity::Good,
+            replaying ? "Results are keeping up with the input." : "Results are up to date.",
+            fmt::format("{} {}", progress(), describePending(status_)), pendingEvidence()};
   }
 
- private:
-  [[nodiscard]] bool stopped() const { return status_.engine == EngineState::Stopped; }
-
-  [[nodiscard]] double shareOf(Totals totals) const {
-    return ratioOf(totals.count, health_.activity.fates.events());
-  }
-
-  // With its date only if that is not the clock's.
-  [[nodiscard]] std::string at(Time time) const {
-    const bool sameDay =
-        health_.clock && zone_.format("%F", time) == zone_.format("%F", *health_.clock);
-    return zone_.format(sameDay ? "%H:%M %Z" : "%F %H:%M %Z", time);
-  }
+  [[nodiscard]] std::string at(Time time) const { return describeMinute(time, status_, zone_); }
 
   // The partition that holds the watermark, if another is keeping up.
   [[nodiscard]] const PartitionHealth* straggler() const {
@@ -163,32 +145,11 @@ class Examination {
     return fmt::format("The watermark is {} behind the clock.", describeDuration(*lag));
   }
 
-  [[nodiscard]] std::string describePending() const {
-    constexpr std::array<std::string_view, kNames<Reason>.size()> kPhrases{
-        "too late", "past the cutoff", "invalid", "from the future", "conflicting", "expired"};
-    std::vector<std::string> parts;
-    for (std::size_t reason = 0; reason < kPhrases.size(); ++reason) {
-      const std::int64_t count = pendingFor(status_, static_cast<Reason>(reason)).count;
-      if (count > 0) parts.push_back(fmt::format("{} {}", describeCount(count), kPhrases[reason]));
-    }
-    if (parts.empty()) return "Nothing is waiting for review.";
-    return fmt::format("Waiting for review: {}.", inWords(parts));
-  }
-
   [[nodiscard]] Evidence pendingEvidence() const {
     const std::int64_t pending = status_.pendingEntries();
     if (pending == 0) return Evidence::None;
     const bool onlyProposals = pending == pendingFor(status_, Reason::PastCutoff).count;
     return onlyProposals ? Evidence::Approvals : Evidence::Quarantine;
-  }
-
-  [[nodiscard]] Diagnosis finished() const {
-    return {status_.pendingEntries() == 0 ? Severity::Good : Severity::Neutral,
-            "The replay has finished, and its windows are closed.",
-            fmt::format("{} read. {}",
-                        countOf(health_.activity.fates.read(), "record was", "records were"),
-                        describePending()),
-            pendingEvidence()};
   }
 
   const Status& status_;
@@ -199,21 +160,12 @@ class Examination {
 }  // namespace
 
 Duration lagLimit(const Pipeline& pipeline) {
-  // A healthy watermark trails by out_of_orderness, and more while a partition is turning idle.
-  const Duration usual = pipeline.watermark.outOfOrderness + pipeline.watermark.idleTimeout;
-  return std::max<Duration>(std::chrono::minutes(5), 2 * usual);
+  constexpr AlertKind kKind = AlertKind::WatermarkLag;
+  return Duration(limitOf(kKind, pipeline).value_or(defaultLimit(kKind, pipeline)));
 }
 
 Diagnosis diagnose(const Status& status, const TimeZone& zone) {
-  const Examination examination(status, zone);
-  // Wrong results come before stale ones, and those before chores.
-  for (const auto check :
-       {&Examination::nothingRead, &Examination::manyInvalid, &Examination::clocksAhead,
-        &Examination::manyConflicts, &Examination::manyTooLate, &Examination::notRunning,
-        &Examination::allSilent, &Examination::behind, &Examination::approvalsWaiting}) {
-    if (Finding found = (examination.*check)()) return *found;
-  }
-  return examination.healthy();
+  return Examination(status, zone).conclude();
 }
 
 }  // namespace tidemark

@@ -8,22 +8,63 @@
 
 namespace tidemark {
 
-// A watermark that lags by more than this is worth a look.
+// A watermark that lags by more than this is worth a look, even with its alert off.
 [[nodiscard]] Duration lagLimit(const Pipeline& pipeline);
+// A consumer lag that is more than the time between two fetches.
+inline constexpr Duration kNoticeableLag = std::chrono::seconds(15);
 
 enum class Severity : std::uint8_t { Good, Neutral, Warning, Bad };
 template <>
 inline constexpr auto kNames<Severity> = std::array{"good", "neutral", "warning", "bad"};
 
+enum class Condition : std::uint8_t {
+  Healthy,
+  NothingRead,
+  Finished,
+  NotRunning,
+  Suspended,
+  BrokerUnreachable,
+  OutputFailing,
+  PartitionBlocked,
+  Backlog,
+  AllSilent,
+  PartitionBehind,
+  InputBehind,
+  InvalidInput,
+  ClocksAhead,
+  IdsReused,
+  TooLate,
+  RecordsLost,
+  AlertFiring,
+  ApprovalsWaiting,
+};
+template <>
+inline constexpr auto kNames<Condition> =
+    std::array{"healthy",       "nothing_read",       "finished",         "not_running",
+               "suspended",     "broker_unreachable", "output_failing",   "partition_blocked",
+               "backlog",       "all_silent",         "partition_behind", "input_behind",
+               "invalid_input", "clocks_ahead",       "ids_reused",       "too_late",
+               "records_lost",  "alert_firing",       "approvals_waiting"};
+
 // Where an operator should look next.
-enum class Evidence : std::uint8_t { None, Partition, Quarantine, Approvals, Windows };
+enum class Evidence : std::uint8_t {
+  None,
+  Partition,
+  Quarantine,
+  Approvals,
+  Windows,
+  Engine,
+  Alerts
+};
 
 struct Diagnosis {
+  Condition condition = Condition::Healthy;
   Severity severity = Severity::Neutral;
   std::string headline;  // Results are 47 min behind.
   std::string detail;
   Evidence evidence = Evidence::None;
-  std::string partition;  // with Evidence::Partition
+  std::string partition;              // with Evidence::Partition; empty: all of them
+  std::optional<EntryGroup> entries;  // with Evidence::Quarantine, if one group is to blame
 };
 
 // The state of a pipeline in plain words, with times in `zone`.

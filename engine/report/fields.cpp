@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "engine/model/text.h"
+#include "engine/report/alert_wording.h"
 
 namespace tidemark {
 namespace {
@@ -221,6 +222,27 @@ void Fields::put(const PaneBalance& row) {
   for (std::size_t share = 0; share < row.balance.shares.size(); ++share) {
     totals(kNames<Share>[share], row.balance.shares[share]);
   }
+}
+
+void Fields::put(const Alert& alert) {
+  constexpr std::array kUnits{"ms", "ratio", "bytes", "count"};
+  const AlertUnit unit = unitOf(alert.kind);
+  const auto value = [&](std::string_view name, std::int64_t whole) {
+    if (unit != AlertUnit::PartsPerMillion) return number(name, whole);
+    ratio(name, static_cast<double>(whole) / kPartsPerMillion);
+  };
+  number("id", alert.id);
+  text("alert", nameOf(alert.kind));
+  text("state", alert.firing() ? "firing" : "cleared");
+  time("fired_at", alert.fired.wall);
+  time("fired_clock", alert.fired.clock);
+  time("cleared_at", mapped(alert.cleared, &Moment::wall));
+  time("cleared_clock", alert.cleared ? alert.cleared->clock : std::nullopt);
+  value("limit", alert.limit);
+  value("worst", alert.worst);
+  text("unit", kUnits.at(static_cast<std::size_t>(unit)));
+  text("summary", alertTitle(alert));
+  text("detail", alertDetail(alert));
 }
 
 }  // namespace tidemark

@@ -52,6 +52,7 @@ class Fields {
   void put(const AuditRecord& record);
   void put(const TracedCopy& copy);
   void put(const PaneBalance& row);
+  void put(const Alert& alert);
 
  private:
   void cell(std::string_view name, ValueKind kind, const std::optional<std::string>& value);

@@ -43,5 +43,6 @@ template class Listing<PaneChange>;
 template class Listing<AuditRecord>;
 template class Listing<TracedCopy>;
 template class Listing<PaneBalance>;
+template class Listing<Alert>;
 
 }  // namespace tidemark

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "engine/model/alert.h"
 #include "engine/model/explanation.h"
 #include "engine/model/pipeline.h"
 
@@ -17,7 +18,7 @@ inline constexpr auto kNames<Format> = std::array{"table", "csv", "json"};
 class RowWriter;
 
 // Writes rows as the CLI lists them and the console exports them. Row is one of Result, Revision,
-// Entry, EntryGroup, Proposal, PaneChange, AuditRecord, TracedCopy and PaneBalance.
+// Entry, EntryGroup, Proposal, PaneChange, AuditRecord, TracedCopy, PaneBalance and Alert.
 template <class Row>
 class Listing {
  public:

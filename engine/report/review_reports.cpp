@@ -175,6 +175,7 @@ void writeReconciliation(ReportOutput out, const Reconciliation& reconciliation)
     return;
   }
   writeBalance(out, reconciliation.total);
+  if (reconciliation.totalRepeatsEvents) out.stream << kRepeatsEvents << '\n';
   std::vector<std::string> leftOut;
   if (reconciliation.copies > 0) {
     leftOut.push_back(countOf(reconciliation.copies, "entry", "entries") + " with a known id");

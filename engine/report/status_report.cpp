@@ -6,8 +6,10 @@
 #include <ostream>
 
 #include "engine/model/text.h"
+#include "engine/report/alert_wording.h"
 #include "engine/report/columns.h"
 #include "engine/report/diagnosis.h"
+#include "engine/report/engine_wording.h"
 #include "engine/report/fields.h"
 #include "engine/report/wording.h"
 
@@ -18,8 +20,8 @@ constexpr std::size_t kPartitionsShown = 16;
 
 class StatusReport {
  public:
-  StatusReport(const Status& status, const std::vector<KeyLoad>& busiestKeys, Time now)
-      : status_(status), health_(status.health), busiestKeys_(busiestKeys), now_(now) {}
+  StatusReport(const Status& status, const std::vector<KeyLoad>& busiestKeys)
+      : status_(status), health_(status.health), busiestKeys_(busiestKeys) {}
 
   void putFields(RowWriter& writer) const {
     Fields fields(writer, status_.pipeline);
@@ -27,12 +29,18 @@ class StatusReport {
     putActivity(fields);
     putLevels(fields);
     fields.object("engine", [&] { putEngine(fields); });
+    if (const auto& topic = status_.run.topic)
+      fields.object("topic", [&] { putTopic(fields, *topic); });
+    if (const SinkReport* sink = activeSink(status_))
+      fields.object("sink", [&] { putSink(fields, *sink); });
     fields.object("diagnosis", [&] {
       const Diagnosis diagnosis = diagnose(status_);
+      fields.text("condition", nameOf(diagnosis.condition));
       fields.text("severity", nameOf(diagnosis.severity));
       fields.text("headline", diagnosis.headline);
       fields.text("detail", diagnosis.detail);
     });
+    fields.list("alerts", status_.alerts, [&](const Alert& alert) { fields.put(alert); });
     fields.list("partitions", health_.partitions,
                 [&](const PartitionHealth& partition) { putPartition(fields, partition); });
     fields.list("busiest_keys", busiestKeys_, [&](const KeyLoad& load) {
@@ -47,6 +55,9 @@ class StatusReport {
   void write(std::ostream& out) const {
     const Diagnosis diagnosis = diagnose(status_);
     out << diagnosis.headline << '\n' << diagnosis.detail << "\n\n";
+    for (const Alert& alert : status_.alerts)
+      out << "Alert: " << describeAlert(alert, status_) << '\n';
+    if (!status_.alerts.empty()) out << '\n';
     writeFacts(out, facts());
     writePartitions(out);
     if (busiestKeys_.empty() || status_.pipeline.fields.keys.empty()) return;
@@ -68,7 +79,7 @@ class StatusReport {
   }
 
   [[nodiscard]] Duration commitAge() const {
-    return std::max(now_ - status_.run.lastCommitAt, Duration());
+    return std::max(status_.readAt - status_.run.lastCommitAt, Duration());
   }
 
   void putActivity(Fields& fields) const {
@@ -124,6 +135,50 @@ class StatusReport {
     fields.time("last_commit_at", run.lastCommitAt);
     fields.millis("last_commit_age_ms", commitAge());
     fields.millis("last_commit_duration_ms", run.lastCommitTook);
+    fields.text("failure", unlessEmpty(run.failure));
+  }
+
+  static std::optional<std::string_view> unlessEmpty(std::string_view text) {
+    return text.empty() ? std::nullopt : std::optional(text);
+  }
+
+  void putTopic(Fields& fields, const TopicReport& topic) const {
+    fields.text("name", topic.topic);
+    fields.text("brokers", topic.brokers);
+    fields.text("group", unlessEmpty(topic.group));
+    fields.text("connection",
+                status_.engine == EngineState::Stopped ? "closed" : nameOf(topic.connection));
+    fields.time("connection_since", topic.since);
+    fields.text("problem", unlessEmpty(topic.problem));
+    fields.number("lag_records", topic.lagRecords());
+    fields.millis("lag_age_ms", topic.lagAge());
+    fields.millis("drains_in_ms", status_.run.drainsIn);
+    fields.flag("blocked", topic.blocked());
+    fields.list("partitions", topic.partitions, [&](const PartitionLag& lag) {
+      fields.number("partition", lag.partition);
+      fields.number("next_offset", lag.next);
+      fields.number("end_offset", lag.end);
+      fields.number("lag_records", lag.records());
+      fields.millis("lag_age_ms", lag.age);
+      fields.flag("blocked", lag.blocked);
+    });
+    fields.list("lost", topic.lost, [&](const LostRange& lost) {
+      fields.number("partition", lost.partition);
+      fields.number("first_offset", lost.from);
+      fields.number("last_offset", lost.to - 1);
+      fields.time("noticed_at", lost.noticedAt);
+    });
+  }
+
+  static void putSink(Fields& fields, const SinkReport& sink) {
+    fields.text("brokers", sink.brokers);
+    fields.flag("failing", sink.downSince.has_value());
+    fields.time("failing_since", sink.downSince);
+    fields.text("problem", unlessEmpty(sink.problem));
+    fields.text("topic", unlessEmpty(sink.revisions.name));
+    fields.number("revisions_waiting", sink.revisions.waiting);
+    fields.text("dead_letter_topic", unlessEmpty(sink.deadLetters.name));
+    fields.number("dead_letters_waiting", sink.deadLetters.waiting);
   }
 
   void putPartition(Fields& fields, const PartitionHealth& partition) const {
@@ -136,15 +191,6 @@ class StatusReport {
     fields.flag("holds_watermark", partition.holdsWatermark);
   }
 
-  [[nodiscard]] std::string describeEngine() const {
-    const RunReport& run = status_.run;
-    std::string text(nameOf(status_.engine));
-    if (run.source.empty()) return text;
-    if (run.inputEnded) return fmt::format("{}, at the end of {}", text, run.source);
-    if (!run.progress) return fmt::format("{}, on {}", text, run.source);
-    return fmt::format("{}, {:.0f}% through {}", text, *run.progress * 100, run.source);
-  }
-
   [[nodiscard]] std::string describeBacklog() const {
     const std::optional<Duration> age = ageOf(health_.backlog.oldestArrival);
     if (health_.backlog.totals.count == 0) return "none";
@@ -152,27 +198,22 @@ class StatusReport {
            (age ? fmt::format(", the oldest for {}", describeDuration(*age)) : "");
   }
 
-  static std::string describeDelays(const Delays& delays, std::string_view after) {
-    if (delays.count == 0) return {};
-    return fmt::format("{} after {} on average, {} at most", describeDuration(delays.mean()), after,
-                       describeDuration(delays.longest));
-  }
-
   [[nodiscard]] std::vector<Fact> facts() const {
     const Activity& activity = health_.activity;
     const std::optional<Duration> lag = health_.watermarkLag();
-    std::vector<Fact> all = factsOf(activity.fates);
+    std::vector<Fact> all{{"Pipeline", status_.pipeline.name},
+                          {"Window", describeWindows(status_.pipeline.window)}};
+    std::ranges::copy(engineFacts(status_), std::back_inserter(all));
     all.insert(
-        all.begin(),
-        {{"Pipeline", fmt::format("{}, in windows of {}", status_.pipeline.name,
-                                  describeWindows(status_.pipeline.window))},
-         {"Engine", describeEngine()},
-         {"Last commit", fmt::format("{} ago, in {}", describeDuration(commitAge()),
+        all.end(),
+        {{"Last commit", fmt::format("{} ago, in {}", describeDuration(commitAge()),
                                      describeDuration(status_.run.lastCommitTook))},
          {"Clock", health_.clock ? describeSecond(*health_.clock) + " UTC" : "none yet"},
          {"Watermark", lag ? fmt::format("{} UTC, {} behind", describeSecond(*health_.watermark),
                                          describeDuration(*lag))
                            : "none yet"}});
+    std::ranges::copy(factsOf(activity.fates), std::back_inserter(all));
+    std::ranges::copy(freshnessFacts(activity), std::back_inserter(all));
     all.insert(all.end(),
                {{"Lateness", describeLateness(activity.lateness)},
                 {"Ratios", fmt::format("correction {}, drop {}, duplicate {}",
@@ -184,8 +225,6 @@ class StatusReport {
                                         describeCount(health_.openWindows),
                                         describeCount(health_.waitingWindows),
                                         countOf(health_.revisions, "revision"))},
-                {"First revision", describeDelays(activity.toFirstRevision, "the first event")},
-                {"Final revision", describeDelays(activity.toFinal, "the window's end")},
                 {"Size",
                  fmt::format("{} of state in memory, {} on disk", describeBytes(health_.stateBytes),
                              describeBytes(status_.storeBytes))}});
@@ -194,6 +233,8 @@ class StatusReport {
 
   // Some partition is always the slowest, which is news only if it is far behind.
   [[nodiscard]] std::string_view describeState(const PartitionHealth& partition) const {
+    const PartitionLag* lag = consumerLagOf(status_, partition.name);
+    if (lag != nullptr && lag->blocked) return "blocked";
     if (partition.idle) return "idle";
     if (ageOf(watermarkOf(partition)) <= lagLimit(status_.pipeline)) return "keeping up";
     return partition.holdsWatermark ? "holds the watermark" : "behind";
@@ -219,20 +260,22 @@ class StatusReport {
       columns.figure("Lag", describeDuration(ageOf(watermarkOf(each)).value_or(Duration())));
       columns.figure("Silent for", describeDuration(ageOf(each.lastHeard).value_or(Duration())));
       columns.count("Records", each.records);
+      if (!status_.run.topic) return;
+      const PartitionLag* lag = consumerLagOf(status_, each.name);
+      columns.figure("Unread", lag != nullptr ? describeCount(lag->records()) : "");
     });
   }
 
   const Status& status_;
   const Health& health_;
   const std::vector<KeyLoad>& busiestKeys_;
-  Time now_;
 };
 
 }  // namespace
 
 void writeStatus(std::ostream& out, Format format, const Status& status,
-                 const std::vector<KeyLoad>& busiestKeys, Time now) {
-  const StatusReport report(status, busiestKeys, now);
+                 const std::vector<KeyLoad>& busiestKeys) {
+  const StatusReport report(status, busiestKeys);
   if (format == Format::Table) {
     report.write(out);
   } else {

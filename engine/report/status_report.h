@@ -8,8 +8,8 @@
 
 namespace tidemark {
 
-// Every health figure. `now` is the wall clock, for the age of the last commit.
+// Every health figure.
 void writeStatus(std::ostream& out, Format format, const Status& status,
-                 const std::vector<KeyLoad>& busiestKeys, Time now);
+                 const std::vector<KeyLoad>& busiestKeys);
 
 }  // namespace tidemark

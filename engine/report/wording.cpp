@@ -58,6 +58,30 @@ std::string inWords(const std::vector<std::string>& items) {
   return text;
 }
 
+std::string describeMinute(Time time, const Status& status, const TimeZone& zone) {
+  const std::optional<Time> clock = status.health.clock;
+  const bool sameDay = clock && zone.format("%F", time) == zone.format("%F", *clock);
+  return zone.format(sameDay ? "%H:%M %Z" : "%F %H:%M %Z", time);
+}
+
+std::string describePending(const Status& status) {
+  constexpr std::array<std::string_view, kNames<Reason>.size()> kPhrases{
+      "too late", "past the cutoff", "invalid", "from the future", "conflicting", "expired"};
+  std::vector<std::string> parts;
+  for (std::size_t reason = 0; reason < kPhrases.size(); ++reason) {
+    const std::int64_t count = pendingFor(status, static_cast<Reason>(reason)).count;
+    if (count > 0) parts.push_back(fmt::format("{} {}", describeCount(count), kPhrases[reason]));
+  }
+  if (parts.empty()) return "Nothing is waiting for review.";
+  return fmt::format("Waiting for review: {}.", inWords(parts));
+}
+
+std::string asSentence(std::string_view message) {
+  constexpr std::size_t kLongest = 400;
+  const std::string text = printable(trimmed(message), kLongest);
+  return text.empty() || text.ends_with('.') ? text : text + '.';
+}
+
 Totals pendingFor(const Status& status, Reason reason) {
   Totals totals;
   for (const EntryGroup& group : status.pendingGroups) {

@@ -14,6 +14,9 @@ namespace tidemark {
 // Past this share of the records, quarantine points at a setting and not at a few stragglers.
 inline constexpr double kTroublingShare = 0.2;
 
+inline constexpr const char* kRepeatsEvents =
+    "Windows overlap, so these sums hold each event once for each of its windows.";
+
 [[nodiscard]] std::string describeSecond(Time time);       // 2026-03-02 10:00:00
 [[nodiscard]] std::string describeRange(TimeRange range);  // 2026-03-02 10:00–10:05
 // p50 1.2 s, p95 28 s, p99 47 min
@@ -24,6 +27,13 @@ inline constexpr double kTroublingShare = 0.2;
 [[nodiscard]] std::string describeWindows(const WindowSettings& window);
 // "a, b and c"
 [[nodiscard]] std::string inWords(const std::vector<std::string>& items);
+
+// "02:13 UTC", with its date only if that is not the clock's.
+[[nodiscard]] std::string describeMinute(Time time, const Status& status, const TimeZone& zone);
+// "Waiting for review: 3 too late and 1 invalid."
+[[nodiscard]] std::string describePending(const Status& status);
+// Someone else's message as a sentence: printable, and with its full stop.
+[[nodiscard]] std::string asSentence(std::string_view message);
 
 [[nodiscard]] Totals pendingFor(const Status& status, Reason reason);
 

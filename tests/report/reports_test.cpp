@@ -18,7 +18,7 @@ using testing::Not;
 
 std::string statusAs(Format format, const Status& status) {
   std::ostringstream out;
-  writeStatus(out, format, status, {{makeKey({"acme", "eu"}), totalsOf(9, "1")}}, Time());
+  writeStatus(out, format, status, {{makeKey({"acme", "eu"}), totalsOf(9, "1")}});
   return out.str();
 }
 

@@ -34,6 +34,21 @@ TEST_F(ReviewPages, EntriesAreFilteredSortedAndExported) {
   EXPECT_TRUE(says("\n0 matches"));
 }
 
+TEST_F(ReviewPages, CheckBoxesChooseEntriesByMouseAlone) {
+  receiveOutage();
+  click("Quarantine");
+  clickRow("Entries", 0);
+  QTableView* entries = table("Entries");
+  for (const int row : {1, 3, 0}) {
+    QTest::mouseClick(entries->viewport(), Qt::LeftButton, {},
+                      {22, entries->rowViewportPosition(row) + 10});
+  }
+  EXPECT_TRUE(says("2 of 55 selected"));
+  EXPECT_TRUE(entries->selectionModel()->isRowSelected(3));
+  click("Check every row");
+  EXPECT_TRUE(says("All 55 matches selected"));
+}
+
 TEST_F(ReviewPages, OnlyTheSelectedEntriesAreRejected) {
   receiveOutage();
   click("Quarantine");

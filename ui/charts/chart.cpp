@@ -25,6 +25,16 @@ bool writeWhole(const QString& path, const QByteArray& bytes) {
   return true;
 }
 
+void paintSwatch(QPainter& painter, QPoint at, const Chart::LegendItem& item) {
+  if (item.stroke == Stroke::Line) {
+    painter.fillRect(at.x(), at.y(), kGap, 3, inkOf(item.tone));
+  } else if (item.stroke == Stroke::Dashes) {
+    for (const int x : {0, 5}) painter.fillRect(at.x() + x, at.y(), 3, 2, inkOf(item.tone));
+  } else {
+    painter.fillRect(at.x(), at.y() - 4, kGap + 1, 10, brushOfBars(item.stroke, item.tone));
+  }
+}
+
 // Shortens the longest names, so that every value is in sight.
 std::vector<Chart::LegendItem> fitted(std::vector<Chart::LegendItem> items, int room) {
   const auto overflows = [&] {
@@ -48,7 +58,8 @@ std::vector<Chart::LegendItem> fitted(std::vector<Chart::LegendItem> items, int 
 }  // namespace
 
 Chart::Chart(Session& session, ChartCursor& cursor)
-    : cursor_(cursor),
+    : session_(session),
+      cursor_(cursor),
       plot_(new Plot(session, cursor)),
       more_(iconButton("more", "Chart actions")) {
   more_->setMenu(menu_);
@@ -85,6 +96,42 @@ void Chart::setExplanation(const QString& text) {
   plot_->setAccessibleDescription(text);
 }
 
+void Chart::addControl(QWidget* control) {
+  header()->insertWidget(header()->indexOf(more_), control);
+}
+
+void Chart::addOpener(const QString& text, const std::function<void(TimeRange)>& open) {
+  if (!openOnEnter_) openOnEnter_ = open;
+  menu_->addSeparator();
+  // The cursor is gone by the time that an action is chosen.
+  const auto step = std::make_shared<std::optional<TimeRange>>();
+  QAction* here = menu_->addAction({}, this, [open, step] { open(step->value_or(TimeRange())); });
+  menu_->addAction(text + " in this range", this,
+                   [this, open] { open(data().empty() ? TimeRange() : data().range); });
+  connect(menu_, &QMenu::aboutToShow, here, [this, here, step, text] {
+    *step = stepUnderCursor();
+    here->setVisible(step->has_value());
+    if (*step) here->setText(text + " at " + session_.span(**step));
+  });
+}
+
+std::optional<TimeRange> Chart::stepUnderCursor() const {
+  const std::optional<Time> time = cursor_.time();
+  if (!time) return std::nullopt;
+  for (const ChartSeries& series : data().series) {
+    if (const ChartPoint* point = data().pointNear(series, *time)) {
+      return TimeRange{point->from, point->to.value_or(point->from + data().step)};
+    }
+  }
+  return std::nullopt;
+}
+
+void Chart::keyPressEvent(QKeyEvent* event) {
+  const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+  if (!enter || !openOnEnter_ || data().empty()) return Card::keyPressEvent(event);
+  openOnEnter_(stepUnderCursor().value_or(data().range));
+}
+
 std::vector<Chart::LegendItem> Chart::legend() const {
   const ChartData& shown = data();
   const std::optional<Time> time = cursor_.time();
@@ -92,8 +139,9 @@ std::vector<Chart::LegendItem> Chart::legend() const {
   for (const ChartSeries& series : shown.series) {
     const ChartPoint* point = series.points.empty() ? nullptr : &series.points.back();
     if (time) point = shown.pointNear(series, *time);
-    items.push_back({series.name, point != nullptr ? describeValue(point->value, shown.unit) : "–",
-                     series.tone});
+    QString value = point != nullptr ? shown.describe(*point) : "–";
+    if (!time && !series.summary.isEmpty()) value = series.summary;
+    items.push_back({series.name, value, series.tone, series.stroke});
   }
   return items;
 }
@@ -107,16 +155,24 @@ void Chart::paintEvent(QPaintEvent* event) {
     rest.setLeft(rest.left() + widthOf(cell) + after);
   };
   for (const LegendItem& item : fitted(legend(), rest.width())) {
-    painter.fillRect(rest.left(), rest.center().y(), kGap, 3, inkOf(item.tone));
+    paintSwatch(painter, {rest.left(), rest.center().y()}, item);
     rest.setLeft(rest.left() + kSwatchRoom);
     put({item.name, Tone::Muted}, 4);
     put({.text = item.value, .strong = true}, kGap);
+  }
+  for (const Threshold& threshold : data().thresholds) {
+    const Cell name{threshold.label, Tone::Muted};
+    if (data().series.size() == 1 || kSwatchRoom + widthOf(name) > rest.width()) break;
+    paintSwatch(painter, {rest.left(), rest.center().y()}, {.tone = threshold.tone, .stroke = Stroke::Dashes});
+    rest.setLeft(rest.left() + kSwatchRoom);
+    put(name, kGap);
   }
   if (data().marks.empty()) return;
   const Time time = cursor_.time().value_or(data().range.to);
   const auto nearest = std::ranges::min_element(
       data().marks, {}, [time](const ChartMark& mark) { return abs(mark.at - time); });
-  put({nearest->label, Tone::Muted, Shape::Diamond}, 0);
+  const Cell key{nearest->label, Tone::Muted, Shape::Diamond};
+  if (widthOf(key) <= rest.width()) put(key, 0);
 }
 
 void Chart::contextMenuEvent(QContextMenuEvent* event) {

@@ -14,7 +14,7 @@ class Plot;
 
 // A card with a chart over time. Its legend reads the values under the cursor, or else the latest.
 // Dragging zooms the session's time range and a double click goes back; with the keyboard, the
-// arrows move the cursor and + and - zoom.
+// arrows move the cursor, + and - zoom, and Enter opens what is under the cursor.
 class Chart : public Card {
   Q_OBJECT
 
@@ -28,11 +28,17 @@ class Chart : public Card {
   // A sentence or two on what it measures, for a tooltip.
   void setExplanation(const QString& text);
   [[nodiscard]] QMenu* menu() const { return menu_; }
+  // Adds "`text` at 10:32" for the step under the cursor and "`text` in this range" to the menu.
+  // Enter does the first that was added.
+  void addOpener(const QString& text, const std::function<void(TimeRange)>& open);
+  // Goes to the right of the header, before the menu's button.
+  void addControl(QWidget* control);
 
   struct LegendItem {
     QString name;
     QString value;
     Tone tone;
+    Stroke stroke = Stroke::Line;
   };
   [[nodiscard]] std::vector<LegendItem> legend() const;
 
@@ -45,14 +51,18 @@ class Chart : public Card {
  protected:
   void paintEvent(QPaintEvent* event) override;
   void contextMenuEvent(QContextMenuEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
 
  private:
   void askToSave(const QString& suffix);
+  [[nodiscard]] std::optional<TimeRange> stepUnderCursor() const;
 
+  const Session& session_;
   ChartCursor& cursor_;
   Plot* plot_;
   QMenu* menu_ = new QMenu(this);
   QPushButton* more_;
+  std::function<void(TimeRange)> openOnEnter_;
   Query saving_;
 };
 

@@ -1,5 +1,6 @@
 #include "ui/charts/plot.h"
 
+#include <QToolTip>
 #include <QtEvents>
 #include <algorithm>
 
@@ -53,9 +54,10 @@ void Plot::setPlaceholder(const QString& text) {
 void Plot::layOut() {
   std::vector<double> values;
   for (const ChartSeries& series : data_.series) {
-    for (const ChartPoint& point : series.points) values.push_back(point.value);
+    for (const ChartPoint& point : series.points)
+      values.push_back(data_.extentOf(series, point).second);
   }
-  if (data_.threshold) values.push_back(data_.threshold->value);
+  for (const Threshold& threshold : data_.thresholds) values.push_back(threshold.value);
   const int room = data_.scale == Scale::Linear ? kRoomForValueTick : kRoomForDecade;
   const int mostTicks = static_cast<int>(area().height()) / room + 1;
   axis_ = ValueAxis(values, data_.unit, data_.scale, mostTicks);
@@ -103,11 +105,13 @@ void Plot::drawBackground(QPainter* painter, const QRectF& exposed) {
     painter->drawText(rect().adjusted(0, 0, 0, -kPadding), Qt::AlignCenter, placeholder_);
     return;
   }
+  paintBands(*painter);
   const QRect plot = area().toRect();
   for (const Tick& tick : axis_.ticks()) {
     const int y = qRound(area().bottom() - tick.place * area().height());
-    painter->fillRect(plot.left(), y, plot.width(), 1,
-                      colorOf(tick.place == 0 ? Surface::ControlLine : Surface::Line));
+    painter->fillRect(
+        plot.left(), y, plot.width(), 1,
+        colorOf(tick.place == axis_.placeOf(0) ? Surface::ControlLine : Surface::Line));
     paintCell(*painter, {0, y - kGap, plot.left() - kGap, 2 * kGap}, {tick.label, Tone::Muted},
               Qt::AlignRight);
   }
@@ -134,17 +138,30 @@ void Plot::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
     const QPointF offset(dot.place.x() * area().width(), -dot.place.y() * area().height());
     paintShape(*painter, area().bottomLeft() + offset, ui::Shape::Dot, dot.tone, 3.5);
   }
-  paintThreshold(*painter);
+  for (const Threshold& threshold : data_.thresholds) paintThreshold(*painter, threshold);
   paintMarks(*painter);
   paintCursor(*painter);
 }
 
-void Plot::paintThreshold(QPainter& painter) const {
-  if (!data_.threshold) return;
-  const qreal y = qRound(yOf(data_.threshold->value)) + 0.5;
-  painter.setPen(QPen(inkOf(Tone::Warning), 1, Qt::DashLine));
+void Plot::paintBands(QPainter& painter) const {
+  for (const ChartBand& band : data_.bands) {
+    const qreal left = std::max(xOf(band.span.from), area().left());
+    const qreal right = std::min(xOf(band.span.to), area().right());
+    QRectF place(left, area().top(), std::max(right - left, 2.0), area().height());
+    painter.fillRect(place, washOf(Tone::Warning, 0.09F));
+    place.setHeight(2);
+    painter.fillRect(place, inkOf(Tone::Warning));
+    paintShape(painter, place.topLeft(), ui::Shape::Triangle, Tone::Warning, 7);
+  }
+}
+
+void Plot::paintThreshold(QPainter& painter, const Threshold& threshold) const {
+  const qreal y = qRound(yOf(threshold.value)) + 0.5;
+  painter.setPen(QPen(inkOf(threshold.tone), 1, Qt::DashLine));
   painter.drawLine(QLineF(area().left(), y, area().right(), y));
-  const Cell label{data_.threshold->label, Tone::Warning};
+  // Among several series a label would hide some, so it is left to the legend and the tooltip.
+  if (data_.series.size() > 1) return;
+  const Cell label{threshold.label, threshold.tone};
   const int top = qRound(y) + (y - area().top() > kPadding ? -kPadding - 1 : 1);
   const QRect place(qRound(area().left()) + 4, top, widthOf(label), kPadding);
   QColor veil = colorOf(Surface::Card);
@@ -178,7 +195,8 @@ void Plot::paintCursor(QPainter& painter) const {
   }
   paintUpright(painter, xOf(time), area(), washOf(Tone::Text, 0.7F));
   for (const ChartSeries& series : data_.series) {
-    if (const ChartPoint* point = data_.pointNear(series, time)) {
+    if (const ChartPoint* point = data_.pointNear(series, time);
+        point != nullptr && !series.isBars()) {
       paintShape(painter, {xOf(data_.middleOf(*point)), yOf(point->value)}, ui::Shape::Dot,
                  series.tone, 6);
     }
@@ -187,6 +205,31 @@ void Plot::paintCursor(QPainter& painter) const {
   paintBox(painter, cursorTag(), tag, tag, 3);
   paintCell(painter, cursorTag().adjusted(kGap / 2, 0, 0, 0),
             {.text = cursorText(), .strong = true});
+}
+
+QString Plot::notesAt(QPoint place) const {
+  const qreal x = place.x();
+  constexpr int kMostNotes = 6;
+  constexpr qreal kReach = 6;
+  QStringList notes;
+  for (const ChartBand& band : data_.bands) {
+    if (x >= xOf(band.span.from) - kReach && x <= xOf(band.span.to) + kReach) notes << band.label;
+  }
+  for (const ChartMark& mark : data_.marks) {
+    if (std::abs(xOf(mark.at) - x) <= kReach)
+      notes << mark.label + ", at " + session_.minute(mark.at);
+  }
+  for (const Threshold& threshold : data_.thresholds) {
+    if (std::abs(yOf(threshold.value) - place.y()) <= kReach) notes << threshold.label;
+  }
+  return notes.mid(0, kMostNotes).join('\n');
+}
+
+bool Plot::viewportEvent(QEvent* event) {
+  if (event->type() != QEvent::ToolTip) return QChartView::viewportEvent(event);
+  const auto* help = static_cast<QHelpEvent*>(event);
+  QToolTip::showText(help->globalPos(), plainTooltip(notesAt(help->pos())), this);
+  return true;
 }
 
 void Plot::resizeEvent(QResizeEvent* event) {

@@ -25,6 +25,7 @@ class Plot : public QChartView {
  protected:
   void drawBackground(QPainter* painter, const QRectF& exposed) override;
   void drawForeground(QPainter* painter, const QRectF& exposed) override;
+  bool viewportEvent(QEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
@@ -42,11 +43,14 @@ class Plot : public QChartView {
   [[nodiscard]] Time timeAt(qreal x) const;
   [[nodiscard]] QString cursorText() const;
   [[nodiscard]] QRect cursorTag() const;
+  // The actions, alerts and limits that are marked there, a line each.
+  [[nodiscard]] QString notesAt(QPoint place) const;
 
   void layOut();
   void zoom(Time from, Time to);
   void paintTimeAxis(QPainter& painter) const;
-  void paintThreshold(QPainter& painter) const;
+  void paintBands(QPainter& painter) const;
+  void paintThreshold(QPainter& painter, const Threshold& threshold) const;
   void paintMarks(QPainter& painter) const;
   void paintCursor(QPainter& painter) const;
 

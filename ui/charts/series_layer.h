@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QBrush>
 #include <QRectF>
 #include <vector>
 
@@ -11,6 +12,9 @@ class QChart;
 class QLineSeries;
 
 namespace tidemark::ui {
+
+// What fills a series' bars, and their swatch in a legend.
+[[nodiscard]] QBrush brushOfBars(Stroke stroke, Tone tone);
 
 // Turns ChartData into Qt Charts' series, in a plot whose axes both run from 0 to 1. A series of
 // Qt's cannot have a gap, so each unbroken run is one; they are reused, as adding them is slow.
@@ -30,12 +34,16 @@ class SeriesLayer {
 
  private:
   void attach(QAbstractSeries* series);
-  void showLine(std::size_t index, const QList<QPointF>& places, Tone tone);
-  void showArea(std::size_t index, const QList<QPointF>& places, Tone tone);
+  void showRuns(const ChartData& data, const ChartSeries& series, const ValueAxis& axis);
+  void showBars(const ChartData& data, const ChartSeries& series, const ValueAxis& axis);
+  void showLine(const QList<QPointF>& places, const ChartSeries& series);
+  void showArea(const QList<QPointF>& upper, const QList<QPointF>& lower, const QBrush& brush);
 
   QChart& chart_;
   std::vector<QLineSeries*> lines_;
   std::vector<QAreaSeries*> areas_;
+  std::size_t linesUsed_ = 0;
+  std::size_t areasUsed_ = 0;
   std::vector<Dot> dots_;
 };
 

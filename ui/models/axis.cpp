@@ -71,7 +71,7 @@ QString tickLabel(double value, Unit unit) {
     }
     return shortNumber(value);
   };
-  if (value == 0) return "0";
+  if (value <= 0) return value == 0 ? "0" : '-' + tickLabel(-value, unit);
   switch (unit) {
     case Unit::Ratio: return shortNumber(value * 100) + '%';
     case Unit::Bytes:
@@ -79,7 +79,7 @@ QString tickLabel(double value, Unit unit) {
     case Unit::Milliseconds:
       return inLargest({{kDayMillis, " d"}, {36e5, " h"}, {6e4, " min"}, {1e3, " s"}, {1, " ms"}},
                        true);
-    default: return inLargest({{1e6, " M"}}, false);
+    default: return inLargest({{1e12, " T"}, {1e9, " B"}, {1e6, " M"}}, false);
   }
 }
 
@@ -107,6 +107,7 @@ std::vector<Time> roundTimes(TimeRange local, Duration step) {
 QString describeValue(double value, Unit unit) {
   switch (unit) {
     case Unit::Count: return qt(describeCount(std::llround(value)));
+    case Unit::Amount: return tickLabel(value, unit);
     case Unit::PerSecond:
     case Unit::PerMinute:
     case Unit::PerHour: return shortNumber(value);
@@ -119,20 +120,23 @@ QString describeValue(double value, Unit unit) {
 
 ValueAxis::ValueAxis(const std::vector<double>& values, Unit unit, Scale scale, int mostTicks) {
   const double highest = values.empty() ? 0 : std::ranges::max(values);
-  if (highest <= 0) {
+  const double lowest = values.empty() || scale != Scale::Linear ? 0 : std::ranges::min(values);
+  if (highest <= 0 && lowest >= 0) {
     ticks_ = {{0, "0"}};
   } else if (scale == Scale::Linear) {
-    layOutLinear(highest, unit, std::max(mostTicks, 3));
+    layOutLinear(std::min(lowest, 0.0), std::max(highest, 0.0), unit, std::max(mostTicks, 3));
   } else {
     layOutLogarithmic(values, unit, std::max(mostTicks, 3));
   }
 }
 
-void ValueAxis::layOutLinear(double highest, Unit unit, int mostTicks) {
-  const double step = roundStepFrom(highest / (mostTicks - 1), unit);
-  const int steps = std::max(static_cast<int>(std::ceil(highest / step - 1e-9)), 1);
-  top_ = step * steps;
-  for (int tick = 0; tick <= steps; ++tick) {
+void ValueAxis::layOutLinear(double lowest, double highest, Unit unit, int mostTicks) {
+  const double step = roundStepFrom((highest - lowest) / (mostTicks - 1), unit);
+  const int first = static_cast<int>(std::floor(lowest / step));
+  const int last = std::max(static_cast<int>(std::ceil(highest / step - 1e-9)), first + 1);
+  bottom_ = step * first;
+  top_ = step * last;
+  for (int tick = first; tick <= last; ++tick) {
     ticks_.push_back({placeOf(step * tick), tickLabel(step * tick, unit)});
   }
 }
@@ -162,7 +166,7 @@ void ValueAxis::layOutLogarithmic(const std::vector<double>& values, Unit unit, 
 
 double ValueAxis::placeOf(double value) const {
   const double held = std::clamp(value, bottom_, top_);
-  return scale_ == Scale::Linear ? held / top_
+  return scale_ == Scale::Linear ? (held - bottom_) / (top_ - bottom_)
                                  : std::log(held / bottom_) / std::log(top_ / bottom_);
 }
 

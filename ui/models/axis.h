@@ -10,7 +10,16 @@
 
 namespace tidemark::ui {
 
-enum class Unit : std::uint8_t { Count, PerSecond, PerMinute, PerHour, Ratio, Bytes, Milliseconds };
+enum class Unit : std::uint8_t {
+  Count,
+  PerSecond,
+  PerMinute,
+  PerHour,
+  Ratio,
+  Bytes,
+  Milliseconds,
+  Amount
+};
 enum class Scale : std::uint8_t { Linear, Logarithmic };
 
 [[nodiscard]] QString describeValue(double value, Unit unit);
@@ -31,7 +40,7 @@ class ValueAxis {
   [[nodiscard]] const std::vector<Tick>& ticks() const { return ticks_; }
 
  private:
-  void layOutLinear(double highest, Unit unit, int mostTicks);
+  void layOutLinear(double lowest, double highest, Unit unit, int mostTicks);
   void layOutLogarithmic(const std::vector<double>& values, Unit unit, int mostTicks);
 
   Scale scale_ = Scale::Linear;

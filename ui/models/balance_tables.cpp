@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/model/text.h"
+#include "engine/report/wording.h"
 #include "ui/models/review_cells.h"
 
 namespace tidemark::ui {
@@ -115,7 +116,9 @@ PagedTable<PaneBalance>* differenceTable(const Session& session, QObject* parent
           return Cell{measure.value(row.balance.batch - row.balance[Share::Published])};
         }},
        {{"Mostly"}, mainCause}},
-      [](const PaneBalance& row) { return formatIso(row.pane.window.from) + row.pane.key; },
+      [](const PaneBalance& row) {
+        return formatIso(row.pane.window.from) + formatIso(row.pane.window.to) + row.pane.key;
+      },
       parent);
 }
 
@@ -145,6 +148,7 @@ Verdict verdictOn(const Reconciliation& reconciliation, const Pipeline& pipeline
                          " of a known id, and " + describeCount(reconciliation.unreadable) +
                          " with no readable time or amount.");
   }
+  if (reconciliation.totalRepeatsEvents) verdict.detail += ' ' + qt(kRepeatsEvents);
   verdict.detail = verdict.detail.trimmed();
   return verdict;
 }

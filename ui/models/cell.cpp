@@ -1,6 +1,7 @@
 #include "ui/models/cell.h"
 
 #include "engine/model/text.h"
+#include "engine/report/diagnosis.h"
 
 namespace tidemark::ui {
 
@@ -16,6 +17,16 @@ QString userText(std::string_view text) {
 QString plainTooltip(const QString& text) {
   if (text.isEmpty()) return {};
   return "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+Tone toneOf(Severity severity) {
+  switch (severity) {
+    case Severity::Good: return Tone::Good;
+    case Severity::Warning: return Tone::Warning;
+    case Severity::Bad: return Tone::Bad;
+    case Severity::Neutral: break;
+  }
+  return Tone::Accent;
 }
 
 Cell cellOf(Reason reason) {

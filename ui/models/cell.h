@@ -7,6 +7,10 @@
 
 #include "engine/model/entry.h"
 
+namespace tidemark {
+enum class Severity : std::uint8_t;
+}
+
 namespace tidemark::ui {
 
 // What a colour means. The theme says which colour that is.
@@ -33,6 +37,8 @@ struct Cell {
 [[nodiscard]] QString userText(std::string_view text);
 // Tooltips guess at HTML. This one shows exactly `text`.
 [[nodiscard]] QString plainTooltip(const QString& text);
+
+[[nodiscard]] Tone toneOf(Severity severity);
 
 // A reason's name and shape, the same on every page.
 [[nodiscard]] Cell cellOf(Reason reason);

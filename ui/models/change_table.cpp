@@ -8,10 +8,12 @@ namespace {
 
 std::vector<ChangeTable::Field> changeFields(const Session* session) {
   const Yardstick measure(session->pipeline());
-  return {
-      {{"Window start"},
+  const bool sessions = session->pipeline().window.gap.has_value();
+  std::vector<ChangeTable::Field> fields{
+      {{sessions ? "Session" : "Window start"},
        [=](const ChangeRow& row) {
          if (row.key) return mutedCell(keyText(*row.key));
+         if (sessions) return Cell{session->span(row.window)};
          const Time start = row.window.from;
          const bool round = alignDown(start, std::chrono::minutes(1)) == start;
          return Cell{round ? session->minute(start) : session->dateTime(start)};
@@ -29,10 +31,16 @@ std::vector<ChangeTable::Field> changeFields(const Session* session) {
          return Cell{.text = measure.change(row.after - row.before), .strong = !row.key};
        }},
   };
+  if (session->pipeline().hasDistinct()) {
+    fields.push_back({{"Distinct", 48, true}, [](const ChangeRow& row) {
+                        return row.key ? distinctCell(row.before, row.after) : Cell();
+                      }});
+  }
+  return fields;
 }
 
 std::string changeIdentity(const ChangeRow& row) {
-  return std::to_string(toMillis(row.window.from)) + row.key.value_or("");
+  return formatIso(row.window.from) + formatIso(row.window.to) + row.key.value_or("");
 }
 
 }  // namespace
@@ -74,6 +82,7 @@ void ChangeTable::arrange() {
     }
     if (isExpanded(window)) rows.push_back({window, change.pane.key, change.before, change.after});
   }
+  first_ = rows.empty() ? ChangeRow() : rows.front();
   setRows(std::move(rows));
 }
 
@@ -83,6 +92,8 @@ std::vector<Cell> ChangeTable::totalCells() const {
     cells.push_back(
         strongCell(cells.empty() ? qt(countOf(windows_, "window")) : field.cell(total_).text));
   }
+  // Sliding windows share their events, so their sum would count each several times.
+  if (session_.pipeline().window.slide) std::fill(cells.begin() + 1, cells.end(), Cell());
   return cells;
 }
 

@@ -26,6 +26,7 @@ class ChangeTable : public PagedTable<ChangeRow> {
   // `changes` are by window, then key.
   void setChanges(Changes changes);
   [[nodiscard]] const ChangeRow& total() const { return total_; }
+  [[nodiscard]] const ChangeRow& first() const { return first_; }
   // One for each column.
   [[nodiscard]] std::vector<Cell> totalCells() const;
 
@@ -39,6 +40,7 @@ class ChangeTable : public PagedTable<ChangeRow> {
   Changes changes_;
   std::set<Window> expanded_;
   ChangeRow total_;
+  ChangeRow first_;
   std::int64_t windows_ = 0;
 };
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/model/text.h"
+
 namespace tidemark::ui {
 namespace {
 
@@ -17,6 +19,7 @@ const char* csvUnitOf(Unit unit) {
     case Unit::Ratio: return "ratio";
     case Unit::Bytes: return "bytes";
     case Unit::Milliseconds: return "ms";
+    case Unit::Amount: return "amount";
   }
   return "";
 }
@@ -36,6 +39,21 @@ bool ChartData::empty() const {
   return std::ranges::all_of(series, [](const ChartSeries& line) { return line.points.empty(); });
 }
 
+QString ChartData::describe(const ChartPoint& point) const {
+  return point.exact ? qt(describeAmount(*point.exact)) : describeValue(point.value, unit);
+}
+
+std::pair<double, double> ChartData::extentOf(const ChartSeries& line,
+                                              const ChartPoint& point) const {
+  double base = 0;
+  for (const ChartSeries* below = series.data(); line.isBars() && below != &line; ++below) {
+    const auto same = std::ranges::lower_bound(below->points, point.from, {}, &ChartPoint::from);
+    if (below->isBars() && same != below->points.end() && same->from == point.from)
+      base += same->value;
+  }
+  return {base, base + point.value};
+}
+
 Time ChartData::middleOf(const ChartPoint& point) const {
   return std::clamp(point.from + step / 2, range.from, range.to);
 }
@@ -43,7 +61,7 @@ Time ChartData::middleOf(const ChartPoint& point) const {
 const ChartPoint* ChartData::pointNear(const ChartSeries& line, Time time) const {
   const auto distance = [&](const ChartPoint& point) { return abs(middleOf(point) - time); };
   const auto nearest = std::ranges::min_element(line.points, {}, distance);
-  const Duration reach = std::max(step, (range.to - range.from) / 100);
+  const Duration reach = line.isBars() ? step / 2 : std::max(step, (range.to - range.from) / 100);
   return nearest != line.points.end() && distance(*nearest) <= reach ? &*nearest : nullptr;
 }
 
@@ -60,17 +78,18 @@ std::vector<std::vector<ChartPoint>> ChartData::runsOf(const ChartSeries& line) 
 
 std::string ChartData::toCsv() const {
   std::string csv = "from,to";
-  std::map<Time, std::vector<std::string>> rows;
+  std::map<TimeRange, std::vector<std::string>> rows;
   for (std::size_t column = 0; column < series.size(); ++column) {
     const QString name = QString(series[column].name).replace('"', "\"\"");
     csv += fmt::format(",\"{} ({})\"", name.toStdString(), csvUnitOf(unit));
     for (const ChartPoint& point : series[column].points) {
-      rows.try_emplace(point.from, series.size()).first->second[column] =
-          fmt::format("{}", point.value);
+      const TimeRange span{point.from, point.to.value_or(point.from + step)};
+      rows.try_emplace(span, series.size()).first->second[column] =
+          point.exact ? point.exact->toString() : fmt::format("{}", point.value);
     }
   }
-  for (const auto& [from, values] : rows) {
-    csv += '\n' + formatIso(from) + ',' + formatIso(from + step);
+  for (const auto& [span, values] : rows) {
+    csv += '\n' + formatIso(span.from) + ',' + formatIso(span.to);
     for (const std::string& value : values) csv += ',' + value;
   }
   return csv + '\n';

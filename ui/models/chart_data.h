@@ -13,16 +13,34 @@ namespace tidemark::ui {
 struct ChartPoint {
   Time from;
   double value = 0;
+  std::optional<Decimal> exact;  // of an amount, which `value` only places
+  std::optional<Time> to;        // if it stands for more or less than one step
 };
+
+// Bars stand on those of the series before them.
+enum class Stroke : std::uint8_t { Line, Dashes, Bars, HatchedBars };
 
 struct ChartSeries {
   QString name;
   Tone tone = Tone::Accent;
   std::vector<ChartPoint> points;  // by time; none where nothing is known
+  Stroke stroke = Stroke::Line;
+  QString summary;  // for the legend while nothing is pointed at; empty: the latest value
+
+  [[nodiscard]] bool isBars() const {
+    return stroke == Stroke::Bars || stroke == Stroke::HatchedBars;
+  }
 };
 
 struct Threshold {
   double value = 0;
+  QString label;
+  Tone tone = Tone::Warning;
+};
+
+// While an alert was firing.
+struct ChartBand {
+  TimeRange span;
   QString label;
 };
 
@@ -38,10 +56,15 @@ struct ChartData {
   TimeRange range;
   Duration step{};
   std::vector<ChartSeries> series;
-  std::optional<Threshold> threshold;
+  std::vector<Threshold> thresholds;
+  std::vector<ChartBand> bands;
   std::vector<ChartMark> marks;
 
   [[nodiscard]] bool empty() const;
+  [[nodiscard]] QString describe(const ChartPoint& point) const;
+  // Where a bar starts and ends, on top of those before it. For a line, 0 and the point's value.
+  [[nodiscard]] std::pair<double, double> extentOf(const ChartSeries& line,
+                                                   const ChartPoint& point) const;
   // Where a point is drawn: in the middle of its step, as far as that is in the range.
   [[nodiscard]] Time middleOf(const ChartPoint& point) const;
   // The point that a cursor at `time` reads, or null in a gap.

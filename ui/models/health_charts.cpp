@@ -1,8 +1,10 @@
 #include "ui/models/health_charts.h"
 
-#include "engine/model/text.h"
-#include "engine/report/diagnosis.h"
+#include <algorithm>
+
+#include "engine/report/alert_wording.h"
 #include "ui/models/rate_meter.h"
+#include "ui/models/review_cells.h"
 
 namespace tidemark::ui {
 namespace {
@@ -46,15 +48,55 @@ Reader ratioIn(double (FateCounts::*ratio)() const) {
   };
 }
 
-std::vector<ChartMark> marksOf(const Timeline& timeline) {
-  std::vector<ChartMark> marks;
-  marks.reserve(timeline.marks.size());
-  for (const Mark& mark : timeline.marks) {
-    QString label = qt(nameOf(mark.action)).replace('_', ' ');
-    label.front() = label.front().toUpper();
-    marks.push_back({mark.clock, label});
+// A limit that is far above its series would flatten it, and so is left out.
+void addLimit(ChartData& data, std::size_t series, const Pipeline& pipeline, AlertKind kind) {
+  constexpr double kWithinSight = 2;
+  const std::optional<std::int64_t> limit = limitOf(kind, pipeline);
+  if (!limit) return;
+  const ChartSeries& line = data.series.at(series);
+  const double value = static_cast<double>(*limit) / (data.unit == Unit::Ratio ? kPartsPerMillion : 1);
+  const bool near = std::ranges::any_of(line.points, [&](const ChartPoint& point) { return kWithinSight * point.value >= value; });
+  if (!near && kind != AlertKind::WatermarkLag) return;
+  const bool alone = data.series.size() == 1;
+  data.thresholds.push_back({value, (alone ? "Limit " : line.name + " limit ") + qt(describeAlertValue(kind, *limit)),
+                             alone ? Tone::Warning : line.tone});
+}
+
+void addAlerts(ChartData& data, const Timeline& timeline, std::initializer_list<AlertKind> kinds) {
+  for (const Alert& alert : timeline.alerts) {
+    if (!alert.fired.clock || std::ranges::count(kinds, alert.kind) == 0) continue;
+    const Time end = alert.cleared ? alert.cleared->clock.value_or(data.range.to) : data.range.to;
+    data.bands.push_back(
+        {{*alert.fired.clock, end}, qt(alertTitle(alert) + ". " + alertDetail(alert))});
   }
-  return marks;
+}
+
+// The schedule's runs are many, and explain the backlog alone.
+void addMarks(ChartData& data, const Timeline& timeline, bool withScheduled) {
+  for (const Mark& mark : timeline.marks) {
+    if (mark.action == Action::ScheduledRecompute && !withScheduled) continue;
+    data.marks.push_back({mark.clock, cellOf(mark.action).text});
+  }
+}
+
+void annotate(std::array<HealthChart, HealthReport::kCharts>& charts, const Pipeline& pipeline,
+              const Timeline& timeline) {
+  using enum AlertKind;
+  auto& [lag, lateness, ratios, state, throughput, backlog] = charts;
+  addLimit(lag.data, 0, pipeline, WatermarkLag);
+  addLimit(lateness.data, 2, pipeline, LatenessP99);
+  addLimit(ratios.data, 0, pipeline, CorrectionRatio);
+  addLimit(ratios.data, 1, pipeline, DropRatio);
+  addLimit(state.data, 0, pipeline, StateSize);
+  addLimit(backlog.data, 0, pipeline, RecomputeBacklog);
+  addAlerts(lag.data, timeline, {WatermarkLag});
+  addAlerts(lateness.data, timeline, {LatenessP99});
+  addAlerts(ratios.data, timeline, {DropRatio, CorrectionRatio});
+  addAlerts(state.data, timeline, {StateSize, FreeDisk});
+  addAlerts(throughput.data, timeline,
+            {NoData, ConsumerLag, Disconnected, OutputFailing, LostRecords});
+  addAlerts(backlog.data, timeline, {RecomputeBacklog, NearCutoff});
+  for (HealthChart& chart : charts) addMarks(chart.data, timeline, &chart == &backlog);
 }
 
 }  // namespace
@@ -79,17 +121,10 @@ std::array<HealthChart, HealthReport::kCharts> healthCharts(const Status& status
     };
   };
 
-  ChartData lag = plot(Unit::Milliseconds, Scale::Linear, {{"Lag", Tone::Accent, lagIn}});
-  const Duration limit = lagLimit(status.pipeline);
-  lag.threshold = {millisOf(limit), qt("Limit " + describeDuration(limit))};
-  ChartData backlog =
-      plot(Unit::Count, Scale::Linear, {{"Too late, pending", Tone::Accent, backlogIn}});
-  backlog.marks = marksOf(timeline);
-
-  return {{
+  std::array<HealthChart, HealthReport::kCharts> charts{{
       {"Watermark lag", "clock minus watermark, by arrival",
        "How far results are behind: the clock minus the watermark, at its worst in each step.",
-       std::move(lag)},
+       plot(Unit::Milliseconds, Scale::Linear, {{"Lag", Tone::Accent, lagIn}})},
       {"Lateness", "clock minus event time, by arrival (log)",
        "How old events were when they arrived. Half were no older than p50, and 99% no older than "
        "p99.",
@@ -97,7 +132,7 @@ std::array<HealthChart, HealthReport::kCharts> healthCharts(const Status& status
             {{"p50", Tone::Info, latenessAt(50)},
              {"p95", Tone::Accent, latenessAt(95)},
              {"p99", Tone::Cutoff, latenessAt(99)}})},
-      {"Ratios", "as events arrived, before any recompute",
+      {"Ratios", "of events, by arrival time",
        "Correction: events that came after their window was complete, and were counted. Drop: "
        "events that were quarantined as they arrived, even if they were applied later. Duplicate: "
        "records whose id was known.",
@@ -118,8 +153,10 @@ std::array<HealthChart, HealthReport::kCharts> healthCharts(const Status& status
       {"Recompute backlog", "entries, by arrival time",
        "Too-late entries that wait for a recompute or an approval. Diamonds mark recomputes and "
        "decisions.",
-       std::move(backlog)},
+       plot(Unit::Count, Scale::Linear, {{"Too late, pending", Tone::Accent, backlogIn}})},
   }};
+  annotate(charts, status.pipeline, timeline);
+  return charts;
 }
 
 }  // namespace tidemark::ui

@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "engine/model/text.h"
-#include "engine/report/diagnosis.h"
+#include "engine/report/alert_wording.h"
+#include "engine/report/engine_wording.h"
 #include "ui/models/health_charts.h"
 #include "ui/models/rate_meter.h"
 
@@ -12,10 +13,32 @@ namespace {
 
 constexpr int kMostSamples = 160;
 constexpr int kBusiestKeys = 20;
+constexpr int kAlertsListed = 50;
 constexpr std::string_view kUnknown = "–";
 
 Figure figureOf(const char* title, std::string_view value, const std::string& detail) {
   return {title, qt(value), Tone::Text, qt(detail)};
+}
+
+// While its alert fires, a figure says so in words.
+Figure flagged(Figure figure, const Status& status, std::initializer_list<AlertKind> kinds) {
+  for (const Alert& alert : status.alerts) {
+    if (alert.recovering || std::ranges::count(kinds, alert.kind) == 0) continue;
+    const std::string limit = describeAlertValue(alert.kind, alert.limit);
+    const bool own = alert.kind != AlertKind::DropRatio;
+    figure.alarming = true;
+    if (own) figure.tone = Tone::Warning;
+    figure.detail = qt(own ? "▲ Over the " + limit + " limit" : "▲ Drops are over " + limit);
+  }
+  return figure;
+}
+
+// The engine's last figures are not the present's.
+const char* whyNotCurrent(const Status& status) {
+  if (status.run.inputEnded) return "When the input ended";
+  if (status.engine == EngineState::Stopped) return "When the engine stopped";
+  if (status.run.isStale(status.readAt)) return "When it last responded";
+  return status.engine == EngineState::Disconnected ? "When Kafka was lost" : nullptr;
 }
 
 Figure lagFigure(const Status& status) {
@@ -23,11 +46,13 @@ Figure lagFigure(const Status& status) {
   const std::optional<Duration> lag = status.health.watermarkLag();
   if (!lag) return figureOf(kTitle, kUnknown, "No watermark yet");
   const std::string value = describeDuration(*lag);
-  if (status.run.inputEnded) return figureOf(kTitle, value, "When the input ended");
+  if (const char* when = whyNotCurrent(status)) return figureOf(kTitle, value, when);
+  if (status.engine == EngineState::Quiet && !status.run.topic)
+    return figureOf(kTitle, value, "At the last record");
   const Duration limit = lagLimit(status.pipeline);
   const std::string ending = " the " + describeDuration(limit) + " limit";
   if (*lag <= limit) return figureOf(kTitle, value, "Within" + ending);
-  return {kTitle, qt(value), Tone::Warning, qt("▲ Over" + ending)};
+  return {kTitle, qt(value), Tone::Warning, qt("▲ Over" + ending), true};
 }
 
 Figure latenessFigure(const Histogram& lateness) {
@@ -43,8 +68,7 @@ Figure ratioFigure(const Health& health, const FateCounts& fates) {
   if (fates.events() == 0) return figureOf(kTitle, kUnknown, "No events in this range");
   const bool whole = fates.events() >= health.activity.fates.events();
   return figureOf(kTitle, describeRatio(fates.correctionRatio()),
-                  (whole ? "Drop " + describeRatio(health.dropRatio())
-                         : "Held " + describeRatio(fates.quarantineRatio())) +
+                  "Drop " + describeRatio(whole ? health.dropRatio() : fates.quarantineRatio()) +
                       ", duplicate " + describeRatio(fates.duplicateRatio()));
 }
 
@@ -55,11 +79,33 @@ Figure stateFigure(const Health& health, const Timeline& timeline) {
                   countOf(health.openWindows, "window") + ", peak " + describeBytes(peak));
 }
 
-Figure throughputFigure(const Health& health, const FateCounts& fates, TimeRange range) {
-  constexpr const char* kTitle = "Throughput";
-  if (fates.read() == 0) return figureOf(kTitle, kUnknown, "No records in this range");
+constexpr const char* kThroughput = "Throughput";
+
+Figure meanThroughputFigure(const Health& health, const FateCounts& fates, TimeRange range) {
+  if (fates.read() == 0) return figureOf(kThroughput, kUnknown, "No records in this range");
   const QString rate = RateMeter(health).describe(fates.read(), range);
-  return figureOf(kTitle, rate.toStdString(), "Mean of " + countOf(fates.read(), "record"));
+  return figureOf(kThroughput, rate.toStdString(), "Mean of " + countOf(fates.read(), "record"));
+}
+
+Figure presentThroughputFigure(const Status& status) {
+  if (whyNotCurrent(status) != nullptr)
+    return figureOf(kThroughput, kUnknown, "Nothing is being read");
+  if (status.engine == EngineState::Quiet)
+    return figureOf(kThroughput, kUnknown, "Nothing is arriving");
+  Figure figure =
+      meanThroughputFigure(status.health, status.recent.activity.fates, status.recent.span);
+  const std::vector<PartitionHealth>& partitions = status.health.partitions;
+  if (const std::optional<TopicReport>& topic = status.run.topic) {
+    figure.detail =
+        qt(topic->lagRecords() == 0 ? "No consumer lag"
+                                    : "Lag " + describeCount(topic->lagRecords()) + ", oldest " +
+                                          describeDuration(topic->lagAge()));
+  } else if (partitions.size() > 1) {
+    const std::int64_t sending = std::ranges::count(partitions, false, &PartitionHealth::idle);
+    figure.detail = qt(describeCount(sending) + " of " +
+                       countOf(std::ssize(partitions), "partition") + " sending");
+  }
+  return figure;
 }
 
 Figure backlogFigure(const Status& status) {
@@ -74,14 +120,22 @@ Figure backlogFigure(const Status& status) {
 }
 
 Cell stateOf(const PartitionRow& row, const Status& status) {
+  const PartitionLag* unread = consumerLagOf(status, row.health.name);
+  const bool reading = whyNotCurrent(status) == nullptr;
+  if (reading && unread != nullptr && unread->blocked && unread->age >= kNoticeableLag) {
+    return {"Open transaction", Tone::Warning, Shape::Square, Tone::Warning};
+  }
   if (row.health.idle) return {"Idle", Tone::Muted, Shape::Ring, Tone::Muted};
   if (status.run.inputEnded) return {"Ended", Tone::Muted, Shape::Square, Tone::Muted};
   if (row.lag > lagLimit(status.pipeline)) {
     return {row.health.holdsWatermark ? "Holds the watermark" : "Behind", Tone::Warning,
             Shape::Triangle, Tone::Warning};
   }
-  if (status.engine == EngineState::Stopped) {
-    return {"Not being read", Tone::Muted, Shape::Square, Tone::Muted};
+  if (!reading) return {"Not being read", Tone::Muted, Shape::Square, Tone::Muted};
+  if (status.engine == EngineState::Quiet)
+    return {"Silent", Tone::Muted, Shape::Ring, Tone::Warning};
+  if (unread != nullptr && unread->age >= kNoticeableLag) {
+    return {"Catching up", Tone::Muted, Shape::Ring, Tone::Warning};
   }
   return {"Keeping up", Tone::Muted, Shape::Dot, Tone::Good};
 }
@@ -100,6 +154,7 @@ PartitionRow partitionRow(std::size_t index, const Status& status, TimeRange ran
   row.lag = clock - row.watermark;
   row.silence = std::chrono::floor<std::chrono::seconds>(clock - row.health.lastHeard);
   row.state = stateOf(row, status);
+  if (const PartitionLag* lag = consumerLagOf(status, row.health.name)) row.unread = lag->records();
   std::int64_t records = 0;
   for (const HealthSample& sample : timeline.samples) {
     if (index >= sample.partitions.size()) continue;
@@ -123,10 +178,13 @@ TimeRange closedRange(TimeRange range, const Health& health) {
 }  // namespace
 
 HealthReport HealthReport::read(const Client& client, const Status& status, TimeRange range) {
-  if (!status.health.clock) return of(status, range, {});
   range = closedRange(range, status.health);
   HealthReport report = of(status, range, client.timeline(range, kMostSamples));
   report.busiestKeys = client.busiestKeys(kBusiestKeys);
+  report.alerts = client.alerts({.latest = kAlertsListed});
+  std::ranges::sort(report.alerts, {}, [](const Alert& alert) {
+    return std::pair(!alert.firing(), alert.firing() ? alert.id : -alert.id);
+  });
   return report;
 }
 
@@ -134,12 +192,18 @@ HealthReport HealthReport::of(const Status& status, TimeRange range, const Timel
   const Health& health = status.health;
   HealthReport report{.range = range, .charts = healthCharts(status, range, timeline)};
   for (const HealthSample& sample : timeline.samples) report.activity += sample.activity;
-  report.figures = {lagFigure(status),
-                    latenessFigure(report.activity.lateness),
-                    ratioFigure(health, report.activity.fates),
-                    stateFigure(health, timeline),
-                    throughputFigure(health, report.activity.fates, range),
-                    backlogFigure(status)};
+  const bool present = health.clock && range.to > *health.clock && !status.run.inputEnded;
+  const Activity& shown = present ? status.recent.activity : report.activity;
+  const auto flag = [&](Figure figure, std::initializer_list<AlertKind> kinds) {
+    return present ? flagged(std::move(figure), status, kinds) : figure;
+  };
+  report.figures = {
+      lagFigure(status),
+      flag(latenessFigure(shown.lateness), {AlertKind::LatenessP99}),
+      flag(ratioFigure(health, shown.fates), {AlertKind::DropRatio, AlertKind::CorrectionRatio}),
+      flagged(stateFigure(health, timeline), status, {AlertKind::StateSize}),
+      present ? presentThroughputFigure(status) : meanThroughputFigure(health, shown.fates, range),
+      flagged(backlogFigure(status), status, {AlertKind::RecomputeBacklog})};
   for (std::size_t index = 0; index < health.partitions.size(); ++index) {
     report.partitions.push_back(partitionRow(index, status, range, timeline));
   }

@@ -13,6 +13,7 @@ struct Figure {
   QString value;
   Tone tone = Tone::Text;
   QString detail;
+  bool alarming = false;  // the detail is a warning
 };
 
 struct HealthChart {
@@ -29,6 +30,7 @@ struct PartitionRow {
   Duration lag{};
   Duration silence{};
   QString rate;
+  std::optional<std::int64_t> unread;  // of a topic
   std::vector<TimeRange> overLimit;
   std::vector<TimeRange> idle;
 };
@@ -43,11 +45,14 @@ struct HealthReport {
   std::array<HealthChart, kCharts> charts;
   std::vector<PartitionRow> partitions;  // worst first
   std::vector<KeyLoad> busiestKeys;
-  Activity activity;  // in the range
+  std::vector<Alert> alerts;  // those that are firing, and then the latest
+  Activity activity;          // in the range
 
   // Blocks.
   [[nodiscard]] static HealthReport read(const Client& client, const Status& status,
                                          TimeRange range);
+  // The figures are those of the last minutes if the range reaches the present of a run that has
+  // not ended, and otherwise those of the range.
   [[nodiscard]] static HealthReport of(const Status& status, TimeRange range,
                                        const Timeline& timeline);
 };

@@ -50,7 +50,8 @@ Cell cellOf(Action action) {
     case Action::Undo: return {"Undo", Tone::Text, Shape::Diamond, Tone::Warning};
     case Action::ScheduledRecompute: return {"Scheduled run", Tone::Muted, Shape::Ring};
     case Action::PipelineChange: return {"Pipeline change", Tone::Text, Shape::Ring, Tone::Info};
-    default: break;
+    case Action::RecordsLost: return {"Records lost", Tone::Text, Shape::Triangle, Tone::Bad};
+    case Action::TopicReplaced: return {"Topic replaced", Tone::Text, Shape::Square, Tone::Warning};
   }
   return {qt(nameOf(action))};
 }
@@ -76,6 +77,10 @@ QString keyTitle(const Pipeline& pipeline) {
   for (const std::string& field : pipeline.fields.keys) names << userText(field);
   const QString title = names.isEmpty() ? "key" : names.join(" / ");
   return title.left(1).toUpper() + title.mid(1);
+}
+
+Cell distinctCell(Totals before, Totals after) {
+  return mutedCell(qt(describeCount(before.distinct) + " → " + describeCount(after.distinct)));
 }
 
 QString Yardstick::value(Totals totals) const {

@@ -21,6 +21,9 @@ namespace tidemark::ui {
 // "Region" for a key of one field, "Tenant / region" for two.
 [[nodiscard]] QString keyTitle(const Pipeline& pipeline);
 
+// "12 → 14": distinct counts are shown for one pane only, as they do not add up.
+[[nodiscard]] Cell distinctCell(Totals before, Totals after);
+
 // What a pipeline's results are judged by: their amount, or their count if it has no amounts.
 class Yardstick {
  public:

@@ -3,15 +3,18 @@
 #include "engine/model/text.h"
 #include "engine/report/wording.h"
 #include "ui/models/review_cells.h"
+#include "ui/widgets/checked_table.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/rows.h"
 
 namespace tidemark::ui {
 namespace {
 
+enum ProposalColumn : std::uint8_t { Events = 2, Before, After, Change, Percent, Distinct };
+
 std::vector<PagedTable<Proposal>::Field> proposalFields(const Session* session) {
   const Yardstick measure(session->pipeline());
-  return {
+  std::vector<PagedTable<Proposal>::Field> fields{
       {{"Window", 96}, [=](const Proposal& row) { return Cell{session->span(row.pane.window)}; }},
       {{keyTitle(session->pipeline())},
        [](const Proposal& row) { return Cell{keyText(row.pane.key)}; }},
@@ -28,6 +31,11 @@ std::vector<PagedTable<Proposal>::Field> proposalFields(const Session* session) 
       {{"Percent", 48, true},
        [=](const Proposal& row) { return Cell{measure.percentChange(row.before, row.after)}; }},
   };
+  if (session->pipeline().hasDistinct()) {
+    fields.push_back({{"Distinct", 48, true},
+                      [](const Proposal& row) { return distinctCell(row.before, row.after); }});
+  }
+  return fields;
 }
 
 // Not its id: that changes with each entry that joins it, and the selection would be lost.
@@ -40,7 +48,7 @@ std::string proposalIdentity(const Proposal& proposal) {
 ApprovalsPage::ApprovalsPage(Session& session)
     : ReviewPage(session),
       proposals_(new PagedTable<Proposal>(proposalFields(&session), proposalIdentity, this)),
-      table_(new FittedTable(proposals_, "Proposals")),
+      table_(new CheckedTable(proposals_, "Proposals")),
       reject_(secondaryButton({})),
       approve_(primaryButton({})),
       events_(new EntryTable(session, this)),
@@ -62,7 +70,7 @@ QWidget* ApprovalsPage::makeProposalsCard() {
                                        [this] { return exportOf(session().pipeline(), listed_); });
   save->setProperty("compact", true);
   proposalsCard_->header()->addWidget(save);
-  table_->setOptionalColumns({2, 4});
+  table_->setOptionalColumns({Events, After});
   table_->setEmptyText("Nothing waits for approval",
                        "An event whose window is past the cutoff changes no result until someone "
                        "approves it here.");
@@ -118,7 +126,11 @@ void ApprovalsPage::showProposals(const Proposals& proposals) {
     const auto fields = proposalFields(&session());
     totals = {strongCell(qt(countOf(std::ssize(*proposals), "proposal"))), {}};
     while (totals.size() < fields.size()) {
-      totals.push_back(strongCell(fields[totals.size()].cell(sum).text));
+      // An entry is in one proposal, but sliding windows share the events that they had before.
+      const std::size_t column = totals.size();
+      const bool addsUp = column == Events || column == Change ||
+                          (column != Distinct && !session().pipeline().window.slide);
+      totals.push_back(addsUp ? strongCell(fields[column].cell(sum).text) : Cell());
     }
   }
   table_->setTotals(std::move(totals));

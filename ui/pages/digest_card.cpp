@@ -1,7 +1,10 @@
 #include "ui/pages/digest_card.h"
 
 #include "engine/model/text.h"
+#include "engine/report/engine_wording.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/limits_dialog.h"
+#include "ui/widgets/rows.h"
 
 namespace tidemark::ui {
 namespace {
@@ -33,48 +36,54 @@ Cell keyLoadCell(const KeyLoad& load) {
   return {qt(describeKey(load.key)), Tone::Accent};
 }
 
-Cell delayCell(const Delays& delays, Duration delay) {
-  return {delays.count == 0 ? "–" : qt(describeDuration(delay))};
-}
-
 }  // namespace
 
-DigestCard::DigestCard(const Session& session)
-    : groups_(new PagedTable<EntryGroup>(
+DigestCard::DigestCard(Session& session)
+    : session_(session),
+      alerts_(new AlertList(session)),
+      groups_(new PagedTable<EntryGroup>(
           withTotals<EntryGroup>({{"Held because"}, groupCell}, session.pipeline()),
           [](const EntryGroup& group) { return std::string(nameOf(group.reason)) + group.cause; },
           this)),
       keys_(new PagedTable<KeyLoad>(
           withTotals<KeyLoad>({{"In the latest windows"}, keyLoadCell}, session.pipeline()),
-          [](const KeyLoad& load) { return load.key; }, this)),
-      freshness_(new PagedTable<Freshness>(
-          {{{"On the clock"}, [](const Freshness& row) { return Cell{row.what}; }},
-           {{"Mean", 88, true},
-            [](const Freshness& row) { return delayCell(row.delays, row.delays.mean()); }},
-           {{"Longest", 96, true},
-            [](const Freshness& row) { return delayCell(row.delays, row.delays.longest); }}},
-          [](const Freshness& row) { return row.what; }, this)) {
+          [](const KeyLoad& load) { return load.key; }, this)) {
+  addTab(alerts_, "Alerts");
+  auto* summary = new QAction("Copy incident summary", alerts_);
+  alerts_->addAction(summary);
+  connect(summary, &QAction::triggered, this, &DigestCard::summaryRequested);
+  auto* engine = new QWidget;
+  auto* padded = new QVBoxLayout(engine);
+  padded->setContentsMargins(kPadding - 1, kGap, kGap, kGap);
+  padded->addWidget(facts_);
+  padded->addStretch();
+  QWidget* scroll = scrolling(engine);
+  scroll->setFocusPolicy(Qt::TabFocus);
+  addTab(scroll, "Engine");
   TableView* groups = addList(groups_, "Pending");
   groups->setEmptyText("Nothing is waiting for review");
   openOnClick(groups, [this](int row) {
     if (const EntryGroup* group = groups_->rowAt(row)) Q_EMIT navigate(entriesOf(*group));
   });
-  TableView* keys = addList(keys_, "Busiest keys");
+  TableView* keys = addList(keys_, "Keys");
   keys->setEmptyText("No results yet");
   openOnClick(keys, [this](int row) {
     if (const KeyLoad* load = keys_->rowAt(row))
       Q_EMIT navigate(ResultFilter{.key = matchOf(load->key)});
   });
-  addList(freshness_, "Freshness");
+  QPushButton* limits = linkButton("Edit limits");
+  connect(limits, &QPushButton::clicked, this,
+          [this] { (new LimitsDialog(session_, this))->open(); });
 
   tabs_->setExpanding(false);
   tabs_->setFocusPolicy(Qt::TabFocus);
-
+  tabs_->setAccessibleName("Alerts and details");
   tabs_->setFont(textFont(TextSize::Small, QFont::Medium));
   connect(tabs_, &QTabBar::currentChanged, lists_, &QStackedWidget::setCurrentIndex);
   auto* top = new QHBoxLayout;
-  top->setContentsMargins(5, 2, 5, 0);
-  top->addWidget(tabs_);
+  top->setContentsMargins(5, 2, kPadding - 1, 0);
+  top->addWidget(tabs_, 1);
+  top->addWidget(limits);
   body()->setContentsMargins(0, 0, 0, 4);
   body()->addLayout(top);
   body()->addWidget(divider());
@@ -85,9 +94,19 @@ TableView* DigestCard::addList(PagedModel* model, const QString& name) {
   auto* table = new TableView(model, name);
   table->setSelectionMode(QAbstractItemView::SingleSelection);
   table->setRowHeight(24);
-  tabs_->addTab(name);
-  lists_->addWidget(table);
+  addTab(table, name);
   return table;
+}
+
+void DigestCard::addTab(QWidget* content, const QString& name) {
+  content->setAccessibleName(name);
+  tabs_->addTab(name);
+  lists_->addWidget(content);
+}
+
+void DigestCard::bringUp(Tab tab) {
+  tabs_->setCurrentIndex(static_cast<int>(tab));
+  lists_->currentWidget()->setFocus();
 }
 
 void DigestCard::openOnClick(TableView* table, const std::function<void(int row)>& open) {
@@ -97,11 +116,21 @@ void DigestCard::openOnClick(TableView* table, const std::function<void(int row)
   }
 }
 
-void DigestCard::setReport(const HealthReport& report, const std::vector<EntryGroup>& pending) {
-  groups_->setRows(pending);
+void DigestCard::setReport(const HealthReport& report) {
+  const Status& status = session_.status();
+  alerts_->setAlerts(report.alerts);
+  const std::int64_t firing = std::ranges::count_if(report.alerts, &Alert::firing);
+  tabs_->setTabText(0, firing == 0 ? "Alerts" : qt("Alerts (" + describeCount(firing) + ')'));
+  groups_->setRows(status.pendingGroups);
   keys_->setRows(report.busiestKeys);
-  freshness_->setRows({{"First event to first revision", report.activity.toFirstRevision},
-                       {"Window's end to final", report.activity.toFinal}});
+  std::vector<FactRow> rows;
+  for (const auto& facts :
+       {engineFacts(status, session_.zone()), freshnessFacts(report.activity)}) {
+    for (const Fact& fact : facts) {
+      if (!fact.value.empty()) rows.push_back({qt(fact.label), userText(fact.value)});
+    }
+  }
+  facts_->setFacts(std::move(rows));
 }
 
 }  // namespace tidemark::ui

@@ -6,36 +6,39 @@
 #include "ui/models/health_report.h"
 #include "ui/models/paged_table.h"
 #include "ui/pages/console_page.h"
+#include "ui/widgets/alert_list.h"
 #include "ui/widgets/card.h"
-#include "ui/widgets/table_view.h"
+#include "ui/widgets/fact_list.h"
 
 namespace tidemark::ui {
 
-// Three short lists beside the partitions: what is pending, the busiest keys, and how soon results
-// come out. A click on a group or a key opens it.
+// Beside the partitions: the alerts, the engine's connections, what is pending, and the busiest
+// keys. A click on a group or a key opens it.
 class DigestCard : public Card {
   Q_OBJECT
 
  public:
-  explicit DigestCard(const Session& session);
+  enum class Tab : std::uint8_t { Alerts, Engine };
 
-  void setReport(const HealthReport& report, const std::vector<EntryGroup>& pending);
+  explicit DigestCard(Session& session);
+
+  void setReport(const HealthReport& report);
+  void bringUp(Tab tab);
 
  Q_SIGNALS:
   void navigate(const tidemark::ui::Destination& destination);
+  void summaryRequested();
 
  private:
-  struct Freshness {
-    const char* what;
-    Delays delays;
-  };
-
+  void addTab(QWidget* content, const QString& name);
   TableView* addList(PagedModel* model, const QString& name);
   void openOnClick(TableView* table, const std::function<void(int row)>& open);
 
+  Session& session_;
+  AlertList* alerts_;
+  FactList* facts_ = new FactList;
   PagedTable<EntryGroup>* groups_;
   PagedTable<KeyLoad>* keys_;
-  PagedTable<Freshness>* freshness_;
   QTabBar* tabs_ = new QTabBar;
   QStackedWidget* lists_ = new QStackedWidget;
 };

@@ -1,35 +1,34 @@
 #include "ui/pages/overview_page.h"
 
-#include <QScrollArea>
+#include <QClipboard>
+#include <QGuiApplication>
 
 #include "engine/model/text.h"
+#include "engine/report/incident_summary.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/desktop_notifier.h"
+#include "ui/widgets/icons.h"
 
 namespace tidemark::ui {
 namespace {
 
 constexpr int kChartColumns = 3;
 
-Tone toneOfSeverity(Severity severity) {
-  switch (severity) {
-    case Severity::Good: return Tone::Good;
-    case Severity::Warning: return Tone::Warning;
-    case Severity::Bad: return Tone::Bad;
-    case Severity::Neutral: break;
-  }
-  return Tone::Accent;
-}
-
 QString evidenceText(const Diagnosis& diagnosis) {
   constexpr std::size_t kLongestName = 24;
   switch (diagnosis.evidence) {
     case Evidence::Partition:
+      if (diagnosis.partition.empty()) return "Show the partitions";
       return qt("Show partition " + printable(diagnosis.partition, kLongestName))
           .replace('&', "&&")
           .trimmed();
-    case Evidence::Quarantine: return "Open Quarantine";
+    case Evidence::Quarantine:
+      if (!diagnosis.entries) return "Open Quarantine";
+      return qt("Open " + countOf(diagnosis.entries->totals.count, "entry", "entries"));
+    case Evidence::Engine: return "Show the details";
+    case Evidence::Alerts: return "Show the alerts";
     case Evidence::Approvals: return "Open Approvals";
-    case Evidence::Windows: return "Open Windows";
+    case Evidence::Windows: return "Show the open windows";
     case Evidence::None: break;
   }
   return {};
@@ -41,31 +40,37 @@ OverviewPage::OverviewPage(Session& session)
     : ConsolePage(session),
       waiting_(secondaryButton({})),
       evidence_(primaryButton({})),
+      copy_(secondaryButton({}, "copy")),
       partitions_(new PartitionCard(session, *cursor_)),
       digest_(new DigestCard(session)) {
   headline_->setObjectName("headline");
+  copy_->setAccessibleName("Copy incident summary");
+  copy_->setToolTip("Copy incident summary (Ctrl+Shift+C)");
+  copy_->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
+  copy_->setProperty("square", true);
+  headline_->buttons()->addWidget(copy_);
   headline_->buttons()->addWidget(waiting_);
   headline_->buttons()->addWidget(evidence_);
   details_ = makeDetails();
-  auto* scroll = new QScrollArea;
-  scroll->setWidget(details_);
-  scroll->setWidgetResizable(true);
-  scroll->setFocusPolicy(Qt::NoFocus);
+  scroll_->setWidget(details_);
+  scroll_->setWidgetResizable(true);
+  scroll_->setFocusPolicy(Qt::NoFocus);
 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(kGap);
   layout->addWidget(headline_);
   layout->addWidget(error_);
-  layout->addWidget(scroll, 1);
+  layout->addWidget(scroll_, 1);
 
   connect(&session, &Session::statusChanged, this, &OverviewPage::showHeadline);
   connect(digest_, &DigestCard::navigate, this, &ConsolePage::navigate);
   connect(evidence_, &QPushButton::clicked, this, &OverviewPage::showEvidence);
-  connect(waiting_, &QPushButton::clicked, this, [this, &session] {
-    const Time from = session.status().health.watermark.value_or(kDistantPast);
-    Q_EMIT navigate(ResultFilter{.windows = {.from = from}, .states = {ResultState::Provisional}});
-  });
+  connect(waiting_, &QPushButton::clicked, this, &OverviewPage::openWaitingWindows);
+  connect(copy_, &QPushButton::clicked, this, &OverviewPage::copySummary);
+  connect(digest_, &DigestCard::summaryRequested, this, &OverviewPage::copySummary);
+  // This page is the first that a session has, and lasts as long.
+  new DesktopNotifier(session, this);
   showTitles(HealthReport::of(session.status(), {}, {}));
 }
 
@@ -119,9 +124,8 @@ Chart* OverviewPage::makeChart() {
   auto* chart = new Chart(session(), *cursor_);
   chart->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   chart->setMinimumSize(260, 148);
-  chart->menu()->addSeparator();
-  chart->menu()->addAction("Open the entries quarantined in this range", this,
-                           [this] { Q_EMIT navigate(EntryFilter{.arrival = session().range()}); });
+  chart->addOpener("Open the entries quarantined",
+                   [this](TimeRange arrival) { Q_EMIT navigate(EntryFilter{.arrival = arrival}); });
   connect(chart, &Chart::failed, error_, &Banner::showError);
   return chart;
 }
@@ -143,26 +147,48 @@ void OverviewPage::showHeadline() {
   const Status& status = session().status();
   // What was last known would pass for the present.
   details_->setVisible(!session().lost());
-  diagnosis_ = session().lost() ? Diagnosis{Severity::Bad, "The store cannot be read.",
-                                            session().lostBecause().toStdString()}
-                                : diagnose(status, session().zone());
-  headline_->showMessage(toneOfSeverity(diagnosis_.severity), qt(diagnosis_.headline),
+  diagnosis_ = session().lost()
+                   ? Diagnosis{Condition::NotRunning, Severity::Bad, "The store cannot be read.",
+                               session().lostBecause().toStdString()}
+                   : diagnose(status, session().zone());
+  headline_->showMessage(toneOf(diagnosis_.severity), qt(diagnosis_.headline),
                          qt(diagnosis_.detail));
   evidence_->setText(evidenceText(diagnosis_));
   evidence_->setVisible(diagnosis_.evidence != Evidence::None);
+  copy_->setVisible(!session().lost());
   waiting_->setText(qt("Open " + countOf(status.health.waitingWindows, "waiting window")));
-  waiting_->setVisible(diagnosis_.evidence == Evidence::Partition &&
+  waiting_->setVisible(diagnosis_.condition == Condition::PartitionBehind &&
                        status.health.waitingWindows > 0);
 }
 
 void OverviewPage::showEvidence() {
   switch (diagnosis_.evidence) {
     case Evidence::Partition: partitions_->select(diagnosis_.partition); break;
-    case Evidence::Quarantine: Q_EMIT navigate(PageId::Quarantine); break;
-    case Evidence::Approvals: Q_EMIT navigate(PageId::Approvals); break;
-    case Evidence::Windows: Q_EMIT navigate(PageId::Windows); break;
-    case Evidence::None: break;
+    case Evidence::Engine: digest_->bringUp(DigestCard::Tab::Engine); break;
+    case Evidence::Alerts: digest_->bringUp(DigestCard::Tab::Alerts); break;
+    case Evidence::Quarantine:
+      Q_EMIT navigate(diagnosis_.entries ? Destination(entriesOf(*diagnosis_.entries))
+                                         : PageId::Quarantine);
+      return;
+    case Evidence::Approvals: Q_EMIT navigate(PageId::Approvals); return;
+    case Evidence::Windows:
+      Q_EMIT navigate(ResultFilter{.states = {ResultState::Provisional}});
+      return;
+    case Evidence::None: return;
   }
+  scroll_->ensureVisible(0, details_->height());
+}
+
+void OverviewPage::openWaitingWindows() {
+  const Time from = session().status().health.watermark.value_or(kDistantPast);
+  Q_EMIT navigate(ResultFilter{.windows = {.from = from}, .states = {ResultState::Provisional}});
+}
+
+void OverviewPage::copySummary() {
+  constexpr Duration kLongEnoughToSee{1500};
+  QGuiApplication::clipboard()->setText(qt(incidentSummary(session().status(), session().zone())));
+  copy_->setIcon(iconOf("check-circle", Tone::Good));
+  QTimer::singleShot(kLongEnoughToSee, copy_, [this] { copy_->setIcon(iconOf("copy")); });
 }
 
 void OverviewPage::showTitles(const HealthReport& report) {
@@ -184,17 +210,17 @@ void OverviewPage::showReport(const HealthReport& report) {
     figures_[index].value->setText(figure.value);
     figures_[index].value->setTone(figure.tone);
     figures_[index].detail->setText(figure.detail);
-    figures_[index].detail->setTone(figure.tone == Tone::Text ? Tone::Muted : figure.tone);
+    figures_[index].detail->setTone(figure.alarming ? Tone::Warning : Tone::Muted);
   }
   for (std::size_t index = 0; index < charts_.size(); ++index) {
-    if (report.range == TimeRange{}) {
+    if (!session().status().health.clock) {
       charts_[index]->setPlaceholder("No records yet");
     } else {
       charts_[index]->setData(report.charts[index].data);
     }
   }
   partitions_->setReport(report);
-  digest_->setReport(report, session().status().pendingGroups);
+  digest_->setReport(report);
 }
 
 }  // namespace tidemark::ui

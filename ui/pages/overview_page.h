@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QScrollArea>
 #include <array>
 
 #include "engine/report/diagnosis.h"
@@ -10,7 +11,7 @@
 
 namespace tidemark::ui {
 
-// The state of the pipeline at a glance: a headline, figures, charts and partitions.
+// The state of the pipeline at a glance: a headline, figures, charts, partitions and alerts.
 class OverviewPage : public ConsolePage {
   Q_OBJECT
 
@@ -32,6 +33,8 @@ class OverviewPage : public ConsolePage {
   Chart* makeChart();
   void showHeadline();
   void showEvidence();
+  void openWaitingWindows();
+  void copySummary();
   void showReport(const HealthReport& report);
   void showTitles(const HealthReport& report);
 
@@ -40,6 +43,8 @@ class OverviewPage : public ConsolePage {
   Banner* error_ = new Banner;
   QPushButton* waiting_;
   QPushButton* evidence_;
+  QPushButton* copy_;
+  QScrollArea* scroll_ = new QScrollArea;
   QWidget* details_ = nullptr;
   std::array<FigureLabels, HealthReport::kFigures> figures_;
   std::array<Chart*, HealthReport::kCharts> charts_{};

@@ -10,6 +10,9 @@ namespace {
 
 using PartitionTable = PagedTable<PartitionRow>;
 
+constexpr int kRateColumn = 5;
+constexpr int kUnreadColumn = 6;
+
 QString partitionName(const std::string& name) {
   if (name.empty()) return "No partition";
   const bool numbered = name.find_first_not_of("0123456789") == std::string::npos;
@@ -40,6 +43,10 @@ std::vector<PartitionTable::Field> partitionFields(const Session& session) {
          return Cell{qt(describeDuration(row.silence)), Tone::Muted};
        }},
       {{"Records", 80, true}, [](const PartitionRow& row) { return Cell{row.rate, Tone::Muted}; }},
+      {{"Unread", 80, true},
+       [](const PartitionRow& row) {
+         return Cell{row.unread ? qt(describeCount(*row.unread)) : "–", Tone::Muted};
+       }},
       {{"Over limit or idle"}, [](const PartitionRow&) { return Cell{}; }},
   };
 }
@@ -87,6 +94,7 @@ PartitionCard::PartitionCard(const Session& session, const ChartCursor& cursor)
       table_(new TableView(rows_, "Partitions")) {
   table_->useFirstTitleAsHeading();
   table_->setRowHeight(22);
+  table_->hideColumn(kUnreadColumn);
   table_->setEmptyText("No partitions yet", "Each appears with its first record.");
   table_->setItemDelegateForColumn(rows_->columnCount() - 1,
                                    new LaneDelegate(table_, range_, cursor));
@@ -98,10 +106,17 @@ PartitionCard::PartitionCard(const Session& session, const ChartCursor& cursor)
 void PartitionCard::setReport(const HealthReport& report) {
   range_ = report.range;
   rows_->setRows(report.partitions);
+  // There is room for one of the two, and a backlog is the more pressing.
+  const bool backlog = std::ranges::any_of(report.partitions, [](const PartitionRow& row) {
+    return row.unread > 0 && row.state.shapeTone != Tone::Good;
+  });
+  table_->setColumnHidden(kRateColumn, backlog);
+  table_->setColumnHidden(kUnreadColumn, !backlog);
 }
 
 void PartitionCard::select(const std::string& partition) {
   table_->setFocus();
+  if (partition.empty()) return table_->selectAll();
   // The one that holds things up is near the top.
   for (int index = 0; index < PagedModel::kPageRows; ++index) {
     const PartitionRow* row = rows_->rowAt(index);

@@ -17,6 +17,7 @@ class PartitionCard : public Card {
   PartitionCard(const Session& session, const ChartCursor& cursor);
 
   void setReport(const HealthReport& report);
+  // Empty: all of them.
   void select(const std::string& partition);
 
  private:

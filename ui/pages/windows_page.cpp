@@ -1,9 +1,11 @@
 #include "ui/pages/windows_page.h"
 
 #include <QHeaderView>
+#include <QSplitter>
 
 #include "engine/model/text.h"
 #include "ui/models/review_cells.h"
+#include "ui/pages/totals_chart.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/history_card.h"
 #include "ui/widgets/pickers.h"
@@ -15,7 +17,7 @@ namespace {
 
 std::vector<PagedTable<Result>::Field> resultFields(const Session* session) {
   using enum ResultColumn;
-  return {
+  std::vector<PagedTable<Result>::Field> fields{
       {{"Window", 96, false, sortBy(ByWindow)},
        [=](const Result& row) { return Cell{session->span(row.latest.pane.window)}; }},
       {{keyTitle(session->pipeline()), 0, false, sortBy(ByKey)},
@@ -35,9 +37,16 @@ std::vector<PagedTable<Result>::Field> resultFields(const Session* session) {
       {{"Written", 96, false, sortBy(ByEmitted)},
        [=](const Result& row) { return mutedCell(session->dateTime(row.latest.emittedAt)); }},
   };
+  if (session->pipeline().hasDistinct()) {
+    fields.insert(fields.begin() + 3, {{"Distinct", 64, true}, [](const Result& row) {
+                                         return Cell{qt(describeCount(row.latest.totals.distinct))};
+                                       }});
+  }
+  return fields;
 }
 
 std::string resultIdentity(const Result& result) {
+  // Not its end, so that a session stays selected as it grows.
   return std::to_string(toMillis(result.latest.pane.window.from)) + result.latest.pane.key;
 }
 
@@ -51,16 +60,23 @@ WindowsPage::WindowsPage(Session& session)
       state_(filterBox("State")),
       results_(new PagedTable<Result>(resultFields(&session), resultIdentity, this)),
       table_(new FittedTable(results_, "Results")),
+      chart_(new TotalsChart(session, *new ChartCursor(this))),
       history_(new HistoryCard(session)),
       reconciliation_(new ReconcileCard(session)) {
-  table_->setOptionalColumns({6, 5});
+  table_->setOptionalColumns({results_->columnCount() - 1, results_->columnCount() - 2});
   table_->setEmptyText("No results match", "Widen the filter, or wait for the first window.");
   table_->horizontalHeader()->setSortIndicator(0, Qt::DescendingOrder);
+  resultsCard_->header()->addWidget(new Label("A row opens its revisions", Tone::Muted));
   resultsCard_->body()->addWidget(stackOf({divider(), table_}, table_));
-  arrange(makeFilterCard(), split("windows", resultsCard_, history_, 224), reconciliation_);
+  arrange(makeFilterCard(), makeResults(), reconciliation_);
+  times_->setRange(session.range());
 
   connect(search_, &QLineEdit::textEdited, this, &WindowsPage::load);
-  connect(times_, &RangePicker::changed, this, &WindowsPage::load);
+  connect(times_, &RangePicker::changed, this, &WindowsPage::chooseRange);
+  connect(&session, &Session::rangeChanged, this, [this, &session] {
+    times_->setRange(session.range());
+    if (isVisible() && loaded_ != chosenFilter()) load();
+  });
   connect(keys_, &KeyPicker::changed, this, &WindowsPage::load);
   connect(state_, &QComboBox::activated, this, &WindowsPage::load);
   connect(table_, &TableView::selectionUpdated, this, &WindowsPage::followSelection);
@@ -68,6 +84,28 @@ WindowsPage::WindowsPage(Session& session)
           &RangePicker::chooseYesterday);
   connect(reconciliation_, &ReconcileCard::entriesRequested, panel(),
           &ReviewPanel::entriesRequested);
+}
+
+QWidget* WindowsPage::makeResults() {
+  chart_->setMinimumHeight(164);
+  chart_->addOpener("Open the quarantined events", [this](TimeRange events) {
+    Q_EMIT navigate(EntryFilter{.eventTime = events, .key = keys_->key()});
+  });
+  connect(chart_, &Chart::failed, error_, &Banner::showError);
+  resultsCard_->setMinimumHeight(140);
+  history_->setMinimumHeight(120);
+  history_->hide();
+  auto* splitter = static_cast<QSplitter*>(split("results", resultsCard_, history_, 0));
+  splitter->insertWidget(0, chart_);
+  splitter->setSizes({216, 300, 168});
+  splitter->setStretchFactor(1, 1);
+  return splitter;
+}
+
+// The Overview's charts follow, as this page follows them.
+void WindowsPage::chooseRange() {
+  session().setRange(times_->range());
+  if (loaded_ != chosenFilter()) load();
 }
 
 QWidget* WindowsPage::makeFilterCard() {
@@ -90,6 +128,7 @@ QWidget* WindowsPage::makeFilterCard() {
   card->body()->addWidget(
       paddedRow({times_->box(), keys_->box(), state_, search_, nullptr, save, rebuild}));
   card->body()->addWidget(exporter);
+  card->body()->addWidget(paddedWhileShown(error_));
   return card;
 }
 
@@ -114,7 +153,12 @@ void WindowsPage::reveal(const Destination& destination) {
 
 void WindowsPage::refresh() {
   keys_->loadChoices();
-  loaded_ == chosenFilter() ? results_->refresh() : load();
+  if (loaded_ == chosenFilter()) {
+    results_->refresh();
+    chart_->load(*loaded_);
+  } else {
+    load();
+  }
   reconciliation_->refresh();
   update();  // for a new time zone
 }
@@ -127,6 +171,8 @@ void WindowsPage::load() {
                        [=](Sort sort, Page page, const Visitor<Result>& visit) {
                          client->results(filter, sort.as<ResultColumn>(), page, visit);
                        }});
+  error_->hide();
+  chart_->load(filter);
   reconciliation_->setScope(filter.windows, filter.key);
 }
 
@@ -136,6 +182,7 @@ void WindowsPage::followSelection() {
     table_->selectRow(0);
   }
   resultsCard_->setNote(ready ? qt(countOf(results_->rowCount(), "result")) : QString());
+  history_->setVisible(table_->selectedCount() > 0);
   history_->setResult(table_->selectedCount() > 0 ? results_->rowAt(table_->currentIndex().row())
                                                   : nullptr);
 }

@@ -8,8 +8,10 @@ class HistoryCard;
 class KeyPicker;
 class RangePicker;
 class ReconcileCard;
+class TotalsChart;
 
-// Results over event time, the revisions of one, and the reconciliation of a range.
+// Results over event time as a chart and a table, the revisions of one, and the reconciliation of a
+// range.
 class WindowsPage : public ReviewPage {
   Q_OBJECT
 
@@ -22,9 +24,11 @@ class WindowsPage : public ReviewPage {
 
  private:
   [[nodiscard]] QWidget* makeFilterCard();
+  [[nodiscard]] QWidget* makeResults();
   [[nodiscard]] ResultFilter chosenFilter() const;
   void load();
   void followSelection();
+  void chooseRange();
   void recompute();
 
   std::optional<ResultFilter> loaded_;
@@ -36,6 +40,8 @@ class WindowsPage : public ReviewPage {
   PagedTable<Result>* results_;
   FittedTable* table_;
   Card* resultsCard_ = new Card("Results");
+  TotalsChart* chart_;
+  Banner* error_ = new Banner;
   HistoryCard* history_;
   ReconcileCard* reconciliation_;
 };

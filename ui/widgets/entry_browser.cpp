@@ -2,6 +2,7 @@
 
 #include "engine/model/text.h"
 #include "ui/models/review_cells.h"
+#include "ui/widgets/checked_table.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/rows.h"
 
@@ -21,7 +22,7 @@ ReviewRequest requestFor(Action action, const EntryFilter& filter) {
 EntryBrowser::EntryBrowser(Session& session)
     : session_(session),
       entries_(new EntryTable(session, this)),
-      table_(new FittedTable(entries_, "Entries")),
+      table_(new CheckedTable(entries_, "Entries")),
       exporter_(new Exporter(session)),
       export_(exporter_->button(kExportAll, "entries", [this] { return exportOfMatches(); })),
       bar_(new EntryFilterBar(session, export_)),

@@ -30,8 +30,11 @@ void EntryCard::setEntry(const Entry* entry) {
 std::vector<FactRow> EntryCard::factsOfEntry() const {
   std::vector<FactRow> facts;
   if (entry_.window) {
-    facts.push_back({"Window", session_.span(*entry_.window) +
-                                   (entry_.key ? ", " + keyText(*entry_.key) : "")});
+    facts.push_back(
+        {session_.pipeline().window.slide ? "First window" : "Window",
+         session_.span(*entry_.window) + (entry_.key ? ", " + keyText(*entry_.key) : "")});
+  } else if (entry_.key) {
+    facts.push_back({"Key", keyText(*entry_.key)});
   }
   if (entry_.arrivedAt) facts.push_back({"Arrived", session_.dateTime(*entry_.arrivedAt)});
   const Health& health = session_.status().health;

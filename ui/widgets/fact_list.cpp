@@ -1,5 +1,7 @@
 #include "ui/widgets/fact_list.h"
 
+#include <algorithm>
+
 #include "ui/widgets/rows.h"
 
 namespace tidemark::ui {
@@ -13,7 +15,14 @@ FactList::FactList(Look look) : look_(look) {
 
 void FactList::setFacts(std::vector<FactRow> facts) {
   if (facts == facts_) return;
+  // Where only values changed, the labels stay, and with them whatever is selected.
+  const auto form = [](const FactRow& fact) { return std::tie(fact.name, fact.strong); };
+  const bool sameForm = std::ranges::equal(facts, facts_, {}, form, form);
   facts_ = std::move(facts);
+  for (int row = 0; sameForm && row < std::ssize(facts_); ++row) {
+    static_cast<Label*>(grid_->itemAtPosition(row, 1)->widget())->setText(facts_[row].value);
+  }
+  if (sameForm) return;
   qDeleteAll(findChildren<Label*>());
   const bool ledger = look_ == Look::Ledger;
   for (int row = 0; const FactRow& fact : facts_) {

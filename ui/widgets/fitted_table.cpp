@@ -77,7 +77,7 @@ bool FittedTable::measure() {
     if (!totals_.empty()) widest = std::max(widest, widthOf(totals_[column]));
     for (int row = first; row < end; ++row) {
       const QVariant cell = model_->index(row, column).data(PagedModel::kCellRole);
-      widest = std::max(widest, widthOf(cell.value<Cell>()) + (column == 0 ? indent_ : 0));
+      widest = std::max(widest, widthOf(cell.value<Cell>()) + (column == 0 ? indent() : 0));
     }
     const QMargins margins = cellMargins(column, columns);
     wanted_[column] = std::max(

@@ -23,9 +23,6 @@ class FittedTable : public TableView {
   [[nodiscard]] int heightFor(int rows) const;
 
  protected:
-  // Room that a delegate needs before the first column's text.
-  void setIndent(int pixels) { indent_ = pixels; }
-
   void updateGeometries() override;
   void resizeEvent(QResizeEvent* event) override;
   bool eventFilter(QObject* watched, QEvent* event) override;
@@ -36,7 +33,6 @@ class FittedTable : public TableView {
   void paintTotals();
 
   PagedModel* model_;
-  int indent_ = 0;
   std::vector<int> optional_;
   std::vector<int> wanted_;  // only grows until the rows are replaced, so that nothing jitters
   std::vector<Cell> totals_;

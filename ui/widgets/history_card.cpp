@@ -28,7 +28,7 @@ QString causeOf(const HistoryStep& step) {
 
 std::vector<PagedTable<HistoryStep>::Field> historyFields(const Session* session) {
   const Yardstick measure(session->pipeline());
-  return {
+  std::vector<PagedTable<HistoryStep>::Field> fields{
       {{"No.", 32, true},
        [](const HistoryStep& step) { return mutedCell(qt(describeCount(step.revision.number))); }},
       {{"Kind", 64}, [](const HistoryStep& step) { return cellOf(step.revision.kind); }},
@@ -46,6 +46,13 @@ std::vector<PagedTable<HistoryStep>::Field> historyFields(const Session* session
          return step.decision ? Cell{userText(step.decision->by)} : mutedCell("Engine");
        }},
   };
+  if (session->pipeline().hasDistinct()) {
+    fields.insert(fields.end() - 2,
+                  {{"Distinct", 48, true}, [](const HistoryStep& step) {
+                     return Cell{qt(describeCount(step.revision.totals.distinct))};
+                   }});
+  }
+  return fields;
 }
 
 void readHistory(const Client& client, const Pane& pane, Page page,

@@ -17,7 +17,7 @@ namespace {
 constexpr int kChevron = 12;
 constexpr int kFewRows = 3;
 
-// Paints the first column as the table does, further in, and a window's chevron before it.
+// Paints the first column as the table does, and a window's chevron before it.
 class ChevronDelegate : public QStyledItemDelegate {
  public:
   ChevronDelegate(const ChangeTable* changes, QAbstractItemView* view)
@@ -25,14 +25,7 @@ class ChevronDelegate : public QStyledItemDelegate {
 
   void paint(QPainter* painter, const QStyleOptionViewItem& option,
              const QModelIndex& index) const override {
-    QStyleOptionViewItem part = option;
-    part.rect.setLeft(option.rect.left() + kChevron);
-    plain_->paint(painter, part, index);
-    // Again with no room for text, to fill the indent and cover the first call's focus mark.
-    part.rect = option.rect;
-    part.rect.setWidth(kPadding - 1);
-    painter->fillRect(part.rect, colorOf(Surface::Card));
-    plain_->paint(painter, part, index);
+    plain_->paint(painter, option, index);
     const ChangeRow* row = changes_->rowAt(index.row());
     if (row == nullptr || row->key) return;
     iconOf(changes_->isExpanded(row->window) ? "chevron-down" : "chevron-right")
@@ -102,8 +95,12 @@ OutcomeView::OutcomeView(const Session& session)
   const QString measure = Yardstick(session.pipeline()).name();
   QWidget* figures = paddedRow(
       {stackOf({new Label("Change in " + measure, Tone::Muted), change_}, nullptr, 2), nullptr,
-       stackOf({new Label("Change in percent", Tone::Muted), percent_}, nullptr, 2), nullptr,
-       stackOf({revisionsName_, revisions_}, nullptr, 2)},
+       stackOf(
+           {new Label(session.pipeline().window.slide ? "In its first window" : "Change in percent",
+                      Tone::Muted),
+            percent_},
+           nullptr, 2),
+       nullptr, stackOf({revisionsName_, revisions_}, nullptr, 2)},
       10);
   table_->setOptionalColumns({1});
   table_->setEmptyText("No result changes");
@@ -118,9 +115,14 @@ OutcomeView::OutcomeView(const Session& session)
 void OutcomeView::setOutcome(const Effect& effect, const Changes& changes, bool asPreview) {
   changes_->setChanges(changes);
   table_->setTotals(changes->empty() ? std::vector<Cell>() : changes_->totalCells());
-  const ChangeRow& total = changes_->total();
   const Yardstick measure(session_.pipeline());
-  change_->setText(measure.change(total.after - total.before));
+  ChangeRow total = changes_->total();
+  Totals change = total.after - total.before;
+  if (session_.pipeline().window.slide && !changes->empty()) {
+    change = effect.applied - effect.rejected;  // each event once, though it is in several windows
+    total = changes_->first();
+  }
+  change_->setText(measure.change(change));
   percent_->setText(measure.percentChange(total.before, total.after));
   revisionsName_->setText(asPreview ? "Revisions to write" : "Revisions written");
   revisions_->setText(qt(describeCount(effect.revisions)));

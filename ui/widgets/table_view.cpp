@@ -21,8 +21,10 @@ constexpr std::int64_t kMostCopiedRows = 10'000;
 constexpr int kNarrowestShare = 96;
 
 // The outer columns line up with a card's padding.
-QRect textRectOf(const QRect& cell, int column, int columns) {
-  return cell.adjusted(column == 0 ? kPadding - 1 : kGap, 0,
+QRect textRectOf(const QRect& cell, int column, const QObject* table) {
+  const auto* view = static_cast<const TableView*>(table);
+  const int columns = view->model()->columnCount();
+  return cell.adjusted(column == 0 ? kPadding - 1 + view->indent() : kGap, 0,
                        column == columns - 1 ? 1 - kPadding : -kGap, -1);
 }
 
@@ -66,8 +68,8 @@ class CellDelegate : public QStyledItemDelegate {
   static Cell cellAt(const QModelIndex& index) {
     return index.data(PagedModel::kCellRole).value<Cell>();
   }
-  static QRect textRect(const QStyleOptionViewItem& option, const QModelIndex& index) {
-    return textRectOf(option.rect, index.column(), index.model()->columnCount());
+  [[nodiscard]] QRect textRect(const QStyleOptionViewItem& option, const QModelIndex& index) const {
+    return textRectOf(option.rect, index.column(), parent());
   }
 };
 
@@ -90,7 +92,7 @@ class ColumnHeader : public QHeaderView {
     const Column& column = model_->column(section);
     const bool sorted = section == sortIndicatorSection();
     const Cell title{column.title, sorted ? Tone::Text : Tone::Muted};
-    const QRect text = textRectOf(rect, section, count());
+    const QRect text = textRectOf(rect, section, parent());
     paintRule(*painter, rect, rect.bottom());
     if (heading_ && section == 0) {
       painter->setFont(textFont(TextSize::Medium, QFont::DemiBold));

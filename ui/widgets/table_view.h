@@ -24,6 +24,8 @@ class TableView : public QTableView {
   void setRowHeight(int height);
   // Makes the first column's title look like a card's, for a table that fills an untitled card.
   void useFirstTitleAsHeading();
+  // Room before the first column's text and title, for a subclass to paint in.
+  [[nodiscard]] int indent() const { return indent_; }
   // What stands in place of the rows; empty if there are some.
   [[nodiscard]] QString placeholder() const;
 
@@ -37,6 +39,8 @@ class TableView : public QTableView {
   void selectionUpdated();
 
  protected:
+  void setIndent(int pixels) { indent_ = pixels; }
+
   void paintEvent(QPaintEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
@@ -49,6 +53,7 @@ class TableView : public QTableView {
   PagedModel* model_;
   QString emptyHeadline_ = "Nothing to show";
   QString emptyHint_;
+  int indent_ = 0;
   int sortedColumn_ = -1;
   Qt::SortOrder sortedOrder_ = Qt::AscendingOrder;
 };
