@@ -20,6 +20,7 @@ void declareCommands(Command program) {
   addQuarantineCommands(program);
   addReviewCommands(program);
   addExplainingCommands(program);
+  addBackupCommand(program);
   addGenerateCommand(program);
   program.explain(
       "`tidemark COMMAND --help` explains a command. The exit status is 0 when it is done, 2 for\n"

@@ -22,7 +22,14 @@ class ReaderPool {
   auto read(const Query& query) {
     Lease lease{*this, take()};
     const ReadTransaction snapshot(*lease.db);
-    return query(*lease.db);
+    if constexpr (std::is_void_v<decltype(query(*lease.db))>) {
+      query(*lease.db);
+      lease.db->checkUnchanged();
+    } else {
+      auto answer = query(*lease.db);
+      lease.db->checkUnchanged();
+      return answer;
+    }
   }
 
  private:

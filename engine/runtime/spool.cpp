@@ -1,5 +1,9 @@
 #include "engine/runtime/spool.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <fstream>
 #include <random>
@@ -22,14 +26,13 @@ fs::path withExtension(fs::path path, const char* extension) {
 // Those who may write the store may decide, and no one else may read the payloads in requests.
 fs::path makeSpool(const fs::path& store) {
   fs::path folder = spoolOf(store);
-  std::error_code error;
-  if (fs::create_directory(folder, error)) {
-    const bool shared =
-        (fs::status(store).permissions() & fs::perms::group_write) != fs::perms::none;
-    const fs::perms group = shared ? fs::perms::group_all | fs::perms::set_gid : fs::perms::none;
-    fs::permissions(folder, fs::perms::owner_all | group, error);
+  const bool there = mkdir(folder.c_str(), S_IRWXU) == 0 || errno == EEXIST;
+  const int opened = there ? open(folder.c_str(), O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC) : -1;
+  if (opened < 0) {
+    throw Error("Cannot use {}: {}.", folder.string(), std::generic_category().message(errno));
   }
-  if (error) throw Error("Cannot make {}: {}.", folder.string(), error.message());
+  shareLikeStore(opened, store);
+  close(opened);
   return folder;
 }
 
@@ -40,6 +43,9 @@ bool publishFile(const fs::path& path, std::string_view content) {
   out << content;
   out.close();
   std::error_code error;
+  // The folder keeps others out. The other side may be another user, whatever this one's umask.
+  fs::permissions(draft, fs::perms::group_read | fs::perms::others_read, fs::perm_options::add,
+                  error);
   if (out) fs::rename(draft, path, error);
   const bool published = out && !error;
   if (!published) fs::remove(draft, error);
@@ -62,7 +68,7 @@ Request unpackRequest(const std::string& bytes) try {
 }  // namespace
 
 SpooledRequest::SpooledRequest(const fs::path& store, const Request& request)
-    : stem_(makeSpool(store) / randomName()), lock_(withExtension(stem_, ".draft")) {
+    : stem_(makeSpool(store) / randomName()), lock_({store, withExtension(stem_, ".draft")}) {
   if (!lock_.tryTake(kWaitingLock) ||
       !publishFile(withExtension(stem_, ".request"), pack(request))) {
     throw Error("Cannot write to {}. Is the disk full? Nothing was changed.",
@@ -101,7 +107,7 @@ void serveSpool(const fs::path& folder, const std::function<void(const Request&)
   std::ranges::sort(requests);
   for (const auto& [written, path] : requests) {
     const std::optional<std::string> bytes = readIfThere(path);
-    const bool awaited = FileLock::isTaken(path, kWaitingLock);
+    const bool awaited = FileLock::isTaken({.path = path}, kWaitingLock);
     if (!bytes || !fs::remove(path, error) || !awaited) continue;
     try {
       decide(unpackRequest(*bytes));

@@ -5,19 +5,51 @@
 #include <system_error>
 #include <utility>
 
-#include "engine/model/error.h"
+#include "engine/store/file_access.h"
+#include "engine/store/page_checksums.h"
 
 namespace tidemark {
 namespace {
 
 constexpr int kBusyTimeoutMillis = 30'000;
 
+std::string uriOf(const std::filesystem::path& path) {
+  std::string uri = "file://";
+  for (const char c : absolute(path).string()) {
+    uri += c == '%' || c == '?' || c == '#' ? fmt::format("%{:X}", int{c}) : std::string(1, c);
+  }
+  return uri;
+}
+
+bool hasLog(const std::filesystem::path& store) {
+  std::error_code error;
+  return exists(besideStore(store, "-wal"), error);
+}
+
+std::filesystem::file_time_type lastWritten(const std::filesystem::path& path) {
+  std::error_code error;
+  return last_write_time(path, error);
+}
+
 }  // namespace
 
+DiskFailure::DiskFailure(const std::filesystem::path& store, std::string reason)
+    : Error(
+          "The store {} failed: {}. All that was committed is safe. Make room on its disk, or mend "
+          "it, and run the same command again.",
+          store.string(), reason),
+      cause(std::move(reason)) {}
+
 Database::Database(const std::filesystem::path& path) : path_(path) {
-  // An absolute path, so that no name is taken for ":memory:" or a URI.
-  const int result = sqlite3_open_v2(std::filesystem::absolute(path).c_str(), &handle_,
-                                     SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+  const bool writable = mayWriteStore(path);
+  // SQLite's locks need a log. One that a reader made would be the reader's, and lock the owner
+  // out.
+  if (!writable && !hasLog(path)) unlockedAsOf_ = lastWritten(path);
+  const int result =
+      sqlite3_open_v2((uriOf(path) + (unlockedAsOf_ ? "?immutable=1" : "")).c_str(), &handle_,
+                      (writable ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY) | SQLITE_OPEN_URI |
+                          SQLITE_OPEN_NOMUTEX,
+                      checksumVfs());
   if (result != SQLITE_OK) {
     const std::string cause = std::generic_category().message(sqlite3_system_errno(handle_));
     sqlite3_close(handle_);
@@ -43,10 +75,45 @@ bool Database::inTransaction() const {
   return sqlite3_get_autocommit(handle_) == 0;
 }
 
-bool Database::fileHasMoved() const {
+bool Database::isOutdated() const {
   int moved = 0;
   sqlite3_file_control(handle_, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
-  return moved != 0;
+  return moved != 0 || (unlockedAsOf_ && (hasLog(path_) || lastWritten(path_) != unlockedAsOf_));
+}
+
+void Database::checkUnchanged() const {
+  if (!unlockedAsOf_ || lastWritten(path_) == unlockedAsOf_) return;
+  throw Error("The store {} changed while it was being read, so disregard that and ask again.",
+              path_.string());
+}
+
+int Database::reservedBytes(int wanted) {
+  sqlite3_file_control(handle_, "main", SQLITE_FCNTL_RESERVE_BYTES, &wanted);
+  return wanted;
+}
+
+void Database::checkpointOnClose(bool wanted) {
+  sqlite3_db_config(handle_, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, wanted ? 0 : 1, nullptr);
+}
+
+void Database::forgetPages() {
+  sqlite3_db_release_memory(handle_);
+}
+
+void Database::watchWork(std::function<void()> watcher) {
+  constexpr int kStepsBetweenCalls = 2000;
+  watcher_ = std::move(watcher);
+  const auto call = [](void* self) {
+    auto& db = *static_cast<Database*>(self);
+    try {
+      db.watcher_();
+      return 0;
+    } catch (...) {  // nothing may be thrown through SQLite
+      db.interruption_ = std::current_exception();
+      return 1;
+    }
+  };
+  sqlite3_progress_handler(handle_, kStepsBetweenCalls, call, this);
 }
 
 bool Database::foundNoDatabase() const {
@@ -54,6 +121,7 @@ bool Database::foundNoDatabase() const {
 }
 
 void Database::failDamaged(std::string_view what) const {
+  checkUnchanged();
   throw Error("The store {} is damaged: {}. Restore a copy, or replay its input into a new store.",
               path_.string(), what);
 }
@@ -61,17 +129,23 @@ void Database::failDamaged(std::string_view what) const {
 void Database::fail() const {
   const int code = sqlite3_errcode(handle_);
   std::string cause = sqlite3_errmsg(handle_);
+  if (code == SQLITE_INTERRUPT && interruption_) std::rethrow_exception(interruption_);
+  if (code == SQLITE_NOMEM) throw std::bad_alloc();
   if (code == SQLITE_CORRUPT) failDamaged(cause);
+  if (sqlite3_extended_errcode(handle_) == SQLITE_IOERR_DATA) {
+    checkUnchanged();
+    throw Error(
+        "The store {} is damaged: page {} has a wrong checksum, so the disk or another program "
+        "changed it. Restore a copy, or try `tidemark backup --salvage FILE`.",
+        path_.string(), lastBrokenPage());
+  }
   if (code != SQLITE_FULL && code != SQLITE_IOERR) {
     throw Error("Cannot use the store {}: {}.", path_.string(), cause);
   }
   if (const int number = sqlite3_system_errno(handle_); code == SQLITE_IOERR && number != 0) {
     cause += " (" + std::generic_category().message(number) + ")";
   }
-  throw Error(
-      "The store {} failed: {}. All that was committed is safe. Make room on its disk, or mend it, "
-      "and run the same command again.",
-      path_.string(), cause);
+  throw DiskFailure(path_, cause);
 }
 
 Statement::Statement(Database& db, std::string_view sql) : db_(&db) {

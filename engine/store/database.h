@@ -3,13 +3,16 @@
 #include <absl/container/node_hash_map.h>
 
 #include <cstdint>
+#include <exception>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
 
 #include "engine/model/decimal.h"
+#include "engine/model/error.h"
 #include "engine/model/time.h"
 
 struct sqlite3;
@@ -18,6 +21,13 @@ struct sqlite3_stmt;
 namespace tidemark {
 
 class Database;
+
+// The disk is full, or failed.
+struct DiskFailure : Error {
+  DiskFailure(const std::filesystem::path& store, std::string reason);
+
+  std::string cause;
+};
 
 // Bytes that are not text. They are not copied, so they must outlive the statement's run.
 struct Blob {
@@ -98,6 +108,7 @@ class Statement {
 // One SQLite connection, for one thread at a time. Every failure is an Error that names the file.
 class Database {
  public:
+  // It only reads, if this user may not write the file or its folder.
   explicit Database(const std::filesystem::path& path);
   ~Database();
   Database(const Database&) = delete;
@@ -129,7 +140,17 @@ class Database {
 
   [[nodiscard]] std::int64_t lastInsertedId() const;
   [[nodiscard]] bool inTransaction() const;
-  [[nodiscard]] bool fileHasMoved() const;
+  // Whether only a new connection would see the store as it is now.
+  [[nodiscard]] bool isOutdated() const;
+  // Throws if a file that is being read without locks was written meanwhile.
+  void checkUnchanged() const;
+  // How many bytes of each page SQLite leaves alone. A new file takes `wanted`.
+  int reservedBytes(int wanted = -1);
+  // Whether the last connection to close moves the log into the file, as it does by default.
+  void checkpointOnClose(bool wanted);
+  void forgetPages();
+  // `watcher` is called now and then inside long statements, and ends them by throwing.
+  void watchWork(std::function<void()> watcher);
   // Whether the latest failure was that the file is no SQLite database.
   [[nodiscard]] bool foundNoDatabase() const;
 
@@ -142,6 +163,9 @@ class Database {
 
   std::filesystem::path path_;
   sqlite3* handle_ = nullptr;
+  std::optional<std::filesystem::file_time_type> unlockedAsOf_;
+  std::function<void()> watcher_;
+  std::exception_ptr interruption_;
   absl::node_hash_map<std::string, sqlite3_stmt*> prepared_;  // null while in use
 };
 

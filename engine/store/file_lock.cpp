@@ -14,14 +14,21 @@ struct flock byteAt(int number) {
   return {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = number, .l_len = 1};
 }
 
+int openLockFile(const LockFile& file) {
+  if (const std::string refusal = describeReadOnly(file.store); !refusal.empty()) {
+    throw Error("{}", refusal);
+  }
+  const int opened = open(file.path.c_str(), O_CREAT | O_RDWR | O_NOFOLLOW | O_CLOEXEC, 0600);
+  if (opened < 0) {
+    throw Error("Cannot write {}: {}.", file.path.string(), std::generic_category().message(errno));
+  }
+  shareLikeStore(opened, file.store);
+  return opened;
+}
+
 }  // namespace
 
-FileLock::FileLock(const std::filesystem::path& path)
-    : path_(path), file_(open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666)) {
-  if (file_ < 0) {
-    throw Error("Cannot write {}: {}.", path.string(), std::generic_category().message(errno));
-  }
-}
+FileLock::FileLock(const LockFile& file) : path_(file.path), file_(openLockFile(file)) {}
 
 FileLock::~FileLock() {
   close(file_);
@@ -35,23 +42,17 @@ bool FileLock::tryTake(int number) const {
               std::generic_category().message(errno));
 }
 
-bool FileLock::isTaken(const std::filesystem::path& path, int number) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return false;
+bool FileLock::isTaken(const LockFile& file, int number) {
+  const int opened = open(file.path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (opened < 0) return false;
   struct flock range = byteAt(number);
-  const bool taken = fcntl(file, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
-  close(file);
+  const bool taken = fcntl(opened, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+  close(opened);
   return taken;
 }
 
-std::filesystem::path besideStore(const std::filesystem::path& store, const char* suffix) {
-  std::error_code error;
-  const std::filesystem::path real = weakly_canonical(absolute(store), error);
-  return (error ? store : real).string() + suffix;
-}
-
-std::filesystem::path lockFileOf(const std::filesystem::path& store) {
-  return besideStore(store, "-lock");
+LockFile lockFileOf(const std::filesystem::path& store) {
+  return {store, besideStore(store, "-lock")};
 }
 
 }  // namespace tidemark

@@ -3,21 +3,29 @@
 #include <cstdint>
 #include <filesystem>
 
+#include "engine/store/file_access.h"
+
 namespace tidemark {
+
+// A file that belongs to a store, and is open to the same people.
+struct LockFile {
+  std::filesystem::path store;
+  std::filesystem::path path;
+};
 
 // Numbered locks on a file. The system lets go of them when this is destroyed or its process dies.
 // Two of these exclude each other inside one process too.
 class FileLock {
  public:
-  // Makes the file if it is not there.
-  explicit FileLock(const std::filesystem::path& path);
+  // Makes the file if it is not there. Throws if this user may not write the store.
+  explicit FileLock(const LockFile& file);
   ~FileLock();
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;
 
   [[nodiscard]] bool tryTake(int number) const;
   // Looks without taking it, so that asking never makes another's tryTake fail.
-  [[nodiscard]] static bool isTaken(const std::filesystem::path& path, int number);
+  [[nodiscard]] static bool isTaken(const LockFile& file, int number);
 
  private:
   std::filesystem::path path_;
@@ -29,9 +37,6 @@ class FileLock {
 inline constexpr int kWriterLock = 0;
 inline constexpr int kEngineLock = 1;
 
-// The store's path with a suffix. Links are followed, so every name of a store gives the same one.
-[[nodiscard]] std::filesystem::path besideStore(const std::filesystem::path& store,
-                                                const char* suffix);
-[[nodiscard]] std::filesystem::path lockFileOf(const std::filesystem::path& store);
+[[nodiscard]] LockFile lockFileOf(const std::filesystem::path& store);
 
 }  // namespace tidemark

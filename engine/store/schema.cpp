@@ -1,13 +1,11 @@
 #include "engine/store/schema.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <system_error>
 
 #include "engine/model/error.h"
-#include "engine/store/file_lock.h"
+#include "engine/store/file_access.h"
+#include "engine/store/page_checksums.h"
+#include "engine/store/views.h"
 
 namespace tidemark {
 namespace {
@@ -127,6 +125,9 @@ void checkFormat(Database& db) {
     throw Error("The store {} has format {}, and this Tidemark reads up to {}. Use a newer one.",
                 db.path().string(), version, kFormatVersion);
   }
+  const bool sealed =
+      db.reservedBytes() == kSealBytes && db.first<int>("PRAGMA page_size") == kPageBytes;
+  if (version < 1 || !sealed) db.failDamaged("its header is not that of any format");
 }
 
 [[noreturn]] void refuseOtherFile(const std::filesystem::path& path) {
@@ -134,15 +135,32 @@ void checkFormat(Database& db) {
               path.string());
 }
 
-// A store holds payloads, so it starts out private. SQLite's own files take the same mode.
-void createPrivateFile(const std::filesystem::path& path) {
-  const int file = open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  if (file >= 0) {
-    close(file);
-  } else if (errno != EEXIST) {
-    throw Error("Cannot make the store {}: {}.", path.string(),
-                std::generic_category().message(errno));
-  }
+// Until the file is known to be ours, a log that was left beside it stays as it is too.
+std::unique_ptr<Database> openUntouched(const std::filesystem::path& path) {
+  std::error_code missing;
+  const bool hasLog = file_size(besideStore(path, "-wal"), missing) > 0 && !missing;
+  auto db = std::make_unique<Database>(path);
+  db->checkpointOnClose(!hasLog);
+  return db;
+}
+
+std::unique_ptr<Database> openStore(const std::filesystem::path& path) {
+  std::unique_ptr<Database> db = openUntouched(path);
+  checkFormat(*db);
+  db->checkpointOnClose(true);
+  return db;
+}
+
+// SQLite's own files take the mode of this one.
+std::unique_ptr<Database> openNewStore(const std::filesystem::path& path) {
+  createPrivateFile(path);
+  auto db = std::make_unique<Database>(path);
+  // All three must come before WAL mode.
+  db->execute(fmt::format("PRAGMA page_size = {}", kPageBytes));
+  db->reservedBytes(kSealBytes);
+  db->execute("PRAGMA auto_vacuum = INCREMENTAL");
+  if (db->first<int>("PRAGMA page_size") != kPageBytes) refuseOtherFile(path);  // an empty database
+  return db;
 }
 
 }  // namespace
@@ -154,8 +172,7 @@ FileKind inspectFile(const std::filesystem::path& path) {
   if (status.type() == std::filesystem::file_type::not_found) return FileKind::Nothing;
   if (!error && !is_regular_file(status)) return FileKind::Other;
   if (file_size(path, error) == 1) return FileKind::Other;  // which SQLite would take for empty
-  Database db(path);
-  return kindOf(db);
+  return kindOf(*openUntouched(path));
 }
 
 std::unique_ptr<Database> openForReading(const std::filesystem::path& path) {
@@ -165,23 +182,16 @@ std::unique_ptr<Database> openForReading(const std::filesystem::path& path) {
     throw Error("There is no store at {}. `tidemark run FILE` makes one; --store names another.",
                 path.string());
   }
-  auto db = std::make_unique<Database>(path);
+  std::unique_ptr<Database> db = openStore(path);
   // Before 3.51.3, a checkpoint beside another connection's commit can corrupt the file.
   db->execute("PRAGMA query_only = ON; PRAGMA wal_autocheckpoint = 0; PRAGMA cache_size = -8192");
-  checkFormat(*db);
   return db;
 }
 
 std::unique_ptr<Database> openForWriting(const std::filesystem::path& path) {
   const FileKind kind = inspectFile(path);
   if (kind == FileKind::Other) refuseOtherFile(path);
-  if (kind == FileKind::Nothing) createPrivateFile(path);
-  auto db = std::make_unique<Database>(path);
-  checkFormat(*db);
-  if (kind == FileKind::Nothing) {
-    // Both must come before WAL mode. Large pages halve the time to write blobs.
-    db->execute("PRAGMA page_size = 32768; PRAGMA auto_vacuum = INCREMENTAL");
-  }
+  std::unique_ptr<Database> db = kind == FileKind::Nothing ? openNewStore(path) : openStore(path);
   db->execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"
       "PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 134217728");
@@ -189,38 +199,9 @@ std::unique_ptr<Database> openForWriting(const std::filesystem::path& path) {
     db->execute(
         fmt::format("BEGIN IMMEDIATE; PRAGMA application_id = {}; PRAGMA user_version = {};",
                     kApplicationId, kFormatVersion) +
-        kTables);
+        kTables + viewsSql());
   }
   return db;
-}
-
-void copyStore(const std::filesystem::path& from, const std::filesystem::path& to) {
-  std::error_code error;
-  if (equivalent(from, to, error)) throw Error("{} is the store itself.", to.string());
-  // A log that is left over would be played into the copy.
-  if (exists(besideStore(to, "-wal"), error) || FileLock::isTaken(lockFileOf(to), kWriterLock)) {
-    throw Error("{} is a store that is in use. Choose another name.", to.string());
-  }
-  const std::filesystem::path draft = besideStore(to, "-draft");
-  remove(draft, error);
-  try {
-    createPrivateFile(draft);
-    Database(from).run("VACUUM INTO ?", draft.string());
-    Database(draft).execute("PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL");  // syncs it
-    rename(draft, to, error);
-    if (error) throw Error("Cannot write {}: {}.", to.string(), error.message());
-  } catch (const Error&) {
-    remove(draft, error);
-    throw;
-  }
-}
-
-std::vector<std::string> fileFaults(Database& db) {
-  std::vector<std::string> faults;
-  for (Statement row = db.query("PRAGMA integrity_check(10)"); row.next();) {
-    if (auto fault = row.take<std::string>(); fault != "ok") faults.push_back(std::move(fault));
-  }
-  return faults;
 }
 
 std::int64_t storeBytes(const std::filesystem::path& path) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -23,10 +24,12 @@ enum class FileKind : std::uint8_t {
 // open, so that they are committed together with its first pipeline.
 [[nodiscard]] std::unique_ptr<Database> openForWriting(const std::filesystem::path& path);
 
-// A consistent copy, which replaces whatever `to` was once it is whole.
-void copyStore(const std::filesystem::path& from, const std::filesystem::path& to);
+// A consistent copy, which replaces whatever `to` was once it is whole. `progress` is told how far
+// it is, from 0 to 1, and cancels it by throwing.
+void copyStore(const std::filesystem::path& from, const std::filesystem::path& to,
+               const std::function<void(double)>& progress = {});
 
-// What SQLite finds wrong with the pages and indexes.
+// What is wrong with the pages, their checksums and the indexes.
 [[nodiscard]] std::vector<std::string> fileFaults(Database& db);
 
 // The file and its write-ahead log.

@@ -1,0 +1,27 @@
+#include "engine/runtime/store_file.h"
+
+#include "engine/store/file_access.h"
+#include "engine/store/page_checksums.h"
+#include "engine/store/schema.h"
+
+namespace tidemark {
+
+std::string whyReadOnly(const std::filesystem::path& store) {
+  return describeReadOnly(store);
+}
+
+void backUpStore(const std::filesystem::path& store, const std::filesystem::path& to,
+                 const Progress& progress) {
+  copyStore(store, to, [&](double done) {
+    if (progress) progress("Copying", done);
+  });
+}
+
+std::int64_t salvageStore(const std::filesystem::path& store, const std::filesystem::path& to,
+                          const Progress& progress) {
+  TolerantReading reading;
+  backUpStore(store, to, progress);
+  return std::ssize(reading.brokenPages);
+}
+
+}  // namespace tidemark

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "engine/model/decision.h"
+
+// A store as a file: who may change it, and copies of it.
+
+namespace tidemark {
+
+// A sentence, if this user may only read the store. Otherwise empty.
+[[nodiscard]] std::string whyReadOnly(const std::filesystem::path& store);
+
+// One committed state, while an engine may be writing. It replaces `to` once it is whole and on
+// the disk. Throws if a page of the store is damaged.
+void backUpStore(const std::filesystem::path& store, const std::filesystem::path& to,
+                 const Progress& progress = {});
+// The same, but it takes pages whose checksum is wrong as they are, and returns how many. Only
+// Client::verify can tell whether the copy is sound.
+std::int64_t salvageStore(const std::filesystem::path& store, const std::filesystem::path& to,
+                          const Progress& progress = {});
+
+}  // namespace tidemark

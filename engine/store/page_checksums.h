@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+
+// SQLite believes whatever its file holds, so a changed byte could print as a wrong total. This
+// layer between SQLite and the disk seals each page with a checksum, in bytes that SQLite leaves
+// alone, and fails the read of a page that does not match. Other programs can read such a file.
+// A page that they write has a stale seal, and counts as damaged.
+
+namespace tidemark {
+
+inline constexpr int kPageBytes = 32768;  // large pages halve the time to write blobs
+inline constexpr int kSealBytes = 16;
+
+// The name to open a store with. The layer lies on whichever VFS is SQLite's default at the time.
+[[nodiscard]] const char* checksumVfs();
+
+// The page behind this thread's latest SQLITE_IOERR_DATA.
+[[nodiscard]] std::int64_t lastBrokenPage();
+
+// While it lives, this thread reads pages whose seal is broken too, and notes their numbers.
+class TolerantReading {
+ public:
+  TolerantReading();
+  ~TolerantReading();
+  TolerantReading(const TolerantReading&) = delete;
+  TolerantReading& operator=(const TolerantReading&) = delete;
+
+  std::set<std::int64_t> brokenPages;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,79 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <system_error>
+
+#include "engine/store/file_lock.h"
+#include "engine/store/schema.h"
+
+namespace tidemark {
+namespace {
+
+namespace fs = std::filesystem;
+
+void checkMayReplace(const fs::path& from, const fs::path& to) {
+  std::error_code error;
+  if (equivalent(from, to, error)) throw Error("{} is the store itself.", to.string());
+  for (const char* suffix : {"-wal", "-shm", "-journal", "-lock", "-spool"}) {
+    if (besideStore(to, "") != besideStore(from, suffix)) continue;
+    throw Error("{} is one of the store's own files. Choose another name.", to.string());
+  }
+  if (exists(to, error) && !is_regular_file(to, error)) {
+    throw Error("{} is not a file. Name the file to write.", to.string());
+  }
+  // A log that is left over would be played into the copy.
+  if (exists(besideStore(to, "-wal"), error) || FileLock::isTaken(lockFileOf(to), kWriterLock)) {
+    throw Error("{} is a store that is in use. Choose another name.", to.string());
+  }
+}
+
+void writeDraft(Database& db, const fs::path& draft, const std::function<void(double)>& progress) {
+  const auto whole = static_cast<double>(storeBytes(db.path()));
+  db.execute("PRAGMA query_only = OFF");  // it would forbid writing the draft too
+  db.watchWork([&] {
+    if (progress) progress(std::min(static_cast<double>(storeBytes(draft)) / whole, 1.0));
+  });
+  db.run("VACUUM INTO ?", draft.string());
+  db.checkUnchanged();
+  Database(draft).execute("PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL");  // syncs it
+}
+
+void moveIntoPlace(const fs::path& draft, const fs::path& to) {
+  std::error_code error;
+  rename(draft, to, error);
+  if (error) throw Error("Cannot write {}: {}.", to.string(), error.message());
+  const int folder = open(to.parent_path().c_str(), O_RDONLY | O_CLOEXEC);
+  if (folder < 0) return;
+  fsync(folder);
+  close(folder);
+}
+
+}  // namespace
+
+void copyStore(const fs::path& from, const fs::path& to,
+               const std::function<void(double)>& progress) {
+  const std::unique_ptr<Database> db = openForReading(from);
+  checkMayReplace(from, to);
+  const fs::path draft = besideStore(to, "-draft");
+  const auto discardDraft = [&] {
+    std::error_code ignored;
+    for (const char* suffix : {"", "-journal"}) remove(besideStore(draft, suffix), ignored);
+  };
+  if (besideStore(from, "") == draft) throw Error("Choose another name than {}.", to.string());
+  discardDraft();
+  try {
+    createPrivateFile(draft);
+    writeDraft(*db, draft, progress);
+    moveIntoPlace(draft, besideStore(to, ""));
+  } catch (const DiskFailure& failure) {
+    discardDraft();
+    throw Error("Cannot copy {} to {}: {}. Make room there, or name another place.", from.string(),
+                to.string(), failure.cause);
+  } catch (const Error&) {
+    discardDraft();
+    throw;
+  }
+}
+
+}  // namespace tidemark
