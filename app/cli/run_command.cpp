@@ -7,12 +7,14 @@
 #include "engine/model/error.h"
 #include "engine/model/text.h"
 #include "engine/runtime/run.h"
+#include "engine/serving/serving.h"
 
 namespace tidemark {
 namespace {
 
 struct RunArguments {
   RunOptions options;
+  ServingOptions serving;
   PipelineOptions pipeline;
   std::optional<std::string> speed;
 };
@@ -23,9 +25,11 @@ double speedOf(const std::string& text) {
   throw UsageError("--speed takes a number above 0, such as 60, not \"{}\".", printable(text));
 }
 
-RunSummary runWithProgress(const RunOptions& options, const RunControl& control) {
+RunSummary runWithProgress(const RunOptions& options, const RunControl& control,
+                           const ServingOptions& wanted) {
   ProgressBar bar;
-  return runPipeline(options, control, observerOn(bar));
+  Serving serving(wanted, options.store);
+  return runPipeline(options, control, serving.around(observerOn(bar)));
 }
 
 void run(const Invocation& invocation, const RunArguments& arguments) {
@@ -42,7 +46,7 @@ void run(const Invocation& invocation, const RunArguments& arguments) {
   static RunControl control;
   if (arguments.speed) control.speed = speedOf(*arguments.speed);
   flagInterrupts(control.stop);
-  sayRunSummary(invocation, runWithProgress(options, control));
+  sayRunSummary(invocation, runWithProgress(options, control, arguments.serving));
 }
 
 }  // namespace
@@ -62,6 +66,10 @@ void addRunCommand(Command program) {
                arguments->options.acceptNewTopic);
   command.flag("--trial", "Write nothing to Kafka: no sink, and no offsets for lag tools",
                arguments->options.scratch);
+  command.option({"--metrics", "ADDRESS", "Serve Prometheus at PORT on loopback, or at IP:PORT"},
+                 arguments->serving.metrics);
+  command.option({"--webhook", "URL", "Post alerts there; '${NAME}' reads the environment"},
+                 arguments->serving.webhook);
   command.takesStore();
   command.explain(
       "Without FILE it reads the pipeline's file or topic. The store is made if it is not there,\n"

@@ -34,8 +34,4 @@ class Serving {
   std::unique_ptr<Parts> parts_;
 };
 
-// For --version.
-[[nodiscard]] std::string curlVersion();
-[[nodiscard]] std::string prometheusVersion();
-
 }  // namespace tidemark
