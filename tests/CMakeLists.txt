@@ -32,9 +32,7 @@ target_compile_definitions(cli_tests PRIVATE
   TIDEMARK_PROGRAM="$<TARGET_FILE:tidemark>"
   TIDEMARK_EXAMPLES="${PROJECT_BINARY_DIR}/share/tidemark/examples")
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/kafka")
-  add_subdirectory(kafka)
-endif()
+add_subdirectory(kafka)
 if(TIDEMARK_CONSOLE)
   add_subdirectory(ui)
 endif()

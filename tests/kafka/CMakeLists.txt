@@ -1,0 +1,17 @@
+# Those that need a broker are skipped unless TIDEMARK_KAFKA_DIR names one: see scripts/test.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+add_executable(kafka_tests ${sources} ../cli/program.cpp)
+target_link_libraries(kafka_tests PRIVATE
+  tidemark_runtime tidemark_test_support tidemark_traffic GTest::gtest_main PkgConfig::rdkafka
+  simdjson::simdjson)
+target_precompile_headers(kafka_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
+target_compile_options(kafka_tests PRIVATE $<$<CONFIG:Release>:-O0>)
+target_compile_definitions(kafka_tests PRIVATE
+  TIDEMARK_PROGRAM="$<TARGET_FILE:tidemark>"
+  TIDEMARK_KAFKA_SCRIPT="${PROJECT_SOURCE_DIR}/scripts/kafka")
+add_dependencies(kafka_tests tidemark)
+
+gtest_discover_tests(kafka_tests DISCOVERY_MODE PRE_TEST TEST_FILTER "-*Outage.*")
+# These stop the broker, which all share.
+gtest_discover_tests(kafka_tests DISCOVERY_MODE PRE_TEST TEST_FILTER "*Outage.*"
+  PROPERTIES RUN_SERIAL TRUE)

@@ -1,0 +1,123 @@
+#include <cstdlib>
+
+#include "engine/kafka/topics.h"
+#include "tests/kafka/fixture.h"
+
+namespace tidemark::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class Connecting : public TopicTest {
+ protected:
+  static Words runSecurely(const TestTopic& topic, const std::string& address,
+                           const Properties& properties) {
+    Words words{"run", "--until-end", "--brokers", brokerFact(address), "--topic", topic.name()};
+    for (const auto& [name, value] : properties) {
+      words.insert(words.end(), {"--set", fmt::format("source.kafka.{}={}", name, value)});
+    }
+    return words;
+  }
+
+  static Words logIn(const TestTopic& topic, const std::string& mechanism,
+                     const std::string& password) {
+    return runSecurely(topic, "sasl-address",
+                       {{"security.protocol", "SASL_SSL"},
+                        {"ssl.ca.location", brokerPath("certificate.pem")},
+                        {"sasl.mechanism", mechanism},
+                        {"sasl.username", "tidemark"},
+                        {"sasl.password", password}});
+  }
+
+  // Returns its one message.
+  std::string expectRefusal(const Words& words) const {
+    const Outcome outcome = attempt(words);
+    EXPECT_EQ(outcome.status, 1) << outcome.err;
+    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+    EXPECT_TRUE(is_empty(folder.path()));
+    return outcome.err;
+  }
+
+  void expectNowhere(const std::string& secret, const Outcome& outcome) const {
+    EXPECT_THAT(outcome.out + outcome.err, Not(HasSubstr(secret)));
+    for (const auto& file : std::filesystem::directory_iterator(folder.path())) {
+      if (!file.is_regular_file()) continue;
+      EXPECT_EQ(contentOf(file).find(secret), std::string::npos) << file;
+    }
+  }
+};
+
+TEST_F(Connecting, AWrongAddressIsOneMessage) {
+  const DeadAddress nobody;
+  EXPECT_THAT(expectRefusal({"run", "--brokers", nobody.text(), "--topic", "orders"}),
+              testing::AllOf(HasSubstr("Cannot reach Kafka at " + nobody.text()),
+                             HasSubstr("Connection refused")));
+}
+
+TEST_F(Connecting, AWrongTopicIsOneMessageAndIsNotMade) {
+  const TestTopic topic(1);
+  const std::string misspelt = topic.name() + "s";
+  EXPECT_THAT(expectRefusal({"run", "--brokers", brokerFact("address"), "--topic", misspelt}),
+              HasSubstr("has no topic " + misspelt + ". Did you mean " + topic.name() + "?"));
+  EXPECT_THAT(listTopics({brokerFact("address")}),
+              Not(testing::Contains(testing::Field(&TopicSummary::name, misspelt))));
+}
+
+TEST_F(Connecting, AWrongPasswordIsOneMessage) {
+  const TestTopic topic(1);
+  EXPECT_THAT(expectRefusal(logIn(topic, "PLAIN", "not-the-password")),
+              testing::AllOf(HasSubstr("refused the login"), Not(HasSubstr("not-the-password"))));
+}
+
+TEST_F(Connecting, TlsNeedsTheBrokersCertificate) {
+  TestTopic topic(2);
+  topic.send(ordersIn(1, "a", 4));
+  Properties tls{{"security.protocol", "SSL"}};
+  EXPECT_THAT(expectRefusal(runSecurely(topic, "tls-address", tls)), HasSubstr("ssl.ca.location"));
+
+  tls["ssl.ca.location"] = brokerPath("certificate.pem");
+  succeed(runSecurely(topic, "tls-address", tls));
+  EXPECT_EQ(fates().read(), 4);
+}
+
+TEST_F(Connecting, SaslPlainTakesItsPasswordFromTheEnvironment) {
+  TestTopic topic(1);
+  TestTopic sink(1);
+  topic.send(ordersIn(0, "a", 4));
+  const std::string password = brokerFact("password");
+  setenv("ORDERS_PASSWORD", password.c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+  Words words = logIn(topic, "PLAIN", "${ORDERS_PASSWORD}");
+  words.insert(words.end(), {"--set", "sink.topic=" + sink.name()});
+
+  expectNowhere(password, succeed(words));
+  EXPECT_EQ(fates().read(), 4);
+  EXPECT_THAT(sink.readAll(), Not(testing::IsEmpty()));
+  succeed({"run", "--until-end"});
+}
+
+TEST_F(Connecting, APasswordThatIsTypedIsUsedAndNotKept) {
+  TestTopic topic(1);
+  topic.send(ordersIn(0, "a", 4));
+  const std::string password = brokerFact("password");
+  expectNowhere(password, succeed(logIn(topic, "PLAIN", password)));
+  EXPECT_EQ(fates().read(), 4);
+
+  const Outcome again = attempt({"run", "--until-end"});
+  EXPECT_EQ(again.status, 2);
+  EXPECT_THAT(again.err, HasSubstr("TIDEMARK_SOURCE_KAFKA_SASL_PASSWORD is not set"));
+}
+
+TEST_F(Connecting, ScramWorksOrSaysThatTheLibraryIsTooOld) {
+  const TestTopic topic(1);
+  const Words words = logIn(topic, "SCRAM-SHA-256", brokerFact("password"));
+  if (rd_kafka_version() >= 0x02060100) {
+    succeed(words);
+  } else {
+    EXPECT_THAT(expectRefusal(words), testing::AllOf(HasSubstr("too old for SCRAM on Kafka 4"),
+                                                     Not(HasSubstr("invalid credentials"))));
+  }
+}
+
+}  // namespace
+}  // namespace tidemark::test
