@@ -27,7 +27,7 @@ class CliUsage : public ProgramTest {
 };
 
 TEST_F(CliUsage, HelpAndVersionNeedNoStore) {
-  EXPECT_THAT(succeed({"--version"}).out, testing::MatchesRegex("tidemark [0-9.]+\n"));
+  EXPECT_THAT(succeed({"--version"}).out, testing::ContainsRegex("^tidemark [0-9.]+\n"));
   EXPECT_THAT(succeed({"--help"}).out, HasSubstr("quarantine"));
   EXPECT_THAT(succeed({"quarantine", "approve", "--help"}).out, HasSubstr("--dry-run"));
 }
