@@ -67,6 +67,7 @@ void setAgainst(const OutsideTotals& theirs, WindowType type, Reconciliation& ou
   }
   const auto theirFields = [&](const std::vector<std::string>& all) {
     std::vector<std::string> some;
+    some.reserve(theirs.keyFields.size());
     for (const std::size_t field : theirs.keyFields) some.push_back(all.at(field));
     return some;
   };

@@ -47,7 +47,7 @@ std::string_view checked(const Database& db, std::string_view stored, std::strin
 
 std::string compress(std::string_view bytes) {
   thread_local const Compressor context = makeCompressor();
-  thread_local std::string room;
+  static thread_local std::string room;
   room.resize(std::max(room.size(), ZSTD_compressBound(bytes.size())));
   const std::size_t size =
       ZSTD_compress2(context.get(), room.data(), room.size(), bytes.data(), bytes.size());

@@ -13,7 +13,7 @@ namespace tidemark {
 class Conditions {
  public:
   template <class... Values>
-  void add(std::string_view sql, Values... values) {
+  void add(std::string_view sql, const Values&... values) {
     sql_ += sql_.empty() ? " WHERE (" : " AND (";
     sql_ += sql;
     sql_ += ')';
