@@ -43,6 +43,7 @@ TEST_F(Damage, VerifyFindsEachKind) {
            "UPDATE journal SET id_filter = x'' WHERE id = 1",
            "DELETE FROM journal_blocks WHERE id = 2",
            "DELETE FROM journal WHERE id = (SELECT max(id) FROM journal)",
+           "DELETE FROM journal_times",
            "DELETE FROM revision_log WHERE id = 3",
            "DELETE FROM revision_log WHERE id = 6",
            "UPDATE revision_log SET revision = 7 WHERE id = 5",
@@ -58,7 +59,9 @@ TEST_F(Damage, VerifyFindsEachKind) {
            "DELETE FROM pending_groups",
            "DELETE FROM open_panes",
            "UPDATE id_buckets SET ids = zeroblob(length(ids))",
+           "DELETE FROM id_buckets",
            "UPDATE id_log SET ids = x'00'",
+           "DELETE FROM id_log",
            "UPDATE engine_state SET health = substr(health, 2)",
            "UPDATE pipelines SET toml = 'window = '",
        }) {
@@ -89,6 +92,17 @@ TEST_F(Damage, ARecomputeFromADamagedJournalWritesNothing) {
   run.news();
   EXPECT_THROW(run.decide({.action = Action::Recompute}), Error);
   EXPECT_THAT(run.news(), IsEmpty());
+}
+
+TEST_F(Damage, ARecomputeWithADamagedIndexOfTheJournalEmptiesNoResult) {
+  tamper("DELETE FROM journal_times");
+  const Lines before = run.results();
+  try {
+    run.decide({.action = Action::Recompute});
+  } catch (const Error& error) {
+    EXPECT_THAT(error.what(), HasSubstr("damaged"));
+  }
+  EXPECT_EQ(run.results(), before);
 }
 
 TEST_F(Damage, AFailedWriteLeavesNoneOfADecision) {

@@ -39,7 +39,7 @@ class IdArchiveTest : public testing::Test {
 TEST_F(IdArchiveTest, FindsEverySealedIdAndNoOther) {
   IdArchive archive(*db);
   Window window = kFirst;
-  for (const int count : {0, 1, 119, 120, 121, 3000}) {
+  for (const int count : {0, 1, 100, 300, 5000}) {
     window = {window.to, window.to + Duration(10)};
     archive.seal(window, idsFrom(0, count));
     EXPECT_EQ(countFound(archive, window, idsFrom(0, count + 100)), count);
@@ -47,10 +47,13 @@ TEST_F(IdArchiveTest, FindsEverySealedIdAndNoOther) {
   EXPECT_EQ(countFound(archive, kFirst, idsFrom(0, 100)), 0);
 }
 
-TEST_F(IdArchiveTest, FindsIdsOnBothSidesOfEachEdgeOfItsBuckets) {
-  std::vector<HashedId> ids = idsFrom(0, 250);  // three buckets, so the edges do not divide evenly
-  for (const std::uint64_t edge : {0ULL, 0x55555555ULL, 0xAAAAAAAAULL}) {
-    for (const std::uint64_t prefix : {edge - 1, edge, edge + 1}) ids.push_back({prefix << 32, 1});
+TEST_F(IdArchiveTest, FindsIdsWhoseHashesBeginAlikeOrAtAnyDistance) {
+  std::vector<HashedId> ids{{.high = UINT64_MAX}};
+  std::uint64_t prefix = 0;
+  for (const int step : {0, 1, 254, 255, 256, 70'000}) {
+    prefix += step;
+    // More than a bucket holds.
+    for (std::uint32_t low = 0; low < 300; ++low) ids.push_back({prefix << 40, low, low});
   }
   IdArchive archive(*db);
   archive.seal(kFirst, ids);

@@ -33,6 +33,15 @@ void checkEntries(const Client& client, const Reference& reference) {
     expected.push_back(line(expected.size() + 1, held.reason, held.status));
   }
   requireSame("entries", found, expected);
+
+  Totals proposed;
+  client.proposals({},
+                   [&](const Proposal& proposal) { proposed += proposal.after - proposal.before; });
+  Totals overdue;
+  for (const Reference::Held& held : reference.entries()) {
+    if (reference.isProposed(held)) overdue += {1, whole(held.event.amount)};
+  }
+  requireSame("proposals", {spell(proposed.withoutDistinct())}, {spell(overdue)});
 }
 
 void checkResults(const Client& client, const Reference& reference) {
@@ -43,7 +52,7 @@ void checkResults(const Client& client, const Reference& reference) {
     const Revision& latest = result.latest;
     const Stage stage = reference.stageOf(latest.pane.window);
     require((result.state == ResultState::Provisional) == (stage < Stage::Closed) &&
-                (result.state == ResultState::Settled) == (stage == Stage::PastCutoff),
+                (result.state == ResultState::Settled) == (stage >= Stage::PastCutoff),
             latest, "its state is wrong");
     if (reference.pipeline().window.gap) {
       require(
@@ -82,7 +91,7 @@ void checkKind(const Revision& revision, const Reference& reference) {
     case RevisionKind::Approved: require(most >= Stage::Closed, revision, "it was open"); break;
     default: break;
   }
-  if (least == Stage::PastCutoff || revision.kind == RevisionKind::Approved) {
+  if (least >= Stage::PastCutoff || revision.kind == RevisionKind::Approved) {
     require(revision.decision.has_value(), revision, "no one approved it");
   }
 }

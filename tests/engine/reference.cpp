@@ -1,67 +1,15 @@
 #include "tests/engine/reference.h"
 
 #include <algorithm>
-#include <set>
 
 namespace tidemark::test {
-namespace {
-
-// Earliest first. For sessions, the one that the event would make by itself.
-std::vector<Window> windowsAround(Time time, const WindowSettings& shape) {
-  if (shape.gap) {
-    return {
-        {time, std::min(time + *shape.gap, alignDown(time, shape.maxLength) + shape.maxLength)}};
-  }
-  const Duration slide = shape.slide.value_or(shape.size);
-  std::vector<Window> windows;
-  for (Time start = alignDown(time, slide); start + shape.size > time; start -= slide) {
-    windows.insert(windows.begin(), {start, start + shape.size});
-  }
-  return windows;
-}
-
-Totals totalsOf(const std::vector<const Event*>& events, const Pipeline& pipeline) {
-  Totals totals{std::ssize(events)};
-  std::set<std::string_view> users;
-  for (const Event* event : events) {
-    totals.sum += whole(event->amount);
-    if (pipeline.hasDistinct() && !event->user.empty()) users.insert(event->user);
-  }
-  totals.distinct = std::ssize(users);
-  return totals;
-}
-
-}  // namespace
-
-Values batchOf(std::vector<Event> events, const Pipeline& pipeline) {
-  std::ranges::sort(events, {}, [](const Event& event) { return event.happened.time; });
-  std::map<std::string, std::map<Window, std::vector<const Event*>>> byKey;
-  for (const Event& event : events) {
-    auto& members = byKey[event.key];
-    for (Window window : windowsAround(event.happened.time, pipeline.window)) {
-      if (pipeline.window.gap && !members.empty() && members.rbegin()->first.overlaps(window)) {
-        const auto session = members.extract(std::prev(members.end()));
-        window.from = session.key().from;
-        members[window] = session.mapped();
-      }
-      members[window].push_back(&event);
-    }
-  }
-  Values values;
-  for (const auto& [key, windows] : byKey) {
-    for (const auto& [window, members] : windows) {
-      values[{window, makeKey({key})}] = totalsOf(members, pipeline);
-    }
-  }
-  return values;
-}
-
 void Reference::receive(const Event& event, Time arrival) {
   if (!clock_) clock_ = arrival;
   while (*clock_ < arrival) {
     *clock_ += step_;
     updateWatermark();
-    if (alignDown(*clock_, pipeline_.recomputeEvery.value_or(step_)) == clock_) runSchedule();
+    const std::optional<Duration> every = pipeline_.recomputeEvery;
+    if (every && alignDown(*clock_, *every) == clock_) recompute(0);
   }
   fates_.add(fateOf(event));
   if (event.kind == Event::Kind::Garbage || isFuture(event)) return;
@@ -79,18 +27,13 @@ Fate Reference::fateOf(const Event& event) {
   if (event.kind == Event::Kind::Garbage) return hold(event, Reason::Invalid);
   if (isFuture(event)) return hold(event, Reason::Future);
   if (event.kind == Event::Kind::Heartbeat) return Fate::Heartbeat;
+  if (isExpired(event)) return hold(event, Reason::Expired);
   if (const auto [first, added] = firstCopies_.emplace(event.id, event); !added) {
     const bool same = first->second.key == event.key && first->second.amount == event.amount;
     return same ? Fate::Duplicate : hold(event, Reason::Conflict);
   }
   const Stage stage = stageOf(event);
-  const bool inOpenSession =
-      pipeline_.window.gap && std::ranges::any_of(values_, [&](const auto& session) {
-        const Pane& pane = session.first;
-        return pane.window.contains(event.happened.time) && pane.key == makeKey({event.key}) &&
-               stageOf(pane.window) < Stage::Closed;
-      });
-  if (stage >= Stage::Closed && !inOpenSession) {
+  if (stage >= Stage::Closed && !isInOpenSession(event)) {
     return hold(event, stage == Stage::Closed ? Reason::TooLate : Reason::PastCutoff);
   }
   countedOnArrival_.push_back(event);
@@ -123,7 +66,19 @@ void Reference::updateWatermark() {
   time -= rules.outOfOrderness;
   if (watermark_ >= time) return;
   watermark_ = time;
-  moveWindows({time, time - pipeline_.lateness.allowed, time - pipeline_.lateness.cutoff});
+  followWatermark();
+}
+
+void Reference::followWatermark() {
+  const Time time = *watermark_;
+  moveWindows({time, time - pipeline_.lateness.allowed, time - pipeline_.lateness.cutoff,
+               pipeline_.retention ? time - *pipeline_.retention : kDistantPast});
+}
+
+void Reference::change(Pipeline pipeline) {
+  pipeline_ = std::move(pipeline);
+  updateWatermark();
+  if (watermark_) followWatermark();
 }
 
 void Reference::moveWindows(Reached wanted) {
@@ -137,50 +92,80 @@ void Reference::moveWindows(Reached wanted) {
   }
   reached_.complete = std::max(reached_.complete, wanted.complete);
   reached_.closed = std::max(reached_.closed, wanted.closed);
-  for (std::size_t entry = 0; pipeline_.recomputeEvery && entry < entries_.size(); ++entry) {
-    const Held& held = entries_[entry];
-    const bool waiting = held.status == EntryStatus::Pending && held.reason == Reason::TooLate;
-    if (waiting && isPastCutoff(held.event, wanted.cutoff)) recompute(entry, 0);
-  }
+  if (pipeline_.recomputeEvery) rescueFrom(wanted.cutoff);
   reached_.cutoff = std::max(reached_.cutoff, wanted.cutoff);
+  reached_.expired = std::max(reached_.expired, wanted.expired);
   reachedByClock_[*clock_] = reached_;
 }
 
-void Reference::runSchedule() {
-  for (std::size_t entry = 0; pipeline_.recomputeEvery && entry < entries_.size(); ++entry) {
-    recompute(entry, 0);
+// With sessions, an entry that is about to pass the cutoff takes along the others up to its minute.
+void Reference::rescueFrom(Time cutoff) {
+  const auto endangered = [&](const Held& held) {
+    return canRecompute(held) && isPastCutoff(held.event, cutoff);
+  };
+  if (!pipeline_.window.gap) {
+    for (Held& held : entries_) {
+      if (endangered(held)) setStatus(held, EntryStatus::Applied, 0);
+    }
+  } else if (std::ranges::any_of(entries_, endangered)) {
+    constexpr Duration kMinute = std::chrono::minutes(1);
+    applyTooLate(alignDown(cutoff - Duration(1), kMinute) + kMinute, 0);
   }
 }
 
 void Reference::endInput() {
+  if (!clock_) return;
   Time last = kDistantPast;
   for (const auto& [pane, totals] : values_) last = std::max(last, pane.window.to);
-  if (!clock_) return;
+  // The windows of what the schedule is about to apply hold events too.
+  for (const Held* held : pendingLatestFirst()) {
+    if (!pipeline_.recomputeEvery || held->reason != Reason::TooLate) continue;
+    if (!pipeline_.window.gap && isProposed(*held)) continue;
+    last = std::max(last, windowsAround(held->event.happened.time, pipeline_.window).back().to);
+  }
   moveWindows({.complete = last, .closed = last});
-  runSchedule();
+  if (pipeline_.recomputeEvery) recompute(0);
 }
 
-void Reference::recompute(std::size_t entry, AuditId decision) {
-  Held& held = entries_[entry];
-  if (held.status != EntryStatus::Pending || held.reason != Reason::TooLate) return;
-  if (isPastCutoff(held.event, reached_.cutoff) || mustWait(held.event)) return;
-  setStatus(held, EntryStatus::Applied, decision);
+// The order matters for sessions: an event escapes the cutoff by joining a later one's.
+std::vector<Reference::Held*> Reference::pendingLatestFirst() {
+  std::vector<Held*> pending;
+  for (Held& held : entries_) {
+    if (held.status == EntryStatus::Pending) pending.push_back(&held);
+  }
+  std::ranges::stable_sort(pending, std::greater(),
+                           [](const Held* held) { return held->event.happened.time; });
+  return pending;
 }
 
-void Reference::approve(std::size_t entry, AuditId decision) {
-  Held& held = entries_[entry];
-  if (held.reason != Reason::Future) return recompute(entry, decision);
-  if (held.status == EntryStatus::Pending && !isFuture(held.event)) admit(held, decision);
+bool Reference::canRecompute(const Held& entry) const {
+  return entry.status == EntryStatus::Pending && entry.reason == Reason::TooLate &&
+         !isPastCutoff(entry.event, reached_.cutoff) && !mustWait(entry.event);
 }
 
-void Reference::approveOverdue(std::size_t entry, AuditId decision) {
-  Held& held = entries_[entry];
-  if (isOverdue(held) && !mustWait(held.event)) setStatus(held, EntryStatus::Applied, decision);
+void Reference::applyTooLate(Time before, AuditId decision) {
+  for (Held* held : pendingLatestFirst()) {
+    if (held->event.happened.time < before && canRecompute(*held)) {
+      setStatus(*held, EntryStatus::Applied, decision);
+    }
+  }
+}
+
+void Reference::approveAll(AuditId decision) {
+  for (Held* held : pendingLatestFirst()) {
+    if (canRecompute(*held)) setStatus(*held, EntryStatus::Applied, decision);
+    if (held->reason == Reason::Future && !isFuture(held->event)) admit(*held, decision);
+  }
+}
+
+void Reference::approveProposals(AuditId decision) {
+  std::vector<Held*> proposed = pendingLatestFirst();
+  std::erase_if(proposed, [&](const Held* held) { return !isProposed(*held); });
+  for (Held* held : proposed) setStatus(*held, EntryStatus::Applied, decision);
 }
 
 void Reference::reject(std::size_t entry, AuditId decision) {
-  Held& held = entries_[entry];
-  if (held.status == EntryStatus::Pending) setStatus(held, EntryStatus::Rejected, decision);
+  setStatus(entries_[entry], EntryStatus::Rejected, decision);
 }
 
 void Reference::amend(std::size_t entry, const Event& corrected, AuditId decision) {
@@ -191,6 +176,10 @@ void Reference::amend(std::size_t entry, const Event& corrected, AuditId decisio
 }
 
 void Reference::admit(Held& entry, AuditId decision) {
+  if (isExpired(entry.event)) {
+    entry.reason = Reason::Expired;
+    return;
+  }
   const auto [first, added] = firstCopies_.emplace(entry.event.id, entry.event);
   entry.ownsId = entry.ownsId || added;
   if (!entry.ownsId) {
@@ -244,10 +233,10 @@ bool Reference::isFuture(const Event& event) const {
   return event.happened.time > *clock_ + pipeline_.watermark.maxFuture;
 }
 
-bool Reference::isOverdue(const Held& entry) const {
+bool Reference::isProposed(const Held& entry) const {
   return entry.status == EntryStatus::Pending &&
          (entry.reason == Reason::TooLate || entry.reason == Reason::PastCutoff) &&
-         isPastCutoff(entry.event, reached_.cutoff);
+         isPastCutoff(entry.event, reached_.cutoff) && !mustWait(entry.event);
 }
 
 // The earliest of its windows, or the session that would result.
@@ -272,6 +261,18 @@ bool Reference::isPastCutoff(const Event& event, Time cutoff) const {
          });
 }
 
+bool Reference::isExpired(const Event& event) const {
+  return stageOf(event) == Stage::Expired && !isInOpenSession(event);
+}
+
+bool Reference::isInOpenSession(const Event& event) const {
+  return pipeline_.window.gap && std::ranges::any_of(values_, [&](const auto& session) {
+           const Pane& pane = session.first;
+           return pane.window.contains(event.happened.time) && pane.key == makeKey({event.key}) &&
+                  stageOf(pane.window) < Stage::Closed;
+         });
+}
+
 bool Reference::mustWait(const Event& event) const {
   return pipeline_.window.gap && stageOf(windowIfApplied(event)) < Stage::Closed;
 }
@@ -287,6 +288,7 @@ Stage Reference::stageThen(Window window, Time clock) const {
 }
 
 Stage Reference::stageAt(Time end, Reached reached) {
+  if (end <= reached.expired) return Stage::Expired;
   if (end <= reached.cutoff) return Stage::PastCutoff;
   if (end <= reached.closed) return Stage::Closed;
   return end <= reached.complete ? Stage::Complete : Stage::Open;

@@ -3,19 +3,13 @@
 #include <map>
 
 #include "engine/model/health.h"
-#include "engine/model/pipeline.h"
-#include "tests/engine/notation.h"
+#include "tests/engine/batch.h"
 
 namespace tidemark::test {
 
-using Values = std::map<Pane, Totals>;
-
-// What a batch job would compute from these events, with no notion of lateness.
-[[nodiscard]] Values batchOf(std::vector<Event> events, const Pipeline& pipeline);
-
 // The rules of docs/concepts.md as a slow, plain program that shares no logic with the engine. It
 // keeps every event, counts again after each change, and walks the clock a step at a time, so all
-// times and durations must be whole steps. Retention and calendars are left to the timelines.
+// times and durations must be whole steps. Calendars are left to the timelines.
 class Reference {
  public:
   struct Held {
@@ -36,18 +30,20 @@ class Reference {
 
   void receive(const Event& event, Time arrival);
   void endInput();
+  void change(Pipeline pipeline);
 
-  // These take one entry, by its index, and leave it alone if they cannot decide it.
-  void approve(std::size_t entry, AuditId decision);
-  void recompute(std::size_t entry, AuditId decision);
-  void approveOverdue(std::size_t entry, AuditId decision);
+  // Each skips the entries that it cannot decide.
+  void approveAll(AuditId decision);
+  void recompute(AuditId decision) { applyTooLate(kDistantFuture, decision); }
+  void approveProposals(AuditId decision);
+  // `entry` is an index.
   void reject(std::size_t entry, AuditId decision);
   void amend(std::size_t entry, const Event& corrected, AuditId decision);
   void undo(AuditId undone, AuditId decision);
 
-  // Whether it belongs in a proposal.
-  [[nodiscard]] bool isOverdue(const Held& entry) const;
-  // The stage that decides an event's fate.
+  [[nodiscard]] bool isProposed(const Held& entry) const;
+  [[nodiscard]] bool isExpired(const Event& event) const;
+  // By its time alone.
   [[nodiscard]] Stage stageOf(const Event& event) const;
   [[nodiscard]] Stage stageOf(Window window) const { return stageAt(window.to, reached_); }
   // As it was once everything of that moment had happened.
@@ -69,6 +65,7 @@ class Reference {
     Time complete = kDistantPast;
     Time closed = kDistantPast;
     Time cutoff = kDistantPast;
+    Time expired = kDistantPast;
   };
   struct Partition {
     Time reached = kDistantPast;
@@ -80,16 +77,21 @@ class Reference {
   [[nodiscard]] std::vector<Event> counted() const;
   [[nodiscard]] Window windowIfApplied(const Event& event) const;
   [[nodiscard]] bool isPastCutoff(const Event& event, Time cutoff) const;
+  [[nodiscard]] bool isInOpenSession(const Event& event) const;
   [[nodiscard]] bool mustWait(const Event& event) const;
   [[nodiscard]] Fate fateOf(const Event& event);
   [[nodiscard]] Fate hold(const Event& event, Reason reason);
+  [[nodiscard]] std::vector<Held*> pendingLatestFirst();
+  [[nodiscard]] bool canRecompute(const Held& entry) const;
+  void applyTooLate(Time before, AuditId decision);
   void admit(Held& entry, AuditId decision);
   void setStatus(Held& entry, EntryStatus status, AuditId decision);
   void countAgain();
 
   void updateWatermark();
+  void followWatermark();
   void moveWindows(Reached wanted);
-  void runSchedule();
+  void rescueFrom(Time cutoff);
 
   Pipeline pipeline_;
   Duration step_;

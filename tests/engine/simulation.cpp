@@ -9,32 +9,62 @@
 namespace tidemark::test {
 namespace {
 
-Lines randomSettings(WindowType type, Duration unit, Random& dice) {
-  Lines settings{fmt::format("window.type={}", nameOf(type))};
-  const auto set = [&](std::string_view key, std::int64_t least, std::int64_t most) {
-    const std::int64_t units = least + dice.below(most - least + 1);
-    settings.push_back(fmt::format("{}={}", key, formatDuration(units * unit)));
-    return units;
-  };
-  if (type == WindowType::Session) {
-    const std::int64_t gap = set("window.gap", 1, 10);
-    if (dice.oneIn(2)) set("window.max_length", gap, 40);
-  } else {
-    const std::int64_t size = set("window.size", 1, 12);
-    if (type == WindowType::Sliding) set("window.slide", 1 + size / 6, size);
+class RandomSettings {
+ public:
+  RandomSettings(Duration unit, Random& dice) : unit_(unit), dice_(dice) {}
+
+  Lines all(WindowType type) {
+    add("window.type", nameOf(type));
+    if (type == WindowType::Session) {
+      const std::int64_t gap = between("window.gap", 1, 10);
+      if (dice_.oneIn(2)) between("window.max_length", gap, 40);
+    } else {
+      const std::int64_t size = between("window.size", 1, 12);
+      if (type == WindowType::Sliding) between("window.slide", 1 + size / 6, size);
+    }
+    if (dice_.oneIn(2)) add("fields.distinct", "user");
+    if (!dice_.oneIn(4)) between("emit.early_every", 1, 5);
+    between("emit.correction_every", 1, 5);
+    add("emit.max_corrections", std::to_string(dice_.below(4)));
+    return changeable();
   }
-  set("watermark.out_of_orderness", 0, 4);
-  set("watermark.idle_timeout", 1, 20);
-  set("watermark.max_future", 1, 6);
-  set("watermark.max_lag", 1, 30);
-  const std::int64_t allowed = set("lateness.allowed", 0, 12);
-  set("lateness.cutoff", allowed, allowed + 30);
-  set("emit.correction_every", 1, 5);
-  settings.push_back(fmt::format("emit.max_corrections={}", dice.below(4)));
-  if (!dice.oneIn(4)) set("emit.early_every", 1, 5);
-  if (dice.oneIn(2)) set("recompute.every", 1, 40);
-  if (dice.oneIn(3)) settings.emplace_back("watermark.when_all_idle=advance");
-  return settings;
+
+  Lines changeable() {
+    between("watermark.out_of_orderness", 0, 4);
+    between("watermark.idle_timeout", 1, 20);
+    between("watermark.max_future", 1, 6);
+    between("watermark.max_lag", 1, 30);
+    add("watermark.when_all_idle", dice_.oneIn(3) ? "advance" : "hold");
+    const std::int64_t allowed = between("lateness.allowed", 0, 12);
+    const std::int64_t cutoff = between("lateness.cutoff", allowed, allowed + 30);
+    offOrBetween("store.retention", cutoff + 1, cutoff + 20);
+    offOrBetween("recompute.every", 1, 40);
+    return settings_;
+  }
+
+ private:
+  void add(std::string_view key, std::string_view value) {
+    settings_.push_back(fmt::format("{}={}", key, value));
+  }
+  std::int64_t between(std::string_view key, std::int64_t least, std::int64_t most) {
+    const std::int64_t units = least + dice_.below(most - least + 1);
+    add(key, formatDuration(units * unit_));
+    return units;
+  }
+  void offOrBetween(std::string_view key, std::int64_t least, std::int64_t most) {
+    if (dice_.oneIn(2)) return add(key, "off");
+    between(key, least, most);
+  }
+
+  Duration unit_;
+  Random& dice_;
+  Lines settings_;
+};
+
+std::string spellSettings(const Lines& settings) {
+  std::string text;
+  for (const std::string& setting : settings) text += fmt::format("\"{}\", ", setting);
+  return "{" + text + "}";
 }
 
 template <class Items>
@@ -65,14 +95,12 @@ Simulation::Simulation(WindowType type, std::uint64_t seed, std::ostream& story)
     : story_(story),
       setup_(seed),
       unit_(setup_.oneIn(2) ? 1 : 20'000),
-      settings_(randomSettings(type, unit_, setup_)),
+      settings_(RandomSettings(unit_, setup_).all(type)),
       partitions_(setup_.below(4)),
       run_(settings_),
       twin_(settings_),
       reference_(withOverrides(Pipeline(), plainSettingsAnd(settings_)), unit_) {
-  story_ << "Driver run({";
-  for (const std::string& setting : settings_) story_ << '"' << setting << "\", ";
-  story_ << "});\n";
+  story_ << "Driver run(" << spellSettings(settings_) << ");\n";
 }
 
 void Simulation::step(std::uint64_t seed) {
@@ -83,8 +111,10 @@ void Simulation::step(std::uint64_t seed) {
     send(someRecord(dice));
   } else if (roll < 87) {
     interrupt(dice);
-  } else if (roll < 99) {
+  } else if (roll < 98) {
     review(dice);
+  } else if (roll < 99) {
+    change(RandomSettings(unit_, dice).changeable());
   } else {
     endInput();
   }
@@ -152,6 +182,13 @@ void Simulation::endInput() {
   reference_.endInput();
 }
 
+void Simulation::change(const Lines& settings) {
+  story_ << "run.change(" << spellSettings(settings) << ");\n";
+  run_.change(settings);
+  twin_.change(settings);
+  reference_.change(withOverrides(reference_.pipeline(), settings));
+}
+
 void Simulation::interrupt(Random& dice) {
   const std::int64_t roll = dice.below(8);
   if (roll < 2) {
@@ -175,32 +212,30 @@ void Simulation::review(Random& dice) {
   const std::vector<EntryId> named{static_cast<EntryId>(index) + 1};
   const bool pending = held.status == EntryStatus::Pending;
   const std::int64_t roll = dice.below(6);
-  if (held.decision != 0 && roll < 4) {
+  // An undo is refused where the values that a distinct count would need are deleted.
+  const bool valuesDeleted =
+      reference_.pipeline().hasDistinct() &&
+      std::ranges::any_of(reference_.entries(), [&](const Reference::Held& other) {
+        return other.decision == held.decision && reference_.isExpired(other.event);
+      });
+  if (held.decision != 0 && !valuesDeleted && roll < 4) {
     decide({.action = Action::Undo, .undoes = held.decision},
            [&](AuditId id) { reference_.undo(held.decision, id); });
   } else if (pending && roll == 0) {
     decide({.action = Action::Reject, .entries = named},
            [&](AuditId id) { reference_.reject(index, id); });
-  } else if (pending && !held.ownsId && roll < 3) {
+  } else if (pending && !held.ownsId && held.reason != Reason::Expired && roll < 3) {
     Event corrected = newEvent(dice);
     corrected.happened = std::min(corrected.happened.time, clock_);
     decide({.action = Action::Amend, .entries = named, .payload = payloadOf(corrected)},
            [&](AuditId id) { reference_.amend(index, corrected, id); });
   } else if (dice.oneIn(3)) {
-    decideAll(Action::Recompute, &Reference::recompute);
+    decide({.action = Action::Recompute}, [&](AuditId id) { reference_.recompute(id); });
   } else if (dice.oneIn(2)) {
-    decideAll(Action::Approve, &Reference::approve);
+    decide({.action = Action::Approve}, [&](AuditId id) { reference_.approveAll(id); });
   } else {
-    decideAll(Action::CutoffApprove, &Reference::approveOverdue);
+    decide({.action = Action::CutoffApprove}, [&](AuditId id) { reference_.approveProposals(id); });
   }
-}
-
-void Simulation::decideAll(Action action, void (Reference::*expect)(std::size_t, AuditId)) {
-  decide({.action = action}, [&](AuditId id) {
-    for (std::size_t entry = 0; entry < reference_.entries().size(); ++entry) {
-      (reference_.*expect)(entry, id);
-    }
-  });
 }
 
 void Simulation::decide(Decision decision, const std::function<void(AuditId)>& expect) {
@@ -208,6 +243,7 @@ void Simulation::decide(Decision decision, const std::function<void(AuditId)>& e
                         decision.entries.empty() ? decision.undoes : decision.entries[0],
                         decision.payload);
   run_.stop();
+  checkState(run_, reference_);
   const Preview preview = run_.client().preview(decision);
   decision.expect = preview.token;
   const AuditRecord receipt = run_.decide(decision);

@@ -7,8 +7,8 @@
 
 namespace tidemark::test {
 
-// A random life of one store: records, restarts, crashes and decisions, beside the reference. A
-// twin takes the same input and is never restarted. Any difference throws Error.
+// A random life of one store: records, crashes, decisions and pipeline changes, beside the
+// reference. A twin takes the same input and is never restarted. Any difference throws Error.
 class Simulation {
  public:
   // Writes what it does to `story`, in the words of a timeline test.
@@ -23,11 +23,11 @@ class Simulation {
   [[nodiscard]] Event someRecord(Random& dice);
   void send(const Event& event);
   void endInput();
+  void change(const Lines& settings);
   void interrupt(Random& dice);
   void review(Random& dice);
   // `expect` does to the reference what the decision should do.
   void decide(Decision decision, const std::function<void(AuditId)>& expect);
-  void decideAll(Action action, void (Reference::*expect)(std::size_t, AuditId));
 
   std::ostream& story_;
   Random setup_;
