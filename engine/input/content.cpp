@@ -1,71 +1,38 @@
 #include "engine/input/content.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
-
 #include <algorithm>
-#include <new>
 
 #include "engine/model/error.h"
 
 namespace tidemark {
 namespace {
 
-constexpr std::string_view kGzipMagic = "\x1F\x8B";
 constexpr std::size_t kReadAheadBytes = std::size_t{64} << 10;
 
 }  // namespace
 
-class Content::Inflater {
- public:
-  Inflater() {
-    constexpr int kGzipOnly = 16;
-    if (inflateInit2(&stream_, MAX_WBITS + kGzipOnly) != Z_OK) throw std::bad_alloc();
-  }
-  ~Inflater() { inflateEnd(&stream_); }
-  Inflater(const Inflater&) = delete;
-  Inflater& operator=(const Inflater&) = delete;
-
-  [[nodiscard]] bool betweenMembers() const { return status_ == Z_STREAM_END; }
-  [[nodiscard]] bool failed() const {
-    return status_ != Z_OK && status_ != Z_STREAM_END && status_ != Z_BUF_ERROR;
-  }
-
-  std::size_t inflateSome(std::string_view& packed, std::span<char> into) {
-    if (betweenMembers()) {
-      // Tapes and some tools pad with zeros.
-      packed.remove_prefix(std::min(packed.find_first_not_of('\0'), packed.size()));
-      if (packed.empty()) return 0;
-      inflateReset(&stream_);
-    }
-    stream_.next_in = reinterpret_cast<const Bytef*>(packed.data());
-    stream_.avail_in = static_cast<uInt>(packed.size());
-    stream_.next_out = reinterpret_cast<Bytef*>(into.data());
-    stream_.avail_out = static_cast<uInt>(into.size());
-    status_ = inflate(&stream_, Z_NO_FLUSH);
-    packed.remove_prefix(packed.size() - stream_.avail_in);
-    return into.size() - stream_.avail_out;
-  }
-
- private:
-  z_stream stream_{};
-  int status_ = Z_OK;
-};
-
 Content::Content(std::shared_ptr<const InputFile> file)
     : file_(std::move(file)), ahead_(kReadAheadBytes, '\0') {}
 
-Content::~Content() = default;
-
 std::size_t Content::read(std::span<char> into) {
-  if (!recognised_ && !recognise()) return 0;
-  return inflater_ ? readGzip(into) : readPlain(into);
+  if (textGiven_ == text_.size()) {
+    const std::size_t count = readUnpacked(into);
+    if (transcoder_.changesNothing()) return count;
+    text_.clear();
+    textGiven_ = 0;
+    transcoder_.convert({into.data(), count}, ended_, text_);
+  }
+  const std::size_t count = text_.copy(into.data(), into.size(), textGiven_);
+  textGiven_ += count;
+  return count;
 }
 
 bool Content::seek(std::int64_t offset) {
-  if (!recognised_ || inflater_ || file_->isStream() || offset > file_->size()) return false;
+  const bool plain = transcoder_.changesNothing() && !decompressor_;
+  if (!plain || file_->isStream() || offset > file_->size()) return false;
   fileOffset_ = offset;
   unused_ = {};
+  textGiven_ = text_.size();
   return true;
 }
 
@@ -82,7 +49,7 @@ std::size_t Content::readFile(std::span<char> into) {
   return *count;
 }
 
-// Whatever is unused lies at the start of ahead_: it is nothing, or the first byte of the file.
+// Whatever is unused lies at the start of ahead_: it is nothing, or the first bytes of the file.
 void Content::readAhead() {
   const std::size_t count = readFile(std::span(ahead_).subspan(unused_.size()));
   unused_ = std::string_view(ahead_).substr(0, unused_.size() + count);
@@ -90,10 +57,15 @@ void Content::readAhead() {
 
 bool Content::recognise() {
   readAhead();
-  if (unused_.size() < kGzipMagic.size() && !fileEnded_) return false;
-  if (unused_.starts_with(kGzipMagic)) inflater_ = std::make_unique<Inflater>();
+  if (unused_.size() < Decompressor::kMagicBytes && !fileEnded_) return false;
+  decompressor_ = Decompressor::recognise(unused_);
   recognised_ = true;
   return true;
+}
+
+std::size_t Content::readUnpacked(std::span<char> into) {
+  if (!recognised_ && !recognise()) return 0;
+  return decompressor_ ? readCompressed(into) : readPlain(into);
 }
 
 std::size_t Content::readPlain(std::span<char> into) {
@@ -107,20 +79,22 @@ std::size_t Content::readPlain(std::span<char> into) {
   return count;
 }
 
-std::size_t Content::readGzip(std::span<char> into) {
-  if (inflater_->failed()) {
-    throw Error("{} is damaged: its gzip data cannot be uncompressed. Get a new copy of it.",
-                file_->name());
+std::size_t Content::readCompressed(std::span<char> into) {
+  if (!decompressor_->failure().empty()) {
+    throw Error("{} is damaged: its {} data cannot be uncompressed ({}). Get a new copy of it.",
+                file_->name(), decompressor_->name(), decompressor_->failure());
   }
-  const std::size_t count = inflater_->inflateSome(unused_, into);
-  if (count > 0 || !unused_.empty() || inflater_->failed()) return count;
+  // zstd takes many calls that get nowhere for a failure, and a silent stream would make them.
+  const std::size_t count = starved_ && unused_.empty() ? 0 : decompressor_->unpack(unused_, into);
+  starved_ = count == 0;
+  if (count > 0 || !unused_.empty() || !decompressor_->failure().empty()) return count;
   if (!fileEnded_) {
     readAhead();
-  } else if (inflater_->betweenMembers()) {
+  } else if (decompressor_->mayEndHere()) {
     ended_ = true;
   } else {
-    throw Error("{} is cut off: its gzip data stops before the end. Get a whole copy of it.",
-                file_->name());
+    throw Error("{} is cut off: its {} data stops before the end. Get a whole copy of it.",
+                file_->name(), decompressor_->name());
   }
   return 0;
 }

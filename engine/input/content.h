@@ -6,35 +6,35 @@
 #include <string>
 #include <string_view>
 
+#include "engine/input/decompressor.h"
 #include "engine/input/input_file.h"
+#include "engine/input/transcoder.h"
 
 namespace tidemark {
 
-// The bytes of a file from its start, uncompressed if they are gzip.
+// The bytes of a file from its start, uncompressed and transcoded.
 class Content {
  public:
   explicit Content(std::shared_ptr<const InputFile> file);
-  ~Content();
   Content(const Content&) = delete;
   Content& operator=(const Content&) = delete;
 
   // How many bytes were read, which may be none although more will come.
-  // Throws Error, after the last good byte and at each call from then on, if gzip data is damaged.
+  // Throws Error, after the last good byte and at each call from then on, if it is damaged.
   [[nodiscard]] std::size_t read(std::span<char> into);
-  [[nodiscard]] bool ended() const { return ended_; }
+  [[nodiscard]] bool ended() const { return ended_ && textGiven_ == text_.size(); }
 
   // Goes to `offset` at once, if the file is known to be plain and has that many bytes.
   bool seek(std::int64_t offset);
   [[nodiscard]] double fractionRead() const;
 
  private:
-  class Inflater;
-
   std::size_t readFile(std::span<char> into);
   void readAhead();
   bool recognise();
+  std::size_t readUnpacked(std::span<char> into);
   std::size_t readPlain(std::span<char> into);
-  std::size_t readGzip(std::span<char> into);
+  std::size_t readCompressed(std::span<char> into);
 
   std::shared_ptr<const InputFile> file_;
   std::int64_t fileOffset_ = 0;
@@ -42,8 +42,12 @@ class Content {
   std::string ahead_;
   std::string_view unused_;  // of ahead_
   bool recognised_ = false;
-  std::unique_ptr<Inflater> inflater_;
+  std::unique_ptr<Decompressor> decompressor_;
+  bool starved_ = false;  // it has given all that it can without more
   bool ended_ = false;
+  Transcoder transcoder_;
+  std::string text_;  // that it made
+  std::size_t textGiven_ = 0;
 };
 
 }  // namespace tidemark

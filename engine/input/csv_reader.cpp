@@ -2,6 +2,9 @@
 
 #include "engine/input/csv_syntax.h"
 #include "engine/input/field_reader.h"
+#include "engine/input/loose_name.h"
+#include "engine/input/transcoder.h"
+#include "engine/model/text.h"
 
 namespace tidemark {
 namespace {
@@ -10,9 +13,19 @@ class CsvReader final : public FieldReader {
  public:
   CsvReader(const std::vector<std::string>& names, const Dialect& dialect)
       : dialect_(dialect), slotOfColumn_(dialect.columns.size(), kNoField) {
+    std::vector<std::string> loose(dialect.columns.size());
+    std::ranges::transform(dialect.columns, loose.begin(), looseName);
     for (Slot slot = kNoField + 1; slot < names.size(); ++slot) {
-      const auto column = std::ranges::find(dialect.columns, names[slot]);
-      if (column != dialect.columns.end()) slotOfColumn_[column - dialect.columns.begin()] = slot;
+      std::size_t column =
+          std::ranges::find(dialect.columns, names[slot]) - dialect.columns.begin();
+      if (column == loose.size())
+        column = std::ranges::find(loose, looseName(names[slot])) - loose.begin();
+      if (column == loose.size()) continue;
+      if (slotOfColumn_[column] == kNoField) {
+        slotOfColumn_[column] = slot;
+      } else {
+        twins_.emplace_back(slot, slotOfColumn_[column]);
+      }
     }
   }
 
@@ -26,9 +39,11 @@ class CsvReader final : public FieldReader {
       if (end == CellEnd::OpenQuote) return kUnclosedQuoteCause;
       if (end == CellEnd::AfterQuote) return "a cell goes on after its closing quote";
       if (slot == kNoField) continue;
-      values[slot].set(FieldValue::Kind::Text,
-                       cell.hasDoubledQuotes ? text.keep(cell.unescaped()) : cell.text);
+      std::string_view value = cell.hasDoubledQuotes ? text.keep(cell.unescaped()) : cell.text;
+      if (dialect_.windows1252 && !isUtf8(value)) value = text.keep(fromWindows1252(value));
+      values[slot].set(FieldValue::Kind::Text, value);
     }
+    for (const auto& [slot, twin] : twins_) values[slot] = values[twin];
     if (end == CellEnd::Separator) return "the row has more cells than the header";
     return record.empty() ? "" : "the record has more than one row";
   }
@@ -42,7 +57,7 @@ class CsvReader final : public FieldReader {
   }
 
   bool mayHold(std::string_view /*records*/, Slot slot) override {
-    return std::ranges::find(slotOfColumn_, slot) != slotOfColumn_.end();
+    return !twins_.empty() || std::ranges::find(slotOfColumn_, slot) != slotOfColumn_.end();
   }
 
   std::vector<std::string> namesIn(std::string_view /*record*/) override {
@@ -52,6 +67,7 @@ class CsvReader final : public FieldReader {
  private:
   Dialect dialect_;
   std::vector<Slot> slotOfColumn_;
+  std::vector<std::pair<Slot, Slot>> twins_;  // two spellings of one column's name
 };
 
 }  // namespace

@@ -67,4 +67,15 @@ RowShape measureRow(std::string_view text, char separator, std::size_t mostCells
   return row;
 }
 
+bool isEmptyRow(std::string_view row, char separator) {
+  for (CellEnd end = CellEnd::Separator; end == CellEnd::Separator;) {
+    const CsvCell cell = takeCell(row, separator);
+    end = cell.end;
+    const bool isRule =
+        cell.text.starts_with("--") && cell.text.find_first_not_of("-+") == std::string_view::npos;
+    if ((!cell.text.empty() && !isRule) || end > CellEnd::Text) return false;
+  }
+  return true;
+}
+
 }  // namespace tidemark

@@ -39,4 +39,7 @@ struct RowShape {
 [[nodiscard]] RowShape measureRow(std::string_view text, char separator,
                                   std::size_t mostCells = SIZE_MAX);
 
+// Whether a row has nothing in its cells, or is a rule such as database clients draw: ---+---
+[[nodiscard]] bool isEmptyRow(std::string_view row, char separator);
+
 }  // namespace tidemark

@@ -1,5 +1,7 @@
 #include "engine/input/decoder.h"
 
+#include <array>
+
 #include "engine/input/field_map.h"
 #include "engine/model/text.h"
 
@@ -38,8 +40,9 @@ class RecordBuilder {
 
   void readEventTime() {
     if (!hasText(mapping_.eventTime)) return;
-    record_.eventTime = mapping_.format.eventTime(fields_.value(mapping_.eventTime).text);
-    if (!record_.eventTime) fail(mapping_.eventTime, "is not a time");
+    const std::string_view text = fields_.value(mapping_.eventTime).text;
+    record_.eventTime = mapping_.format.eventTime(text);
+    if (!record_.eventTime) fail(mapping_.eventTime, mapping_.format.timeFault(text));
   }
 
   void readId() {
@@ -59,7 +62,30 @@ class RecordBuilder {
     record_.eventId = text_.keep(scratch_);
   }
 
+  // Most keys are short and need no escapes.
+  bool readPlainKey() {
+    std::array<char, 128> key;
+    std::size_t size = 0;
+    bool plain = !mapping_.keys.empty();
+    for (const Slot slot : mapping_.keys) {
+      const std::string_view part = fields_.value(slot).text;
+      if (part.empty() || size + part.size() + 4 > key.size()) return false;
+      key[size++] = ',';
+      key[size++] = '"';
+      for (const char byte : part) {
+        plain &= byte >= ' ' && byte < 0x7F && byte != '"' && byte != '\\';
+        key[size++] = byte;
+      }
+      key[size++] = '"';
+    }
+    key[0] = '[';
+    key[size++] = ']';
+    if (plain) record_.key = text_.keep({key.data(), size});
+    return plain;
+  }
+
   void readKey() {
+    if (readPlainKey()) return;
     scratch_.clear();
     scratch_ += '[';
     for (const Slot slot : mapping_.keys) {
@@ -79,9 +105,7 @@ class RecordBuilder {
     const FieldValue& value = fields_.value(mapping_.amount);
     record_.amount = value.kind == FieldValue::Kind::Literal ? Decimal::parseAmount(value.text)
                                                              : mapping_.format.amount(value.text);
-    if (record_.amount) return;
-    const bool tooLarge = Decimal::parse(value.text) && !Decimal::parseAmount(value.text);
-    fail(mapping_.amount, tooLarge ? "is too large" : "is not a number");
+    if (!record_.amount) fail(mapping_.amount, mapping_.format.amountFault(value.text));
   }
 
   void readDistinct() {
@@ -118,11 +142,15 @@ class RecordBuilder {
   TextArena& text_;
 };
 
+std::string_view partitionName(PartitionId partition, TextArena& text) {
+  return text.keep(std::to_string(partition));
+}
+
 }  // namespace
 
 struct Decoder::Parts {
   Parts(const Pipeline& pipeline, const Dialect& dialect)
-      : fields(pipeline, dialect), canGlance(fields.versionsShareArrivals()) {}
+      : fields(pipeline, dialect), canGlance(fields.hasPlainArrivals()) {}
 
   FieldMap fields;
   bool canGlance;
@@ -138,6 +166,11 @@ Record Decoder::decode(const RawRecord& raw, TextArena& text) {
   Record record;
   record.cause = parts_->fields.load(raw, text);
   if (record.cause.empty()) RecordBuilder(parts_->fields, record, parts_->scratch, text).build();
+  if (raw.hasOffset()) record.partition = partitionName(raw.partition, text);
+  if (const std::optional<Envelope>& labels = parts_->fields.labels()) {
+    if (!record.arrival) record.arrival = labels->timestamp;
+    if (labels->partition) record.partition = partitionName(*labels->partition, text);
+  }
   return record;
 }
 
@@ -151,6 +184,12 @@ bool Decoder::mayHaveArrivals(const Batch& batch) {
   if (!parts_->canGlance) return true;
   const Slot slot = parts_->fields.plainMapping().arrivalTime;
   return slot != kNoField && parts_->fields.reader().mayHold(batch.bytes, slot);
+}
+
+void decodeBatch(Decoder& decoder, std::int64_t pipelineVersion, Batch& batch) {
+  batch.pipelineVersion = pipelineVersion;
+  batch.records.reserve(batch.raw.size());
+  for (const RawRecord& raw : batch.raw) batch.records.push_back(decoder.decode(raw, batch.text));
 }
 
 }  // namespace tidemark

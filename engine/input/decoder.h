@@ -29,4 +29,7 @@ class Decoder {
   std::unique_ptr<Parts> parts_;
 };
 
+// Fills in the records of a batch, from its raw ones.
+void decodeBatch(Decoder& decoder, std::int64_t pipelineVersion, Batch& batch);
+
 }  // namespace tidemark

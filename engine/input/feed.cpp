@@ -7,7 +7,7 @@ namespace tidemark {
 namespace {
 
 // Enough to keep the workers going while the engine commits.
-constexpr std::size_t kQueuedBatches = 6;
+constexpr std::size_t kQueuedBatches = 24;
 
 }  // namespace
 
@@ -29,9 +29,9 @@ std::unique_ptr<Batch> Feed::next(Duration patience) {
     if (failure_) std::rethrow_exception(failure_);
     return nullptr;
   }
-  std::unique_ptr<Batch> batch = std::move(queue_.front());
+  std::unique_ptr<Batch> batch = std::move(queue_.front().first);
+  progress_ = {"Reading", queue_.front().second};
   queue_.pop_front();
-  progress_ = {.stage = "Reading"};
   if (const auto found = segments_.find(batch->source->id); found != segments_.end()) {
     progress_.done = static_cast<double>(batch->firstIndex + std::ssize(batch->raw)) /
                      static_cast<double>(found->second.records);
@@ -82,11 +82,11 @@ void Feed::announce(SourceId id, const Segment& segment) {
   segments_[id] = segment;
 }
 
-void Feed::deliver(std::unique_ptr<Batch> batch) {
+void Feed::deliver(std::unique_ptr<Batch> batch, std::optional<double> done) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return queue_.size() < kQueuedBatches || stop_; });
   throwIfStopped(stop_);
-  queue_.push_back(std::move(batch));
+  queue_.emplace_back(std::move(batch), done);
   changed_.notify_all();
 }
 

@@ -36,8 +36,8 @@ class Feed final : public Source {
   [[nodiscard]] SourceId newSourceId() const;
   // Before the batches of a file. Those of a stream have no position to go back to.
   void announce(SourceId id, const Segment& segment);
-  // Waits for room.
-  void deliver(std::unique_ptr<Batch> batch);
+  // Waits for room. `done` is the share of the input read by then, if no segment tells it.
+  void deliver(std::unique_ptr<Batch> batch, std::optional<double> done = std::nullopt);
   void show(SourceProgress progress);
   void tell(std::string notice);
 
@@ -51,7 +51,7 @@ class Feed final : public Source {
   std::condition_variable changed_;
   std::shared_ptr<const VersionedPipeline> pipeline_;
   std::map<SourceId, Segment> segments_;
-  std::deque<std::unique_ptr<Batch>> queue_;
+  std::deque<std::pair<std::unique_ptr<Batch>, std::optional<double>>> queue_;
   SourceProgress progress_{.stage = "Reading"};
   std::vector<std::string> notices_;
   bool finished_ = false;

@@ -1,14 +1,13 @@
 #include "engine/input/field_check.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
-#include <absl/strings/str_replace.h>
 
 #include <algorithm>
 
-#include "engine/model/error.h"
-#include "engine/model/key.h"
+#include "engine/input/guess.h"
+#include "engine/input/json_layout.h"
+#include "engine/input/loose_name.h"
 #include "engine/model/pipeline_file.h"
 #include "engine/model/text.h"
 
@@ -18,42 +17,49 @@ namespace {
 constexpr std::size_t kRecordsToCheck = 1000;
 // A stream's records are held until the check is over.
 constexpr std::size_t kBytesToCheck = std::size_t{64} << 20;
-constexpr std::size_t kNamesToKeep = 1000;
 constexpr std::size_t kNamesToList = 60;
 
-std::string asShellWord(const std::string& word) {
-  const bool plain = std::ranges::all_of(word, [](char c) {
-    return absl::ascii_isalnum(c) || c == '_' || c == '.' || c == '=' || c == '-';
-  });
-  return plain ? word : "'" + absl::StrReplaceAll(word, {{"'", R"('\'')"}}) + "'";
-}
-
-std::string lettersOf(const std::string& name) {
-  std::string letters = absl::AsciiStrToLower(name);
-  std::erase_if(letters, [](char c) { return absl::ascii_ispunct(c) || c == ' '; });
-  return letters;
-}
-
-// A wrong guess that happens to run is worse than none, so one name must be part of the other.
-std::string likelyName(const std::string& wanted, std::vector<std::string> candidates) {
-  std::erase_if(candidates, [letters = lettersOf(wanted)](const std::string& candidate) {
-    const std::string other = lettersOf(candidate);
-    return other.size() < 2 ||
-           (!absl::StrContains(letters, other) && !absl::StrContains(other, letters));
-  });
+// A wrong guess that happens to run is worse than none, so the names must be much alike.
+std::string likelyName(const std::string& wanted, const SampledFields& columns) {
+  const std::string letters = looseName(wanted);
+  std::vector<std::string> candidates;
+  for (const SampledField& column : columns.all) {
+    const std::string other = looseName(column.name());
+    const bool misspelt = other.size() > 3 && other.substr(0, 2) == letters.substr(0, 2) &&
+                          std::abs(std::ssize(other) - std::ssize(letters)) <= 1;
+    if (misspelt || absl::StrContains(other, letters)) candidates.push_back(column.name());
+  }
   return nearestName(wanted, candidates);
+}
+
+std::vector<std::string> namesFor(const std::string& setting, const FieldSettings& fields) {
+  if (setting == "id") return fields.id;
+  if (setting == "keys") return fields.keys;
+  if (setting == "event_time") return {fields.eventTime};
+  return {setting == "amount" ? fields.amount : fields.distinct};
+}
+
+std::string listFound(const SampledFields& columns) {
+  std::vector<std::string> shown;
+  for (const SampledField& column : columns.all) {
+    if (shown.size() < kNamesToList) shown.push_back(printable(column.name(), 80));
+  }
+  if (shown.empty()) return "none";
+  return absl::StrJoin(shown, ", ") + (columns.all.size() > shown.size() ? " and more" : "");
 }
 
 }  // namespace
 
 FieldCheck::FieldCheck(const Pipeline& pipeline, const Dialect& dialect)
-    : fields_(pipeline, dialect) {}
+    : pipeline_(pipeline), fields_(pipeline, dialect) {
+  sampled_.dialect = dialect;
+}
 
-void FieldCheck::add(const Batch& batch) {
+void FieldCheck::add(std::span<const RawRecord> records) {
   TextArena text;
-  for (const RawRecord& raw : batch.raw) {
+  for (const RawRecord& raw : records) {
     if (isDecided()) return;
-    add(raw, text);
+    if (raw.defect != Defect::Tombstone) add(raw, text);
   }
 }
 
@@ -63,35 +69,81 @@ bool FieldCheck::isDecided() const {
 
 void FieldCheck::requireFit(const std::string& file) const {
   if (records_ == 0 || fitsSoFar()) return;
+  const SampledFields columns(sampled_);
+  refuseIfWrapped(columns, file);
   const std::string records = countOf(static_cast<std::int64_t>(records_), "record");
   if (parsed_ == 0) {
     throw UsageError(
-        "No fields were found in the first {} of {}: {}. It must be JSON Lines, or "
-        "CSV whose first line names the columns.",
+        "No fields were found in the first {} of {}: {}. It must be JSON objects, or CSV with a "
+        "header that names the columns.",
         records, file, firstFailure_);
   }
-  std::string lacks;
-  std::vector<std::string> options;
+  std::string cause =
+      fmt::format("The pipeline needs fields that are not in the first {} of {}:", records, file);
   for (const Need& need : missing()) {
-    lacks += fmt::format("\n  {}.{} names \"{}\"", need.table, need.setting,
+    cause += fmt::format("\n  {}.{} names \"{}\"", need.table, need.setting,
                          printable(need.names[need.index]));
-    const std::string option = "--set " + printable(asShellWord(suggest(need)));
-    if (std::ranges::find(options, option) == options.end()) options.push_back(option);
   }
-  const bool mayLack =
-      std::ranges::any_of(missing(), [](const Need& need) { return need.setting != "event_time"; });
-  throw UsageError(
-      "The pipeline needs fields that are not in the first {} of {}:{}\nFields found: {}\nTry: "
-      "{}{}",
-      records, file, lacks, listFound(), absl::StrJoin(options, " "),
-      mayLack ? "\nIf the input has none, set id, amount or distinct to \"\", or keys to []." : "");
+  cause += "\nFields found: " + listFound(columns);
+  std::vector<std::string> settings = suggestions(columns);
+  if (settings.empty()) {
+    throw UsageError(
+        "{}\nNone of them seems to hold a time. If one does, name it with --set "
+        "fields.event_time=FIELD, and say how it is written with fields.time_format.{}",
+        cause, fields_.isCsv() ? " A CSV file needs a header above its rows." : "");
+  }
+  throw SettingsNeeded(
+      cause, {{"Going by the data (`tidemark init` tells why), try:", std::move(settings)}});
+}
+
+std::vector<Problem> FieldCheck::problems() const {
+  if (records_ > 0 && parsed_ == 0)
+    return {{"", "No record can be read: " + firstFailure_ + ".", true}};
+  std::vector<Problem> problems;
+  for (const Need& need : missing()) {
+    problems.push_back(
+        {need.table + "." + need.setting,
+         fmt::format("There is no field \"{}\" in the first {}.", printable(need.names[need.index]),
+                     countOf(static_cast<std::int64_t>(records_), "record")),
+         true});
+  }
+  return problems;
+}
+
+// The list's own records are checked too, so that one command mends all that is wrong.
+void FieldCheck::refuseIfWrapped(const SampledFields& columns, const std::string& file) const {
+  const bool hasTime = std::ranges::any_of(
+      needs_, [](const Need& need) { return need.setting == "event_time" && need.met; });
+  const std::string path = guessRecordsPath(sampled_, columns);
+  if (path.empty() || (hasTime && records_ > 1)) return;
+  const std::string_view document = sampled_.raw[0].bytes;
+  FieldCheck inner(pipeline_, {});
+  std::vector<RawRecord> records;
+  const std::optional<Layout> layout = jsonLayout(document, {trimmed(document)}, path);
+  if (!layout) return;
+  for (const std::string_view bytes : firstRecords(document, *layout, kRecordsToCheck)) {
+    records.push_back({bytes});
+  }
+  inner.add(records);
+  std::vector<std::string> settings;
+  if (!inner.fitsSoFar()) settings = inner.suggestions(SampledFields(inner.sampled_));
+  if ((hasTime || records_ > 1) && settings.empty() && !inner.fitsSoFar()) return;
+  settings.insert(settings.begin(), assignment("source.records", path));
+  throw SettingsNeeded(fmt::format("{} seems to hold its records in a list under \"{}\", which "
+                                   "source.records must name.",
+                                   file, printable(path)),
+                       {{"Try:", std::move(settings)}});
 }
 
 void FieldCheck::add(const RawRecord& raw, TextArena& text) {
   ++records_;
-  bytes_ += raw.bytes.size();
+  bytes_ += raw.defect == Defect::Oversize ? kMaxRecordBytes : raw.bytes.size();
+  sampled_.add(raw);
   if (const std::string_view cause = fields_.load(raw, text); !cause.empty()) {
-    if (firstFailure_.empty()) firstFailure_ = fmt::format("on line {}, {}", raw.line, cause);
+    if (firstFailure_.empty()) {
+      firstFailure_ =
+          fmt::format("{} {}, {}", raw.hasOffset() ? "at offset" : "on line", raw.place(), cause);
+    }
     return;
   }
   ++parsed_;
@@ -103,10 +155,6 @@ void FieldCheck::add(const RawRecord& raw, TextArena& text) {
     note(mapping, "keys", mapping.keys);
     if (mapping.amount != kNoField) note(mapping, "amount", {mapping.amount});
     if (mapping.distinct != kNoField) note(mapping, "distinct", {mapping.distinct});
-  }
-  for (std::string& name : fields_.reader().namesIn(raw.bytes)) {
-    if (found_.size() >= kNamesToKeep) break;
-    if (std::ranges::find(found_, name) == found_.end()) found_.push_back(std::move(name));
   }
 }
 
@@ -131,31 +179,40 @@ std::vector<FieldCheck::Need> FieldCheck::missing() const {
   return unmet;
 }
 
-// The setting, with the nearest field that has no other use in place of each that was not found.
-std::string FieldCheck::suggest(const Need& need) const {
-  std::vector<std::string> unused = found_;
-  for (const Need& other : needs_) std::erase(unused, other.names[other.index]);
-  std::erase(unused, fields_.name(fields_.plainMapping().arrivalTime));
-  std::vector<std::string> names = need.names;
-  for (std::string& name : names) {
-    if (std::ranges::find(found_, name) != found_.end()) continue;
-    const bool onlyChoice = unused.size() == 1 && missing().size() == 1;
-    name = onlyChoice ? unused[0] : likelyName(name, unused);
-    std::erase(unused, name);
-    if (name.empty()) name = "FIELD";
+// A name that was typed gets the one most like it, and a default gets the guess. Nothing if no
+// field will do for the event time.
+std::vector<std::string> FieldCheck::suggestions(const SampledFields& columns) const {
+  Guess guess = guessFields(columns);
+  const FieldSettings& guessed = guess.pipeline.fields;
+  const auto isFound = [&](const std::string& name) {
+    return std::ranges::any_of(columns.all,
+                               [&](const SampledField& one) { return one.isCalled(name); });
+  };
+  std::vector<std::string> settings;
+  for (const Need& need : missing()) {
+    std::vector<std::string> names = need.names;
+    for (std::string& name : names) {
+      if (!isFound(name)) name = likelyName(name, columns);
+    }
+    const bool isDefault = need.names == namesFor(need.setting, {}) && need.setting != "keys";
+    if (isDefault || std::ranges::count(names, "") > 0) names = namesFor(need.setting, guessed);
+    if (need.setting == "event_time" && !isFound(names[0])) return {};
+    const std::string key = need.table + "." + need.setting;
+    const std::string setting = need.setting == "keys" || names.size() > 1
+                                    ? assignment(key, names)
+                                    : assignment(key, names.empty() ? "" : names[0]);
+    if (std::ranges::count(settings, setting) == 0) settings.push_back(setting);
   }
-  // A Key is spelled like a TOML list of strings.
-  const bool isList = need.setting == "keys" || names.size() > 1;
-  return fmt::format("{}.{}={}", need.table, need.setting, isList ? makeKey(names) : names[0]);
-}
-
-std::string FieldCheck::listFound() const {
-  if (found_.empty()) return "none";
-  std::vector<std::string> shown;
-  for (const std::string& name : found_) {
-    if (shown.size() < kNamesToList) shown.push_back(printable(name, 80));
+  const std::string& arrival = pipeline_.fields.arrivalTime;
+  if (!arrival.empty() && !isFound(arrival) && !guessed.arrivalTime.empty() &&
+      guessed.arrivalTime != pipeline_.fields.eventTime) {
+    settings.push_back(assignment("fields.arrival_time", guessed.arrivalTime));
   }
-  return absl::StrJoin(shown, ", ") + (found_.size() > shown.size() ? " and more" : "");
+  guessTiming(sampled_, guess);
+  if (guess.pipeline.source.sortByEventTime && !pipeline_.source.sortByEventTime) {
+    settings.push_back(assignment("source.order", "event_time"));
+  }
+  return settings;
 }
 
 }  // namespace tidemark

@@ -1,26 +1,32 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "engine/input/field_map.h"
-#include "engine/model/source.h"
+#include "engine/input/problem.h"
+#include "engine/input/sampled_records.h"
 
 namespace tidemark {
+
+struct SampledFields;
 
 // Looks for the fields that a pipeline requires in the first records of an input.
 class FieldCheck {
  public:
   FieldCheck(const Pipeline& pipeline, const Dialect& dialect);
 
-  void add(const Batch& batch);
+  void add(std::span<const RawRecord> records);
+  void add(const Batch& batch) { add(batch.raw); }
 
   // Whether more records would change nothing.
   [[nodiscard]] bool isDecided() const;
   // Whether there were records, and they had all that they need.
   [[nodiscard]] bool fitsSoFar() const { return parsed_ > 0 && missing().empty(); }
-  // Throws UsageError for the fields that none of the records had.
+  // Throws UsageError for the fields that none of the records had: SettingsNeeded, if it can tell.
   void requireFit(const std::string& file) const;
+  [[nodiscard]] std::vector<Problem> problems() const;
 
  private:
   struct Need {
@@ -34,12 +40,13 @@ class FieldCheck {
   void add(const RawRecord& raw, TextArena& text);
   void note(const Mapping& mapping, const std::string& setting, const std::vector<Slot>& slots);
   [[nodiscard]] std::vector<Need> missing() const;
-  [[nodiscard]] std::string suggest(const Need& need) const;
-  [[nodiscard]] std::string listFound() const;
+  [[nodiscard]] std::vector<std::string> suggestions(const SampledFields& columns) const;
+  void refuseIfWrapped(const SampledFields& columns, const std::string& file) const;
 
+  Pipeline pipeline_;
   FieldMap fields_;
   std::vector<Need> needs_;
-  std::vector<std::string> found_;
+  SampledRecords sampled_;
   std::size_t records_ = 0;
   std::size_t parsed_ = 0;
   std::size_t bytes_ = 0;

@@ -5,9 +5,16 @@
 #include "engine/model/pipeline_file.h"
 
 namespace tidemark {
+namespace {
+
+constexpr std::string_view kTombstoneCause = "the record is a tombstone: it has no payload";
+
+}  // namespace
 
 FieldMap::FieldMap(const Pipeline& pipeline, const Dialect& dialect)
-    : version_(slotFor(pipeline.schemaVersionField)),
+    : conventions_(dialect.conventions),
+      envelope_(dialect.envelope),
+      version_(slotFor(pipeline.schemaVersionField)),
       plain_(makeMapping("fields", pipeline.fields)),
       acceptedVersions_(pipeline.acceptedVersions),
       isCsv_(dialect.syntax == Dialect::Syntax::Csv) {
@@ -20,15 +27,35 @@ FieldMap::FieldMap(const Pipeline& pipeline, const Dialect& dialect)
 }
 
 std::string_view FieldMap::load(const RawRecord& raw, TextArena& text) {
+  labels_.reset();
+  if (raw.defect == Defect::Tombstone) return kTombstoneCause;
   if (raw.defect == Defect::UnclosedQuote) return kUnclosedQuoteCause;
   if (raw.defect == Defect::Oversize || raw.bytes.size() > kMaxRecordBytes) {
     return "the record is longer than 8 MiB";
   }
+  payload_ = raw.bytes;
+  if (raw.hasOffset() || envelope_ != Dialect::Envelope::None) {
+    if (const std::string_view cause = unwrap(raw); !cause.empty()) return cause;
+  }
   for (FieldValue& value : values_) value.set(FieldValue::Kind::Absent);
-  return reader_->read(raw.bytes, values_, text);
+  return reader_->read(payload_, values_, text);
+}
+
+std::string_view FieldMap::unwrap(const RawRecord& raw) {
+  if (envelope_ == Dialect::Envelope::ConsumerWithoutOffsets) {
+    labels_ = takeConsumerLabels(payload_);
+    if (labels_->tombstone) return kTombstoneCause;
+  } else if (!raw.hasOffset()) {
+    return "the dump has no readable partition and offset here";
+  }
+  const std::optional<std::string_view> json = withoutSchemaPrefix(payload_);
+  if (!json) return "the record is Avro or Protobuf from a Schema Registry, and only JSON is read";
+  payload_ = *json;
+  return {};
 }
 
 const Mapping& FieldMap::mapping() const {
+  if (byVersion_.empty()) return plain_;
   const auto found = byVersion_.find(value(version_).text);
   return found == byVersion_.end() ? plain_ : found->second;
 }
@@ -45,11 +72,12 @@ bool FieldMap::hasAcceptedVersion() const {
   return std::ranges::find(acceptedVersions_, version.text) != acceptedVersions_.end();
 }
 
-bool FieldMap::versionsShareArrivals() const {
-  return std::ranges::all_of(byVersion_, [this](const auto& entry) {
-    return entry.second.arrivalTime == plain_.arrivalTime &&
-           entry.second.format.readsTimesLike(plain_.format);
-  });
+bool FieldMap::hasPlainArrivals() const {
+  return envelope_ == Dialect::Envelope::None &&
+         std::ranges::all_of(byVersion_, [this](const auto& entry) {
+           return entry.second.arrivalTime == plain_.arrivalTime &&
+                  entry.second.format.readsTimesLike(plain_.format);
+         });
 }
 
 Slot FieldMap::slotFor(const std::string& name) {
@@ -75,7 +103,7 @@ Mapping FieldMap::makeMapping(std::string table, const FieldSettings& fields) {
           .arrivalTime = slotFor(fields.arrivalTime),
           .partition = slotFor(fields.partition),
           .heartbeat = slotFor(fields.heartbeat),
-          .format = ValueFormat(fields)};
+          .format = ValueFormat(fields, conventions_)};
 }
 
 }  // namespace tidemark

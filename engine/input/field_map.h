@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/input/envelope.h"
 #include "engine/input/field_reader.h"
 #include "engine/input/values.h"
 #include "engine/model/pipeline.h"
@@ -36,6 +37,9 @@ class FieldMap {
 
   // Of the current record.
   [[nodiscard]] const FieldValue& value(Slot slot) const { return values_[slot]; }
+  [[nodiscard]] std::string_view payload() const { return payload_; }
+  // What kafka-console-consumer printed before it, if the record still has that.
+  [[nodiscard]] const std::optional<Envelope>& labels() const { return labels_; }
   [[nodiscard]] const Mapping& mapping() const;
   [[nodiscard]] bool isHeartbeat(const Mapping& mapping) const;
   [[nodiscard]] bool hasAcceptedVersion() const;
@@ -44,13 +48,16 @@ class FieldMap {
   [[nodiscard]] bool isCsv() const { return isCsv_; }
   [[nodiscard]] Slot versionSlot() const { return version_; }
   [[nodiscard]] const Mapping& plainMapping() const { return plain_; }
-  [[nodiscard]] bool versionsShareArrivals() const;
+  [[nodiscard]] bool hasPlainArrivals() const;  // in one field of the raw bytes, read one way
   [[nodiscard]] FieldReader& reader() { return *reader_; }
 
  private:
+  std::string_view unwrap(const RawRecord& raw);
   Slot slotFor(const std::string& name);
   Mapping makeMapping(std::string table, const FieldSettings& fields);
 
+  Conventions conventions_;
+  Dialect::Envelope envelope_;
   std::vector<std::string> names_{""};
   Slot version_;
   Mapping plain_;
@@ -59,6 +66,8 @@ class FieldMap {
   bool isCsv_;
   std::unique_ptr<FieldReader> reader_;
   std::vector<FieldValue> values_;
+  std::string_view payload_;
+  std::optional<Envelope> labels_;
 };
 
 }  // namespace tidemark

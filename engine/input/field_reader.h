@@ -26,7 +26,7 @@ struct FieldValue {
 
   std::string_view text;
   Kind kind = Kind::Absent;
-  int depth = 0;  // how many objects a dotted path went through
+  int distance = 0;  // of its key from the name: objects gone through, and other spellings
 
   void set(Kind newKind, std::string_view newText = {}) {
     kind = newKind;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/input/conventions.h"
 #include "engine/input/decoder.h"
 #include "engine/input/external_sort.h"
 #include "engine/input/playback.h"
@@ -54,11 +55,12 @@ class FileReplay {
   FileReplay(std::shared_ptr<const InputFile> file, bool keepOpen, Feed& feed)
       : file_(std::move(file)), keepOpen_(keepOpen), feed_(feed), clock_(feed.context().clock) {}
 
-  void run() {
+  void run(const std::function<Layout()>& layoutOfNewFile) {
     feed_.show({.stage = "Checking the order"});
     const Acquaintance known = findInStore(file_, feed_.context().stored, feed_.stop());
     if (known.longest) replay(*known.longest);
-    const StoredSegment rest = surveyRest(known);
+    const StoredSegment rest =
+        surveyRest(known, known.longest ? layoutOfAppended(*known.longest) : layoutOfNewFile());
     if (rest.segment.records == 0 && !known.longest && !rest.info.dialect.columns.empty()) {
       feed_.tell(
           fmt::format("{} has no records after its first line, which is taken as a CSV header.",
@@ -74,22 +76,30 @@ class FileReplay {
   }
 
  private:
-  // A splitter at the first record that the store knows nothing of, which hashes all before it.
-  Splitter openRest(const Acquaintance& known) {
-    auto buffer = std::make_unique<InputBuffer>(file_);
-    Layout layout;
-    if (known.longest) {
-      layout = {known.longest->info.dialect, known.longest->segment.end};
-      if (!buffer->skipTo(layout.body.offset, feed_.stop())) file_->failAsChanged();
-    } else {
-      layout = recogniseLayout(*buffer, keepOpen_, feed_.stop());
+  // What was appended may show a convention that the lines before it left open.
+  Layout layoutOfAppended(const StoredSegment& before) {
+    Layout layout{before.info.dialect, before.segment.end};
+    Splitter splitter(std::make_unique<InputBuffer>(file_), layout.dialect, layout.body, keepOpen_,
+                      feed_.stop());
+    ConventionCheck check(feed_.pipeline()->pipeline, layout.dialect);
+    for (Batch batch; !check.isSettled() && splitter.take(batch, feed_.stop()) != Flow::Ended;) {
+      check.add(batch.raw);
     }
+    check.requireNoDoubt(file_->name());
+    layout.dialect.conventions = check.found();
+    return layout;
+  }
+
+  // A splitter at the first record that the store knows nothing of, which hashes all before it.
+  Splitter openRest(const Acquaintance& known, const Layout& layout) {
+    auto buffer = std::make_unique<InputBuffer>(file_);
+    if (known.longest && !buffer->skipTo(layout.body.offset, feed_.stop())) file_->failAsChanged();
     buffer->startHashing(known.hash);
     return {std::move(buffer), layout.dialect, layout.body, keepOpen_, feed_.stop()};
   }
 
-  StoredSegment surveyRest(const Acquaintance& known) {
-    Splitter splitter = openRest(known);
+  StoredSegment surveyRest(const Acquaintance& known, const Layout& layout) {
+    Splitter splitter = openRest(known, layout);
     const std::shared_ptr<const VersionedPipeline> current = feed_.pipeline();
     const Pipeline& pipeline = current->pipeline;
     const Segment before = known.longest ? known.longest->segment : Segment();
@@ -105,12 +115,7 @@ class FileReplay {
     segment.timed = survey.timed;
     segment.order = chooseOrder(survey, pipeline.source);
     if (segment.order != ReplayOrder::Lines) segment.sortedUnder = formatPipeline(pipeline);
-    if (splitter.leftUnfinished()) {
-      feed_.tell(
-          fmt::format("The record on line {} of {} is unfinished, so the file is left for "
-                      "the next run from there on.",
-                      describeCount(segment.end.line), file_->name()));
-    }
+    if (const auto notice = splitter.noticeAtEnd()) feed_.tell(*notice);
     return {{feed_.newSourceId(), file_->name(), splitter.dialect()}, segment};
   }
 
@@ -162,8 +167,9 @@ class FileReplay {
 
 }  // namespace
 
-void replayFile(const std::shared_ptr<const InputFile>& file, bool keepOpen, Feed& feed) {
-  FileReplay(file, keepOpen, feed).run();
+void replayFile(const std::shared_ptr<const InputFile>& file, bool keepOpen,
+                const std::function<Layout()>& layout, Feed& feed) {
+  FileReplay(file, keepOpen, feed).run(layout);
 }
 
 }  // namespace tidemark

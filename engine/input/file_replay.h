@@ -8,6 +8,8 @@
 namespace tidemark {
 
 // Gives `feed` whatever its store has not seen of a regular file, in the order of replay.
-void replayFile(const std::shared_ptr<const InputFile>& file, bool keepOpen, Feed& feed);
+// `layout` is asked only if the store does not know the file.
+void replayFile(const std::shared_ptr<const InputFile>& file, bool keepOpen,
+                const std::function<Layout()>& layout, Feed& feed);
 
 }  // namespace tidemark

@@ -5,7 +5,9 @@
 #include <new>
 
 #include "engine/input/field_reader.h"
+#include "engine/input/json_shape.h"
 #include "engine/input/json_text.h"
+#include "engine/input/loose_name.h"
 #include "engine/model/source.h"
 #include "engine/model/text.h"
 
@@ -22,6 +24,7 @@ constexpr std::string_view kNotJson = "the record is not valid JSON";
 // What to do with a key of an object: keep its value, look inside it, or both.
 struct PathStep {
   std::string key;
+  std::string letters;  // of its loose name
   Slot slot = kNoField;
   const std::vector<PathStep>* inside = nullptr;
 };
@@ -56,25 +59,39 @@ class PathTree {
 
   static PathStep& stepFor(PathSteps& steps, const std::string& key) {
     const auto found = std::ranges::find(steps, key, &PathStep::key);
-    return found != steps.end() ? *found : steps.emplace_back(PathStep{key});
+    return found != steps.end() ? *found : steps.emplace_back(PathStep{key, looseName(key)});
   }
 
   std::map<std::string, PathSteps> stepsByPath_;
+};
+
+// Where a value lies. A field that has the very name is nearer than any with another spelling.
+struct Whereabouts {
+  static constexpr int kOtherSpelling = kDeepestNesting;
+
+  const PathStep* step = nullptr;
+  int depth = 0;
+  int respelled = 0;
+
+  [[nodiscard]] int distance() const { return depth + respelled * kOtherSpelling; }
 };
 
 // One pass over a record that visits every value, because On-Demand checks only what it visits.
 // Each function returns false if the record is not JSON.
 class JsonWalk {
  public:
-  JsonWalk(std::string_view record, std::span<FieldValue> values, TextArena& text)
+  JsonWalk(std::string_view record, std::span<FieldValue> values, TextArena& text,
+           std::vector<JsonShapes::Scalar>* scalars)
       : end_(record.data() + record.size()),
         hasEscapes_(record.find('\\') != std::string_view::npos),
         values_(values),
-        text_(text) {}
+        text_(text),
+        scalars_(scalars) {}
 
   [[nodiscard]] std::string_view cause() const { return cause_; }
+  [[nodiscard]] bool listedScalars() const { return scalars_ != nullptr; }
 
-  bool visitObject(json::object object, const PathSteps* steps, int depth) {
+  bool visitObject(json::object object, const PathSteps* steps, Whereabouts where) {
     for (auto member : object) {
       if (member.error() != simdjson::SUCCESS) return false;
       json::field& field = member.value_unsafe();
@@ -84,7 +101,7 @@ class JsonWalk {
           field.unescaped_key().get(key) != simdjson::SUCCESS) {
         return false;
       }
-      if (!visit(field.value(), token, findStep(steps, key), depth)) return false;
+      if (!visit(field.value(), token, findStep(steps, key, where))) return false;
     }
     return true;
   }
@@ -97,35 +114,49 @@ class JsonWalk {
     return {key, end};
   }
 
-  static const PathStep* findStep(const PathSteps* steps, std::string_view key) {
-    if (steps == nullptr) return nullptr;
+  static Whereabouts findStep(const PathSteps* steps, std::string_view key, Whereabouts where) {
+    if (steps == nullptr || key.empty()) return {nullptr, where.depth};
     for (const PathStep& step : *steps) {
-      if (step.key == key) return &step;
+      if (step.key == key) return {&step, where.depth, where.respelled};
     }
-    return nullptr;
+    for (const PathStep& step : *steps) {
+      if (spelledAtStart(key, step.letters) == key.size()) return {&step, where.depth, 1};
+    }
+    return {nullptr, where.depth};
   }
 
   // The first value of a name wins, but a literal name wins over a path.
-  FieldValue& placeFor(const PathStep* step, int depth) {
-    if (step == nullptr || step->slot == kNoField) return unwanted_;
-    FieldValue& place = values_[step->slot];
-    return place.kind == FieldValue::Kind::Absent || depth < place.depth ? place : unwanted_;
+  Slot slotFor(Whereabouts where) const {
+    if (where.step == nullptr) return kNoField;
+    const FieldValue& place = values_[where.step->slot];
+    const bool wins = place.kind == FieldValue::Kind::Absent || where.distance() < place.distance;
+    return wins ? where.step->slot : kNoField;
   }
 
-  bool visit(json::value& value, std::string_view token, const PathStep* step, int depth) {
+  void noteToken(std::string_view token, Slot slot) {
+    constexpr std::size_t kMostScalars = 1000;
+    const bool compound = token[0] == '{' || token[0] == '[';
+    if (scalars_ == nullptr) return;
+    if (!compound) scalars_->push_back({token, slot});
+    if ((compound && slot != kNoField) || scalars_->size() > kMostScalars) scalars_ = nullptr;
+  }
+
+  bool visit(json::value& value, std::string_view token, Whereabouts where) {
     // In a record that is cut off, On-Demand takes the byte after it for more tokens.
     if (token.data() >= end_) return false;
-    FieldValue& place = placeFor(step, depth);
-    place.depth = depth;
+    const Slot slot = slotFor(where);
+    FieldValue& place = slot == kNoField ? unwanted_ : values_[slot];
+    place.distance = where.distance();
     const char next = *(token.data() + token.size());
     token = trimmed(token);
+    noteToken(token, slot);
     switch (token[0]) {
       // When it skips a string that a colon follows, On-Demand takes it for a key.
       case '"': return next != ':' && readString(value, token, place);
       case '{':
       case '[':
         place.set(FieldValue::Kind::Compound);
-        return visitCompound(value, token[0], step, depth + 1);
+        return visitCompound(value, token[0], {where.step, where.depth + 1, where.respelled});
       case 'n': place.set(FieldValue::Kind::Null); return token == "null";
       default:
         place.set(FieldValue::Kind::Literal, token);
@@ -144,22 +175,22 @@ class JsonWalk {
     return true;
   }
 
-  bool visitCompound(json::value& value, char bracket, const PathStep* step, int depth) {
-    if (depth >= kDeepestNesting) {
+  bool visitCompound(json::value& value, char bracket, Whereabouts where) {
+    if (where.depth >= kDeepestNesting) {
       cause_ = "the record is nested more than 256 levels deep";
       return false;
     }
     if (bracket == '{') {
       json::object object;
       return value.get_object().get(object) == simdjson::SUCCESS &&
-             visitObject(object, step != nullptr ? step->inside : nullptr, depth);
+             visitObject(object, where.step != nullptr ? where.step->inside : nullptr, where);
     }
     json::array array;
     if (value.get_array().get(array) != simdjson::SUCCESS) return false;
     for (auto item : array) {
       if (item.error() != simdjson::SUCCESS) return false;
       json::value& element = item.value_unsafe();
-      if (!visit(element, element.raw_json_token(), nullptr, depth)) return false;
+      if (!visit(element, element.raw_json_token(), {nullptr, where.depth})) return false;
     }
     return true;
   }
@@ -169,6 +200,7 @@ class JsonWalk {
   std::span<FieldValue> values_;
   FieldValue unwanted_;
   TextArena& text_;
+  std::vector<JsonShapes::Scalar>* scalars_;  // null if its shape is of no use
   std::string_view cause_ = kNotJson;
 };
 
@@ -193,6 +225,7 @@ class JsonReader final : public FieldReader {
 
   std::string_view read(std::string_view record, std::span<FieldValue> values,
                         TextArena& text) override {
+    if (shapes_.read(record, values)) return "";
     if (!trimmed(record).starts_with('{')) return "the record is not a JSON object";
     if (!trimmed(record).ends_with('}')) return kNotJson;
     json::document document;
@@ -200,10 +233,12 @@ class JsonReader final : public FieldReader {
     const simdjson::error_code error = open(record, document, object);
     if (error == simdjson::UTF8_ERROR) return "the record is not UTF-8 text";
     if (error != simdjson::SUCCESS) return kNotJson;
-    JsonWalk walk(record, values, text);
-    if (!walk.visitObject(object, root_, 0)) return walk.cause();
-    const bool atEnd = document.current_location().error() == simdjson::OUT_OF_BOUNDS;
-    return atEnd ? "" : kNotJson;
+    scalars_.clear();
+    JsonWalk walk(record, values, text, shapes_.wantsToLearn() ? &scalars_ : nullptr);
+    if (!walk.visitObject(object, root_, {})) return walk.cause();
+    if (document.current_location().error() != simdjson::OUT_OF_BOUNDS) return kNotJson;
+    if (walk.listedScalars()) shapes_.learn(record, scalars_);
+    return "";
   }
 
   std::string_view glance(std::string_view record, Slot slot) override {
@@ -237,6 +272,8 @@ class JsonReader final : public FieldReader {
   const PathSteps* root_;
   std::vector<JsonFieldSearch> searches_;
   json::parser parser_;
+  JsonShapes shapes_;
+  std::vector<JsonShapes::Scalar> scalars_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/input/loose_name.h"
 #include "engine/model/text.h"
 
 namespace tidemark {
@@ -23,17 +24,25 @@ bool skipOne(std::string_view& text, char wanted) {
   return found;
 }
 
+// memchr for a byte that is rare in the records is several times as fast as memmem.
+std::size_t rarestIn(std::string_view records, std::string_view bytes) {
+  const std::string_view sample = records.substr(0, 2048);
+  const auto uses = [&](char byte) { return std::ranges::count(sample, byte); };
+  return std::ranges::min_element(bytes, {}, uses) - bytes.begin();
+}
+
 }  // namespace
 
-bool isJsonNumber(std::string_view token) {
-  skipOne(token, '-');
-  if (!skipOne(token, '0') && !skipDigits(token)) return false;
-  if (skipOne(token, '.') && !skipDigits(token)) return false;
-  if (skipOne(token, 'e') || skipOne(token, 'E')) {
-    if (!skipOne(token, '+')) skipOne(token, '-');
-    if (!skipDigits(token)) return false;
+std::size_t jsonNumberLength(std::string_view text) {
+  std::string_view rest = text;
+  skipOne(rest, '-');
+  if (!skipOne(rest, '0') && !skipDigits(rest)) return 0;
+  if (skipOne(rest, '.') && !skipDigits(rest)) return 0;
+  if (skipOne(rest, 'e') || skipOne(rest, 'E')) {
+    if (!skipOne(rest, '+')) skipOne(rest, '-');
+    if (!skipDigits(rest)) return 0;
   }
-  return token.empty();
+  return text.size() - rest.size();
 }
 
 bool hasValidEscapes(std::string_view token) {
@@ -48,7 +57,9 @@ bool hasValidEscapes(std::string_view token) {
 }
 
 JsonFieldSearch::JsonFieldSearch(const std::string& name)
-    : quotedName_('"' + name + '"'), needle_(name.substr(name.rfind('.') + 1) + '"') {}
+    : quotedName_('"' + name + '"'),
+      needle_(name.substr(name.rfind('.') + 1) + '"'),
+      letters_(looseName(name.substr(name.rfind('.') + 1))) {}
 
 // With no nesting and no escapes, a quoted name before a colon can only be one of the record's
 // keys.
@@ -66,16 +77,21 @@ std::string_view JsonFieldSearch::glance(std::string_view record) {
 }
 
 bool JsonFieldSearch::mayHold(std::string_view records) {
-  return records.find('\\') != kNotFound || find(records) != kNotFound;
+  if (letters_.empty() || partsWords(letters_[0]) || records.find('\\') != kNotFound) return true;
+  const std::size_t rarest = rarestIn(records, letters_);
+  for (const char byte : {letters_[rarest], absl::ascii_toupper(letters_[rarest])}) {
+    for (std::size_t at = records.find(byte); at != kNotFound; at = records.find(byte, at + 1)) {
+      std::size_t start = at;
+      for (std::size_t left = rarest; left > 0 && start > 0;)
+        left -= partsWords(records[--start]) ? 0 : 1;
+      if (spelledAtStart(records.substr(start), letters_) > 0) return true;
+    }
+  }
+  return false;
 }
 
-// memchr for a byte that is rare in these records is several times as fast as memmem.
 std::size_t JsonFieldSearch::find(std::string_view text) {
-  if (!rarest_) {
-    const std::string_view sample = text.substr(0, 4096);
-    const auto uses = [&](char byte) { return std::ranges::count(sample, byte); };
-    rarest_ = std::ranges::min_element(needle_, {}, uses) - needle_.begin();
-  }
+  if (!rarest_) rarest_ = rarestIn(text, needle_);
   const char byte = needle_[*rarest_];
   for (std::size_t at = text.find(byte, *rarest_); at != kNotFound; at = text.find(byte, at + 1)) {
     if (text.substr(at - *rarest_).starts_with(needle_)) return at - *rarest_;

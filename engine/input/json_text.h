@@ -9,7 +9,11 @@
 
 namespace tidemark {
 
-[[nodiscard]] bool isJsonNumber(std::string_view token);
+// Of the number that `text` starts with, or 0.
+[[nodiscard]] std::size_t jsonNumberLength(std::string_view text);
+[[nodiscard]] inline bool isJsonNumber(std::string_view token) {
+  return !token.empty() && jsonNumberLength(token) == token.size();
+}
 [[nodiscard]] bool hasValidEscapes(std::string_view token);
 
 // Looks for one field without parsing. See FieldReader::glance and FieldReader::mayHold.
@@ -25,6 +29,7 @@ class JsonFieldSearch {
 
   std::string quotedName_;
   std::string needle_;                 // the last step of the name, and its closing quote
+  std::string letters_;                // of that step, as a loose name
   std::optional<std::size_t> rarest_;  // the place in needle_ of the byte to search for
 };
 

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/input/csv_syntax.h"
-#include "engine/model/error.h"
+#include "engine/input/csv_layout.h"
+#include "engine/input/envelope.h"
+#include "engine/input/json_layout.h"
 #include "engine/model/text.h"
 
 namespace tidemark {
@@ -13,52 +14,33 @@ namespace {
 using namespace std::string_view_literals;
 using Lines = std::vector<std::string_view>;
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr std::string_view kSeparators = ",;\t|";
 constexpr std::size_t kLinesToJudge = 100;
-constexpr std::size_t kMostColumns = 100'000;
 
 struct ForeignForm {
   std::string_view magic;
   std::string_view name;
-  std::string_view remedy;
+  std::string_view remedy = "Export it as JSON Lines or CSV.";
+  std::size_t offset = 0;
 };
-constexpr std::string_view kExport = "Export it as JSON Lines or CSV.";
-constexpr std::string_view kConvert = "Convert it with: iconv -f UTF-16 -t UTF-8";
-constexpr std::array<ForeignForm, 10> kForeignForms{{
-    {"\xFF\xFE", "UTF-16 text", kConvert},
-    {"\xFE\xFF", "UTF-16 text", kConvert},
-    {"\x28\xB5\x2F\xFD", "compressed with zstd", "Uncompress it with: zstd -d"},
+constexpr std::string_view kFromUtf32 = "Convert it with: iconv -f UTF-32 -t UTF-8";
+constexpr std::string_view kFromSheet = "Save the sheet as CSV.";
+constexpr auto kForeignForms = std::to_array<ForeignForm>({
+    {"\xFF\xFE\0\0"sv, "UTF-32 text", kFromUtf32},
+    {"\0\0\xFE\xFF"sv, "UTF-32 text", kFromUtf32},
     {"\xFD\x37zXZ", "compressed with xz", "Uncompress it with: xz -d"},
     {"BZh", "compressed with bzip2", "Uncompress it with: bzip2 -d"},
-    {"PAR1", "a Parquet file", kExport},
-    {"Obj\x01", "an Avro file", kExport},
+    {"\x04\x22\x4D\x18", "compressed with LZ4", "Uncompress it with: lz4 -d"},
+    {"\x1F\x8B", "compressed twice", "Uncompress it once."},
+    {"7z\xBC\xAF", "a 7z archive", "Unpack it."},
+    {"ustar", "a tar archive", "Unpack it with: tar -xf", 257},
+    {"PAR1", "a Parquet file"},
+    {"Obj\x01", "an Avro file"},
+    {"ORC", "an ORC file"},
+    {"ARROW1", "an Arrow file"},
     {"PK\x03\x04", "a zip archive or an xlsx workbook", "Unzip it, or save the sheet as CSV."},
-    {"\xD0\xCF\x11\xE0", "an xls workbook", "Save the sheet as CSV."},
-    {"SQLite format 3\0"sv, "an SQLite database", kExport},
-}};
-
-[[noreturn]] void refuseForm(const std::string& file, std::string_view form,
-                             std::string_view remedy) {
-  throw Error("{} is {}, which Tidemark does not read. {}", file, form, remedy);
-}
-
-bool isControlByte(char byte) {
-  return static_cast<unsigned char>(byte) < ' ' && byte != '\t' && byte != '\r' && byte != '\n';
-}
-
-void refuseForeignForms(std::string_view head, const std::string& file) {
-  // A CSV header may begin with PAR1, too.
-  const std::string_view start = head.substr(0, 32);
-  if (std::ranges::none_of(start, isControlByte) && isUtf8(start)) return;
-  for (const ForeignForm& form : kForeignForms) {
-    if (head.starts_with(form.magic)) refuseForm(file, form.name, form.remedy);
-  }
-  if (head.size() >= 4 && head[0] != '\0' && head[1] == '\0' && head[2] != '\0' &&
-      head[3] == '\0') {
-    refuseForm(file, "UTF-16 text", "Convert it with: iconv -f UTF-16LE -t UTF-8");
-  }
-}
+    {"\xD0\xCF\x11\xE0", "an xls workbook", kFromSheet},
+    {"SQLite format 3\0"sv, "an SQLite database"},
+});
 
 // The first lines that are not blank, trimmed.
 Lines firstLines(std::string_view text) {
@@ -71,102 +53,63 @@ Lines firstLines(std::string_view text) {
   return lines;
 }
 
-bool isObjectLine(std::string_view line) {
-  return line.starts_with('{') && line.ends_with('}') && trimmed(line.substr(1)).starts_with('"');
-}
+}  // namespace
 
-// The first line may be a bad one, so the lines after it have a say.
-bool isJsonLines(const Lines& lines, const std::string& file) {
-  constexpr std::string_view kFromArray = "Write one object a line with: jq -c '.[]'";
-  const std::string_view first = lines[0];
-  const std::string_view second = lines.size() > 1 ? lines[1] : "";
-  const std::size_t objects = std::ranges::count_if(lines, isObjectLine);
-  if (isObjectLine(first) || objects * 4 > lines.size() * 3) return true;
-  if (first.starts_with('[') && !(first.ends_with(']') && isObjectLine(second))) {
-    const std::string_view inside = first == "[" ? second : trimmed(first.substr(1));
-    if (inside.starts_with('{') || inside == "]") refuseForm(file, "one JSON array", kFromArray);
+void refuseForeignForms(std::string_view head, const std::string& file) {
+  if (head.starts_with("%PDF-")) refuseForm(file, "a PDF document");
+  for (const std::string_view markup : {"<?xml", "<!DOCTYPE", "<!doctype", "<html"}) {
+    if (head.starts_with(markup)) refuseForm(file, "XML or HTML");
   }
-  if (first.starts_with('{') && !isObjectLine(second) &&
-      (second.starts_with('"') || first.ends_with('[') || second.starts_with(','))) {
-    refuseForm(file, "pretty-printed JSON", "Write one object a line with: jq -c .");
-  }
-  return first.starts_with('{') || (objects > 0 && objects * 2 + 1 >= lines.size());
-}
-
-// The one that makes the most columns; of two such, the one that the next row agrees with.
-char chooseSeparator(std::string_view table) {
-  char best = kSeparators[0];
-  std::pair<std::size_t, bool> bestScore;
-  for (const char separator : kSeparators) {
-    const RowShape header = measureRow(table, separator);
-    const RowShape next = measureRow(table.substr(header.length), separator);
-    const std::pair score(header.cells, next.cells == header.cells);
-    if (header.isWellFormed() && score > bestScore) {
-      best = separator;
-      bestScore = score;
+  for (const ForeignForm& form : kForeignForms) {
+    if (!head.substr(std::min(form.offset, head.size())).starts_with(form.magic)) continue;
+    // A CSV header may begin with PAR1, too.
+    if (std::ranges::any_of(head.substr(0, form.offset + 64), isControlByte)) {
+      refuseForm(file, form.name, form.remedy);
     }
   }
-  return best;
 }
 
-void refuseOddHeader(std::string_view header, const RowShape& shape, const std::string& file) {
-  if (std::ranges::any_of(header, isControlByte)) {
-    refuseForm(file, "binary data, or text that is not UTF-8", kExport);
-  }
-  if (!shape.isWellFormed()) {
-    throw Error("The header of {} has a quote out of place. Correct its first line.", file);
-  }
-  if (shape.cells > kMostColumns || header.size() > kMaxRecordBytes) {
-    throw Error("The first line of {} is too long for a CSV header, and is not JSON. {}", file,
-                kExport);
-  }
+void refuseForm(const std::string& file, std::string_view form, std::string_view remedy) {
+  throw Error("{} is {}, which Tidemark does not read. {}", file, form, remedy);
 }
 
-// `table` is the end of `head`, from the header on. Nothing if the header may go on.
-std::optional<Layout> csvLayout(std::string_view head, std::string_view table, bool complete,
+std::optional<Layout> judgeHead(std::string_view text, Head head, const Pipeline& pipeline,
                                 const std::string& file) {
-  const bool open = std::ranges::any_of(kSeparators, [&](char separator) {
-    return measureRow(table, separator).end == CellEnd::OpenQuote;
-  });
-  if (open && !complete) return std::nullopt;
-  Layout layout{{.syntax = Dialect::Syntax::Csv, .separator = chooseSeparator(table)}};
-  const RowShape shape = measureRow(table, layout.dialect.separator);
-  refuseOddHeader(table.substr(0, shape.length), shape, file);
-  while (layout.dialect.columns.size() < shape.cells) {
-    layout.dialect.columns.push_back(takeCell(table, layout.dialect.separator).unescaped());
+  const std::size_t start = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+  const Lines lines = firstLines(text.substr(start));
+  const bool tooShort = lines.empty() || (lines.size() == 1 && !isObjectLine(lines[0]) &&
+                                          !hasConsumerLabel(lines[0]));
+  if (tooShort && head != Head::Complete) return std::nullopt;
+  std::optional<Layout> layout;
+  if (lines.empty()) {
+    layout.emplace();
+  } else if (const auto labels = consumerEnvelopeOf(lines); labels != Dialect::Envelope::None) {
+    layout.emplace().dialect.envelope = labels;
+  } else {
+    layout = jsonLayout(text.substr(start), lines, pipeline.source.records);
+    if (!layout) return csvLayout(text, head, pipeline.fields, file);
+    const Lines records = firstRecords(text.substr(start), *layout, kLinesToJudge);
+    // The first record tells whether they are wrapped, so all of it must be in hand.
+    const bool firstIsWhole = records.size() > 1 || (!records.empty() && isObjectLine(records[0]));
+    if (!firstIsWhole && head != Head::Complete) return std::nullopt;
+    layout->dialect.envelope = jsonEnvelopeOf(records, pipeline.fields);
   }
-  head.remove_suffix(table.size());
-  layout.body = {std::ssize(head), 1 + std::ranges::count(head, '\n')};
+  layout->body.offset = static_cast<std::int64_t>(start);
   return layout;
 }
 
-// Nothing if it takes more than `head` to tell, which `complete` rules out.
-std::optional<Layout> judgeHead(std::string_view head, bool complete, const std::string& file) {
-  const std::size_t start = head.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
-  Layout json{.body = {.offset = static_cast<std::int64_t>(start)}};
-  const Lines lines = firstLines(head.substr(start));
-  if (lines.empty()) return complete ? std::optional(json) : std::nullopt;
-  if (lines.size() == 1 && lines[0].find('\r') != std::string_view::npos && complete) {
-    refuseForm(file, "text whose lines end in CR alone", R"(Convert it with: tr '\r' '\n')");
+std::string describeForm(const Dialect& dialect) {
+  if (dialect.envelope == Dialect::Envelope::Journal) return "a recording of a store";
+  if (dialect.envelope != Dialect::Envelope::None) return "a dump of a Kafka topic";
+  if (dialect.syntax == Dialect::Syntax::Json) {
+    if (dialect.framing == Dialect::Framing::Lines) return "JSON Lines";
+    return dialect.framing == Dialect::Framing::List ? "a JSON list" : "JSON objects";
   }
-  if (lines.size() == 1 && !complete && !isObjectLine(lines[0])) return std::nullopt;
-  if (isJsonLines(lines, file)) return json;
-  const std::size_t lineBefore = head.rfind('\n', lines[0].data() - head.data());
-  const std::size_t header = lineBefore == std::string_view::npos ? start : lineBefore + 1;
-  return csvLayout(head, head.substr(header), complete, file);
-}
-
-}  // namespace
-
-Layout recogniseLayout(InputBuffer& buffer, bool keepOpen, const StopFlag& stop) {
-  const std::string& file = buffer.file().name();
-  while (true) {
-    if (!buffer.fill(stop) && !buffer.ended()) continue;
-    std::string_view head = buffer.view();
-    refuseForeignForms(head, file);
-    const bool full = head.size() > kMaxRecordBytes;
-    if (!full && (keepOpen || !buffer.ended())) head = head.substr(0, head.rfind('\n') + 1);
-    if (auto layout = judgeHead(head, full || buffer.ended(), file)) return *layout;
+  switch (dialect.separator) {
+    case ',': return "CSV";
+    case ';': return "CSV with semicolons";
+    case '\t': return "CSV with tabs";
+    default: return "CSV with " + printable({&dialect.separator, 1});
   }
 }
 

@@ -68,11 +68,7 @@ class Player {
       desk.decoder.emplace(desk.pipeline->pipeline, source_->dialect);
     }
     batch.source = source_;
-    batch.pipelineVersion = desk.pipeline->version;
-    batch.records.reserve(batch.raw.size());
-    for (const RawRecord& raw : batch.raw) {
-      batch.records.push_back(desk.decoder->decode(raw, batch.text));
-    }
+    decodeBatch(*desk.decoder, desk.pipeline->version, batch);
     for (std::size_t i = 0; i < desk.arrivals.size(); ++i) {
       if (desk.arrivals[i] != kDistantPast) batch.records[i].arrival = desk.arrivals[i];
     }

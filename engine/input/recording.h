@@ -19,7 +19,8 @@ class Recording {
   Recording& operator=(const Recording&) = delete;
 
   // For a new store. Throws UsageError, listing the fields found, if a required field is in none
-  // of the first 1,000 records. Returns as soon as each was seen, or `stop` is set.
+  // of the first 1,000 records, or if dates or amounts can be read in two ways. Returns as soon
+  // as that is known, or `stop` is set.
   void checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop);
 
   // Once only. Returns at once: scanning and sorting happen on the source's threads.
@@ -27,7 +28,7 @@ class Recording {
 
  private:
   struct Opened;
-  std::unique_ptr<Opened> opened_;
+  std::shared_ptr<Opened> opened_;
 };
 
 }  // namespace tidemark

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/input/problem.h"
 #include "engine/model/key.h"
 #include "engine/model/pipeline.h"
 #include "engine/model/record.h"
@@ -16,7 +17,7 @@
 namespace tidemark {
 
 struct FoundField {
-  enum class Kind : std::uint8_t { Text, Number, Time, Flag };
+  enum class Kind : std::uint8_t { Text, Number, Timestamp, Flag };
 
   std::string name;  // as a pipeline names it
   Kind kind = Kind::Text;
@@ -29,19 +30,6 @@ struct Guess {
   Pipeline pipeline;  // without source.file
   // A sentence or two for each setting that was guessed, by its key: "fields.event_time".
   std::map<std::string, std::string> reasons;
-};
-
-// What is wrong with a pipeline, going by a sample.
-struct Problem {
-  struct Remedy {
-    std::string label;       // "Day first: 3 April 2026"
-    std::string assignment;  // for withOverrides(): fields.time_format="%d/%m/%Y %H:%M"
-  };
-
-  std::string setting;  // "fields.amount", or empty if it is about no single one
-  std::string text;     // printable
-  bool stopsRun = false;
-  std::vector<Remedy> remedies;
 };
 
 // A record as a run would read it. Its text is as it was found, not yet printable.
@@ -59,7 +47,7 @@ struct PreviewRow {
   std::string payload;  // cut short if it is long
 };
 
-struct Preview {
+struct SamplePreview {
   std::vector<PreviewRow> rows;   // the first ones
   std::int64_t invalid = 0;       // in the whole sample
   std::vector<Problem> problems;  // those that stop a run come first
@@ -82,18 +70,18 @@ class Sample {
   [[nodiscard]] static Sample ofTopic(const std::string& topic,
                                       const std::vector<SampleMessage>& messages);
 
-  [[nodiscard]] std::string form() const;  // "CSV with semicolons, Windows-1252"
+  [[nodiscard]] std::string form() const;  // "CSV with semicolons"
   [[nodiscard]] std::int64_t size() const;
   [[nodiscard]] bool isWhole() const;  // whether the input has no more
   [[nodiscard]] const std::vector<FoundField>& fields() const;
 
   // What is ambiguous is left unset, so preview() has a Problem for it.
   [[nodiscard]] Guess guess() const;
-  [[nodiscard]] Preview preview(const Pipeline& pipeline, std::size_t mostRows = 50) const;
-
-  struct Records;
+  [[nodiscard]] SamplePreview preview(const Pipeline& pipeline, std::size_t mostRows = 50) const;
 
  private:
+  struct Records;
+
   explicit Sample(std::shared_ptr<const Records> records) : records_(std::move(records)) {}
 
   std::shared_ptr<const Records> records_;

@@ -20,8 +20,9 @@ std::vector<StoredSegment> candidatesFor(const Acquaintance& file,
       candidates.push_back({source.info, std::move(*segment)});
     }
   }
-  std::ranges::sort(candidates, {},
-                    [](const StoredSegment& known) { return known.segment.end.offset; });
+  std::ranges::sort(candidates, {}, [](const StoredSegment& known) {
+    return std::pair(known.segment.end.offset, known.segment.done);
+  });
   return candidates;
 }
 

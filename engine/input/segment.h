@@ -7,6 +7,7 @@
 #include <tuple>
 #include <vector>
 
+#include "engine/input/input_buffer.h"
 #include "engine/input/layout.h"
 #include "engine/model/hash.h"
 #include "engine/model/source.h"

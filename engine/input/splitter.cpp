@@ -1,8 +1,9 @@
 #include "engine/input/splitter.h"
 
+#include <absl/strings/str_join.h>
+
 #include <algorithm>
 
-#include "engine/input/csv_syntax.h"
 #include "engine/model/error.h"
 #include "engine/model/text.h"
 
@@ -12,13 +13,6 @@ namespace {
 // How long a stream's records wait for others to join them, and how long a silence is a pause.
 constexpr Duration kGatherFor(40);
 constexpr Duration kPauseAfter(100);
-constexpr std::size_t kLongestLine = kMaxRecordBytes + 2;
-
-std::string_view withoutLineEnd(std::string_view line) {
-  if (line.ends_with('\n')) line.remove_suffix(1);
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  return line;
-}
 
 void setPadded(std::string& bytes, std::string_view text) {
   bytes.clear();
@@ -32,33 +26,40 @@ Splitter::Splitter(std::unique_ptr<InputBuffer> buffer, Dialect dialect, LineSta
                    bool keepOpen, const StopFlag& stop)
     : buffer_(std::move(buffer)),
       dialect_(std::move(dialect)),
+      framer_(makeFramer(dialect_, start.nesting)),
       keepOpen_(keepOpen),
+      fromTheStart_(start.offset <= std::ssize(kByteOrderMark)),
       line_(start.line) {
   if (!buffer_->skipTo(start.offset, stop)) buffer_->file().failAsChanged();
 }
 
-Flow Splitter::take(Batch& batch, const StopFlag& stop) {
+Flow Splitter::take(Batch& batch, const StopFlag& stop, std::size_t fullAt) {
   throwIfStopped(stop);
   batch.raw.clear();
   if (oversize_) return takeOversize(batch, stop);
   const Instant started = std::chrono::steady_clock::now();
   std::size_t used = 0;
-  while (used < kBatchBytes && batch.raw.size() < kBatchRecords) {
+  while (used < fullAt && batch.raw.size() < kBatchRecords) {
     const std::string_view rest = buffer_->view().substr(used);
-    const Frame next = frame(rest);
+    const Frame next = frame(rest, used > 0);
     if (next.defect == Defect::Oversize) {
       if (used > 0) break;
       oversize_ = Oversize{std::string(rest.substr(0, kKeptOfOversize)), mark(), hash()};
       return takeOversize(batch, stop);
     }
     if (next.length == 0) {
-      if (readMore(used > 0, started, stop)) continue;
-      if (used > 0) break;
-      return buffer_->ended() ? Flow::Ended : Flow::Paused;
+      if (!readMore(used > 0, started, stop)) {
+        if (used > 0) break;
+        return flowWithoutRecords();
+      }
+      // A long record is framed from its start each time, so that should not be often.
+      if (used == 0) readAhead(std::min(rest.size() * 2, kLongestFrame), stop);
+      continue;
     }
-    const std::string_view bytes = withoutLineEnd(rest.substr(0, next.length));
-    const std::int64_t offset = buffer_->offset() + static_cast<std::int64_t>(used);
-    if (!trimmed(bytes).empty()) batch.raw.emplace_back() = {bytes, line_, offset, next.defect};
+    if (next.recordLength > 0) {
+      const std::int64_t offset = buffer_->offset() + static_cast<std::int64_t>(used);
+      batch.raw.emplace_back() = {rest.substr(0, next.recordLength), line_, offset, next.defect};
+    }
     used += next.length;
     line_ += next.lineEnds;
   }
@@ -67,7 +68,7 @@ Flow Splitter::take(Batch& batch, const StopFlag& stop) {
 }
 
 LineStart Splitter::mark() const {
-  return oversize_ ? oversize_->start : LineStart{buffer_->offset(), line_};
+  return oversize_ ? oversize_->start : LineStart{buffer_->offset(), line_, framer_->nesting()};
 }
 
 Hash128 Splitter::hash() const {
@@ -75,40 +76,44 @@ Hash128 Splitter::hash() const {
   return buffer_->hash() ? buffer_->hash()->value() : Hash128();
 }
 
-bool Splitter::leftUnfinished() const {
-  return oversize_ || !trimmed(buffer_->view()).empty();
+std::optional<std::string> Splitter::noticeAtEnd() const {
+  const InputFile& file = buffer_->file();
+  if (oversize_ || !trimmed(buffer_->view()).empty()) {
+    return fmt::format(
+        "The record on line {} of {} is unfinished{}", describeCount(mark().line), file.name(),
+        file.isStream() ? " and was not read. Send it again, with its line end, in the next run."
+                        : ", so the file is left for the next run from there on.");
+  }
+  if (keepOpen_ || !framer_->awaitsClosing()) return std::nullopt;
+  return fmt::format("{} ends before its JSON is closed. It may be cut off, and lack records.",
+                     file.name());
 }
 
-Splitter::Frame Splitter::frame(std::string_view rest) const {
-  rest = rest.substr(0, kLongestLine);
-  const std::size_t end = rest.find('\n');
-  const std::string_view line = withoutLineEnd(rest.substr(0, end));
-  if (line.size() > kMaxRecordBytes) return {.defect = Defect::Oversize};
-  if (end == std::string_view::npos) return {.length = isFinal() ? rest.size() : 0};
-  const bool open = dialect_.syntax == Dialect::Syntax::Csv &&
-                    line.find('"') != std::string_view::npos &&
-                    measureRow(line, dialect_.separator).end == CellEnd::OpenQuote;
-  if (open) return frameOpenRow(rest, end + 1);
-  return {.length = end + 1, .lineEnds = 1};
+Frame Splitter::frame(std::string_view rest, bool recordsInHand) try {
+  if (rest.empty()) return {};
+  return framer_->next(rest.substr(0, kLongestFrame),
+                       rest.size() > kLongestFrame ? Sequel::More : sequel());
+} catch (const FramingError& error) {
+  // The records before a failure count. The next call meets the failure again.
+  if (recordsInHand) return {.defect = Defect::Oversize};
+  throw Error("Line {} of {} {}", describeCount(line_), buffer_->file().name(), error.what());
 }
 
-// A quoted cell takes in the next lines only if that makes a proper row. Otherwise the quote is a
-// stray one, and must not cost those lines.
-Splitter::Frame Splitter::frameOpenRow(std::string_view rest, std::size_t firstLine) const {
-  const RowShape row = measureRow(rest, dialect_.separator, dialect_.columns.size());
-  if (row.ranOut() && rest.size() < kLongestLine && !isFinal()) {
-    // No later run can take up the lines that an ended stream has after a stray quote.
-    const bool stray =
-        buffer_->ended() && buffer_->file().isStream() && row.end == CellEnd::OpenQuote;
-    if (!stray) return {};
+Sequel Splitter::sequel() const {
+  if (!buffer_->ended()) return Sequel::More;
+  if (!keepOpen_) return Sequel::Nothing;
+  return buffer_->file().isStream() ? Sequel::AnotherRun : Sequel::More;
+}
+
+Flow Splitter::flowWithoutRecords() const {
+  if (!buffer_->ended()) return Flow::Paused;
+  if (fromTheStart_ && !keepOpen_ && framer_->missedTheList()) {
+    throw UsageError(
+        "{} has no list under \"{}\", which source.records names. Correct that, or set "
+        "it to \"\" if the file's objects are the records.",
+        buffer_->file().name(), printable(absl::StrJoin(dialect_.listPath, ".")));
   }
-  const std::string_view text = rest.substr(0, row.length);
-  if (row.isWellFormed() && row.cells == dialect_.columns.size() &&
-      withoutLineEnd(text).size() <= kMaxRecordBytes) {
-    return {.length = row.length,
-            .lineEnds = static_cast<std::int32_t>(std::ranges::count(text, '\n'))};
-  }
-  return {.length = firstLine, .lineEnds = 1, .defect = Defect::UnclosedQuote};
+  return Flow::Ended;
 }
 
 // False when it is time to go on with what there is.
@@ -129,6 +134,14 @@ bool Splitter::readMore(bool recordsInHand, Instant since, const StopFlag& stop)
   return false;
 }
 
+void Splitter::readAhead(std::size_t size, const StopFlag& stop) {
+  constexpr std::size_t kQuickToFrame = std::size_t{256} << 10;
+  if (size < kQuickToFrame) return;
+  const Instant started = std::chrono::steady_clock::now();
+  while (buffer_->view().size() < size && readMore(true, started, stop)) {
+  }
+}
+
 // The buffer may have moved since the records were framed, so only their sizes are of use.
 void Splitter::handOver(Batch& batch, std::size_t length) {
   setPadded(batch.bytes, buffer_->view().substr(0, length));
@@ -139,17 +152,16 @@ void Splitter::handOver(Batch& batch, std::size_t length) {
 }
 
 Flow Splitter::takeOversize(Batch& batch, const StopFlag& stop) {
-  std::size_t end = 0;
-  while ((end = buffer_->view().find('\n')) == std::string_view::npos) {
-    buffer_->consume(buffer_->view().size());
-    if (isFinal()) break;
+  while (true) {
+    Framer::Skipped skipped = framer_->skipOversize(buffer_->view());
+    if (!skipped.reachedEnd && sequel() == Sequel::Nothing)
+      skipped = {buffer_->view().size(), true};
+    line_ += std::ranges::count(buffer_->view().substr(0, skipped.length), '\n');
+    buffer_->consume(skipped.length);
+    if (skipped.reachedEnd) break;
     if (!readMore(false, std::chrono::steady_clock::now(), stop)) {
       return buffer_->ended() ? Flow::Ended : Flow::Paused;
     }
-  }
-  if (end != std::string_view::npos) {
-    buffer_->consume(end + 1);
-    ++line_;
   }
   setPadded(batch.bytes, oversize_->kept);
   batch.raw.push_back({std::string_view(batch.bytes).substr(0, kKeptOfOversize),

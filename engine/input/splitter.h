@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "engine/input/framer.h"
 #include "engine/input/input_buffer.h"
 #include "engine/input/layout.h"
 #include "engine/model/source.h"
@@ -21,7 +22,7 @@ enum class Flow : std::uint8_t {
   Ended    // there are none, and there will be no more
 };
 
-// Cuts content into raw records. Where a record ends never depends on how the bytes came in.
+// Cuts content into batches of raw records.
 class Splitter {
  public:
   // Starts at `start`, which `buffer` must not have passed.
@@ -29,22 +30,17 @@ class Splitter {
            const StopFlag& stop);
 
   // Replaces the bytes and the raw records of `batch`.
-  Flow take(Batch& batch, const StopFlag& stop);
+  Flow take(Batch& batch, const StopFlag& stop, std::size_t fullAt = kBatchBytes);
 
   [[nodiscard]] const Dialect& dialect() const { return dialect_; }
   [[nodiscard]] double fractionRead() const { return buffer_->fractionRead(); }
   // Where the next record would start, and the hash of all before it if the buffer keeps one.
   [[nodiscard]] LineStart mark() const;
   [[nodiscard]] Hash128 hash() const;
-  // Once it has ended: whether keepOpen left something at mark().
-  [[nodiscard]] bool leftUnfinished() const;
+  // Once it has ended: what to tell of a last record that keepOpen left, or of JSON left open.
+  [[nodiscard]] std::optional<std::string> noticeAtEnd() const;
 
  private:
-  struct Frame {
-    std::size_t length = 0;  // with its line end; 0 if more must be read to tell
-    std::int32_t lineEnds = 0;
-    Defect defect = Defect::None;
-  };
   struct Oversize {
     std::string kept;
     LineStart start;
@@ -52,16 +48,19 @@ class Splitter {
   };
   using Instant = std::chrono::steady_clock::time_point;
 
-  [[nodiscard]] Frame frame(std::string_view rest) const;
-  [[nodiscard]] Frame frameOpenRow(std::string_view rest, std::size_t firstLine) const;
-  [[nodiscard]] bool isFinal() const { return buffer_->ended() && !keepOpen_; }
+  [[nodiscard]] Frame frame(std::string_view rest, bool recordsInHand);
+  [[nodiscard]] Sequel sequel() const;
+  [[nodiscard]] Flow flowWithoutRecords() const;
   bool readMore(bool recordsInHand, Instant since, const StopFlag& stop);
+  void readAhead(std::size_t size, const StopFlag& stop);
   void handOver(Batch& batch, std::size_t length);
   Flow takeOversize(Batch& batch, const StopFlag& stop);
 
   std::unique_ptr<InputBuffer> buffer_;
   Dialect dialect_;
+  std::unique_ptr<Framer> framer_;
   bool keepOpen_;
+  bool fromTheStart_;
   std::int64_t line_;
   std::optional<Oversize> oversize_;  // the record that is being passed over
 };

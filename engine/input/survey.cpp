@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::size_t kFewestFallingTimes = 20;
 constexpr std::size_t kMostFallingTimes = 1000;
+// A batch this small is still in the processor's cache when it is copied, hashed and examined.
+constexpr std::size_t kBytesInCache = std::size_t{120} << 10;
 
 // Whether some times never fall.
 struct Trend {
@@ -79,10 +81,7 @@ class Surveyor {
   }
 
   [[nodiscard]] Survey conclude(std::int64_t records) const {
-    const std::vector<Time>& times = all_.eventTimes;
-    const bool falling = times.size() >= kFewestFallingTimes && times.back() < times.front() &&
-                         std::ranges::is_sorted(times, std::greater());
-    return {records, all_.timed, mustSort_, falling && !all_.timed};
+    return {records, all_.timed, mustSort_, !all_.timed && isNewestFirst(all_.eventTimes)};
   }
 
  private:
@@ -94,6 +93,12 @@ class Surveyor {
 };
 
 }  // namespace
+
+bool isNewestFirst(std::span<const Time> times) {
+  times = times.first(std::min(times.size(), kMostFallingTimes));
+  return times.size() >= kFewestFallingTimes && times.back() < times.front() &&
+         std::ranges::is_sorted(times, std::greater());
+}
 
 Survey surveyRecords(Splitter& splitter, const Pipeline& pipeline, ArrivalRules rules, bool timed,
                      const StopFlag& stop, const std::function<void(double)>& showProgress) {
@@ -108,7 +113,7 @@ Survey surveyRecords(Splitter& splitter, const Pipeline& pipeline, ArrivalRules 
   std::int64_t records = 0;
   const auto take = [&](std::size_t worker) {
     showProgress(splitter.fractionRead());
-    return splitter.take(desks[worker].batch, stop) != Flow::Ended;
+    return splitter.take(desks[worker].batch, stop, kBytesInCache) != Flow::Ended;
   };
   const auto work = [&](std::size_t worker) {
     Desk& desk = desks[worker];

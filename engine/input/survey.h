@@ -16,6 +16,9 @@ struct Survey {
   bool newestFirst = false;     // if not: the first event times fall, and never rise
 };
 
+// Of event times in line order.
+[[nodiscard]] bool isNewestFirst(std::span<const Time> times);
+
 // Reads all that `splitter` has, decoding as little of it as will do. `timed` is whether an earlier
 // part of the file has arrival times.
 [[nodiscard]] Survey surveyRecords(Splitter& splitter, const Pipeline& pipeline, ArrivalRules rules,

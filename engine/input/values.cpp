@@ -1,11 +1,18 @@
 #include "engine/input/values.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "engine/input/amount_text.h"
 #include "engine/model/text.h"
 
 namespace tidemark {
 namespace {
+
+constexpr std::string_view kZoneAtTheEnd = " %Z";
 
 std::optional<EpochUnit> epochUnitNamed(std::string_view name) {
   if (name == "s") return EpochUnit::Seconds;
@@ -15,35 +22,104 @@ std::optional<EpochUnit> epochUnitNamed(std::string_view name) {
   return std::nullopt;
 }
 
-// 1.234,50 as 1234.50. The other mark must group digits in threes, or 1.5 would be read as 15.
-std::optional<std::string> withPlainPoint(std::string_view text, char point) {
-  const char grouping = point == ',' ? '.' : ',';
-  const std::size_t whole = std::min(text.find(point), text.size());
-  const std::size_t firstDigit = text.find_first_not_of("+-");
-  const bool grouped = text.find(grouping) != std::string_view::npos;
-  std::string plain;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool groupEnds = grouped && at >= firstDigit && at < whole && (whole - at) % 4 == 0;
-    if (groupEnds != (text[at] == grouping)) return std::nullopt;
-    if (groupEnds && (at == firstDigit || text[firstDigit] == '0')) return std::nullopt;
-    if (!groupEnds) plain += text[at] == point ? '.' : text[at];
-  }
-  return plain;
+// People bring patterns from Python and `date`. Abseil's own %Y would take 26 for the year 26.
+std::string libraryPattern(const std::string& format) {
+  return absl::StrReplaceAll(format, {{"%%", "%%"},
+                                      {"%Y", "%E4Y"},
+                                      {"%F", "%E4Y-%m-%d"},
+                                      {"%T.%f", "%H:%M:%E*S"},
+                                      {"%S.%f", "%E*S"},
+                                      {"%f", "%E*f"},
+                                      {"%:z", "%Ez"},
+                                      {"%-", "%"}});
+}
+
+DateOrder orderOf(std::string_view pattern) {
+  if (pattern.size() < 5) return DateOrder::Unknown;
+  if (pattern.starts_with("%d") && pattern.substr(3, 2) == "%m") return DateOrder::DayFirst;
+  if (pattern.starts_with("%m") && pattern.substr(3, 2) == "%d") return DateOrder::MonthFirst;
+  return DateOrder::Unknown;
+}
+
+// Days since 30 December 1899. Spreadsheets keep too few digits to mean parts of a second.
+std::optional<Time> fromSpreadsheetDays(std::string_view text, const TimeZone& zone) {
+  constexpr Int128 kBillion = 1'000'000'000;
+  constexpr Int128 kDaysTo1970 = 25'569;
+  constexpr Int128 kMostDays = 3'000'000;
+  const std::optional<Int128> days =
+      parseBillionths(absl::StrReplaceAll(std::string(text), {{",", "."}}), Rounding::HalfToEven);
+  if (!days || *days < 0 || *days > kMostDays * kBillion) return std::nullopt;
+  const Int128 seconds = (*days * 86'400 + kBillion / 2) / kBillion - kDaysTo1970 * 86'400;
+  return ifReadable(zone.fromLocal(fromMillis(static_cast<std::int64_t>(seconds * 1000))));
+}
+
+DecimalMark markOf(const FieldSettings& fields, DecimalMark found) {
+  if (fields.decimal.empty()) return found;
+  return fields.decimal == "," ? DecimalMark::Comma : DecimalMark::Point;
 }
 
 }  // namespace
 
-ValueFormat::ValueFormat(const FieldSettings& fields)
+std::optional<Decimal> amountWith(DecimalMark mark, std::string_view text) {
+  const std::optional<std::string> plain = plainAmount(text, mark);
+  return plain ? Decimal::parseAmount(*plain) : std::nullopt;
+}
+
+bool isCompactTime(std::string_view text) {
+  if ((text.size() != 8 && text.size() != 12 && text.size() != 14) ||
+      !(text.starts_with("20") || text.starts_with("199")) ||
+      !std::ranges::all_of(text, absl::ascii_isdigit)) {
+    return false;
+  }
+  const std::string_view timeOfDay = text.size() == 8 ? "0000" : text.substr(8);
+  return parseWrittenTime(fmt::format("{}T{}", text.substr(0, 8), timeOfDay), {}, {}).has_value();
+}
+
+bool isSerialTime(std::string_view text) {
+  const std::string_view days = text.substr(0, text.find_first_of(".,"));
+  return days.size() == 5 && std::ranges::all_of(days, absl::ascii_isdigit) && days >= "36526" &&
+         days < "54789" && text.find_first_not_of("0123456789", 6) == std::string_view::npos;
+}
+
+ValueFormat::ValueFormat(const FieldSettings& fields, const Conventions& found)
     : zone_(fields.timeZone),
       timeFormat_(fields.timeFormat),
+      pattern_(libraryPattern(fields.timeFormat)),
       unit_(epochUnitNamed(fields.timeFormat)),
-      decimal_(fields.decimal) {}
+      orderOfPattern_(orderOf(pattern_)),
+      order_(orderOfPattern_ == DateOrder::Unknown ? found.dateOrder : orderOfPattern_),
+      recognisesDecimals_(fields.decimal.empty()),
+      mark_(markOf(fields, found.decimalMark)) {}
 
 std::optional<Decimal> ValueFormat::amount(std::string_view text) const {
   text = trimmed(text);
-  if (decimal_.empty()) return Decimal::parseAmount(text);
-  const std::optional<std::string> plain = withPlainPoint(text, decimal_[0]);
-  return plain ? Decimal::parseAmount(*plain) : std::nullopt;
+  if (mark_ == DecimalMark::Comma) return amountWith(mark_, text);
+  if (const std::optional<Decimal> plain = Decimal::parseAmount(text)) return plain;
+  const std::optional<Decimal> amount = amountWith(DecimalMark::Point, text);
+  if (!amount || mark_ == DecimalMark::Point) return amount;
+  return amountWith(DecimalMark::Comma, text).value_or(*amount) == amount ? amount : std::nullopt;
+}
+
+std::string_view ValueFormat::timeFault(std::string_view text) const {
+  if (!timeFormat_.empty()) return "does not follow fields.time_format";
+  text = trimmed(text);
+  if (!parseWrittenTime(text, zone_, DateOrder::DayFirst) &&
+      !parseWrittenTime(text, zone_, DateOrder::MonthFirst)) {
+    return "is not a time";
+  }
+  return order_ == DateOrder::Unknown ? "needs fields.time_format, to tell day from month"
+                                      : "has day and month in another order than the rest";
+}
+
+std::string_view ValueFormat::amountFault(std::string_view text) const {
+  text = trimmed(text);
+  if (Decimal::parse(text) && !Decimal::parseAmount(text)) return "is too large";
+  if (!amountWith(DecimalMark::Point, text) && !amountWith(DecimalMark::Comma, text)) {
+    return "is not a number";
+  }
+  if (mark_ == DecimalMark::Unknown) return "needs fields.decimal, to tell its decimal mark";
+  return recognisesDecimals_ ? "has another decimal mark than the rest"
+                             : "does not follow fields.decimal";
 }
 
 bool ValueFormat::readsTimesLike(const ValueFormat& other) const {
@@ -54,12 +130,27 @@ Time ValueFormat::readTime(std::string_view text, bool anyFormat) const {
   text = trimmed(text);
   if (text.empty()) return kUnread;
   if (!timeFormat_.empty()) {
-    const std::optional<Time> time =
-        unit_ ? parseEpoch(text, *unit_) : zone_.parse(timeFormat_, text);
-    if (time || !anyFormat) return time.value_or(kUnread);
+    const std::optional<Time> time = readAsFormatted(text);
+    // A pattern such as %d/%m/%Y %H:%M is there to settle the order. Spreadsheets leave out
+    // seconds and midnights as they please.
+    if (time || (!anyFormat && orderOfPattern_ == DateOrder::Unknown)) {
+      return time.value_or(kUnread);
+    }
   }
-  if (const std::optional<Time> time = parseIso(text, zone_)) return *time;
+  if (const std::optional<Time> time = parseWrittenTime(text, zone_, order_)) return *time;
+  if (!timeFormat_.empty() && !anyFormat) return kUnread;
   return parseEpoch(text, EpochUnit::BySize).value_or(kUnread);
+}
+
+std::optional<Time> ValueFormat::readAsFormatted(std::string_view text) const {
+  if (unit_) return parseEpoch(text, *unit_);
+  if (timeFormat_ == "excel") return fromSpreadsheetDays(text, zone_);
+  if (!pattern_.ends_with(kZoneAtTheEnd)) return zone_.parse(pattern_, text);
+  // Abseil would pass over the zone.
+  const std::size_t space = text.rfind(' ');
+  const std::optional<Time> local = TimeZone().parse(
+      pattern_.substr(0, pattern_.size() - kZoneAtTheEnd.size()), text.substr(0, space));
+  return local ? inWrittenZone(*local, text.substr(space + 1)) : std::nullopt;
 }
 
 }  // namespace tidemark

@@ -56,8 +56,16 @@ std::optional<Int128> parseBillionths(std::string_view text, Rounding rounding) 
     text.remove_prefix(1);
     fraction = takeDigits(text);
   }
+  if (whole.empty() && fraction.empty()) return std::nullopt;
+  if (text.empty() && whole.size() <= kPlaces && fraction.size() <= kPlaces) {
+    // The usual amount needs no rounding, and its digits fit 64 bits.
+    std::int64_t small = 0;
+    for (const char digit : whole) small = small * 10 + (digit - '0');
+    for (const char digit : fraction) small = small * 10 + (digit - '0');
+    return (minus ? -small : small) * kPowersOfTen[kPlaces - fraction.size()];
+  }
   const std::optional<std::int64_t> exponent = parseExponent(text);
-  if (!exponent || (whole.empty() && fraction.empty())) return std::nullopt;
+  if (!exponent) return std::nullopt;
 
   // How many more digits lie left of the place where the result is cut off.
   std::int64_t toKeep = static_cast<std::int64_t>(whole.size()) + *exponent + kPlaces;

@@ -114,6 +114,9 @@ std::size_t utf8Length(std::string_view text) {
 }
 
 bool isUtf8(std::string_view text) {
+  char highBits = 0;
+  for (const char byte : text) highBits = static_cast<char>(highBits | byte);
+  if ((highBits & 0x80) == 0) return true;
   while (!text.empty()) {
     const std::size_t length = utf8Length(text);
     if (length == 0) return false;

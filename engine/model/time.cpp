@@ -5,17 +5,16 @@
 
 #include <array>
 #include <charconv>
+#include <clocale>
 
 #include "engine/model/decimal.h"
+#include "engine/model/time_text.h"
 
 namespace tidemark {
 namespace {
 
 using namespace std::chrono_literals;
 
-// The years 1 to 9999, which ISO 8601 can write.
-constexpr TimeRange kReadableTimes{fromMillis(-62'135'596'800'000),
-                                   fromMillis(253'402'300'800'000)};
 constexpr Duration kLongestDuration = std::chrono::days(365'000);
 constexpr absl::CivilSecond kCivilEpoch(1970, 1, 1, 0, 0, 0);
 
@@ -26,86 +25,22 @@ struct DurationUnit {
 constexpr std::array<DurationUnit, 5> kDurationUnits{
     {{"d", 24h}, {"h", 1h}, {"m", 1min}, {"s", 1s}, {"ms", 1ms}}};
 
-std::optional<Time> ifReadable(Time time) {
-  return kReadableTimes.contains(time) ? std::optional(time) : std::nullopt;
-}
-
-class TimeScanner {
+// Abseil leaves %b and %p to the C library, which follows the locale that Qt sets.
+class PlainLocale {
  public:
-  explicit TimeScanner(std::string_view text) : rest_(text) {}
-
-  [[nodiscard]] bool atEnd() const { return rest_.empty(); }
-  [[nodiscard]] bool atDigit() const { return !atEnd() && rest_[0] >= '0' && rest_[0] <= '9'; }
-  [[nodiscard]] std::string_view rest() const { return rest_; }
-
-  bool take(char wanted) {
-    if (atEnd() || rest_[0] != wanted) return false;
-    rest_.remove_prefix(1);
-    return true;
-  }
-
-  bool takeNumber(int fewestDigits, int mostDigits, int& value) {
-    int digits = 0;
-    for (value = 0; digits < mostDigits && atDigit(); ++digits) {
-      value = value * 10 + (rest_[0] - '0');
-      rest_.remove_prefix(1);
-    }
-    return digits >= fewestDigits;
-  }
+  PlainLocale() : before_(::uselocale(plain())) {}
+  ~PlainLocale() { ::uselocale(before_); }
+  PlainLocale(const PlainLocale&) = delete;
+  PlainLocale& operator=(const PlainLocale&) = delete;
 
  private:
-  std::string_view rest_;
+  static locale_t plain() {
+    static locale_t made = ::newlocale(LC_ALL_MASK, "C", nullptr);
+    return made;
+  }
+
+  locale_t before_;
 };
-
-std::optional<Time> scanDate(TimeScanner& in) {
-  int year = 0;
-  int month = 0;
-  int day = 0;
-  if (!in.takeNumber(4, 4, year) || !in.take('-') || !in.takeNumber(1, 2, month) || !in.take('-') ||
-      !in.takeNumber(1, 2, day)) {
-    return std::nullopt;
-  }
-  const auto date = std::chrono::year(year) / month / day;
-  return date.ok() ? std::optional<Time>(std::chrono::sys_days(date)) : std::nullopt;
-}
-
-std::optional<Duration> scanTimeOfDay(TimeScanner& in) {
-  int hour = 0;
-  int minute = 0;
-  int second = 0;
-  if (!in.takeNumber(1, 2, hour) || !in.take(':') || !in.takeNumber(2, 2, minute)) return {};
-  Duration fraction{};
-  if (in.take(':')) {
-    if (!in.takeNumber(2, 2, second)) return {};
-    if (in.take('.') || in.take(',')) {
-      if (!in.atDigit()) return {};
-      int digit = 0;
-      for (int worth = 100; in.takeNumber(1, 1, digit); worth /= 10) {
-        fraction += Duration(digit * worth);
-      }
-    }
-  }
-  if (hour > 23 || minute > 59 || second > 60) return {};
-  return hour * 1h + minute * 1min + second * 1s + fraction;
-}
-
-// The rest of a time, after its digits: an offset, and perhaps Java's [Europe/Paris].
-std::optional<Duration> scanOffset(TimeScanner& in) {
-  Duration offset{};
-  in.take(' ');
-  if (in.rest() == "UTC" || in.rest() == "GMT") return offset;
-  if (!in.take('Z') && !in.take('z')) {
-    const bool behind = in.take('-');
-    int hours = 0;
-    int minutes = 0;
-    if ((!behind && !in.take('+')) || !in.takeNumber(2, 2, hours)) return {};
-    if ((in.take(':') || in.atDigit()) && !in.takeNumber(2, 2, minutes)) return {};
-    if (hours > 23 || minutes > 59) return {};
-    offset = (hours * 1h + minutes * 1min) * (behind ? -1 : 1);
-  }
-  const bool ended = in.atEnd() || (in.rest().starts_with('[') && in.rest().ends_with(']'));
-  return ended ? std::optional(offset) : std::nullopt;
-}
 
 }  // namespace
 
@@ -147,6 +82,7 @@ std::string TimeZone::format(const char* pattern, Time time) const {
 }
 
 std::optional<Time> TimeZone::parse(const std::string& pattern, std::string_view text) const {
+  const PlainLocale locale;
   absl::Time time;
   if (!absl::ParseTime(pattern, std::string(text), rules_ ? rules_->zone : absl::UTCTimeZone(),
                        &time, nullptr)) {
@@ -165,20 +101,13 @@ std::string formatIso(Time time) {
                      clock.subseconds().count());
 }
 
-std::optional<Time> parseIso(std::string_view text, const TimeZone& zone) {
-  TimeScanner in(text);
-  const std::optional<Time> date = scanDate(in);
-  if (!date) return std::nullopt;
-  if (in.atEnd()) return ifReadable(zone.fromLocal(*date));
-  if (!in.take('T') && !in.take(' ') && !in.take('t')) return std::nullopt;
-  const std::optional<Duration> timeOfDay = scanTimeOfDay(in);
-  if (!timeOfDay) return std::nullopt;
-  if (in.atEnd()) return ifReadable(zone.fromLocal(*date + *timeOfDay));
-  const std::optional<Duration> offset = scanOffset(in);
-  return offset ? ifReadable(*date + *timeOfDay - *offset) : std::nullopt;
-}
-
 std::optional<Time> parseEpoch(std::string_view text, EpochUnit unit) {
+  // Whole milliseconds are the most common, and need no 128-bit division.
+  if (std::int64_t millis = 0; unit == EpochUnit::BySize && text.size() == 13) {
+    const char* end = text.data() + text.size();
+    const bool whole = std::from_chars(text.data(), end, millis).ptr == end;
+    if (whole && millis >= 100'000'000'000) return fromMillis(millis);
+  }
   constexpr Int128 kBillion = 1'000'000'000;
   const std::optional<Int128> billionths = parseBillionths(text, Rounding::Down);
   if (!billionths) return std::nullopt;

@@ -169,6 +169,31 @@ TEST_F(Decoding, ALiteralNameWinsOverAPath) {
   EXPECT_FALSE(decodeWith(R"("a":[{"b":{"c":1}}],"c":1)").amount);
 }
 
+TEST_F(Decoding, ANameMayBeSpelledOtherwiseUnlessAFieldHasItExactly) {
+  EXPECT_EQ(decodeWith(R"("Event ID":"other")").eventId, "a");
+  settings = {"fields.id=order.line_no"};
+  EXPECT_EQ(decodeWith(R"("Order":{"lineNo":7})").eventId, "7");
+  EXPECT_EQ(decodeWith(R"("ORDER_LINE_NO":1,"order":{"line_no":2})").eventId, "2");
+  useCsv(',', {"Event Time", "event_time", "TENANT", "Region", "amount", "Order Line-No"});
+  const Record record = decode("1,1772445600,acme,eu,1,x");
+  EXPECT_EQ(record.eventTime, kMorning);
+  EXPECT_EQ(record.eventId, "x");
+}
+
+TEST_F(Decoding, ARecordReadsTheSameWhateverCameBeforeIt) {
+  Decoder practised({}, {});
+  TextArena text;
+  for (const char* value :
+       {"1", R"("2")", "null", "01", "1.", "tru", "1 2", R"("\u0033")", "\"\xFF\"", "\"é\"",
+        "\"\t\"", R"("a"b")", "{}", "[1]", "", "-0.5e3", R"(1,"amount":2)"}) {
+    const std::string record = R"({"amount":)" + std::string(value) + "," + order("a", 0).substr(1);
+    const std::string padded = record + std::string(Batch::kPadding, '"');
+    const Record read = practised.decode({std::string_view(padded).substr(0, record.size())}, text);
+    EXPECT_EQ(read.cause, decode(record).cause) << value;
+    EXPECT_EQ(read.amount, decode(record).amount) << value;
+  }
+}
+
 TEST_F(Decoding, IdsOfSeveralFieldsCannotCollide) {
   settings = {R"(fields.id=["x","y"])"};
   EXPECT_EQ(decodeWith(R"("x":"a/b","y":"c")").eventId, R"(a\/b/c)");
@@ -195,18 +220,29 @@ TEST_F(Decoding, TimesFollowTheirSettings) {
   const Record record = decodeWith(R"("event_time":"02/03/2026 11:00")");
   EXPECT_EQ(record.eventTime, kMorning);
   EXPECT_EQ(record.arrival, kMorning + std::chrono::seconds(5));
-  EXPECT_FALSE(decode(order("a", 0)).eventTime);
+  EXPECT_EQ(decodeWith(R"("event_time":"2/3/26 11:00:00")").eventTime, kMorning);
+  EXPECT_EQ(decodeWith(R"("event_time":1772445600)").cause,
+            R"(field "event_time" does not follow fields.time_format)");
+  for (const auto& [format, text] : std::vector<std::pair<std::string, std::string>>{
+           {"excel", "46083.458333333"},
+           {"%Y%m%d%H%M%S", "20260302110000"},
+           {"%Y|%m|%d %-H:%M:%S.%f", "2026|03|02 11:00:00.000999"},
+           {"%H:%M %d %b %Y %Z", "05:00 02 Mar 2026 EST"}}) {
+    settings[0] = "fields.time_format=" + format;
+    EXPECT_EQ(decodeWith(R"("event_time":")" + text + '"').eventTime, kMorning) << format;
+  }
 }
 
 TEST_F(Decoding, ADecimalCommaIsNeverGuessedOrMisread) {
-  const std::string refused = R"(field "amount" is not a number)";
-  EXPECT_EQ(amountOf(R"("12,50")"), refused);
+  for (const char* text : {R"("12,50")", R"("1,234")"}) {
+    EXPECT_EQ(amountOf(text), R"(field "amount" needs fields.decimal, to tell its decimal mark)");
+  }
   settings = {R"(fields.decimal=",")"};
   EXPECT_EQ(amountOf(R"("12,50")"), "12.50");
   EXPECT_EQ(amountOf(R"("-1.234.567,5")"), "-1234567.50");
   EXPECT_EQ(amountOf("1.234"), "1.234");
-  for (const char* text : {R"("1.5")", R"("0.125")", R"("1234.567")", R"(".123")", R"("1,2,3")"}) {
-    EXPECT_EQ(amountOf(text), refused) << text;
+  for (const char* text : {R"("1.5")", R"("0.125")", R"("1234.567")", R"(".123")"}) {
+    EXPECT_EQ(amountOf(text), R"(field "amount" does not follow fields.decimal)") << text;
   }
 }
 

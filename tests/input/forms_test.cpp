@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "engine/model/error.h"
+#include "engine/input/problem.h"
 #include "tests/input/reading.h"
 
 namespace tidemark::test {
@@ -13,17 +13,18 @@ using testing::Field;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-constexpr const char* kHeader = "event_id,event_time,tenant,region,amount\n";
-
-std::string replaced(std::string text, char from, std::string_view to) {
-  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
-    text.replace(at, 1, to);
-  }
-  return text;
+// Little-endian, of ASCII.
+std::string utf16(std::string_view text) {
+  std::string units;
+  for (const char letter : text) units.append({letter, '\0'});
+  return units;
 }
 
-auto onLine(std::int64_t line, const std::string& cause = "") {
-  return AllOf(Field(&Seen::line, line), Field(&Seen::cause, cause));
+// One frame of one block that is stored as it is.
+std::string zstdOf(std::string_view text) {
+  const std::size_t block = text.size() << 3 | 1;
+  return "\x28\xB5\x2F\xFD\x00\x58"s + static_cast<char>(block) + static_cast<char>(block >> 8) +
+         '\0' + std::string(text);
 }
 
 TEST(Forms, EachGivesTheSameRecords) {
@@ -33,7 +34,10 @@ TEST(Forms, EachGivesTheSameRecords) {
                                    replaced(table, ',', "\t"), replaced(table, ',', " | ")}) {
     for (const std::string& saved :
          {plain, "\xEF\xBB\xBF" + replaced(plain, '\n', "\r\n"), plain.substr(0, plain.size() - 1),
-          "\n" + replaced(plain, '\n', "\n \n"), gzipped(plain),
+          "\n" + replaced(plain, '\n', "\n \n"), gzipped(plain), replaced(plain, '\n', "\r"),
+          replaced(plain, '\n', "\r\r\n"), plain + "\x1A", "\xFF\xFE" + utf16(plain), utf16(plain),
+          "\xFE\xFF\0"s + utf16(plain).substr(0, plain.size() * 2 - 1),
+          zstdOf(plain.substr(0, 50)) + zstdOf(plain.substr(50)),
           gzipped(plain.substr(0, 50)) + gzipped("") + gzipped(plain.substr(50)) + "\0\0"s}) {
       const std::vector<Seen> records = Reading().run(saved);
       EXPECT_THAT(idsOf(records), ElementsAre("a", "b")) << saved;
@@ -104,17 +108,14 @@ TEST(Forms, AnOversizeRecordKeepsItsStartAndPosition) {
 TEST(Forms, OthersAreRefusedByName) {
   const std::string whole = gzipped(order("a", 0));
   const std::vector<std::pair<std::string, std::string>> forms{
-      {"\xFF\xFE{\0\"\0"s, "UTF-16"},
-      {"{\0\"\0a\0\"\0:\0\x31\0}\0\n\0"s, "UTF-16"},
-      {"\x28\xB5\x2F\xFD\x01", "zstd"},
+      {"\xFF\xFE\0\0{\0\0\0"s, "UTF-32"},
+      {"\x28\xB5\x2F\xFD\x01", "cut off"},
+      {gzipped(whole), "compressed twice"},
+      {"<?xml version=\"1.0\"?>\n<a/>", "XML"},
       {"PAR1\x15\x04", "Parquet"},
       {gzipped("Obj\x01\x04"), "Avro"},
       {"PK\x03\x04\x14", "xlsx"},
       {"\x7F\x01\x02\n\x03", "binary"},
-      {R"([{"a":1},{"a":2}])", "one JSON array"},
-      {"[\n{\"a\":1},\n{\"a\":2}\n]\n", "one JSON array"},
-      {"{\n  \"a\": 1\n}\n", "pretty-printed"},
-      {"a,b\r1,2\r", "CR alone"},
       {whole.substr(0, whole.size() - 3), "cut off"},
       {whole + "more", "damaged"}};
   for (const auto& [content, name] : forms) {
@@ -132,11 +133,27 @@ TEST(Forms, APathThatIsNoFileIsNamed) {
 
 TEST(CheckingFields, NamesTheSettingTheFieldsFoundAndWhatToTry) {
   const std::string message = Reading().refusal(
-      R"({"event_id":1,"eventTime":1,"tenant":"a","meta":{"region":"b"},"amount":1})");
+      R"({"event_id":1,"soldAt":"2026-03-02 10:00","tenant":"a","meta":{"region":"b"},"amount":1})");
   EXPECT_THAT(message, HasSubstr(R"(fields.event_time names "event_time")"));
-  EXPECT_THAT(message, HasSubstr("found: event_id, eventTime, tenant, meta.region, amount"));
-  EXPECT_THAT(message, HasSubstr("--set fields.event_time=eventTime "
-                                 R"(--set 'fields.keys=["tenant","meta.region"]')"));
+  EXPECT_THAT(message, HasSubstr("found: event_id, soldAt, tenant, meta.region, amount"));
+  EXPECT_THAT(message, HasSubstr("--set fields.event_time=soldAt "
+                                 R"(--set 'fields.keys=["tenant", "meta.region"]')"));
+}
+
+TEST(CheckingFields, SuggestsGoingWithoutWhatTheInputLacks) {
+  EXPECT_THAT(
+      Reading().refusal("day,note\n2026-03-02,a\n2026-03-03,b\n"),
+      HasSubstr(R"(--set fields.event_time=day --set 'fields.id=""' --set 'fields.keys=[]' )"
+                R"(--set 'fields.amount=""')"));
+  EXPECT_THAT(Reading({"fields.amount=amuont"}).refusal(order("a", 0)),
+              HasSubstr("--set fields.amount=amount"));
+}
+
+TEST(CheckingFields, RepeatsTheCommandThatFailed) {
+  std::array<std::string, 3> words{"tidemark", "run", "it's.csv"};
+  const std::array<char*, 3> command{words[0].data(), words[1].data(), words[2].data()};
+  EXPECT_EQ(SettingsNeeded("No.", {{"Try:", {"a=b c"}}}).withCommand(command),
+            "No.\nTry:\n  tidemark run 'it'\\''s.csv' --set 'a=b c'");
 }
 
 TEST(CheckingFields, LooksAtAThousandRecords) {

@@ -7,6 +7,8 @@
 #include <ostream>
 
 #include "engine/model/error.h"
+#include "engine/model/key.h"
+#include "engine/model/partition_merge.h"
 #include "engine/model/pipeline_file.h"
 #include "engine/model/text.h"
 
@@ -32,6 +34,13 @@ std::string gzipped(std::string_view text) {
   gzwrite(file, text.data(), static_cast<unsigned>(text.size()));
   gzclose(file);
   return contentOf(scratch.path("packed"));
+}
+
+std::string replaced(std::string text, char from, std::string_view to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, 1, to);
+  }
+  return text;
 }
 
 std::vector<std::string> idsOf(const std::vector<Seen>& records) {
@@ -94,13 +103,20 @@ void Reading::apply(const Batch& batch, std::size_t count, const Source& source,
     Seen& seen = into.emplace_back(Seen{.id = std::string(record.eventId),
                                         .line = batch.raw[i].line,
                                         .bytes = std::string(batch.raw[i].bytes),
-                                        .cause = std::string(record.cause)});
+                                        .cause = std::string(record.cause),
+                                        .time = record.eventTime,
+                                        .key = describeKey(record.key),
+                                        .amount = record.amount ? record.amount->toString() : "",
+                                        .partition = std::string(record.partition)});
     if (record.arrival) seen.arrival = (*record.arrival - kMorning) / std::chrono::seconds(1);
     context_.clock = std::max(context_.clock, record.arrival);
   }
-  const auto place = static_cast<std::size_t>(batch.source->id - 1);
-  if (place == context_.stored.size()) context_.stored.push_back({*batch.source});
-  context_.stored.at(place).position = source.positionAfter(batch, count);
+  if (batch.endsInput) inputEnds.push_back(into.size());
+  if (count == 0) return;
+  std::vector<StoredSource>& stored = context_.stored;
+  if (stored.empty() || stored.back().info.id < batch.source->id) stored.push_back({*batch.source});
+  std::ranges::find(stored, batch.source->id, [](auto& one) { return one.info.id; })->position =
+      batch.before ? offsetsAfter(batch, count).toText() : source.positionAfter(batch, count);
 }
 
 }  // namespace tidemark::test

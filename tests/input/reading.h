@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gmock/gmock.h>
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -18,6 +20,10 @@ struct Seen {
   std::int64_t line = 0;
   std::string bytes;
   std::string cause;
+  std::optional<Time> time;
+  std::string key;
+  std::string amount;
+  std::string partition;
 
   bool operator==(const Seen&) const = default;
 };
@@ -25,10 +31,17 @@ void PrintTo(const Seen& seen, std::ostream* out);
 
 inline constexpr Time kMorning = fromMillis(1'772'445'600'000);  // 2026-03-02T10:00:00Z
 
+inline constexpr const char* kHeader = "event_id,event_time,tenant,region,amount\n";
+
 // A JSON line under the default field names. Times are in seconds after kMorning.
 [[nodiscard]] std::string order(std::string_view id, std::int64_t time,
                                 std::optional<std::int64_t> arrival = std::nullopt);
 [[nodiscard]] std::string gzipped(std::string_view text);
+[[nodiscard]] std::string replaced(std::string text, char from, std::string_view to);
+
+inline auto onLine(std::int64_t line, const std::string& cause = "") {
+  return testing::AllOf(testing::Field(&Seen::line, line), testing::Field(&Seen::cause, cause));
+}
 
 [[nodiscard]] std::vector<std::string> idsOf(const std::vector<Seen>& records);
 [[nodiscard]] std::vector<std::optional<std::int64_t>> arrivalsOf(const std::vector<Seen>& records);
@@ -53,6 +66,7 @@ class Reading {
 
   bool keepOpen = false;
   std::vector<std::string> notices;
+  std::vector<std::size_t> inputEnds;  // how many records a run had given at each
 
  private:
   void apply(const Batch& batch, std::size_t count, const Source& source, std::vector<Seen>& into);

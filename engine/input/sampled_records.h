@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/model/source.h"
+
+namespace tidemark {
+
+// Copies of the first records of an input, as many as guessing needs.
+struct SampledRecords {
+  Dialect dialect;
+  std::vector<RawRecord> raw;
+  double share = 1;  // of the input that they are
+
+  // False, and nothing is added, once there are enough.
+  bool add(RawRecord record) {
+    constexpr std::size_t kMostRecords = 20'000;
+    constexpr std::size_t kMostBytes = std::size_t{16} << 20;
+
+    if (raw.size() == kMostRecords || bytes_ > kMostBytes) return false;
+    bytes_ += record.bytes.size();
+    record.bytes = text_.keep(std::string(record.bytes).append(Batch::kPadding, '\0'))
+                       .substr(0, record.bytes.size());
+    raw.push_back(record);
+    return true;
+  }
+
+ private:
+  TextArena text_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tidemark {
+
+// Turns UTF-16 into UTF-8, and lines that end in CR into lines that end in LF. The first four bytes
+// and the first line end decide. The result does not depend on how the bytes are cut up.
+class Transcoder {
+ public:
+  // Appends to `out`. Some bytes may be held back unless these are the `last`.
+  void convert(std::string_view bytes, bool last, std::string& out);
+
+  // Whether it is known by now that every byte stays as it is.
+  [[nodiscard]] bool changesNothing() const {
+    return encoding_ == Encoding::Bytes && lineEnd_ == LineEnd::Lf;
+  }
+
+ private:
+  enum class Encoding : std::uint8_t { Unknown, Bytes, Utf16Little, Utf16Big };
+  enum class LineEnd : std::uint8_t { Unknown, Lf, Cr };
+
+  void recogniseEncoding();
+  void decodeUtf16(bool last);
+  void recogniseLineEnd(bool last);
+  void moveText(std::string& out);
+
+  Encoding encoding_ = Encoding::Unknown;
+  LineEnd lineEnd_ = LineEnd::Unknown;
+  std::string undecoded_;
+  std::string text_;  // decoded, with its line ends as they were
+  bool afterCr_ = false;
+};
+
+// Half a surrogate pair gives three bytes that are not UTF-8, so it is kept and noticed.
+void appendUtf8(std::string& out, char32_t code);
+// Nothing unless these UTF-16 units are a pair.
+[[nodiscard]] std::optional<char32_t> joinSurrogates(char32_t first, char32_t second);
+[[nodiscard]] std::string fromWindows1252(std::string_view bytes);
+
+}  // namespace tidemark

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "engine/model/time.h"
+
+namespace tidemark {
+
+// What 03/04/2026 means. Stores hold these numbers.
+enum class DateOrder : std::uint8_t { Unknown, DayFirst, MonthFirst };
+
+// A date, with or without a time of day, in any of the spellings that docs/formats.md lists. It is
+// in `zone` unless it names its own. Where the order is unknown, 14.03.2026 is day first and
+// 14/03/2026 is not read.
+[[nodiscard]] std::optional<Time> parseWrittenTime(std::string_view text, const TimeZone& zone,
+                                                   DateOrder order);
+
+// The time at which the clocks of a zone, as written after a time, show `local`: Z, +01:00, CET.
+[[nodiscard]] std::optional<Time> inWrittenZone(Time local, std::string_view zone);
+
+// The years 1 to 9999, which ISO 8601 can write.
+[[nodiscard]] constexpr std::optional<Time> ifReadable(Time time) {
+  const bool readable =
+      toMillis(time) >= -62'135'596'800'000 && toMillis(time) < 253'402'300'800'000;
+  return readable ? std::optional(time) : std::nullopt;
+}
+
+}  // namespace tidemark
