@@ -1,0 +1,19 @@
+#include "engine/input/bracket_scan.h"
+#include "engine/input/unwrapped.h"
+#include "tests/fuzz/framing.h"
+
+void tidemark::fuzz::tryInput(std::string_view input) {
+  Pipeline pipeline;
+  if (input.size() % 2 == 0) pipeline.source.records = findRecordList(input).path;
+  forEachRecord(input, pipeline, [](const Dialect& dialect, std::string_view record) {
+    Batch batch;
+    batch.raw.push_back({record});
+    gatherBytes(batch);
+    const Unwrapped lines = unwrapBatch(batch, dialect);
+    require(lines.payloads.size() <= record.size() + Batch::kPadding);
+    for (const RawRecord& raw : lines.records) {
+      require(raw.offset >= 0);
+      require(withoutSchemaPrefix(raw.bytes).value_or("").size() <= raw.bytes.size());
+    }
+  });
+}
