@@ -23,11 +23,9 @@ class Collector : public prometheus::Collectable {
   std::function<Readings()> read_;
 };
 
+// Debian builds the HTTP server without IPv6.
 bool isIpAddress(const std::string& host) {
-  in6_addr room{};
-  if (host.size() > 2 && host.front() == '[' && host.back() == ']') {
-    return inet_pton(AF_INET6, host.substr(1, host.size() - 2).c_str(), &room) == 1;
-  }
+  in_addr room{};
   return inet_pton(AF_INET, host.c_str(), &room) == 1;
 }
 
@@ -43,7 +41,7 @@ ListenAddress ListenAddress::parse(const std::string& text) {
       !port.empty() && port.size() <= 5 && std::ranges::all_of(port, absl::ascii_isdigit);
   if (isNumber && std::stoi(port) <= kLastPort && isIpAddress(host)) return {host, std::stoi(port)};
   throw UsageError(
-      "--metrics takes a port, such as 9464, or an IP address and a port, such as 0.0.0.0:9464, "
+      "--metrics takes a port, such as 9464, or an IPv4 address and a port, such as 0.0.0.0:9464, "
       "not "
       "\"{}\".",
       printable(text));

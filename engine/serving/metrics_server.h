@@ -14,7 +14,7 @@ class Exposer;
 namespace tidemark {
 
 struct ListenAddress {
-  std::string host;  // an IPv6 address is in brackets
+  std::string host;  // an IPv4 address
   int port = 0;      // 0: any that is free
 
   // PORT, :PORT or HOST:PORT. Without a host it is on loopback. Throws UsageError.

@@ -7,6 +7,7 @@
 
 #include "engine/store/file_access.h"
 #include "engine/store/page_checksums.h"
+#include "engine/store/vfs_layer.h"
 
 namespace tidemark {
 namespace {
@@ -31,6 +32,12 @@ std::filesystem::file_time_type lastWritten(const std::filesystem::path& path) {
   return last_write_time(path, error);
 }
 
+struct DiscardingFile : LayerFile {
+  int write(const char* /*bytes*/, int /*size*/, std::int64_t /*offset*/) override {
+    return SQLITE_OK;
+  }
+};
+
 }  // namespace
 
 DiskFailure::DiskFailure(const std::filesystem::path& store, std::string reason)
@@ -42,8 +49,7 @@ DiskFailure::DiskFailure(const std::filesystem::path& store, std::string reason)
 
 Database::Database(const std::filesystem::path& path) : path_(path) {
   const bool writable = mayWriteStore(path);
-  // SQLite's locks need a log. One that a reader made would be the reader's, and lock the owner
-  // out.
+  // SQLite's locks need a log, and one that a mere reader made would lock the owner out.
   if (!writable && !hasLog(path)) unlockedAsOf_ = lastWritten(path);
   const int result =
       sqlite3_open_v2((uriOf(path) + (unlockedAsOf_ ? "?immutable=1" : "")).c_str(), &handle_,
@@ -100,6 +106,22 @@ void Database::forgetPages() {
   sqlite3_db_release_memory(handle_);
 }
 
+// As a copy to nowhere, which is the only way that SQLite offers.
+void Database::readEveryPage() {
+  static VfsLayer nowhere("tidemark-nowhere", nullptr, [](const char* /*name*/, int /*flags*/) {
+    return std::unique_ptr<LayerFile>(std::make_unique<DiscardingFile>());
+  });
+  sqlite3* copy = nullptr;
+  if (sqlite3_open_v2("", &copy, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, nowhere.zName) ==
+      SQLITE_OK) {
+    if (sqlite3_backup* copying = sqlite3_backup_init(copy, "main", handle_, "main")) {
+      sqlite3_backup_step(copying, -1);
+      sqlite3_backup_finish(copying);
+    }
+  }
+  sqlite3_close(copy);
+}
+
 void Database::watchWork(std::function<void()> watcher) {
   constexpr int kStepsBetweenCalls = 2000;
   watcher_ = std::move(watcher);
@@ -132,12 +154,12 @@ void Database::fail() const {
   if (code == SQLITE_INTERRUPT && interruption_) std::rethrow_exception(interruption_);
   if (code == SQLITE_NOMEM) throw std::bad_alloc();
   if (code == SQLITE_CORRUPT) failDamaged(cause);
-  if (sqlite3_extended_errcode(handle_) == SQLITE_IOERR_DATA) {
+  if (const std::int64_t page = takeBrokenPage(); code == SQLITE_IOERR && page != 0) {
     checkUnchanged();
     throw Error(
         "The store {} is damaged: page {} has a wrong checksum, so the disk or another program "
         "changed it. Restore a copy, or try `tidemark backup --salvage FILE`.",
-        path_.string(), lastBrokenPage());
+        path_.string(), page);
   }
   if (code != SQLITE_FULL && code != SQLITE_IOERR) {
     throw Error("Cannot use the store {}: {}.", path_.string(), cause);

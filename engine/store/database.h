@@ -149,6 +149,8 @@ class Database {
   // Whether the last connection to close moves the log into the file, as it does by default.
   void checkpointOnClose(bool wanted);
   void forgetPages();
+  // For a TolerantReading to see them all. It reports no failure itself.
+  void readEveryPage();
   // `watcher` is called now and then inside long statements, and ends them by throwing.
   void watchWork(std::function<void()> watcher);
   // Whether the latest failure was that the file is no SQLite database.

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 #include "engine/model/hash.h"
 #include "engine/store/vfs_layer.h"
@@ -74,9 +75,11 @@ class SealedFile : public LayerFile {
     if (result != SQLITE_OK && result != SQLITE_IOERR_SHORT_READ) return result;
     noteHeader(into, size, offset);
     if (!isSealedPage(size) || hasSeal(into, checksumOfPage(into))) return result;
-    brokenPage = pageNumberAt(offset);
-    if (tolerance == nullptr) return SQLITE_IOERR_DATA;
-    tolerance->brokenPages.insert(brokenPage);
+    if (tolerance == nullptr) {
+      brokenPage = pageNumberAt(offset);
+      return SQLITE_IOERR_DATA;
+    }
+    tolerance->brokenPages.insert(pageNumberAt(offset));
     return result;
   }
 
@@ -126,14 +129,14 @@ class SealedFile : public LayerFile {
 }  // namespace
 
 const char* checksumVfs() {
-  static const VfsLayer layer("tidemark", nullptr, [](const char* name, int flags) {
+  static VfsLayer layer("tidemark", nullptr, [](const char* name, int flags) {
     return std::unique_ptr<LayerFile>(std::make_unique<SealedFile>(name, flags));
   });
   return "tidemark";
 }
 
-std::int64_t lastBrokenPage() {
-  return brokenPage;
+std::int64_t takeBrokenPage() {
+  return std::exchange(brokenPage, 0);
 }
 
 TolerantReading::TolerantReading() {

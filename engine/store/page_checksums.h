@@ -16,8 +16,9 @@ inline constexpr int kSealBytes = 16;
 // The name to open a store with. The layer lies on whichever VFS is SQLite's default at the time.
 [[nodiscard]] const char* checksumVfs();
 
-// The page behind this thread's latest SQLITE_IOERR_DATA.
-[[nodiscard]] std::int64_t lastBrokenPage();
+// The page whose seal has just failed a read on this thread, or 0. SQLite's error code does not
+// always tell.
+[[nodiscard]] std::int64_t takeBrokenPage();
 
 // While it lives, this thread reads pages whose seal is broken too, and notes their numbers.
 class TolerantReading {

@@ -24,7 +24,8 @@ void checkMayReplace(const fs::path& from, const fs::path& to) {
   }
   // A log that is left over would be played into the copy.
   if (exists(besideStore(to, "-wal"), error) || FileLock::isTaken(lockFileOf(to), kWriterLock)) {
-    throw Error("{} is a store that is in use. Choose another name.", to.string());
+    throw Error("{} is a store that is in use, or has a -wal file beside it. Choose another name.",
+                to.string());
   }
 }
 
@@ -36,6 +37,7 @@ void writeDraft(Database& db, const fs::path& draft, const std::function<void(do
   });
   db.run("VACUUM INTO ?", draft.string());
   db.checkUnchanged();
+  if (progress) progress(1);
   Database(draft).execute("PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL");  // syncs it
 }
 

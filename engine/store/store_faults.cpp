@@ -31,6 +31,7 @@ std::vector<std::string> fileFaults(Database& db) {
   {
     TolerantReading reading;
     db.forgetPages();
+    db.readEveryPage();  // the check below leaves some out, if there are views
     try {
       for (Statement row = db.query("PRAGMA integrity_check(10)"); row.next();) {
         if (auto fault = row.take<std::string>(); fault != "ok") faults.push_back(std::move(fault));
