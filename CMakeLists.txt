@@ -25,3 +25,5 @@ if(TIDEMARK_TESTS)
   add_subdirectory(tests)
   add_subdirectory(bench)
 endif()
+
+include(cmake/packaging.cmake)

@@ -35,4 +35,8 @@ std::string describeVersion(std::string_view program, std::vector<Library> own) 
   return text;
 }
 
+std::vector<Library> servingLibraries() {
+  return {{"libcurl", TIDEMARK_CURL_VERSION}, {"prometheus-cpp", TIDEMARK_PROMETHEUS_VERSION}};
+}
+
 }  // namespace tidemark

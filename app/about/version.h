@@ -13,5 +13,7 @@ struct Library {
 
 // What --version prints: the program, then the engine's libraries and its `own`, one a line.
 [[nodiscard]] std::string describeVersion(std::string_view program, std::vector<Library> own);
+// Those that only the command line links.
+[[nodiscard]] std::vector<Library> servingLibraries();
 
 }  // namespace tidemark

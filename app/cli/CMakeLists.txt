@@ -6,7 +6,6 @@ target_link_libraries(tidemark PRIVATE
 set_target_properties(tidemark PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 target_compile_options(tidemark PRIVATE -fPIC)
 target_precompile_headers(tidemark REUSE_FROM tidemark_precompiled)
-target_compile_definitions(tidemark PRIVATE TIDEMARK_VERSION="${PROJECT_VERSION}")
 
 # The example's recording is generated, so that the repository holds no large file.
 set(examples "${PROJECT_BINARY_DIR}/share/tidemark/examples")

@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "app/about/version.h"
+#include "app/cli/completion.h"
 #include "app/cli/values.h"
 #include "engine/model/error.h"
 #include "engine/model/pipeline_file.h"
@@ -52,6 +54,19 @@ CLI::Option* declare(CLI::App& app, const Command::Option& option,
       ->required(option.required);
 }
 
+CommandOutline outlineOf(const CLI::App& app) {
+  CommandOutline outline{app.get_name()};
+  for (const CLI::Option* option : app.get_options()) {
+    if (!option->nonpositional()) continue;
+    (option->get_expected_min() == 0 ? outline.flags : outline.options)
+        .push_back(option->get_name());
+  }
+  for (const CLI::App* command : app.get_subcommands({})) {
+    outline.commands.push_back(outlineOf(*command));
+  }
+  return outline;
+}
+
 }  // namespace
 
 struct Command::Program {
@@ -63,7 +78,7 @@ struct Command::Program {
 void Command::runProgram(int argc, char** argv, const std::function<void(Command)>& declare) {
   CLI::App app("Event-time totals that stay correct when events come late, twice or broken.",
                "tidemark");
-  app.set_version_flag("--version", "tidemark " TIDEMARK_VERSION);
+  app.set_version_flag("--version", describeVersion("tidemark", servingLibraries()));
   app.require_subcommand(0, 1);
   app.get_formatter()->column_width(26);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
@@ -71,6 +86,12 @@ void Command::runProgram(int argc, char** argv, const std::function<void(Command
   app.group("Commands");
   Program program;
   declare(Command(program, app));
+  if (argc > 1 && std::string_view(argv[1]) == "--complete") {
+    for (const std::string& word : completionsOf(outlineOf(app), {argv + 2, argv + argc})) {
+      std::cout << word << '\n';
+    }
+    return;
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& helpOrVersion) {
