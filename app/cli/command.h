@@ -63,6 +63,7 @@ class Command {
 // Each is in a file of its own.
 void addRunCommand(Command program);
 void addRecordCommand(Command program);
+void addInitCommand(Command program);
 void addResultCommands(Command program);
 void addQuarantineCommands(Command program);
 void addReviewCommands(Command program);

@@ -5,6 +5,7 @@
 #include "app/cli/terminal.h"
 #include "engine/model/error.h"
 #include "engine/report/row_writer.h"
+#include "engine/runtime/guessing.h"
 
 namespace tidemark {
 namespace {
@@ -16,6 +17,7 @@ void declareCommands(Command program) {
   program.takesStore();
   addRunCommand(program);
   addRecordCommand(program);
+  addInitCommand(program);
   addResultCommands(program);
   addQuarantineCommands(program);
   addReviewCommands(program);
@@ -47,6 +49,8 @@ int main(int argc, char** argv) {
     Command::runProgram(argc, argv, declareCommands);
     finishOutput(std::cout);
     return 0;
+  } catch (const SettingsNeeded& error) {
+    return fail(kWrongUsage, error.withCommand({argv, argv + argc}));
   } catch (const UsageError& error) {
     return fail(kWrongUsage, error.what());
   } catch (const std::bad_alloc&) {
