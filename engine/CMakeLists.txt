@@ -23,8 +23,11 @@ tidemark_library(traffic traffic
 tidemark_library(review review
   PUBLIC tidemark_input tidemark_store tidemark_windowing
   PRIVATE absl::strings)
+tidemark_library(advice advice
+  PUBLIC tidemark_report
+  PRIVATE tidemark_review)
 tidemark_library(runtime runtime
-  PUBLIC tidemark_kafka tidemark_model tidemark_report
+  PUBLIC tidemark_advice tidemark_kafka tidemark_model tidemark_report
   PRIVATE absl::strings tidemark_review Threads::Threads)
 tidemark_library(serving serving
   PUBLIC tidemark_runtime

@@ -9,8 +9,11 @@ target_precompile_headers(tidemark REUSE_FROM tidemark_precompiled)
 
 # The example's recording is generated, so that the repository holds no large file.
 set(examples "${PROJECT_BINARY_DIR}/share/tidemark/examples")
-configure_file("${PROJECT_SOURCE_DIR}/resources/examples/orders.toml" "${examples}/orders.toml"
-  COPYONLY)
+file(GLOB pipelines CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/examples/*.toml")
+file(MAKE_DIRECTORY "${examples}")
+foreach(pipeline IN LISTS pipelines)
+  configure_file("${pipeline}" "${examples}" COPYONLY)
+endforeach()
 add_custom_command(OUTPUT "${examples}/orders.jsonl"
   COMMAND tidemark generate "${examples}/orders.jsonl" --force
   DEPENDS tidemark

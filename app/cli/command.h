@@ -68,6 +68,7 @@ void addResultCommands(Command program);
 void addQuarantineCommands(Command program);
 void addReviewCommands(Command program);
 void addExplainingCommands(Command program);
+void addAdviseCommand(Command program);
 void addBackupCommand(Command program);
 void addGenerateCommand(Command program);
 

@@ -22,6 +22,7 @@ void declareCommands(Command program) {
   addQuarantineCommands(program);
   addReviewCommands(program);
   addExplainingCommands(program);
+  addAdviseCommand(program);
   addBackupCommand(program);
   addGenerateCommand(program);
   program.explain(

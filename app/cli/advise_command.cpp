@@ -1,0 +1,133 @@
+#include <iostream>
+#include <ranges>
+#include <utility>
+
+#include "app/cli/filters.h"
+#include "app/cli/terminal.h"
+#include "engine/model/error.h"
+#include "engine/model/setting.h"
+#include "engine/model/text.h"
+#include "engine/runtime/advisor.h"
+#include "engine/runtime/client.h"
+#include "engine/runtime/run.h"
+
+namespace tidemark {
+namespace {
+
+struct AdviseOptions {
+  std::string file;
+  std::string config;
+  std::vector<std::string> overrides;
+  std::optional<std::string> target;
+  std::optional<std::string> maxState;
+  std::vector<std::string> allowed;
+  std::vector<std::string> outOfOrderness;
+  RangeOptions arrivals;
+};
+
+// Nobody aims to count 1% of their events, so a bare number up to 1 is a share.
+Decimal targetPercent(std::string_view text) {
+  const Decimal one = *Decimal::parse("1");
+  const bool marked = text.ends_with('%');
+  Decimal value =
+      Decimal::parseAmount(text.substr(0, text.size() - (marked ? 1 : 0))).value_or(Decimal());
+  if (!marked && value <= one) value = Decimal::fromBillionths(value.billionths() * 100);
+  if (value > Decimal() && value.billionths() <= one.billionths() * 100) return value;
+  throw UsageError("--target takes a percentage, such as 99.9%, not \"{}\".", printable(text));
+}
+
+Goal goalOf(const AdviseOptions& options) {
+  Goal goal;
+  if (options.target) goal.percent = targetPercent(*options.target);
+  try {
+    if (options.maxState) goal.maxStateBytes = parseSize(*options.maxState);
+  } catch (const UsageError& error) {
+    throw UsageError("--max-state {}, not \"{}\".", error.what(), printable(*options.maxState));
+  }
+  return goal;
+}
+
+std::vector<Duration> waitsToTry(std::string_view option, const std::vector<std::string>& lists) {
+  std::vector<Duration> waits;
+  for (const std::string& list : lists) {
+    for (const auto item : std::views::split(list, ',')) {
+      const std::string text(item.begin(), item.end());
+      const std::optional<Duration> wait = parseDuration(trimmed(text));
+      if (!wait) {
+        throw UsageError("{} takes durations, such as 0s,5m,1h30m, not \"{}\".", option,
+                         printable(text));
+      }
+      waits.push_back(*wait);
+    }
+  }
+  return waits;
+}
+
+Study studyInput(const Invocation& invocation, const AdviseOptions& options) {
+  RunOptions run{invocation.store, options.file, options.config, options.overrides};
+  if (run.input.ends_with(".toml")) {
+    if (!run.config.empty()) throw UsageError("FILE and --config are both pipeline files.");
+    run.config = std::exchange(run.input, {});
+  }
+  // Looking into a pipe would take its first bytes.
+  const bool namesStore = std::filesystem::is_regular_file(run.input) && Client::isStore(run.input);
+  if (namesStore) run.store = std::exchange(run.input, {});
+  const Pipeline pipeline = pipelineOf(run);
+  if (run.input.empty() && !run.config.empty() && !namesStore) run.input = pipeline.source.file;
+
+  StudyPlan plan{{waitsToTry("--out-of-orderness", options.outOfOrderness),
+                  waitsToTry("--allowed", options.allowed)},
+                 options.arrivals.range()};
+  ProgressBar bar;
+  plan.progress = [&](std::string_view stage, double done) { bar.show(stage, done); };
+  plan.notice = [&](const std::string& notice) {
+    bar.clear();
+    say(notice);
+  };
+  return run.input.empty() ? studyStore(run.store, pipeline, plan)
+                           : studyRecording(run.input, pipeline, run.store.parent_path(), plan);
+}
+
+void advise(const Invocation& invocation, const AdviseOptions& options) {
+  const Goal goal = goalOf(options);
+  const Study study = studyInput(invocation, options);
+  const Recommendation advice = recommend(study, goal);
+  const bool forPeople = invocation.format == Format::Table;
+  if (forPeople) {
+    writeStudyTables(std::cout, study, advice);
+  } else {
+    writeForecasts(std::cout, invocation.format, study, goal);
+  }
+  writeRecommendation(forPeople ? std::cout : std::cerr, study, advice);
+}
+
+}  // namespace
+
+void addAdviseCommand(Command program) {
+  const Command command = program.add("advise", "Find how long to wait for late events");
+  const auto options = std::make_shared<AdviseOptions>();
+  command.option({"FILE", "", "A recording, a pipeline file or a store (default: --store)"},
+                 options->file);
+  command.option({"--target", "PERCENT", "The events to count with no recompute (default: 99.9%)"},
+                 options->target);
+  command.option({"--max-state", "SIZE", "The most state to allow (default: store.max_state)"},
+                 options->maxState);
+  command.option({"--allowed", "LIST", "The values to try: 5m,30m,2h (default: from the data)"},
+                 options->allowed);
+  command.option({"--out-of-orderness", "LIST", "Likewise"}, options->outOfOrderness);
+  options->arrivals.declare(command, "records that arrived");
+  command.option({"--config", "FILE", "The pipeline file (default: the store's pipeline)"},
+                 options->config);
+  command.option({"--set", "KEY=VALUE", "Override one setting of the pipeline; may be repeated"},
+                 options->overrides);
+  command.takesStoreAndFormat();
+  command.explain(
+      "It replays the records under many values of lateness.allowed and\n"
+      "watermark.out_of_orderness at once, and changes nothing. The fates are exactly those of a\n"
+      "run; state and delays are estimates. CSV and JSON have a row for every pair of values.",
+      {"advise", "advise orders.jsonl --target 99.99% --max-state 512MiB",
+       "advise --allowed 5m,30m,2h --out-of-orderness 10s --format csv"});
+  command.does([options](const Invocation& invocation) { advise(invocation, *options); });
+}
+
+}  // namespace tidemark

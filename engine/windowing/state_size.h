@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/model/record.h"
+#include "engine/windowing/key_panes.h"
+
+// What each thing adds to the state size. These go by counts and not by capacities, so that the
+// size is the same after a restart, and can be foretold.
+
+namespace tidemark::state_size {
+
+// With its places in the indexes, and its timer.
+inline constexpr std::int64_t kPane = sizeof(OpenPane) + 64;
+// One copy in its window's list, and one in a table that is two thirds full on average.
+inline constexpr std::int64_t kId = sizeof(HashedId) + (sizeof(HashedId) + 1) * 3 / 2;
+inline constexpr std::int64_t kDistinctValue = 64;
+
+// The key twice, its place in the index, and the part of a deque's block that stays unused.
+[[nodiscard]] constexpr std::int64_t ofKey(std::int64_t length) {
+  return std::int64_t{sizeof(KeyPanes)} + 400 + 2 * length;
+}
+
+}  // namespace tidemark::state_size
