@@ -13,6 +13,7 @@ enum class PageId : std::uint8_t {
   Windows,
   Quarantine,
   Approvals,
+  Lateness,
   Audit,
   Trace,
   Demo,

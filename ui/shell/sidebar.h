@@ -22,6 +22,7 @@ inline constexpr std::array kPageLinks{PageLink{PageId::Overview, "Overview", "o
                                        PageLink{PageId::Windows, "Windows", "windows"},
                                        PageLink{PageId::Quarantine, "Quarantine", "quarantine"},
                                        PageLink{PageId::Approvals, "Approvals", "check-circle"},
+                                       PageLink{PageId::Lateness, "Lateness", "clock"},
                                        PageLink{PageId::Audit, "Audit", "audit"}};
 
 inline constexpr PageLink kDemoLink{PageId::Demo, "Demo", "demo"};

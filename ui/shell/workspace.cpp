@@ -7,6 +7,7 @@
 #include "ui/pages/approvals_page.h"
 #include "ui/pages/audit_page.h"
 #include "ui/pages/demo_page.h"
+#include "ui/pages/lateness_page.h"
 #include "ui/pages/overview_page.h"
 #include "ui/pages/quarantine_page.h"
 #include "ui/pages/settings_page.h"
@@ -82,6 +83,7 @@ ConsolePage* Workspace::makePage(PageId id) {
     case PageId::Windows: return new WindowsPage(session_);
     case PageId::Quarantine: return new QuarantinePage(session_);
     case PageId::Approvals: return new ApprovalsPage(session_);
+    case PageId::Lateness: return new LatenessPage(session_);
     case PageId::Audit: return new AuditPage(session_);
     case PageId::Trace: return new TraceView(session_);
     case PageId::Demo: return new DemoPage(session_, *demo_, *replay_);
@@ -116,7 +118,7 @@ void Workspace::navigate(const Destination& destination) {
   page->reveal(destination);
   stack_->setCurrentWidget(page);
   sidebar_->setCurrent(current_);
-  top_->showRange(current_ == PageId::Overview);
+  top_->showRange(current_ == PageId::Overview || current_ == PageId::Lateness);
   showLoss();
 }
 
