@@ -55,9 +55,9 @@ std::string describeWaits(Waits waits) {
 
 std::string describeCatch(const Study& study, const Forecast& forecast) {
   const Portion all = forecast.events();
-  std::string text = describeShare(forecast.counted().shareOfEvents(all)) + " of the events";
+  std::string text = describeFineRatio(forecast.counted().shareOfEvents(all)) + " of the events";
   if (study.pipeline.hasAmounts() && all.gross != Decimal()) {
-    text += " and " + describeShare(forecast.counted().shareOfMoney(all)) + " of the money";
+    text += " and " + describeFineRatio(forecast.counted().shareOfMoney(all)) + " of the money";
   }
   return text;
 }
@@ -72,7 +72,7 @@ std::string describeChoice(const Study& study, const Forecast& chosen) {
   const Forecast& present = study.present();
   if (present.waits == chosen.waits) return text + ". The pipeline has these settings now.";
   return fmt::format("{}. The present {} counts {}.", text, describeWaits(present.waits),
-                     describeShare(present.counted().shareOfEvents(present.events())));
+                     describeFineRatio(present.counted().shareOfEvents(present.events())));
 }
 
 void warnOfShortness(const Study& study, const Goal& goal, const Forecast& chosen,
@@ -195,7 +195,7 @@ std::string pipelineLines(const Pipeline& pipeline, const Forecast& forecast) {
   return store.empty() ? lines : lines + "\n[store]\n" + store;
 }
 
-std::string describeShare(double share) {
+std::string describeFineRatio(double share) {
   if (share >= 1) return "100%";
   if (share < 0.99)
     return describeRatio(share < 0.1 ? share : std::floor(share * 1e3 + 1e-9) / 1e3);

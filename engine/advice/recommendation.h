@@ -29,6 +29,6 @@ struct Recommendation {
 [[nodiscard]] std::string pipelineLines(const Pipeline& pipeline, const Forecast& forecast);
 
 // With the digits that tell 99.9% from 99.99%. It never rounds up to a target.
-[[nodiscard]] std::string describeShare(double share);
+[[nodiscard]] std::string describeFineRatio(double share);
 
 }  // namespace tidemark

@@ -57,14 +57,14 @@ std::string describeDelay(std::optional<Duration> delay) {
 void putForecastColumns(Columns& columns, const Study& study, const Forecast& forecast) {
   const Portion all = forecast.events();
   const Portion missed = forecast.missed();
-  columns.figure("On time", describeShare(forecast.onTime.shareOfEvents(all)));
-  columns.figure("Corrected", describeShare(forecast.late.shareOfEvents(all)));
+  columns.figure("On time", describeFineRatio(forecast.onTime.shareOfEvents(all)));
+  columns.figure("Corrected", describeFineRatio(forecast.late.shareOfEvents(all)));
   columns.figure("Quarantined", fmt::format("{} {:>6}", describeCount(missed.count),
-                                            describeShare(missed.shareOfEvents(all))));
+                                            describeFineRatio(missed.shareOfEvents(all))));
   if (study.pipeline.hasAmounts()) {
-    columns.figure("Money: on time", describeShare(forecast.onTime.shareOfMoney(all)));
-    columns.figure("corrected", describeShare(forecast.late.shareOfMoney(all)));
-    columns.figure("quarantined", describeShare(missed.shareOfMoney(all)));
+    columns.figure("Money: on time", describeFineRatio(forecast.onTime.shareOfMoney(all)));
+    columns.figure("corrected", describeFineRatio(forecast.late.shareOfMoney(all)));
+    columns.figure("quarantined", describeFineRatio(missed.shareOfMoney(all)));
   }
   columns.count("Corrections", forecast.corrections);
   columns.figure("State", describeBytes(forecast.peakStateBytes));

@@ -149,11 +149,11 @@ TEST(Advisor, GivesUpOnWaitsThatTakeTooMuchMemory) {
 }
 
 TEST(Advisor, NeverRoundsAShareUp) {
-  EXPECT_EQ(describeShare(0.999), "99.900%");
-  EXPECT_EQ(describeShare(0.998999), "99.89%");
-  EXPECT_EQ(describeShare(0.99999999), "99.9999%");
-  EXPECT_EQ(describeShare(0.9899), "98.9%");
-  EXPECT_EQ(describeShare(1), "100%");
+  EXPECT_EQ(describeFineRatio(0.999), "99.900%");
+  EXPECT_EQ(describeFineRatio(0.998999), "99.89%");
+  EXPECT_EQ(describeFineRatio(0.99999999), "99.9999%");
+  EXPECT_EQ(describeFineRatio(0.9899), "98.9%");
+  EXPECT_EQ(describeFineRatio(1), "100%");
 }
 
 struct ExampleShape {

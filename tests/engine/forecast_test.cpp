@@ -107,8 +107,8 @@ class UnrulyTraffic {
   std::vector<Arrival> arrivals_;
 };
 
-std::string spellFates(const FateCounts& fates, std::int64_t conflicts, std::int64_t expired,
-                       Totals tooLate, Totals pastCutoff) {
+std::string spellFatesAndReasons(const FateCounts& fates, std::int64_t conflicts,
+                                 std::int64_t expired, Totals tooLate, Totals pastCutoff) {
   return fmt::format(
       "on time {}, late {}, duplicate {}, heartbeat {}, quarantined {}, conflict {}, expired {}, "
       "too "
@@ -118,9 +118,9 @@ std::string spellFates(const FateCounts& fates, std::int64_t conflicts, std::int
 }
 
 std::string fatesForetold(const Study& study, const Forecast& forecast) {
-  return spellFates(study.fatesOf(forecast), forecast.conflicts, forecast.expired.count,
-                    {forecast.tooLate.count, forecast.tooLate.sum},
-                    {forecast.pastCutoff.count, forecast.pastCutoff.sum});
+  return spellFatesAndReasons(study.fatesOf(forecast), forecast.conflicts, forecast.expired.count,
+                              {forecast.tooLate.count, forecast.tooLate.sum},
+                              {forecast.pastCutoff.count, forecast.pastCutoff.sum});
 }
 
 std::string fatesMet(Driver& run) {
@@ -128,8 +128,9 @@ std::string fatesMet(Driver& run) {
   run.client().entries({}, {}, {}, [&](const Entry& entry) {
     held[entry.reason] += {1, entry.amount.value_or(Decimal())};
   });
-  return spellFates(run.health().activity.fates, held[Reason::Conflict].count,
-                    held[Reason::Expired].count, held[Reason::TooLate], held[Reason::PastCutoff]);
+  return spellFatesAndReasons(run.health().activity.fates, held[Reason::Conflict].count,
+                              held[Reason::Expired].count, held[Reason::TooLate],
+                              held[Reason::PastCutoff]);
 }
 
 void checkForecasts(WindowType type) {

@@ -21,7 +21,7 @@ double ninesOf(double share) {
 }
 
 QString countedText(const Forecast& forecast, double (Portion::*shareOf)(const Portion&) const) {
-  return qt(describeShare((forecast.counted().*shareOf)(forecast.events())));
+  return qt(describeFineRatio((forecast.counted().*shareOf)(forecast.events())));
 }
 
 }  // namespace

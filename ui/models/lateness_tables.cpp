@@ -6,11 +6,11 @@ namespace tidemark::ui {
 namespace {
 
 std::string eventsAndShare(const Portion& part, const Forecast& of) {
-  return describeCount(part.count) + " · " + describeShare(part.shareOfEvents(of.events()));
+  return describeCount(part.count) + " · " + describeFineRatio(part.shareOfEvents(of.events()));
 }
 
 std::string moneyShare(const Portion& part, const Forecast& of) {
-  return describeShare(part.shareOfMoney(of.events()));
+  return describeFineRatio(part.shareOfMoney(of.events()));
 }
 
 std::string delayOrDash(std::optional<Duration> delay) {
