@@ -28,7 +28,9 @@ class IdGuesser {
   std::vector<const SampledField*> run(Guess& guess) const {
     const SampledField* single = bestOf(columns_, [&](const SampledField& column) {
       if (column.isCalled("event_id")) return kDefaultName;
-      const bool isIdName = column.endsWithWord(kIdWords) || column.endsWithWord("eventid orderid");
+      const bool isIdName =
+          column.endsWithWord(kIdWords) ||
+          column.endsWithWord("eventid orderid transactionid belegnr bestellnr rechnungsnr");
       const int points = (column.words.size() == 1 ? 25 : 10) + pointsOf(column, kIdHints);
       return isIdName && points > 0 && !column.hasFractions && identifies(column, column, 100)
                  ? points

@@ -135,8 +135,8 @@ void guessLateness(const Timings& timings, Guess& guess) {
   pipeline.lateness.cutoff = std::max({pipeline.lateness.cutoff, roundedUp(quantile(behind, 0.999)),
                                        roundedUp(pipeline.lateness.allowed * 2)});
   guess.reasons["watermark.out_of_orderness"] = fmt::format(
-      "9 in 10 events are at most {} behind the latest before them. A window waits this long for "
-      "its first result.",
+      "9 in 10 events are at most {} behind the latest before them. A window waits for these, but "
+      "no longer than its own size.",
       describeDuration(quantile(behind, 0.9)));
   guess.reasons["lateness.allowed"] = fmt::format(
       "99 in 100 are at most {} behind. For this long, late events correct their window.",

@@ -13,6 +13,7 @@ namespace {
 // How long a stream's records wait for others to join them, and how long a silence is a pause.
 constexpr Duration kGatherFor(40);
 constexpr Duration kPauseAfter(100);
+constexpr std::size_t kQuickToFrame = std::size_t{128} << 10;
 
 void setPadded(std::string& bytes, std::string_view text) {
   bytes.clear();
@@ -53,7 +54,8 @@ Flow Splitter::take(Batch& batch, const StopFlag& stop, std::size_t fullAt) {
         return flowWithoutRecords();
       }
       // A long record is framed from its start each time, so that should not be often.
-      if (used == 0) readAhead(std::min(rest.size() * 2, kLongestFrame), stop);
+      if (rest.size() >= kQuickToFrame)
+        readAhead(used + std::min(rest.size() * 2, kLongestFrame), stop);
       continue;
     }
     if (next.recordLength > 0) {
@@ -135,8 +137,6 @@ bool Splitter::readMore(bool recordsInHand, Instant since, const StopFlag& stop)
 }
 
 void Splitter::readAhead(std::size_t size, const StopFlag& stop) {
-  constexpr std::size_t kQuickToFrame = std::size_t{256} << 10;
-  if (size < kQuickToFrame) return;
   const Instant started = std::chrono::steady_clock::now();
   while (buffer_->view().size() < size && readMore(true, started, stop)) {
   }
