@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 
 namespace tidemark {
 namespace {
@@ -230,33 +232,53 @@ std::optional<Time> inNamedZone(Time local, std::string_view name) {
   return zone ? std::optional(zone->fromLocal(local)) : std::nullopt;
 }
 
+// Eight bytes of text, checked at once against a pattern that has 0 for each digit.
+class EightOfPattern {
+ public:
+  EightOfPattern(const char* text, const char* pattern, std::uint64_t marks) : marks_(marks) {
+    static_assert(std::endian::native == std::endian::little);
+    std::uint64_t expected = 0;
+    std::memcpy(&digits_, text, sizeof digits_);
+    std::memcpy(&expected, pattern, sizeof expected);
+    digits_ ^= expected;
+  }
+
+  [[nodiscard]] bool fits() const {
+    const std::uint64_t overNine =
+        (digits_ | (digits_ + 0x7676'7676'7676'7676)) & 0x8080'8080'8080'8080;
+    return (overNine | (digits_ & marks_)) == 0;
+  }
+  [[nodiscard]] int one(int at) const { return static_cast<int>(digits_ >> (8 * at) & 0xFF); }
+  [[nodiscard]] int two(int at) const { return one(at) * 10 + one(at + 1); }
+
+ private:
+  std::uint64_t digits_ = 0;
+  std::uint64_t marks_;  // the bytes that are no digits
+};
+
 // 2026-03-02T10:00:00Z and 2026-03-02T10:00:00.000Z are most of all times that are ever read.
 Time readUsualIso(std::string_view text) {
-  const bool hasMillis = text.size() == 24 && text[19] == '.';
-  if ((text.size() != 20 && !hasMillis) || text.back() != 'Z' || text[4] != '-' || text[7] != '-' ||
-      text[10] != 'T' || text[13] != ':' || text[16] != ':') {
-    return kDistantPast;
-  }
-  bool allDigits = true;
-  const auto digit = [&](std::size_t at) {
-    const int value = text[at] - '0';
-    allDigits &= value >= 0 && value <= 9;
-    return value;
-  };
-  const auto two = [&](std::size_t at) { return digit(at) * 10 + digit(at + 1); };
-  const int year = two(0) * 100 + two(2);
-  const auto date = std::chrono::year(year) / two(5) / two(8);
-  const int hour = two(11);
-  const int minute = two(14);
-  const int second = two(17);
-  const int millis = hasMillis ? two(20) * 10 + digit(22) : 0;
-  if (!allDigits || year == 0 || !date.ok() || hour > 23 || minute > 59 || second > 59) {
-    return kDistantPast;
-  }
-  return std::chrono::sys_days(date) + hour * 1h + minute * 1min + second * 1s + Duration(millis);
+  const bool hasMillis = text.size() == 24;
+  if (!hasMillis && text.size() != 20) return kDistantPast;
+  const EightOfPattern start(text.data(), "0000-00-", 0xFF00'00FF'0000'0000);
+  const EightOfPattern middle(text.data() + 8, "00T00:00", 0x0000'FF00'00FF'0000);
+  const EightOfPattern end =
+      hasMillis ? EightOfPattern(text.data() + 16, ":00.000Z", 0xFF00'0000'FF00'00FF)
+                : EightOfPattern(text.data() + 12, "0:00:00Z", 0xFF00'00FF'0000'FF00);
+  if (!start.fits() || !middle.fits() || !end.fits()) return kDistantPast;
+  const int year = start.two(0) * 100 + start.two(2);
+  const auto date = std::chrono::year(year) / start.two(5) / middle.two(0);
+  const int hour = middle.two(3);
+  const int minute = middle.two(6);
+  const int second = hasMillis ? end.two(1) : end.two(5);
+  const int millis = hasMillis ? end.two(4) * 10 + end.one(6) : 0;
+  if (year == 0 || !date.ok() || hour > 23 || minute > 59 || second > 59) return kDistantPast;
+  return std::chrono::sys_days(date) +
+         Duration(((hour * 60 + minute) * 60 + second) * 1000 + millis);
 }
 
-std::optional<Time> scanWrittenTime(TimeScanner in, const TimeZone& zone, DateOrder order) {
+[[gnu::noinline]] std::optional<Time> scanWrittenTime(TimeScanner in, const TimeZone& zone,
+                                                      DateOrder order) {
   WrittenDate date;
   if (!scanDate(in, order, date)) return std::nullopt;
   std::optional<Duration> timeOfDay = Duration::zero();

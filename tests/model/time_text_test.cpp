@@ -42,6 +42,19 @@ TEST(WrittenTime, RefusesWhatCouldMeanSomethingElse) {
   }
 }
 
+TEST(WrittenTime, NoByteOfTheUsualSpellingGoesUnchecked) {
+  for (const std::string usual : {"2026-03-14T13:00:00Z", "2026-03-14T13:00:00.000Z"}) {
+    EXPECT_EQ(parseIso(usual), kOneOClock);
+    for (std::size_t at = 0; at < usual.size(); ++at) {
+      for (const char wrong : {';', '!', '\xB0'}) {
+        std::string text = usual;
+        text[at] = wrong;
+        EXPECT_EQ(parseWrittenTime(text, {}, DateOrder::Unknown), std::nullopt) << text;
+      }
+    }
+  }
+}
+
 TEST(WrittenTime, DayAndMonthFollowTheOrderThatIsGiven) {
   const auto read = [](const char* text, DateOrder order) {
     const std::optional<Time> time = parseWrittenTime(text, {}, order);
