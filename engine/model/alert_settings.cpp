@@ -65,9 +65,9 @@ std::int64_t defaultLimit(AlertKind kind, const Pipeline& pipeline) {
   const LatenessSettings& lateness = pipeline.lateness;
   const auto atLeast5Min = [](Duration length) { return std::max<Duration>(5min, length).count(); };
   switch (kind) {
-    // A healthy watermark trails by out_of_orderness, and more while a partition is turning idle.
-    case AlertKind::WatermarkLag:
-      return atLeast5Min(2 * (watermark.outOfOrderness + watermark.idleTimeout));
+    // A healthy watermark trails by out_of_orderness. Waiting out a long idle_timeout is not
+    // health.
+    case AlertKind::WatermarkLag: return atLeast5Min(2 * watermark.outOfOrderness);
     case AlertKind::LatenessP99: return atLeast5Min(lateness.allowed);
     case AlertKind::DropRatio: return std::llround(2 * kPartsPerPercent);
     case AlertKind::CorrectionRatio: return std::llround(10 * kPartsPerPercent);

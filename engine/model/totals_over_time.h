@@ -34,6 +34,7 @@ struct ArrivalTotals {
   Duration step{};      // of the bars that it is for
 
   std::map<Time, Totals> byStart;  // in pieces that no bar's edge cuts
+  Time knownFrom = kDistantPast;   // the raw records before it have been deleted
   RecordNumber readUpTo = 0;
   Time clock = kDistantPast;  // at that record
 

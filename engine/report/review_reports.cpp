@@ -176,6 +176,9 @@ void writeReconciliation(ReportOutput out, const Reconciliation& reconciliation)
   }
   writeBalance(out, reconciliation.total);
   if (reconciliation.totalRepeatsEvents) out.stream << kRepeatsEvents << '\n';
+  if (reconciliation.expiredBefore) {
+    out.stream << describeExpired(describeSecond(*reconciliation.expiredBefore) + " UTC") << '\n';
+  }
   std::vector<std::string> leftOut;
   if (reconciliation.copies > 0) {
     leftOut.push_back(countOf(reconciliation.copies, "entry", "entries") + " with a known id");

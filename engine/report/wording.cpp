@@ -49,6 +49,10 @@ std::string describeWindows(const WindowSettings& window) {
   return window.slide ? fmt::format("{}, every {}", size, describeDuration(*window.slide)) : size;
 }
 
+std::string describeExpired(std::string_view before) {
+  return fmt::format("Windows before {} are left out, as their raw records have expired.", before);
+}
+
 std::string inWords(const std::vector<std::string>& items) {
   std::string text;
   for (const std::string& item : items) {

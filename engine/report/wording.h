@@ -25,6 +25,8 @@ inline constexpr const char* kRepeatsEvents =
 [[nodiscard]] std::string describeEntries(Totals totals, const Pipeline& pipeline);
 // "5 min", "1 h, every 5 min" or "sessions, 30 min gap": short enough to follow "Window".
 [[nodiscard]] std::string describeWindows(const WindowSettings& window);
+// That a reconciliation leaves out the windows before a time.
+[[nodiscard]] std::string describeExpired(std::string_view before);
 // "a, b and c"
 [[nodiscard]] std::string inWords(const std::vector<std::string>& items);
 

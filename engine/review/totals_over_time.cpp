@@ -129,7 +129,11 @@ void extendArrivalTotals(Database& db, ArrivalTotals& totals, const Progress& pr
   KeySieve sieve(totals.filter);
   Time pieceEnd = kDistantPast;
   Totals* sum = nullptr;
+  bool first = true;
   StoredRecords(db).visitBlocks(blocks, progress, [&](const JournalRecord& stored) {
+    if (std::exchange(first, false) && stored.number > totals.readUpTo + 1) {
+      totals.knownFrom = stored.arrival.value_or(kDistantPast);
+    }
     if (stored.number <= totals.readUpTo || stored.number > last) return;
     totals.clock = std::max(totals.clock, stored.arrival.value_or(kDistantPast));
     const Record& event = stored.record;

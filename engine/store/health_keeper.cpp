@@ -33,6 +33,7 @@ class HealthKeeper {
       const TimeRange ended{state_.judgedUpTo, alignDown(*health_.clock, kSampleSpan)};
       visitSamples(db_, ended, [this](const HealthSample& sample) { judgeSample(sample); });
       state_.judgedUpTo = ended.to;
+      if (pipeline_.retention) thinOutSamples(db_, *health_.clock, *pipeline_.retention);
       judgeEntries();
     }
     judgeDisk();

@@ -79,6 +79,20 @@ std::vector<HealthSample> mergedSamples(Database& db, TimeRange clock, Duration 
   return merged;
 }
 
+// The span of the finest samples that all of `clock` still has.
+Duration finestSpanIn(Database& db, TimeRange clock) {
+  for (std::size_t level = kSampleSpans.size() - 1; level > 0; --level) {
+    const Duration span = kSampleSpans[level];
+    const auto finerFrom = db.first<Time>("SELECT min(start) FROM health_samples WHERE span = ?",
+                                          kSampleSpans[level - 1].count());
+    if (db.first<bool>("SELECT 1 FROM health_samples WHERE span = ? AND start > ? AND start <= ?",
+                       span.count(), clock.from - span, std::min(finerFrom - span, clock.to))) {
+      return span;
+    }
+  }
+  return kSampleSpan;
+}
+
 // Entries are numbered as they arrive, so the newest are the recent ones. A few thousand of them
 // tell the shares well enough.
 std::vector<RecentInput::Held> recentlyHeld(Database& db, const FateCounts& fates) {
@@ -112,6 +126,18 @@ void rollUpSamples(Database& db, Time clock) {
   }
 }
 
+void thinOutSamples(Database& db, Time clock, Duration retention) {
+  const std::int64_t kept = std::max<Duration>(retention, std::chrono::hours(1)) / kSampleSpan;
+  for (std::size_t level = 0; level + 1 < kSampleSpans.size(); ++level) {
+    const Duration span = kSampleSpans[level];
+    if (kept > (clock - kDistantPast) / span) return;
+    // The newest stays, as it tells how far the rolling up has come.
+    const Time before = std::min(clock - kept * span, rolledUpTo(db, span) - span);
+    db.run("DELETE FROM health_samples WHERE span = ? AND start < ?", span.count(),
+           alignDown(before, kSampleSpans[level + 1]));
+  }
+}
+
 void visitSamples(Database& db, TimeRange clock, const Visitor<HealthSample>& visit) {
   visitSamplesOf(db, kSampleSpan, clock, visit);
 }
@@ -121,7 +147,8 @@ Timeline readTimeline(Database& db, TimeRange clock, int maxSamples) {
   if (!health.clock) return {.step = kSampleSpan};
   clock = {std::max(clock.from, *health.firstClock),
            std::min(clock.to, *health.clock + Duration(1))};
-  const Duration step = roundStep((clock.to - clock.from) / std::max(maxSamples, 1));
+  const Duration step = roundStep(
+      std::max((clock.to - clock.from) / std::max(maxSamples, 1), finestSpanIn(db, clock)));
   return {
       .step = step,
       .samples = mergedSamples(db, {alignDown(clock.from, step), alignUp(clock.to, step)}, step),
@@ -158,7 +185,9 @@ std::int64_t recordsSince(Database& db, Time clock) {
 
 FateCounts fatesInSamples(Database& db) {
   FateCounts fates;
-  visitSamples(db, {}, [&](const HealthSample& sample) { fates += sample.activity.fates; });
+  for (const Duration span : kSampleSpans) visitSamplesOf(db, span, {}, [](const HealthSample&) {});
+  visitFewest(db, kSampleSpans.size() - 1, {},
+              [&](const HealthSample& sample) { fates += sample.activity.fates; });
   return fates;
 }
 

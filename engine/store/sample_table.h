@@ -10,6 +10,9 @@ void addHealthSample(Database& db, const HealthSample& sample);
 // Merges the samples of each 5 minutes, hour and day that has ended by `clock` into one more, so
 // that a long stretch can be read from few rows.
 void rollUpSamples(Database& db, Time clock);
+// Deletes samples that have been rolled up: those of kSampleSpan after `retention` (an hour at
+// least), and longer ones after as many of their own spans. Those of a day stay.
+void thinOutSamples(Database& db, Time clock, Duration retention);
 
 // Those of kSampleSpan that start in `clock`, in order.
 void visitSamples(Database& db, TimeRange clock, const Visitor<HealthSample>& visit);

@@ -25,7 +25,7 @@ using testing::HasSubstr;
 
 struct Sending {
   Time happened;
-  const char* amount = "amount";
+  const char* amount = "amount";  // null: it sends nothing
 };
 
 class DiagnosisTest : public ReviewTest {
@@ -47,6 +47,7 @@ class DiagnosisTest : public ReviewTest {
     for (const Time end = now_ + length; now_ < end; now_ += 2s) {
       for (const int partition : {3, 7}) {
         const Sending order = sending ? sending(partition, now_) : Sending{now_};
+        if (order.amount == nullptr) continue;
         pipe_ << fmt::format(R"({{"event_id":"{}","event_time":"{}","arrival_time":"{}",)"
                              R"("partition":{},"tenant":"a","region":"eu","{}":1}})",
                              ++sent_, formatIso(order.happened), formatIso(now_), partition,
@@ -117,6 +118,15 @@ TEST_F(DiagnosisTest, IsHealthyAgainOnceThePartitionCatchesUp) {
   sendFor(10min);
   EXPECT_TRUE(says("Results are up to date."));
   EXPECT_THAT(rowsOf("Alerts", 2, {2}), ElementsAre("Cleared", "Cleared"));
+}
+
+TEST_F(DiagnosisTest, NamesASilentPartitionThatIsNotYetIdle) {
+  start({"watermark.idle_timeout=1h"});
+  sendFor(5min + 2s);
+  sendFor(20min, [](int partition, Time now) {
+    return Sending{now, partition == 7 ? nullptr : "amount"};
+  });
+  EXPECT_TRUE(says("Partition 7 has sent nothing newer than 02:05 UTC, so it holds the watermark"));
 }
 
 TEST_F(DiagnosisTest, SeesThatAllIsInvalidNowAfterALongGoodRun) {

@@ -19,7 +19,7 @@ ChartSeries seriesOfBars(ChartSeries series, const TotalsOverTime& totals, Total
     point.value = value->sum.approximate();
     point.exact = value->sum;
   }
-  if (!view.overlapping) {
+  if (!view.overlapping && !series.points.empty()) {
     series.summary = qt(view.ofAmounts ? describeAmount(all.sum) : describeCount(all.count));
   }
   return series;
@@ -47,9 +47,12 @@ ChartData totalsChartData(const TotalsOverTime& totals, const ArrivalTotals* arr
     if (!series.points.empty()) data.series.push_back(std::move(series));
   }
   if (arrivals != nullptr && !data.series.empty()) {
-    data.series.push_back(seriesOfBars(
-        {.name = "By arrival", .tone = Tone::Text, .stroke = Stroke::Dashes}, totals, view,
-        [arrivals](const TotalsBar& bar) { return std::optional(arrivals->in(bar.events)); }));
+    data.series.push_back(
+        seriesOfBars({.name = "By arrival", .tone = Tone::Text, .stroke = Stroke::Dashes}, totals,
+                     view, [arrivals](const TotalsBar& bar) {
+                       const bool known = bar.events.from >= arrivals->knownFrom;
+                       return known ? std::optional(arrivals->in(bar.events)) : std::nullopt;
+                     }));
   }
   return data;
 }

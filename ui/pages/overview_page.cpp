@@ -133,12 +133,23 @@ Chart* OverviewPage::makeChart() {
 void OverviewPage::refresh() {
   showHeadline();
   if (session().lost()) return;
+  const Status& status = session().status();
+  const Occasion now{status.health.activity.fates.read(),
+                     status.lastAudit,
+                     status.alerts.size(),
+                     diagnosis_.condition,
+                     status.engine,
+                     alignDown(status.readAt, kSampleSpan),
+                     session().rangeChoice(),
+                     session().zone().name()};
+  if (std::exchange(readFor_, now) == now) return;
   reading_.refresh(
-      [client = session().client(), status = session().status(), range = session().range()] {
+      [client = session().client(), status, range = session().range()] {
         return HealthReport::read(*client, status, range);
       },
       [this](const HealthReport& report) { showReport(report); },
       [this](const QString& message) {
+        readFor_.reset();
         error_->showMessage(Tone::Bad, "The figures below could not be read again.", message);
       });
 }

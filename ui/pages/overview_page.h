@@ -28,6 +28,21 @@ class OverviewPage : public ConsolePage {
     Label* detail = new Label({}, Tone::Muted);
   };
 
+  // All that is worth drawing the charts again for. A topic's ticks, a commit every second, are
+  // not.
+  struct Occasion {
+    std::int64_t records;
+    AuditId lastAudit;
+    std::size_t alerts;
+    Condition condition;
+    EngineState engine;
+    Time period;  // of the wall clock
+    RangeChoice range;
+    std::string zone;
+
+    bool operator==(const Occasion&) const = default;
+  };
+
   QWidget* makeFigures();
   QWidget* makeDetails();
   Chart* makeChart();
@@ -51,6 +66,7 @@ class OverviewPage : public ConsolePage {
   PartitionCard* partitions_;
   DigestCard* digest_;
   Diagnosis diagnosis_;
+  std::optional<Occasion> readFor_;
   Query reading_;
 };
 

@@ -41,6 +41,8 @@ Banner::Banner(TextSize headlineSize)
 }
 
 void Banner::showMessage(Tone tone, const QString& headline, const QString& detail) {
+  if (!isHidden() && tone == tone_ && headline == this->headline() && detail == this->detail())
+    return;
   tone_ = tone;
   headline_->setText(headline);
   detail_->setText(detail);

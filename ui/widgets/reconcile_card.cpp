@@ -2,6 +2,7 @@
 
 #include <QFileDialog>
 
+#include "engine/report/wording.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/rows.h"
 
@@ -140,7 +141,11 @@ void ReconcileCard::count() {
 void ReconcileCard::showAnswer(Reconciliation found) {
   progress_->follow(nullptr);
   found_ = std::make_shared<const Reconciliation>(std::move(found));
-  const Verdict verdict = verdictOn(*found_, session_.pipeline());
+  Verdict verdict = verdictOn(*found_, session_.pipeline());
+  if (found_->expiredBefore) {
+    const std::string note = describeExpired(session_.minute(*found_->expiredBefore).toStdString());
+    verdict.detail = (verdict.detail + ' ' + qt(note)).trimmed();
+  }
   verdict_->showMessage(verdict.tone, verdict.headline, verdict.detail);
   const std::vector<ShareRow> shares = sharesOf(found_->total);
   shares_->setRows(shares);
