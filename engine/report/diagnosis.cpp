@@ -95,10 +95,9 @@ class Examination {
         Condition::PartitionBehind,
         Severity::Warning,
         headline,
-        fmt::format("Partition {} {} nothing newer than {}, so it holds the watermark; "
-                    "{} waiting.",
-                    printable(slow->name), sending ? "is still sending, but" : "has sent",
-                    at(slow->reached), waiting),
+        fmt::format("Partition {} {} nothing newer than {} and holds the watermark; {} waiting.",
+                    printable(slow->name), sending ? "is sending" : "has sent", at(slow->reached),
+                    waiting),
         Evidence::Partition,
         slow->name};
   }

@@ -42,7 +42,7 @@ TEST(Diagnosis, NamesThePartitionThatHoldsTheWatermark) {
   const Diagnosis found = diagnose(withPartitionSevenBehind());
   EXPECT_EQ(found.headline, "Results are 47 min behind.");
   EXPECT_EQ(found.detail,
-            "Partition 7 is still sending, but nothing newer than 02:13 UTC, so it holds the "
+            "Partition 7 is sending nothing newer than 02:13 UTC and holds the "
             "watermark; 9 windows are waiting.");
   EXPECT_EQ(found.evidence, Evidence::Partition);
   EXPECT_EQ(found.partition, "7");

@@ -92,7 +92,7 @@ TEST_F(DiagnosisTest, NamesThePartitionThatHoldsTheWatermarkAndLeadsToTheEvidenc
   stallPartitionSeven();
   ASSERT_TRUE(says("Results are 47 min behind."));
   EXPECT_TRUE(
-      says("Partition 7 is still sending, but nothing newer than 02:13 UTC, so it holds the "
+      says("Partition 7 is sending nothing newer than 02:13 UTC and holds the "
            "watermark; 10 windows are waiting."));
   EXPECT_THAT(rowsOf("Partitions", 2, {0, 1}),
               ElementsAre("Partition 7 | Holds the watermark", "Partition 3 | Keeping up"));
@@ -126,7 +126,7 @@ TEST_F(DiagnosisTest, NamesASilentPartitionThatIsNotYetIdle) {
   sendFor(20min, [](int partition, Time now) {
     return Sending{now, partition == 7 ? nullptr : "amount"};
   });
-  EXPECT_TRUE(says("Partition 7 has sent nothing newer than 02:05 UTC, so it holds the watermark"));
+  EXPECT_TRUE(says("Partition 7 has sent nothing newer than 02:05 UTC and holds the watermark"));
 }
 
 TEST_F(DiagnosisTest, SeesThatAllIsInvalidNowAfterALongGoodRun) {
