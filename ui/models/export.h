@@ -14,7 +14,7 @@ using Export = std::function<std::int64_t(std::ostream&, Format, const Progress&
 
 // `count()` says how many rows to expect, and `read(visit)` gives them.
 template <class Row, class Count, class Read>
-[[nodiscard]] Export exportOf(const Pipeline& pipeline, Count count, Read read) {
+[[nodiscard]] Export exportOf(const Pipeline& pipeline, const Count& count, const Read& read) {
   return [=](std::ostream& out, Format format, const Progress& progress) {
     constexpr std::int64_t kRowsBetweenReports = 1000;
     const auto expected = static_cast<double>(std::max<std::int64_t>(count(), 1));
