@@ -23,7 +23,8 @@ std::string describeFault(const Record& invalid, const RawRecord& raw) {
                          : fmt::format("Line {}: ", raw.line);
   text += printable(invalid.cause);
   if (!invalid.value.empty()) text += fmt::format(": \"{}\"", printable(invalid.value, kMostShown));
-  if (raw.defect == Defect::Oversize && !raw.hasOffset()) text += fmt::format("; it starts at byte {}", raw.offset);
+  if (raw.defect == Defect::Oversize && !raw.hasOffset())
+    text += fmt::format("; it starts at byte {}", raw.offset);
   return text + ".";
 }
 

@@ -88,7 +88,7 @@ struct Frontiers {
   Time closed = kDistantPast;
   Time cutoff = kDistantPast;
   Time expired = kDistantPast;
-  Time ended = kDistantPast;  // closed by the end of an input, ahead of the watermark
+  Time ended = kDistantPast;   // closed by the end of an input, ahead of the watermark
   Time sealed = kDistantPast;  // ids filed under windows that end by then have left memory
 
   [[nodiscard]] Stage stageOf(Window window) const {

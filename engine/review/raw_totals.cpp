@@ -35,7 +35,8 @@ namespace {
 
 // The windows that are wanted hold only events in `events`, and `blocks` have all of those.
 std::vector<Repair> compareWithBlocks(Database& db, TimeRange windows, TimeRange events,
-                                      const std::vector<BlockId>& blocks, const Progress& progress) {
+                                      const std::vector<BlockId>& blocks,
+                                      const Progress& progress) {
   const Frontiers frontiers = storedHealth(db).frontiers;
   RawTotals raw(currentPipeline(db).pipeline.window);
   const auto add = [&](const Record& record) {

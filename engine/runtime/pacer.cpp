@@ -5,7 +5,8 @@
 
 namespace tidemark {
 
-std::size_t Pacer::due(std::span<const Record> waiting, const RunControl& control, Wall::time_point now) {
+std::size_t Pacer::due(std::span<const Record> waiting, const RunControl& control,
+                       Wall::time_point now) {
   const auto elapsed = now - std::exchange(asked_, now);
   const double speed = control.speed;
   const bool paused = control.paused;
@@ -16,7 +17,8 @@ std::size_t Pacer::due(std::span<const Record> waiting, const RunControl& contro
     owed_ -= whole;
     playhead_->reached = std::max(playhead_->reached, std::min(playhead_->reached + whole, holdAt));
   }
-  const Time atOnce = std::max(control.rushTo.load(), !paused && speed <= 0 ? holdAt : kDistantPast);
+  const Time atOnce =
+      std::max(control.rushTo.load(), !paused && speed <= 0 ? holdAt : kDistantPast);
   for (std::size_t at = 0; at < waiting.size(); ++at) {
     if (!waiting[at].arrival) continue;
     const Time arrival = *waiting[at].arrival;

@@ -15,7 +15,8 @@ class Pacer {
   using Wall = std::chrono::steady_clock;
 
   // How many of `waiting` are due. The replay starts at the first record that it is shown.
-  [[nodiscard]] std::size_t due(std::span<const Record> waiting, const RunControl& control, Wall::time_point now);
+  [[nodiscard]] std::size_t due(std::span<const Record> waiting, const RunControl& control,
+                                Wall::time_point now);
   [[nodiscard]] const std::optional<Playhead>& playhead() const { return playhead_; }
 
  private:

@@ -51,10 +51,12 @@ PaneSpan DistinctValues::note(const KeyPanes& panes, PaneSpan span, const Sighti
   const auto begin = panes.all().begin();
   const auto firstThatIsNot = [&](const auto& holds) -> std::size_t {
     return std::partition_point(begin + static_cast<std::ptrdiff_t>(span.first),
-                                begin + static_cast<std::ptrdiff_t>(span.end), holds) - begin;
+                                begin + static_cast<std::ptrdiff_t>(span.end), holds) -
+           begin;
   };
   if (after != times.begin()) {
-    span.first = firstThatIsNot([&](const OpenPane& pane) { return pane.window.from <= after[-1]; });
+    span.first =
+        firstThatIsNot([&](const OpenPane& pane) { return pane.window.from <= after[-1]; });
   }
   if (after != times.end()) {
     span.end = firstThatIsNot([&](const OpenPane& pane) { return pane.window.to <= *after; });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/model/text.h"
+#include "engine/windowing/state_size.h"
 
 namespace tidemark {
 
@@ -107,7 +108,8 @@ std::string Engine::explain(Reason reason, Time eventTime) {
                        describeDuration(sinceEnd + Duration(1)), what);
   }
   return fmt::format("Its {} had ended {} earlier, and {}.",
-                     grid_.slides() ? "earliest window" : "window", describeDuration(sinceEnd), what);
+                     grid_.slides() ? "earliest window" : "window", describeDuration(sinceEnd),
+                     what);
 }
 
 void Engine::count(const Record& event) {
@@ -202,12 +204,10 @@ void Engine::save() {
   ledger_.saveHealth(health());
 }
 
-// From counts and not capacities, so that it is the same after a restart.
 std::int64_t Engine::stateBytes() const {
-  constexpr std::int64_t kBytesPerValue = 64;
   std::int64_t values = panes_.distinctValues();
   if (grid_.slides() && values > 0) values /= pipeline_.window.size / *pipeline_.window.slide;
-  return panes_.bytes() + ids_.bytes() + values * kBytesPerValue;
+  return panes_.bytes() + ids_.bytes() + values * state_size::kDistinctValue;
 }
 
 Health Engine::health() const {

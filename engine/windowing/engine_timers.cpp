@@ -83,13 +83,14 @@ void Engine::completeUpTo(Time frontier) {
 
 void Engine::closeUpTo(Time frontier) {
   if (panes_.nextEndAfter(kDistantPast) <= frontier) {
-    panes_.visitEnding(kDistantPast, frontier, [this](const Key& key, OpenPane& pane, Totals totals) {
-      publish(key, pane, totals, RevisionKind::Final);
-      activityNow().toFinal.add(std::max(*clock_ - pane.window.to, Duration::zero()));
-      if (!grid_.hasSessions()) return;
-      const Time shelf = grid_.shelfOf(pane.window.to - Duration(1)).from;
-      ledger_.addSession(shelf, key, {pane.window, totals.withoutDistinct()});
-    });
+    panes_.visitEnding(
+        kDistantPast, frontier, [this](const Key& key, OpenPane& pane, Totals totals) {
+          publish(key, pane, totals, RevisionKind::Final);
+          activityNow().toFinal.add(std::max(*clock_ - pane.window.to, Duration::zero()));
+          if (!grid_.hasSessions()) return;
+          const Time shelf = grid_.shelfOf(pane.window.to - Duration(1)).from;
+          ledger_.addSession(shelf, key, {pane.window, totals.withoutDistinct()});
+        });
     for (const Key& key : panes_.dropUpTo(frontier)) values_.forget(key);
   }
   frontiers_.closed = std::max(frontiers_.closed, frontier);

@@ -1,5 +1,7 @@
 #include "engine/windowing/known_ids.h"
 
+#include "engine/windowing/state_size.h"
+
 namespace tidemark {
 
 std::optional<HashedId> KnownIds::find(const HashedId& id, Window window, bool closed) {
@@ -56,11 +58,8 @@ void KnownIds::save() {
   }
 }
 
-// From the count and not the capacity, so that it is the same after a restart: one copy in the
-// window's list, and one in a table that is two thirds full on average.
 std::int64_t KnownIds::bytes() const {
-  constexpr std::int64_t kBytesPerId = sizeof(HashedId) + (sizeof(HashedId) + 1) * 3 / 2;
-  return openCount_ * kBytesPerId;
+  return openCount_ * state_size::kId;
 }
 
 void KnownIds::load() {

@@ -1,19 +1,12 @@
 #include <algorithm>
 
 #include "engine/windowing/open_panes.h"
+#include "engine/windowing/state_size.h"
 
 // How panes come to be, grow and go.
 
 namespace tidemark {
 namespace {
-
-// With its places in the indexes, and its timer.
-constexpr std::int64_t kBytesPerPane = sizeof(OpenPane) + 64;
-
-// The key twice, its place in the index, and the part of a deque's block that stays unused.
-std::int64_t bytesOfKey(std::string_view key) {
-  return std::int64_t{sizeof(KeyPanes)} + 400 + 2 * std::ssize(key);
-}
 
 void supersede(OpenPane& session) {
   if (session.last.number > 0) session.superseded.push_back(session.last);
@@ -99,7 +92,7 @@ std::vector<Key> OpenPanes::dropUpTo(Time frontier) {
     KeyPanes& panes = slots_[slot];
     erase(slot, {0, panes.indexOfEnd(frontier + Duration(1))});
     if (!panes.all().empty()) continue;
-    bytes_ -= bytesOfKey(gone.emplace_back(panes.key()));
+    bytes_ -= state_size::ofKey(std::ssize(gone.emplace_back(panes.key())));
     slotOfKey_.erase(panes.key());
     freeSlots_.push_back(slot);
   }
@@ -117,7 +110,7 @@ OpenPanes::Slot OpenPanes::slotOf(std::string_view key) {
     freeSlots_.pop_back();
     slots_[slot] = KeyPanes(Key(key), grid_.slides());
   }
-  bytes_ += bytesOfKey(key);
+  bytes_ += state_size::ofKey(std::ssize(key));
   slotOfKey_.emplace(Key(key), slot);
   return slot;
 }
@@ -140,14 +133,14 @@ void OpenPanes::erase(Slot slot, PaneSpan span) {
 void OpenPanes::list(Slot slot, Window window) {
   byEnd_.emplace(window.to, slot);
   ++countByStart_[window.from];
-  bytes_ += kBytesPerPane;
+  bytes_ += state_size::kPane;
 }
 
 void OpenPanes::unlist(Slot slot, Window window) {
   byEnd_.erase({window.to, slot});
   const auto start = countByStart_.find(window.from);
   if (--start->second == 0) countByStart_.erase(start);
-  bytes_ -= kBytesPerPane;
+  bytes_ -= state_size::kPane;
 }
 
 }  // namespace tidemark

@@ -14,7 +14,7 @@ inline constexpr std::int64_t kPane = sizeof(OpenPane) + 64;
 inline constexpr std::int64_t kId = sizeof(HashedId) + (sizeof(HashedId) + 1) * 3 / 2;
 inline constexpr std::int64_t kDistinctValue = 64;
 
-// The key twice, its place in the index, and the part of a deque's block that stays unused.
+// The key twice, its place in the index, and the room that its list of panes has to spare.
 [[nodiscard]] constexpr std::int64_t ofKey(std::int64_t length) {
   return std::int64_t{sizeof(KeyPanes)} + 400 + 2 * length;
 }
