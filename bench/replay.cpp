@@ -19,6 +19,7 @@ constexpr std::int64_t kRecordsPerSecond = 1000;
 struct Shape {
   std::string_view name;
   std::vector<std::string> settings;
+  bool tumbles = false;  // and so is what the shapes after it are measured against
 };
 
 // In a process of its own, which gives it a peak of its own. Returns that, in bytes.
@@ -43,18 +44,20 @@ std::int64_t runAlone(const RunOptions& options) {
 }
 
 bool measureReplay(std::int64_t records) {
+  // Keys cost revisions whatever the shape, so each is compared with tumbling over the same keys.
+  const std::string byUser = R"(fields.keys=["user_id"])";
   const std::vector<Shape> shapes{
-      {"Tumbling, 5 minutes, 600 keys", {}},
+      {"Tumbling, 5 minutes, 201 keys", {}, true},
       {"The same, with distinct users", {"fields.distinct=user_id"}},
       {"One hour, sliding by a minute",
        {"window.type=sliding", "window.size=1h", "window.slide=1m"}},
-      {"Sessions, 100,000 keys",
-       {"window.type=session", "window.gap=5m", R"(fields.keys=["user_id"])"}}};
+      {"Tumbling, 100,000 keys", {byUser}, true},
+      {"Sessions, 100,000 keys", {"window.type=session", "window.gap=5m", byUser}}};
   const WorkFolder folder;
   const auto input = folder.write([&](std::ostream& out) {
     writeTraffic(out, {.records = records,
                        .span = std::chrono::seconds(records / kRecordsPerSecond),
-                       .tenants = 200,
+                       .tenants = 67,
                        .incidents = false});
   });
   fmt::print("{} records, {}\n\n{:<32}{:>11}{:>13}{:>13}{:>12}{:>10}\n", describeCount(records),
@@ -67,7 +70,7 @@ bool measureReplay(std::int64_t records) {
         .store = folder.path("store.db"), .input = input, .overrides = shape.settings};
     std::int64_t peak = 0;
     const Seconds took = timeOf([&] { peak = runAlone(options); });
-    if (!tumbling) tumbling = took;
+    if (shape.tumbles) tumbling = took;
     const Status status = Client(options.store).status();
     const bool missed = *tumbling / took < kLeastShareOfTumbling;
     allMet = allMet && !missed;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 namespace tidemark {
 namespace {
@@ -112,8 +113,16 @@ std::optional<Decimal> Decimal::parseAmount(std::string_view text) {
 std::string Decimal::toString() const {
   const Int128 value = billionths();
   const Int128 size = value < 0 ? -value : value;
-  std::string text = fmt::format("{}{}.{:09}", value < 0 ? "-" : "", size / kPowersOfTen[kPlaces],
-                                 static_cast<std::uint32_t>(size % kPowersOfTen[kPlaces]));
+  constexpr std::uint64_t kOne = 1'000'000'000;
+  // Each revision writes two, and dividing 128 bits is slow.
+  const bool isSmall = size <= std::numeric_limits<std::uint64_t>::max();
+  const auto small = static_cast<std::uint64_t>(size);
+  std::string text = value < 0 ? "-" : "";
+  text += isSmall ? fmt::format_int(small / kOne).str() : fmt::format("{}", size / kOne);
+  const auto fraction = isSmall ? small % kOne : static_cast<std::uint64_t>(size % kOne);
+  const std::size_t point = text.size();
+  text += fmt::format_int(kOne + fraction).c_str();
+  text[point] = '.';
   text.resize(std::max(text.find_last_not_of('0') + 1, text.size() - kPlaces + 2));
   return text;
 }

@@ -14,6 +14,9 @@ namespace {
 
 constexpr int kBusyTimeoutMillis = 30'000;
 
+// Counting SQLite's memory would take a lock for each allocation.
+[[maybe_unused]] const int kMemoryIsNotCounted = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+
 std::string uriOf(const std::filesystem::path& path) {
   std::string uri = "file://";
   for (const char c : absolute(path).string()) {
@@ -207,9 +210,9 @@ void Statement::bindInteger(std::int64_t value) {
 }
 
 // SQLite takes a null pointer for NULL, and an empty view may have one.
-void Statement::bindText(std::string_view text) {
+void Statement::bindText(std::string_view text, bool copy) {
   if (sqlite3_bind_text64(statement_, ++parameter_, text.empty() ? "" : text.data(), text.size(),
-                          SQLITE_TRANSIENT, SQLITE_UTF8) != SQLITE_OK) {
+                          copy ? SQLITE_TRANSIENT : SQLITE_STATIC, SQLITE_UTF8) != SQLITE_OK) {
     db_->fail();
   }
 }

@@ -34,6 +34,11 @@ struct Blob {
   std::string_view bytes;
 };
 
+// Text that is not copied either.
+struct LastingText {
+  std::string_view text;
+};
+
 // One run of a prepared statement. Times and enums are integers, and decimals are text.
 class Statement {
  public:
@@ -49,6 +54,8 @@ class Statement {
   void bind(const T& value) {
     if constexpr (std::is_same_v<T, Blob>) {
       bindBlob(value.bytes);
+    } else if constexpr (std::is_same_v<T, LastingText>) {
+      bindText(value.text, false);
     } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
       bindInteger(static_cast<std::int64_t>(value));
     } else if constexpr (std::is_same_v<T, Time>) {
@@ -90,7 +97,7 @@ class Statement {
 
  private:
   void bindInteger(std::int64_t value);
-  void bindText(std::string_view text);
+  void bindText(std::string_view text, bool copy = true);
   void bindBlob(std::string_view bytes);
   void bindNull();
   std::int64_t takeInteger();

@@ -19,6 +19,16 @@ const std::string kSelectRevision =
     "FROM ";
 const std::string kSelectLog = kSelectRevision + "revision_log r";
 
+// OR FAIL spares a statement journal. After a failure, the whole transaction is dropped anyway.
+std::string insertOf(std::size_t revisions) {
+  std::string sql = "INSERT OR FAIL INTO revision_log VALUES ";
+  for (std::size_t at = 0; at < revisions; ++at) {
+    sql += at == 0 ? "" : ",";
+    sql += "(?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)";
+  }
+  return sql;
+}
+
 Revision takeRevision(Statement& row) {
   Revision revision;
   row.read(revision.id, revision.previous, revision.pane.window.from, revision.pane.window.to,
@@ -80,12 +90,27 @@ ResultState stateOf(const Revision& latest, const Frontiers& frontiers) {
 
 }  // namespace
 
-void insertRevision(Database& db, const Revision& revision) {
-  db.run("INSERT INTO revision_log VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-         revision.id, revision.previous, revision.pane.window.from, revision.pane.window.to,
-         revision.pane.key, revision.number, revision.kind, revision.totals.count,
-         revision.totals.sum, revision.delta.count, revision.delta.sum, revision.totals.distinct,
-         revision.delta.distinct, revision.emittedAt, revision.recordsRead, revision.decision);
+void insertRevisions(Database& db, std::span<const Revision> revisions) {
+  static const std::string forOne = insertOf(1);
+  static const std::string forMany = insertOf(kRevisionsAtOnce);
+  std::array<std::string, 2 * kRevisionsAtOnce> sums;
+  while (!revisions.empty()) {
+    const std::size_t count = revisions.size() < kRevisionsAtOnce ? 1 : kRevisionsAtOnce;
+    Statement insert(db, count == 1 ? forOne : forMany);
+    const auto bind = [&](const auto&... values) { (insert.bind(values), ...); };
+    for (std::size_t at = 0; at < count; ++at) {
+      const Revision& revision = revisions[at];
+      sums[2 * at] = revision.totals.sum.toString();
+      sums[2 * at + 1] = revision.delta.sum.toString();
+      bind(revision.id, revision.previous, revision.pane.window.from, revision.pane.window.to,
+           LastingText{revision.pane.key}, revision.number, revision.kind, revision.totals.count,
+           LastingText{sums[2 * at]}, revision.delta.count, LastingText{sums[2 * at + 1]},
+           revision.totals.distinct, revision.delta.distinct, revision.emittedAt,
+           revision.recordsRead, revision.decision);
+    }
+    insert.next();
+    revisions = revisions.subspan(count);
+  }
 }
 
 void setLatest(Database& db, const Pane& pane, const NewLatest& latest) {

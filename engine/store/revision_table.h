@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "engine/model/query.h"
@@ -17,7 +18,9 @@ struct NewLatest {
   bool replacesOne = false;
 };
 
-void insertRevision(Database& db, const Revision& revision);
+// Quickest for this many at a time.
+inline constexpr std::size_t kRevisionsAtOnce = 64;
+void insertRevisions(Database& db, std::span<const Revision> revisions);
 void setLatest(Database& db, const Pane& pane, const NewLatest& latest);
 
 [[nodiscard]] Revision revisionById(Database& db, RevisionId id);

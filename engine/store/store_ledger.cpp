@@ -14,7 +14,12 @@ void StoreLedger::setOrigin(SourceId source, std::int64_t pipelineVersion) {
   pipelineVersion_ = pipelineVersion;
 }
 
+void StoreLedger::writeRevisions() {
+  insertRevisions(db_, std::span(unwritten_).first(std::exchange(unwrittenCount_, 0)));
+}
+
 void StoreLedger::flush() {
+  writeRevisions();
   // In the table's order, which touches each of its pages once.
   std::vector<const decltype(newLatest_)::value_type*> sorted;
   sorted.reserve(newLatest_.size());
@@ -27,7 +32,8 @@ void StoreLedger::flush() {
 }
 
 void StoreLedger::publish(const Revision& revision) {
-  insertRevision(db_, revision);
+  unwritten_[unwrittenCount_++] = revision;
+  if (unwrittenCount_ == unwritten_.size()) writeRevisions();
   const auto [latest, isNew] = newLatest_.try_emplace(revision.pane);
   latest->second = {revision.id, revision.kind,
                     isNew ? revision.previous != 0 : latest->second.replacesOne};
@@ -35,6 +41,7 @@ void StoreLedger::publish(const Revision& revision) {
 
 std::optional<Revision> StoreLedger::latest(const Pane& pane) {
   const auto found = newLatest_.find(pane);
+  if (found != newLatest_.end()) writeRevisions();
   const RevisionId id = found != newLatest_.end() ? found->second.id : latestRevisionId(db_, pane);
   return id == 0 ? std::nullopt : std::optional(revisionById(db_, id));
 }

@@ -60,10 +60,15 @@ class StoreLedger : public Ledger {
   void savePanes(const std::string& panes, bool replacing) override;
 
  private:
+  void writeRevisions();
+
   Database& db_;
   IdArchive ids_;
   PendingGroups groups_;
   Retention retention_;
+  // The first `unwrittenCount_` are not in the table yet. The rest keep their keys' memory.
+  std::vector<Revision> unwritten_ = std::vector<Revision>(kRevisionsAtOnce);
+  std::size_t unwrittenCount_ = 0;
   // A pane may have many revisions in one commit, and only the last needs writing as its latest.
   absl::flat_hash_map<Pane, NewLatest> newLatest_;
   SourceId source_ = 0;

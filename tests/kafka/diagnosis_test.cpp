@@ -7,6 +7,8 @@
 namespace tidemark::test {
 namespace {
 
+using namespace std::chrono_literals;
+using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -23,6 +25,26 @@ class TopicDiagnosis : public TopicTest {
   }
 };
 
+TEST_F(TopicDiagnosis, ABacklogHasItsSizeItsAgeAndItsTimeToDrain) {
+  TestTopic topic(1);
+  // Large, since the lag is measured after each batch of a megabyte.
+  std::vector<Message> orders = ordersIn(0, "a", 3000, wallTime() - 1h);
+  for (Message& order : orders) {
+    order.value = std::string(4000, ' ') + *order.value;
+  }
+  topic.send(orders);
+  Process run(folder, runOn(topic, {"--speed", "50"}));
+  ASSERT_TRUE(eventuallySays("will drain in about"));
+  const JsonRow row = rows({"status"}).at(0);
+  EXPECT_EQ(row.at("diagnosis.condition"), "backlog");
+  EXPECT_EQ(row.at("topic.connection"), "connected");
+  EXPECT_GT(std::stoll(row.at("topic.lag_records")), 1000);
+  EXPECT_THAT(succeed({"status"}).out, AllOf(HasSubstr("Consumer lag"), HasSubstr("drains in")));
+  finish(run);
+  EXPECT_EQ(diagnose(status()).condition, Condition::NotRunning);
+  EXPECT_THAT(succeed({"status"}).out, HasSubstr("when last known"));
+}
+
 TEST_F(TopicDiagnosis, FailingOutputIsTheHeadlineAndAnAlert) {
   TestTopic topic(1);
   const DeadAddress nobody;
@@ -36,6 +58,18 @@ TEST_F(TopicDiagnosis, FailingOutputIsTheHeadlineAndAnAlert) {
     return std::ranges::count(status().alerts, AlertKind::OutputFailing, &Alert::kind) == 1;
   }));
   EXPECT_EQ(rows({"status"}).at(0).at("sink.failing"), "true");
+  finish(run);
+}
+
+TEST_F(TopicDiagnosis, AnOpenTransactionIsNotSilence) {
+  TestTopic topic(1);
+  topic.send({orderIn(0, "a", wallTime() - 1min)});
+  Transactions producer(topic);
+  producer.send(0, orderAt("b", wallTime()));
+  Process run(folder, runLiveOn(topic));
+  EXPECT_TRUE(eventuallySays("Partition 0 cannot be read from offset"));
+  producer.commit();
+  EXPECT_TRUE(eventuallySays("every partition is silent"));
   finish(run);
 }
 
