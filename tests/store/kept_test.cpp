@@ -1,0 +1,66 @@
+#include <gmock/gmock.h>
+#include <zlib.h>
+
+#include <array>
+
+#include "tests/store/foreign_sql.h"
+#include "tests/store/story.h"
+
+namespace tidemark::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+std::string gunzipped(const std::filesystem::path& path) {
+  std::string bytes;
+  std::array<char, 65536> room{};
+  gzFile file = gzopen(path.c_str(), "rb");
+  for (int got = 0; (got = gzread(file, room.data(), room.size())) > 0;) {
+    bytes.append(room.data(), got);
+  }
+  gzclose(file);
+  return bytes;
+}
+
+void readDecideAndRunOn(const std::filesystem::path& store, const std::string& firstInput) {
+  const Client client(store);
+  ASSERT_THAT(client.verify().problems, IsEmpty());
+  EXPECT_EQ(client.status().health.activity.fates, (FateCounts{3, 0, 1, 0, 3}));
+  EXPECT_EQ(client.auditRecord(1).why, "a till was offline");
+  EXPECT_EQ(client.entry(3).eventId, "broken");
+  EXPECT_EQ(client.trace("closed").size(), 2);
+  EXPECT_FALSE(client.timeline({}, 100).samples.empty());
+  const char* results = "SELECT count, sum, distinct_count FROM results WHERE is_final";
+  EXPECT_THAT(foreignSql(store, results), ElementsAre("1|1.00|1", "2|10.00|2"));
+
+  client.decide({.action = Action::CutoffApprove, .why = "it is right"});
+  client.decide({.action = Action::Undo, .undoes = 1, .why = "it was a test"});
+  // It knows how far it has read, the ids of a closed and an open window, and who was counted.
+  runLines(store,
+           firstInput +
+               "closed,2026-03-02T10:00:00Z,2026-03-02T11:01:00Z,0,north,u1,2.00\n"
+               "open,2026-03-02T11:00:00Z,2026-03-02T11:01:00Z,0,north,u1,4.00\n"
+               "new,2026-03-02T11:01:00Z,2026-03-02T11:01:00Z,0,north,u1,32.00\n",
+           false);
+  EXPECT_EQ(client.status().health.activity.fates, (FateCounts{4, 0, 3, 0, 3}));
+  EXPECT_THAT(foreignSql(store, results), ElementsAre("2|17.00|2", "1|2.00|1", "2|36.00|1"));
+  EXPECT_THAT(client.verify().problems, IsEmpty());
+}
+
+// If this fails, users' stores will too. Change the program, not the kept files.
+TEST(KeptStores, OfEveryFormatCanBeReadDecidedOnAndContinued) {
+  const std::filesystem::path kept = std::filesystem::path(TIDEMARK_SOURCE) / "tests/store/kept";
+  int stores = 0;
+  for (const auto& file : std::filesystem::directory_iterator(kept)) {
+    if (file.path().extension() != ".gz") continue;
+    SCOPED_TRACE(file.path());
+    const Scratch folder;
+    readDecideAndRunOn(folder.write("kept.db", gunzipped(file)), contentOf(kept / "first.csv"));
+    ++stores;
+  }
+  EXPECT_GE(stores, 2);
+}
+
+}  // namespace
+}  // namespace tidemark::test
