@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/input/arrivals.h"
+#include "engine/input/conventions.h"
 #include "engine/input/decoder.h"
 #include "engine/input/feed.h"
 #include "engine/input/field_check.h"
@@ -13,6 +14,7 @@
 namespace tidemark {
 namespace {
 
+constexpr std::int64_t kRecordsForConventions = 10'000;
 constexpr Duration kCaughtUpWithin = std::chrono::seconds(2);
 constexpr Duration kGroupCommitEvery = std::chrono::seconds(2);
 constexpr Duration kLastCommitWithin = std::chrono::seconds(1);
@@ -20,10 +22,11 @@ constexpr Duration kLastCommitWithin = std::chrono::seconds(1);
 class TopicSource final : public Source {
  public:
   TopicSource(std::shared_ptr<TopicLink> link, const SourceSettings& settings, TopicOptions options,
-              SourceContext context)
+              Dialect dialect, SourceContext context)
       : link_(std::move(link)),
         options_(std::move(options)),
         brokers_(settings.cluster.brokers),
+        dialect_(std::move(dialect)),
         meter_(storedOffsets(context.stored, link_->topic()), timeOfReading()),
         reader_(*link_, planFor(settings, context), stop_),
         feed_(std::move(context), [this](Feed& feed) { pump(feed); }) {}
@@ -80,7 +83,7 @@ class TopicSource final : public Source {
  private:
   ReadingPlan planFor(const SourceSettings& settings, const SourceContext& context) {
     const SourceId id = context.stored.empty() ? 1 : context.stored.back().info.id + 1;
-    return {.source = {id, link_->topic()},
+    return {.source = {id, link_->topic(), dialect_},
             .position = storedOffsets(context.stored, link_->topic()),
             .start = settings.start,
             .clock = context.clock,
@@ -110,13 +113,9 @@ class TopicSource final : public Source {
   void decode(Batch& chunk) {
     if (auto current = pumped_->pipeline(); current != decodedUnder_) {
       decodedUnder_ = std::move(current);
-      decoder_.emplace(decodedUnder_->pipeline, Dialect());
+      decoder_.emplace(decodedUnder_->pipeline, dialect_);
     }
-    chunk.pipelineVersion = decodedUnder_->version;
-    chunk.records.reserve(chunk.raw.size());
-    for (const RawRecord& raw : chunk.raw) {
-      chunk.records.push_back(decoder_->decode(raw, chunk.text));
-    }
+    decodeBatch(*decoder_, decodedUnder_->version, chunk);
   }
 
   void commitToGroup(Duration patience) {
@@ -128,6 +127,7 @@ class TopicSource final : public Source {
   const std::shared_ptr<TopicLink> link_;
   const TopicOptions options_;
   const std::string brokers_;
+  const Dialect dialect_;
   std::atomic<bool> stop_ = false;
   std::atomic<int> queued_ = 0;  // batches that the reader has given, and next() has not
 
@@ -158,16 +158,27 @@ void TopicInput::checkFields(const Pipeline& pipeline, const std::atomic<bool>& 
   const std::string name = "the topic " + settings_.topic;
   TopicReader reader(*link_, {.start = settings_.start, .untilEnd = true}, stop);
   FieldCheck check(pipeline, Dialect());
-  while (!check.isDecided()) {
+  ConventionCheck conventions(pipeline, Dialect());
+  while (!check.isDecided() || !conventions.isSettled()) {
     const std::unique_ptr<Batch> batch = reader.next();
-    if (!batch) break;
+    if (!batch || (check.isDecided() && batch->firstIndex >= kRecordsForConventions)) break;
     check.add(*batch);
+    conventions.add(batch->raw);
   }
   check.requireFit(name);
+  conventions.requireNoDoubt(name);
+  dialect_.conventions = conventions.found();
 }
 
 std::unique_ptr<Source> TopicInput::start(SourceContext context) {
-  return std::make_unique<TopicSource>(std::move(link_), settings_, options_, std::move(context));
+  // What the topic's first records showed holds for the rest.
+  for (const StoredSource& source : context.stored) {
+    const std::optional<TopicPosition> position = TopicPosition::fromText(source.position);
+    if (!position || position->topic != settings_.topic) continue;
+    dialect_.conventions = source.info.dialect.conventions;
+  }
+  return std::make_unique<TopicSource>(std::move(link_), settings_, options_, dialect_,
+                                       std::move(context));
 }
 
 }  // namespace tidemark

@@ -22,7 +22,8 @@ class TopicInput {
   // Connects. Throws Error within 15 s if the topic cannot be read, or Cancelled if `stop` is set.
   TopicInput(const SourceSettings& settings, TopicOptions options, const std::atomic<bool>& stop);
 
-  // For a new store. Throws UsageError if the first records are not JSON, or lack a field.
+  // For a new store. Throws UsageError if the first records are not JSON, lack a field, or have
+  // dates or amounts that can be read in two ways.
   void checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop);
 
   // Once only. The source may outlive this.
@@ -32,6 +33,7 @@ class TopicInput {
   SourceSettings settings_;
   TopicOptions options_;
   std::shared_ptr<TopicLink> link_;
+  Dialect dialect_;
 };
 
 }  // namespace tidemark

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engine/input/envelope.h"
 #include "engine/kafka/topic_reader.h"
 #include "engine/model/text.h"
 
@@ -12,17 +13,15 @@ namespace {
 // Counting is three requests for each topic, which a cluster with thousands cannot be kept for.
 constexpr Duration kCountTopicsFor = std::chrono::seconds(5);
 
-void appendSample(std::string& lines, std::string_view payload, const std::string& topic) {
-  constexpr std::size_t kPrefixBytes = 5;
-  if (payload.starts_with('\0') && payload.size() > kPrefixBytes) {
-    payload.remove_prefix(kPrefixBytes);
-    if (!trimmed(payload).starts_with('{')) {
-      throw UsageError("The topic {} holds Avro or Protobuf, and Tidemark reads only JSON.", topic);
-    }
+void appendSample(std::string& lines, std::string_view raw, const std::string& topic) {
+  const std::optional<std::string_view> json = withoutSchemaPrefix(raw);
+  if (!json) {
+    throw UsageError("The topic {} holds Avro or Protobuf, and Tidemark reads only JSON.", topic);
   }
-  if (trimmed(payload).empty()) return;
+  const std::string_view payload = trimmed(*json);
+  if (payload.empty()) return;
   // JSON has line breaks only between its tokens.
-  for (const char byte : trimmed(payload)) lines += byte == '\n' || byte == '\r' ? ' ' : byte;
+  for (const char byte : payload) lines += byte == '\n' || byte == '\r' ? ' ' : byte;
   lines += '\n';
 }
 

@@ -61,7 +61,7 @@ TEST_F(Backlog, GivesTheFatesOfAFileInArrivalOrder) {
   succeed({"verify"});
 }
 
-TEST_F(Backlog, DISABLED_RecordingsOfTheTopicAndOfTheJournalReplayToTheSameFates) {
+TEST_F(Backlog, RecordingsOfTheTopicAndOfTheJournalReplayToTheSameFates) {
   TestTopic topic(4);
   fillWithTraffic(topic, 3000);
   topic.send({{.partition = 1}, {.value = "\xff\xfe not text", .partition = 2}});
@@ -88,7 +88,7 @@ TEST_F(Backlog, ARecordingTakesARangeOfTime) {
   EXPECT_THAT(recorded.out, HasSubstr(R"("offset":11,)"));
 }
 
-TEST_F(Backlog, DISABLED_ATopicGoesOnAfterItsRecording) {
+TEST_F(Backlog, ATopicGoesOnAfterItsRecording) {
   TestTopic topic(2);
   topic.send(ordersIn(0, "a", 30));
   succeed({"record", "old.jsonl", "--brokers", brokerFact("address"), "--topic", topic.name(),

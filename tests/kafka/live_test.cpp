@@ -3,6 +3,7 @@
 #include <set>
 #include <sstream>
 
+#include "engine/report/diagnosis.h"
 #include "tests/kafka/fixture.h"
 
 namespace tidemark::test {
@@ -30,6 +31,7 @@ TEST_F(Live, BeingSuspendedMakesNothingLate) {
   run.signal(SIGSTOP);
   std::this_thread::sleep_for(6s);
   EXPECT_EQ(status().engine, EngineState::Behind);
+  EXPECT_EQ(diagnose(status()).condition, Condition::Suspended);
   const Time resumed = wallTime();
   run.signal(SIGCONT);
 
@@ -53,6 +55,7 @@ TEST_F(BrokerOutage, MakesNothingLateOrIdleThoughProducersComeBackApart) {
   stopBroker();
   EXPECT_TRUE(eventuallyIs(EngineState::Disconnected));
   EXPECT_TRUE(eventually([&] { return status().run.topic->problem.starts_with("Cannot reach"); }));
+  EXPECT_EQ(diagnose(status()).condition, Condition::BrokerUnreachable);
   const std::optional<Time> clock = status().health.clock;
   Producer retrying({brokerFact("address")}, "sink", topic.name());
   for (const Message& order : ordersIn(0, "a", 7, began)) EXPECT_TRUE(retrying.send(order));
@@ -117,7 +120,7 @@ TEST_F(Live, APartitionThatNeverHadARecordHoldsNothingBack) {
   finish(run);
 }
 
-TEST_F(Live, DISABLED_TicksMoveTheClockOfAQuietTopic) {
+TEST_F(Live, TicksMoveTheClockOfAQuietTopic) {
   TestTopic topic(1);
   const Time placed = wallTime();
   topic.send({orderIn(0, "a", placed)});

@@ -30,7 +30,7 @@ TEST_F(Mishap, OffsetsThatCompactionRemovedArePassedOver) {
   EXPECT_THAT(rows({"audit"}), testing::IsEmpty());
 }
 
-TEST_F(Mishap, DISABLED_ATombstoneIsAnInvalidEntryThatSaysSo) {
+TEST_F(Mishap, ATombstoneIsAnInvalidEntryThatSaysSo) {
   TestTopic topic(2);
   topic.send({{.key = "gone", .partition = 1, .timestamp = onTheDay("10:00")},
               orderIn(1, "a", onTheDay("10:01"))});
@@ -117,7 +117,7 @@ TEST_F(Mishap, ATopicThatIsMadeAgainStopsTheRunAndSaysHowToGoOn) {
   EXPECT_THAT(column("action", {"audit"}), ElementsAre("topic_replaced"));
 }
 
-TEST_F(Mishap, DISABLED_JsonOverSeveralLinesOrBehindARegistrysPrefixIsOneEvent) {
+TEST_F(Mishap, JsonOverSeveralLinesOrBehindARegistrysPrefixIsOneEvent) {
   TestTopic topic(1);
   std::vector<Message> orders = ordersIn(0, "a", 2);
   orders[0].value->insert(1, "\n  ").append("\r\n");
@@ -127,7 +127,7 @@ TEST_F(Mishap, DISABLED_JsonOverSeveralLinesOrBehindARegistrysPrefixIsOneEvent) 
   EXPECT_EQ(fates(), FateCounts{.onTime = 2});
 }
 
-TEST_F(Mishap, DISABLED_AvroAndProtobufAreRefusedByName) {
+TEST_F(Mishap, AvroAndProtobufAreRefusedByName) {
   const std::map<std::string, std::string> payloads{
       {"Avro", std::string("\0\0\0\0\7\6o-1\10acme\2", 15)},
       {"Protobuf", std::string("\0\0\0\0\7\0\n\3o-1\20\5", 13)}};
@@ -139,6 +139,23 @@ TEST_F(Mishap, DISABLED_AvroAndProtobufAreRefusedByName) {
     EXPECT_THAT(refused.err, HasSubstr(name));
     EXPECT_FALSE(exists(folder.path("tidemark.db")));
   }
+}
+
+TEST_F(Mishap, TheFormOfATopicsDatesIsFoundOnceAndKept) {
+  TestTopic topic(1);
+  const auto sendDated = [&](const std::string& date) {
+    Message order = orderIn(0, date, onTheDay("10:00"));
+    order.value->replace(order.value->find("2026-03-02T"), 24, date + " 10:00");
+    topic.send({order});
+  };
+  sendDated("01/03/2026");
+  EXPECT_THAT(attempt(runOn(topic, kToTheEnd)).err, HasSubstr("fields.time_format"));
+  sendDated("28/02/2026");
+  succeed(runOn(topic, kToTheEnd));
+  sendDated("02/03/2026");
+  succeed(runOn(topic, kToTheEnd));
+  EXPECT_EQ(fates(), FateCounts{.onTime = 3});
+  EXPECT_EQ(status().health.partitions.at(0).reached, onTheDay("10:00"));
 }
 
 TEST_F(Mishap, FieldsThatATopicLacksAreNamedBeforeAStoreIsMade) {
