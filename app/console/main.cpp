@@ -7,6 +7,7 @@
 #include <csignal>
 #include <iostream>
 
+#include "app/about/version.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/saved_theme.h"
 
@@ -25,7 +26,9 @@ struct Arguments {
 
 void describe(CLI::App& command, Arguments& arguments) {
   tidemark::ui::OpenRequest& request = arguments.request;
-  command.set_version_flag("--version", "tidemark-console " TIDEMARK_VERSION);
+  command.set_version_flag(
+      "--version", tidemark::describeVersion("tidemark-console",
+                                             {{"Qt", qVersion()}, {"Qt Charts", qVersion()}}));
   command
       .add_option("FILE", request.file,
                   "A recording or a pipeline file (.toml) to run, or a store to attach to")
@@ -98,6 +101,7 @@ int showConsole(const Arguments& arguments, char* program) {
   QApplication application(count, qtArguments.data());
   QApplication::setOrganizationName("tidemark");
   QApplication::setApplicationName("console");
+  QApplication::setDesktopFileName("tidemark-console");
   QApplication::setApplicationDisplayName("Tidemark");
   QApplication::setApplicationVersion(TIDEMARK_VERSION);
   const Theme::Mode asked = arguments.theme == "dark" ? Theme::Mode::Dark : Theme::Mode::Light;

@@ -123,7 +123,7 @@ ScenarioOutline incidentOutline(std::string title, std::string premise, std::str
           .premise = std::move(premise),
           .span = kIncidentSpan,
           .settings = {R"(fields.keys=["region"])", "watermark.idle_timeout=45m",
-                       "lateness.cutoff=2h", "recompute.every=off"},
+                       "alerts.watermark_lag=5m", "lateness.cutoff=2h", "recompute.every=off"},
           .region = std::move(region),
           .peak = kTen + peak};
 }

@@ -10,7 +10,7 @@
 namespace tidemark::ui {
 namespace {
 
-constexpr QMargins kScatterGutters(80, 68, 28, 46);
+constexpr QMargins kScatterGutters(80, 76, 28, 46);
 
 Cell lookOf(Reception reception) {
   if (reception.reason == Reason::Conflict)
@@ -56,6 +56,7 @@ ArrivalScatter::ArrivalScatter(Session& session, const QString& noun)
                  kScatterGutters),
       noun_(noun) {
   setMinimumSize(420, 240);
+  tagNow();
 }
 
 void ArrivalScatter::setMap(ArrivalMap map, std::optional<TimeRange> eventTimes) {

@@ -94,6 +94,12 @@ void DrawnChart::drawNow(QPainter& painter) const {
   if (!now_ || *now_ < clock_.from || *now_ > clock_.to) return;
   const QRect plot = area().toRect();
   painter.fillRect(qRound(xOf(*now_)), plot.top(), 1, plot.height(), washOf(Tone::Text, 0.7F));
+  if (!tagsNow_) return;
+  const Cell time{.text = session_.timeOfDay(*now_).chopped(3), .strong = true};
+  const QRect tag(qRound(xOf(*now_)) - widthOf(time) / 2 - 4, plot.top() - 18, widthOf(time) + kGap,
+                  18);
+  paintBox(painter, tag, washOf(Tone::Muted, 0.25F), washOf(Tone::Muted, 0.25F), 3);
+  paintCell(painter, tag.adjusted(4, 0, 0, 0), time);
 }
 
 void DrawnChart::paintEvent(QPaintEvent* event) {

@@ -38,6 +38,8 @@ class DrawnChart : public Card {
   virtual void drawPointer(QPainter& /*painter*/, QPointF /*pointer*/) const {}
   [[nodiscard]] virtual std::string toCsv() const = 0;
   void redraw(TimeRange clock);
+  // Writes the present above its line.
+  void tagNow() { tagsNow_ = true; }
 
   [[nodiscard]] const Session& session() const { return session_; }
   [[nodiscard]] TimeRange clock() const { return clock_; }
@@ -71,6 +73,7 @@ class DrawnChart : public Card {
   std::optional<Time> now_;
   std::optional<QPointF> pointer_;
   std::optional<qreal> dragStart_;
+  bool tagsNow_ = false;
   bool zooms_ = false;
   Query saving_;
 };

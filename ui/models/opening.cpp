@@ -1,6 +1,9 @@
 #include "ui/models/opening.h"
 
+#include <algorithm>
+
 #include "engine/model/error.h"
+#include "engine/model/pipeline_file.h"
 #include "ui/models/cell.h"
 
 namespace tidemark::ui {
@@ -11,6 +14,20 @@ ReplayPlan playedAsAsked(ReplayPlan plan, const OpenRequest& request) {
   plan.paused = request.paused.value_or(plan.paused);
   plan.startAt = request.startAt;
   return plan;
+}
+
+// None if it has a pipeline, or needs none. A pipe is never sampled, as that would use it up.
+std::optional<Setup> setupFor(const OpenRequest& request) {
+  std::error_code unknown;
+  const bool chosen =
+      !request.config.empty() || !request.store.empty() || !request.overrides.empty();
+  if ((chosen && !request.setUp) || !is_regular_file(request.recording(), unknown)) return {};
+  const std::atomic<bool> neverStop = false;
+  const Pipeline asked = withOverrides({}, request.overrides);
+  const Sample sample = Sample::ofFile(request.file, asked.source.records, neverStop);
+  if (!request.setUp && std::ranges::none_of(sample.preview(asked, 0).problems, &Problem::stopsRun))
+    return {};
+  return Setup::ofFile(request.file, sample, request.overrides);
 }
 
 }  // namespace
@@ -45,6 +62,7 @@ Opening openingFor(const OpenRequest& request) {
         "{} is a store, and has its own pipeline. Leave out --set, --config and --store.",
         request.file.string());
   }
+  if (std::optional<Setup> setup = setupFor(request)) return *std::move(setup);
   const bool namesPipeline = !request.file.empty() && request.recording().empty();
   return playedAsAsked({.options = {.store = request.store,
                                     .input = request.recording().string(),

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "ui/models/demo.h"
+#include "ui/models/setup.h"
 
 namespace tidemark::ui {
 
@@ -16,6 +17,7 @@ struct OpenRequest {
   std::optional<Scenario> demo;
   std::optional<Time> startAt;
   std::optional<bool> paused;
+  bool setUp = false;  // a recording is shown before it is replayed, even if the defaults read it
   bool runsStore = false;  // with its own pipeline, instead of attaching to it
   bool acceptNewTopic = false;
 
@@ -28,8 +30,8 @@ struct OpenRequest {
   [[nodiscard]] std::filesystem::path recording() const;
 };
 
-// A store to attach to, or something for the embedded engine to run.
-using Opening = std::variant<OpenStore, ReplayPlan, Demo>;
+// A store to attach to, something for the embedded engine to run, or a recording to set up.
+using Opening = std::variant<OpenStore, ReplayPlan, Demo, Setup>;
 
 // Blocks, and throws Error.
 [[nodiscard]] Opening openingFor(const OpenRequest& request);

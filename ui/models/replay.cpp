@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "engine/model/topic_position.h"
 #include "ui/models/cell.h"
 #include "ui/models/scratch_folder.h"
 
@@ -42,7 +43,7 @@ struct Replay::Shared {
   };
 
   // Returns the clock at the end.
-  std::optional<Time> play(RunOptions options) {
+  std::optional<Time> play(RunOptions options) try {
     std::shared_ptr<ScratchFolder> folder;
     if (options.scratch) {
       folder = std::make_shared<ScratchFolder>();
@@ -65,6 +66,9 @@ struct Replay::Shared {
     if (!store) return std::nullopt;
     handOver();
     return store->client->status().health.clock;
+  } catch (const TopicReplaced&) {
+    topicReplaced = true;
+    throw;
   }
 
   // A store that is on its way to a time is shown once it is there, so that no page flashes empty.
@@ -94,6 +98,7 @@ struct Replay::Shared {
   }
 
   RunControl control;
+  std::atomic<bool> topicReplaced = false;
   // These four are the engine thread's.
   std::filesystem::path input;
   std::optional<OpenStore> store;
@@ -173,6 +178,10 @@ void Replay::finish(State state) {
   target_.reset();
   state_ = state;
   Q_EMIT changed();
+}
+
+bool Replay::foundTopicReplaced() const {
+  return shared_->topicReplaced;
 }
 
 void Replay::setPaused(bool paused) {

@@ -42,6 +42,9 @@ class Replay : public QObject {
   [[nodiscard]] const RunProgress& progress() const { return progress_; }
   [[nodiscard]] const QString& error() const { return error_; }
 
+  // Whether it failed because its topic was deleted and made again.
+  [[nodiscard]] bool foundTopicReplaced() const;
+
   void setPaused(bool paused);
   [[nodiscard]] double speed() const { return plan_.speed; }
   void setSpeed(double speed);

@@ -98,9 +98,9 @@ Story Story::of(const Client& client, const Pane& pane) {
 QString tellStory(const Story& story, const Session& session) {
   if (story.proposal) {
     const std::int64_t count = story.proposal->after.count - story.proposal->before.count;
-    return qt(
-        fmt::format("{} arrived after the cutoff. The total changes only if someone approves {}.",
-                    ordersText(count), themOrIt(count)));
+    return qt(fmt::format(
+        "{} arrived after the cutoff. The total will not change unless someone approves {}.",
+        ordersText(count), themOrIt(count)));
   }
   if (story.revisions.empty()) {
     return QString("Orders placed from %1 to %2 will add up here, but not all will arrive in time.")
@@ -133,7 +133,7 @@ QString tellIncident(Scenario incident, const Status& status) {
   const FateCounts& fates = status.health.activity.fates;
   switch (incident) {
     case Scenario::MobileOutage:
-      return qt(tellHeld(status, Reason::TooLate, "came after the window had closed"));
+      return qt(tellHeld(status, Reason::TooLate, "came too late to be counted"));
     case Scenario::BadSchema: return qt(tellHeld(status, Reason::Invalid, "could not be read"));
     case Scenario::WrongClock: return qt(tellHeld(status, Reason::Future, "came from the future"));
     case Scenario::RetryStorm:

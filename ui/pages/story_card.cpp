@@ -54,7 +54,7 @@ QWidget* StoryCard::makeHeading() {
   QFont large = textFont(TextSize::Large, QFont::DemiBold);
   large.setPixelSize(kNumberPixels);
   number_->setFont(large);
-  number_->setFixedHeight(kNumberPixels + kGap);
+  number_->setFixedHeight(kNumberPixels + 14);
   number_->setObjectName("total");
   sentence_->setObjectName("sentence");
   sentence_->setWordWrap(true);
@@ -62,8 +62,8 @@ QWidget* StoryCard::makeHeading() {
   // Room for three lines always, so that the steps stand still as the sentence changes.
   sentence_->setMinimumHeight(3 * sentence_->fontMetrics().height());
   return stackOf({insetRow({subject_, nullptr, revision_}, kPadding, 0), insetRow({number_}, 0, 0),
-                  insetRow({kind_, change_, since_, nullptr}, 0, 0),
-                  insetRow({sentence_}, 14, 12)});
+                  insetRow({kind_, change_, since_, nullptr}, 4, 0),
+                  insetRow({sentence_}, kPadding, 14)});
 }
 
 QWidget* StoryCard::makeIncidentRow() {

@@ -5,7 +5,9 @@
 #include <QSettings>
 #include <QtEvents>
 
+#include "ui/shell/connect_view.h"
 #include "ui/shell/logo.h"
+#include "ui/shell/setup_view.h"
 #include "ui/widgets/controls.h"
 
 namespace tidemark::ui {
@@ -19,7 +21,9 @@ QString droppedFile(const QDropEvent& event) {
 }  // namespace
 
 MainWindow::MainWindow(std::filesystem::path example)
-    : example_(std::move(example)), dismiss_(secondaryButton({})) {
+    : example_(std::move(example)),
+      acceptTopic_(secondaryButton("Read the new topic from its beginning")),
+      dismiss_(secondaryButton({})) {
   setWindowIcon(Logo::icon());
   setAcceptDrops(true);
   addFileMenu();
@@ -31,8 +35,10 @@ MainWindow::MainWindow(std::filesystem::path example)
   connect(start_, &StartView::openWanted, this, &MainWindow::open);
 
   message_->setObjectName("message");
-  dismiss_->setProperty("compact", true);
-  message_->buttons()->addWidget(dismiss_);
+  for (QPushButton* button : {acceptTopic_, dismiss_}) {
+    button->setProperty("compact", true);
+    message_->buttons()->addWidget(button);
+  }
   connect(dismiss_, &QPushButton::clicked, this, &MainWindow::stopOpening);
   auto* margins = new QVBoxLayout(messageArea_);
   margins->setContentsMargins(kGap, kGap, kGap, kGap);
@@ -59,6 +65,8 @@ void MainWindow::open(const OpenRequest& request) {
       [this, request](Opening opening) {
         if (auto* store = std::get_if<OpenStore>(&opening)) {
           showStore(request, std::move(*store), nullptr, std::nullopt);
+        } else if (auto* setup = std::get_if<Setup>(&opening)) {
+          showSetup(*setup, request);
         } else if (auto* demo = std::get_if<Demo>(&opening)) {
           startReplay(request, demo->plan, *demo);
         } else {
@@ -67,6 +75,35 @@ void MainWindow::open(const OpenRequest& request) {
       },
       [this, name](const QString& why) { tell(Tone::Bad, "Cannot open " + name + '.', why); });
   tell(Tone::Accent, "Opening " + name + "…");
+}
+
+void MainWindow::showConnect() {
+  stopOpening();
+  if (!connect_) {
+    auto* view = new ConnectView;
+    connect(view, &ConnectView::sampled, this,
+            [this](const Setup& setup) { showSetup(setup, {}); });
+    connect(view, &WizardFrame::backWanted, this, &MainWindow::leaveWizard);
+    connect_ = view;
+  }
+  showView(connect_);
+}
+
+void MainWindow::showSetup(const Setup& setup, const OpenRequest& request) {
+  auto* view = new SetupView(setup, request);
+  connect(view, &SetupView::openWanted, this, &MainWindow::open);
+  connect(view, &SetupView::saveWanted, this, &MainWindow::askToSavePipeline);
+  connect(view, &WizardFrame::backWanted, this,
+          setup.isTopic() ? &MainWindow::showConnect : &MainWindow::leaveWizard);
+  messageArea_->hide();
+  showView(view);
+  if (setup_) setup_->deleteLater();
+  setup_ = view;
+}
+
+void MainWindow::leaveWizard() {
+  stopOpening();
+  showView(workspace_ ? static_cast<QWidget*>(workspace_.get()) : start_);
 }
 
 void MainWindow::startReplay(const OpenRequest& request, ReplayPlan plan,
@@ -81,14 +118,21 @@ void MainWindow::startReplay(const OpenRequest& request, ReplayPlan plan,
   connect(replay, &Replay::noticed, this,
           [this](const QString& notice) { tell(Tone::Warning, notice); });
   connect(replay, &Replay::changed, this,
-          [this, replay, name = request.name()] { followReplay(*replay, name); });
+          [this, replay, request] { followReplay(*replay, request); });
 }
 
-void MainWindow::followReplay(const Replay& replay, const QString& name) {
+void MainWindow::followReplay(const Replay& replay, const OpenRequest& request) {
+  const QString name = request.name();
   const bool shown = &replay == replay_.get();
   if (replay.state() == Replay::State::Failed) {
     tell(Tone::Bad, shown ? "Reading " + name + " failed." : "Cannot open " + name + '.',
          replay.error());
+    acceptTopic_->setVisible(replay.foundTopicReplaced());
+    disconnect(acceptTopic_, &QPushButton::clicked, this, nullptr);
+    connect(acceptTopic_, &QPushButton::clicked, this, [this, again = request]() mutable {
+      again.acceptNewTopic = true;
+      open(again);
+    });
   } else if (!shown) {
     const RunProgress& progress = replay.progress();
     tell(Tone::Accent, "Opening " + name + "…",
@@ -107,6 +151,7 @@ void MainWindow::showStore(const OpenRequest& request, OpenStore store,
   const TimeZone zone = session_ ? session_->zone() : TimeZone();
   rememberOpened(request, store, replay == nullptr);
   closeStore();
+  for (QWidget* step : {setup_.data(), connect_.data()}) delete step;  // with any password in it
   opened_ = request;
   demo_ = std::move(demo);
   replay_ = std::move(replay);
@@ -115,7 +160,7 @@ void MainWindow::showStore(const OpenRequest& request, OpenStore store,
   workspace_ =
       std::make_unique<Workspace>(*session_, replay_.get(), demo_ ? &*demo_ : nullptr, demos_);
   connect(workspace_.get(), &Workspace::replayWanted, this, &MainWindow::replayWith);
-  connect(workspace_.get(), &Workspace::saveWanted, this, &MainWindow::askToSavePipeline);
+  connect(workspace_.get(), &Workspace::saveWanted, this, &MainWindow::saveOpenPipeline);
   connect(session_.get(), &Session::statusChanged, this, &MainWindow::enableActions);
   showView(workspace_.get());
   setWindowTitle(userText(session_->pipeline().name));
@@ -167,6 +212,7 @@ void MainWindow::saveStore(const QString& path) {
 void MainWindow::tell(Tone tone, const QString& headline, const QString& detail) {
   const bool opening = opening_.busy() || (starting_ && starting_->running());
   dismiss_->setText(opening ? "Cancel" : "Dismiss");
+  acceptTopic_->hide();
   message_->showMessage(tone, headline, detail);
   messageArea_->show();
 }
@@ -195,7 +241,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  open({.file = droppedFile(*event).toStdString()});
+  open({.file = droppedFile(*event).toStdString(), .setUp = true});
   event->acceptProposedAction();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QMainWindow>
+#include <QPointer>
 #include <QPushButton>
 #include <QStackedWidget>
 #include <memory>
@@ -44,10 +45,14 @@ class MainWindow : public QMainWindow {
   void enableActions();
   void askToOpen(const QString& title, const QString& filter);
   void askToSaveStore();
-  void askToSavePipeline(Pipeline pipeline);
+  void askToSavePipeline(const Guess& pipeline);
+  void saveOpenPipeline(Pipeline pipeline);
 
+  void showConnect();
+  void showSetup(const Setup& setup, const OpenRequest& request);
+  void leaveWizard();
   void startReplay(const OpenRequest& request, ReplayPlan plan, std::optional<Demo> demo);
-  void followReplay(const Replay& replay, const QString& name);
+  void followReplay(const Replay& replay, const OpenRequest& request);
   void showStore(const OpenRequest& request, OpenStore store, std::unique_ptr<Replay> replay,
                  std::optional<Demo> demo);
   void replayWith(const std::vector<std::string>& overrides);
@@ -61,8 +66,11 @@ class MainWindow : public QMainWindow {
   std::filesystem::path example_;
   QStackedWidget* views_ = new QStackedWidget;
   StartView* start_ = nullptr;
+  QPointer<QWidget> connect_;
+  QPointer<QWidget> setup_;
   QWidget* messageArea_ = new QWidget;
   Banner* message_ = new Banner;
+  QPushButton* acceptTopic_;
   QPushButton* dismiss_;
   StartView::Actions startActions_{};
   QMenu* demos_ = nullptr;

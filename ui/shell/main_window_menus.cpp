@@ -3,8 +3,6 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
-#include "engine/model/pipeline_file.h"
-#include "ui/models/saving.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/saved_theme.h"
 
@@ -50,7 +48,8 @@ void MainWindow::addFileMenu() {
   startActions_.openRecording = menu->addAction("&Open…", QKeySequence::Open, this, [this] {
     askToOpen("Open a recording, a pipeline file or a store", kOpenFilter);
   });
-  startActions_.connect = menu->addAction("Connect to &Kafka…", QKeySequence("Ctrl+Shift+K"));
+  startActions_.connect = menu->addAction("Connect to &Kafka…", QKeySequence("Ctrl+Shift+K"), this,
+                                          &MainWindow::showConnect);
   startActions_.attach =
       menu->addAction("&Attach to a store…", QKeySequence("Ctrl+Shift+O"), this,
                       [this] { askToOpen("Attach to a store", "Stores (*.db);;All files (*)"); });
@@ -112,7 +111,7 @@ void MainWindow::addPipelineMenu() {
   needStore_ += menu->addAction("&Settings", QKeySequence("Ctrl+,"), this,
                                 [this] { workspace_->navigate(PageId::Settings); });
   needStore_ += menu->addAction("Save pipeline &file…", QKeySequence("Ctrl+Shift+S"), this,
-                                [this] { askToSavePipeline(session_->pipeline()); });
+                                [this] { saveOpenPipeline(session_->pipeline()); });
   menu->addSeparator();
   startEngine_ = menu->addAction("&Run the engine here", this, [this] {
     open({.store = session_->client()->path(), .runsStore = true});
@@ -160,7 +159,7 @@ void MainWindow::askToOpen(const QString& title, const QString& filter) {
   QFileDialog* dialog = fileDialog(this, title, filter);
   dialog->setFileMode(QFileDialog::ExistingFile);
   connect(dialog, &QFileDialog::fileSelected, this,
-          [this](const QString& path) { open({.file = path.toStdString()}); });
+          [this](const QString& path) { open({.file = path.toStdString(), .setUp = true}); });
   dialog->open();
 }
 
@@ -172,13 +171,20 @@ void MainWindow::askToSaveStore() {
   dialog->open();
 }
 
-void MainWindow::askToSavePipeline(Pipeline pipeline) {
-  QFileDialog* dialog = saveDialog(this, "Save the pipeline", "Pipelines", pipeline.name, "toml");
+void MainWindow::saveOpenPipeline(Pipeline pipeline) {
+  std::error_code unknown;
+  if (replay_ && is_regular_file(opened_.recording(), unknown) && pipeline.source.topic.empty()) {
+    pipeline.source.file = absolute(opened_.recording(), unknown).lexically_normal().string();
+  }
+  askToSavePipeline({std::move(pipeline)});
+}
+
+void MainWindow::askToSavePipeline(const Guess& pipeline) {
+  QFileDialog* dialog =
+      saveDialog(this, "Save the pipeline", "Pipelines", pipeline.pipeline.name, "toml");
   connect(dialog, &QFileDialog::fileSelected, this, [this, pipeline](const QString& path) {
     saving_.refresh(
-        [pipeline, path] {
-          return saveFile(path, QByteArray::fromStdString(formatPipeline(pipeline)));
-        },
+        [pipeline, path] { return savePipelineFile(path, pipeline); },
         [this](const QString& saved) { tell(Tone::Good, "Saved the pipeline as " + saved + '.'); },
         [this](const QString& why) { tell(Tone::Bad, "The pipeline was not saved.", why); });
   });

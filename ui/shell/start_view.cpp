@@ -136,7 +136,9 @@ Card* StartView::makeDemoCard(QAction* playExample) {
   auto* buttons = new QHBoxLayout;
   buttons->setSpacing(kGap);
   buttons->addWidget(play);
-  buttons->addWidget(triggering(secondaryButton("Play the example"), playExample));
+  QPushButton* example = triggering(secondaryButton("Play the example"), playExample);
+  example->setToolTip("Three hours of orders with several incidents, in about twenty seconds");
+  buttons->addWidget(example);
   buttons->addStretch();
   auto* left = new QWidget;
   left->setFixedWidth((kStartWidth - 2 * kPadding - 2 * kGap) / 3);

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 
 #include "engine/model/text.h"
+#include "engine/report/engine_wording.h"
 #include "ui/widgets/controls.h"
 
 namespace tidemark::ui {
@@ -10,11 +11,27 @@ namespace {
 
 Cell engineCell(const Session& session) {
   if (session.lost()) return {"Engine unknown", Tone::Bad, Shape::Triangle, Tone::Bad};
-  switch (session.status().engine) {
+  const Status& status = session.status();
+  if (status.engine != EngineState::Stopped && status.run.isStale(status.readAt)) {
+    return {"Engine not responding", Tone::Bad, Shape::Triangle, Tone::Bad};
+  }
+  switch (status.engine) {
     case EngineState::Stopped: return {"Engine stopped", Tone::Muted, Shape::Square, Tone::Muted};
     case EngineState::Quiet:
       return {"Engine running, input quiet", Tone::Muted, Shape::Ring, Tone::Warning};
     default: return {"Engine running", Tone::Muted, Shape::Dot, Tone::Good};
+  }
+}
+
+void showCondensed(StatusLabel& label, const std::optional<Condensed>& state) {
+  label.setVisible(state.has_value());
+  if (!state) return;
+  const QString text = userText(state->text);
+  switch (state->severity) {
+    case Severity::Good: return label.setCell({text, Tone::Muted, Shape::Dot, Tone::Good});
+    case Severity::Neutral: return label.setCell({text, Tone::Muted, Shape::Square, Tone::Muted});
+    case Severity::Warning: return label.setCell({text, Tone::Warning, Shape::Ring, Tone::Warning});
+    case Severity::Bad: return label.setCell({text, Tone::Bad, Shape::Triangle, Tone::Bad});
   }
 }
 
@@ -34,6 +51,8 @@ StatusBar::StatusBar(const Session& session, bool scratchStore)
   layout->setContentsMargins(kPadding, 4, kPadding, 4);
   layout->setSpacing(12);
   layout->addWidget(engine_);
+  layout->addWidget(connection_);
+  layout->addWidget(output_);
   layout->addWidget(divider(Qt::Vertical));
   layout->addWidget(input_);
   layout->addStretch();
@@ -52,6 +71,8 @@ void StatusBar::showStatus() {
   const std::optional<Time> clock = status.health.clock;
   const std::optional<Time> watermark = status.health.watermark;
   engine_->setCell(engineCell(session_));
+  showCondensed(*connection_, session_.lost() ? std::nullopt : describeConnection(status));
+  showCondensed(*output_, session_.lost() ? std::nullopt : describeOutput(status));
   input_->setCell(inputCell(status));
   clock_->setCell(
       {clock ? "Clock " + qt(session_.zone().format("%e %b %Y %H:%M:%S %Z", *clock)).trimmed()

@@ -7,7 +7,8 @@
 
 namespace tidemark::ui {
 
-// The engine and its input on the left; the clock, the watermark and the store on the right.
+// The engine, its connections and its input on the left; the clock, the watermark and the store on
+// the right.
 class StatusBar : public QFrame {
   Q_OBJECT
 
@@ -20,6 +21,8 @@ class StatusBar : public QFrame {
   const Session& session_;
   bool scratchStore_;
   StatusLabel* engine_ = new StatusLabel;
+  StatusLabel* connection_ = new StatusLabel;
+  StatusLabel* output_ = new StatusLabel;
   StatusLabel* input_ = new StatusLabel;
   StatusLabel* clock_ = new StatusLabel;
   StatusLabel* watermark_ = new StatusLabel;

@@ -217,7 +217,8 @@ void Transport::goToTyped() {
   static const QRegularExpression timeAlone(R"(^\d{1,2}:\d\d)");
   QString text = time_->text().trimmed();
   if (timeAlone.match(text).hasMatch()) {
-    const Time today = session_.status().health.clock.value_or(Time());
+    const std::optional<Playhead>& playhead = replay_.progress().playhead;
+    const Time today = playhead ? playhead->reached : Time();
     text.prepend(qt(session_.zone().format("%F ", today)));
   }
   const std::optional<Time> time = session_.parseTime(text);

@@ -14,7 +14,7 @@ class StepRow : public QWidget {
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(56, 0, kPadding, 0);
     grid->setHorizontalSpacing(kGap);
-    grid->setVerticalSpacing(0);
+    grid->setVerticalSpacing(1);
     grid->addWidget(name_, 1, 0);
     grid->addWidget(time_, 1, 1);
     grid->addWidget(value_, 1, 2, Qt::AlignRight);

@@ -1,0 +1,126 @@
+#include <QSettings>
+#include <QUuid>
+#include <fstream>
+
+#include "engine/input/whole_file.h"
+#include "engine/kafka/producer.h"
+#include "tests/ui/window_fixture.h"
+
+namespace tidemark::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+// On the broker that scripts/test starts.
+class ConnectTest : public WindowTest {
+ protected:
+  void SetUp() override {
+    WindowTest::SetUp();
+    if (!qEnvironmentVariableIsSet("TIDEMARK_KAFKA_DIR")) GTEST_SKIP() << "There is no broker.";
+    QSettings().remove("kafka");
+    producer_ = std::make_unique<Producer>(Cluster{brokerFact("address")}, "sink", topic);
+    std::ignore = producer_->awaitPartitions();
+  }
+
+  static std::string brokerPath(const std::string& name) {
+    return qEnvironmentVariable("TIDEMARK_KAFKA_DIR").toStdString() + '/' + name;
+  }
+  static std::string brokerFact(const std::string& name) {
+    std::string fact;
+    std::ifstream(brokerPath(name)) >> fact;
+    return fact;
+  }
+
+  void sell(int count) {
+    const Time now = std::chrono::floor<Duration>(std::chrono::system_clock::now());
+    for (const int last = sold_ + count; sold_ < last; ++sold_) {
+      ASSERT_TRUE(producer_->send(
+          {.value =
+               fmt::format(R"({{"sale_id":"s{}","sold_at":"{}","shop":"{}","price":2.50}})", sold_,
+                           formatIso(now - 1s + sold_ * 1ms), sold_ % 2 == 0 ? "a" : "b")}));
+    }
+    ASSERT_TRUE(producer_->flush(30s));
+  }
+
+  void previewTheTopic() const {
+    ASSERT_TRUE(clickButton(*window, "Test the connection"));
+    ASSERT_TRUE(shows("Connected to")) << textIn(*window);
+    type("Find a topic", ui::qt(topic));
+    auto* table = window->findChild<QTableView*>();
+    ASSERT_TRUE(eventually([&] { return table->model()->index(0, 0).data() == ui::qt(topic); }));
+    table->selectRow(0);
+    ASSERT_TRUE(clickButton(*window, ui::qt("Preview " + topic)));
+    ASSERT_TRUE(shows("no invalid record in 40")) << textIn(*window);
+  }
+
+  bool hasRead(std::int64_t records) const {
+    return eventually(
+        [&] { return window->session()->status().health.activity.fates.onTime == records; });
+  }
+
+  const std::string topic = "sales-" + QUuid::createUuid().toString(QUuid::Id128).toStdString();
+
+ private:
+  std::unique_ptr<Producer> producer_;
+  int sold_ = 0;
+};
+
+TEST_F(ConnectTest, RunsAPreviewedTopicIntoAStoreAndCanStopAndGoOn) {
+  sell(40);
+  ASSERT_TRUE(clickButton(*window, "Connect to Kafka"));
+  type("Brokers", ui::qt(brokerFact("address")));
+  ASSERT_NO_FATAL_FAILURE(previewTheTopic());
+  ASSERT_TRUE(clickButton(*window, "Run into a store"));
+  pickFile(store());
+  ASSERT_TRUE(modeBecomes("LIVE")) << textIn(*window);
+  EXPECT_EQ(window->workspace()->transport(), nullptr);
+  EXPECT_TRUE(hasRead(40));
+
+  const auto fromMenu = [&](const QString& text) {
+    for (QAction* action : window->findChildren<QAction*>()) {
+      if (action->text().remove('&') == text) action->trigger();
+    }
+  };
+  ui::MainWindow watcher;
+  watcher.open({.file = store()});
+  ASSERT_TRUE(eventually([&] { return watcher.workspace() != nullptr; }));
+  EXPECT_EQ(watcher.findChild<ui::StatusLabel*>("mode")->cell().text, "ATTACHED");
+
+  fromMenu("Stop the engine");
+  ASSERT_TRUE(modeBecomes("STOPPED"));
+  sell(5);
+  fromMenu("Run the engine here");
+  ASSERT_TRUE(modeBecomes("LIVE")) << textIn(*window);
+  EXPECT_TRUE(hasRead(45));
+}
+
+TEST_F(ConnectTest, SignsInAndKeepsThePasswordOutOfEveryFile) {
+  sell(40);
+  const std::string password = brokerFact("password");
+  press("Ctrl+Shift+K");
+  type("Brokers", ui::qt(brokerFact("sasl-address")));
+  choose("Security", "SASL over TLS");
+  type("CA certificate", ui::qt(brokerPath("certificate.pem")));
+  type("User", "tidemark");
+  type("Password", "wrong\r");
+  ASSERT_TRUE(shows("Not connected."));
+
+  type("Password", ui::qt(password));
+  ASSERT_NO_FATAL_FAILURE(previewTheTopic());
+  ASSERT_TRUE(clickButton(*window, "Save pipeline file"));
+  pickFile(scratch.path("sales.toml"));
+  ASSERT_TRUE(shows("Saved the pipeline"));
+  ASSERT_TRUE(clickButton(*window, "Try it live"));
+  ASSERT_TRUE(modeBecomes("LIVE")) << textIn(*window);
+  EXPECT_TRUE(hasRead(40));
+
+  QSettings settings;
+  settings.sync();
+  const std::string saved = readWholeFile(scratch.path("sales.toml"));
+  EXPECT_THAT(saved, testing::HasSubstr("${TIDEMARK_SOURCE_KAFKA_SASL_PASSWORD}"));
+  EXPECT_THAT(saved + readWholeFile(settings.fileName().toStdString()),
+              testing::Not(testing::HasSubstr(password)));
+}
+
+}  // namespace
+}  // namespace tidemark::test

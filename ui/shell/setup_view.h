@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QPlainTextEdit>
+
+#include "ui/models/opening.h"
+#include "ui/models/paged_table.h"
+#include "ui/shell/wizard_frame.h"
+#include "ui/widgets/card.h"
+#include "ui/widgets/fitted_table.h"
+#include "ui/widgets/settings_form.h"
+
+namespace tidemark::ui {
+
+// The pipeline that was guessed for a recording or a topic, beside its first records as that
+// pipeline would read them. What is wrong is said above those, with buttons that mend it.
+class SetupView : public WizardFrame {
+  Q_OBJECT
+
+ public:
+  // `request` is what led here; its speed and its store carry over.
+  SetupView(Setup setup, OpenRequest request);
+
+ Q_SIGNALS:
+  void openWanted(const tidemark::ui::OpenRequest& request);
+  void saveWanted(const tidemark::Guess& pipeline);
+
+ private:
+  QWidget* makeForm();
+  QWidget* makeSample();
+  void addButtons();
+  void readAgain();
+  void showPreview(const SamplePreview& preview);
+  void showProblems(const std::vector<Problem>& problems);
+  void applyRemedy(const std::string& assignment);
+  void showPayload();
+  void start(const std::filesystem::path& store);
+  void askForStore();
+
+  Setup setup_;
+  OpenRequest request_;
+  SettingsForm* form_ = nullptr;
+  Card* sample_ = new Card("As they will be read");
+  QVBoxLayout* findings_ = new QVBoxLayout;
+  QWidget* problems_ = nullptr;
+  PagedTable<PreviewRow>* rows_;
+  FittedTable* table_;
+  QPlainTextEdit* payload_ = new QPlainTextEdit;
+  std::vector<PreviewRow> shown_;
+  QPushButton* save_;
+  std::vector<QPushButton*> starters_;
+  Query reading_;
+};
+
+}  // namespace tidemark::ui
