@@ -1,6 +1,7 @@
 #include "ui/models/session.h"
 
 #include "engine/model/error.h"
+#include "engine/runtime/store_file.h"
 #include "ui/models/cell.h"
 
 namespace tidemark::ui {
@@ -22,11 +23,11 @@ Status statusOf(const Client& client) {
 
 OpenStore OpenStore::at(const std::filesystem::path& path) {
   auto client = std::make_shared<const Client>(path);
-  return {client, client->status()};
+  return {client, client->status(), qt(whyReadOnly(path))};
 }
 
 Session::Session(OpenStore store, QObject* parent)
-    : QObject(parent), client_(std::move(store.client)), status_(std::move(store.status)) {
+    : QObject(parent), client_(std::move(store.client)), status_(std::move(store.status)), readOnlyBecause_(std::move(store.readOnlyBecause)) {
   nextPoll_.setSingleShot(true);
   connect(&nextPoll_, &QTimer::timeout, this, &Session::poll);
   nextPoll_.start(kBusyPoll);

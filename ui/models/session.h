@@ -16,6 +16,7 @@ namespace tidemark::ui {
 struct OpenStore {
   std::shared_ptr<const Client> client;
   Status status;
+  QString readOnlyBecause;  // empty if this user may make decisions in it
 
   // Blocks, and throws Error.
   [[nodiscard]] static OpenStore at(const std::filesystem::path& path);
@@ -40,6 +41,7 @@ class Session : public QObject {
   // Why the store cannot be read just now. Empty while it can.
   [[nodiscard]] const QString& lostBecause() const { return lostBecause_; }
   [[nodiscard]] bool lost() const { return !lostBecause_.isEmpty(); }
+  [[nodiscard]] const QString& readOnlyBecause() const { return readOnlyBecause_; }
   // Reads the status without waiting for the next turn, as after a decision.
   void poll();
   // For a replay that went back. The zone and the range stay.
@@ -84,6 +86,7 @@ class Session : public QObject {
 
   std::shared_ptr<const Client> client_;
   Status status_;
+  QString readOnlyBecause_;
   QString lostBecause_;
   TimeZone zone_;
   RangeChoice rangeChoice_;

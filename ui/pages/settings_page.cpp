@@ -18,6 +18,7 @@ SettingsPage::SettingsPage(Session& session, Applying how)
                      ? "A change replays from the first record, and drops the decisions made here."
                      : "A change applies from now on, and is audited. Windows, keys and ids "
                        "are fixed for this store.");
+  if (!session.readOnlyBecause().isEmpty()) card_->setNote(session.readOnlyBecause());
   why_->setAccessibleName("Why you change them");
   why_->setPlaceholderText("Why? For the audit log");
   why_->setFixedWidth(320);
@@ -74,7 +75,7 @@ void SettingsPage::showEdits() {
   const std::string fault = form_->draft().fault();
   const std::string these = edits == 0 ? "changes" : countOf(edits, "change");
   apply_->setText(qt((how_ == Applying::ByReplaying ? "Replay with " : "Apply ") + these));
-  apply_->setEnabled(edits > 0 && fault.empty());
+  apply_->setEnabled(edits > 0 && fault.empty() && session().readOnlyBecause().isEmpty());
   discard_->setEnabled(edits > 0);
   save_->setEnabled(fault.empty());
   if (!fault.empty()) message_->showError(qt(fault));

@@ -53,6 +53,12 @@ TopBar::TopBar(Session& session, Replay* replay)
   layout->addWidget(name_);
   layout->addSpacing(4);
   layout->addWidget(mode_);
+  if (!session.readOnlyBecause().isEmpty()) {
+    auto* readOnly = new StatusLabel(modeCell("READ-ONLY", ui::Shape::Square, Tone::Warning), StatusLabel::Look::Pill);
+    readOnly->setToolTip(plainTooltip(session.readOnlyBecause()));
+    readOnly->setAccessibleDescription(session.readOnlyBecause());
+    layout->addWidget(readOnly);
+  }
   layout->addSpacing(4);
   layout->addWidget(age_, 1);
   if (replay != nullptr) connect(replay, &Replay::changed, this, &TopBar::showStatus);
