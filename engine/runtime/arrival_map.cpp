@@ -60,7 +60,9 @@ void mapRecords(Database& db, RecordNumber first, std::int64_t count, std::size_
   std::map<Reception, std::int64_t> strides;
   double owed = 1;
   for (const BlockId block : allBlocks(db)) {
-    if (block < firstBlock || block > lastBlock || (owed += share) < 1) continue;
+    if (block < firstBlock || block > lastBlock) continue;
+    owed += share;
+    if (owed < 1) continue;
     owed -= 1;
     records.visitBlock(block, [&](const JournalRecord& stored) {
       const std::optional<Time> eventTime = stored.record.eventTime;

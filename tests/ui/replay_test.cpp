@@ -42,7 +42,7 @@ class ReplayTest : public WindowTest {
 
 TEST_F(ReplayTest, ResultsDoNotDependOnHowItWasPlayed) {
   record(exampleOrders());
-  openPaused();
+  ASSERT_NO_FATAL_FAILURE(openPaused());
   ui::Replay& replay = *window->replay();
   Random random(7);
   for (int move = 0; move < 24; ++move) {
@@ -69,7 +69,7 @@ TEST_F(ReplayTest, ResultsDoNotDependOnHowItWasPlayed) {
 }
 
 TEST_F(ReplayTest, StepsAndGoesToAnyTimeInEitherDirection) {
-  openPaused();
+  ASSERT_NO_FATAL_FAILURE(openPaused());
   press("Ctrl+2");
   type("Go to a time", "10:42\r");
   ASSERT_TRUE(arrivesAt(onExampleDay("10:42:00")));
@@ -104,7 +104,7 @@ TEST_F(ReplayTest, GoesBackFromTheEndWithTheMouseAndAsksBeforeDroppingDecisions)
 }
 
 TEST_F(ReplayTest, NeverRewindsAStoreThatIsKept) {
-  openPaused(store());
+  ASSERT_NO_FATAL_FAILURE(openPaused(store()));
   type("Go to a time", "10:00\r");
   ASSERT_TRUE(arrivesAt(onExampleDay("10:00:00")));
   type("Go to a time", "09:30\r");

@@ -51,9 +51,9 @@ class Jobs : public QObject {
     auto* job = new Job(title, this);
     const QPointer<QObject> alive(receiver);
     job->query_.run([work = std::move(work), progress = job->reporter()] { return work(progress); },
-                    [job, alive, done = std::move(done)](auto answer) {
+                    [job, alive, done = std::move(done)](auto&& answer) {
                       job->deleteLater();
-                      if (alive) done(std::move(answer));
+                      if (alive) done(std::forward<decltype(answer)>(answer));
                     },
                     [job, alive, failed = std::move(failed)](const QString& message) {
                       job->deleteLater();
