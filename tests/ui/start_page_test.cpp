@@ -94,7 +94,7 @@ TEST_F(StartPageTest, AttachesToAStoreAndListsItAsRecent) {
   pickFile(store());
   ASSERT_TRUE(modeBecomes("STOPPED"));
   press("Ctrl+W");
-  ASSERT_NE(buttonIn(*window, "test.db"), nullptr);
+  ASSERT_TRUE(eventually([&] { return buttonIn(*window, "test.db") != nullptr; }));
   ASSERT_TRUE(clickButton(*window, "Clear the recent items"));
   EXPECT_EQ(buttonIn(*window, "test.db"), nullptr);
 }

@@ -27,7 +27,10 @@ OpenStore OpenStore::at(const std::filesystem::path& path) {
 }
 
 Session::Session(OpenStore store, QObject* parent)
-    : QObject(parent), client_(std::move(store.client)), status_(std::move(store.status)), readOnlyBecause_(std::move(store.readOnlyBecause)) {
+    : QObject(parent),
+      client_(std::move(store.client)),
+      status_(std::move(store.status)),
+      readOnlyBecause_(std::move(store.readOnlyBecause)) {
   nextPoll_.setSingleShot(true);
   connect(&nextPoll_, &QTimer::timeout, this, &Session::poll);
   nextPoll_.start(kBusyPoll);

@@ -151,7 +151,8 @@ void MainWindow::enableActions() {
   showDemo_->setVisible(inSight && demo_);
   const bool kept = inSight && !(replay_ && replay_->usesScratchStore());
   stopEngine_->setEnabled(kept && replay_ && replay_->running());
-  startEngine_->setEnabled(kept && session_->readOnlyBecause().isEmpty() && session_->status().engine == EngineState::Stopped &&
+  startEngine_->setEnabled(kept && session_->readOnlyBecause().isEmpty() &&
+                           session_->status().engine == EngineState::Stopped &&
                            !session_->pipeline().source.topic.empty());
 }
 

@@ -54,7 +54,8 @@ TopBar::TopBar(Session& session, Replay* replay)
   layout->addSpacing(4);
   layout->addWidget(mode_);
   if (!session.readOnlyBecause().isEmpty()) {
-    auto* readOnly = new StatusLabel(modeCell("READ-ONLY", ui::Shape::Square, Tone::Warning), StatusLabel::Look::Pill);
+    auto* readOnly = new StatusLabel(modeCell("READ-ONLY", ui::Shape::Square, Tone::Warning),
+                                     StatusLabel::Look::Pill);
     readOnly->setToolTip(plainTooltip(session.readOnlyBecause()));
     readOnly->setAccessibleDescription(session.readOnlyBecause());
     layout->addWidget(readOnly);

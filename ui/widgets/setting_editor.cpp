@@ -96,7 +96,7 @@ class TickedSetting : public SettingEditor {
   TickedSetting(const SettingNote& note, const std::vector<FieldChoice>& fields)
       : button_(secondaryButton({})) {
     button_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    button_->setStyleSheet("QPushButton { text-align: left; padding-right: 26px; }");
+    button_->setStyleSheet("QPushButton { text-align: left; padding: 0 26px 0 12px; }");
     button_->setMenu(new QMenu(button_));
     button_->menu()->setStyleSheet("QMenu { menu-scrollable: 1; }");
     for (const FieldChoice& field : fields) offer(field);
