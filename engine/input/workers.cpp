@@ -1,6 +1,7 @@
 #include "engine/input/workers.h"
 
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -10,6 +11,8 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 namespace tidemark {
@@ -17,11 +20,19 @@ namespace {
 
 constexpr int kMostWorkers = 8;
 
+// The engine's thread sets the pace, so it goes first, and workers catch up while it waits for the
+// disk. On Linux this concerns the calling thread alone.
+void giveWayToEngine() {
+  static thread_local bool gaveWay = false;
+  if (!std::exchange(gaveWay, true)) std::ignore = nice(5);
+}
+
 class Crew {
  public:
   explicit Crew(const WorkerSteps& steps) : steps_(steps) {}
 
   void run(std::size_t worker) {
+    giveWayToEngine();
     while (true) {
       std::uint64_t turn = 0;
       std::exception_ptr failure;

@@ -38,11 +38,15 @@ std::optional<HashedId> KnownIds::findOrAdd(const HashedId& id, Window window, b
 void KnownIds::closeUpTo(Time frontier) {
   constexpr std::size_t kLookAhead = 8;
   if (!loaded_) load();
+  if (byWindow_.empty()) return;
+  // As at the end of an input: no id then needs finding in the table.
+  const bool allClose = byWindow_.rbegin()->first.to <= frontier;
+  if (allClose) open_.clear();
   while (!byWindow_.empty() && byWindow_.begin()->first.to <= frontier) {
     const auto closing = byWindow_.extract(byWindow_.begin());
     const std::vector<HashedId>& ids = closing.mapped().ids;
     ledger_.sealIds(closing.key(), ids);
-    for (std::size_t at = 0; at < ids.size(); ++at) {
+    for (std::size_t at = 0; at < ids.size() && !allClose; ++at) {
       if (at + kLookAhead < ids.size()) prefetch(ids[at + kLookAhead]);
       open_.erase(ids[at]);
     }
