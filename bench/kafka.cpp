@@ -122,7 +122,10 @@ class TopicBench {
 
 int main(int argc, char** argv) try {
   using namespace tidemark;
-  if (argc < 2 || argc > 3) throw UsageError("Usage: bench_kafka BROKERS [RECORDS]");
+  // Without the colon, a count that slipped into its place would be taken for an address.
+  if (argc < 2 || argc > 3 || std::string_view(argv[1]).find(':') == std::string_view::npos) {
+    throw UsageError("Usage: bench_kafka HOST:PORT [RECORDS]");
+  }
   TopicBench(argv[1], "backlog").measureBacklog(argc == 3 ? std::stoll(argv[2]) : 5'000'000);
   TopicBench(argv[1], "live").measureLatency(5000);
   return 0;

@@ -15,6 +15,8 @@ tidemark_library(ui_pages pages
   PUBLIC tidemark_ui_charts)
 tidemark_library(ui_shell shell
   PUBLIC tidemark_ui_pages)
+# At -O1, GCC 12 does not see that an optional is checked before it is read.
+target_compile_options(tidemark_ui_widgets PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_link_libraries(tidemark_ui_widgets PRIVATE Qt6::DBus Qt6::Svg)
 
 file(GLOB icons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/icons/*.svg")

@@ -163,7 +163,8 @@ void Chart::paintEvent(QPaintEvent* event) {
   for (const Threshold& threshold : data().thresholds) {
     const Cell name{threshold.label, Tone::Muted};
     if (data().series.size() == 1 || kSwatchRoom + widthOf(name) > rest.width()) break;
-    paintSwatch(painter, {rest.left(), rest.center().y()}, {.tone = threshold.tone, .stroke = Stroke::Dashes});
+    paintSwatch(painter, {rest.left(), rest.center().y()},
+                {.tone = threshold.tone, .stroke = Stroke::Dashes});
     rest.setLeft(rest.left() + kSwatchRoom);
     put(name, kGap);
   }

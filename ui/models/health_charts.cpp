@@ -54,12 +54,15 @@ void addLimit(ChartData& data, std::size_t series, const Pipeline& pipeline, Ale
   const std::optional<std::int64_t> limit = limitOf(kind, pipeline);
   if (!limit) return;
   const ChartSeries& line = data.series.at(series);
-  const double value = static_cast<double>(*limit) / (data.unit == Unit::Ratio ? kPartsPerMillion : 1);
-  const bool near = std::ranges::any_of(line.points, [&](const ChartPoint& point) { return kWithinSight * point.value >= value; });
+  const double value =
+      static_cast<double>(*limit) / (data.unit == Unit::Ratio ? kPartsPerMillion : 1);
+  const bool near = std::ranges::any_of(
+      line.points, [&](const ChartPoint& point) { return kWithinSight * point.value >= value; });
   if (!near && kind != AlertKind::WatermarkLag) return;
   const bool alone = data.series.size() == 1;
-  data.thresholds.push_back({value, (alone ? "Limit " : line.name + " limit ") + qt(describeAlertValue(kind, *limit)),
-                             alone ? Tone::Warning : line.tone});
+  data.thresholds.push_back(
+      {value, (alone ? "Limit " : line.name + " limit ") + qt(describeAlertValue(kind, *limit)),
+       alone ? Tone::Warning : line.tone});
 }
 
 void addAlerts(ChartData& data, const Timeline& timeline, std::initializer_list<AlertKind> kinds) {

@@ -17,16 +17,20 @@ constexpr int kCheckIndent = kCheckBoxSize + kGap;
 constexpr int kCheckReach = kPadding + kCheckIndent - 4;  // from the row's left edge
 
 void paintCheckBox(QPainter& painter, const QRect& row, bool checked) {
-  const QRect box(row.left() + kPadding - 1, row.center().y() - kCheckBoxSize / 2, kCheckBoxSize, kCheckBoxSize);
-  paintBox(painter, box, colorOf(Surface::Card), checked ? colorOf(Tone::Accent) : colorOf(Surface::ControlLine), 3);
+  const QRect box(row.left() + kPadding - 1, row.center().y() - kCheckBoxSize / 2, kCheckBoxSize,
+                  kCheckBoxSize);
+  paintBox(painter, box, colorOf(Surface::Card),
+           checked ? colorOf(Tone::Accent) : colorOf(Surface::ControlLine), 3);
   if (checked) iconOf("check", Tone::Accent).paint(&painter, box.adjusted(1, 1, -1, -1));
 }
 
 class CheckDelegate : public QStyledItemDelegate {
  public:
-  explicit CheckDelegate(QAbstractItemView* view) : QStyledItemDelegate(view), plain_(view->itemDelegate()) {}
+  explicit CheckDelegate(QAbstractItemView* view)
+      : QStyledItemDelegate(view), plain_(view->itemDelegate()) {}
 
-  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+  void paint(QPainter* painter, const QStyleOptionViewItem& option,
+             const QModelIndex& index) const override {
     plain_->paint(painter, option, index);
     paintCheckBox(*painter, option.rect, option.state.testFlag(QStyle::State_Selected));
   }
@@ -63,7 +67,8 @@ CheckedTable::CheckedTable(PagedModel* model, const QString& name) : FittedTable
   setIndent(kCheckIndent);
   setItemDelegateForColumn(0, new CheckDelegate(this));
   auto* all = new CheckAllButton(horizontalHeader()->viewport());
-  connect(all, &QAbstractButton::clicked, this, [this](bool checked) { checked ? selectAll() : clearSelection(); });
+  connect(all, &QAbstractButton::clicked, this,
+          [this](bool checked) { checked ? selectAll() : clearSelection(); });
   connect(this, &TableView::selectionUpdated, all, [this, all, model] {
     all->setEnabled(model->rowCount() > 0);
     all->setChecked(model->rowCount() > 0 && selectedCount() == model->rowCount());
@@ -72,7 +77,8 @@ CheckedTable::CheckedTable(PagedModel* model, const QString& name) : FittedTable
 
 void CheckedTable::mousePressEvent(QMouseEvent* event) {
   const QModelIndex index = indexAt(event->pos());
-  pressedOnBox_ = index.isValid() && event->button() == Qt::LeftButton && event->modifiers() == Qt::NoModifier &&
+  pressedOnBox_ = index.isValid() && event->button() == Qt::LeftButton &&
+                  event->modifiers() == Qt::NoModifier &&
                   event->pos().x() < columnViewportPosition(0) + kCheckReach;
   if (!pressedOnBox_) return FittedTable::mousePressEvent(event);
   selectionModel()->setCurrentIndex(index, QItemSelectionModel::Toggle | QItemSelectionModel::Rows);
