@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t kFewestFallingTimes = 20;
 constexpr std::size_t kMostFallingTimes = 1000;
 // A batch this small is still in the processor's cache when it is copied, hashed and examined.
-constexpr std::size_t kBytesInCache = std::size_t{120} << 10;
+// A smaller one would have the workers wait for each other more than they work.
+constexpr std::size_t kBytesInCache = std::size_t{380} << 10;
 
 // Whether some times never fall.
 struct Trend {

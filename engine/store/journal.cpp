@@ -56,33 +56,55 @@ std::string_view bytesOf(std::span<const RawRecord> raw) {
   return {raw.front().bytes.begin(), raw.back().bytes.end()};
 }
 
+// Writes numbers as a Packer does, into room that is known to be there: this is done for each
+// record, on the engine's thread.
+class Column {
+ public:
+  explicit Column(std::size_t numbers) : bytes_(numbers * kMostBytes, 0), next_(bytes_.data()) {}
+
+  void putUnsigned(std::uint64_t value) {
+    for (; value >= 0x80; value >>= 7) *next_++ = static_cast<char>(value | 0x80);
+    *next_++ = static_cast<char>(value);
+  }
+  void put(std::int64_t value) {
+    putUnsigned((static_cast<std::uint64_t>(value) << 1) ^ (value >> 63));
+  }
+  [[nodiscard]] std::string take() { return {bytes_.data(), next_}; }
+
+ private:
+  static constexpr std::size_t kMostBytes = 10;
+
+  std::string bytes_;
+  char* next_;
+};
+
 std::string packLayout(std::span<const RawRecord> raw, std::span<const Record> records,
                        std::span<const Fate> fates) {
-  Layout layout;
-  Packer gaps;
-  Packer sizes;
-  Packer lines;
-  Packer offsets;
-  Packer arrivals;
-  Packer partitions;
-  Packer timestamps;
+  Layout layout{.fates = std::string(raw.size(), 0), .defects = std::string(raw.size(), 0)};
+  Column gaps(raw.size());
+  Column sizes(raw.size());
+  Column lines(raw.size());
+  Column offsets(raw.size());
+  Column arrivals(raw.size());
   const bool hasOffsets = std::ranges::any_of(raw, &RawRecord::hasOffset);
+  Column partitions(hasOffsets ? raw.size() : 0);
+  Column timestamps(hasOffsets ? raw.size() : 0);
   OffsetGuess guess;
   RawRecord before{.bytes = raw.front().bytes.substr(0, 0)};
   Time arrivalBefore;
   for (std::size_t at = 0; at < raw.size(); ++at) {
-    layout.fates += static_cast<char>(fates[at]);
-    layout.defects += static_cast<char>(raw[at].defect);
+    layout.fates[at] = static_cast<char>(fates[at]);
+    layout.defects[at] = static_cast<char>(raw[at].defect);
     gaps.putUnsigned(raw[at].bytes.data() - before.bytes.data() - before.bytes.size());
     sizes.putUnsigned(raw[at].bytes.size());
     lines.put(raw[at].line - before.line);
     offsets.put(raw[at].offset - guess.offsetIn(raw[at].partition));
     guess.follow(raw[at]);
     const Time arrival = records[at].arrival.value_or(kDistantPast);
-    arrivals.put(arrival - arrivalBefore);
+    arrivals.put((arrival - arrivalBefore).count());
     if (hasOffsets) {
       partitions.put(raw[at].partition);
-      timestamps.put(raw[at].timestamp.value_or(kDistantPast) - arrival);
+      timestamps.put((raw[at].timestamp.value_or(kDistantPast) - arrival).count());
     }
     arrivalBefore = arrival;
     before = raw[at];

@@ -194,7 +194,8 @@ std::unique_ptr<Database> openForWriting(const std::filesystem::path& path) {
   std::unique_ptr<Database> db = kind == FileKind::Nothing ? openNewStore(path) : openStore(path);
   db->execute(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"
-      "PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 134217728");
+      "PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 134217728;"
+      "PRAGMA wal_autocheckpoint = 2500");
   if (kind == FileKind::Nothing) {
     db->execute(
         fmt::format("BEGIN IMMEDIATE; PRAGMA application_id = {}; PRAGMA user_version = {};",

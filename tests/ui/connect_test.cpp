@@ -1,4 +1,5 @@
 #include <QSettings>
+#include <QTableView>
 #include <QUuid>
 #include <fstream>
 
