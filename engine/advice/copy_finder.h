@@ -5,7 +5,8 @@
 
 namespace tidemark {
 
-enum class CopyKind : std::int64_t {  // wide, so that a CopyMark has no padding to spill
+// Wide, so that a CopyMark has no padding to spill.
+enum class CopyKind : std::int64_t {  // NOLINT(performance-enum-size)
   Repeat,       // it and every other copy are just like the first, which has no mark
   Varying,      // the copies differ, so that the waits may decide which is known
   LastVarying,  // after which the id can be forgotten

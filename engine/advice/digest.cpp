@@ -10,8 +10,8 @@ constexpr std::size_t kNamedKeysOfEachSort = 500;
 
 }  // namespace
 
-Digest::Digest(const Pipeline& pipeline, TimeRange arrivals, std::string scratchDirectory)
-    : pipeline_(pipeline),
+Digest::Digest(Pipeline pipeline, TimeRange arrivals, std::string scratchDirectory)
+    : pipeline_(std::move(pipeline)),
       arrivals_(arrivals),
       space_(std::move(scratchDirectory)),
       steps_(space_, kStepsPerBlock),

@@ -12,6 +12,7 @@ using KeyHash = std::uint64_t;
 // One input of the engine, cut down to what the waits act on.
 struct DigestStep {
   // Wide, so that a step has no padding to spill.
+  // NOLINTNEXTLINE(performance-enum-size)
   enum class Kind : std::int64_t { Event, Heartbeat, Tick, EndOfInput };
 
   Time clock;
@@ -27,7 +28,7 @@ struct DigestStep {
 // then is it known which ids come again, and which waits are worth trying.
 class Digest {
  public:
-  Digest(const Pipeline& pipeline, TimeRange arrivals, std::string scratchDirectory);
+  Digest(Pipeline pipeline, TimeRange arrivals, std::string scratchDirectory);
 
   void add(const Record& record, std::optional<Time> arrival);
   void tick(Time now);

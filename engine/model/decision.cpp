@@ -16,7 +16,7 @@ std::int64_t entriesIn(const std::vector<Tally>& tallies) {
 }
 
 std::string entriesWithAmount(Totals totals) {
-  const std::string entries = countOf(totals.count, "entry", "entries");
+  std::string entries = countOf(totals.count, "entry", "entries");
   if (totals.sum == Decimal()) return entries;
   return fmt::format("{} ({})", entries, describeAmount(totals.sum));
 }

@@ -1,6 +1,7 @@
 #include "engine/model/partition_merge.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "engine/model/text.h"
@@ -25,8 +26,8 @@ std::optional<Time> arrivalAlone(const Batch& chunk, std::size_t at, Time latest
 }  // namespace
 
 TopicPosition storedOffsets(const std::vector<StoredSource>& stored, const std::string& topic) {
-  for (auto source = stored.rbegin(); source != stored.rend(); ++source) {
-    std::optional<TopicPosition> position = TopicPosition::fromText(source->position);
+  for (const StoredSource& source : std::views::reverse(stored)) {
+    std::optional<TopicPosition> position = TopicPosition::fromText(source.position);
     if (position && position->topic == topic) return std::move(*position);
   }
   return {.topic = topic};
@@ -58,7 +59,7 @@ void PartitionMerge::open(PartitionId partition) {
   if (!std::exchange(lane.listed, true)) undecided_.push_back(&lane);
 }
 
-void PartitionMerge::add(std::shared_ptr<const Batch> chunk) {
+void PartitionMerge::add(const std::shared_ptr<const Batch>& chunk) {
   if (chunk->raw.empty()) return;
   Lane& lane = lanes_.at(chunk->raw.front().partition);
   bool inRun = false;

@@ -28,11 +28,11 @@ enum class Zero : std::uint8_t { Allowed, Refused };
 template <class T, class Parse, class Format>
 Setting scalarSetting(std::string key, T& member, Parse parse, Format format) {
   return {std::move(key),
-          [&member, parse](const SettingValue& value) {
+          [&member, parse = std::move(parse)](const SettingValue& value) {
             if (value.isList) throw UsageError("must be one value, not a list");
             member = parse(value.items.front());
           },
-          [&member, format] { return SettingValue{{format(member)}}; }};
+          [&member, format = std::move(format)] { return SettingValue{{format(member)}}; }};
 }
 
 [[nodiscard]] Setting textSetting(std::string key, std::string& member,

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "engine/model/error.h"
 #include "engine/store/catalog.h"
 #include "engine/store/conditions.h"
+#include "engine/store/pending_groups.h"
 
 namespace tidemark {
 namespace {
@@ -48,6 +51,11 @@ std::optional<std::string> unlessEmpty(std::string_view text) {
 Conditions entryConditions(Database& db, const EntryFilter& filter) {
   Conditions where;
   if (filter.after > 0) where.add("id > ?", filter.after);
+  // Those that rule out most rows come first, since SQLite tries them in this order.
+  where.addRange("event_time", filter.eventTime);
+  where.addRange("arrived_at", filter.arrival);
+  if (filter.decision) where.add("decision = ?", *filter.decision);
+  where.addKey("key", filter.key);
   if (filter.status) where.add("status = ?", *filter.status);
   if (!filter.reasons.empty()) {
     int wanted = 0;
@@ -60,17 +68,31 @@ Conditions entryConditions(Database& db, const EntryFilter& filter) {
     }
   }
   if (filter.cause) where.add("cause = ?", *filter.cause);
-  where.addRange("event_time", filter.eventTime);
-  where.addRange("arrived_at", filter.arrival);
-  if (filter.decision) where.add("decision = ?", *filter.decision);
-  where.addKey("key", filter.key);
   if (!filter.text.empty()) {
     where.add(
-        "event_id = ? OR (SELECT instr(payload, CAST(? AS BLOB)) FROM entry_records r "
-        "WHERE r.id = entries.id)",
+        "event_id = ? OR +id IN (SELECT id FROM entry_records WHERE instr(payload, CAST(? AS "
+        "BLOB)))",
         filter.text, filter.text);
   }
   return where;
+}
+
+// If the filter takes whole groups of pending entries, their summaries know how many.
+std::optional<std::int64_t> countByGroups(Database& db, const EntryFilter& filter) {
+  const EntryFilter wholeGroups{filter.reasons, filter.reasonsAsGrouped, filter.cause,
+                                EntryStatus::Pending};
+  if (filter != wholeGroups) return std::nullopt;
+  const Time cutoff = storedHealth(db).frontiers.cutoff;
+  std::int64_t count = 0;
+  for (const auto& [group, summary] : PendingGroups(db).summaries()) {
+    auto [reason, windowEnd, cause] = group;
+    if (filter.reasonsAsGrouped && reason == Reason::TooLate && windowEnd <= cutoff) {
+      reason = Reason::PastCutoff;
+    }
+    const bool wanted = filter.reasons.empty() || std::ranges::count(filter.reasons, reason) > 0;
+    if (wanted && filter.cause.value_or(cause) == cause) count += summary.totals.count;
+  }
+  return count;
 }
 
 std::string entryOrder(Order<EntryColumn> order) {
@@ -197,6 +219,7 @@ Entry entryById(Database& db, EntryId id) {
 }
 
 std::int64_t countEntries(Database& db, const EntryFilter& filter) {
+  if (const std::optional<std::int64_t> count = countByGroups(db, filter)) return *count;
   return entryConditions(db, filter).count(db, "entries NOT INDEXED");
 }
 

@@ -114,10 +114,10 @@ DeadAddress::~DeadAddress() {
   ::close(socket_);
 }
 
-TestTopic::TestTopic(PartitionId partitions, const Properties& settings)
+TestTopic::TestTopic(PartitionId partitions, Properties settings)
     : name_(uniqueName()),
       partitions_(partitions),
-      settings_(settings),
+      settings_(std::move(settings)),
       admin_(testCluster(), observingRole()) {
   create();
 }

@@ -42,7 +42,7 @@ class DeadAddress {
 // A new topic with a name of its own.
 class TestTopic {
  public:
-  explicit TestTopic(PartitionId partitions, const Properties& settings = {});
+  explicit TestTopic(PartitionId partitions, Properties settings = {});
 
   [[nodiscard]] const std::string& name() const { return name_; }
 

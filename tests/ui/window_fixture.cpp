@@ -41,7 +41,11 @@ bool WindowTest::shows(const std::string& text) const {
 bool WindowTest::modeBecomes(const QString& word) const {
   return eventually([&] {
     const auto* mode = window->findChild<ui::StatusLabel*>("mode");
-    return mode != nullptr && mode->cell().text == word;
+    if (mode == nullptr || mode->cell().text != word) return false;
+    // A replay says that it has ended before the session has polled its last commit.
+    const ui::Session* session = window->session();
+    return word != "REPLAY ENDED" ||
+           session->status().commits == session->client()->status().commits;
   });
 }
 

@@ -1,5 +1,7 @@
 #include "ui/charts/arrival_scatter.h"
 
+#include <fmt/core.h>
+
 #include <QPainterPath>
 #include <algorithm>
 

@@ -7,7 +7,7 @@
 
 namespace tidemark::ui {
 
-PipelineDraft::PipelineDraft(const Pipeline& base) : base_(base) {
+PipelineDraft::PipelineDraft(Pipeline base) : base_(std::move(base)) {
   for (const Setting& setting : settingsOf(base_)) {
     keys_.push_back(setting.key);
     values_[setting.key] = setting.write();

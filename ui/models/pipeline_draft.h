@@ -12,7 +12,7 @@ namespace tidemark::ui {
 // A pipeline and the edits made to it, which need not be valid yet. The engine judges them.
 class PipelineDraft {
  public:
-  explicit PipelineDraft(const Pipeline& base = {});
+  explicit PipelineDraft(Pipeline base = {});
 
   [[nodiscard]] const Pipeline& base() const { return base_; }
   [[nodiscard]] const std::vector<std::string>& keys() const { return keys_; }

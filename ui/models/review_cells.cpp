@@ -102,7 +102,7 @@ std::optional<double> Yardstick::ratio(Totals part, Totals whole) const {
 QString Yardstick::percentChange(Totals before, Totals after) const {
   const std::optional<double> growth = ratio(after - before, before);
   if (!growth) return before == after ? "0%" : "New";
-  const QString size = qt(describeRatio(std::abs(*growth)));
+  QString size = qt(describeRatio(std::abs(*growth)));
   if (*growth == 0 || !size.front().isDigit()) return size;
   return (*growth > 0 ? '+' : '-') + size;
 }
