@@ -179,6 +179,7 @@ void WaitCurve::draw(QPainter& painter) const {
   painter.fillRect(QRectF(x - kGap, area().top(), 2 * kGap, area().height()),
                    washOf(Tone::Accent, 0.16F));
   std::vector<Tick> waits;
+  waits.reserve(points_.size());
   for (int stop = 0; const Forecast* point : points_) {
     waits.push_back({slider_->placeOfStop(stop++), qt(formatDuration(point->waits.allowed))});
   }
