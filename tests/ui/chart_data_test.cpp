@@ -57,6 +57,13 @@ TEST(Axis, TimeTicksAreRoundInTheChosenZone) {
               ElementsAre("Jul 2026", "Jan 2027"));
 }
 
+TEST(Axis, ARangeWithAnOpenEndHasNoTimeTicks) {
+  for (const TimeRange open : {TimeRange(), {.from = kMidnight}, {.to = kMidnight}}) {
+    EXPECT_THAT(ui::timeTicks(open, {}, 8), SizeIs(0));
+  }
+  EXPECT_THAT(ui::timeTicks({*parseIso("0001-01-01"), *parseIso("9999-12-31")}, {}, 4), SizeIs(4));
+}
+
 TEST(ChartData, AnOutageIsAGapAndASparseRecordingALine) {
   const ui::ChartData outage = chartAtMinutes({0, 1, 2, 3, 60, 61, 62, 200});
   EXPECT_THAT(outage.runsOf(outage.series[0]), ElementsAre(SizeIs(4), SizeIs(3), SizeIs(1)));

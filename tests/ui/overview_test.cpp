@@ -136,6 +136,12 @@ TEST_F(OverviewTest, APendingGroupOpensItsEntries) {
             entriesOf(session().status().pendingGroups.at(0)));
 }
 
+TEST_F(OverviewTest, PlotsNothingForAStatusFromBeforeTheFirstRecord) {
+  record(exampleOrders());
+  const auto report = ui::HealthReport::read(*session().client(), Status(), TimeRange());
+  for (const ui::HealthChart& chart : report.charts) EXPECT_TRUE(chart.data.empty());
+}
+
 TEST_F(OverviewTest, SaysThatTheStoreIsLostAndShowsNoOldFigures) {
   record(exampleOrders());
   show();

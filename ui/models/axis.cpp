@@ -176,6 +176,10 @@ double placeOf(Time time, TimeRange range) {
 }
 
 std::vector<Tick> timeTicks(TimeRange range, const TimeZone& zone, int mostTicks) {
+  // Counting months wraps round past the year 32767, and so would never reach an open end.
+  constexpr TimeRange kCalendar{std::chrono::sys_days(std::chrono::year(-1000) / 1 / 1),
+                                std::chrono::sys_days(std::chrono::year(12000) / 1 / 1)};
+  if (!kCalendar.contains(range.from) || !kCalendar.contains(range.to)) return {};
   const Duration least = std::max<Duration>((range.to - range.from) / std::max(mostTicks, 3), 1s);
   const Duration step(
       std::llround(roundStepFrom(static_cast<double>(least.count()), Unit::Milliseconds)));

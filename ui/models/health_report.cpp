@@ -179,7 +179,9 @@ TimeRange closedRange(TimeRange range, const Health& health) {
 
 HealthReport HealthReport::read(const Client& client, const Status& status, TimeRange range) {
   range = closedRange(range, status.health);
-  HealthReport report = of(status, range, client.timeline(range, kMostSamples));
+  // The store may have got its first records since `status`, which then cannot close the range.
+  HealthReport report =
+      of(status, range, status.health.clock ? client.timeline(range, kMostSamples) : Timeline());
   report.busiestKeys = client.busiestKeys(kBusiestKeys);
   report.alerts = client.alerts({.latest = kAlertsListed});
   std::ranges::sort(report.alerts, {}, [](const Alert& alert) {
