@@ -14,6 +14,7 @@
 #include "bench/console/stall_meter.h"
 #include "engine/model/error.h"
 #include "engine/runtime/run.h"
+#include "ui/charts/chart.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/workspace.h"
 #include "ui/widgets/table_view.h"
@@ -148,10 +149,28 @@ void review(ui::MainWindow& window, StallMeter& meter, const std::filesystem::pa
   }
 }
 
+// With all of the store's time in the charts.
+void browse(ui::MainWindow& window, StallMeter& meter, const std::filesystem::path& store) {
+  open(window, meter, {.file = store});
+  window.session()->setRange(TimeRange());
+  for (const auto& [page, name] : std::span(kTour).first(2)) {
+    meter.startStage(fmt::format("{}, until its charts show", name));
+    window.workspace()->navigate(page);
+    waitFor("the charts", [&] {
+      return std::ranges::any_of(window.findChildren<ui::Chart*>(), [](const ui::Chart* chart) {
+        return chart->isVisible() && !chart->data().empty();
+      });
+    });
+    meter.startStage(name);
+    watchFor(1s);
+  }
+}
+
 int measure(int count, char** arguments) {
   const std::vector<std::string> words(arguments + 1, arguments + count);
-  if (words.size() != 2 || (words[0] != "replay" && words[0] != "quarantine")) {
-    throw UsageError("Usage: bench_console replay FILE | bench_console quarantine ENTRIES");
+  if (words.size() != 2 ||
+      (words[0] != "replay" && words[0] != "quarantine" && words[0] != "browse")) {
+    throw UsageError("Usage: bench_console replay FILE | quarantine ENTRIES | browse STORE");
   }
   const QTemporaryDir folder;
   qputenv("XDG_CONFIG_HOME", folder.path().toUtf8());
@@ -168,7 +187,9 @@ int measure(int count, char** arguments) {
   const std::filesystem::path store = folder.filePath("bench.db").toStdString();
   if (words[0] == "quarantine") makeQuarantine(store, std::stoll(words[1]));
   StallMeter meter;
-  words[0] == "replay" ? replay(*window, meter, words[1], 4) : review(*window, meter, store);
+  if (words[0] == "replay") replay(*window, meter, words[1], 4);
+  if (words[0] == "quarantine") review(*window, meter, store);
+  if (words[0] == "browse") browse(*window, meter, words[1]);
   meter.startStage({});
   fmt::print("Longest stall {:.0f} ms\n", meter.longest().count());
   window.reset();

@@ -39,6 +39,23 @@ class DemoTest : public WindowTest {
   }
 };
 
+TEST_F(DemoTest, TheArrowKeysReadTheMarks) {
+  window->open({.demo = Scenario::Story});
+  ASSERT_TRUE(pausesWith("will add up here"));
+  choose("Replay speed", "3,600×");
+  press("Space");
+  ASSERT_TRUE(pausesWith("an early look at"));
+  ASSERT_TRUE(eventually([&] { return marks({Fate::OnTime}) > 50; }));
+  auto* scatter = window->findChild<ui::ArrivalScatter*>();
+  const auto lookAfter = [&](Qt::Key key, Qt::KeyboardModifier modifier) {
+    QTest::keyClick(scatter, key, modifier);
+    return scatter->grab().toImage();
+  };
+  const QImage first = lookAfter(Qt::Key_Right, Qt::NoModifier);
+  EXPECT_NE(lookAfter(Qt::Key_Right, Qt::ShiftModifier), first);
+  EXPECT_EQ(lookAfter(Qt::Key_Left, Qt::ShiftModifier), first);
+}
+
 TEST_F(DemoTest, ShowsADirectorWhyANumberChanges) {
   window->open({.demo = Scenario::Story});
   ASSERT_TRUE(pausesWith("Orders placed from 10:00 to 10:05 will add up here"));

@@ -209,6 +209,7 @@ void ArrivalScatter::drawKey(QPainter& painter) const {
   const int textWidth = widthOf({roomy ? lines[0].meaning : lines[1].name + "  "});
   const QRect box(area().topLeft().toPoint() + QPoint(kPadding, kGap),
                   QSize(textWidth + 56, 3 * pitch + (roomy ? 14 : kPadding)));
+  key_ = box;
   paintBox(painter, box, colorOf(Surface::Card), colorOf(Surface::Line), 4);
   for (int top = box.top() + 10; const Line& line : lines) {
     painter.setPen(line.pen);
@@ -243,6 +244,14 @@ void ArrivalScatter::drawPointer(QPainter& painter, QPointF pointer) const {
                {qt("Arrived " + describeDuration(abs(delay)) +
                    (delay < Duration::zero() ? " before that" : " later")),
                 Tone::Muted}});
+}
+
+std::vector<QPointF> ArrivalScatter::stops() const {
+  std::vector<QPointF> spots;
+  for (const auto& [reception, group] : map_.groups) {
+    for (const ArrivalPoint& point : group.points) spots.push_back(spotOf(point));
+  }
+  return spots;
 }
 
 std::string ArrivalScatter::toCsv() const {

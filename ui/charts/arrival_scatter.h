@@ -26,6 +26,8 @@ class ArrivalScatter : public DrawnChart {
  protected:
   void draw(QPainter& painter) const override;
   void drawPointer(QPainter& painter, QPointF pointer) const override;
+  [[nodiscard]] std::vector<QPointF> stops() const override;
+  [[nodiscard]] QRect inset() const override { return key_; }
   [[nodiscard]] std::string toCsv() const override;
 
  private:
@@ -42,6 +44,7 @@ class ArrivalScatter : public DrawnChart {
   ArrivalMap map_;
   TimeRange eventTimes_;
   std::optional<Window> highlighted_;
+  mutable QRect key_;  // where it was last drawn
 };
 
 }  // namespace tidemark::ui

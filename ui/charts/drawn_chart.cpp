@@ -3,6 +3,7 @@
 #include <QBuffer>
 #include <QFileDialog>
 #include <QtEvents>
+#include <algorithm>
 
 #include "ui/models/saving.h"
 #include "ui/widgets/controls.h"
@@ -19,6 +20,7 @@ DrawnChart::DrawnChart(Session& session, const QString& title, const QString& no
   header()->setContentsMargins(kPadding - 1, 4, kGap, 2);
   body()->addStretch();
   setMouseTracking(true);
+  setFocusPolicy(Qt::TabFocus);
   menu_->addAction("Save as PNG…", this, [this] { askToSave("png"); });
   menu_->addAction("Save as CSV…", this, [this] { askToSave("csv"); });
   connect(&Theme::instance(), &Theme::changed, this, &DrawnChart::forgetPicture);
@@ -93,7 +95,9 @@ void DrawnChart::drawCallout(QPainter& painter, QPointF anchor,
 void DrawnChart::drawNow(QPainter& painter) const {
   if (!now_ || *now_ < clock_.from || *now_ > clock_.to) return;
   const QRect plot = area().toRect();
-  painter.fillRect(qRound(xOf(*now_)), plot.top(), 1, plot.height(), washOf(Tone::Text, 0.7F));
+  for (const QRect& piece : QRegion(qRound(xOf(*now_)), plot.top(), 1, plot.height()) - inset()) {
+    painter.fillRect(piece, washOf(Tone::Text, 0.7F));
+  }
   if (!tagsNow_) return;
   const Cell time{.text = session_.timeOfDay(*now_).chopped(3), .strong = true};
   const QRect tag(qRound(xOf(*now_)) - widthOf(time) / 2 - 4, plot.top() - 18, widthOf(time) + kGap,
@@ -105,6 +109,7 @@ void DrawnChart::drawNow(QPainter& painter) const {
 void DrawnChart::paintEvent(QPaintEvent* event) {
   Card::paintEvent(event);
   QPainter painter(this);
+  if (hasFocus()) paintBox(painter, rect(), Qt::transparent, colorOf(Tone::Accent));
   if (!placeholder_.isEmpty()) {
     painter.setPen(colorOf(Tone::Muted));
     painter.drawText(area(), Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
@@ -151,6 +156,27 @@ void DrawnChart::mouseReleaseEvent(QMouseEvent* event) {
 
 void DrawnChart::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
   if (zooms_) session_.zoomOut();
+}
+
+void DrawnChart::keyPressEvent(QKeyEvent* event) {
+  const bool sideways = event->key() == Qt::Key_Left || event->key() == Qt::Key_Right;
+  std::vector<QPointF> places;
+  if (sideways && placeholder_.isEmpty()) places = stops();
+  if (places.empty()) return Card::keyPressEvent(event);
+  std::ranges::stable_sort(places, {}, &QPointF::x);
+  const std::ptrdiff_t last = std::ssize(places) - 1;
+  const std::ptrdiff_t stride = event->modifiers().testFlag(Qt::ShiftModifier) ? last / 20 + 1 : 1;
+  const bool back = event->key() == Qt::Key_Left;
+  const std::ptrdiff_t next = stop_ ? *stop_ + (back ? -stride : stride) : (back ? last : 0);
+  stop_ = std::clamp<std::ptrdiff_t>(next, 0, last);
+  pointer_ = places[*stop_];
+  update();
+}
+
+void DrawnChart::focusOutEvent(QFocusEvent* /*event*/) {
+  stop_.reset();
+  pointer_.reset();
+  update();
 }
 
 void DrawnChart::leaveEvent(QEvent* /*event*/) {

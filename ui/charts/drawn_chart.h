@@ -36,6 +36,10 @@ class DrawnChart : public Card {
   // theme or zone.
   virtual void draw(QPainter& painter) const = 0;
   virtual void drawPointer(QPainter& /*painter*/, QPointF /*pointer*/) const {}
+  // The places that the arrow keys point at.
+  [[nodiscard]] virtual std::vector<QPointF> stops() const { return {}; }
+  // What the line of the present passes behind.
+  [[nodiscard]] virtual QRect inset() const { return {}; }
   [[nodiscard]] virtual std::string toCsv() const = 0;
   void redraw(TimeRange clock);
   // Writes the present above its line.
@@ -55,6 +59,8 @@ class DrawnChart : public Card {
   void mouseMoveEvent(QMouseEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* event) override;
   void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
+  void focusOutEvent(QFocusEvent* event) override;
   void leaveEvent(QEvent* event) override;
   void contextMenuEvent(QContextMenuEvent* event) override;
 
@@ -72,6 +78,7 @@ class DrawnChart : public Card {
   QPixmap picture_;
   std::optional<Time> now_;
   std::optional<QPointF> pointer_;
+  std::optional<std::ptrdiff_t> stop_;  // that the keys have reached
   std::optional<qreal> dragStart_;
   bool tagsNow_ = false;
   bool zooms_ = false;

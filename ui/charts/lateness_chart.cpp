@@ -144,6 +144,14 @@ void LatenessChart::drawPointer(QPainter& painter, QPointF pointer) const {
   }
 }
 
+std::vector<QPointF> LatenessChart::stops() const {
+  std::vector<QPointF> places;
+  for (std::size_t index = 0; index < profile_.bins.size(); ++index) {
+    if (profile_.bins[index].events() > 0) places.push_back(columnOf(index).center());
+  }
+  return places;
+}
+
 std::string LatenessChart::toCsv() const {
   std::string csv = "from_ms,to_ms,on_time,late,quarantined\n";
   for (std::size_t index = 0; const LatenessProfile::Bin& bin : profile_.bins) {

@@ -102,6 +102,15 @@ void RevisionChart::drawPointer(QPainter& painter, QPointF pointer) const {
               {kind, strongCell(Yardstick(session().pipeline()).value(inForce->totals))});
 }
 
+std::vector<QPointF> RevisionChart::stops() const {
+  std::vector<QPointF> places;
+  places.reserve(revisions_.size());
+  for (const Revision& revision : revisions_) {
+    places.emplace_back(xOf(revision.emittedAt), area().center().y());
+  }
+  return places;
+}
+
 std::string RevisionChart::toCsv() const {
   std::string csv = "revision,kind,emitted_at,count,sum\n";
   for (const Revision& revision : revisions_) {

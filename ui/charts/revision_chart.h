@@ -16,6 +16,7 @@ class RevisionChart : public DrawnChart {
  protected:
   void draw(QPainter& painter) const override;
   void drawPointer(QPainter& painter, QPointF pointer) const override;
+  [[nodiscard]] std::vector<QPointF> stops() const override;
   [[nodiscard]] std::string toCsv() const override;
 
  private:

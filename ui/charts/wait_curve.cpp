@@ -29,6 +29,7 @@ QString countedText(const Forecast& forecast, double (Portion::*shareOf)(const P
 WaitCurve::WaitCurve(Session& session)
     : ScaleChart(session, "What each wait would count", "with no recompute", kCurveGutters),
       outOfOrderness_(comboBox("Out of order")) {
+  setFocusPolicy(Qt::NoFocus);  // its slider takes the keys
   outOfOrderness_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   header()->insertWidget(header()->count() - 1, outOfOrderness_);
   auto* label = new Label("Allowed", Tone::Muted);

@@ -1,5 +1,7 @@
 #include "ui/models/query.h"
 
+#include <sys/resource.h>
+
 #include <QFutureWatcher>
 #include <QThreadPool>
 #include <QtConcurrentRun>
@@ -17,6 +19,9 @@ QThreadPool* queryPool() {
 }
 
 std::optional<QString> failureOf(const std::function<void()>& work) {
+  // The window's thread goes first. On Linux this concerns this thread, and those that it starts.
+  constexpr int kNiceness = 8;
+  setpriority(PRIO_PROCESS, 0, kNiceness);
   try {
     work();
     return std::nullopt;

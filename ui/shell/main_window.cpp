@@ -24,6 +24,7 @@ MainWindow::MainWindow(std::filesystem::path example)
     : example_(std::move(example)),
       acceptTopic_(secondaryButton("Read the new topic from its beginning")),
       dismiss_(secondaryButton({})) {
+  Theme::instance().dress(*this);
   setWindowIcon(Logo::icon());
   setAcceptDrops(true);
   addFileMenu();

@@ -29,11 +29,22 @@ QSize Label::minimumSizeHint() const {
   return {std::min(whole.width(), 3 * kGap), whole.height()};
 }
 
+int Label::heightForWidth(int width) const {
+  constexpr qsizetype kMostWidths = 32;
+  if (std::exchange(measured_, text()) != text() || heights_.size() > kMostWidths) heights_.clear();
+  if (!heights_.contains(width)) heights_.insert(width, QLabel::heightForWidth(width));
+  return heights_.value(width);
+}
+
 bool Label::isCut() const {
   return !wordWrap() && sizeHint().width() > width();
 }
 
 bool Label::event(QEvent* event) {
+  for (const QEvent::Type change :
+       {QEvent::FontChange, QEvent::StyleChange, QEvent::ContentsRectChange}) {
+    if (event->type() == change) heights_.clear();
+  }
   if (event->type() != QEvent::ToolTip || !isCut()) return QLabel::event(event);
   QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainTooltip(text()), this);
   return true;

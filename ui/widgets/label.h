@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QHash>
 #include <QLabel>
 
 #include "ui/widgets/theme.h"
@@ -17,6 +18,7 @@ class Label : public QLabel {
   void setTone(Tone tone);
 
   QSize minimumSizeHint() const override;
+  int heightForWidth(int width) const override;
 
  protected:
   bool event(QEvent* event) override;
@@ -26,6 +28,9 @@ class Label : public QLabel {
   [[nodiscard]] bool isCut() const;
 
   Tone tone_ = Tone::Text;
+  // Layouts ask for the same few widths many times, and each answer would shape the text anew.
+  mutable QHash<int, int> heights_;
+  mutable QString measured_;
 };
 
 // A status: a shape and a word. As a pill, it stands on a wash of the shape's tone.

@@ -102,7 +102,7 @@ OutcomeView::OutcomeView(const Session& session)
            nullptr, 2),
        nullptr, stackOf({revisionsName_, revisions_}, nullptr, 2)},
       10);
-  table_->setOptionalColumns({1});
+  table_->setOptionalColumns(session.pipeline().window.gap ? std::vector{1, 2} : std::vector{1});
   table_->setEmptyText("No result changes");
 
   auto* rest = new QWidget;

@@ -3,8 +3,10 @@
 #include <QApplication>
 #include <QFile>
 #include <QPalette>
+#include <QWidget>
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace tidemark::ui {
 namespace {
@@ -73,13 +75,19 @@ Theme& Theme::instance() {
 
 void Theme::apply(Mode mode) {
   mode_ = mode;
-  if (qApp->styleSheet().isEmpty()) {
+  if (!std::exchange(applied_, true)) {
     QApplication::setStyle("Fusion");
     QApplication::setFont(textFont());
   }
   QApplication::setPalette(themePalette());
-  qApp->setStyleSheet(themeStyleSheet());
   Q_EMIT changed();
+}
+
+// Under a style sheet of the application, a widget is styled again whenever it or one that holds it
+// is given a parent. That took most of the time of making a page.
+void Theme::dress(QWidget& window) {
+  window.setStyleSheet(themeStyleSheet());
+  connect(this, &Theme::changed, &window, [&window] { window.setStyleSheet(themeStyleSheet()); });
 }
 
 QColor colorOf(Tone tone) {

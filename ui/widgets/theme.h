@@ -28,12 +28,15 @@ class Theme : public QObject {
   [[nodiscard]] static Theme& instance();
   [[nodiscard]] Mode mode() const { return mode_; }
   void apply(Mode mode);
+  // Gives the style sheet to a window and all that it owns, from now on.
+  void dress(QWidget& window);
 
  Q_SIGNALS:
   void changed();
 
  private:
   Mode mode_ = Mode::Light;
+  bool applied_ = false;
 };
 
 [[nodiscard]] QColor colorOf(Tone tone);
