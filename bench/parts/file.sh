@@ -54,7 +54,7 @@ measure_replay() {
   done
   target "File replay, against DuckDB" "$(ratio duckdb.seconds tidemark.seconds) times" "" "faster"
   target "Peak memory" "$(megabytes_of tidemark)" "400 MB" "200 MB"
-  note input.bytes "$(stat --format %s "$orders")"
+  note input.bytes "$(stat --dereference --format %s "$orders")"
   target "Store size, against the input" "1/$(ratio input.bytes store.bytes)" 1/4 1/6
 }
 

@@ -9,7 +9,7 @@ find_package(absl REQUIRED)
 find_package(fmt REQUIRED)
 find_package(simdjson REQUIRED)
 
-set(model decimal packing text time time_text)
+set(model decimal packing text text_search time time_text)
 set(input amount_text bracket_scan csv_framer csv_layout csv_reader csv_syntax envelope framer
   json_framer json_layout json_members json_reader json_shape json_text layout transcoder unwrapped
   values)
