@@ -30,10 +30,8 @@ void sayAdvice(const Client& client, const RunSummary& summary, const Status& st
   if (summary.tooLateAfterEnd > 0) say('\n' + adviseKeepingOpen(summary.tooLateAfterEnd));
   if (!QuarantineAdvisor::isNeeded(summary.fates)) return;
   QuarantineAdvisor advisor;
-  client.entries({}, {.descending = true}, {.limit = summary.fates.quarantined},
-                 [&](const Entry& entry) {
-                   if (entry.id >= summary.firstEntry) advisor.add(entry);
-                 });
+  client.entryOutlines({.after = summary.firstEntry - 1},
+                       [&](const Entry& entry) { advisor.add(entry); });
   for (const std::string& advice : advisor.advise(status, summary.tooLateAfterEnd)) {
     say('\n' + advice);
   }

@@ -26,14 +26,15 @@ constexpr auto kCurrencies = std::to_array<std::string_view>(
      "THB", "TRY", "TWD", "UAH", "USD", "VND", "ZAR"});
 
 bool takeLeading(std::string_view& text, Spellings spellings) {
-  const auto found =
-      std::ranges::find_if(spellings, [&](auto one) { return text.starts_with(one); });
+  const auto found = std::ranges::find_if(
+      spellings, [&](auto one) { return text.starts_with(one.front()) && text.starts_with(one); });
   if (found != spellings.end()) text.remove_prefix(found->size());
   return found != spellings.end();
 }
 
 bool takeTrailing(std::string_view& text, Spellings spellings) {
-  const auto found = std::ranges::find_if(spellings, [&](auto one) { return text.ends_with(one); });
+  const auto found = std::ranges::find_if(
+      spellings, [&](auto one) { return text.ends_with(one.back()) && text.ends_with(one); });
   if (found != spellings.end()) text.remove_suffix(found->size());
   return found != spellings.end();
 }
@@ -99,6 +100,7 @@ bool moveWholePart(std::string_view& text, std::string_view otherMark, std::stri
 }  // namespace
 
 std::optional<std::string> plainAmount(std::string_view text, DecimalMark mark) {
+  if (std::ranges::none_of(text, absl::ascii_isdigit)) return std::nullopt;
   const bool comma = mark == DecimalMark::Comma;
   const std::optional<bool> negative = takeSignAndCurrency(text);
   if (!negative) return std::nullopt;

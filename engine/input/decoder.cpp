@@ -21,10 +21,11 @@ class RecordBuilder {
   void build() {
     if (!fields_.hasAcceptedVersion()) fail(fields_.versionSlot(), "is not an accepted version");
     record_.arrival = mapping_.format.arrivalTime(fields_.value(mapping_.arrivalTime).text);
-    record_.partition = fields_.value(mapping_.partition).text;
     readEventTime();
     const bool heartbeat = fields_.isHeartbeat(mapping_);
     if (!heartbeat) readEvent();
+    // Beside the key, so that the engine's thread need not fetch the raw bytes for it.
+    record_.partition = text_.keep(fields_.value(mapping_.partition).text);
     if (record_.cause.empty()) record_.kind = heartbeat ? RecordKind::Heartbeat : RecordKind::Event;
   }
 
@@ -64,24 +65,34 @@ class RecordBuilder {
 
   // Most keys are short and need no escapes.
   bool readPlainKey() {
-    std::array<char, 128> key;
-    std::size_t size = 0;
-    bool plain = !mapping_.keys.empty();
+    static constexpr auto kNeedsCare = [] {
+      std::array<std::uint8_t, 256> table{};
+      for (int byte = 0; byte < 256; ++byte) {
+        table.at(byte) = byte < ' ' || byte >= 0x7F || byte == '"' || byte == '\\' ? 1 : 0;
+      }
+      return table;
+    }();
+    std::size_t size = 1;
+    unsigned needsCare = 0;
     for (const Slot slot : mapping_.keys) {
       const std::string_view part = fields_.value(slot).text;
-      if (part.empty() || size + part.size() + 4 > key.size()) return false;
-      key[size++] = ',';
-      key[size++] = '"';
-      for (const char byte : part) {
-        plain &= byte >= ' ' && byte < 0x7F && byte != '"' && byte != '\\';
-        key[size++] = byte;
-      }
-      key[size++] = '"';
+      if (part.empty()) return false;
+      for (const char byte : part) needsCare |= kNeedsCare[static_cast<std::uint8_t>(byte)];
+      size += part.size() + 3;
     }
-    key[0] = '[';
-    key[size++] = ']';
-    if (plain) record_.key = text_.keep({key.data(), size});
-    return plain;
+    if (needsCare != 0 || mapping_.keys.empty()) return false;
+    char* const key = text_.take(size);
+    char* next = key;
+    for (const Slot slot : mapping_.keys) {
+      *next++ = ',';
+      *next++ = '"';
+      next = std::ranges::copy(fields_.value(slot).text, next).out;
+      *next++ = '"';
+    }
+    *key = '[';
+    *next = ']';
+    record_.key = {key, size};
+    return true;
   }
 
   void readKey() {
@@ -164,6 +175,11 @@ Decoder::~Decoder() = default;
 
 Record Decoder::decode(const RawRecord& raw, TextArena& text) {
   Record record;
+  decodeInto(record, raw, text);
+  return record;
+}
+
+void Decoder::decodeInto(Record& record, const RawRecord& raw, TextArena& text) {
   record.cause = parts_->fields.load(raw, text);
   if (record.cause.empty()) RecordBuilder(parts_->fields, record, parts_->scratch, text).build();
   if (raw.hasOffset()) record.partition = partitionName(raw.partition, text);
@@ -171,7 +187,6 @@ Record Decoder::decode(const RawRecord& raw, TextArena& text) {
     if (!record.arrival) record.arrival = labels->timestamp;
     if (labels->partition) record.partition = partitionName(*labels->partition, text);
   }
-  return record;
 }
 
 std::optional<Time> Decoder::glanceAtArrival(const RawRecord& raw) {
@@ -188,8 +203,11 @@ bool Decoder::mayHaveArrivals(const Batch& batch) {
 
 void decodeBatch(Decoder& decoder, std::int64_t pipelineVersion, Batch& batch) {
   batch.pipelineVersion = pipelineVersion;
-  batch.records.reserve(batch.raw.size());
-  for (const RawRecord& raw : batch.raw) batch.records.push_back(decoder.decode(raw, batch.text));
+  static const Record blank;  // copying it is quicker than clearing each
+  batch.records.reserve(batch.raw.capacity());
+  for (const RawRecord& raw : batch.raw) {
+    decoder.decodeInto(batch.records.emplace_back(blank), raw, batch.text);
+  }
 }
 
 }  // namespace tidemark

@@ -17,6 +17,8 @@ class Decoder {
   // Batch::kPadding readable bytes must follow `raw.bytes`. Any bytes give a Record: a bad one is
   // invalid, not an exception. Its text points into `raw.bytes` or `text`.
   [[nodiscard]] Record decode(const RawRecord& raw, TextArena& text);
+  // The same, into a blank record.
+  void decodeInto(Record& record, const RawRecord& raw, TextArena& text);
 
   // Short cuts for checking the order of a file.
   // The arrival that decode() gives if it can parse the record, or nothing if that is hard to tell.

@@ -8,6 +8,7 @@ namespace {
 
 // Enough to keep the workers going while the engine commits.
 constexpr std::size_t kQueuedBatches = 24;
+constexpr std::size_t kLargestSpare = std::size_t{2} << 20;
 
 }  // namespace
 
@@ -49,6 +50,27 @@ std::string Feed::positionAfter(const Batch& batch, std::size_t count) const {
   const std::scoped_lock lock(mutex_);
   const auto found = segments_.find(batch.source->id);
   return found == segments_.end() ? "" : found->second.positionAfter(batch, count);
+}
+
+void Feed::giveBack(std::unique_ptr<Batch> batch) {
+  if (batch->bytes.capacity() > kLargestSpare) return;
+  const std::scoped_lock lock(mutex_);
+  if (spare_.size() < kQueuedBatches) spare_.push_back(std::move(batch));
+}
+
+std::unique_ptr<Batch> Feed::newBatch() {
+  auto batch = std::make_unique<Batch>();
+  std::unique_lock lock(mutex_);
+  if (spare_.empty()) return batch;
+  const std::unique_ptr<Batch> used = std::move(spare_.back());
+  spare_.pop_back();
+  lock.unlock();
+  used->raw.clear();
+  used->records.clear();
+  batch->bytes = std::move(used->bytes);
+  batch->raw = std::move(used->raw);
+  batch->records = std::move(used->records);
+  return batch;
 }
 
 void Feed::usePipeline(std::shared_ptr<const VersionedPipeline> pipeline) {

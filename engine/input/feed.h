@@ -25,6 +25,7 @@ class Feed final : public Source {
   std::unique_ptr<Batch> next(Duration patience) override;
   bool ended() const override;
   std::string positionAfter(const Batch& batch, std::size_t count) const override;
+  void giveBack(std::unique_ptr<Batch> batch) override;
   void usePipeline(std::shared_ptr<const VersionedPipeline> pipeline) override;
   SourceProgress progress() const override;
   std::vector<std::string> takeNotices() override;
@@ -34,6 +35,8 @@ class Feed final : public Source {
   [[nodiscard]] const StopFlag& stop() const { return stop_; }
   [[nodiscard]] std::shared_ptr<const VersionedPipeline> pipeline() const;
   [[nodiscard]] SourceId newSourceId() const;
+  // With no records. It may have the memory and the bytes of one that was given back.
+  [[nodiscard]] std::unique_ptr<Batch> newBatch();
   // Before the batches of a file. Those of a stream have no position to go back to.
   void announce(SourceId id, const Segment& segment);
   // Waits for room. `done` is the share of the input read by then, if no segment tells it.
@@ -52,6 +55,7 @@ class Feed final : public Source {
   std::shared_ptr<const VersionedPipeline> pipeline_;
   std::map<SourceId, Segment> segments_;
   std::deque<std::pair<std::unique_ptr<Batch>, std::optional<double>>> queue_;
+  std::vector<std::unique_ptr<Batch>> spare_;
   SourceProgress progress_{.stage = "Reading"};
   std::vector<std::string> notices_;
   bool finished_ = false;

@@ -59,6 +59,8 @@ std::unique_ptr<Framer> makeFramer(const Dialect& dialect, Nesting start) {
 Frame frameLine(std::string_view rest, Sequel sequel) {
   if (rest.starts_with(kByteOrderMark)) return {.length = kByteOrderMark.size()};
   const std::size_t end = rest.find('\n');
+  const bool usual = end <= kMaxRecordBytes && rest[0] > ' ' && rest[end - 1] != '\r';
+  if (usual) return {end + 1, end, 1};
   const bool ended = end != std::string_view::npos;
   const std::string_view line = withoutLineEnd(rest.substr(0, end));
   if (line.size() > kMaxRecordBytes) return {.defect = Defect::Oversize};

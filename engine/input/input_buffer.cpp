@@ -18,7 +18,7 @@ void throwIfStopped(const StopFlag& stop) {
 }
 
 InputBuffer::InputBuffer(std::shared_ptr<const InputFile> file, std::optional<std::int64_t> end)
-    : file_(std::move(file)), content_(file_), end_(end), bytes_(kFillBytes) {}
+    : file_(std::move(file)), content_(file_), end_(end), bytes_(kFillBytes, '\0') {}
 
 bool InputBuffer::ended() const {
   return end_ ? readTo() == *end_ : content_.ended();
@@ -31,7 +31,15 @@ bool InputBuffer::fill(const StopFlag& stop) {
   begin_ = 0;
   const std::size_t wanted =
       end_ ? std::min<std::size_t>(kFillBytes, *end_ - readTo()) : kFillBytes;
-  if (bytes_.size() < size_ + wanted) bytes_.resize(size_ + wanted);
+  if (bytes_.size() < size_ + wanted) {
+    // By a quarter and not by doubling, since batches take this memory with them.
+    if (bytes_.capacity() < size_ + wanted) {
+      std::string larger;
+      larger.reserve((size_ + wanted) / 4 * 5);
+      bytes_.swap(larger.append(view()));
+    }
+    bytes_.resize(size_ + wanted);
+  }
   const std::size_t count = content_.read(std::span(bytes_).subspan(size_, wanted));
   size_ += count;
   if (content_.ended() && !ended()) file_->failAsChanged();
@@ -43,6 +51,24 @@ void InputBuffer::consume(std::size_t count) {
   begin_ += count;
   size_ -= count;
   offset_ += static_cast<std::int64_t>(count);
+}
+
+void InputBuffer::consumeInto(std::string& into, std::size_t count, std::size_t padding) {
+  const std::string_view taken = view().substr(0, count);
+  consume(count);
+  if (taken.data() == bytes_.data() && count >= bytes_.capacity() / 2) {
+    into.reserve(bytes_.capacity());
+    if (into.size() < size_) into.resize(size_);
+    view().copy(into.data(), size_);
+    into.swap(bytes_);
+    begin_ = 0;
+    into.resize(count);
+  } else {
+    into.clear();
+    into.reserve(count + padding);
+    into.append(taken);
+  }
+  into.append(padding, '\0');
 }
 
 bool InputBuffer::skipTo(std::int64_t offset, const StopFlag& stop) {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
-#include <vector>
 
 #include "engine/input/content.h"
 #include "engine/model/hash.h"
@@ -32,6 +32,8 @@ class InputBuffer {
   // Adds to the view, which may move. False if nothing came for now.
   bool fill(const StopFlag& stop);
   void consume(std::size_t count);
+  // Consumes them, and leaves them in `into`. It may trade memory with that, to spare a copy.
+  void consumeInto(std::string& into, std::size_t count, std::size_t padding);
   // Consumes all before `offset`. False if the content is shorter.
   bool skipTo(std::int64_t offset, const StopFlag& stop);
 
@@ -45,7 +47,7 @@ class InputBuffer {
   std::shared_ptr<const InputFile> file_;
   Content content_;
   std::optional<std::int64_t> end_;
-  std::vector<char> bytes_;
+  std::string bytes_;
   std::size_t begin_ = 0;
   std::size_t size_ = 0;
   std::int64_t offset_ = 0;

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
+#include <utility>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "engine/input/json_text.h"
 #include "engine/model/text.h"
@@ -14,43 +18,63 @@ constexpr std::size_t kMostShapes = 6;
 constexpr std::size_t kLongestShaped = std::size_t{16} << 10;
 constexpr int kMissesBeforeRest = 64;
 constexpr int kRecordsOfRest = 4096;
-constexpr std::uint64_t kEachByte = 0x0101'0101'0101'0101;
-constexpr std::uint64_t kEachHighBit = kEachByte * 0x80;
+// The padding after a record allows reading this many at any of its bytes.
+constexpr std::size_t kBytesAtOnce = 16;
 
-static_assert(std::endian::native == std::endian::little);
-
-// The padding after a record allows this at any of its bytes.
-std::uint64_t eightBytesAt(const char* at) {
-  std::uint64_t bytes = 0;
-  std::memcpy(&bytes, at, sizeof bytes);
-  return bytes;
+// Each of these two gives a bit for each of those bytes.
+#ifdef __SSE2__
+__m128i bytesAt(const char* at) {
+  return _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
 }
 
-// Exact for the first such byte, which is all that is asked.
-std::uint64_t bytesBelow(std::uint64_t bytes, std::uint64_t limit) {
-  return (bytes - kEachByte * limit) & ~bytes & kEachHighBit;
+unsigned equalBytes(const char* a, const char* b) {
+  return _mm_movemask_epi8(_mm_cmpeq_epi8(bytesAt(a), bytesAt(b)));
 }
 
-bool sameBytes(const char* a, const char* b, std::size_t count) {
-  for (; count > 8; count -= 8, a += 8, b += 8) {
-    if (eightBytesAt(a) != eightBytesAt(b)) return false;
+// A quote, a backslash, a control character, or beyond ASCII.
+unsigned specialBytes(const char* at) {
+  const __m128i bytes = bytesAt(at);
+  const __m128i marks = _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')),
+                                     _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
+  return _mm_movemask_epi8(_mm_or_si128(marks, _mm_cmplt_epi8(bytes, _mm_set1_epi8(' '))));
+}
+#else
+unsigned equalBytes(const char* a, const char* b) {
+  unsigned bits = 0;
+  for (std::size_t at = 0; at < kBytesAtOnce; ++at) bits |= unsigned{a[at] == b[at]} << at;
+  return bits;
+}
+
+unsigned specialBytes(const char* bytes) {
+  unsigned bits = 0;
+  for (std::size_t at = 0; at < kBytesAtOnce; ++at) {
+    const auto byte = static_cast<signed char>(bytes[at]);
+    bits |= unsigned{byte == '"' || byte == '\\' || byte < ' '} << at;
   }
-  return count == 0 || (eightBytesAt(a) ^ eightBytesAt(b)) << (64 - 8 * count) == 0;
+  return bits;
+}
+#endif
+
+inline bool sameBytes(const char* a, const char* b, std::size_t count) {
+  for (; count > kBytesAtOnce; count -= kBytesAtOnce, a += kBytesAtOnce, b += kBytesAtOnce) {
+    if (equalBytes(a, b) != (1U << kBytesAtOnce) - 1) return false;
+  }
+  return std::cmp_greater_equal(std::countr_one(equalBytes(a, b)), count);
 }
 
 // Each returns the end of the value, or null if it is not a plain one.
 const char* readPlainString(const char* start, const char* end, FieldValue& value) {
-  std::uint64_t seen = 0;
-  for (const char* at = start; at < end; at += 8) {
-    const std::uint64_t bytes = eightBytesAt(at);
-    seen |= bytes;
-    const std::uint64_t stops = bytesBelow(bytes ^ (kEachByte * '"'), 1) |
-                                bytesBelow(bytes ^ (kEachByte * '\\'), 1) | bytesBelow(bytes, ' ');
-    if (stops == 0) continue;
-    at += std::countr_zero(stops) / 8;
-    if (at >= end || *at != '"') return nullptr;
-    value.set(FieldValue::Kind::Text, {start, at});
-    return (seen & kEachHighBit) == 0 || isUtf8(value.text) ? at + 1 : nullptr;
+  bool ascii = true;
+  for (const char* block = start; block < end; block += kBytesAtOnce) {
+    for (unsigned special = specialBytes(block); special != 0; special &= special - 1) {
+      const char* at = block + std::countr_zero(special);
+      if (at < end && *at == '"') {
+        value.set(FieldValue::Kind::Text, {start, at});
+        return ascii || isUtf8(value.text) ? at + 1 : nullptr;
+      }
+      if (static_cast<signed char>(*at) >= 0) return nullptr;
+      ascii = false;
+    }
   }
   return nullptr;
 }
@@ -101,7 +125,7 @@ void JsonShapes::learn(std::string_view record, std::span<const Scalar> scalars)
     shape.gaps.append(from, token.data());
     from = token.data() + token.size();
   }
-  shape.gaps.append(from, record.data() + record.size()).append(sizeof kEachByte, '\0');
+  shape.gaps.append(from, record.data() + record.size()).append(kBytesAtOnce, '\0');
   // A known shape misses a record that has an escape in a value.
   if (std::ranges::find(shapes_, shape.gaps, &Shape::gaps) != shapes_.end()) return;
   if (shapes_.size() == kMostShapes) shapes_.pop_back();
@@ -121,7 +145,7 @@ bool JsonShapes::fit(const Shape& shape, std::string_view record, std::span<Fiel
     at = *at == '"' ? readPlainString(at + 1, end, value) : readBareValue(at, end, value);
     if (at == nullptr) return false;
   }
-  const char* gapsEnd = shape.gaps.data() + shape.gaps.size() - sizeof kEachByte;
+  const char* gapsEnd = shape.gaps.data() + shape.gaps.size() - kBytesAtOnce;
   return end - at == gapsEnd - gap && sameBytes(at, gap, end - at);
 }
 

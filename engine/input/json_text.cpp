@@ -6,6 +6,7 @@
 
 #include "engine/input/loose_name.h"
 #include "engine/model/text.h"
+#include "engine/model/text_search.h"
 
 namespace tidemark {
 namespace {
@@ -63,8 +64,8 @@ JsonFieldSearch::JsonFieldSearch(const std::string& name)
 
 // With no nesting and no escapes, a quoted name before a colon can only be one of the record's
 // keys.
-std::string_view JsonFieldSearch::glance(std::string_view record) {
-  const std::size_t found = find(record);
+std::string_view JsonFieldSearch::glance(std::string_view record) const {
+  const std::size_t found = findText(record, needle_);
   if (found == kNotFound) return {};
   const std::string_view before = record.substr(0, found + needle_.size());
   if (!before.ends_with(quotedName_) || before.find('{', 1) != kNotFound) return {};
@@ -76,7 +77,7 @@ std::string_view JsonFieldSearch::glance(std::string_view record) {
   return isJsonNumber(token) ? token : "";
 }
 
-bool JsonFieldSearch::mayHold(std::string_view records) {
+bool JsonFieldSearch::mayHold(std::string_view records) const {
   if (letters_.empty() || partsWords(letters_[0]) || records.find('\\') != kNotFound) return true;
   const std::size_t rarest = rarestIn(records, letters_);
   for (const char byte : {letters_[rarest], absl::ascii_toupper(letters_[rarest])}) {
@@ -88,15 +89,6 @@ bool JsonFieldSearch::mayHold(std::string_view records) {
     }
   }
   return false;
-}
-
-std::size_t JsonFieldSearch::find(std::string_view text) {
-  if (!rarest_) rarest_ = rarestIn(text, needle_);
-  const char byte = needle_[*rarest_];
-  for (std::size_t at = text.find(byte, *rarest_); at != kNotFound; at = text.find(byte, at + 1)) {
-    if (text.substr(at - *rarest_).starts_with(needle_)) return at - *rarest_;
-  }
-  return kNotFound;
 }
 
 }  // namespace tidemark

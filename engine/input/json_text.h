@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,16 +20,13 @@ class JsonFieldSearch {
  public:
   explicit JsonFieldSearch(const std::string& name);
 
-  [[nodiscard]] std::string_view glance(std::string_view record);
-  [[nodiscard]] bool mayHold(std::string_view records);
+  [[nodiscard]] std::string_view glance(std::string_view record) const;
+  [[nodiscard]] bool mayHold(std::string_view records) const;
 
  private:
-  std::size_t find(std::string_view text);
-
   std::string quotedName_;
-  std::string needle_;                 // the last step of the name, and its closing quote
-  std::string letters_;                // of that step, as a loose name
-  std::optional<std::size_t> rarest_;  // the place in needle_ of the byte to search for
+  std::string needle_;   // the last step of the name, and its closing quote
+  std::string letters_;  // of that step, as a loose name
 };
 
 }  // namespace tidemark

@@ -43,9 +43,9 @@ class Player {
   };
 
   bool take(Desk& desk) {
-    desk.batch = std::make_unique<Batch>();
+    desk.batch = feed_.newBatch();
     Batch& batch = *desk.batch;
-    batch.raw.reserve(lastCount_ + (lastCount_ / 8));
+    if (batch.raw.capacity() == 0) batch.raw.reserve(lastCount_ + (lastCount_ / 8));
     desk.flow = playback_.take(batch, desk.arrivals);
     lastCount_ = batch.raw.size();
 

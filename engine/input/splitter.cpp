@@ -15,12 +15,6 @@ constexpr Duration kGatherFor(40);
 constexpr Duration kPauseAfter(100);
 constexpr std::size_t kQuickToFrame = std::size_t{128} << 10;
 
-void setPadded(std::string& bytes, std::string_view text) {
-  bytes.clear();
-  bytes.reserve(text.size() + Batch::kPadding);
-  bytes.append(text).append(Batch::kPadding, '\0');
-}
-
 }  // namespace
 
 Splitter::Splitter(std::unique_ptr<InputBuffer> buffer, Dialect dialect, LineStart start,
@@ -144,11 +138,11 @@ void Splitter::readAhead(std::size_t size, const StopFlag& stop) {
 
 // The buffer may have moved since the records were framed, so only their sizes are of use.
 void Splitter::handOver(Batch& batch, std::size_t length) {
-  setPadded(batch.bytes, buffer_->view().substr(0, length));
+  const std::int64_t start = buffer_->offset();
+  buffer_->consumeInto(batch.bytes, length, Batch::kPadding);
   for (RawRecord& raw : batch.raw) {
-    raw.bytes = {batch.bytes.data() + (raw.offset - buffer_->offset()), raw.bytes.size()};
+    raw.bytes = {batch.bytes.data() + (raw.offset - start), raw.bytes.size()};
   }
-  buffer_->consume(length);
 }
 
 Flow Splitter::takeOversize(Batch& batch, const StopFlag& stop) {
@@ -163,7 +157,7 @@ Flow Splitter::takeOversize(Batch& batch, const StopFlag& stop) {
       return buffer_->ended() ? Flow::Ended : Flow::Paused;
     }
   }
-  setPadded(batch.bytes, oversize_->kept);
+  batch.bytes = oversize_->kept + std::string(Batch::kPadding, '\0');
   batch.raw.push_back({std::string_view(batch.bytes).substr(0, kKeptOfOversize),
                        oversize_->start.line, oversize_->start.offset, Defect::Oversize});
   oversize_.reset();

@@ -126,7 +126,7 @@ bool ValueFormat::readsTimesLike(const ValueFormat& other) const {
   return timeFormat_ == other.timeFormat_ && zone_.name() == other.zone_.name();
 }
 
-Time ValueFormat::readTime(std::string_view text, bool anyFormat) const {
+Time ValueFormat::readOtherTime(std::string_view text, bool anyFormat) const {
   text = trimmed(text);
   if (text.empty()) return kUnread;
   if (!timeFormat_.empty()) {

@@ -7,20 +7,22 @@
 #include "engine/model/decimal.h"
 #include "engine/model/dialect.h"
 #include "engine/model/pipeline.h"
+#include "engine/model/time_text.h"
 
 namespace tidemark {
 
 // Reads times and amounts as a pipeline says that they are written, or else as their file showed.
+// One thread at a time may use it.
 class ValueFormat {
  public:
   ValueFormat(const FieldSettings& fields, const Conventions& found);
 
   [[nodiscard]] std::optional<Time> eventTime(std::string_view text) const {
-    return ifRead(readTime(text, false));
+    return ifRead(readTime(text, usualEvents_, false));
   }
   // Often added by another system than the event time, so it need not follow fields.time_format.
   [[nodiscard]] std::optional<Time> arrivalTime(std::string_view text) const {
-    return ifRead(readTime(text, true));
+    return ifRead(readTime(text, usualArrivals_, true));
   }
   // An amount in a cell or a string. A JSON number has one spelling only.
   [[nodiscard]] std::optional<Decimal> amount(std::string_view text) const;
@@ -40,7 +42,11 @@ class ValueFormat {
   static std::optional<Time> ifRead(Time time) {
     return time == kUnread ? std::nullopt : std::optional(time);
   }
-  [[nodiscard]] Time readTime(std::string_view text, bool anyFormat) const;
+  [[nodiscard]] Time readTime(std::string_view text, UsualTimeReader& usual, bool anyFormat) const {
+    const Time time = timeFormat_.empty() ? usual.read(text) : kUnread;
+    return time != kUnread ? time : readOtherTime(text, anyFormat);
+  }
+  [[nodiscard]] Time readOtherTime(std::string_view text, bool anyFormat) const;
   [[nodiscard]] std::optional<Time> readAsFormatted(std::string_view text) const;
 
   TimeZone zone_;
@@ -51,6 +57,8 @@ class ValueFormat {
   DateOrder order_;
   bool recognisesDecimals_;
   DecimalMark mark_;
+  mutable UsualTimeReader usualEvents_;
+  mutable UsualTimeReader usualArrivals_;
 };
 
 // The value of `text` if `mark`, which must be known, is its decimal mark.

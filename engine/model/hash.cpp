@@ -1,7 +1,11 @@
 #include "engine/model/hash.h"
 
-#define XXH_INLINE_ALL
+#define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
+// It has the same functions use the widest vectors that the processor has.
+#ifdef TIDEMARK_XXHASH_DISPATCH
+#include <xxh_x86dispatch.h>
+#endif
 
 namespace tidemark {
 

@@ -24,12 +24,6 @@ struct Hash128 {
 [[nodiscard]] std::uint64_t hash64(std::string_view bytes, std::uint64_t seed = 0);
 [[nodiscard]] Hash128 hash128(std::string_view bytes);
 
-// For tables of short texts. Abseil's own hash takes twice as long over them.
-struct TextHash {
-  using is_transparent = void;
-  std::size_t operator()(std::string_view text) const { return hash64(text); }
-};
-
 // hash128 of all that was added so far.
 class RunningHash {
  public:

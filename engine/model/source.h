@@ -96,6 +96,9 @@ class Source {
   // What to store once the first `count` records of the latest batch are applied.
   [[nodiscard]] virtual std::string positionAfter(const Batch& batch, std::size_t count) const = 0;
 
+  // A batch that is done with, so that its memory can be used again.
+  virtual void giveBack(std::unique_ptr<Batch> /*batch*/) {}
+
   // The engine has applied its records up to there.
   virtual void noteApplied(const TopicPosition& /*position*/) {}
 

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <list>
-#include <string>
+#include <memory>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace tidemark {
 
@@ -11,20 +12,32 @@ namespace tidemark {
 class TextArena {
  public:
   [[nodiscard]] std::string_view keep(std::string_view text) {
-    if (blocks_.empty() || blocks_.back().capacity() - blocks_.back().size() < text.size()) {
-      blocks_.emplace_back().reserve(std::max(text.size(), kBlockBytes));
+    char* const copy = take(text.size());
+    std::ranges::copy(text, copy);
+    return {copy, text.size()};
+  }
+
+  // Room for the caller to fill.
+  [[nodiscard]] char* take(std::size_t size) {
+    if (blocks_.empty() || left_ < size) {
+      left_ = std::max(size, kBlockBytes);
+      next_ = blocks_.emplace_back(static_cast<char*>(operator new(left_))).get();
     }
-    std::string& block = blocks_.back();
-    block.append(text);
-    return std::string_view(block).substr(block.size() - text.size());
+    left_ -= size;
+    return std::exchange(next_, next_ + size);
   }
 
   void clear() { blocks_.clear(); }
 
  private:
+  struct Release {
+    void operator()(char* block) const { operator delete(block); }
+  };
   static constexpr std::size_t kBlockBytes = std::size_t{32} << 10;
 
-  std::list<std::string> blocks_;
+  std::vector<std::unique_ptr<char, Release>> blocks_;
+  char* next_ = nullptr;
+  std::size_t left_ = 0;
 };
 
 }  // namespace tidemark

@@ -256,29 +256,20 @@ class EightOfPattern {
   std::uint64_t marks_;  // the bytes that are no digits
 };
 
-// 2026-03-02T10:00:00Z and 2026-03-02T10:00:00.000Z are most of all times that are ever read.
-Time readUsualIso(std::string_view text) {
-  const bool hasMillis = text.size() == 24;
-  if (!hasMillis && text.size() != 20) return kDistantPast;
-  const EightOfPattern start(text.data(), "0000-00-", 0xFF00'00FF'0000'0000);
-  const EightOfPattern middle(text.data() + 8, "00T00:00", 0x0000'FF00'00FF'0000);
-  const EightOfPattern end =
-      hasMillis ? EightOfPattern(text.data() + 16, ":00.000Z", 0xFF00'0000'FF00'00FF)
-                : EightOfPattern(text.data() + 12, "0:00:00Z", 0xFF00'00FF'0000'FF00);
-  if (!start.fits() || !middle.fits() || !end.fits()) return kDistantPast;
+// Of the 16 bytes 2026-03-02T10:00.
+Time readUsualMinute(const char* text) {
+  const EightOfPattern start(text, "0000-00-", 0xFF00'00FF'0000'0000);
+  const EightOfPattern middle(text + 8, "00T00:00", 0x0000'FF00'00FF'0000);
+  if (!start.fits() || !middle.fits()) return kDistantPast;
   const int year = start.two(0) * 100 + start.two(2);
   const auto date = std::chrono::year(year) / start.two(5) / middle.two(0);
   const int hour = middle.two(3);
   const int minute = middle.two(6);
-  const int second = hasMillis ? end.two(1) : end.two(5);
-  const int millis = hasMillis ? end.two(4) * 10 + end.one(6) : 0;
-  if (year == 0 || !date.ok() || hour > 23 || minute > 59 || second > 59) return kDistantPast;
-  return std::chrono::sys_days(date) +
-         Duration(((hour * 60 + minute) * 60 + second) * 1000 + millis);
+  if (year == 0 || !date.ok() || hour > 23 || minute > 59) return kDistantPast;
+  return std::chrono::sys_days(date) + hour * 1h + minute * 1min;
 }
 
-[[gnu::noinline]] std::optional<Time> scanWrittenTime(TimeScanner in, const TimeZone& zone,
-                                                      DateOrder order) {
+std::optional<Time> scanWrittenTime(TimeScanner in, const TimeZone& zone, DateOrder order) {
   WrittenDate date;
   if (!scanDate(in, order, date)) return std::nullopt;
   std::optional<Duration> timeOfDay = Duration::zero();
@@ -306,6 +297,21 @@ Time readUsualIso(std::string_view text) {
 
 }  // namespace
 
+Time UsualTimeReader::read(std::string_view text) {
+  const bool hasMillis = text.size() == 24;
+  if (!hasMillis && text.size() != 20) return kDistantPast;
+  if (std::memcmp(text.data(), minuteText_.data(), minuteText_.size()) != 0) {
+    text.copy(minuteText_.data(), minuteText_.size());
+    minute_ = readUsualMinute(text.data());
+  }
+  const EightOfPattern end =
+      hasMillis ? EightOfPattern(text.data() + 16, ":00.000Z", 0xFF00'0000'FF00'00FF)
+                : EightOfPattern(text.data() + 12, "0:00:00Z", 0xFF00'00FF'0000'FF00);
+  const int second = hasMillis ? end.two(1) : end.two(5);
+  if (minute_ == kDistantPast || !end.fits() || second > 59) return kDistantPast;
+  return minute_ + Duration(second * 1000 + (hasMillis ? end.two(4) * 10 + end.one(6) : 0));
+}
+
 std::optional<Time> inWrittenZone(Time local, std::string_view zone) {
   TimeScanner in(zone);
   const std::string_view word = in.nextWord();
@@ -323,7 +329,7 @@ std::optional<Time> inWrittenZone(Time local, std::string_view zone) {
 }
 
 std::optional<Time> parseWrittenTime(std::string_view text, const TimeZone& zone, DateOrder order) {
-  if (const Time usual = readUsualIso(text); usual != kDistantPast) return usual;
+  if (const Time usual = UsualTimeReader().read(text); usual != kDistantPast) return usual;
   // .NET and Windows PowerShell write /Date(1772445600000)/ in JSON. An offset only informs.
   if (TimeScanner in(text); in.take("/Date(") && text.ends_with(")/")) {
     return parseEpoch(in.rest().substr(0, in.rest().find_first_of("+-)", 1)), EpochUnit::Millis);

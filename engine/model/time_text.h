@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -16,6 +17,18 @@ enum class DateOrder : std::uint8_t { Unknown, DayFirst, MonthFirst };
 // 14/03/2026 is not read.
 [[nodiscard]] std::optional<Time> parseWrittenTime(std::string_view text, const TimeZone& zone,
                                                    DateOrder order);
+
+// Reads 2026-03-02T10:00:00Z and 2026-03-02T10:00:00.000Z, which are most of all times that are
+// ever read. One in the same minute as the one before it takes a third as long.
+class UsualTimeReader {
+ public:
+  // kDistantPast for any other text.
+  [[nodiscard]] Time read(std::string_view text);
+
+ private:
+  std::array<char, 16> minuteText_{};
+  Time minute_ = kDistantPast;
+};
 
 // The time at which the clocks of a zone, as written after a time, show `local`: Z, +01:00, CET.
 [[nodiscard]] std::optional<Time> inWrittenZone(Time local, std::string_view zone);

@@ -112,6 +112,18 @@ void Client::entries(const EntryFilter& filter, Order<EntryColumn> order, Page p
   readers_->read([&](Database& db) { visitEntries(db, filter, order, page, visit); });
 }
 
+void Client::entryOutlines(const EntryFilter& filter, const Visitor<Entry>& visit) const {
+  readers_->read([&](Database& db) {
+    visitEntryRows(db, filter, [&](const EntryRow& row) {
+      visit({.id = row.id,
+             .reason = row.reason,
+             .cause = row.cause,
+             .eventTime = row.eventTime,
+             .arrivedAt = row.arrivedAt});
+    });
+  });
+}
+
 Entry Client::entry(EntryId id) const {
   return readers_->read([&](Database& db) { return entryById(db, id); });
 }

@@ -53,6 +53,8 @@ class Client {
   [[nodiscard]] std::int64_t countEntries(const EntryFilter& filter) const;
   void entries(const EntryFilter& filter, Order<EntryColumn> order, Page page,
                const Visitor<Entry>& visit) const;
+  // In no order, and with only their reasons, causes and times, which is many times quicker.
+  void entryOutlines(const EntryFilter& filter, const Visitor<Entry>& visit) const;
   [[nodiscard]] Entry entry(EntryId id) const;
 
   // These two read every entry behind the proposals: ask only when Status shows a change.

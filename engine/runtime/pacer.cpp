@@ -19,7 +19,9 @@ std::size_t Pacer::due(std::span<const Record> waiting, const RunControl& contro
   }
   const Time atOnce =
       std::max(control.rushTo.load(), !paused && speed <= 0 ? holdAt : kDistantPast);
-  for (std::size_t at = 0; at < waiting.size(); ++at) {
+  // Flat out, all are due, and the last tells how far that is.
+  const bool flatOut = atOnce == kDistantFuture && playhead_ && !waiting.empty();
+  for (std::size_t at = flatOut ? waiting.size() - 1 : 0; at < waiting.size(); ++at) {
     if (!waiting[at].arrival) continue;
     const Time arrival = *waiting[at].arrival;
     if (!playhead_) playhead_ = {.first = arrival, .reached = arrival};

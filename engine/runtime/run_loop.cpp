@@ -67,7 +67,7 @@ bool RunLoop::ingestDue() {
   for (const TopicIncident& incident : batch_->incidents) {
     if (observer_.notice) observer_.notice(incident.note);
   }
-  batch_.reset();
+  source_.giveBack(std::move(batch_));
   return true;
 }
 

@@ -46,14 +46,21 @@ std::string Writer::changePipeline(const Pipeline& wanted, const std::string& by
 
 void Writer::ingest(const Batch& batch, std::size_t first, std::size_t count,
                     std::string_view position) {
-  // Far enough that an id's place in the table has come from memory by the time it is needed.
+  // Far enough that a record, and then its id's place in the table, have come from memory by the
+  // time that they are needed.
   constexpr std::size_t kLookAhead = 8;
   begin();
   const RecordNumber before = engine_.recordsRead();
   ledger_.setOrigin(batch.source->id, batch.pipelineVersion);
   fates_.clear();
   for (std::size_t at = first; at < first + count; ++at) {
-    if (at + kLookAhead < batch.records.size()) engine_.prefetch(batch.records[at + kLookAhead]);
+    if (at + 2 * kLookAhead < batch.records.size()) {
+      const Record& later = batch.records[at + 2 * kLookAhead];
+      __builtin_prefetch(&later);
+      __builtin_prefetch(&later.id);
+      __builtin_prefetch(&later.partition);
+      engine_.prefetch(batch.records[at + kLookAhead]);
+    }
     fates_.push_back(engine_.process(batch.records[at], batch.raw[at]));
   }
   appendRecords(*db_, before, batch, first, fates_);

@@ -2,9 +2,11 @@
 
 #include <sqlite3.h>
 
+#include <mutex>
 #include <system_error>
 #include <utility>
 
+#include "engine/store/early_writeback.h"
 #include "engine/store/file_access.h"
 #include "engine/store/page_checksums.h"
 #include "engine/store/vfs_layer.h"
@@ -51,6 +53,8 @@ DiskFailure::DiskFailure(const std::filesystem::path& store, std::string reason)
       cause(std::move(reason)) {}
 
 Database::Database(const std::filesystem::path& path) : path_(path) {
+  static std::once_flag setUp;
+  std::call_once(setUp, writeBackEarly);
   const bool writable = mayWriteStore(path);
   // SQLite's locks need a log, and one that a mere reader made would lock the owner out.
   if (!writable && !hasLog(path)) unlockedAsOf_ = lastWritten(path);

@@ -2,6 +2,7 @@
 
 #include <absl/container/node_hash_map.h>
 
+#include <any>
 #include <cstdint>
 #include <exception>
 #include <filesystem>
@@ -145,6 +146,9 @@ class Database {
     return row.next() ? row.take<T>() : T();
   }
 
+  // For what a query worked out from rows that never change.
+  [[nodiscard]] std::any& memo() { return memo_; }
+
   [[nodiscard]] std::int64_t lastInsertedId() const;
   [[nodiscard]] bool inTransaction() const;
   // Whether only a new connection would see the store as it is now.
@@ -175,6 +179,7 @@ class Database {
   std::optional<std::filesystem::file_time_type> unlockedAsOf_;
   std::function<void()> watcher_;
   std::exception_ptr interruption_;
+  std::any memo_;
   absl::node_hash_map<std::string, sqlite3_stmt*> prepared_;  // null while in use
 };
 

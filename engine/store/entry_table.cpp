@@ -1,6 +1,6 @@
 #include "engine/store/entry_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -35,17 +35,42 @@ void visitRowsOf(Statement rows, const Visitor<EntryRow>& visit) {
   while (rows.next()) visit(takeEntryRow(rows));
 }
 
-void writeEntryRow(Database& db, std::optional<EntryId> id, const EntryRow& row) {
+// A search finds most ids in the payloads. Only the others are indexed, as that is slow.
+void writeEntryRow(Database& db, std::optional<EntryId> id, const EntryRow& row,
+                   std::string_view payload) {
   std::optional<Time> start;
   std::optional<Time> end;
   if (row.window) std::tie(start, end) = std::tie(row.window->from, row.window->to);
-  db.run("INSERT OR REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id,
+  const bool idOutsidePayload = row.eventId && payload.find(*row.eventId) == std::string_view::npos;
+  // Any other way to fail would have SQLite copy each page that it changes to a statement journal.
+  db.run("INSERT OR FAIL INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id,
          row.status, row.reason, start, end, row.eventTime, row.arrivedAt, row.key, row.amount,
-         row.cause, row.eventId, row.ownsId, row.decision, row.decidedAfter, row.distinct);
+         row.cause, row.eventId, row.ownsId, row.decision, row.decidedAfter, row.distinct,
+         idOutsidePayload);
 }
 
 std::optional<std::string> unlessEmpty(std::string_view text) {
   return text.empty() ? std::nullopt : std::optional<std::string>(text);
+}
+
+// A few entries are looked up by id. For many, it is quicker to scan the table with a mask.
+void addText(Conditions& where, Database& db, const std::string& text) {
+  constexpr std::int64_t kRowsScannedPerLookUp = 10;
+  std::vector<EntryId> ids = entriesContaining(db, text);
+  Statement row =
+      db.query("SELECT id FROM entries WHERE id_outside_payload AND event_id = ?", text);
+  while (row.next()) ids.push_back(row.take<EntryId>());
+  const EntryId last = lastEntryId(db);
+  if (std::ssize(ids) * kRowsScannedPerLookUp <= last) {
+    where.add("id IN (SELECT value FROM json_each(?))", fmt::format("[{}]", fmt::join(ids, ",")));
+    return;
+  }
+  std::string mask(last, '0');
+  for (const EntryId id : ids) {
+    if (id > last) db.failDamaged(fmt::format("entry {} is missing", id));
+    mask[id - 1] = '1';
+  }
+  where.add("substr(CAST(? AS BLOB), id, 1) = x'31'", mask);
 }
 
 Conditions entryConditions(Database& db, const EntryFilter& filter) {
@@ -68,12 +93,7 @@ Conditions entryConditions(Database& db, const EntryFilter& filter) {
     }
   }
   if (filter.cause) where.add("cause = ?", *filter.cause);
-  if (!filter.text.empty()) {
-    where.add(
-        "event_id = ? OR +id IN (SELECT id FROM entry_records WHERE instr(payload, CAST(? AS "
-        "BLOB)))",
-        filter.text, filter.text);
-  }
+  if (!filter.text.empty()) addText(where, db, filter.text);
   return where;
 }
 
@@ -159,22 +179,28 @@ void EntryRow::readFrom(const Record& record) {
   distinct = unlessEmpty(event.distinct);
 }
 
-void insertEntry(Database& db, const EntryRow& row, const EntryRecord& record) {
-  writeEntryRow(db, std::nullopt, row);
-  db.run("INSERT INTO entry_records VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?)",
-         db.lastInsertedId(), record.record, record.source, record.line, record.defect,
-         record.partition, record.pipelineVersion, record.detail, Blob{record.payload},
-         record.topicPartition);
+void insertEntry(Database& db, const EntryRow& row, const EntryRecord& record,
+                 PayloadWriter& payloads) {
+  writeEntryRow(db, std::nullopt, row, record.payload);
+  const EntryId id = db.lastInsertedId();
+  const PayloadPlace place = payloads.add(id, record.payload);
+  db.run("INSERT OR FAIL INTO entry_records VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?)", id,
+         record.record, record.source, record.line, record.defect, record.partition,
+         record.pipelineVersion, LastingText{record.detail}, record.topicPartition, place.bundle,
+         place.start, record.payload.size());
 }
 
 void setEntryStatus(Database& db, EntryId id, EntryStatus status, AuditId decision,
                     RevisionId decidedAfter) {
-  db.run("UPDATE entries SET status = ?, decision = ?, decided_after_revision = ? WHERE id = ?",
-         status, decision, decidedAfter, id);
+  db.run(
+      "UPDATE OR FAIL entries SET status = ?, decision = ?, decided_after_revision = ? WHERE id = "
+      "?",
+      status, decision, decidedAfter, id);
 }
 
 void updateEntry(Database& db, const EntryRow& row) {
-  writeEntryRow(db, row.id, row);
+  db.run("DELETE FROM entries WHERE id = ?", row.id);
+  writeEntryRow(db, row.id, row, entryRecord(db, row.id).payload);
 }
 
 void setEntryDetail(Database& db, EntryId id, std::string_view detail) {
@@ -199,8 +225,9 @@ std::optional<EntryRow> findEntryRow(Database& db, EntryId id) {
 
 EntryRecord entryRecord(Database& db, EntryId id) {
   Statement row = db.query(
-      "SELECT record, source, line, defect, partition, pipeline, detail, amended, payload, "
-      "topic_partition FROM entry_records WHERE id = ?",
+      "SELECT record, source, line, defect, partition, pipeline, detail, amended, "
+      "substr(bytes, start, size), topic_partition "
+      "FROM entry_records r JOIN payloads p ON p.id = bundle WHERE r.id = ?",
       id);
   if (!row.next()) db.failDamaged(fmt::format("the payload of entry {} is missing", id));
   EntryRecord record;

@@ -7,9 +7,10 @@
 #include "engine/model/query.h"
 #include "engine/model/source.h"
 #include "engine/store/database.h"
+#include "engine/store/payload_table.h"
 
 // Quarantine entries. What is filtered, sorted and decided lies in one narrow table, so that a scan
-// of a million is quick; payloads lie in another.
+// of a million is quick; the rest lies in others.
 
 namespace tidemark {
 
@@ -57,7 +58,8 @@ struct EntryRecord {
 };
 
 // `row.id` is ignored.
-void insertEntry(Database& db, const EntryRow& row, const EntryRecord& record);
+void insertEntry(Database& db, const EntryRow& row, const EntryRecord& record,
+                 PayloadWriter& payloads);
 void setEntryStatus(Database& db, EntryId id, EntryStatus status, AuditId decision,
                     RevisionId decidedAfter);
 // Writes every column of the row.

@@ -1,40 +1,47 @@
 #include "engine/store/id_filter.h"
 
-#include <algorithm>
+#include <cstring>
 
 namespace tidemark {
 namespace {
 
-constexpr std::size_t kFilterBitsPerId = 10;
-constexpr std::uint32_t kFilterProbes = 5;
+// A Bloom filter that has all five bits of an id in one word, so that adding it is one write.
+using FilterWord = std::uint64_t;
+constexpr std::size_t kIdsPerWord = 6;
 
-std::size_t filterBit(const HashedId& id, std::uint32_t probe, std::size_t bytes) {
-  const std::uint32_t mixed = static_cast<std::uint32_t>(id.high) + probe * id.low;
-  return (std::uint64_t{mixed} * bytes * 8) >> 32;
+std::size_t wordStartOf(const HashedId& id, std::size_t bytes) {
+  return (std::uint64_t{id.low} * (bytes / sizeof(FilterWord)) >> 32) * sizeof(FilterWord);
+}
+
+FilterWord filterBitsOf(const HashedId& id) {
+  const auto bit = [&](int shift) { return FilterWord{1} << (id.high >> shift & 63); };
+  return bit(0) | bit(6) | bit(12) | bit(18) | bit(24);
+}
+
+FilterWord filterWordAt(std::string_view filter, std::size_t start) {
+  FilterWord word = 0;
+  std::memcpy(&word, filter.data() + start, sizeof word);
+  return word;
 }
 
 }  // namespace
 
 std::string makeIdFilter(std::span<const Record> records) {
-  const auto ids = std::ranges::count_if(records, [](const Record& r) { return r.id.has_value(); });
-  std::string filter((ids * kFilterBitsPerId + 7) / 8, '\0');
+  std::string filter((records.size() / kIdsPerWord + 1) * sizeof(FilterWord), '\0');
+  bool hasIds = false;
   for (const Record& record : records) {
     if (!record.id) continue;
-    for (std::uint32_t probe = 0; probe < kFilterProbes; ++probe) {
-      const std::size_t bit = filterBit(*record.id, probe, filter.size());
-      filter[bit / 8] = static_cast<char>(filter[bit / 8] | (1 << (bit % 8)));
-    }
+    const std::size_t start = wordStartOf(*record.id, filter.size());
+    const FilterWord word = filterWordAt(filter, start) | filterBitsOf(*record.id);
+    std::memcpy(&filter[start], &word, sizeof word);
+    hasIds = true;
   }
-  return filter;
+  return hasIds ? filter : std::string();
 }
 
 bool mayHold(std::string_view filter, const HashedId& id) {
-  if (filter.empty()) return false;
-  for (std::uint32_t probe = 0; probe < kFilterProbes; ++probe) {
-    const std::size_t bit = filterBit(id, probe, filter.size());
-    if ((filter[bit / 8] & (1 << (bit % 8))) == 0) return false;
-  }
-  return true;
+  return filter.size() >= sizeof(FilterWord) &&
+         (filterBitsOf(id) & ~filterWordAt(filter, wordStartOf(id, filter.size()))) == 0;
 }
 
 }  // namespace tidemark

@@ -57,13 +57,16 @@ CREATE TABLE entries (
   id INTEGER PRIMARY KEY, status INTEGER NOT NULL, reason INTEGER NOT NULL, window_start INTEGER,
   window_end INTEGER, event_time INTEGER, arrived_at INTEGER, key TEXT, amount TEXT,
   cause TEXT NOT NULL, event_id TEXT, owns_id INTEGER NOT NULL, decision INTEGER,
-  decided_after_revision INTEGER, distinct_value TEXT);
+  decided_after_revision INTEGER, distinct_value TEXT, id_outside_payload INTEGER NOT NULL);
 CREATE INDEX applied_entries ON entries (key, event_time) WHERE status = 1;
 CREATE INDEX pending_entries ON entries (reason, window_end) WHERE status = 0;
+CREATE INDEX ids_outside_payloads ON entries (event_id) WHERE id_outside_payload;
 CREATE TABLE entry_records (
   id INTEGER PRIMARY KEY, record INTEGER NOT NULL UNIQUE, source INTEGER NOT NULL,
   line INTEGER NOT NULL, defect INTEGER NOT NULL, partition TEXT, pipeline INTEGER NOT NULL,
-  detail TEXT NOT NULL, amended BLOB, payload BLOB NOT NULL, topic_partition INTEGER NOT NULL);
+  detail TEXT NOT NULL, amended BLOB, topic_partition INTEGER NOT NULL, bundle INTEGER NOT NULL,
+  start INTEGER NOT NULL, size INTEGER NOT NULL);
+CREATE TABLE payloads (id INTEGER PRIMARY KEY, sizes BLOB NOT NULL, bytes BLOB NOT NULL);
 CREATE TABLE pending_groups (
   reason INTEGER NOT NULL, window_end INTEGER NOT NULL, cause TEXT NOT NULL, summary BLOB NOT NULL,
   PRIMARY KEY (reason, window_end, cause)) WITHOUT ROWID;

@@ -29,6 +29,7 @@ void StoreLedger::flush() {
   newLatest_.clear();
   ids_.flush();
   groups_.flush();
+  payloads_.flush();
 }
 
 void StoreLedger::publish(const Revision& revision) {
@@ -62,7 +63,7 @@ void StoreLedger::quarantine(const Record& record, const RawRecord& raw, const H
       .detail = hold.reason == Reason::Invalid ? describeFault(record, raw) : hold.detail,
       .payload = std::string(raw.bytes)};
   if (!record.partition.empty()) stored.partition = record.partition;
-  insertEntry(db_, row, stored);
+  insertEntry(db_, row, stored, payloads_);
   groups_.add(row);
 }
 

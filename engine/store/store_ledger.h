@@ -15,7 +15,8 @@ namespace tidemark {
 // an engine that is only asked questions, as in a preview, can have any connection.
 class StoreLedger : public Ledger {
  public:
-  explicit StoreLedger(Database& db) : db_(db), ids_(db), groups_(db), retention_(db, ids_) {}
+  explicit StoreLedger(Database& db)
+      : db_(db), ids_(db), groups_(db), payloads_(db), retention_(db, ids_) {}
 
   // Where the records that the engine is given next come from.
   void setOrigin(SourceId source, std::int64_t pipelineVersion);
@@ -65,6 +66,7 @@ class StoreLedger : public Ledger {
   Database& db_;
   IdArchive ids_;
   PendingGroups groups_;
+  PayloadWriter payloads_;
   Retention retention_;
   // The first `unwrittenCount_` are not in the table yet. The rest keep their keys' memory.
   std::vector<Revision> unwritten_ = std::vector<Revision>(kRevisionsAtOnce);

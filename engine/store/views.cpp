@@ -33,7 +33,9 @@ CREATE VIEW quarantine AS SELECT
   CASE WHEN NOT p.has_sessions THEN {windowStart} END AS window_start,
   CASE WHEN NOT p.has_sessions THEN {windowEnd} END AS window_end,
   CASE WHEN r.key IS NOT NULL THEN {key} END AS key, r.amount, d.partition,
-  CAST(d.payload AS TEXT) AS payload, CAST(d.amended AS TEXT) AS amended_payload, r.decision
+  (SELECT coalesce(CAST(substr(b.bytes, d.start, d.size) AS TEXT), '') FROM payloads b
+    WHERE b.id = d.bundle) AS payload,
+  CAST(d.amended AS TEXT) AS amended_payload, r.decision
 FROM {pipeline} CROSS JOIN entries r CROSS JOIN entry_records d ON d.id = r.id;
 
 CREATE VIEW audit AS SELECT

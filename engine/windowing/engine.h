@@ -24,10 +24,10 @@ class Engine {
 
   Fate process(const Record& record, const RawRecord& raw);
   // A hint that `record` is coming soon.
-  void prefetch(const Record& record) const {
+  // GCC would drop a call to a function that does nothing but prefetch.
+  [[gnu::always_inline]] void prefetch(const Record& record) const {
     if (record.id) ids_.prefetch(*record.id);
     __builtin_prefetch(record.key.data());
-    __builtin_prefetch(record.partition.data());
   }
   // The clock has come to `now` with no record.
   void tick(Time now) { advanceTo(now); }

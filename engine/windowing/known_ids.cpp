@@ -9,8 +9,8 @@ std::optional<HashedId> KnownIds::find(const HashedId& id, Window window, bool c
     if (const std::optional<HashedId> first = ledger_.findClosedId(window, id)) return first;
   }
   if (!loaded_) load();
-  const auto found = open_.find(id);
-  return found == open_.end() ? std::nullopt : std::optional(*found);
+  const HashedId* first = open_.find(id);
+  return first == nullptr ? std::nullopt : std::optional(*first);
 }
 
 std::optional<HashedId> KnownIds::findOrAdd(const HashedId& id, Window window, bool closed) {
@@ -20,46 +20,41 @@ std::optional<HashedId> KnownIds::findOrAdd(const HashedId& id, Window window, b
     return first;
   }
   if (!loaded_) load();
-  const auto [first, added] = open_.insert(id);
-  if (!added) return *first;
+  if (const HashedId* first = open_.find(id)) return *first;
   const bool newest = !byWindow_.empty() && byWindow_.rbegin()->first == window;
-  (newest ? byWindow_.rbegin()->second : byWindow_[window]).ids.push_back(id);
+  (newest ? byWindow_.rbegin()->second : byWindow_[window]).handles.push_back(open_.add(id));
   ++openCount_;
   return std::nullopt;
 }
 
-// GCC removes calls to a function that does nothing but prefetch. Flattening leaves no such call
-// inside this one, and the empty statement keeps the calls to it.
-[[gnu::flatten]] void KnownIds::prefetch(const HashedId& id) const {
-  open_.prefetch(id);
-  asm volatile("");
-}
-
 void KnownIds::closeUpTo(Time frontier) {
-  constexpr std::size_t kLookAhead = 8;
   if (!loaded_) load();
   if (byWindow_.empty()) return;
   // As at the end of an input: no id then needs finding in the table.
   const bool allClose = byWindow_.rbegin()->first.to <= frontier;
-  if (allClose) open_.clear();
   while (!byWindow_.empty() && byWindow_.begin()->first.to <= frontier) {
     const auto closing = byWindow_.extract(byWindow_.begin());
-    const std::vector<HashedId>& ids = closing.mapped().ids;
-    ledger_.sealIds(closing.key(), ids);
-    for (std::size_t at = 0; at < ids.size() && !allClose; ++at) {
-      if (at + kLookAhead < ids.size()) prefetch(ids[at + kLookAhead]);
-      open_.erase(ids[at]);
-    }
-    openCount_ -= std::ssize(ids);
+    const std::vector<IdTable::Handle>& handles = closing.mapped().handles;
+    ledger_.sealIds(closing.key(), idsOf(handles));
+    if (!allClose) open_.remove(handles);
+    openCount_ -= std::ssize(handles);
   }
+  if (allClose) open_ = {};
 }
 
 void KnownIds::save() {
   for (auto& [window, group] : byWindow_) {
-    if (group.saved == group.ids.size()) continue;
-    ledger_.logIds(window, std::span(group.ids).subspan(group.saved));
-    group.saved = group.ids.size();
+    if (group.saved == group.handles.size()) continue;
+    ledger_.logIds(window, idsOf(std::span(group.handles).subspan(group.saved)));
+    group.saved = group.handles.size();
   }
+}
+
+std::span<const HashedId> KnownIds::idsOf(std::span<const IdTable::Handle> handles) {
+  gathered_.clear();
+  gathered_.reserve(handles.size());
+  for (const IdTable::Handle handle : handles) gathered_.push_back(open_.at(handle));
+  return gathered_;
 }
 
 std::int64_t KnownIds::bytes() const {
@@ -70,9 +65,8 @@ void KnownIds::load() {
   open_.reserve(openCount_);
   ledger_.readOpenIds([&](Window window, std::span<const HashedId> ids) {
     WindowIds& group = byWindow_[window];
-    group.ids.insert(group.ids.end(), ids.begin(), ids.end());
-    group.saved = group.ids.size();
-    open_.insert(ids.begin(), ids.end());
+    for (const HashedId& id : ids) group.handles.push_back(open_.add(id));
+    group.saved = group.handles.size();
   });
   loaded_ = true;
 }

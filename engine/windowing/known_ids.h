@@ -1,12 +1,10 @@
 #pragma once
 
-#include <absl/container/flat_hash_set.h>
-
 #include <map>
 #include <vector>
 
 #include "engine/model/ledger.h"
-#include "engine/windowing/huge_pages.h"
+#include "engine/windowing/id_table.h"
 
 namespace tidemark {
 
@@ -20,7 +18,7 @@ class KnownIds {
   [[nodiscard]] std::optional<HashedId> find(const HashedId& id, Window window, bool closed);
   // As find(), but an id that is new becomes known.
   [[nodiscard]] std::optional<HashedId> findOrAdd(const HashedId& id, Window window, bool closed);
-  void prefetch(const HashedId& id) const;
+  [[gnu::always_inline]] void prefetch(const HashedId& id) const { open_.prefetch(id); }
 
   // Hands the windows that end by `frontier` to the ledger.
   void closeUpTo(Time frontier);
@@ -31,18 +29,21 @@ class KnownIds {
 
  private:
   struct WindowIds {
-    std::vector<HashedId> ids;
+    std::vector<IdTable::Handle> handles;
     std::size_t saved = 0;
   };
 
   // Put off until needed: most decisions on a stopped store never look at an id.
   void load();
+  // They last until the next call.
+  [[nodiscard]] std::span<const HashedId> idsOf(std::span<const IdTable::Handle> handles);
 
   Ledger& ledger_;
   std::int64_t openCount_;
   bool loaded_ = false;
-  absl::flat_hash_set<HashedId, ById, ById, HugePageAllocator<HashedId>> open_;
+  IdTable open_;
   std::map<Window, WindowIds> byWindow_;
+  std::vector<HashedId> gathered_;
 };
 
 }  // namespace tidemark

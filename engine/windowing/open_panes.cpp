@@ -16,6 +16,14 @@ struct SavedKey {
   static auto packed(auto& self) { return std::tie(self.key, self.panes); }
 };
 
+__uint128_t startOf(std::string_view key) {
+  __uint128_t start = 0;
+  for (std::size_t at = 0; at < sizeof start; ++at) {
+    start = start << 8 | (at < key.size() ? static_cast<std::uint8_t>(key[at]) : 0);
+  }
+  return start;
+}
+
 }  // namespace
 
 OpenPanes::OpenPanes(const WindowSettings& settings, const std::vector<std::string>& saved,
@@ -139,9 +147,11 @@ void OpenPanes::visitEnding(Time from, Time to, PaneVisitor visit) {
 }
 
 void OpenPanes::visitInOrder(std::vector<Visit>& visits, PaneVisitor visit) {
+  for (Visit& next : visits) next.keyStart = startOf(slots_[next.slot].key());
   std::ranges::sort(visits, [this](const Visit& a, const Visit& b) {
-    return std::tie(a.windowEnd, slots_[a.slot].key()) <
-           std::tie(b.windowEnd, slots_[b.slot].key());
+    if (a.windowEnd != b.windowEnd) return a.windowEnd < b.windowEnd;
+    if (a.keyStart != b.keyStart) return a.keyStart < b.keyStart;
+    return slots_[a.slot].key() < slots_[b.slot].key();
   });
   for (const Visit& next : visits) {
     KeyPanes& panes = change(next.slot);

@@ -83,6 +83,7 @@ class OpenPanes {
     Time windowEnd;
     Slot slot = 0;
     std::size_t index = 0;
+    __uint128_t keyStart = 0;  // sorts as the key's first bytes do, and spares fetching them
   };
 
   [[nodiscard]] Slot slotOf(std::string_view key);

@@ -10,8 +10,9 @@ namespace tidemark::state_size {
 
 // With its places in the indexes, and its timer.
 inline constexpr std::int64_t kPane = sizeof(OpenPane) + 64;
-// One copy in its window's list, and one in a table that is two thirds full on average.
-inline constexpr std::int64_t kId = sizeof(HashedId) + (sizeof(HashedId) + 1) * 3 / 2;
+// With its slot, in a table that is half full on average, and its handle in a list that has room
+// to spare.
+inline constexpr std::int64_t kId = sizeof(HashedId) + 16 + 6;
 inline constexpr std::int64_t kDistinctValue = 64;
 
 // The key twice, its place in the index, and the room that its list of panes has to spare.

@@ -55,7 +55,7 @@ TEST_F(Damage, VerifyFindsEachKind) {
            "UPDATE entries SET status = 1",
            "UPDATE entries SET amount = '17' WHERE id = 2",
            "DELETE FROM entries WHERE id = 2",
-           "UPDATE entry_records SET payload = payload || ' '",
+           "UPDATE entry_records SET size = size - 1",
            "DELETE FROM pending_groups",
            "DELETE FROM open_panes",
            "UPDATE id_buckets SET ids = zeroblob(length(ids))",

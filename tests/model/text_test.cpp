@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/model/text_search.h"
 #include "tests/support/property.h"
 
 namespace tidemark::test {
@@ -19,6 +20,16 @@ TEST(Text, GroupsDigits) {
   EXPECT_EQ(describeCountChange(0), "0");
   EXPECT_EQ(countOf(1, "entry", "entries"), "1 entry");
   EXPECT_EQ(countOf(1634, "window"), "1,634 windows");
+}
+
+TEST(Text, IsFoundWhereTheStandardLibraryFindsIt) {
+  checkProperty(500, [] {
+    const auto letters = rc::gen::container<std::string>(rc::gen::element('a', 'b', '\xE9'));
+    const std::string text = *letters;
+    const std::string wanted = *rc::gen::resize(5, letters);
+    const auto from = *rc::gen::inRange<std::size_t>(0, text.size() + 2);
+    RC_ASSERT(findText(text, wanted, from) == text.find(wanted, from));
+  });
 }
 
 TEST(Text, RoundingNeverReachesTheNextUnit) {
