@@ -76,6 +76,8 @@ void measurePages(Scoreboard& board, const std::filesystem::path& store, std::in
   page("Sorted by amount", group, {EntryColumn::ByAmount, true});
   page("Sorted by event time", group, {EntryColumn::ByEventTime, true});
   page("Sorted by key", group, {EntryColumn::ByKey});
+  page("Sorted by event id", group, {EntryColumn::ByEventId});
+  page("Sorted by amount, from the middle", group, {EntryColumn::ByAmount}, pending / 2);
 }
 
 void measureDecisions(Scoreboard& board, const Client& client, std::int64_t entries) {

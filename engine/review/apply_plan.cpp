@@ -33,6 +33,7 @@ AuditId applyPlan(Database& db, StoreLedger& ledger, Engine& engine, const Reque
   for (const EntryStep& step : plan.steps) {
     if (step.row) updateEntry(db, *step.row);
     setEntryStatus(db, step.id, step.status, audit, lastRevision);
+    ledger.markChanged(step.id);
     if (!step.detail.empty()) setEntryDetail(db, step.id, step.detail);
     if (!request.rereadings.empty()) setEntryReading(db, step.id, pipelineVersion, request.amended);
     if (step.claimsId && step.row->eventId)

@@ -9,6 +9,7 @@
 #include "engine/review/pane_sums.h"
 #include "engine/review/snapshot_engine.h"
 #include "engine/review/stored_records.h"
+#include "engine/store/entry_search.h"
 #include "engine/store/revision_table.h"
 
 namespace tidemark {

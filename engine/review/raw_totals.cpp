@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/store/catalog.h"
+#include "engine/store/entry_search.h"
 #include "engine/store/revision_table.h"
 #include "engine/windowing/distinct_values.h"
 

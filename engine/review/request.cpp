@@ -8,6 +8,7 @@
 #include "engine/review/proposals.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
+#include "engine/store/entry_search.h"
 
 namespace tidemark {
 namespace {

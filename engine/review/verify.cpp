@@ -5,6 +5,8 @@
 #include "engine/review/raw_totals.h"
 #include "engine/review/snapshot_engine.h"
 #include "engine/store/audit_table.h"
+#include "engine/store/entry_outlines.h"
+#include "engine/store/entry_search.h"
 #include "engine/store/revision_table.h"
 #include "engine/store/sample_table.h"
 #include "engine/store/schema.h"
@@ -228,6 +230,7 @@ class Verifier {
     if (!PendingGroups(db_).agreeWithEntries()) {
       problem("The summary of pending entries differs from the entries.");
     }
+    if (!sheetsAgreeWithEntries(db_)) problem("The outlines of entries differ from the entries.");
   }
 
   void checkResults() {

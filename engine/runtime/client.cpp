@@ -13,6 +13,7 @@
 #include "engine/store/alert_table.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
+#include "engine/store/entry_search.h"
 #include "engine/store/file_lock.h"
 #include "engine/store/pending_groups.h"
 #include "engine/store/revision_table.h"

@@ -1,13 +1,9 @@
 #include "engine/store/entry_table.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
+#include <fmt/core.h>
 
 #include "engine/model/error.h"
 #include "engine/store/catalog.h"
-#include "engine/store/conditions.h"
-#include "engine/store/pending_groups.h"
 
 namespace tidemark {
 namespace {
@@ -51,82 +47,6 @@ void writeEntryRow(Database& db, std::optional<EntryId> id, const EntryRow& row,
 
 std::optional<std::string> unlessEmpty(std::string_view text) {
   return text.empty() ? std::nullopt : std::optional<std::string>(text);
-}
-
-// A few entries are looked up by id. For many, it is quicker to scan the table with a mask.
-void addText(Conditions& where, Database& db, const std::string& text) {
-  constexpr std::int64_t kRowsScannedPerLookUp = 10;
-  std::vector<EntryId> ids = entriesContaining(db, text);
-  Statement row =
-      db.query("SELECT id FROM entries WHERE id_outside_payload AND event_id = ?", text);
-  while (row.next()) ids.push_back(row.take<EntryId>());
-  const EntryId last = lastEntryId(db);
-  if (std::ssize(ids) * kRowsScannedPerLookUp <= last) {
-    where.add("id IN (SELECT value FROM json_each(?))", fmt::format("[{}]", fmt::join(ids, ",")));
-    return;
-  }
-  std::string mask(last, '0');
-  for (const EntryId id : ids) {
-    if (id > last) db.failDamaged(fmt::format("entry {} is missing", id));
-    mask[id - 1] = '1';
-  }
-  where.add("substr(CAST(? AS BLOB), id, 1) = x'31'", mask);
-}
-
-Conditions entryConditions(Database& db, const EntryFilter& filter) {
-  Conditions where;
-  if (filter.after > 0) where.add("id > ?", filter.after);
-  // Those that rule out most rows come first, since SQLite tries them in this order.
-  where.addRange("event_time", filter.eventTime);
-  where.addRange("arrived_at", filter.arrival);
-  if (filter.decision) where.add("decision = ?", *filter.decision);
-  where.addKey("key", filter.key);
-  if (filter.status) where.add("status = ?", *filter.status);
-  if (!filter.reasons.empty()) {
-    int wanted = 0;
-    for (const Reason reason : filter.reasons) wanted |= 1 << static_cast<int>(reason);
-    if (filter.reasonsAsGrouped) {
-      where.add("(? >> iif(reason = ? AND status = 0 AND window_end <= ?, ?, reason)) & 1", wanted,
-                Reason::TooLate, storedHealth(db).frontiers.cutoff, Reason::PastCutoff);
-    } else {
-      where.add("(? >> reason) & 1", wanted);
-    }
-  }
-  if (filter.cause) where.add("cause = ?", *filter.cause);
-  if (!filter.text.empty()) addText(where, db, filter.text);
-  return where;
-}
-
-// If the filter takes whole groups of pending entries, their summaries know how many.
-std::optional<std::int64_t> countByGroups(Database& db, const EntryFilter& filter) {
-  const EntryFilter wholeGroups{filter.reasons, filter.reasonsAsGrouped, filter.cause,
-                                EntryStatus::Pending};
-  if (filter != wholeGroups) return std::nullopt;
-  const Time cutoff = storedHealth(db).frontiers.cutoff;
-  std::int64_t count = 0;
-  for (const auto& [group, summary] : PendingGroups(db).summaries()) {
-    auto [reason, windowEnd, cause] = group;
-    if (filter.reasonsAsGrouped && reason == Reason::TooLate && windowEnd <= cutoff) {
-      reason = Reason::PastCutoff;
-    }
-    const bool wanted = filter.reasons.empty() || std::ranges::count(filter.reasons, reason) > 0;
-    if (wanted && filter.cause.value_or(cause) == cause) count += summary.totals.count;
-  }
-  return count;
-}
-
-std::string entryOrder(Order<EntryColumn> order) {
-  constexpr std::array kTerms{"",
-                              "event_id",
-                              "event_time",
-                              "arrived_at",
-                              "arrived_at - event_time",
-                              "key",
-                              "CAST(amount AS REAL)",
-                              "reason",
-                              "status"};
-  if (order.column == EntryColumn::ById) return orderBy({"id"}, order.descending);
-  return orderBy({kTerms.at(static_cast<std::size_t>(order.column)), "id"}, order.descending);
 }
 
 // With sessions, what an entry is filed under is no window of the results.
@@ -179,8 +99,8 @@ void EntryRow::readFrom(const Record& record) {
   distinct = unlessEmpty(event.distinct);
 }
 
-void insertEntry(Database& db, const EntryRow& row, const EntryRecord& record,
-                 PayloadWriter& payloads) {
+EntryId insertEntry(Database& db, const EntryRow& row, const EntryRecord& record,
+                    PayloadWriter& payloads) {
   writeEntryRow(db, std::nullopt, row, record.payload);
   const EntryId id = db.lastInsertedId();
   const PayloadPlace place = payloads.add(id, record.payload);
@@ -188,6 +108,7 @@ void insertEntry(Database& db, const EntryRow& row, const EntryRecord& record,
          record.record, record.source, record.line, record.defect, record.partition,
          record.pipelineVersion, LastingText{record.detail}, record.topicPartition, place.bundle,
          place.start, record.payload.size());
+  return id;
 }
 
 void setEntryStatus(Database& db, EntryId id, EntryStatus status, AuditId decision,
@@ -245,21 +166,14 @@ Entry entryById(Database& db, EntryId id) {
   return readEntry(db, id, filesByWindow(db));
 }
 
-std::int64_t countEntries(Database& db, const EntryFilter& filter) {
-  if (const std::optional<std::int64_t> count = countByGroups(db, filter)) return *count;
-  return entryConditions(db, filter).count(db, "entries NOT INDEXED");
-}
-
-void visitEntries(Database& db, const EntryFilter& filter, Order<EntryColumn> order, Page page,
-                  const Visitor<Entry>& visit) {
-  Statement row = entryConditions(db, filter)
-                      .query(db, "SELECT id FROM entries NOT INDEXED", entryOrder(order), page);
+void visitEntriesById(Database& db, std::span<const EntryId> ids, const Visitor<Entry>& visit) {
   const bool withWindow = filesByWindow(db);
-  while (row.next()) visit(readEntry(db, row.take<EntryId>(), withWindow));
+  for (const EntryId id : ids) visit(readEntry(db, id, withWindow));
 }
 
-void visitEntryRows(Database& db, const EntryFilter& filter, const Visitor<EntryRow>& visit) {
-  visitRowsOf(entryConditions(db, filter).query(db, kSelectEntryRow + " NOT INDEXED"), visit);
+void visitEntryRowsIn(Database& db, EntryId first, EntryId last, const Visitor<EntryRow>& visit) {
+  static const std::string sql = kSelectEntryRow + " WHERE id BETWEEN ? AND ? ORDER BY id";
+  visitRowsOf(db.query(sql, first, last), visit);
 }
 
 void visitEntryRowsWithId(Database& db, std::string_view eventId, const Visitor<EntryRow>& visit) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 #include "engine/model/ledger.h"
@@ -9,8 +10,8 @@
 #include "engine/store/database.h"
 #include "engine/store/payload_table.h"
 
-// Quarantine entries. What is filtered, sorted and decided lies in one narrow table, so that a scan
-// of a million is quick; the rest lies in others.
+// Quarantine entries. What decisions read lies in one narrow table, and the rest in others. Whoever
+// changes a row must have its sheet of outlines written again.
 
 namespace tidemark {
 
@@ -58,8 +59,8 @@ struct EntryRecord {
 };
 
 // `row.id` is ignored.
-void insertEntry(Database& db, const EntryRow& row, const EntryRecord& record,
-                 PayloadWriter& payloads);
+EntryId insertEntry(Database& db, const EntryRow& row, const EntryRecord& record,
+                    PayloadWriter& payloads);
 void setEntryStatus(Database& db, EntryId id, EntryStatus status, AuditId decision,
                     RevisionId decidedAfter);
 // Writes every column of the row.
@@ -75,12 +76,10 @@ void setEntryReading(Database& db, EntryId id, std::int64_t pipelineVersion,
 [[nodiscard]] std::optional<EntryId> entryOfRecord(Database& db, RecordNumber record);
 [[nodiscard]] Entry entryById(Database& db, EntryId id);
 
-[[nodiscard]] std::int64_t countEntries(Database& db, const EntryFilter& filter);
-void visitEntries(Database& db, const EntryFilter& filter, Order<EntryColumn> order, Page page,
-                  const Visitor<Entry>& visit);
+void visitEntriesById(Database& db, std::span<const EntryId> ids, const Visitor<Entry>& visit);
+void visitEntryRowsIn(Database& db, EntryId first, EntryId last, const Visitor<EntryRow>& visit);
 
 // In no particular order.
-void visitEntryRows(Database& db, const EntryFilter& filter, const Visitor<EntryRow>& visit);
 void visitEntryRowsWithId(Database& db, std::string_view eventId, const Visitor<EntryRow>& visit);
 void visitAppliedRows(Database& db, const Key& key, TimeRange eventTime,
                       const Visitor<EntryRow>& visit);

@@ -9,8 +9,8 @@
 namespace tidemark {
 namespace {
 
-// With its checksum and its row's own bytes, sixteen fill a page.
-constexpr std::size_t kBucketBytes = 2000;
+// With its checksum and its row's own bytes, ten fill a page.
+constexpr std::size_t kBucketBytes = 3220;
 constexpr std::uint8_t kLongStep = 0xFF;  // the whole prefix follows
 constexpr std::size_t kPrefixBytes = 3;
 constexpr std::size_t kRestOfHighBytes = sizeof(HashedId::high) - kPrefixBytes;

@@ -7,7 +7,7 @@ namespace {
 
 // A Bloom filter that has all five bits of an id in one word, so that adding it is one write.
 using FilterWord = std::uint64_t;
-constexpr std::size_t kIdsPerWord = 6;
+constexpr std::size_t kIdsPerWord = 7;
 
 std::size_t wordStartOf(const HashedId& id, std::size_t bytes) {
   return (std::uint64_t{id.low} * (bytes / sizeof(FilterWord)) >> 32) * sizeof(FilterWord);

@@ -141,8 +141,9 @@ std::vector<EntryGroup> PendingGroups::groups(const Health& health, const Pipeli
 
 bool PendingGroups::agreeWithEntries() {
   Summaries counted;
-  visitEntryRows(db_, {.status = EntryStatus::Pending},
-                 [&](const EntryRow& row) { addToSummaries(counted, row); });
+  visitEntryRowsIn(db_, 0, lastEntryId(db_), [&](const EntryRow& row) {
+    if (row.status == EntryStatus::Pending) addToSummaries(counted, row);
+  });
   return counted == summaries();
 }
 

@@ -67,6 +67,7 @@ CREATE TABLE entry_records (
   detail TEXT NOT NULL, amended BLOB, topic_partition INTEGER NOT NULL, bundle INTEGER NOT NULL,
   start INTEGER NOT NULL, size INTEGER NOT NULL);
 CREATE TABLE payloads (id INTEGER PRIMARY KEY, sizes BLOB NOT NULL, bytes BLOB NOT NULL);
+CREATE TABLE entry_outlines (id INTEGER PRIMARY KEY, sheet BLOB NOT NULL);
 CREATE TABLE pending_groups (
   reason INTEGER NOT NULL, window_end INTEGER NOT NULL, cause TEXT NOT NULL, summary BLOB NOT NULL,
   PRIMARY KEY (reason, window_end, cause)) WITHOUT ROWID;

@@ -30,6 +30,7 @@ void StoreLedger::flush() {
   ids_.flush();
   groups_.flush();
   payloads_.flush();
+  for (const std::int64_t sheet : std::exchange(staleSheets_, {})) writeSheet(db_, sheet);
 }
 
 void StoreLedger::publish(const Revision& revision) {
@@ -63,7 +64,7 @@ void StoreLedger::quarantine(const Record& record, const RawRecord& raw, const H
       .detail = hold.reason == Reason::Invalid ? describeFault(record, raw) : hold.detail,
       .payload = std::string(raw.bytes)};
   if (!record.partition.empty()) stored.partition = record.partition;
-  insertEntry(db_, row, stored, payloads_);
+  markChanged(insertEntry(db_, row, stored, payloads_));
   groups_.add(row);
 }
 
@@ -85,6 +86,7 @@ void StoreLedger::recordRun(ScheduledRun run) {
                                  {.firstRevision = run.firstRevision});
   for (const EntryId entry : run.entries) {
     setEntryStatus(db_, entry, EntryStatus::Applied, id, run.firstRevision - 1);
+    markChanged(entry);
   }
   for (const Window window : run.windows) groups_.markChanged(Reason::TooLate, window);
 }

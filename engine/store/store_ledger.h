@@ -2,7 +2,10 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <set>
+
 #include "engine/model/ledger.h"
+#include "engine/store/entry_outlines.h"
 #include "engine/store/id_archive.h"
 #include "engine/store/pending_groups.h"
 #include "engine/store/retention.h"
@@ -23,6 +26,7 @@ class StoreLedger : public Ledger {
   // Writes what was held back to be written once. Call it before each commit.
   void flush();
   [[nodiscard]] PendingGroups& groups() { return groups_; }
+  void markChanged(EntryId entry) { staleSheets_.insert(sheetOf(entry)); }
 
   void publish(const Revision& revision) override;
   std::optional<Revision> latest(const Pane& pane) override;
@@ -67,6 +71,7 @@ class StoreLedger : public Ledger {
   IdArchive ids_;
   PendingGroups groups_;
   PayloadWriter payloads_;
+  std::set<std::int64_t> staleSheets_;
   Retention retention_;
   // The first `unwrittenCount_` are not in the table yet. The rest keep their keys' memory.
   std::vector<Revision> unwritten_ = std::vector<Revision>(kRevisionsAtOnce);
