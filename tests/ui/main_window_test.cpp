@@ -3,6 +3,7 @@
 #include <QDir>
 #include <QDropEvent>
 #include <QMimeData>
+#include <QPlainTextEdit>
 
 #include "tests/ui/window_fixture.h"
 #include "ui/shell/saved_theme.h"
@@ -140,6 +141,22 @@ TEST_F(MainWindowTest, CountsWhatIsPendingOnTheNavigation) {
 
   session().client()->decide({.action = Action::CutoffReject, .why = "Already reported"});
   EXPECT_TRUE(eventually([&] { return badgeOf("Approvals").isEmpty(); }));
+}
+
+TEST_F(MainWindowTest, PreviewsInAStoreThatIsReadOnlyAndOffersNoDecision) {
+  record(exampleOrders(), {"recompute.every=off"});
+  ui::OpenStore opened = ui::OpenStore::at(store());
+  opened.readOnlyBecause = "It belongs to another user.";
+  ui::Session readOnly(opened);
+  ui::Workspace workspace(readOnly, nullptr, nullptr, nullptr);
+  workspace.resize(1366, 768);
+  workspace.show();
+  workspace.navigate(PageId::Quarantine);
+  ASSERT_TRUE(clickButton(workspace, "Review all"));
+  ASSERT_TRUE(eventually([&] { return buttonIn(workspace, "Apply ") != nullptr; }));
+  for (QPlainTextEdit* text : workspace.findChildren<QPlainTextEdit*>()) text->setPlainText("why");
+  EXPECT_FALSE(buttonIn(workspace, "Apply ")->isEnabled());
+  EXPECT_THAT(textIn(workspace), testing::HasSubstr("The store is read-only."));
 }
 
 TEST_F(MainWindowTest, SwitchesThemeAtOnceAndRemembersIt) {

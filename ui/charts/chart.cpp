@@ -1,13 +1,8 @@
 #include "ui/charts/chart.h"
 
-#include <QBuffer>
-#include <QContextMenuEvent>
-#include <QFileDialog>
-#include <QSaveFile>
+#include <QKeyEvent>
 
-#include "engine/model/error.h"
 #include "ui/charts/plot.h"
-#include "ui/widgets/controls.h"
 #include "ui/widgets/painting.h"
 
 namespace tidemark::ui {
@@ -15,15 +10,6 @@ namespace {
 
 constexpr int kLegendHeight = 16;
 constexpr int kSwatchRoom = 12;
-
-bool writeWhole(const QString& path, const QByteArray& bytes) {
-  QSaveFile file(path);
-  if (!file.open(QFile::WriteOnly) || file.write(bytes) < 0 || !file.commit()) {
-    throw Error("Cannot save {}: {}. Choose another folder.", path.toStdString(),
-                file.errorString().toStdString());
-  }
-  return true;
-}
 
 void paintSwatch(QPainter& painter, QPoint at, const Chart::LegendItem& item) {
   if (item.stroke == Stroke::Line) {
@@ -58,21 +44,15 @@ std::vector<Chart::LegendItem> fitted(std::vector<Chart::LegendItem> items, int 
 }  // namespace
 
 Chart::Chart(Session& session, ChartCursor& cursor)
-    : session_(session),
-      cursor_(cursor),
-      plot_(new Plot(session, cursor)),
-      more_(iconButton("more", "Chart actions")) {
-  more_->setMenu(menu_);
-  header()->addWidget(more_);
-  header()->setContentsMargins(kPadding - 1, 4, kGap, 2);
+    : session_(session), cursor_(cursor), plot_(new Plot(session, cursor)) {
   body()->setContentsMargins(2, kLegendHeight, 2, 2);
   body()->addWidget(plot_);
 
-  QAction* back = menu_->addAction("Zoom out", &session, &Session::zoomOut);
-  connect(menu_, &QMenu::aboutToShow, back,
+  auto* back = new QAction("Zoom out", this);
+  menu()->insertAction(menu()->actions().front(), back);
+  connect(back, &QAction::triggered, &session, &Session::zoomOut);
+  connect(menu(), &QMenu::aboutToShow, back,
           [back, &session] { back->setEnabled(session.zoomed()); });
-  menu_->addAction("Save as PNG…", this, [this] { askToSave("png"); });
-  menu_->addAction("Save as CSV…", this, [this] { askToSave("csv"); });
   connect(&cursor, &ChartCursor::moved, this, qOverload<>(&QWidget::update));
 }
 
@@ -96,19 +76,15 @@ void Chart::setExplanation(const QString& text) {
   plot_->setAccessibleDescription(text);
 }
 
-void Chart::addControl(QWidget* control) {
-  header()->insertWidget(header()->indexOf(more_), control);
-}
-
 void Chart::addOpener(const QString& text, const std::function<void(TimeRange)>& open) {
   if (!openOnEnter_) openOnEnter_ = open;
-  menu_->addSeparator();
+  menu()->addSeparator();
   // The cursor is gone by the time that an action is chosen.
   const auto step = std::make_shared<std::optional<TimeRange>>();
-  QAction* here = menu_->addAction({}, this, [open, step] { open(step->value_or(TimeRange())); });
-  menu_->addAction(text + " in this range", this,
-                   [this, open] { open(data().empty() ? TimeRange() : data().range); });
-  connect(menu_, &QMenu::aboutToShow, here, [this, here, step, text] {
+  QAction* here = menu()->addAction({}, this, [open, step] { open(step->value_or(TimeRange())); });
+  menu()->addAction(text + " in this range", this,
+                    [this, open] { open(data().empty() ? TimeRange() : data().range); });
+  connect(menu(), &QMenu::aboutToShow, here, [this, here, step, text] {
     *step = stepUnderCursor();
     here->setVisible(step->has_value());
     if (*step) here->setText(text + " at " + session_.span(**step));
@@ -128,7 +104,7 @@ std::optional<TimeRange> Chart::stepUnderCursor() const {
 
 void Chart::keyPressEvent(QKeyEvent* event) {
   const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
-  if (!enter || !openOnEnter_ || data().empty()) return Card::keyPressEvent(event);
+  if (!enter || !openOnEnter_ || data().empty()) return ChartCard::keyPressEvent(event);
   openOnEnter_(stepUnderCursor().value_or(data().range));
 }
 
@@ -147,7 +123,7 @@ std::vector<Chart::LegendItem> Chart::legend() const {
 }
 
 void Chart::paintEvent(QPaintEvent* event) {
-  Card::paintEvent(event);
+  ChartCard::paintEvent(event);
   QPainter painter(this);
   QRect rest(kPadding, plot_->y() - kLegendHeight - 2, width() - kPadding - kGap, kLegendHeight);
   const auto put = [&](const Cell& cell, int after) {
@@ -174,32 +150,6 @@ void Chart::paintEvent(QPaintEvent* event) {
       data().marks, {}, [time](const ChartMark& mark) { return abs(mark.at - time); });
   const Cell key{nearest->label, Tone::Muted, Shape::Diamond};
   if (widthOf(key) <= rest.width()) put(key, 0);
-}
-
-void Chart::contextMenuEvent(QContextMenuEvent* event) {
-  menu_->popup(event->globalPos());
-}
-
-void Chart::askToSave(const QString& suffix) {
-  auto* dialog =
-      new QFileDialog(this, "Save the chart", {}, suffix.toUpper() + " (*." + suffix + ')');
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setDefaultSuffix(suffix);
-  dialog->selectFile(accessibleName().toLower().replace(' ', '-') + '.' + suffix);
-  connect(dialog, &QFileDialog::fileSelected, this, &Chart::save);
-  dialog->open();
-}
-
-void Chart::save(const QString& path) {
-  QBuffer content;
-  if (path.endsWith(".csv", Qt::CaseInsensitive)) {
-    content.setData(QByteArray::fromStdString(data().toCsv()));
-  } else {
-    grab().save(&content, "PNG");
-  }
-  saving_.refresh([path, bytes = content.data()] { return writeWhole(path, bytes); }, [](bool) {},
-                  [this](const QString& message) { Q_EMIT failed(message); });
 }
 
 }  // namespace tidemark::ui

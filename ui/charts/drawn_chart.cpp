@@ -1,28 +1,18 @@
 #include "ui/charts/drawn_chart.h"
 
-#include <QBuffer>
-#include <QFileDialog>
 #include <QtEvents>
 #include <algorithm>
 
-#include "ui/models/saving.h"
-#include "ui/widgets/controls.h"
 #include "ui/widgets/painting.h"
 
 namespace tidemark::ui {
 
 DrawnChart::DrawnChart(Session& session, const QString& title, const QString& note,
                        QMargins gutters)
-    : Card(title, note), session_(session), gutters_(gutters) {
-  QPushButton* more = iconButton("more", "Chart actions");
-  more->setMenu(menu_);
-  header()->addWidget(more);
-  header()->setContentsMargins(kPadding - 1, 4, kGap, 2);
+    : ChartCard(title, note), session_(session), gutters_(gutters) {
   body()->addStretch();
   setMouseTracking(true);
   setFocusPolicy(Qt::TabFocus);
-  menu_->addAction("Save as PNG…", this, [this] { askToSave("png"); });
-  menu_->addAction("Save as CSV…", this, [this] { askToSave("csv"); });
   connect(&Theme::instance(), &Theme::changed, this, &DrawnChart::forgetPicture);
   connect(&session, &Session::zoneChanged, this, &DrawnChart::forgetPicture);
 }
@@ -107,7 +97,7 @@ void DrawnChart::drawNow(QPainter& painter) const {
 }
 
 void DrawnChart::paintEvent(QPaintEvent* event) {
-  Card::paintEvent(event);
+  ChartCard::paintEvent(event);
   QPainter painter(this);
   if (hasFocus()) paintBox(painter, rect(), Qt::transparent, colorOf(Tone::Accent));
   if (!placeholder_.isEmpty()) {
@@ -162,7 +152,7 @@ void DrawnChart::keyPressEvent(QKeyEvent* event) {
   const bool sideways = event->key() == Qt::Key_Left || event->key() == Qt::Key_Right;
   std::vector<QPointF> places;
   if (sideways && placeholder_.isEmpty()) places = stops();
-  if (places.empty()) return Card::keyPressEvent(event);
+  if (places.empty()) return ChartCard::keyPressEvent(event);
   std::ranges::stable_sort(places, {}, &QPointF::x);
   const std::ptrdiff_t last = std::ssize(places) - 1;
   const std::ptrdiff_t stride = event->modifiers().testFlag(Qt::ShiftModifier) ? last / 20 + 1 : 1;
@@ -182,32 +172,6 @@ void DrawnChart::focusOutEvent(QFocusEvent* /*event*/) {
 void DrawnChart::leaveEvent(QEvent* /*event*/) {
   pointer_.reset();
   update();
-}
-
-void DrawnChart::contextMenuEvent(QContextMenuEvent* event) {
-  menu_->popup(event->globalPos());
-}
-
-void DrawnChart::askToSave(const QString& suffix) {
-  auto* dialog =
-      new QFileDialog(this, "Save the chart", {}, suffix.toUpper() + " (*." + suffix + ')');
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setDefaultSuffix(suffix);
-  dialog->selectFile("chart." + suffix);
-  connect(dialog, &QFileDialog::fileSelected, this, &DrawnChart::save);
-  dialog->open();
-}
-
-void DrawnChart::save(const QString& path) {
-  QBuffer content;
-  if (path.endsWith(".csv", Qt::CaseInsensitive)) {
-    content.setData(QByteArray::fromStdString(toCsv()));
-  } else {
-    grab().save(&content, "PNG");
-  }
-  saving_.refresh([path, bytes = content.data()] { return saveFile(path, bytes); },
-                  [](const QString&) {}, [this](const QString& why) { Q_EMIT failed(why); });
 }
 
 }  // namespace tidemark::ui

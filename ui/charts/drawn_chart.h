@@ -1,16 +1,14 @@
 #pragma once
 
-#include <QMenu>
-
+#include "ui/charts/chart_card.h"
 #include "ui/models/axis.h"
 #include "ui/models/session.h"
-#include "ui/widgets/card.h"
 
 namespace tidemark::ui {
 
 // A card with a chart along the clock that is not a set of sampled lines, and so paints itself. Qt
 // Charts would make an object of each of its thousands of marks.
-class DrawnChart : public Card {
+class DrawnChart : public ChartCard {
   Q_OBJECT
 
  public:
@@ -20,13 +18,6 @@ class DrawnChart : public Card {
   void setNow(std::optional<Time> now);
   // Lets a drag zoom the session's time range, and a double click go back.
   void allowZooming() { zooms_ = true; }
-  [[nodiscard]] QMenu* menu() const { return menu_; }
-
-  // As CSV if the name ends in .csv, and otherwise as PNG.
-  void save(const QString& path);
-
- Q_SIGNALS:
-  void failed(const QString& message);
 
  protected:
   // `gutters` is the room around the plot.
@@ -40,7 +31,6 @@ class DrawnChart : public Card {
   [[nodiscard]] virtual std::vector<QPointF> stops() const { return {}; }
   // What the line of the present passes behind.
   [[nodiscard]] virtual QRect inset() const { return {}; }
-  [[nodiscard]] virtual std::string toCsv() const = 0;
   void redraw(TimeRange clock);
   // Writes the present above its line.
   void tagNow() { tagsNow_ = true; }
@@ -62,17 +52,14 @@ class DrawnChart : public Card {
   void keyPressEvent(QKeyEvent* event) override;
   void focusOutEvent(QFocusEvent* event) override;
   void leaveEvent(QEvent* event) override;
-  void contextMenuEvent(QContextMenuEvent* event) override;
 
  private:
   void forgetPicture();
   void drawNow(QPainter& painter) const;
   [[nodiscard]] Time timeAt(qreal x) const;
-  void askToSave(const QString& suffix);
 
   Session& session_;
   QMargins gutters_;
-  QMenu* menu_ = new QMenu(this);
   QString placeholder_ = "Loading…";
   TimeRange clock_;
   QPixmap picture_;
@@ -82,7 +69,6 @@ class DrawnChart : public Card {
   std::optional<qreal> dragStart_;
   bool tagsNow_ = false;
   bool zooms_ = false;
-  Query saving_;
 };
 
 }  // namespace tidemark::ui

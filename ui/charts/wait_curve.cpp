@@ -31,7 +31,7 @@ WaitCurve::WaitCurve(Session& session)
       outOfOrderness_(comboBox("Out of order")) {
   setFocusPolicy(Qt::NoFocus);  // its slider takes the keys
   outOfOrderness_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  header()->insertWidget(header()->count() - 1, outOfOrderness_);
+  addControl(outOfOrderness_);
   auto* label = new Label("Allowed", Tone::Muted);
   label->setFixedWidth(kCurveGutters.left() - StepSlider::kInset - kPadding);
   auto* row = new QHBoxLayout(sliderRow_);

@@ -10,7 +10,7 @@ namespace tidemark::ui {
 namespace {
 
 constexpr std::size_t kCopiesAtATime = 20;
-constexpr int kCopyCardHeight = 232;
+constexpr int kCopyCardHeight = 248;
 
 bool isCounted(const TracedCopy& copy) {
   return copy.entry ? copy.entry->status == EntryStatus::Applied

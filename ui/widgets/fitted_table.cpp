@@ -10,7 +10,7 @@
 namespace tidemark::ui {
 namespace {
 
-constexpr int kLeastTextWidth = 116;
+constexpr int kLeastTextWidth = 104;
 constexpr int kRowsMeasured = 40;
 
 QMargins cellMargins(int column, int columns) {

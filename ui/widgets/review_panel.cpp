@@ -83,9 +83,10 @@ QWidget* ReviewPanel::makeDraft() {
 
   formRow_ = paddedRow({}, 0);
   pastCutoffRow_ = paddedRow({pastCutoff_, nullptr, approvals}, 0, 0);
-  buttons_ = paddedRow(
-      {new Label("Runs in the background. All or nothing.", Tone::Muted), nullptr, cancel_, apply_},
-      4, kPadding - 1);
+  Label* terms = session_.readOnlyBecause().isEmpty()
+                     ? new Label("Runs in the background. All or nothing.", Tone::Muted)
+                     : new Label("The store is read-only.", Tone::Warning);
+  buttons_ = paddedRow({terms, nullptr, cancel_, apply_}, 4, kPadding - 1);
   auto* reason = new Label("Reason", Tone::Text, TextSize::Small, QFont::DemiBold);
   QWidget* findings =
       stackOf({formRow_, paddedWhileShown(verdict_), paddedWhileShown(refusal_), outcome_, blank_},
@@ -240,7 +241,8 @@ void ReviewPanel::updateApply() {
   const bool explained = action == Action::Recompute || !why_->toPlainText().trimmed().isEmpty();
   apply_->setVisible(step_ == Step::Ready);
   apply_->setText(applyLabel(action, effect_));
-  apply_->setEnabled(step_ == Step::Ready && explained && !effect_.changesNothing());
+  apply_->setEnabled(step_ == Step::Ready && explained && !effect_.changesNothing() &&
+                     session_.readOnlyBecause().isEmpty());
 }
 
 void ReviewPanel::apply() {

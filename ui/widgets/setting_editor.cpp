@@ -96,7 +96,12 @@ class TickedSetting : public SettingEditor {
   TickedSetting(const SettingNote& note, const std::vector<FieldChoice>& fields)
       : button_(secondaryButton({})) {
     button_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    button_->setStyleSheet("QPushButton { text-align: left; padding: 0 26px 0 12px; }");
+    button_->setStyleSheet("QPushButton { text-align: left; padding: 0 26px 0 0; }");
+    // In place of padding, which Qt 6.4 ignores on the left of a button that has a menu.
+    QPixmap indent(kGap, kGap);
+    indent.fill(Qt::transparent);
+    button_->setIcon(indent);
+    button_->setIconSize(indent.size());
     button_->setMenu(new QMenu(button_));
     button_->menu()->setStyleSheet("QMenu { menu-scrollable: 1; }");
     for (const FieldChoice& field : fields) offer(field);
