@@ -17,7 +17,7 @@ function(tidemark_tests folder)
   target_precompile_headers(${folder}_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
   # Tests run for moments, so compiling them quickly matters more than optimising them.
   target_compile_options(${folder}_tests PRIVATE $<$<CONFIG:Release>:-O0>)
-  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
 tidemark_tests(model)

@@ -92,7 +92,8 @@ TEST(IdFilter, HoldsEveryIdOfItsBlockAndFewOthers) {
   const std::string filter = makeIdFilter(records);
   const auto mayBeThere = [&](const HashedId& id) { return mayHold(filter, id); };
   EXPECT_TRUE(std::ranges::all_of(idsFrom(0, 4000), mayBeThere));
-  EXPECT_LT(std::ranges::count_if(idsFrom(4000, 10'000), mayBeThere), 200);
+  // Five bits for each of seven ids in a word let 2.2% of the others pass.
+  EXPECT_LT(std::ranges::count_if(idsFrom(4000, 10'000), mayBeThere), 300);
   EXPECT_FALSE(mayHold(makeIdFilter({}), *records[0].id));
 }
 
