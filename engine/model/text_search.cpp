@@ -11,7 +11,7 @@ namespace tidemark {
 std::size_t findText(std::string_view text, std::string_view wanted, std::size_t from) {
 #ifdef __SSE2__
   // Sixteen places at once. Only those where three of the bytes fit are compared whole.
-  constexpr std::size_t kPlaces = sizeof(__m128i);
+  constexpr std::size_t kLanes = sizeof(__m128i);
   if (wanted.empty()) return text.find(wanted, from);
   const std::size_t middle = wanted.size() / 2;
   const __m128i firstByte = _mm_set1_epi8(wanted.front());
@@ -21,7 +21,7 @@ std::size_t findText(std::string_view text, std::string_view wanted, std::size_t
     const auto* bytes = reinterpret_cast<const __m128i*>(text.data() + from + index);
     return _mm_cmpeq_epi8(_mm_loadu_si128(bytes), byte);
   };
-  for (; from + wanted.size() + kPlaces <= text.size(); from += kPlaces) {
+  for (; from + wanted.size() + kLanes <= text.size(); from += kLanes) {
     const __m128i ends = _mm_and_si128(fits(0, firstByte), fits(wanted.size() - 1, lastByte));
     unsigned places = _mm_movemask_epi8(_mm_and_si128(ends, fits(middle, middleByte)));
     for (; places != 0; places &= places - 1) {

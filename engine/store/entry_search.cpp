@@ -43,9 +43,10 @@ class Sieve {
     keyFits.reserve(sheet.keys.size());
     for (const Key& key : sheet.keys) keyFits.push_back(fitsKey(key));
     std::erase_if(sheet.outlines, [&](const EntryOutline& entry) {
-      return !(first + entry.place > filter_.after && hasText.at(entry.place) &&
-               keyFits.at(entry.key) && fits(entry) &&
-               (!filter_.cause || sheet.causes.at(entry.cause) == *filter_.cause));
+      const bool matches = first + entry.place > filter_.after && hasText.at(entry.place) &&
+                           keyFits.at(entry.key) && fits(entry) &&
+                           (!filter_.cause || sheet.causes.at(entry.cause) == *filter_.cause);
+      return !matches;
     });
   }
 
