@@ -8,10 +8,10 @@ namespace tidemark {
 namespace {
 
 constexpr std::int64_t kKibibyte = 1024;
-// Of payloads, in all queues together. librdkafka looks at a full queue again only when something
+// In all queues together. librdkafka looks at a full queue again only when something
 // wakes it, which the surveyor does several times a second; this lasts that long at full speed.
 constexpr std::int64_t kPrefetchBytes = 48 * kKibibyte * kKibibyte;
-constexpr std::int64_t kBytesOfMessage = 256;  // what librdkafka adds to each
+constexpr std::int64_t kBytesOfMessage = 512;  // a small one, with what librdkafka adds to it
 
 std::int64_t queueBytesOf(PartitionId partitions) {
   return std::max(kPrefetchBytes / std::max(partitions, 1), 128 * kKibibyte);
@@ -22,7 +22,7 @@ ClientRole fetchingRole(PartitionId partitions) {
   return {.defaults = {{"queued.max.messages.kbytes", std::to_string(queue / kKibibyte)},
                        {"queued.min.messages", std::to_string(queue / kBytesOfMessage)},
                        {"max.partition.fetch.bytes",
-                        std::to_string(std::min(queue / 2, 2048 * kKibibyte))},
+                        std::to_string(std::min(queue / 2, 1024 * kKibibyte))},
                        {"fetch.max.bytes", std::to_string(kPrefetchBytes)},
                        {"fetch.error.backoff.ms", "100"}},
           .fixed = {{"fetch.wait.max.ms", "100"},

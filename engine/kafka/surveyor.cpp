@@ -6,6 +6,7 @@ namespace tidemark {
 namespace {
 
 constexpr Duration kBetweenSurveys(50);
+constexpr Duration kBetweenQuietSurveys(250);
 constexpr Duration kFullSurveyEvery = std::chrono::seconds(1);
 constexpr Duration kFreshFor = std::chrono::seconds(4);
 // An answer that takes this long came from a broker that producers could not reach either.
@@ -64,7 +65,8 @@ void Surveyor::run(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     latest_ = std::make_shared<TopicSurvey>(survey);
     changed_.notify_all();
-    const Duration pause = survey.problem.empty() ? kBetweenSurveys : 5 * kBetweenSurveys;
+    const Duration pause =
+        survey.problem.empty() && !quiet_ ? kBetweenSurveys : kBetweenQuietSurveys;
     changed_.wait_for(lock, stop, pause, [] { return false; });
   }
 }

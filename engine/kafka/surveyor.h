@@ -48,6 +48,8 @@ class Surveyor {
   void awaitNewer(const std::shared_ptr<const TopicSurvey>& known, Duration patience) const;
   // The next survey asks for everything again, and begins an era.
   void distrust() { distrusted_ = true; }
+  // While nothing is unread or arriving, it asks less often, which spares an idle machine.
+  void setQuiet(bool quiet) { quiet_ = quiet; }
 
  private:
   void run(const std::stop_token& stop);
@@ -59,6 +61,7 @@ class Surveyor {
   KafkaClient& committed_;
   const std::string topic_;
   std::atomic<bool> distrusted_ = false;
+  std::atomic<bool> quiet_ = false;
 
   // Its thread's alone.
   Time askedInFullAt_;

@@ -7,6 +7,8 @@ namespace tidemark {
 namespace {
 
 constexpr Duration kReaderPatience(50);
+constexpr Duration kSurveyPatience(300);
+constexpr Duration kQuietAfter = std::chrono::seconds(2);
 constexpr Duration kTickEvery = std::chrono::seconds(1);
 
 Offsets offsetsOf(const TopicSurvey& survey, std::int64_t Extent::* which) {
@@ -53,7 +55,7 @@ std::unique_ptr<Batch> TopicReader::next() {
 std::unique_ptr<Batch> TopicReader::step() {
   const std::shared_ptr<const TopicSurvey> survey = surveyor_.latest();
   if (!mayRead(*survey) || (!round_ && survey->number == lastSurvey_)) {
-    surveyor_.awaitNewer(survey, kReaderPatience);
+    surveyor_.awaitNewer(survey, kSurveyPatience);
     return nullptr;
   }
   if (std::exchange(era_, survey->era) != survey->era) rewind();
@@ -102,6 +104,8 @@ void TopicReader::beginRound(const TopicSurvey& survey) {
     merge_->open(partition);
     round_->hasRecords = true;
   }
+  if (round_->hasRecords) lastRecordsAt_ = survey.askedAt;
+  surveyor_.setQuiet(std::chrono::abs(survey.askedAt - lastRecordsAt_) > kQuietAfter);
 }
 
 void TopicReader::requireSameTopic(const TopicSurvey& survey) const {

@@ -78,6 +78,7 @@ class TopicReader {
   std::int64_t leastEra_ = 0;
   std::int64_t lastSurvey_ = 0;
   Time lastTick_;
+  Time lastRecordsAt_;
   bool ended_ = false;
   std::atomic<Time> completeAsOf_;
   Surveyor surveyor_;
