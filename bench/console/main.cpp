@@ -28,9 +28,9 @@ using ui::PageId;
 constexpr StallMeter::Millis kFirstWindowLimit{1000};
 constexpr StallMeter::Millis kStallLimit{100};
 constexpr std::array kTour{
-    std::pair(PageId::Overview, "Overview"), std::pair(PageId::Windows, "Windows"),
+    std::pair(PageId::Overview, "Overview"),     std::pair(PageId::Windows, "Windows"),
     std::pair(PageId::Quarantine, "Quarantine"), std::pair(PageId::Approvals, "Approvals"),
-    std::pair(PageId::Audit, "Audit")};
+    std::pair(PageId::Lateness, "Lateness"),     std::pair(PageId::Audit, "Audit")};
 
 // Runs the event loop until `done`, or for `most`.
 bool runUntil(const std::function<bool()>& done, Duration most) {
