@@ -34,7 +34,8 @@ Time Engine::nextDue() const {
     const Time wanted = std::min({panes_.nextEndAfter(frontiers_.complete),
                                   panes_.nextEndAfter(kDistantPast) + lateness.allowed,
                                   nextDeadline() + lateness.cutoff});
-    due = std::min(due, watermark_.clockWhenReaching(wanted));
+    // It has risen as far as this clock takes it, so stopping here again would never end.
+    due = std::min(due, std::max(watermark_.clockWhenReaching(wanted), *clock_ + Duration(1)));
   }
   return due;
 }

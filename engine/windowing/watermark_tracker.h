@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,9 +32,10 @@ class WatermarkTracker {
   [[nodiscard]] bool risesWithClock() const {
     return settings_.advanceWhenAllIdle && active_.empty() && !partitions_.empty();
   }
-  // While it risesWithClock.
+  // While it risesWithClock. Under a new, shorter timeout, all can be idle before it starts.
   [[nodiscard]] Time clockWhenReaching(Time watermark) const {
-    return lastHeard_ + (watermark + settings_.outOfOrderness - greatest_);
+    return std::max(lastHeard_ + (watermark + settings_.outOfOrderness - greatest_),
+                    startsAt_.value_or(kDistantPast));
   }
 
   [[nodiscard]] const std::vector<PartitionHealth>& partitions() const { return partitions_; }

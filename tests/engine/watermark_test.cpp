@@ -111,6 +111,14 @@ TEST(Watermark, CanAdvanceWithTheClockWhenAllAreIdle) {
                                       "10:00-10:05 a #2 final 1 for 1.00 at 10:36"));
 }
 
+TEST(Watermark, DoesNotAdvanceBeforeItStartsThoughAShorterTimeoutMakesAllIdle) {
+  Driver run({"watermark.when_all_idle=advance"});
+  run.at("10:04:50").receive({.id = "x", .happened = "10:04:50", .partition = "0"});
+  run.change({"watermark.idle_timeout=1s"});
+  run.waitUntil("10:06");
+  EXPECT_THAT(run.news(), ElementsAre("10:00-10:05 a #1 on_time 1 for 1.00 at 10:05:50"));
+}
+
 TEST(Watermark, AWindowCompletesWhenThePartitionFallsIdleNotWhenTheNextRecordComes) {
   Driver run({"watermark.idle_timeout=10m"});
   run.at("10:00").receive({.id = "x", .happened = "10:00", .partition = "slow"});
