@@ -231,11 +231,14 @@ class Planner {
     }
     plan_.effect.reopened += row.totals();
     EntryStep& step = addStep(row, EntryStatus::Pending);
-    // An amendment may have left it in a window that is not late, or with an id that is not its
-    // own.
+    // An amendment may have ended its conflict, or left it in a window that is not late, or with an
+    // id that is not its own.
     const bool late = row.reason == Reason::TooLate || row.reason == Reason::PastCutoff;
     const Stage needed = row.reason == Reason::TooLate ? Stage::Closed : Stage::PastCutoff;
-    if (late && (!row.ownsId || engine_.stageOfEvent(*row.key, *row.eventTime) < needed)) {
+    const bool outdated =
+        late ? !row.ownsId || engine_.stageOfEvent(*row.key, *row.eventTime) < needed
+             : row.reason == Reason::Conflict && row.ownsId;
+    if (outdated) {
       giveReason(step, row, Reason::Future);
       step.detail = "It was amended and then reopened. Approving it checks it again.";
     }

@@ -15,10 +15,12 @@ class SessionEdit : public Edit {
   Standing standingOf(const Key& key, Time eventTime) override {
     const Frontiers& frontiers = base().frontiers;
     const Window own = base().grid.sessionOf(eventTime);
-    const Time end = std::max(own.to, base().open.endOfOverlap(key, own).value_or(own.to));
+    const std::span<const OpenPane> open = base().open.overlapping(key, own);
+    const Time end = open.empty() ? own.to : std::max(own.to, open.back().window.to);
     const auto deadlineAmong = [&](const Sessions& sessions) {
       const auto joined = sessions.overlapping(own);
-      return joined.empty() ? end : joined.front().window.to;
+      if (!joined.empty()) return joined.front().window.to;
+      return open.empty() ? own.to : open.front().window.to;
     };
     const Period& period = periodOf(key, eventTime);
     return {deadlineAmong(period.before), end > frontiers.closed,

@@ -78,7 +78,7 @@ Stage Engine::stageOfEvent(std::string_view key, Time eventTime) {
   const Window window = grid_.fateWindowOf(eventTime);
   const Stage stage = stageOf(window);
   const bool inOpenSession =
-      stage >= Stage::Closed && grid_.hasSessions() && panes_.endOfOverlap(key, window);
+      stage >= Stage::Closed && grid_.hasSessions() && !panes_.overlapping(key, window).empty();
   return inOpenSession ? Stage::Complete : stage;
 }
 

@@ -50,7 +50,12 @@ void Engine::recomputeBefore(Time cutoff) {
       if (standing.deadline > cutoff || cutoff == kDistantFuture) {
         firstLeft = std::min(firstLeft, standing.deadline);
       }
-      if (standing.waiting) continue;
+      if (standing.waiting) {
+        // A session that begins later may overlap it, and end sooner than it would by itself.
+        const Time soonestEnd = grid_.sessionOf(frontiers_.closed).to;
+        firstLeft = std::min(firstLeft, std::max(soonestEnd, event.time + Duration(1)));
+        continue;
+      }
       isDue |= frontiers_.cutoff < standing.deadline && standing.deadline <= cutoff;
       edited->add(event);
       run.entries.push_back(event.entry);

@@ -91,15 +91,13 @@ Totals OpenPanes::totalsOf(const Pane& pane) const {
   return found ? panes->totalsAt(index) : Totals();
 }
 
-std::optional<Time> OpenPanes::endOfOverlap(std::string_view key, TimeRange range) const {
+std::span<const OpenPane> OpenPanes::overlapping(std::string_view key, TimeRange range) const {
   const KeyPanes* panes = find(key);
-  if (panes == nullptr) return std::nullopt;
-  std::optional<Time> end;
-  for (std::size_t index = panes->indexOfEnd(range.from + Duration(1));
-       index < panes->all().size() && panes->all()[index].window.from < range.to; ++index) {
-    end = panes->all()[index].window.to;
-  }
-  return end;
+  if (panes == nullptr) return {};
+  const auto later = panes->all().subspan(panes->indexOfEnd(range.from + Duration(1)));
+  return {later.begin(), std::ranges::find_if(later, [&](const OpenPane& pane) {
+            return pane.window.from >= range.to;
+          })};
 }
 
 void OpenPanes::visitAll(absl::FunctionRef<void(const Pane&, Totals)> visit) const {

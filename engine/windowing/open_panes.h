@@ -43,8 +43,7 @@ class OpenPanes {
 
   [[nodiscard]] const KeyPanes& at(Slot slot) const { return slots_[slot]; }
   [[nodiscard]] Totals totalsOf(const Pane& pane) const;
-  // The end of the key's last pane that overlaps `range`.
-  [[nodiscard]] std::optional<Time> endOfOverlap(std::string_view key, TimeRange range) const;
+  [[nodiscard]] std::span<const OpenPane> overlapping(std::string_view key, TimeRange range) const;
   void visitAll(absl::FunctionRef<void(const Pane&, Totals)> visit) const;
 
   [[nodiscard]] Time nextTimer() const {

@@ -235,6 +235,17 @@ TEST_F(Decisions, AnUndoReopensWhatWasRejected) {
   EXPECT_THAT(run.news(), IsEmpty());
 }
 
+TEST_F(Decisions, AnAmendedConflictThatIsReopenedCanBeApproved) {
+  run.receive({"x", "12:50", 1});
+  run.receive({"x", "12:50", 2});
+  const AuditRecord amendment = run.decide(
+      {.action = Action::Amend, .entries = {1}, .payload = payloadOf({"y", "12:50", 2})});
+  run.decide(undo(run.decide(undo(amendment))));
+  EXPECT_THAT(run.entries(), ElementsAre("y future pending"));
+  EXPECT_THAT(run.faults(), IsEmpty());
+  EXPECT_EQ(spell(run.decide({.action = Action::Approve}).effect.applied), "1 for 2.00");
+}
+
 TEST_F(Decisions, AnUndoPastTheCutoffIsItselfTheApproval) {
   run.receive({"x", "12:01"});
   const AuditRecord approval = run.decide({.action = Action::Approve});

@@ -44,13 +44,22 @@ void checkEntries(const Client& client, const Reference& reference) {
   requireSame("proposals", {spell(proposed.withoutDistinct())}, {spell(overdue)});
 }
 
+// A session may have grown since it was last published.
+Window boundsNow(const Pane& published, const Reference& reference) {
+  for (const auto& [pane, totals] : reference.values()) {
+    const bool same = pane.key == published.key && pane.window.overlaps(published.window);
+    if (same && reference.pipeline().window.gap) return pane.window;
+  }
+  return published.window;
+}
+
 void checkResults(const Client& client, const Reference& reference) {
   Lines found;
   Lines expected;
   std::map<Key, Time> lastEnd;
   client.results({}, {}, {}, [&](const Result& result) {
     const Revision& latest = result.latest;
-    const Stage stage = reference.stageOf(latest.pane.window);
+    const Stage stage = reference.stageOf(boundsNow(latest.pane, reference));
     require((result.state == ResultState::Provisional) == (stage < Stage::Closed) &&
                 (result.state == ResultState::Settled) == (stage >= Stage::PastCutoff),
             latest, "its state is wrong");

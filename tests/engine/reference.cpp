@@ -116,7 +116,8 @@ void Reference::rescueFrom(Time cutoff) {
 void Reference::endInput() {
   if (!clock_) return;
   Time last = kDistantPast;
-  for (const auto& [pane, totals] : values_) last = std::max(last, pane.window.to);
+  // A pane that an undo has emptied is finished too.
+  for (const auto& [pane, history] : changes_) last = std::max(last, pane.window.to);
   // The windows of what the schedule is about to apply hold events too.
   for (const Held* held : pendingLatestFirst()) {
     if (!pipeline_.recomputeEvery || held->reason != Reason::TooLate) continue;
@@ -201,6 +202,17 @@ void Reference::undo(AuditId undone, AuditId decision) {
     if (held.decision != undone) continue;
     const bool applied = held.status == EntryStatus::Applied;
     setStatus(held, applied ? EntryStatus::Rejected : EntryStatus::Pending, decision);
+    if (!applied && !reasonStillHolds(held)) held.reason = Reason::Future;
+  }
+}
+
+bool Reference::reasonStillHolds(const Held& entry) const {
+  const Stage stage = isInOpenSession(entry.event) ? Stage::Open : stageOf(entry.event);
+  switch (entry.reason) {
+    case Reason::Conflict: return !entry.ownsId;
+    case Reason::TooLate: return entry.ownsId && stage >= Stage::Closed;
+    case Reason::PastCutoff: return entry.ownsId && stage >= Stage::PastCutoff;
+    default: return true;
   }
 }
 

@@ -83,6 +83,7 @@ class Reference {
   [[nodiscard]] Fate hold(const Event& event, Reason reason);
   [[nodiscard]] std::vector<Held*> pendingLatestFirst();
   [[nodiscard]] bool canRecompute(const Held& entry) const;
+  [[nodiscard]] bool reasonStillHolds(const Held& entry) const;
   void applyTooLate(Time before, AuditId decision);
   void admit(Held& entry, AuditId decision);
   void setStatus(Held& entry, EntryStatus status, AuditId decision);

@@ -139,6 +139,19 @@ TEST_F(Sessions, TheScheduleAppliesAnEntryJustBeforeASessionThatItJoinsPassesThe
   EXPECT_THAT(run.results(), ElementsAre("10:00-10:13 a 3 for 7.00 final"));
 }
 
+TEST_F(Sessions, AWaitingEntryIsAppliedBeforeASessionThatEndsSoonerPassesTheCutoff) {
+  run.change({"recompute.every=1h", "lateness.cutoff=40m"});
+  run.at("10:25").receive({"first", "10:25"});
+  run.receive({"ahead", "10:29:59", 2});
+  run.at("10:25").receive({"early", "10:33", 4});
+  run.reach("10:34");
+  run.decide({.action = Action::Approve});
+  run.reach("11:01");
+  run.reach("11:16");
+  EXPECT_THAT(run.entries(), ElementsAre("early too_late applied"));
+  EXPECT_THAT(run.results(), ElementsAre("10:25-10:38 a 3 for 7.00 final"));
+}
+
 TEST_F(Sessions, EntriesThatAreAppliedTogetherFormOne) {
   run.reach("11:00");
   for (const char* time : {"10:08", "10:00", "10:04"}) run.receive({time, time});
