@@ -10,6 +10,7 @@
 #include "engine/review/snapshot_engine.h"
 #include "engine/review/stored_records.h"
 #include "engine/store/entry_search.h"
+#include "engine/store/retention.h"
 #include "engine/store/revision_table.h"
 
 namespace tidemark {
@@ -158,9 +159,13 @@ class BatchCounter {
   }
 
   // A copy with a new event time has its first copy in another window. If there is none, a record
-  // was dropped as a duplicate by mistake, and the batch total must show it.
+  // was dropped as a duplicate by mistake, and the batch total must show it. That cannot be told
+  // once retention has deleted records, among which the first copy may have been.
   void addUnconfirmedDuplicates(const Progress& progress) {
-    if (strays_.empty()) return;
+    const Health health = snapshot_.engine.health();
+    const bool someDeleted =
+        health.firstClock < rawRecordsFrom(pipeline().window, health.frontiers);
+    if (strays_.empty() || someDeleted) return;
     absl::flat_hash_set<HashedId, ById, ById> sought;
     for (const Doubtful& stray : strays_) sought.insert(stray.id);
     records_.visitBlocks(blocksWithAnyOf(db_, std::vector(sought.begin(), sought.end())), progress,

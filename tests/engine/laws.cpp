@@ -88,6 +88,17 @@ Lines milestonesAmong(const std::vector<Revision>& revisions) {
   return lines;
 }
 
+// The old bounds of an open session are retracted with its next revision, wherever they lie.
+bool isOutgrown(const Revision& revision, const std::vector<Revision>& all) {
+  return revision.kind == RevisionKind::Retraction &&
+         std::ranges::any_of(all, [&](const Revision& next) {
+           const bool open = !isFinal(next.kind) || next.kind == RevisionKind::Final;
+           return open && next.id > revision.id && next.emittedAt == revision.emittedAt &&
+                  next.pane.key == revision.pane.key &&
+                  next.pane.window.overlaps(revision.pane.window);
+         });
+}
+
 // Much can happen at one moment of the clock, so any stage that the window had during it will do.
 void checkKind(const Revision& revision, const Reference& reference) {
   const Stage least = reference.stageThen(revision.pane.window, revision.emittedAt - Duration(1));
@@ -185,7 +196,7 @@ void checkRevisions(const std::vector<Revision>& revisions, const Reference& ref
             "it is older than the one before it");
     require(reference.changes().contains(revision.pane), revision, "there was no such pane");
     checkValue(revision, reference.changes().at(revision.pane));
-    checkKind(revision, reference);
+    if (!isOutgrown(revision, revisions)) checkKind(revision, reference);
     history.push_back(revision);
   }
   const EmitSettings& emit = reference.pipeline().emit;

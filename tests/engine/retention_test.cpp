@@ -38,6 +38,15 @@ TEST_F(Expiry, DeletesRawRecordsAndKeepsResultsEntriesAndTheAuditLog) {
   EXPECT_EQ(run.receive({"counted", "10:00", 1, "a", "ann"}), "expired");
 }
 
+TEST_F(Expiry, ACopyWithANewTimeIsStillExplainedOnceItsFirstCopyIsDeleted) {
+  run.at("20:00").receive({"twice", "20:00"});
+  run.stop();
+  EXPECT_EQ(run.at("20:30").receive({"twice", "20:30"}), "duplicate");
+  run.reach("23:20");
+  EXPECT_EQ(run.client().trace("twice").size(), 1U);
+  EXPECT_EQ(run.client().reconcile({}).total.batch, Totals());
+}
+
 TEST_F(Expiry, ReconcileAndRecomputeLeaveOutWhatHasExpired) {
   EXPECT_EQ(run.client().reconcile({}).total.batch.sum, whole(8));
   EXPECT_THROW(std::ignore = run.client().reconcile({.windows = {.to = Moment("11:00").time}}),
