@@ -18,8 +18,9 @@ Time Engine::overdueUpTo() const {
 }
 
 bool Engine::scheduleHasWork() const {
-  return backlog_.total().totals.count > 0 && triedAllAtClosed_ != frontiers_.closed &&
-         backlog_.firstEndingAfter(overdueUpTo());
+  if (backlog_.total().totals.count == 0) return false;
+  const bool mayDiffer = triedAllAtClosed_ != frontiers_.closed || watermark_.risesWithClock();
+  return mayDiffer && backlog_.firstEndingAfter(overdueUpTo());
 }
 
 Time Engine::nextDeadline() const {

@@ -14,6 +14,11 @@ void Engine::advanceTo(Time target) {
   target = std::max(target, *clock_);
   for (Time due = nextDue(); due <= target; due = nextDue()) {
     setClock(std::max(due, *clock_));
+    // Runs that had nothing to do are passed over, and not made up for between their times.
+    if (nextRecompute_ < *clock_) {
+      const Duration every = *pipeline_.recomputeEvery;
+      nextRecompute_ = alignDown(*clock_ - Duration(1), every) + every;
+    }
     fireDue();
   }
   setClock(target);

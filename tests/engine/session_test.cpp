@@ -159,6 +159,15 @@ TEST_F(Sessions, EntriesThatAreAppliedTogetherFormOne) {
   EXPECT_THAT(run.news(), ElementsAre("10:00-10:13 a #1 recompute 3 for 3.00 at 11:00"));
 }
 
+TEST(SessionShapes, AWaitingEntryIsAppliedAtTheFirstRunAfterTheClockClosesItsSession) {
+  Driver run({"window.type=session", "window.gap=5m", "lateness.allowed=0s", "recompute.every=2m",
+              "watermark.when_all_idle=advance", "watermark.idle_timeout=5m"});
+  run.reach("10:00");
+  EXPECT_EQ(run.receive({"x", "09:59"}), "too_late");
+  run.waitUntil("11:00");
+  EXPECT_THAT(run.news(), ElementsAre("09:59-10:04 a #1 recompute 1 for 1.00 at 10:06"));
+}
+
 TEST(SessionShapes, AMergeCountsAValueOfBothSessionsOnce) {
   Driver run({"window.type=session", "window.gap=5m", "fields.distinct=user"});
   run.at("10:00").receive({"first", "10:00", 1, "a", "ann"});
