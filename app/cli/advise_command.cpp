@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/cli/filters.h"
+#include "app/cli/pipeline_options.h"
 #include "app/cli/terminal.h"
 #include "engine/model/error.h"
 #include "engine/model/setting.h"
@@ -16,8 +17,7 @@ namespace {
 
 struct AdviseOptions {
   std::string file;
-  std::string config;
-  std::vector<std::string> overrides;
+  PipelineOptions pipeline;
   std::optional<std::string> target;
   std::optional<std::string> maxState;
   std::vector<std::string> allowed;
@@ -64,11 +64,9 @@ std::vector<Duration> waitsToTry(std::string_view option, const std::vector<std:
 }
 
 Study studyInput(const Invocation& invocation, const AdviseOptions& options) {
-  RunOptions run{invocation.store, options.file, options.config, options.overrides};
-  if (run.input.ends_with(".toml")) {
-    if (!run.config.empty()) throw UsageError("FILE and --config are both pipeline files.");
-    run.config = std::exchange(run.input, {});
-  }
+  RunOptions run{.store = invocation.store, .input = options.file};
+  options.pipeline.applyTo(run);
+  treatTomlAsConfig(run);
   // Looking into a pipe would take its first bytes.
   const bool namesStore = std::filesystem::is_regular_file(run.input) && Client::isStore(run.input);
   if (namesStore) run.store = std::exchange(run.input, {});
@@ -80,10 +78,7 @@ Study studyInput(const Invocation& invocation, const AdviseOptions& options) {
                  options.arrivals.range()};
   ProgressBar bar;
   plan.progress = [&](std::string_view stage, double done) { bar.show(stage, done); };
-  plan.notice = [&](const std::string& notice) {
-    bar.clear();
-    say(notice);
-  };
+  plan.notice = observerOn(bar).notice;
   return run.input.empty() ? studyStore(run.store, pipeline, plan)
                            : studyRecording(run.input, pipeline, run.store.parent_path(), plan);
 }
@@ -116,10 +111,7 @@ void addAdviseCommand(Command program) {
                  options->allowed);
   command.option({"--out-of-orderness", "LIST", "Likewise"}, options->outOfOrderness);
   options->arrivals.declare(command, "records that arrived");
-  command.option({"--config", "FILE", "The pipeline file (default: the store's pipeline)"},
-                 options->config);
-  command.option({"--set", "KEY=VALUE", "Override one setting of the pipeline; may be repeated"},
-                 options->overrides);
+  options->pipeline.declareSettings(command);
   command.takesStoreAndFormat();
   command.explain(
       "It replays the records under many values of lateness.allowed and\n"

@@ -64,6 +64,7 @@ class Command {
 void addRunCommand(Command program);
 void addRecordCommand(Command program);
 void addInitCommand(Command program);
+void addHealthCommands(Command program);
 void addResultCommands(Command program);
 void addQuarantineCommands(Command program);
 void addReviewCommands(Command program);

@@ -15,7 +15,7 @@ struct RangeOptions {
   std::optional<std::string> from;
   std::optional<std::string> to;
 
-  // `what` is "windows" or "events".
+  // `what` is what the range holds, such as "windows".
   void declare(Command command, const std::string& what);
   [[nodiscard]] TimeRange range() const;
 };

@@ -1,7 +1,8 @@
 #include "app/cli/command.h"
-#include "app/cli/generate_live.h"
-#include "app/cli/record_output.h"
-#include "app/cli/run_options.h"
+#include "app/cli/send_traffic.h"
+#include "app/cli/recording_file.h"
+#include "app/cli/pipeline_options.h"
+#include "app/cli/terminal.h"
 #include "engine/model/error.h"
 #include "engine/model/text.h"
 #include "engine/traffic/traffic.h"
@@ -73,6 +74,7 @@ void addGenerateCommand(Command program) {
   options->pipeline.declare(command);
   command.flag("--at-once", "Fill the topic with the file's orders, in place of live ones",
                options->atOnce);
+  command.takesStore();
   command.explain(
       "The default pipeline reads them. The incidents are a slow partition, a mobile outage, a\n"
       "forgotten till, a renamed field, a fast clock, and a few conflicting or broken orders.",

@@ -18,6 +18,7 @@ void declareCommands(Command program) {
   addRunCommand(program);
   addRecordCommand(program);
   addInitCommand(program);
+  addHealthCommands(program);
   addResultCommands(program);
   addQuarantineCommands(program);
   addReviewCommands(program);

@@ -1,16 +1,11 @@
-#include <algorithm>
-
 #include "app/cli/filters.h"
-#include "app/cli/listed.h"
+#include "app/cli/list_rows.h"
 #include "engine/model/error.h"
-#include "engine/report/incident_summary.h"
-#include "engine/report/status_report.h"
 #include "engine/runtime/client.h"
 
 namespace tidemark {
 namespace {
 
-constexpr int kBusiestKeys = 5;
 constexpr std::array kResultColumns{"window", "key", "count", "sum", "revision", "emitted"};
 
 struct PaneOptions {
@@ -48,49 +43,6 @@ void listResults(const Invocation& invocation, const ResultOptions& options) {
   listRows<Result>(
       invocation, pipeline, filter == ResultFilter() ? "No results yet." : "No results match.",
       [&](const auto& visit) { client.results(filter, order, options.paging.page, visit); });
-}
-
-void addStatus(Command program) {
-  const Command command = program.add("status", "Show the pipeline's health");
-  command.takesStoreAndFormat();
-  command.explain("It works beside a running engine. Its exit status says nothing about health.",
-                  {"status", "status --format json"});
-  command.does([](const Invocation& invocation) {
-    const Client client(invocation.store);
-    writeStatus(std::cout, invocation.format, client.status(), client.busiestKeys(kBusiestKeys));
-  });
-}
-
-struct AlertOptions {
-  bool onlyFiring = false;
-  bool summary = false;
-};
-
-void addAlerts(Command program) {
-  const Command command = program.add("alerts", "List the alerts that have fired, oldest first");
-  const auto options = std::make_shared<AlertOptions>();
-  command.flag("--firing", "Only those that have not cleared", options->onlyFiring);
-  command.flag("--summary", "A few lines on the present state, for a chat", options->summary);
-  command.takesStoreAndFormat();
-  command.explain("[alerts] in the pipeline sets the limits. The engine judges them as it runs.",
-                  {"alerts", "alerts --firing --format json", "alerts --summary"});
-  command.does([options](const Invocation& invocation) {
-    if (options->summary && invocation.format != Format::Table) {
-      throw UsageError("--summary is text for people. Programs can read `status --format json`.");
-    }
-    const Client client(invocation.store);
-    const Status status = client.status();
-    if (options->summary) {
-      std::cout << incidentSummary(status);
-      return;
-    }
-    listRows<Alert>(invocation, status.pipeline,
-                    options->onlyFiring ? "No alert is firing." : "No alert has fired.",
-                    [&](const auto& visit) {
-                      std::ranges::for_each(client.alerts({.onlyFiring = options->onlyFiring}),
-                                            visit);
-                    });
-  });
 }
 
 void addResults(Command program) {
@@ -131,8 +83,6 @@ void addRevisions(Command program) {
 }  // namespace
 
 void addResultCommands(Command program) {
-  addStatus(program);
-  addAlerts(program);
   addResults(program);
   addRevisions(program);
 }

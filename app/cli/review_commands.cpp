@@ -1,6 +1,6 @@
 #include "app/cli/deciding.h"
 #include "app/cli/filters.h"
-#include "app/cli/listed.h"
+#include "app/cli/list_rows.h"
 #include "engine/model/error.h"
 #include "engine/report/review_reports.h"
 #include "engine/runtime/client.h"

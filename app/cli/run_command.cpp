@@ -1,7 +1,5 @@
-#include <utility>
-
 #include "app/cli/command.h"
-#include "app/cli/run_options.h"
+#include "app/cli/pipeline_options.h"
 #include "app/cli/run_summary.h"
 #include "app/cli/terminal.h"
 #include "engine/model/error.h"
@@ -36,10 +34,7 @@ void run(const Invocation& invocation, const RunArguments& arguments) {
   RunOptions options = arguments.options;
   options.store = invocation.store;
   arguments.pipeline.applyTo(options);
-  if (options.input.ends_with(".toml")) {
-    if (!options.config.empty()) throw UsageError("FILE and --config are both pipeline files.");
-    options.config = std::exchange(options.input, {});
-  }
+  treatTomlAsConfig(options);
   if (!options.input.empty() && arguments.pipeline.topic) {
     throw UsageError("Name either FILE or --topic, not both.");
   }

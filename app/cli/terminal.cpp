@@ -98,6 +98,19 @@ void ProgressBar::clear() {
   visible_ = false;
 }
 
+RunObserver observerOn(ProgressBar& bar) {
+  return {.progress =
+              [&bar](const RunProgress& now) {
+                bar.show(now.stage, now.done,
+                         now.records > 0 ? countOf(now.records, "record") : "");
+              },
+          .notice =
+              [&bar](const std::string& notice) {
+                bar.clear();
+                say(notice);
+              }};
+}
+
 Progress cancellableProgress() {
   return std::bind_front(&CancellableJob::report, std::make_shared<CancellableJob>());
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "app/cli/command.h"
+#include "engine/runtime/run.h"
 
 // Standard error, which is for people, and the signals that they send.
 
@@ -36,6 +37,9 @@ class ProgressBar {
   std::chrono::steady_clock::time_point drawnAt_ = std::chrono::steady_clock::now();
   bool visible_ = false;
 };
+
+// Shows progress on the bar, which must outlive it, and says notices.
+[[nodiscard]] RunObserver observerOn(ProgressBar& bar);
 
 // For a long job: it shows a bar for as long as a copy of it lives, and Ctrl-C cancels the job.
 [[nodiscard]] Progress cancellableProgress();

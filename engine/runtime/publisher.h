@@ -22,7 +22,7 @@ class Publisher {
   };
 
   // Throws UsageError for a wrong property.
-  Publisher(Cluster cluster, std::string section, std::string topic);
+  Publisher(Cluster cluster, std::string topic);
 
   void start(std::int64_t published, Reader read);
   [[nodiscard]] State state() const;
@@ -37,7 +37,6 @@ class Publisher {
   void pause(Duration duration, const std::stop_token& stop);
 
   const Cluster cluster_;
-  const std::string section_;
   const std::string topic_;
   std::optional<Producer> producer_;
   std::int64_t counted_ = 0;  // of its acknowledgements

@@ -75,8 +75,8 @@ class JournalRecorder {
       lines_ += "}\n";
     }
     const std::int64_t before = std::exchange(pipeline_, header.pipelineVersion);
-    if (before == 0 || before == pipeline_ || !observer_.notice) return;
-    observer_.notice(fmt::format(
+    if (before == 0 || before == pipeline_) return;
+    observer_.tell(fmt::format(
         "The pipeline was changed after {}. A replay has one pipeline, so some fates may differ; "
         "`tidemark audit` shows the change.",
         countOf(records_, "record")));
@@ -109,9 +109,7 @@ std::int64_t recordTopic(const SourceSettings& source, const RecordingPlan& plan
       records += std::ssize(raws);
       if (observer.progress) observer.progress({.stage = "Recording", .records = records});
     };
-    copy.visit(plan.range, plan.untilEnd, stop, take, [&](const std::string& notice) {
-      if (observer.notice) observer.notice(notice);
-    });
+    copy.visit(plan.range, plan.untilEnd, stop, take, std::bind_front(&RunObserver::tell, &observer));
   } catch (const Cancelled&) {
     return records;
   }

@@ -53,8 +53,8 @@ void drainSink(const Sink& sink, Writer& writer, const RunControl& control,
       sink.drain(writer.engine().lastRevision(), lastEntryId(writer.database()), control.stop);
   writer.report().sink = report;
   writer.commit();
-  if (report.waiting() == 0 || !observer.notice) return;
-  observer.notice(fmt::format("{} not published yet, and will be by the next run. {}",
+  if (report.waiting() == 0) return;
+  observer.tell(fmt::format("{} not published yet, and will be by the next run. {}",
                               countOf(report.waiting(), "message is", "messages are"),
                               report.problem));
 }
@@ -116,7 +116,7 @@ RunSummary runPipeline(const RunOptions& options, const RunControl& control,
   writer.commit();
   if (sink) sink->start(options.store, writer.report().sink);
   if (observer.storeReady) observer.storeReady();
-  if (observer.notice && !change.empty()) observer.notice(change + " It applies from here on.");
+  if (observer.notice && !change.empty()) observer.tell(change + " It applies from here on.");
 
   RunSummary summary = readInto(writer, input, sink ? &*sink : nullptr, options, control, observer);
   summary.took = std::chrono::ceil<Duration>(std::chrono::steady_clock::now() - started);

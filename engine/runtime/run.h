@@ -52,6 +52,10 @@ struct RunObserver {
   std::function<void()> storeReady;                  // a Client can open it from now on
   std::function<void(const RunProgress&)> progress;  // a few times a second
   std::function<void(const std::string&)> notice;
+
+  void tell(const std::string& text) const {
+    if (notice) notice(text);
+  }
 };
 
 struct RunSummary {

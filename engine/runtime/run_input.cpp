@@ -19,12 +19,10 @@ std::string groupFor(const RunOptions& options, const Pipeline& pipeline,
   if (chosen == properties.end()) return own;
   std::string name = withEnvironment(chosen->second, "source.kafka.group.id");
   if (name.find("tidemark") != std::string::npos) return name;
-  if (observer.notice) {
-    observer.notice(fmt::format(
+    observer.tell(fmt::format(
         "The group {} may be another application's, so it is left alone, and offsets are committed "
         "to {}. A group.id with \"tidemark\" in it is used as it is.",
         printable(name), own));
-  }
   return own;
 }
 

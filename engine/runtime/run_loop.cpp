@@ -65,7 +65,7 @@ bool RunLoop::ingestDue() {
   writer_.finish(*batch_);
   if (batch_->after) source_.noteApplied(*batch_->after);
   for (const TopicIncident& incident : batch_->incidents) {
-    if (observer_.notice) observer_.notice(incident.note);
+    observer_.tell(incident.note);
   }
   source_.giveBack(std::move(batch_));
   return true;
@@ -161,8 +161,8 @@ void RunLoop::updateReport() {
 void RunLoop::tellOfConnection(const TopicReport& now) const {
   const bool down = now.connection == Connection::Disconnected;
   const bool wasDown = writer_.report().topic->connection == Connection::Disconnected;
-  if (down == wasDown || !observer_.notice) return;
-  observer_.notice(down ? now.problem + " The clock waits meanwhile."
+  if (down == wasDown) return;
+  observer_.tell(down ? now.problem + " The clock waits meanwhile."
                         : fmt::format("Connected to {} again.", printable(now.brokers)));
 }
 
@@ -175,7 +175,7 @@ double RunLoop::shareRead() const {
 
 void RunLoop::tellObserver() {
   for (const std::string& notice : source_.takeNotices()) {
-    if (observer_.notice) observer_.notice(notice);
+    observer_.tell(notice);
   }
   if (!observer_.progress) return;
   SourceProgress progress = source_.progress();

@@ -97,8 +97,8 @@ Sink::Sink(Pipeline pipeline) : pipeline_(std::move(pipeline)) {
   const Cluster cluster = sinkClusterOf(pipeline_);
   names_ = {
       .brokers = cluster.brokers, .revisions = {sink.topic}, .deadLetters = {sink.deadLetterTopic}};
-  if (!sink.topic.empty()) revisions_.emplace(cluster, "sink", sink.topic);
-  if (!sink.deadLetterTopic.empty()) deadLetters_.emplace(cluster, "sink", sink.deadLetterTopic);
+  if (!sink.topic.empty()) revisions_.emplace(cluster, sink.topic);
+  if (!sink.deadLetterTopic.empty()) deadLetters_.emplace(cluster, sink.deadLetterTopic);
 }
 
 void Sink::start(const std::filesystem::path& store, const std::optional<SinkReport>& earlier) {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "engine/model/text.h"
+#include "engine/report/wording.h"
 
 namespace tidemark {
 namespace {
@@ -89,13 +90,7 @@ void addRecordMetrics(Families& out, const Status& status) {
             "Duplicates over records other than heartbeats, since the store was made.")
       .set(fates.duplicateRatio());
   setEach<Reason>(out.gauge("pending_entries", "Quarantine entries that await a decision."),
-                  "reason", [&](Reason reason) {
-                    std::int64_t entries = 0;
-                    for (const EntryGroup& group : status.pendingGroups) {
-                      if (group.reason == reason) entries += group.totals.count;
-                    }
-                    return entries;
-                  });
+                  "reason", [&](Reason reason) { return pendingFor(status, reason).count; });
   out.gauge("applied_entries", "Quarantine entries that are in the results.")
       .set(health.appliedEntries);
   const Backlog& backlog = health.backlog;

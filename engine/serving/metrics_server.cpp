@@ -42,8 +42,7 @@ ListenAddress ListenAddress::parse(const std::string& text) {
   if (isNumber && std::stoi(port) <= kLastPort && isIpAddress(host)) return {host, std::stoi(port)};
   throw UsageError(
       "--metrics takes a port, such as 9464, or an IPv4 address and a port, such as 0.0.0.0:9464, "
-      "not "
-      "\"{}\".",
+      "not \"{}\".",
       printable(text));
 }
 

@@ -16,11 +16,11 @@ struct Serving::Parts {
         const std::lock_guard lock(mutex);
         notices.push_back(std::move(notice));
       });
-      tell(fmt::format("Alerts go to the webhook at {}.", target->host()));
+      observer.tell(fmt::format("Alerts go to the webhook at {}.", target->host()));
     }
     if (server) {
       server->serve([this] { return read(); });
-      tell(fmt::format("Metrics are at {}", server->url()));
+      observer.tell(fmt::format("Metrics are at {}", server->url()));
     }
   }
 
@@ -35,16 +35,12 @@ struct Serving::Parts {
     return {};
   }
 
-  void tell(const std::string& notice) const {
-    if (observer.notice) observer.notice(notice);
-  }
-
   // An observer is only ever called on the run's thread.
   void passOnNotices() {
     std::unique_lock lock(mutex);
     const std::vector<std::string> taken = std::exchange(notices, {});
     lock.unlock();
-    for (const std::string& notice : taken) tell(notice);
+    for (const std::string& notice : taken) observer.tell(notice);
   }
 
   std::filesystem::path store;

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "app/cli/command.h"
-#include "app/cli/terminal.h"
 #include "engine/runtime/run.h"
 
 namespace tidemark {
@@ -18,13 +17,15 @@ struct PipelineOptions {
   std::optional<std::string> topic;
 
   void declare(Command command);
+  // Only --config and --set, for a command that reads no topic.
+  void declareSettings(Command command);
   [[nodiscard]] bool anyGiven() const {
     return !config.empty() || !overrides.empty() || brokers || topic;
   }
   void applyTo(RunOptions& options) const;
 };
 
-// Shows progress on the bar, which must outlive it, and says notices.
-[[nodiscard]] RunObserver observerOn(ProgressBar& bar);
+// A FILE that is a pipeline file stands for --config.
+void treatTomlAsConfig(RunOptions& options);
 
 }  // namespace tidemark

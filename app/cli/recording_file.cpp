@@ -1,4 +1,4 @@
-#include "app/cli/record_output.h"
+#include "app/cli/recording_file.h"
 
 #include <filesystem>
 #include <iostream>

@@ -1,4 +1,4 @@
-#include "app/cli/generate_live.h"
+#include "app/cli/send_traffic.h"
 
 #include <thread>
 

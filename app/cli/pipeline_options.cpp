@@ -1,13 +1,19 @@
-#include "app/cli/run_options.h"
+#include "app/cli/pipeline_options.h"
 
-#include "engine/model/text.h"
+#include <utility>
+
+#include "engine/model/error.h"
 
 namespace tidemark {
 
-void PipelineOptions::declare(Command command) {
+void PipelineOptions::declareSettings(Command command) {
   command.option({"--config", "FILE", "The pipeline file (default: the store's pipeline)"}, config);
   command.option({"--set", "KEY=VALUE", "Override one setting of the pipeline; may be repeated"},
                  overrides);
+}
+
+void PipelineOptions::declare(Command command) {
+  declareSettings(command);
   command.option({"--brokers", "ADDRESS", "Kafka's address: short for --set source.brokers=..."},
                  brokers);
   command.option({"--topic", "NAME", "The topic: short for --set source.topic=..."}, topic);
@@ -22,17 +28,10 @@ void PipelineOptions::applyTo(RunOptions& options) const {
   options.overrides.emplace_back("source.file=");
 }
 
-RunObserver observerOn(ProgressBar& bar) {
-  return {.progress =
-              [&bar](const RunProgress& now) {
-                bar.show(now.stage, now.done,
-                         now.records > 0 ? countOf(now.records, "record") : "");
-              },
-          .notice =
-              [&bar](const std::string& notice) {
-                bar.clear();
-                say(notice);
-              }};
+void treatTomlAsConfig(RunOptions& options) {
+  if (!options.input.ends_with(".toml")) return;
+  if (!options.config.empty()) throw UsageError("FILE and --config are both pipeline files.");
+  options.config = std::exchange(options.input, {});
 }
 
 }  // namespace tidemark
