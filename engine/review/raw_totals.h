@@ -2,8 +2,8 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "engine/model/ledger.h"
 #include "engine/review/pane_sums.h"
-#include "engine/review/stored_records.h"
 
 namespace tidemark {
 
@@ -20,19 +20,5 @@ class RawTotals {
   PaneSums<Totals> sums_;
   absl::flat_hash_map<Key, std::vector<Sighting>> sightings_;
 };
-
-// A published result that differs from its raw records.
-struct Repair {
-  Pane pane;
-  Totals delta;
-  RevisionId base = 0;  // the revision that it differed from
-
-  static auto packed(auto& self) { return std::tie(self.pane, self.delta, self.base); }
-};
-
-// Rebuilds from the journal the windows that overlap `windows`, are closed, and are not past the
-// cutoff.
-[[nodiscard]] std::vector<Repair> findRepairs(Database& db, TimeRange windows,
-                                              const Progress& progress);
 
 }  // namespace tidemark

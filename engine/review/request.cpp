@@ -5,7 +5,9 @@
 
 #include "engine/model/pipeline_file.h"
 #include "engine/model/text.h"
+#include "engine/model/window_grid.h"
 #include "engine/review/proposals.h"
+#include "engine/review/stored_records.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
 #include "engine/store/entry_search.h"

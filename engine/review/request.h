@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "engine/model/error.h"
-#include "engine/review/raw_totals.h"
+#include "engine/review/repairs.h"
+#include "engine/store/entry_table.h"
 
 // A decision has three steps. prepareRequest does all that is slow, on a reader's snapshot, beside
 // ingestion. planRequest works out its effect on an engine's present state, and changes nothing: on

@@ -4,12 +4,13 @@
 #include "engine/model/text.h"
 #include "engine/review/raw_totals.h"
 #include "engine/review/snapshot_engine.h"
+#include "engine/review/stored_records.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/entry_outlines.h"
 #include "engine/store/entry_search.h"
 #include "engine/store/revision_table.h"
 #include "engine/store/sample_table.h"
-#include "engine/store/schema.h"
+#include "engine/store/store_faults.h"
 
 namespace tidemark {
 namespace {

@@ -19,6 +19,7 @@
 #include "engine/store/revision_table.h"
 #include "engine/store/sample_table.h"
 #include "engine/store/schema.h"
+#include "engine/store/store_copy.h"
 
 namespace tidemark {
 

@@ -2,7 +2,7 @@
 
 #include "engine/store/file_access.h"
 #include "engine/store/page_checksums.h"
-#include "engine/store/schema.h"
+#include "engine/store/store_copy.h"
 
 namespace tidemark {
 

@@ -1,10 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <memory>
-#include <string>
-#include <vector>
 
 #include "engine/store/database.h"
 
@@ -23,14 +20,6 @@ enum class FileKind : std::uint8_t {
 // The caller holds the writer's lock. A new store's tables are made in a transaction that is left
 // open, so that they are committed together with its first pipeline.
 [[nodiscard]] std::unique_ptr<Database> openForWriting(const std::filesystem::path& path);
-
-// A consistent copy, which replaces whatever `to` was once it is whole. `progress` is told how far
-// it is, from 0 to 1, and cancels it by throwing.
-void copyStore(const std::filesystem::path& from, const std::filesystem::path& to,
-               const std::function<void(double)>& progress = {});
-
-// What is wrong with the pages, their checksums and the indexes.
-[[nodiscard]] std::vector<std::string> fileFaults(Database& db);
 
 // The file and its write-ahead log.
 [[nodiscard]] std::int64_t storeBytes(const std::filesystem::path& path);

@@ -1,3 +1,5 @@
+#include "engine/store/store_copy.h"
+
 #include <fcntl.h>
 #include <unistd.h>
 

@@ -1,8 +1,9 @@
+#include "engine/store/store_faults.h"
+
 #include <algorithm>
 #include <map>
 
 #include "engine/store/page_checksums.h"
-#include "engine/store/schema.h"
 
 namespace tidemark {
 namespace {
