@@ -1,6 +1,5 @@
 #include "engine/review/batch_count.h"
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 
 #include "engine/review/pane_sums.h"
 #include "engine/review/snapshot_engine.h"
+#include "engine/review/stage_progress.h"
 #include "engine/review/stored_records.h"
 #include "engine/store/entry_search.h"
 #include "engine/store/retention.h"
@@ -29,12 +29,9 @@ class BatchCounter {
 
   // A record that took its id counts for certain, so those come first and the doubtful ones last.
   void count(const Progress& progress) {
-    const EntryId lastEntry = lastEntryId(db_);
-    std::size_t seen = 0;
+    StageProgress reading(progress, "Reading the entries", lastEntryId(db_));
     visitEntryRows(db_, {.eventTime = events_}, [&](const EntryRow& row) {
-      if (progress && seen++ % kProgressEvery == 0) {
-        progress("Reading the entries", ratioOf(row.id, lastEntry));
-      }
+      reading.step(row.id);
       addEntry(row);
     });
     records_.visitBlocks(blocksWithEventsIn(db_, events_), progress,

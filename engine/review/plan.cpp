@@ -8,6 +8,7 @@
 #include "engine/model/hash.h"
 #include "engine/model/packing.h"
 #include "engine/model/text.h"
+#include "engine/review/stage_progress.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
 #include "engine/store/revision_table.h"
@@ -38,9 +39,10 @@ class Planner {
 
   Plan plan(const Progress& progress) {
     checkPreconditions();
-    std::size_t done = 0;
+    StageProgress planning(progress, "Working out the effect", std::ssize(request_.entries));
+    std::int64_t done = 0;
     for (const std::size_t at : planningOrder()) {
-      reportNowAndThen(progress, "Working out the effect", done++, request_.entries.size());
+      planning.step(done++);
       planEntry(rowAt(at), at);
     }
     for (const Repair& repair : request_.repairs) planRepair(repair);

@@ -7,6 +7,7 @@
 #include "engine/model/text.h"
 #include "engine/model/window_grid.h"
 #include "engine/review/proposals.h"
+#include "engine/review/stage_progress.h"
 #include "engine/review/stored_records.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
@@ -69,12 +70,10 @@ void selectEntries(Database& db, const Decision& decision, const Progress& progr
     if (decision.action != Action::Undo) scope.status = EntryStatus::Pending;
     const EntryId newest = lastEntryId(db);
     const EntryId last = token ? token->lastEntry : newest;
-    std::size_t seen = 0;
+    StageProgress finding(progress, "Finding the entries", newest);
     visitEntryRows(db, scope, [&](const EntryRow& row) {
       if (row.id <= last) request.entries.push_back(row.id);
-      if (progress && seen++ % kProgressEvery == 0) {
-        progress("Finding the entries", ratioOf(row.id, newest));
-      }
+      finding.step(row.id);
     });
     if (token) {
       request.rival = findRival(db, scope, last, token->lastAudit);
@@ -111,9 +110,9 @@ void rereadEntries(Database& db, const Decision& decision, const Progress& progr
   const Pipeline wanted = changeSettings(current, decision, request);
   StoredRecords records(db);
   records.assumePipeline(current.version, wanted);
+  StageProgress reading(progress, "Reading the entries again", std::ssize(request.entries));
   for (const EntryId id : request.entries) {
-    reportNowAndThen(progress, "Reading the entries again", request.rereadings.size(),
-                     request.entries.size());
+    reading.step(std::ssize(request.rereadings));
     Rereading& rereading = request.rereadings.emplace_back();
     if (!findEntryRow(db, id)) continue;  // the plan refuses it by name
     EntryRecord stored = entryRecord(db, id);

@@ -59,11 +59,4 @@ Decoder& StoredRecords::decoderFor(SourceId source, std::int64_t version) {
   return *decoder;
 }
 
-void reportNowAndThen(const Progress& progress, std::string_view stage, std::size_t done,
-                      std::size_t total) {
-  if (progress && done % kProgressEvery == 0) {
-    progress(stage, static_cast<double>(done) / static_cast<double>(total));
-  }
-}
-
 }  // namespace tidemark

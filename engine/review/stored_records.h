@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <memory>
 
@@ -49,11 +48,5 @@ class StoredRecords {
   std::string payload_;
   TextArena payloadText_;
 };
-
-inline constexpr std::size_t kProgressEvery = 4096;
-
-// Reports every so often while going through `total` things.
-void reportNowAndThen(const Progress& progress, std::string_view stage, std::size_t done,
-                      std::size_t total);
 
 }  // namespace tidemark

@@ -4,6 +4,7 @@
 #include "engine/model/text.h"
 #include "engine/review/raw_totals.h"
 #include "engine/review/snapshot_engine.h"
+#include "engine/review/stage_progress.h"
 #include "engine/review/stored_records.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/entry_outlines.h"
@@ -90,9 +91,9 @@ class Verifier {
   }
 
   void checkRevisions() {
-    visitRevisions(db_, {}, [this](const Revision& revision) {
-      reportNowAndThen(progress_, "Checking the revisions", found_.revisions,
-                       std::max<std::int64_t>(health_.revisions, 1));
+    StageProgress checking(progress_, "Checking the revisions", health_.revisions);
+    visitRevisions(db_, {}, [&](const Revision& revision) {
+      checking.step(found_.revisions);
       Published& last = published_[revision.pane];
       if (revision.number != last.number + 1 || revision.previous != last.id) {
         problem("{} goes from revision {} to {}.", namePane(revision.pane), last.number,
@@ -203,9 +204,9 @@ class Verifier {
   void checkEntries() {
     std::int64_t entries = 0;
     std::int64_t applied = 0;
+    StageProgress checking(progress_, "Checking the entries", health_.activity.fates.quarantined);
     visitEntryRows(db_, {}, [&](const EntryRow& row) {
-      reportNowAndThen(progress_, "Checking the entries", entries++,
-                       std::max<std::int64_t>(health_.activity.fates.quarantined, 1));
+      checking.step(entries++);
       const Record record = records_.decode(entryRecord(db_, row.id));
       EntryRow again;
       again.readFrom(record);
