@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstring>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/model/packing.h"
 #include "engine/store/database.h"
@@ -21,6 +24,20 @@ template <class T>
 template <class T>
 [[nodiscard]] T unpackChecked(const Database& db, std::string_view stored, std::string_view what) {
   return unpack<T>(checked(db, stored, what));
+}
+
+// Arrays of ids, sightings and outlines are stored as they lie in memory.
+template <class T>
+[[nodiscard]] std::string_view rawBytesOf(std::span<const T> items) {
+  return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
+}
+
+template <class T>
+void appendRawItems(std::string_view bytes, std::vector<T>& items) {
+  const std::size_t count = bytes.size() / sizeof(T);
+  if (count == 0) return;
+  items.resize(items.size() + count);
+  std::memcpy(&items[items.size() - count], bytes.data(), count * sizeof(T));
 }
 
 // Any thread may call these.

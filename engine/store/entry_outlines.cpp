@@ -2,7 +2,6 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include <cstring>
 #include <limits>
 
 #include "engine/store/blobs.h"
@@ -66,17 +65,16 @@ OutlineSheet readSheet(Database& db, std::int64_t sheet) {
   auto stored = unpackChecked<StoredSheet>(db, row.take<std::string_view>(), "some entries");
   std::string bytes;
   decompress(db, stored.outlines, bytes);
-  std::vector<EntryOutline> outlines(bytes.size() / sizeof(EntryOutline));
-  std::memcpy(outlines.data(), bytes.data(), outlines.size() * sizeof(EntryOutline));
+  std::vector<EntryOutline> outlines;
+  appendRawItems(bytes, outlines);
   return {std::move(outlines), std::move(stored.keys), std::move(stored.causes)};
 }
 
 void writeSheet(Database& db, std::int64_t sheet) {
   if (lastEntryId(db) < firstOnSheet(sheet + 1) - 1) return;
   OutlineSheet made = sheetFromEntries(db, sheet);
-  const std::string_view bytes(reinterpret_cast<const char*>(made.outlines.data()),
-                               made.outlines.size() * sizeof(EntryOutline));
-  const StoredSheet stored{compress(bytes), std::move(made.keys), std::move(made.causes)};
+  const StoredSheet stored{compress(rawBytesOf<EntryOutline>(made.outlines)), std::move(made.keys),
+                           std::move(made.causes)};
   db.run("INSERT OR REPLACE INTO entry_outlines VALUES (?, ?)", sheet, Blob{packChecked(stored)});
 }
 

@@ -1,7 +1,6 @@
 #include "engine/store/id_archive.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "engine/store/blobs.h"
 #include "engine/store/id_buckets.h"
@@ -14,7 +13,7 @@ static_assert(sizeof(HashedId) == 16, "ids are stored as they lie in memory");
 std::string blobOfIds(std::span<const HashedId> ids) {
   std::string bytes;
   bytes.reserve(ids.size_bytes() + sizeof(std::uint64_t));
-  bytes.append(reinterpret_cast<const char*>(ids.data()), ids.size_bytes());
+  bytes.append(rawBytesOf(ids));
   return withChecksum(std::move(bytes));
 }
 
@@ -99,17 +98,9 @@ void IdArchive::readLog(bool closed, const IdsVisitor& take) {
     Window window;
     row.read(window.from, window.to);
     ids.clear();
-    appendStored(row.take<std::string_view>(), ids);
+    appendRawItems(checked(db_, row.take<std::string_view>(), "some ids"), ids);
     take(window, ids);
   }
-}
-
-void IdArchive::appendStored(std::string_view blob, std::vector<HashedId>& ids) const {
-  const std::string_view bytes = checked(db_, blob, "some ids");
-  const std::size_t count = bytes.size() / sizeof(HashedId);
-  if (count == 0) return;
-  ids.resize(ids.size() + count);
-  std::memcpy(&ids[ids.size() - count], bytes.data(), count * sizeof(HashedId));
 }
 
 std::map<Window, IdArchive::LateIds>& IdArchive::late() {

@@ -48,7 +48,6 @@ class IdArchive {
 
   void log(Window window, std::span<const HashedId> ids, bool closed);
   void readLog(bool closed, const IdsVisitor& take);
-  void appendStored(std::string_view blob, std::vector<HashedId>& ids) const;
   std::map<Window, LateIds>& late();
   void mergeLargest();
 

@@ -1,7 +1,5 @@
 #include "engine/store/shelf_tables.h"
 
-#include <cstring>
-
 #include "engine/store/blobs.h"
 
 namespace tidemark {
@@ -9,37 +7,29 @@ namespace {
 
 static_assert(sizeof(Sighting) == 24, "sightings are stored as they lie in memory");
 
-void appendSightings(Database& db, Statement rows, std::vector<Sighting>& into) {
-  while (rows.next()) {
-    const std::string_view bytes =
-        checked(db, rows.take<std::string_view>(), "the values of a distinct count");
-    const std::size_t count = bytes.size() / sizeof(Sighting);
-    if (count == 0) continue;
-    into.resize(into.size() + count);
-    std::memcpy(&into[into.size() - count], bytes.data(), count * sizeof(Sighting));
-  }
+std::string_view takeSightings(const Database& db, Statement& row) {
+  return checked(db, row.take<std::string_view>(), "the values of a distinct count");
 }
 
 }  // namespace
 
 void insertSightings(Database& db, Time shelf, const Key& key,
                      std::span<const Sighting> sightings) {
-  std::string bytes(reinterpret_cast<const char*>(sightings.data()), sightings.size_bytes());
   db.run("INSERT INTO sightings VALUES (NULL, ?, ?, ?)", shelf, key,
-         Blob{withChecksum(std::move(bytes))});
+         Blob{withChecksum(std::string(rawBytesOf(sightings)))});
 }
 
 std::vector<Sighting> sightingsOn(Database& db, Time shelf, const Key& key) {
   std::vector<Sighting> found;
-  appendSightings(
-      db, db.query("SELECT sightings FROM sightings WHERE shelf = ? AND key = ?", shelf, key),
-      found);
+  Statement row =
+      db.query("SELECT sightings FROM sightings WHERE shelf = ? AND key = ?", shelf, key);
+  while (row.next()) appendRawItems(takeSightings(db, row), found);
   return found;
 }
 
 void checkSightings(Database& db) {
   for (Statement row = db.query("SELECT sightings FROM sightings"); row.next();) {
-    std::ignore = checked(db, row.take<std::string_view>(), "the values of a distinct count");
+    std::ignore = takeSightings(db, row);
   }
 }
 
