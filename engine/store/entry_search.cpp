@@ -64,9 +64,9 @@ class Sieve {
   }
 
   [[nodiscard]] bool fits(const EntryOutline& entry) const {
-    const bool overdue = entry.reason == Reason::TooLate && entry.status == EntryStatus::Pending &&
-                         cutoff_ && entry.windowEnd <= *cutoff_;
-    const Reason reason = overdue ? Reason::PastCutoff : entry.reason;
+    const Reason reason = cutoff_ && entry.status == EntryStatus::Pending
+                              ? groupedReason(entry.reason, entry.windowEnd, *cutoff_)
+                              : entry.reason;
     return filter_.status.value_or(entry.status) == entry.status &&
            (filter_.reasons.empty() || std::ranges::count(filter_.reasons, reason) > 0) &&
            filter_.decision.value_or(entry.decision) == entry.decision &&
@@ -220,9 +220,7 @@ std::optional<std::int64_t> countByGroups(Database& db, const EntryFilter& filte
   std::int64_t count = 0;
   for (const auto& [group, summary] : PendingGroups(db).summaries()) {
     auto [reason, windowEnd, cause] = group;
-    if (filter.reasonsAsGrouped && reason == Reason::TooLate && windowEnd <= cutoff) {
-      reason = Reason::PastCutoff;
-    }
+    if (filter.reasonsAsGrouped) reason = groupedReason(reason, windowEnd, cutoff);
     const bool wanted = filter.reasons.empty() || std::ranges::count(filter.reasons, reason) > 0;
     if (wanted && filter.cause.value_or(cause) == cause) count += summary.totals.count;
   }

@@ -6,7 +6,6 @@
 
 #include "engine/model/text.h"
 #include "engine/store/alert_table.h"
-#include "engine/store/blobs.h"
 #include "engine/store/catalog.h"
 #include "engine/store/file_lock.h"
 #include "engine/store/pending_groups.h"
@@ -112,16 +111,11 @@ class HealthKeeper {
     for (const Reason reason : {Reason::TooLate, Reason::Invalid, Reason::Future}) {
       // The schedule applies too-late entries just before their cutoff.
       if (reason == Reason::TooLate && pipeline_.recomputeEvery) continue;
-      Statement row = db_.query(
-          "SELECT window_end, summary FROM pending_groups "
-          "WHERE reason = ? AND window_end > ? AND window_end < ?",
-          reason, std::max(passed, health_.frontiers.cutoff), passed + warning);
-      while (row.next()) {
-        const std::int64_t left = (row.take<Time>() - passed).count();
+      for (const PendingGroups::Summary& group : PendingGroups(db_).endingBetween(
+               reason, std::max(passed, health_.frontiers.cutoff), passed + warning)) {
+        const std::int64_t left = (group.window->to - passed).count();
         leastLeft = std::min(leastLeft.value_or(left), left);
-        entries += unpackChecked<PendingGroups::Summary>(db_, row.take<std::string_view>(),
-                                                         "a group of entries")
-                       .totals.count;
+        entries += group.totals.count;
       }
     }
     judgeNow(NearCutoff, leastLeft, countOf(entries, "entry", "entries"));

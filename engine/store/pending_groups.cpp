@@ -98,6 +98,16 @@ PendingGroups::Summaries PendingGroups::summaries() {
   return all;
 }
 
+std::vector<Summary> PendingGroups::endingBetween(Reason reason, Time after, Time before) {
+  flush();
+  std::vector<Summary> found;
+  Statement row = db_.query(
+      "SELECT summary FROM pending_groups WHERE reason = ? AND window_end > ? AND window_end < ?",
+      reason, after, before);
+  while (row.next()) found.push_back(unpackSummary(db_, row.take<std::string_view>()));
+  return found;
+}
+
 std::map<Window, Backlog> PendingGroups::backlog() {
   std::map<Window, Backlog> byWindow;
   for (const auto& [group, summary] : summaries()) {
@@ -115,8 +125,7 @@ std::vector<EntryGroup> PendingGroups::groups(const Health& health, const Pipeli
   std::map<std::pair<Reason, std::string>, Merged> byCause;
   for (const auto& [group, summary] : summaries()) {
     const auto& [reason, end, cause] = group;
-    const bool overdue = reason == Reason::TooLate && end <= health.frontiers.cutoff;
-    Merged& merged = byCause[{overdue ? Reason::PastCutoff : reason, cause}];
+    Merged& merged = byCause[{groupedReason(reason, end, health.frontiers.cutoff), cause}];
     merged.summary += summary;
     if (summary.window) merged.windowEnds.insert(end);
   }

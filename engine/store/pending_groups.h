@@ -9,6 +9,11 @@
 
 namespace tidemark {
 
+// A pending too_late entry groups as past_cutoff once the window that it is filed under is.
+[[nodiscard]] constexpr Reason groupedReason(Reason reason, Time windowEnd, Time cutoff) {
+  return reason == Reason::TooLate && windowEnd <= cutoff ? Reason::PastCutoff : reason;
+}
+
 // A running summary of the pending entries for each reason, window and cause, so that status and
 // the console's groups never have to read the entries.
 class PendingGroups {
@@ -39,6 +44,8 @@ class PendingGroups {
   void flush();
 
   [[nodiscard]] Summaries summaries();
+  // Those of one reason whose windows end after `after` and before `before`.
+  [[nodiscard]] std::vector<Summary> endingBetween(Reason reason, Time after, Time before);
   [[nodiscard]] std::map<Window, Backlog> backlog();
   [[nodiscard]] std::vector<EntryGroup> groups(const Health& health, const Pipeline& pipeline);
   [[nodiscard]] bool agreeWithEntries();
