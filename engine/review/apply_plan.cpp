@@ -36,8 +36,9 @@ AuditId applyPlan(Database& db, StoreLedger& ledger, Engine& engine, const Reque
     ledger.markChanged(step.id);
     if (!step.detail.empty()) setEntryDetail(db, step.id, step.detail);
     if (!request.rereadings.empty()) setEntryReading(db, step.id, pipelineVersion, request.amended);
-    if (step.claimsId && step.row->eventId)
+    if (step.claimsId && step.row->eventId) {
       engine.remember(*step.row->hashedId(), *step.row->window);
+    }
   }
   engine.apply(plan.changes, audit);
   for (const auto& [reason, window] : plan.groups) ledger.groups().markChanged(reason, window);

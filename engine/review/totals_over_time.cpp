@@ -102,8 +102,7 @@ TotalsOverTime readTotalsOverTime(Database& db, const ResultFilter& filter, int 
     const Time start = result.latest.pane.window.from;
     while (bar != found.bars.end() && bar->span.to <= start) ++bar;
     if (bar == found.bars.end() || (window.slide && start != bar->span.from)) return;
-    bar->byState[static_cast<std::size_t>(result.state)] +=
-        {result.latest.totals.count, result.latest.totals.sum};
+    bar->byState[static_cast<std::size_t>(result.state)] += result.latest.totals.withoutDistinct();
   });
   return found;
 }

@@ -20,7 +20,7 @@ std::int64_t addPipeline(Database& db, const Pipeline& pipeline);
 void saveSource(Database& db, const SourceInfo& info, std::string_view position);
 // "orders.jsonl, line 12" or "orders, partition 3, offset 12", from RawRecord::place().
 [[nodiscard]] std::string describeOrigin(std::string_view sourceName, std::int64_t place,
-                                         PartitionId partition = kNoPartition);
+                                         PartitionId partition);
 
 [[nodiscard]] Health storedHealth(Database& db);
 // Once in each commit, which it counts.

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "engine/store/blobs.h"
+#include "engine/store/entry_table.h"
 
 namespace tidemark {
 namespace {

@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/store/entry_table.h"
+#include "engine/model/entry.h"
+#include "engine/store/database.h"
 
 // A compact copy of what entries are filtered and sorted by. SQLite takes a few hundred nanoseconds
 // over each row, so a million would not fit the time of a click.

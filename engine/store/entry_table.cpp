@@ -114,8 +114,8 @@ EntryId insertEntry(Database& db, const EntryRow& row, const EntryRecord& record
 void setEntryStatus(Database& db, EntryId id, EntryStatus status, AuditId decision,
                     RevisionId decidedAfter) {
   db.run(
-      "UPDATE OR FAIL entries SET status = ?, decision = ?, decided_after_revision = ? WHERE id = "
-      "?",
+      "UPDATE OR FAIL entries SET status = ?, decision = ?, decided_after_revision = ? "
+      "WHERE id = ?",
       status, decision, decidedAfter, id);
 }
 

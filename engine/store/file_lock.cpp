@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "engine/model/error.h"
+#include "engine/store/file_access.h"
 
 namespace tidemark {
 namespace {

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
-
-#include "engine/store/file_access.h"
 
 namespace tidemark {
 

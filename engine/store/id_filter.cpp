@@ -5,7 +5,7 @@
 namespace tidemark {
 namespace {
 
-// A Bloom filter that has all five bits of an id in one word, so that adding it is one write.
+// All five bits of an id lie in one word, so that adding it is one write.
 using FilterWord = std::uint64_t;
 constexpr std::size_t kIdsPerWord = 7;
 

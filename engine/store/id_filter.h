@@ -8,7 +8,7 @@
 
 namespace tidemark {
 
-// A Bloom filter of a journal block's ids. At ten bits an id it lets a search for one id skip 99
+// A Bloom filter of a journal block's ids. At nine bits an id it lets a search for one id skip 97
 // blocks in 100, where an index on ids would halve the speed of ingestion.
 [[nodiscard]] std::string makeIdFilter(std::span<const Record> records);
 [[nodiscard]] bool mayHold(std::string_view filter, const HashedId& id);

@@ -7,7 +7,7 @@
 #include "engine/model/source.h"
 #include "engine/store/database.h"
 
-// The engine's input, in the order that it took it.
+// The engine's input, in the order that it took it. Ticks are not kept.
 
 namespace tidemark {
 

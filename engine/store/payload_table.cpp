@@ -50,7 +50,8 @@ const std::vector<EntryId>& entriesContaining(Database& db, std::string_view tex
   PayloadSearch search =
       last != nullptr && last->text == text ? std::move(*last) : PayloadSearch{std::string(text)};
   memo.reset();  // so that a search that fails is not gone on from
-  Statement row = db.query("SELECT * FROM payloads WHERE id > ? ORDER BY id", search.lastBundle);
+  Statement row =
+      db.query("SELECT id, sizes, bytes FROM payloads WHERE id > ? ORDER BY id", search.lastBundle);
   while (row.next()) {
     std::string_view sizes;
     std::string_view bytes;

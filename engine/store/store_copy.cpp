@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <system_error>
 
+#include "engine/store/file_access.h"
 #include "engine/store/file_lock.h"
 #include "engine/store/schema.h"
 

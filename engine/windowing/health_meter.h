@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/model/ledger.h"
-#include "engine/windowing/watermark_tracker.h"
+#include "engine/model/pipeline.h"
 
 namespace tidemark {
 
