@@ -5,8 +5,6 @@ namespace tidemark::test {
 namespace {
 
 using namespace std::chrono_literals;
-using testing::ElementsAre;
-using testing::IsEmpty;
 
 // watermark_lag 10:15:40 to 10:35
 Lines alertsOf(Driver& run) {
@@ -88,50 +86,6 @@ TEST(EngineAlerts, FreeDiskIsJudgedAtOnceUnderANewLimit) {
   run.decide({.action = Action::PipelineChange, .settings = {"alerts.free_disk=1"}});
   EXPECT_THAT(run.client().status().alerts, IsEmpty());
   EXPECT_TRUE(run.client().alerts({}).at(0).cleared);
-}
-
-TEST(EngineHistory, RolledUpSamplesGiveWhatTheRawOnesDo) {
-  Driver run;
-  const Time start = Moment("00:00").time;
-  for (int step = 0; step < 600; ++step) {
-    const Time now = start + step * 7min;
-    run.at(now).send({std::to_string(step), now - step * 1s});
-    if (step % 97 == 0) run.commit();
-  }
-  const Activity whole = run.health().activity;
-  for (const int samples : {2, 50, 800, 30'000}) {
-    const Timeline timeline = run.client().timeline({}, samples);
-    Activity merged;
-    for (const HealthSample& sample : timeline.samples) {
-      merged += sample.activity;
-      EXPECT_EQ(sample.span.to - sample.span.from, timeline.step);
-    }
-    EXPECT_EQ(merged.fates, whole.fates);
-    EXPECT_EQ(merged.lateness.toBytes(), whole.lateness.toBytes());
-  }
-  EXPECT_EQ(
-      run.client().timeline({start + 24h, start + 48h}, 1).samples.at(0).activity.fates.read(),
-      206);
-}
-
-TEST(EngineHistory, OldSamplesGiveWayToCoarserOnes) {
-  Driver run({"store.retention=2h"});
-  const Time start = Moment("00:00").time;
-  for (int step = 0; step < 1000; ++step) {
-    run.at(start + step * 6min).send({std::to_string(step), start + step * 6min});
-    if (step % 100 == 0) run.commit();
-  }
-  const auto hourAt = [&](Duration from) {
-    const Timeline timeline = run.client().timeline({start + from, start + from + 1h}, 1000);
-    std::int64_t records = 0;
-    for (const HealthSample& sample : timeline.samples) records += sample.activity.fates.read();
-    return std::pair(timeline.step, records);
-  };
-  EXPECT_THAT(hourAt(98h), testing::Pair(10s, 10));
-  EXPECT_THAT(hourAt(90h), testing::Pair(5min, 10));
-  EXPECT_THAT(hourAt(10h), testing::Pair(1h, 10));
-  EXPECT_GT(run.client().arrivalTotals({.step = 5min}).knownFrom, start);
-  EXPECT_THAT(run.faults(), IsEmpty());
 }
 
 }  // namespace

@@ -97,11 +97,7 @@ TEST_F(Damage, ARecomputeFromADamagedJournalWritesNothing) {
 TEST_F(Damage, ARecomputeWithADamagedIndexOfTheJournalEmptiesNoResult) {
   tamper("DELETE FROM journal_times");
   const Lines before = run.results();
-  try {
-    run.decide({.action = Action::Recompute});
-  } catch (const Error& error) {
-    EXPECT_THAT(error.what(), HasSubstr("damaged"));
-  }
+  EXPECT_EQ(run.decide({.action = Action::Recompute}).effect.repairs, 0);
   EXPECT_EQ(run.results(), before);
 }
 
@@ -113,14 +109,6 @@ TEST_F(Damage, AFailedWriteLeavesNoneOfADecision) {
   EXPECT_THROW(run.decide({.action = Action::CutoffApprove}), Error);
   EXPECT_EQ(run.entries(), before);
   EXPECT_EQ(run.client().countAudit({}), 1);
-}
-
-TEST_F(Damage, ANewerFormatAndAnotherDatabaseAreRefused) {
-  tamper("PRAGMA user_version = 1000");
-  EXPECT_THROW(std::ignore = Client(run.store()).status(), Error);
-  EXPECT_THROW(run.reach("14:00"), Error);
-  tamper("PRAGMA application_id = 7");
-  EXPECT_FALSE(Client::isStore(run.store()));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 namespace tidemark::test {
+
 void Reference::receive(const Event& event, Time arrival) {
   if (!clock_) clock_ = arrival;
   while (*clock_ < arrival) {

@@ -4,7 +4,6 @@ namespace tidemark::test {
 namespace {
 
 using namespace std::chrono_literals;
-using testing::ElementsAre;
 
 // 10:00 2 for 3.00, by arrival 1 for 1.00
 Lines barsOf(Driver& run, const ResultFilter& filter, int maxBars = 100) {

@@ -48,5 +48,13 @@ TEST(StoreFormat, SoIsSomeoneElsesDatabaseWithPagesOfTheSameSize) {
   }
 }
 
+TEST(StoreFormat, SoIsOneWithAnotherApplicationId) {
+  const Scratch folder;
+  runLines(folder.path("orders.db"), storyInput(10));
+  foreignSql(folder.path("orders.db"), "PRAGMA application_id = 7");
+  EXPECT_FALSE(Client::isStore(folder.path("orders.db")));
+  expectRefusedUntouched(folder, "is not a Tidemark store");
+}
+
 }  // namespace
 }  // namespace tidemark::test
