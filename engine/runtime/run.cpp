@@ -10,7 +10,9 @@
 #include "engine/runtime/run_input.h"
 #include "engine/runtime/run_loop.h"
 #include "engine/store/catalog.h"
+#include "engine/store/file_access.h"
 #include "engine/store/file_lock.h"
+#include "engine/store/journal.h"
 #include "engine/store/schema.h"
 
 namespace tidemark {

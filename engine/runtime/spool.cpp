@@ -10,6 +10,7 @@
 
 #include "engine/input/whole_file.h"
 #include "engine/model/packing.h"
+#include "engine/store/file_access.h"
 
 namespace tidemark {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "engine/model/status.h"
 #include "engine/review/request.h"
+#include "engine/store/journal.h"
 #include "engine/store/store_ledger.h"
 #include "engine/windowing/engine.h"
 
