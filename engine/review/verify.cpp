@@ -6,6 +6,7 @@
 #include "engine/review/snapshot_engine.h"
 #include "engine/review/stage_progress.h"
 #include "engine/review/stored_records.h"
+#include "engine/store/alert_table.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/entry_outlines.h"
 #include "engine/store/entry_search.h"
@@ -120,13 +121,19 @@ class Verifier {
       problem("{} windows and keys have revisions, and {} have a result.", published_.size(),
               listed);
     }
+    std::int64_t notFinal = 0;
     for (const auto& [pane, last] : published_) {
       if (last.kind != RevisionKind::Retraction) ++found_.results;
       if (isFinal(last.kind)) continue;
+      ++notFinal;
       provisional_[pane.key].push_back({pane.window, last});
       firstProvisional_ = std::min(firstProvisional_, pane.window.from);
     }
     for (auto& [key, results] : provisional_) std::ranges::sort(results, {}, &Provisional::window);
+    const std::int64_t marked = countResults(db_, {.states = {ResultState::Provisional}});
+    if (marked != notFinal) {
+      problem("{} results are provisional, and {} are marked so.", notFinal, marked);
+    }
   }
 
   std::span<Provisional> provisionalHolding(std::string_view key, Time eventTime) {
@@ -270,6 +277,7 @@ class Verifier {
     checkSightings(db_);
     std::ignore = storedSources(db_);
     std::ignore = storedReport(db_);
+    std::ignore = storedWatch(db_);
     visitAudit(db_, {}, {},
                [this](const AuditRecord& record) { std::ignore = changesOfAudit(db_, record.id); });
     if (fatesInSamples(db_).read() > health_.activity.fates.read()) {

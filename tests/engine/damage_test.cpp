@@ -52,6 +52,7 @@ TEST_F(Damage, VerifyFindsEachKind) {
            "UPDATE revision_log SET sum = '5', sum_delta = '5' WHERE id = 6",
            "UPDATE latest SET revision_id = 4 WHERE revision_id = 5",
            "DELETE FROM latest WHERE revision_id = 2",
+           "UPDATE latest SET is_final = 0",
            "UPDATE entries SET status = 1",
            "UPDATE entries SET amount = '17' WHERE id = 2",
            "DELETE FROM entries WHERE id = 2",
@@ -63,6 +64,7 @@ TEST_F(Damage, VerifyFindsEachKind) {
            "UPDATE id_log SET ids = x'00'",
            "DELETE FROM id_log",
            "UPDATE engine_state SET health = substr(health, 2)",
+           "UPDATE alert_watch SET state = x'00'",
            "UPDATE pipelines SET toml = 'window = '",
        }) {
     run.client().saveCopy(copy);
