@@ -18,10 +18,11 @@ namespace {
 
 class BatchCounter {
  public:
-  BatchCounter(Database& db, TimeRange windows)
+  BatchCounter(Database& db, TimeRange windows, const std::vector<KeyMatch>& key)
       : db_(db),
         snapshot_(db),
         windows_(windows),
+        key_(key),
         events_(WindowGrid(pipeline().window).widen(windows)),
         records_(db),
         edit_(snapshot_.engine.edit()),
@@ -40,7 +41,7 @@ class BatchCounter {
     addUnconfirmedDuplicates(progress);
   }
 
-  Reconciliation result(const std::vector<KeyMatch>& key) {
+  Reconciliation result() {
     visitResults(db_, {.windows = events_}, {}, {}, [this](const Result& result) {
       const Totals totals = result.latest.totals.withoutDistinct();
       Balance& balance = rows_.ofPane(result.latest.pane);
@@ -53,7 +54,7 @@ class BatchCounter {
       rows_.ofPane(pane)[Share::Unpublished] += totals.withoutDistinct();
     });
     for (const auto& [pane, balance] : rows_.take()) {
-      if (pane.window.overlaps(windows_) && keyMatches(pane.key, key)) {
+      if (pane.window.overlaps(windows_) && keyMatches(pane.key, key_)) {
         found_.rows.push_back({pane, balance});
       }
     }
@@ -93,11 +94,12 @@ class BatchCounter {
   void addEntry(const EntryRow& row) {
     if (!row.window || (!row.key && row.reason != Reason::Invalid)) return;  // or a heartbeat
     if (row.reason == Reason::Invalid && !row.ownsId && !row.amount && pipeline().hasAmounts()) {
-      if (row.status == EntryStatus::Pending) ++found_.unreadable;
+      const bool mayMatch = !row.key || keyMatches(*row.key, key_);
+      if (row.status == EntryStatus::Pending && mayMatch) ++found_.unreadable;
       return;
     }
     if (row.reason == Reason::Conflict && !row.ownsId) {
-      ++found_.copies;
+      if (keyMatches(*row.key, key_)) ++found_.copies;
       return;
     }
     const Key key =
@@ -145,7 +147,7 @@ class BatchCounter {
       auto window = ids_.extract(finishAfter_.extract(finishAfter_.begin()).mapped());
       for (const Doubtful& entry : window.mapped().entries) {
         if (!window.mapped().counted.insert(entry.id).second) {
-          ++found_.copies;
+          if (keyMatches(entry.key, key_)) ++found_.copies;
           continue;
         }
         Balance& balance = rows_.ofEvent(entry.key, entry.time);
@@ -181,7 +183,8 @@ class BatchCounter {
   Database& db_;
   SnapshotEngine snapshot_;
   TimeRange windows_;
-  TimeRange events_;  // of those windows
+  const std::vector<KeyMatch>& key_;
+  TimeRange events_;  // of the windows
   StoredRecords records_;
   std::unique_ptr<Edit> edit_;  // only asked how entries stand
   PaneSums<Balance> rows_;
@@ -195,9 +198,9 @@ class BatchCounter {
 
 Reconciliation countBatch(Database& db, TimeRange windows, const std::vector<KeyMatch>& key,
                           const Progress& progress) {
-  BatchCounter counter(db, windows);
+  BatchCounter counter(db, windows, key);
   counter.count(progress);
-  return counter.result(key);
+  return counter.result();
 }
 
 }  // namespace tidemark

@@ -59,6 +59,17 @@ TEST_F(Reconcile, KeepsToARangeAndAKey) {
               ElementsAre("batch 1 for 16.00", "future 1 for 16.00"));
 }
 
+TEST_F(Reconcile, WhatIsInNeitherSideKeepsToTheKeyToo) {
+  run.receive({"fast", "14:00", 16});
+  run.receiveLine(R"({"event_id":"no amount","event_time":"2026-03-02T12:01Z","shop":"a"})");
+  const Reconciliation ofA = run.client().reconcile({.key = {{0, "a"}}});
+  EXPECT_EQ(ofA.copies, 2);
+  EXPECT_EQ(ofA.unreadable, 2);
+  const Reconciliation ofB = run.client().reconcile({.key = {{0, "b"}}});
+  EXPECT_EQ(ofB.copies, 0);
+  EXPECT_EQ(ofB.unreadable, 1);  // the garbage, which may be of any key
+}
+
 TEST_F(Reconcile, FindsDifferencesFromOutsideTotalsThatCancelOut) {
   const Reconciliation found = against(
       "window_start,shop,sum\n2026-03-02T12:00Z,a,130\n2026-03-02T12:00Z,b,3\n"
