@@ -1,12 +1,12 @@
 #include "engine/review/outside_totals.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
 #include <charconv>
 
 #include "engine/input/csv_syntax.h"
+#include "engine/input/loose_name.h"
 #include "engine/input/whole_file.h"
 #include "engine/model/error.h"
 #include "engine/model/text.h"
@@ -18,12 +18,6 @@ namespace {
 using Cells = std::vector<std::string>;
 using OptionalColumn = std::optional<std::size_t>;
 
-// "Window Start", "windowStart" and "WINDOW_START" are the same.
-std::string plainName(std::string name) {
-  std::erase_if(name, [](char c) { return c == ' ' || c == '_' || c == '-'; });
-  return absl::AsciiStrToLower(name);
-}
-
 char separatorOf(std::string_view text) {
   return std::ranges::max({',', ';', '\t'}, {},
                           [&](char separator) { return measureRow(text, separator).cells; });
@@ -31,8 +25,9 @@ char separatorOf(std::string_view text) {
 
 // Our own CSV guards text that a spreadsheet would run with a leading quote.
 std::string unguarded(const std::string& cell) {
-  const bool guarded = cell.size() > 1 && cell[0] == '\'' &&
-                       std::string_view("=+-@\t\r").find(cell[1]) != std::string_view::npos;
+  if (!cell.starts_with('\'')) return cell;
+  const std::size_t start = cell.find_first_not_of(" \n", 1);
+  const bool guarded = start != std::string::npos && cell.find_first_of("=+-@\t\r", start) == start;
   return guarded ? cell.substr(1) : cell;
 }
 
@@ -78,7 +73,7 @@ class OutsideTotalsReader {
 
   OptionalColumn columnNamed(const std::vector<std::string>& names) const {
     for (const std::string& name : names) {
-      const auto found = std::ranges::find(header_, plainName(name), plainName);
+      const auto found = std::ranges::find(header_, looseName(name), looseName);
       if (found != header_.end()) return found - header_.begin();
     }
     return std::nullopt;

@@ -84,6 +84,13 @@ TEST_F(Reconcile, AddsResultsUpToOutsideTotalsOfADay) {
   EXPECT_EQ(spell(found.total[Share::Unexplained]), "1 for 0.50");
 }
 
+TEST(OutsideTotals, LoseTheQuoteThatGuardsAKeyFromSpreadsheets) {
+  Driver run;
+  for (const char* key : {"=x", " =x", "'x"}) run.at("10:00").receive({key, "10:00", 1, key});
+  const auto theirs = run.folder().write("theirs.csv", "Shop,COUNT\n'=x,1\n' =x,1\n'x,1\n");
+  EXPECT_EQ(run.client().reconcile({.against = theirs}).unexplainedRows(), 0);
+}
+
 TEST_F(Reconcile, RefusesOutsideTotalsThatItCannotRead) {
   for (const char* csv : {"", "shop\na\n", "shop,sum\na,lots\n", "window_start,sum\nnoon,1\n"}) {
     EXPECT_THROW(against(csv), UsageError) << csv;
