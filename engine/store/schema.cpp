@@ -213,7 +213,7 @@ std::int64_t storeBytes(const std::filesystem::path& path) {
   std::int64_t total = 0;
   for (const char* suffix : {"", "-wal"}) {
     std::error_code missing;
-    const std::uintmax_t size = std::filesystem::file_size(path.string() + suffix, missing);
+    const std::uintmax_t size = std::filesystem::file_size(besideStore(path, suffix), missing);
     if (!missing) total += static_cast<std::int64_t>(size);
   }
   return total;

@@ -72,6 +72,14 @@ TEST_F(Access, TheFilesBesideAStoreFollowItsModeBothWays) {
   }
 }
 
+TEST_F(Access, AStoreHasTheSameSizeThroughALink) {
+  const Client client(store);  // which keeps the log from being folded into the file
+  runLines(store, storyInput(90));
+  ASSERT_GT(statOf("-wal").st_size, 0);
+  create_symlink(store, folder.path("link.db"));
+  EXPECT_EQ(Client(folder.path("link.db")).status().storeBytes, client.status().storeBytes);
+}
+
 TEST_F(Access, RootLeavesNothingThatLocksTheOwnerOut) {
   if (geteuid() != 0) GTEST_SKIP() << "only root can give files away";
   ASSERT_EQ(chown(store.c_str(), Unprivileged::kNobody, Unprivileged::kNobody), 0);
