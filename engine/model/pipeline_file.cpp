@@ -128,6 +128,9 @@ void checkTogether(const Pipeline& pipeline) {
       throw UsageError("fields.v{}.amount and fields.amount must both name a field, or neither.",
                        version);
     }
+    if (!fields.distinct.empty() && !pipeline.hasDistinct()) {
+      throw UsageError("fields.v{}.distinct needs fields.distinct to name a field too.", version);
+    }
   }
 }
 

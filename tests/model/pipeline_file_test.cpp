@@ -92,6 +92,11 @@ TEST(PipelineFile, AVersionDiffersOnlyWhereItSaysSo) {
   EXPECT_EQ(fieldsOfVersion(pipeline, "1").amount, "amount");
 }
 
+TEST(PipelineFile, AVersionMayLackDistinctValuesButCannotBringThem) {
+  EXPECT_EQ(refusalOf("fields.distinct = 'user'\nfields.v2.distinct = ''"), "accepted");
+  EXPECT_THAT(refusalOf("fields.v2.distinct = 'user'"), HasSubstr("needs fields.distinct"));
+}
+
 TEST(PipelineFile, AChangeIsDescribedUnlessItChangesWhatResultsMean) {
   const auto changeBy = [](const std::string& setting) {
     return describeChange(Pipeline(), withOverrides(Pipeline(), {setting}));
