@@ -90,7 +90,7 @@ void checkWindow(const WindowSettings& window) {
         formatDuration(*window.slide), formatDuration(window.size));
   }
   constexpr std::int64_t kMostWindowsPerEvent = 10'000;
-  if (window.slide && window.size / *window.slide > kMostWindowsPerEvent) {
+  if (window.slide && window.size > *window.slide * kMostWindowsPerEvent) {
     throw UsageError(
         "window.size ({}) is over {} times window.slide ({}), so one event would cause as many "
         "results. Use a longer slide.",

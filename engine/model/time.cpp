@@ -52,8 +52,11 @@ std::optional<TimeZone> TimeZone::named(const std::string& name) {
   TimeZone found;
   if (name == "UTC") return found;
   absl::TimeZone zone;
-  // "localtime" and paths would make results depend on the machine.
-  if (name == "localtime" || name.starts_with('/') || name.starts_with("file:")) return {};
+  // The machine's own zone, by any of its names, and paths would make results depend on it.
+  const bool isPath = name.starts_with('/') || name.find('.') != std::string::npos;
+  if (isPath || name == "localtime" || name.starts_with("file:") || name.starts_with("libc:")) {
+    return {};
+  }
   if (name.empty() || !absl::LoadTimeZone(name, &zone)) return {};
   found.rules_ = std::make_shared<Rules>(Rules{zone});
   return found;

@@ -84,6 +84,12 @@ TEST(PipelineFile, AWrongValueNamesItsKey) {
   EXPECT_THAT(refusalOf("", {"window.size"}), HasSubstr("KEY=VALUE"));
 }
 
+TEST(PipelineFile, AnEventIsInTenThousandWindowsAtMost) {
+  const std::string_view sliding = "window.type = 'sliding'\nwindow.slide = '1s'";
+  EXPECT_EQ(refusalOf(sliding, {"window.size=10000s"}), "accepted");
+  EXPECT_THAT(refusalOf(sliding, {"window.size=10000s1ms"}), HasSubstr("Use a longer slide"));
+}
+
 TEST(PipelineFile, AVersionDiffersOnlyWhereItSaysSo) {
   const Pipeline pipeline =
       parsePipeline("fields.event_time = 'at'\nfields.v2.amount = 'total'", "p.toml");

@@ -80,7 +80,8 @@ TEST(TimeZone, ASkippedOrRepeatedHourTakesTheOffsetFromBefore) {
 }
 
 TEST(TimeZone, RefusesNamesThatDependOnTheMachine) {
-  for (const char* name : {"", "localtime", "/etc/localtime", "Mars/Olympus"}) {
+  for (const char* name :
+       {"", "localtime", "./localtime", "libc:localtime", "/etc/localtime", "Mars/Olympus"}) {
     EXPECT_FALSE(TimeZone::named(name)) << name;
   }
 }
