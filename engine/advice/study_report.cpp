@@ -54,6 +54,14 @@ std::string describeDelay(std::optional<Duration> delay) {
   return delay ? describeDuration(*delay) : "–";
 }
 
+std::string describeProfile(const LatenessProfile& profile) {
+  std::string text;
+  for (const double percent : {50.0, 95.0, 99.0, 99.9}) {
+    text += fmt::format("p{:g} {}, ", percent, describeDuration(profile.percentile(percent)));
+  }
+  return text + "longest " + describeDuration(profile.longest);
+}
+
 void putForecastColumns(Columns& columns, const Study& study, const Forecast& forecast) {
   const Portion all = forecast.events();
   const Portion missed = forecast.missed();
@@ -124,17 +132,13 @@ void writeStudyTables(std::ostream& out, const Study& study, const Recommendatio
   const std::int64_t events = study.present().events().count;
   if (events == 0) return;
   const TimeRange clock = *study.recording.clock;
-  const LatenessProfile& all = study.overall;
-  writeFacts(
-      out,
-      {{"Records", fmt::format("{}, with {}", describeCount(study.recording.records),
-                               countOf(events, "event"))},
-       {"Arrived", fmt::format("{} to {} UTC ({})", describeSecond(clock.from),
-                               describeSecond(clock.to), describeDuration(clock.to - clock.from))},
-       {"Window", describeWindows(study.pipeline.window)},
-       {"Lateness",
-        fmt::format("{}, p99.9 {}, longest {}", describeLateness(all.lateness),
-                    describeDuration(all.percentile(99.9)), describeDuration(all.longest))}});
+  writeFacts(out, {{"Records", fmt::format("{}, with {}", describeCount(study.recording.records),
+                                           countOf(events, "event"))},
+                   {"Arrived",
+                    fmt::format("{} to {} UTC ({})", describeSecond(clock.from),
+                                describeSecond(clock.to), describeDuration(clock.to - clock.from))},
+                   {"Window", describeWindows(study.pipeline.window)},
+                   {"Lateness", describeProfile(study.overall)}});
   writeAlong(out, study, advice, kAllowedAxis, kOutOfOrderAxis);
   writeAlong(out, study, advice, kOutOfOrderAxis, kAllowedAxis);
   out << '\n';

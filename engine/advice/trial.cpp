@@ -122,7 +122,7 @@ class Trial {
       correctWindows(event, late);
     }
     if (counted.any()) state_.add(event);
-    if (!fresh[own_]) return;
+    if (!fresh[own_] && !expired[own_]) return;
     const Fate whenCounted = late[own_] ? Fate::Late : Fate::OnTime;
     profiler_.add(event, counted[own_] ? whenCounted : Fate::Quarantined);
     if (tooLate[own_] && !stages_.closedByWatermark(end)[own_]) ++study_.tooLateAfterEnd;

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <fstream>
+#include <sstream>
 
 #include "engine/model/pipeline_file.h"
 #include "engine/runtime/run.h"
@@ -122,6 +123,25 @@ TEST(Advisor, ProfilesPartitionsAndKeysWorstFirst) {
   EXPECT_LE(LatenessProfile::startOfBin(slow.bins.size() - 1), 1h);
   EXPECT_GT(LatenessProfile::startOfBin(slow.bins.size()), 1h);
   EXPECT_EQ(study.overall.total.events(), 3);
+}
+
+TEST(Advisor, ProfilesEventsThatCameAfterTheirWindowExpired) {
+  Driver run({"lateness.cutoff=1h"});
+  run.at("13:00").send({"1", "13:00"});
+  run.at("13:00").send({"2", "10:00"});
+  const Study study = studyOf(run, {}, {"store.retention=1h"});
+  EXPECT_EQ(study.present().expired.count, 1);
+  EXPECT_EQ(study.overall.total.missed, 1);
+  EXPECT_EQ(study.overall.longest, 3h);
+}
+
+TEST(Advisor, ShowsNoPercentileAboveTheLongestLateness) {
+  Driver run;
+  run.at("10:00:09.605").send({"1", "10:00"});
+  const Study study = studyOf(run);
+  std::ostringstream out;
+  writeStudyTables(out, study, recommend(study, {}));
+  EXPECT_THAT(out.str(), HasSubstr("p50 9.6 s, p95 9.6 s, p99 9.6 s, p99.9 9.6 s, longest 9.6 s"));
 }
 
 TEST(Advisor, TakesARangeOfArrivalsAndOtherFields) {
