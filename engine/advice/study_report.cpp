@@ -111,21 +111,13 @@ void writeAlong(std::ostream& out, const Study& study, const Recommendation& adv
 
 void writeForecasts(std::ostream& out, Format format, const Study& study, const Goal& goal) {
   const std::optional<Waits> recommended = recommend(study, goal).waits;
-  const auto putRow = [&](RowWriter& row, const Forecast& forecast) {
-    Fields fields(row, study.pipeline);
+  const auto putRow = [&](Fields& fields, const Forecast& forecast) {
     putForecastFields(fields, study, forecast);
     fields.flag("meets_target", goal.isMetBy(forecast));
     fields.flag("present", forecast.waits == Waits::of(study.pipeline));
     fields.flag("recommended", forecast.waits == recommended);
   };
-  const std::unique_ptr<RowWriter> writer =
-      format == Format::Json ? makeJsonWriter(out)
-                             : makeCsvWriter(out, [&](RowWriter& row) { putRow(row, {}); });
-  for (const Forecast& forecast : study.forecasts) {
-    putRow(*writer, forecast);
-    writer->endRow();
-  }
-  writer->finish();
+  writeFieldRows(out, format, study.pipeline, study.forecasts, putRow);
 }
 
 void writeStudyTables(std::ostream& out, const Study& study, const Recommendation& advice) {

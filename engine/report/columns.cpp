@@ -145,14 +145,6 @@ void Columns::put(const AuditRecord& record) {
   prose("What changed", describeAudit(record));
 }
 
-void Columns::put(const TracedCopy& copy) {
-  text("Origin", copy.origin);
-  time("Arrived (UTC)", copy.arrivedAt);
-  text("Fate", copy.entry ? nameOf(copy.entry->reason) : nameOf(copy.fate));
-  amount("Amount", copy.amount);
-  prose("Detail", copy.story);
-}
-
 void Columns::put(const PaneBalance& row) {
   const auto measure = [&](Totals totals) {
     return pipeline_.hasAmounts() ? describeAmount(totals.sum) : describeCount(totals.count);

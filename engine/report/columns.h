@@ -33,7 +33,6 @@ class Columns {
   void put(const Proposal& proposal);
   void put(const PaneChange& change);
   void put(const AuditRecord& record);
-  void put(const TracedCopy& copy);
   void put(const PaneBalance& row);
   void put(const Alert& alert);
 

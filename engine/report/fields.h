@@ -65,4 +65,22 @@ class Fields {
   const Pipeline& pipeline_;
 };
 
+// CSV or JSON of one row for each item, which `putRow(fields, item)` fills.
+template <class Item>
+void writeFieldRows(std::ostream& out, Format format, const Pipeline& pipeline,
+                    const std::vector<Item>& items, const auto& putRow) {
+  const auto fill = [&](RowWriter& row, const Item& item) {
+    Fields fields(row, pipeline);
+    putRow(fields, item);
+  };
+  const std::unique_ptr<RowWriter> writer =
+      format == Format::Csv ? makeCsvWriter(out, [&](RowWriter& row) { fill(row, Item()); })
+                            : makeJsonWriter(out);
+  for (const Item& item : items) {
+    fill(*writer, item);
+    writer->endRow();
+  }
+  writer->finish();
+}
+
 }  // namespace tidemark

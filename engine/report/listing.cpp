@@ -41,7 +41,6 @@ template class Listing<EntryGroup>;
 template class Listing<Proposal>;
 template class Listing<PaneChange>;
 template class Listing<AuditRecord>;
-template class Listing<TracedCopy>;
 template class Listing<PaneBalance>;
 template class Listing<Alert>;
 

@@ -105,7 +105,8 @@ void writeEntry(const ReportOutput& out, const Entry& entry) {
 
 void writeTrace(const ReportOutput& out, const std::vector<TracedCopy>& copies) {
   if (out.format != Format::Table) {
-    writeListing(out.stream, out.format, out.pipeline, copies);
+    writeFieldRows(out.stream, out.format, out.pipeline, copies,
+                   [](Fields& fields, const TracedCopy& copy) { fields.put(copy); });
     return;
   }
   for (const TracedCopy& copy : copies) {
