@@ -17,13 +17,7 @@ void putForecastFields(Fields& fields, const Study& study, const Forecast& forec
   fields.text("allowed", formatDuration(forecast.waits.allowed));
   fields.millis("out_of_orderness_ms", forecast.waits.outOfOrderness);
   fields.millis("allowed_ms", forecast.waits.allowed);
-  const FateCounts fates = study.fatesOf(forecast);
-  fields.number("read", fates.read());
-  fields.number("on_time", fates.onTime);
-  fields.number("late", fates.late);
-  fields.number("duplicate", fates.duplicate);
-  fields.number("heartbeat", fates.heartbeat);
-  fields.number("quarantined", fates.quarantined);
+  fields.put(study.fatesOf(forecast));
   fields.number("too_late", forecast.tooLate.count);
   fields.number("past_cutoff", forecast.pastCutoff.count);
   fields.number("expired", forecast.expired.count);

@@ -27,6 +27,10 @@ void Fields::text(std::string_view name, std::optional<std::string_view> value) 
   writer_.put(name, value ? ValueKind::Text : ValueKind::Null, value.value_or(""));
 }
 
+void Fields::textOrNull(std::string_view name, std::string_view value) {
+  text(name, value.empty() ? std::nullopt : std::optional(value));
+}
+
 void Fields::number(std::string_view name, std::optional<std::int64_t> value) {
   cell(name, ValueKind::Literal, mapped(value, [](std::int64_t n) { return std::to_string(n); }));
 }
@@ -107,6 +111,15 @@ void Fields::decision(std::optional<AuditId> id) {
               std::to_string(id.value_or(0)));
 }
 
+void Fields::put(const FateCounts& fates) {
+  number("read", fates.read());
+  number("on_time", fates.onTime);
+  number("late", fates.late);
+  number("duplicate", fates.duplicate);
+  number("heartbeat", fates.heartbeat);
+  number("quarantined", fates.quarantined);
+}
+
 void Fields::put(const Revision& revision) {
   text("metric", pipeline_.name);
   pane(revision.pane);
@@ -132,7 +145,7 @@ void Fields::put(const Entry& entry) {
   number("id", entry.id);
   text("reason", nameOf(entry.reason));
   text("status", nameOf(entry.status));
-  text("cause", entry.cause.empty() ? std::nullopt : std::optional(entry.cause));
+  textOrNull("cause", entry.cause);
   text("detail", entry.detail);
   text("event_id", entry.eventId);
   time("event_time", entry.eventTime);
@@ -149,7 +162,7 @@ void Fields::put(const Entry& entry) {
 
 void Fields::put(const EntryGroup& group) {
   text("reason", nameOf(group.reason));
-  text("cause", group.cause.empty() ? std::nullopt : std::optional(group.cause));
+  textOrNull("cause", group.cause);
   text("description", group.description);
   number("count", group.totals.count);
   amount("sum", group.totals.sum);

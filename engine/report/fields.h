@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "engine/model/explanation.h"
+#include "engine/model/health.h"
 #include "engine/model/pipeline.h"
 #include "engine/report/row_writer.h"
 
@@ -17,6 +18,7 @@ class Fields {
   Fields(RowWriter& writer, const Pipeline& pipeline) : writer_(writer), pipeline_(pipeline) {}
 
   void text(std::string_view name, std::optional<std::string_view> value);
+  void textOrNull(std::string_view name, std::string_view value);  // null if it is empty
   void number(std::string_view name, std::optional<std::int64_t> value);
   void flag(std::string_view name, bool value);
   void ratio(std::string_view name, std::optional<double> value);
@@ -28,7 +30,6 @@ class Fields {
   void distinct(std::string_view name, std::int64_t value);
   // Of some entries, or of several panes: distinct counts do not add up, so there is none.
   void totals(std::string_view name, Totals value);
-  void paneTotals(std::string_view name, Totals value);
   void key(const std::optional<Key>& value);
 
   void object(std::string_view name, const auto& putMembers) {
@@ -42,6 +43,7 @@ class Fields {
     writer_.close();
   }
 
+  void put(const FateCounts& fates);
   void put(const Revision& revision);
   void put(const Result& result);
   void put(const Entry& entry);
@@ -58,6 +60,7 @@ class Fields {
   void cell(std::string_view name, ValueKind kind, const std::optional<std::string>& value);
   void window(std::optional<Window> value);
   void pane(const std::optional<Pane>& value);
+  void paneTotals(std::string_view name, Totals value);
   void payload(const std::string& name, std::optional<std::string_view> bytes);
   void decision(std::optional<AuditId> id);
 

@@ -84,12 +84,7 @@ class StatusReport {
 
   void putActivity(Fields& fields) const {
     const Activity& activity = health_.activity;
-    fields.number("read", activity.fates.read());
-    fields.number("on_time", activity.fates.onTime);
-    fields.number("late", activity.fates.late);
-    fields.number("duplicate", activity.fates.duplicate);
-    fields.number("heartbeat", activity.fates.heartbeat);
-    fields.number("quarantined", activity.fates.quarantined);
+    fields.put(activity.fates);
     fields.object("lateness_ms", [&] {
       for (const int percent : {50, 95, 99}) {
         fields.millis(fmt::format("p{}", percent), activity.lateness.percentile(percent));
@@ -135,21 +130,17 @@ class StatusReport {
     fields.time("last_commit_at", run.lastCommitAt);
     fields.millis("last_commit_age_ms", commitAge());
     fields.millis("last_commit_duration_ms", run.lastCommitTook);
-    fields.text("failure", unlessEmpty(run.failure));
-  }
-
-  static std::optional<std::string_view> unlessEmpty(std::string_view text) {
-    return text.empty() ? std::nullopt : std::optional(text);
+    fields.textOrNull("failure", run.failure);
   }
 
   void putTopic(Fields& fields, const TopicReport& topic) const {
     fields.text("name", topic.topic);
     fields.text("brokers", topic.brokers);
-    fields.text("group", unlessEmpty(topic.group));
+    fields.textOrNull("group", topic.group);
     fields.text("connection",
                 status_.engine == EngineState::Stopped ? "closed" : nameOf(topic.connection));
     fields.time("connection_since", topic.since);
-    fields.text("problem", unlessEmpty(topic.problem));
+    fields.textOrNull("problem", topic.problem);
     fields.number("lag_records", topic.lagRecords());
     fields.millis("lag_age_ms", topic.lagAge());
     fields.millis("drains_in_ms", status_.run.drainsIn);
@@ -174,15 +165,15 @@ class StatusReport {
     fields.text("brokers", sink.brokers);
     fields.flag("failing", sink.downSince.has_value());
     fields.time("failing_since", sink.downSince);
-    fields.text("problem", unlessEmpty(sink.problem));
-    fields.text("topic", unlessEmpty(sink.revisions.name));
+    fields.textOrNull("problem", sink.problem);
+    fields.textOrNull("topic", sink.revisions.name);
     fields.number("revisions_waiting", sink.revisions.waiting);
-    fields.text("dead_letter_topic", unlessEmpty(sink.deadLetters.name));
+    fields.textOrNull("dead_letter_topic", sink.deadLetters.name);
     fields.number("dead_letters_waiting", sink.deadLetters.waiting);
   }
 
   void putPartition(Fields& fields, const PartitionHealth& partition) const {
-    fields.text("partition", partition.name.empty() ? std::nullopt : std::optional(partition.name));
+    fields.textOrNull("partition", partition.name);
     fields.number("records", partition.records);
     fields.time("watermark", watermarkOf(partition));
     fields.millis("watermark_lag_ms", ageOf(watermarkOf(partition)));
