@@ -6,7 +6,7 @@
 
 #include "app/cli/terminal.h"
 #include "engine/model/text.h"
-#include "engine/report/advice.h"
+#include "engine/report/quarantine_advice.h"
 #include "engine/report/wording.h"
 #include "engine/runtime/client.h"
 

@@ -7,7 +7,7 @@
 
 #include "engine/model/setting.h"
 #include "engine/model/text.h"
-#include "engine/report/advice.h"
+#include "engine/report/quarantine_advice.h"
 
 namespace tidemark {
 namespace {

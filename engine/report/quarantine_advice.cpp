@@ -1,4 +1,4 @@
-#include "engine/report/advice.h"
+#include "engine/report/quarantine_advice.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "engine/report/advice.h"
+#include "engine/report/quarantine_advice.h"
 
 #include <gmock/gmock.h>
 
@@ -22,23 +22,23 @@ std::vector<std::string> adviceOn(const std::vector<std::pair<int, Entry>>& entr
   return advisor.advise(status, tooLateAfterEnd);
 }
 
-TEST(Advice, IsForMoreThanAFifth) {
+TEST(QuarantineAdvice, IsForMoreThanAFifth) {
   EXPECT_FALSE(QuarantineAdvisor::isNeeded({.onTime = 80, .quarantined = 20}));
   EXPECT_TRUE(QuarantineAdvisor::isNeeded({.onTime = 79, .quarantined = 21}));
 }
 
-TEST(Advice, OnLatenessKeepsTheCutoffAtLeastTheAllowance) {
+TEST(QuarantineAdvice, OnLatenessKeepsTheCutoffAtLeastTheAllowance) {
   EXPECT_THAT(adviceOn({{10, {.reason = Reason::TooLate}}}),
               ElementsAre(HasSubstr("--set lateness.allowed=31h --set lateness.cutoff=31h")));
 }
 
-TEST(Advice, NamesTheSettingBehindTheCommonestFault) {
+TEST(QuarantineAdvice, NamesTheSettingBehindTheCommonestFault) {
   EXPECT_THAT(adviceOn({{3, {.cause = R"(field "amount" is absent)"}},
                         {9, {.cause = R"(field "event_time" is not a time)"}}}),
               ElementsAre(AllOf(HasSubstr("In 9 of them"), HasSubstr("fields.time_format"))));
 }
 
-TEST(Advice, GoesLargestFirstAndLeavesOutStragglers) {
+TEST(QuarantineAdvice, GoesLargestFirstAndLeavesOutStragglers) {
   const Entry ahead{
       .reason = Reason::Future, .eventTime = onTheDay("11:00"), .arrivedAt = onTheDay("10:00")};
   EXPECT_THAT(adviceOn({{40, ahead}, {59, {.reason = Reason::Conflict}}, {1, {}}}),
@@ -46,7 +46,7 @@ TEST(Advice, GoesLargestFirstAndLeavesOutStragglers) {
                           AllOf(HasSubstr("1 h ahead"), HasSubstr("fields.time_zone"))));
 }
 
-TEST(Advice, DoesNotBlameTheAllowanceForAnInputThatEnded) {
+TEST(QuarantineAdvice, DoesNotBlameTheAllowanceForAnInputThatEnded) {
   EXPECT_THAT(adviceOn({{10, {.reason = Reason::TooLate}}}, 10), testing::IsEmpty());
 }
 
