@@ -111,8 +111,7 @@ std::string spellFatesAndReasons(const FateCounts& fates, std::int64_t conflicts
                                  std::int64_t expired, Totals tooLate, Totals pastCutoff) {
   return fmt::format(
       "on time {}, late {}, duplicate {}, heartbeat {}, quarantined {}, conflict {}, expired {}, "
-      "too "
-      "late {}, past the cutoff {}",
+      "too late {}, past the cutoff {}",
       fates.onTime, fates.late, fates.duplicate, fates.heartbeat, fates.quarantined, conflicts,
       expired, spell(tooLate), spell(pastCutoff));
 }

@@ -3,7 +3,7 @@
 #include "engine/input/values.h"
 #include "engine/model/text.h"
 #include "tests/input/reading.h"
-#include "tests/model/generators.h"
+#include "tests/support/property.h"
 
 namespace tidemark::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "engine/model/key.h"
 #include "tests/input/reading.h"
-#include "tests/model/generators.h"
+#include "tests/support/property.h"
 
 namespace tidemark::test {
 namespace {

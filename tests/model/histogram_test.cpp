@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "tests/model/generators.h"
+#include "tests/support/property.h"
 
 namespace tidemark::test {
 namespace {

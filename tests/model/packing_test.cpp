@@ -4,7 +4,7 @@
 
 #include "engine/model/error.h"
 #include "engine/model/revision.h"
-#include "tests/model/generators.h"
+#include "tests/support/property.h"
 
 namespace tidemark::test {
 namespace {
@@ -33,7 +33,7 @@ NewerState anyState() {
   NewerState state{.number = *number,
                    .texts = *rc::gen::resize(8, rc::gen::arbitrary<std::vector<std::string>>()),
                    .totals = {*number, Decimal::fromBillionths(Int128{*number} * *number)},
-                   .kind = static_cast<RevisionKind>(anyIn(0, 6))};
+                   .kind = static_cast<RevisionKind>(anyIn(0, std::ssize(kNames<RevisionKind>)))};
   if (anyIn(0, 2) == 0) state.time = fromMillis(*number);
   return state;
 }

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/model/error.h"
-#include "tests/model/generators.h"
+#include "tests/support/property.h"
 
 namespace tidemark::test {
 namespace {

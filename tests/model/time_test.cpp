@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/model/generators.h"
+#include "tests/support/property.h"
 
 namespace tidemark::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "engine/model/time_text.h"
 
-#include "tests/model/generators.h"
+#include "tests/support/property.h"
 
 namespace tidemark::test {
 namespace {

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include <cstdint>
 #include <cstdlib>
 #include <sstream>
 
@@ -22,6 +23,11 @@ void checkProperty(int cases, const Property& property) {
   std::ostringstream message;
   rc::detail::printResultMessage(result, message);
   EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();
+}
+
+// From all of [least, limit) in every case, where RapidCheck would start near `least`.
+inline std::int64_t anyIn(std::int64_t least, std::int64_t limit) {
+  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(least, limit));
 }
 
 }  // namespace tidemark::test
