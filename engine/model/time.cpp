@@ -1,5 +1,6 @@
 #include "engine/model/time.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/time/time.h>
 #include <fmt/core.h>
 
@@ -102,6 +103,11 @@ std::string formatIso(Time time) {
                      static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()),
                      clock.hours().count(), clock.minutes().count(), clock.seconds().count(),
                      clock.subseconds().count());
+}
+
+std::optional<Time> parseIso(std::string_view text, const TimeZone& zone) {
+  if (text.size() < 5 || text[4] != '-' || !absl::ascii_isdigit(text[2])) return std::nullopt;
+  return parseWrittenTime(text, zone, DateOrder::Unknown);
 }
 
 std::optional<Time> parseEpoch(std::string_view text, EpochUnit unit) {

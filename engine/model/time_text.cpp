@@ -337,9 +337,4 @@ std::optional<Time> parseWrittenTime(std::string_view text, const TimeZone& zone
   return scanWrittenTime(TimeScanner(text), zone, order);
 }
 
-std::optional<Time> parseIso(std::string_view text, const TimeZone& zone) {
-  if (text.size() < 5 || text[4] != '-' || !absl::ascii_isdigit(text[2])) return std::nullopt;
-  return parseWrittenTime(text, zone, DateOrder::Unknown);
-}
-
 }  // namespace tidemark
