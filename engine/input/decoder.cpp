@@ -179,6 +179,14 @@ Record Decoder::decode(const RawRecord& raw, TextArena& text) {
   return record;
 }
 
+void Decoder::decode(Batch& batch) {
+  static const Record blank;  // copying it is quicker than clearing each
+  batch.records.reserve(batch.raw.capacity());
+  for (const RawRecord& raw : batch.raw) {
+    decodeInto(batch.records.emplace_back(blank), raw, batch.text);
+  }
+}
+
 void Decoder::decodeInto(Record& record, const RawRecord& raw, TextArena& text) {
   record.cause = parts_->fields.load(raw, text);
   if (record.cause.empty()) RecordBuilder(parts_->fields, record, parts_->scratch, text).build();
@@ -201,13 +209,13 @@ bool Decoder::mayHaveArrivals(const Batch& batch) {
   return slot != kNoField && parts_->fields.reader().mayHold(batch.bytes, slot);
 }
 
-void decodeBatch(Decoder& decoder, std::int64_t pipelineVersion, Batch& batch) {
-  batch.pipelineVersion = pipelineVersion;
-  static const Record blank;  // copying it is quicker than clearing each
-  batch.records.reserve(batch.raw.capacity());
-  for (const RawRecord& raw : batch.raw) {
-    decoder.decodeInto(batch.records.emplace_back(blank), raw, batch.text);
+void BatchDecoder::decode(Batch& batch, std::shared_ptr<const VersionedPipeline> pipeline) {
+  if (pipeline != pipeline_) {
+    decoder_ = std::make_unique<Decoder>(pipeline->pipeline, dialect_);
+    pipeline_ = std::move(pipeline);
   }
+  batch.pipelineVersion = pipeline_->version;
+  decoder_->decode(batch);
 }
 
 }  // namespace tidemark

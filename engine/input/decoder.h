@@ -17,8 +17,8 @@ class Decoder {
   // Batch::kPadding readable bytes must follow `raw.bytes`. Any bytes give a Record: a bad one is
   // invalid, not an exception. Its text points into `raw.bytes` or `text`.
   [[nodiscard]] Record decode(const RawRecord& raw, TextArena& text);
-  // The same, into a blank record.
-  void decodeInto(Record& record, const RawRecord& raw, TextArena& text);
+  // Fills in the records of a batch, from its raw ones.
+  void decode(Batch& batch);
 
   // Short cuts for checking the order of a file.
   // The arrival that decode() gives if it can parse the record, or nothing if that is hard to tell.
@@ -28,10 +28,24 @@ class Decoder {
 
  private:
   struct Parts;
+
+  void decodeInto(Record& record, const RawRecord& raw, TextArena& text);
+
   std::unique_ptr<Parts> parts_;
 };
 
-// Fills in the records of a batch, from its raw ones.
-void decodeBatch(Decoder& decoder, std::int64_t pipelineVersion, Batch& batch);
+// Decodes the batches of a source, whose pipeline may change between any two of them. One thread at
+// a time may use it.
+class BatchDecoder {
+ public:
+  explicit BatchDecoder(Dialect dialect) : dialect_(std::move(dialect)) {}
+
+  void decode(Batch& batch, std::shared_ptr<const VersionedPipeline> pipeline);
+
+ private:
+  Dialect dialect_;
+  std::shared_ptr<const VersionedPipeline> pipeline_;
+  std::unique_ptr<Decoder> decoder_;
+};
 
 }  // namespace tidemark

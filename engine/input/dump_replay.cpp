@@ -122,17 +122,13 @@ class DumpReplay {
   void supply(PartitionId partition) {
     std::unique_ptr<Batch> chunk = piles_->take(partition);
     if (!chunk) return merge_->close(partition);
-    if (auto pipeline = feed_.pipeline(); pipeline != pipeline_) {
-      pipeline_ = std::move(pipeline);
-      decoder_.emplace(pipeline_->pipeline, payloadDialect_);
-    }
-    decodeBatch(*decoder_, pipeline_->version, *chunk);
+    decoder_.decode(*chunk, feed_.pipeline());
     merge_->add(std::move(chunk));
   }
 
   void deliver(std::unique_ptr<Batch> batch) {
     if (batch->records.back().arrival) clock_ = batch->records.back().arrival;
-    if (feed_.context().prepare) feed_.context().prepare(*batch);
+    feed_.prepare(*batch);
     const std::optional<double> done = piles_ && !reader_.file().isStream()
                                            ? std::optional(piles_->fractionTaken())
                                            : std::nullopt;
@@ -155,9 +151,7 @@ class DumpReplay {
     batch->firstIndex = segment.done;
     batch->source = std::make_shared<SourceInfo>(
         SourceInfo{nextSource_++, reader_.file().name(), reader_.layout().dialect});
-    const std::shared_ptr<const VersionedPipeline> pipeline = feed_.pipeline();
-    Decoder decoder(pipeline->pipeline, batch->source->dialect);
-    decodeBatch(decoder, pipeline->version, *batch);
+    BatchDecoder(batch->source->dialect).decode(*batch, feed_.pipeline());
     for (Record& record : batch->records) record.arrival = clock_;
     feed_.announce(batch->source->id, segment);
     deliver(std::move(batch));
@@ -166,7 +160,7 @@ class DumpReplay {
   RecordReader& reader_;
   Feed& feed_;
   Dialect payloadDialect_;
-  SourceId nextSource_ = feed_.newSourceId();
+  SourceId nextSource_ = newSourceId(feed_.context());
   std::optional<Time> clock_ = feed_.context().clock;
 
   std::optional<std::string> topic_;
@@ -177,8 +171,7 @@ class DumpReplay {
   std::size_t bytesInSpan_ = 0;
 
   std::optional<PartitionMerge> merge_;
-  std::shared_ptr<const VersionedPipeline> pipeline_;
-  std::optional<Decoder> decoder_;
+  BatchDecoder decoder_{payloadDialect_};
 };
 
 }  // namespace

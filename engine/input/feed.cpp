@@ -12,6 +12,10 @@ constexpr std::size_t kLargestSpare = std::size_t{2} << 20;
 
 }  // namespace
 
+SourceId newSourceId(const SourceContext& context) {
+  return context.stored.empty() ? 1 : context.stored.back().info.id + 1;
+}
+
 Feed::Feed(SourceContext context, std::function<void(Feed&)> produce)
     : context_(std::move(context)),
       pipeline_(context_.pipeline),
@@ -95,8 +99,8 @@ std::shared_ptr<const VersionedPipeline> Feed::pipeline() const {
   return pipeline_;
 }
 
-SourceId Feed::newSourceId() const {
-  return context_.stored.empty() ? 1 : context_.stored.back().info.id + 1;
+void Feed::prepare(Batch& batch) const {
+  if (context_.prepare) context_.prepare(batch);
 }
 
 void Feed::announce(SourceId id, const Segment& segment) {

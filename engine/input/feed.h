@@ -13,6 +13,9 @@
 
 namespace tidemark {
 
+// The id of the next source that the store gets.
+[[nodiscard]] SourceId newSourceId(const SourceContext& context);
+
 // A Source that is filled from a thread of its own, through a short queue.
 class Feed final : public Source {
  public:
@@ -34,9 +37,10 @@ class Feed final : public Source {
   [[nodiscard]] const SourceContext& context() const { return context_; }
   [[nodiscard]] const StopFlag& stop() const { return stop_; }
   [[nodiscard]] std::shared_ptr<const VersionedPipeline> pipeline() const;
-  [[nodiscard]] SourceId newSourceId() const;
   // With no records. It may have the memory and the bytes of one that was given back.
   [[nodiscard]] std::unique_ptr<Batch> newBatch();
+  // Once a batch is decoded, and before it is delivered.
+  void prepare(Batch& batch) const;
   // Before the batches of a file. Those of a stream have no position to go back to.
   void announce(SourceId id, const Segment& segment);
   // Waits for room. `done` is the share of the input read by then, if no segment tells it.

@@ -116,7 +116,7 @@ class FileReplay {
     segment.order = chooseOrder(survey, pipeline.source);
     if (segment.order != ReplayOrder::Lines) segment.sortedUnder = formatPipeline(pipeline);
     if (const auto notice = splitter.noticeAtEnd()) feed_.tell(*notice);
-    return {{feed_.newSourceId(), file_->name(), splitter.dialect()}, segment};
+    return {{newSourceId(feed_.context()), file_->name(), splitter.dialect()}, segment};
   }
 
   ReplayOrder chooseOrder(const Survey& survey, const SourceSettings& settings) {

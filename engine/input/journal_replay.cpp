@@ -31,7 +31,7 @@ class JournalPlayer {
       : segment_(std::move(segment)),
         done_(segment_ ? segment_->done : 0),
         feed_(feed),
-        nextSource_{feed.newSourceId(), file},
+        nextSource_{newSourceId(feed.context()), file},
         clock_(feed.context().clock) {}
 
   void play(const Unwrapped& lines) {
@@ -58,7 +58,7 @@ class JournalPlayer {
     if (!source_) {
       source_ = std::make_shared<const SourceInfo>(nextSource_);
       ++nextSource_.id;
-      pipeline_.reset();
+      decoder_.emplace(source_->dialect);
       if (segment_) feed_.announce(source_->id, *segment_);
     }
     if (!batch_) {
@@ -77,16 +77,12 @@ class JournalPlayer {
 
   void deliver() {
     if (!batch_) return;
-    if (auto pipeline = feed_.pipeline(); pipeline != pipeline_) {
-      pipeline_ = std::move(pipeline);
-      decoder_.emplace(pipeline_->pipeline, source_->dialect);
-    }
     gatherBytes(*batch_);
-    decodeBatch(*decoder_, pipeline_->version, *batch_);
+    decoder_->decode(*batch_, feed_.pipeline());
     for (std::size_t at = 0; at < arrivals_.size(); ++at)
       batch_->records[at].arrival = arrivals_[at];
     arrivals_.clear();
-    if (feed_.context().prepare) feed_.context().prepare(*batch_);
+    feed_.prepare(*batch_);
     feed_.deliver(std::move(batch_));
   }
 
@@ -98,8 +94,7 @@ class JournalPlayer {
   std::int64_t index_ = 0;
 
   std::shared_ptr<const SourceInfo> source_;
-  std::shared_ptr<const VersionedPipeline> pipeline_;
-  std::optional<Decoder> decoder_;
+  std::optional<BatchDecoder> decoder_;
   std::unique_ptr<Batch> batch_;
   std::vector<std::optional<Time>> arrivals_;  // of its records
 };

@@ -19,6 +19,7 @@ class Player {
 
   std::int64_t run() {
     std::vector<Desk> desks(workerCount());
+    for (Desk& desk : desks) desk.decoder.emplace(source_->dialect);
     try {
       runWorkers(desks.size(), {[&](std::size_t worker) { return take(desks[worker]); },
                                 [&](std::size_t worker) { decode(desks[worker]); },
@@ -39,7 +40,7 @@ class Player {
     std::vector<Time> arrivals;
     Flow flow = Flow::Going;
     std::shared_ptr<const VersionedPipeline> pipeline;
-    std::optional<Decoder> decoder;
+    std::optional<BatchDecoder> decoder;
   };
 
   bool take(Desk& desk) {
@@ -63,16 +64,13 @@ class Player {
   void decode(Desk& desk) const {
     Batch& batch = *desk.batch;
     if (batch.raw.empty()) return;
-    if (auto pipeline = feed_.pipeline(); pipeline != desk.pipeline) {
-      desk.pipeline = std::move(pipeline);
-      desk.decoder.emplace(desk.pipeline->pipeline, source_->dialect);
-    }
+    desk.pipeline = feed_.pipeline();
     batch.source = source_;
-    decodeBatch(*desk.decoder, desk.pipeline->version, batch);
+    desk.decoder->decode(batch, desk.pipeline);
     for (std::size_t i = 0; i < desk.arrivals.size(); ++i) {
       if (desk.arrivals[i] != kDistantPast) batch.records[i].arrival = desk.arrivals[i];
     }
-    if (feed_.context().prepare) feed_.context().prepare(batch);
+    feed_.prepare(batch);
   }
 
   void finish(Desk& desk) {

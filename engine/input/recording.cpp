@@ -64,7 +64,7 @@ struct Recording::Opened {
       return reader->take(batch, feed.stop());
     };
     Arrivals arrivals(feed.context().clock, false);
-    play({{feed.newSourceId(), file->name(), dialect}, take}, arrivals, feed);
+    play({{newSourceId(feed.context()), file->name(), dialect}, take}, arrivals, feed);
   }
 
   std::shared_ptr<const InputFile> file;

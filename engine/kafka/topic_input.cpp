@@ -82,15 +82,14 @@ class TopicSource final : public Source {
 
  private:
   ReadingPlan planFor(const SourceSettings& settings, const SourceContext& context) {
-    const SourceId id = context.stored.empty() ? 1 : context.stored.back().info.id + 1;
-    return {.source = {id, link_->topic(), dialect_},
+    return {.source = {newSourceId(context), link_->topic(), dialect_},
             .position = storedOffsets(context.stored, link_->topic()),
             .start = settings.start,
             .clock = context.clock,
             .maxFuture = context.pipeline->pipeline.watermark.maxFuture,
             .untilEnd = options_.untilEnd,
             .acceptNewTopic = options_.acceptNewTopic,
-            .decode = [this](Batch& chunk) { decode(chunk); },
+            .decode = [this](Batch& chunk) { decoder_.decode(chunk, pumped_->pipeline()); },
             .tell = [this](std::string notice) { pumped_->tell(std::move(notice)); }};
   }
 
@@ -103,19 +102,9 @@ class TopicSource final : public Source {
       if (desks[worker]) ++queued_;
       return desks[worker] != nullptr;
     };
-    const auto prepare = [&](std::size_t worker) {
-      if (feed.context().prepare) feed.context().prepare(*desks[worker]);
-    };
+    const auto prepare = [&](std::size_t worker) { feed.prepare(*desks[worker]); };
     runWorkers(desks.size(), {take, prepare,
                               [&](std::size_t worker) { feed.deliver(std::move(desks[worker])); }});
-  }
-
-  void decode(Batch& chunk) {
-    if (auto current = pumped_->pipeline(); current != decodedUnder_) {
-      decodedUnder_ = std::move(current);
-      decoder_.emplace(decodedUnder_->pipeline, dialect_);
-    }
-    decodeBatch(*decoder_, decodedUnder_->version, chunk);
   }
 
   void commitToGroup(Duration patience) {
@@ -139,8 +128,7 @@ class TopicSource final : public Source {
 
   // The pump's.
   Feed* pumped_ = nullptr;
-  std::shared_ptr<const VersionedPipeline> decodedUnder_;
-  std::optional<Decoder> decoder_;
+  BatchDecoder decoder_{dialect_};
   TopicReader reader_;
 
   Feed feed_;
