@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/input/spill_file.h"
+#include "engine/input/spilled_records.h"
 #include "engine/input/splitter.h"
 
 namespace tidemark {

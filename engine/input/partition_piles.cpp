@@ -1,8 +1,8 @@
 #include "engine/input/partition_piles.h"
 
 #include <algorithm>
-#include <cstring>
 
+#include "engine/input/spilled_records.h"
 #include "engine/input/unwrapped.h"
 
 namespace tidemark {
@@ -11,23 +11,12 @@ namespace {
 constexpr std::size_t kPileBlockBytes = std::size_t{128} << 10;
 constexpr std::size_t kMostBytesFilling = std::size_t{32} << 20;
 
-// Only the process that wrote these reads them, so they are stored as they lie in memory.
-struct PiledHeader {
-  std::int64_t offset;
-  std::int64_t line;
-  std::int64_t millis;
-  std::uint32_t size;
-  std::uint32_t defect;
-};
-
 void readPiled(std::string_view block, PartitionId partition, std::vector<RawRecord>& into) {
   while (!block.empty()) {
-    PiledHeader header{};
-    std::memcpy(&header, block.data(), sizeof header);
-    into.push_back({block.substr(sizeof header, header.size), header.line, header.offset,
-                    static_cast<Defect>(header.defect), partition,
-                    ifReadable(fromMillis(header.millis))});
-    block.remove_prefix(sizeof header + header.size);
+    const TimedRecord piled = takeSpilled(block);
+    RawRecord& raw = into.emplace_back(piled.raw);
+    raw.partition = partition;
+    raw.timestamp = ifReadable(piled.time);
   }
 }
 
@@ -36,11 +25,9 @@ void readPiled(std::string_view block, PartitionId partition, std::vector<RawRec
 void PartitionPiles::add(const RawRecord& raw) {
   Pile& pile = piles_[raw.partition];
   pile.leastOffset = pile.filling.empty() ? raw.offset : std::min(pile.leastOffset, raw.offset);
-  const PiledHeader header{raw.offset, raw.line, toMillis(raw.timestamp.value_or(kDistantPast)),
-                           static_cast<std::uint32_t>(raw.bytes.size()),
-                           static_cast<std::uint32_t>(raw.defect)};
-  pile.filling.append(reinterpret_cast<const char*>(&header), sizeof header).append(raw.bytes);
-  bytesFilling_ += sizeof header + raw.bytes.size();
+  const std::size_t before = pile.filling.size();
+  appendSpilled(pile.filling, {raw.timestamp.value_or(kDistantPast), raw});
+  bytesFilling_ += pile.filling.size() - before;
   ++added_;
   if (pile.filling.size() >= kPileBlockBytes) write(pile);
   if (bytesFilling_ < kMostBytesFilling) return;

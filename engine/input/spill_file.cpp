@@ -17,20 +17,12 @@
 namespace tidemark {
 namespace {
 
-constexpr std::size_t kSpillBlockBytes = std::size_t{64} << 10;
 constexpr int kSpillLevel = 1;
 
-// Only the process that wrote these reads them, so they are stored as they lie in memory.
+// Only the process that wrote one reads it, so it is stored as it lies in memory.
 struct BlockHeader {
   std::size_t packedSize;
   std::size_t size;
-};
-struct SpilledHeader {
-  std::int64_t millis;
-  std::int64_t line;
-  std::int64_t offset;
-  std::uint32_t size;
-  std::uint32_t defect;
 };
 
 }  // namespace
@@ -91,43 +83,6 @@ void SpillFile::fail(const std::string& cause) const {
       "Cannot sort in the folder {}: {}. Sorting needs room there for a compressed copy "
       "of the input.",
       printable(directory_), cause);
-}
-
-void RunWriter::add(const TimedRecord& record) {
-  const RawRecord& raw = record.raw;
-  const SpilledHeader header{toMillis(record.time), raw.line, raw.offset,
-                             static_cast<std::uint32_t>(raw.bytes.size()),
-                             static_cast<std::uint32_t>(raw.defect)};
-  block_.append(reinterpret_cast<const char*>(&header), sizeof header).append(raw.bytes);
-  if (block_.size() >= kSpillBlockBytes) flush();
-}
-
-SortedRun RunWriter::finish() {
-  if (!block_.empty()) flush();
-  run_.to = file_.size();
-  return run_;
-}
-
-void RunWriter::flush() {
-  file_.append(block_);
-  run_.largestBlock = std::max(run_.largestBlock, block_.size());
-  block_.clear();
-}
-
-bool RunReader::advance() {
-  if (used_ == block_.size()) {
-    if (unread_.from == unread_.to) return false;
-    block_.reserve(unread_.largestBlock);
-    unread_.from = file_.read(unread_.from, block_);
-    used_ = 0;
-  }
-  SpilledHeader header{};
-  std::memcpy(&header, &block_[used_], sizeof header);
-  const std::string_view bytes(&block_[used_ + sizeof header], header.size);
-  record_ = {fromMillis(header.millis),
-             {bytes, header.line, header.offset, static_cast<Defect>(header.defect)}};
-  used_ += sizeof header + header.size;
-  return true;
 }
 
 }  // namespace tidemark

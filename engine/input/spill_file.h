@@ -5,22 +5,10 @@
 #include <string>
 #include <string_view>
 
-#include "engine/model/record.h"
-
 struct ZSTD_CCtx_s;
 struct ZSTD_DCtx_s;
 
 namespace tidemark {
-
-struct TimedRecord {
-  Time time;
-  RawRecord raw;
-
-  // Offsets differ, so ties keep their line order.
-  [[nodiscard]] bool comesBefore(const TimedRecord& other) const {
-    return time != other.time ? time < other.time : raw.offset < other.raw.offset;
-  }
-};
 
 // Compressed blocks in a file that has no name, so that nothing is left behind after a crash.
 // One thread at a time may use it.
@@ -46,44 +34,6 @@ class SpillFile {
   int descriptor_ = -1;
   std::int64_t size_ = 0;
   std::string packed_;
-};
-
-// Sorted records in neighbouring blocks of a SpillFile.
-struct SortedRun {
-  std::int64_t from = 0;
-  std::int64_t to = 0;
-  std::size_t largestBlock = 0;  // the memory that it takes to read the run
-};
-
-class RunWriter {
- public:
-  explicit RunWriter(SpillFile& file) : file_(file), run_{.from = file.size()} {}
-
-  void add(const TimedRecord& record);
-  [[nodiscard]] SortedRun finish();
-
- private:
-  void flush();
-
-  SpillFile& file_;
-  SortedRun run_;
-  std::string block_;
-};
-
-class RunReader {
- public:
-  RunReader(SpillFile& file, SortedRun run) : file_(file), unread_(run) {}
-
-  // False at the end. The bytes of the record before are gone.
-  bool advance();
-  [[nodiscard]] const TimedRecord& record() const { return record_; }
-
- private:
-  SpillFile& file_;
-  SortedRun unread_;
-  std::string block_;
-  std::size_t used_ = 0;
-  TimedRecord record_;
 };
 
 }  // namespace tidemark
