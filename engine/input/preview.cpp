@@ -22,8 +22,6 @@ PreviewRow rowOf(const Record& record, const RawRecord& raw) {
           .arrival = record.arrival ? record.arrival : raw.timestamp,
           .key = Key(record.key),
           .amount = record.amount,
-          .distinct = std::string(record.distinct),
-          .partition = std::string(record.partition),
           .fault = record.kind == RecordKind::Invalid ? describeFault(record, raw) : "",
           .payload = std::string(raw.bytes.substr(0, kLongestPayload))};
 }

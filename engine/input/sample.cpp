@@ -101,9 +101,10 @@ Sample Sample::ofTopic(const std::string& topic, const std::vector<SampleMessage
   made->form = "JSON messages";
   made->isWhole = false;
   for (const SampleMessage& message : messages) {
-    const std::int64_t number = std::ssize(made->sampled.raw);
-    made->sampled.add(
-        {message.payload, number + 1, number, Defect::None, message.partition, message.timestamp});
+    made->sampled.add({.bytes = message.payload,
+                       .offset = message.offset,
+                       .partition = message.partition,
+                       .timestamp = message.timestamp});
   }
   made->study(topic);
   // A topic has no end to learn from, so what its sample shows goes into the pipeline.

@@ -34,15 +34,13 @@ struct Guess {
 
 // A record as a run would read it. Its text is as it was found, not yet printable.
 struct PreviewRow {
-  std::int64_t line = 0;
+  std::int64_t line = 0;  // or its offset, if it has one
   RecordKind kind = RecordKind::Invalid;
   std::string eventId;
   std::optional<Time> eventTime;
   std::optional<Time> arrival;  // its own, or its Kafka timestamp
   Key key;
   std::optional<Decimal> amount;
-  std::string distinct;
-  std::string partition;
   std::string fault;    // the detail of its entry, if it is invalid
   std::string payload;  // cut short if it is long
 };
@@ -56,7 +54,8 @@ struct SamplePreview {
 struct SampleMessage {
   std::string payload;
   std::optional<Time> timestamp;
-  std::int32_t partition = 0;
+  PartitionId partition = 0;
+  std::int64_t offset = 0;
 };
 
 // The first records of an input, held in memory. Cheap to copy, and any thread may use it.

@@ -13,16 +13,14 @@ namespace {
 // Counting is three requests for each topic, which a cluster with thousands cannot be kept for.
 constexpr Duration kCountTopicsFor = std::chrono::seconds(5);
 
-void appendSample(std::string& lines, std::string_view raw, const std::string& topic) {
-  const std::optional<std::string_view> json = withoutSchemaPrefix(raw);
+void appendSample(std::vector<SampleMessage>& messages, const RawRecord& raw,
+                  const std::string& topic) {
+  const std::optional<std::string_view> json = withoutSchemaPrefix(raw.bytes);
   if (!json) {
     throw UsageError("The topic {} holds Avro or Protobuf, and Tidemark reads only JSON.", topic);
   }
-  const std::string_view payload = trimmed(*json);
-  if (payload.empty()) return;
-  // JSON has line breaks only between its tokens.
-  for (const char byte : payload) lines += byte == '\n' || byte == '\r' ? ' ' : byte;
-  lines += '\n';
+  if (trimmed(*json).empty()) return;
+  messages.push_back({std::string(*json), raw.timestamp, raw.partition, raw.offset});
 }
 
 }  // namespace
@@ -47,7 +45,8 @@ std::vector<TopicSummary> listTopics(const Cluster& cluster) {
   return topics;
 }
 
-std::string sampleTopic(const Cluster& cluster, const std::string& topic, std::int64_t count) {
+std::vector<SampleMessage> sampleTopic(const Cluster& cluster, const std::string& topic,
+                                       std::int64_t count) {
   const std::atomic<bool> never = false;
   TopicLink link(cluster, topic, "", never);
   const PartitionId partitions = link.observer().partitionsOf(topic);
@@ -62,14 +61,14 @@ std::string sampleTopic(const Cluster& cluster, const std::string& topic, std::i
     plan.position.mark(at).jumpTo(std::max(firsts[at], ends[at] - share));
   }
   TopicReader reader(link, std::move(plan), never);
-  std::string lines;
+  std::vector<SampleMessage> messages;
   while (const std::unique_ptr<Batch> batch = reader.next()) {
     for (const RawRecord& raw : batch->raw) {
-      if (count-- == 0) return lines;
-      appendSample(lines, raw.bytes, topic);
+      if (count-- == 0) return messages;
+      appendSample(messages, raw, topic);
     }
   }
-  return lines;
+  return messages;
 }
 
 }  // namespace tidemark

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/input/sample.h"
 #include "engine/model/kafka_settings.h"
 
 // A look at a cluster before anything runs. Each call blocks, for 15 s at most if the cluster does
@@ -20,9 +21,10 @@ struct TopicSummary {
 // By name, without Kafka's own. This is also the test of a connection.
 [[nodiscard]] std::vector<TopicSummary> listTopics(const Cluster& cluster);
 
-// Up to `count` of the latest payloads, from all partitions, as JSON Lines: the Schema Registry's
-// prefix and line breaks are gone, and tombstones are left out. Throws for Avro and Protobuf.
-[[nodiscard]] std::string sampleTopic(const Cluster& cluster, const std::string& topic,
-                                      std::int64_t count = 1000);
+// Up to `count` of the latest messages, from all partitions, without the Schema Registry's prefix.
+// Tombstones are left out. Throws for Avro and Protobuf.
+[[nodiscard]] std::vector<SampleMessage> sampleTopic(const Cluster& cluster,
+                                                     const std::string& topic,
+                                                     std::int64_t count = 1000);
 
 }  // namespace tidemark

@@ -133,12 +133,20 @@ TEST(Previewing, SaysWhichSettingIsWrong) {
 }
 
 TEST(Guessing, ATopicsConventionsGoIntoItsPipeline) {
-  const Sample sample =
-      Sample::ofTopic("sales", {{R"({"at":"14/03/2026 10:00","total":"1,5"})", kMorning, 2}});
+  const Sample sample = Sample::ofTopic("sales", {{R"({"at":"14/03/2026 10:00","total":"1,5"})"}});
   const Pipeline pipeline = sample.guess().pipeline;
   EXPECT_EQ(pipeline.fields.timeFormat, "%d/%m/%Y %H:%M");
   EXPECT_EQ(pipeline.fields.decimal, ",");
-  EXPECT_THAT(sample.preview(pipeline).rows, ElementsAre(Field(&PreviewRow::partition, "2")));
+}
+
+TEST(Previewing, ATopicsRecordsArriveAtTheirTimestampsAndAreNamedByTheirOffsets) {
+  const Sample sample = Sample::ofTopic(
+      "sales", {{order("a", 0), kMorning + 5s, 2, 70}, {"{", kMorning + 6s, 2, 71}});
+  const Guess guess = sample.guess();
+  EXPECT_THAT(guess.reasons.at("fields.arrival_time"), HasSubstr("Kafka timestamp"));
+  EXPECT_THAT(sample.preview(guess.pipeline).rows,
+              ElementsAre(Field(&PreviewRow::arrival, kMorning + 5s),
+                          Field(&PreviewRow::fault, HasSubstr("ffset 71"))));
 }
 
 }  // namespace

@@ -139,8 +139,10 @@ TEST_F(Backlog, AClusterCanBeLookedAtFirst) {
 
   EXPECT_THAT(listTopics(cluster), Contains(testing::AllOf(Field(&TopicSummary::name, topic.name()),
                                                            Field(&TopicSummary::partitions, 2))));
-  EXPECT_EQ(sampleTopic(cluster, topic.name(), 2),
-            orderAt("a49", onTheDay("10:00:49")) + "\n{ \"last\":1}\n");
+  const Time placed = onTheDay("10:00:49");
+  EXPECT_THAT(sampleTopic(cluster, topic.name(), 2),
+              ElementsAre(testing::FieldsAre(orderAt("a49", placed), placed, 1, 49),
+                          Field(&SampleMessage::payload, "{\n\"last\":1}")));
 }
 
 TEST_F(Backlog, GenerateFillsATopic) {

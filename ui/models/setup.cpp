@@ -1,7 +1,5 @@
 #include "ui/models/setup.h"
 
-#include <sstream>
-
 #include "engine/kafka/topics.h"
 #include "engine/model/pipeline_file.h"
 #include "ui/models/saving.h"
@@ -17,10 +15,8 @@ Setup Setup::ofFile(const std::filesystem::path& file, const Sample& sample,
 }
 
 Setup Setup::ofTopic(std::vector<std::string> connection, const std::string& topic) {
-  std::istringstream lines(sampleTopic(withOverrides({}, connection).source.cluster, topic));
-  std::vector<SampleMessage> messages;
-  for (std::string line; std::getline(lines, line);) messages.push_back({line});
-  const Sample sample = Sample::ofTopic(topic, messages);
+  const Sample sample =
+      Sample::ofTopic(topic, sampleTopic(withOverrides({}, connection).source.cluster, topic));
   Guess guess = sample.guess();
   guess.pipeline.source.topic = topic;
   guess.pipeline = withOverrides(guess.pipeline, connection);
