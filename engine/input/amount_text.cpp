@@ -39,6 +39,18 @@ bool takeTrailing(std::string_view& text, Spellings spellings) {
   return found != spellings.end();
 }
 
+// 100,- and 100.-- have a dash in place of their cents, and are not negative.
+bool takeDashForCents(std::string_view& text) {
+  std::string_view rest = text;
+  while (takeTrailing(rest, kMinusSigns)) {
+  }
+  const bool found = rest.size() < text.size() && rest.size() >= 2 &&
+                     (rest.back() == '.' || rest.back() == ',') &&
+                     absl::ascii_isdigit(rest[rest.size() - 2]);
+  if (found) text = rest;
+  return found;
+}
+
 // Takes away what surrounds the digits, in any order: one sign and one currency at most.
 std::optional<bool> takeSignAndCurrency(std::string_view& text) {
   int signs = 0;
@@ -48,7 +60,7 @@ std::optional<bool> takeSignAndCurrency(std::string_view& text) {
     return takeLeading(text, spellings) || takeTrailing(text, spellings);
   };
   while (!text.empty() && !(absl::ascii_isdigit(text[0]) && absl::ascii_isdigit(text.back()))) {
-    if (take(kAmountSpaces)) continue;
+    if (take(kAmountSpaces) || takeDashForCents(text)) continue;
     if (text.size() > 1 && text.front() == '(' && text.back() == ')') {
       text = text.substr(1, text.size() - 2);
       negative = true;

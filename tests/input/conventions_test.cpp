@@ -112,6 +112,13 @@ TEST(Amounts, AreReadWithTheirSignsAndCurrencies) {
   EXPECT_EQ(amountWith(DecimalMark::Point, "Rs.500"), Decimal::parse("500"));
 }
 
+TEST(Amounts, ADashInPlaceOfTheCentsIsNoSign) {
+  EXPECT_THAT(amountsRead({"CHF 1'234.-", "Fr. 5.–", "5.--", "-5.-", "5.00-", "5 kr.-"}),
+              ElementsAre("1234.00", "5.00", "5.00", "-5.00", "-5.00", "-5.00"));
+  EXPECT_THAT(amountsRead({"kr 100,-", "1.200,- €", "(7,-)", "7,50-"}),
+              ElementsAre("100.00", "1200.00", "-7.00", "-7.50"));
+}
+
 TEST(Amounts, AreNeverReadInPart) {
   for (const char* text : {"",         "$",         "-",   "5K",    "5 CR", "5%",     "about 5",
                            "--5",      "(-5)",      "(5",  "$5 €",  "1,23", "1,2345", "0,123",
