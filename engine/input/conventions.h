@@ -1,11 +1,11 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "engine/input/field_map.h"
 #include "engine/input/problem.h"
-#include "engine/model/source.h"
 
 namespace tidemark {
 

@@ -1,3 +1,5 @@
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <bitset>
 #include <set>
@@ -66,8 +68,7 @@ class CsvFramer final : public Framer {
       const CsvCell cell = takeCell(row, dialect_.separator);
       end = cell.end;
       if (known == 0 && !cell.text.empty() && !mayBeName(cell.text)) return false;
-      const std::string text = cell.unescaped();
-      const std::string name = looseName(isUtf8(text) ? text : fromWindows1252(text));
+      const std::string name = looseName(asUtf8(cell.unescaped()));
       known += names_.count(name);
       if (known == 0 && !name.empty()) return false;
       same = same && name == (cells < looseColumns_.size() ? looseColumns_[cells] : "");
@@ -80,7 +81,7 @@ class CsvFramer final : public Framer {
 
   // Spares most rows the whole comparison.
   [[nodiscard]] bool mayBeName(std::string_view cell) const {
-    const auto initial = static_cast<unsigned char>(lowerCase(cell[0]));
+    const auto initial = static_cast<unsigned char>(absl::ascii_tolower(cell[0]));
     return initials_[initial] || initial >= 0x80 || partsWords(cell[0]);
   }
 

@@ -42,10 +42,6 @@ struct HeadTable {
   [[nodiscard]] std::size_t wanted() const { return rows.empty() ? 0 : rows[header].wanted; }
 };
 
-std::string asUtf8(std::string text) {
-  return isUtf8(text) ? std::move(text) : fromWindows1252(text);
-}
-
 std::set<std::string> wantedNames(const FieldSettings& fields) {
   std::set<std::string> names;
   for (const auto& list : {fields.id, fields.keys, {fields.eventTime, fields.amount}}) {

@@ -1,6 +1,5 @@
 #include "engine/input/feed.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace tidemark {

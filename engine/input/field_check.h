@@ -18,7 +18,6 @@ class FieldCheck {
   FieldCheck(const Pipeline& pipeline, const Dialect& dialect);
 
   void add(std::span<const RawRecord> records);
-  void add(const Batch& batch) { add(batch.raw); }
 
   // Whether more records would change nothing.
   [[nodiscard]] bool isDecided() const;

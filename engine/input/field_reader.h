@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "engine/model/dialect.h"
-#include "engine/model/record.h"
 #include "engine/model/text_arena.h"
 
 namespace tidemark {

@@ -9,7 +9,6 @@
 #include "engine/input/survey.h"
 #include "engine/input/workers.h"
 #include "engine/model/pipeline_file.h"
-#include "engine/model/text.h"
 
 namespace tidemark {
 namespace {

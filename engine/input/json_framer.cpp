@@ -3,7 +3,6 @@
 #include "engine/input/bracket_scan.h"
 #include "engine/input/framer.h"
 #include "engine/input/loose_name.h"
-#include "engine/model/text.h"
 
 namespace tidemark {
 namespace {

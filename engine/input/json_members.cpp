@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <optional>
 
 #include "engine/input/bracket_scan.h"
 #include "engine/input/transcoder.h"

@@ -19,11 +19,10 @@ constexpr std::size_t kLinesToJudge = 100;
 struct ForeignForm {
   std::string_view magic;
   std::string_view name;
-  std::string_view remedy = "Export it as JSON Lines or CSV.";
+  std::string_view remedy = kExportAnother;
   std::size_t offset = 0;
 };
 constexpr std::string_view kFromUtf32 = "Convert it with: iconv -f UTF-32 -t UTF-8";
-constexpr std::string_view kFromSheet = "Save the sheet as CSV.";
 constexpr auto kForeignForms = std::to_array<ForeignForm>({
     {"\xFF\xFE\0\0"sv, "UTF-32 text", kFromUtf32},
     {"\0\0\xFE\xFF"sv, "UTF-32 text", kFromUtf32},
@@ -38,7 +37,7 @@ constexpr auto kForeignForms = std::to_array<ForeignForm>({
     {"ORC", "an ORC file"},
     {"ARROW1", "an Arrow file"},
     {"PK\x03\x04", "a zip archive or an xlsx workbook", "Unzip it, or save the sheet as CSV."},
-    {"\xD0\xCF\x11\xE0", "an xls workbook", kFromSheet},
+    {"\xD0\xCF\x11\xE0", "an xls workbook", "Save the sheet as CSV."},
     {"SQLite format 3\0"sv, "an SQLite database"},
 });
 

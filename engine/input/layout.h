@@ -45,8 +45,9 @@ void refuseForeignForms(std::string_view head, const std::string& file);
 // "CSV with semicolons"
 [[nodiscard]] std::string describeForm(const Dialect& dialect);
 
+inline constexpr std::string_view kExportAnother = "Export it as JSON Lines or CSV.";
 [[noreturn]] void refuseForm(const std::string& file, std::string_view form,
-                             std::string_view remedy = "Export it as JSON Lines or CSV.");
+                             std::string_view remedy = kExportAnother);
 [[nodiscard]] constexpr bool isControlByte(char byte) {
   return static_cast<unsigned char>(byte) < ' ' && byte != '\t' && byte != '\r' && byte != '\n';
 }

@@ -6,7 +6,6 @@
 #include "engine/input/guess.h"
 #include "engine/input/preview.h"
 #include "engine/input/record_reader.h"
-#include "engine/model/text.h"
 
 namespace tidemark {
 

@@ -4,6 +4,7 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
+#include <span>
 
 #include "engine/input/field_map.h"
 #include "engine/input/loose_name.h"
@@ -26,7 +27,7 @@ std::vector<std::string> wordsOf(std::string_view name) {
       if (!inWord(before) || (absl::ascii_islower(before) && absl::ascii_isupper(byte))) {
         words.emplace_back();
       }
-      words.back() += lowerCase(byte);
+      words.back() += absl::ascii_tolower(byte);
     }
     before = byte;
   }
@@ -48,22 +49,18 @@ bool isAmong(std::string_view word, std::string_view choices) {
 std::vector<std::string> namesInRecords(const SampledRecords& records) {
   FieldMap fields({}, records.dialect);
   TextArena text;
-  std::vector<std::string> names = records.dialect.columns;
-  absl::flat_hash_set<std::string> known;
+  std::vector<std::string> names;
+  absl::flat_hash_set<std::string> known{""};
+  const auto addNew = [&](const std::vector<std::string>& found) {
+    for (const std::string& name : found) {
+      if (names.size() < kMostSampledFields && known.insert(name).second) names.push_back(name);
+    }
+  };
+  addNew(records.dialect.columns);
   for (const RawRecord& raw : records.raw) {
-    if (fields.isCsv() || names.size() >= kMostSampledFields) break;
-    if (!fields.load(raw, text).empty()) continue;
-    for (std::string& name : fields.reader().namesIn(fields.payload()))
-      names.push_back(std::move(name));
-    // Only the new ones stay.
-    const auto added = names.begin() + std::ssize(known);
-    names.erase(
-        std::remove_if(added, names.end(), [&](auto& name) { return !known.insert(name).second; }),
-        names.end());
+    if (fields.isCsv() || names.size() == kMostSampledFields) break;
+    if (fields.load(raw, text).empty()) addNew(fields.reader().namesIn(fields.payload()));
   }
-  known.clear();
-  std::erase_if(names, [&](auto& name) { return name.empty() || !known.insert(name).second; });
-  names.resize(std::min(names.size(), kMostSampledFields));
   return names;
 }
 

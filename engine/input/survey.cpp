@@ -42,9 +42,10 @@ struct Findings {
 };
 
 // Chunks are examined side by side, and what is known by then only saves work on them.
-class Surveyor {
+class OrderSurveyor {
  public:
-  Surveyor(ArrivalRules rules, bool timed) : rules_(rules), all_{.timed = timed}, timed_(timed) {}
+  OrderSurveyor(ArrivalRules rules, bool timed)
+      : rules_(rules), all_{.timed = timed}, timed_(timed) {}
 
   [[nodiscard]] Findings examine(const Batch& batch, Decoder& decoder) const {
     Findings found{.timed = timed_};
@@ -110,7 +111,7 @@ Survey surveyRecords(Splitter& splitter, const Pipeline& pipeline, ArrivalRules 
   };
   std::vector<Desk> desks(workerCount());
   for (Desk& desk : desks) desk.decoder.emplace(pipeline, splitter.dialect());
-  Surveyor surveyor(rules, timed);
+  OrderSurveyor surveyor(rules, timed);
   std::int64_t records = 0;
   const auto take = [&](std::size_t worker) {
     showProgress(splitter.fractionRead());

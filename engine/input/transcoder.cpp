@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/model/text.h"
+
 namespace tidemark {
 namespace {
 
@@ -111,6 +113,10 @@ std::string fromWindows1252(std::string_view bytes) {
     appendUtf8(text, code >= 0x80 && code < 0xA0 ? kDiffering[code - 0x80] : code);
   }
   return text;
+}
+
+std::string asUtf8(std::string text) {
+  return isUtf8(text) ? std::move(text) : fromWindows1252(text);
 }
 
 }  // namespace tidemark

@@ -40,5 +40,7 @@ void appendUtf8(std::string& out, char32_t code);
 // Nothing unless these UTF-16 units are a pair.
 [[nodiscard]] std::optional<char32_t> joinSurrogates(char32_t first, char32_t second);
 [[nodiscard]] std::string fromWindows1252(std::string_view bytes);
+// As it is if it is UTF-8, or else from Windows-1252.
+[[nodiscard]] std::string asUtf8(std::string text);
 
 }  // namespace tidemark

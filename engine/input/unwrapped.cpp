@@ -1,7 +1,5 @@
 #include "engine/input/unwrapped.h"
 
-#include "engine/input/framer.h"
-
 namespace tidemark {
 namespace {
 

@@ -3,6 +3,7 @@
 #include <absl/strings/str_replace.h>
 
 #include <array>
+#include <span>
 #include <thread>
 
 #include "engine/model/kafka_setting_table.h"

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <map>
 #include <mutex>
-#include <span>
 #include <string>
 #include <vector>
 

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-// Owners of librdkafka's objects. Only this folder's sources include it.
+// Owners of librdkafka's objects. Only this folder and its tests may include this.
 
 namespace tidemark {
 
@@ -17,6 +17,7 @@ template <class T, auto Destroy>
 using Owned = std::unique_ptr<T, DestroyWith<Destroy>>;
 
 using OwnedConf = Owned<rd_kafka_conf_t, rd_kafka_conf_destroy>;
+using OwnedEvent = Owned<rd_kafka_event_t, rd_kafka_event_destroy>;
 using OwnedMessage = Owned<rd_kafka_message_t, rd_kafka_message_destroy>;
 using OwnedMetadata = Owned<const rd_kafka_metadata_t, rd_kafka_metadata_destroy>;
 using OwnedPartitions =

@@ -150,7 +150,7 @@ void TopicInput::checkFields(const Pipeline& pipeline, const std::atomic<bool>& 
   while (!check.isDecided() || !conventions.isSettled()) {
     const std::unique_ptr<Batch> batch = reader.next();
     if (!batch || (check.isDecided() && batch->firstIndex >= kRecordsForConventions)) break;
-    check.add(*batch);
+    check.add(batch->raw);
     conventions.add(batch->raw);
   }
   check.requireFit(name);

@@ -23,7 +23,6 @@ TopicLink::TopicLink(const Cluster& cluster, std::string topic, const std::strin
       receipts_(rd_kafka_queue_new(observer_.handle())) {}
 
 void TopicLink::commit(const Offsets& offsets, Duration patience) {
-  using OwnedEvent = Owned<rd_kafka_event_t, rd_kafka_event_destroy>;
   while (OwnedEvent(rd_kafka_queue_poll(receipts_.get(), 0))) {
   }
   const rd_kafka_resp_err_t code = rd_kafka_commit_queue(

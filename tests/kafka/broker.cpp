@@ -18,8 +18,6 @@ namespace {
 
 constexpr int kLongWait = 60'000;  // milliseconds
 
-using OwnedEvent = Owned<rd_kafka_event_t, rd_kafka_event_destroy>;
-
 const char* brokerFolder() {
   return std::getenv("TIDEMARK_KAFKA_DIR");  // NOLINT(concurrency-mt-unsafe)
 }
