@@ -11,7 +11,7 @@ target_compile_definitions(kafka_tests PRIVATE
   TIDEMARK_KAFKA_SCRIPT="${PROJECT_SOURCE_DIR}/scripts/kafka")
 add_dependencies(kafka_tests tidemark)
 
-gtest_discover_tests(kafka_tests DISCOVERY_MODE PRE_TEST TEST_FILTER "-*Outage.*")
+gtest_discover_tests(kafka_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "-*Outage.*")
 # These stop the broker, which all share.
-gtest_discover_tests(kafka_tests DISCOVERY_MODE PRE_TEST TEST_FILTER "*Outage.*"
+gtest_discover_tests(kafka_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "*Outage.*"
   PROPERTIES RUN_SERIAL TRUE)
