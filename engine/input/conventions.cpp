@@ -32,6 +32,11 @@ std::string patternLike(std::string_view example, DateOrder order) {
   return halves ? pattern + " %p" : pattern;
 }
 
+// 14.03.2026, and not 2026.03.14.
+bool isDottedDate(std::string_view text) {
+  return text.find('.') <= 2 && std::ranges::count(text.substr(0, 8), '.') == 2;
+}
+
 std::string compactPattern(std::string_view digits) {
   return std::string("%Y%m%d%H%M%S").substr(0, digits.size() - 2);
 }
@@ -59,11 +64,13 @@ void ConventionCheck::add(std::span<const RawRecord> records) {
     hasOffsets_ = raw.hasOffset();
     if (!fields_.load(raw, text).empty()) continue;
     const Mapping& mapping = fields_.mapping();
+    const std::string_view eventTime = trimmed(fields_.value(mapping.eventTime).text);
+    const std::string_view arrivalTime = trimmed(fields_.value(mapping.arrivalTime).text);
+    hasDottedDates_ |= isDottedDate(eventTime) || isDottedDate(arrivalTime);
     if (mapping.format.recognisesTimes() && !datesAreSettled()) {
-      const std::string_view eventTime = trimmed(fields_.value(mapping.eventTime).text);
       noteNumericTime(eventTime, raw);
       noteDate(eventTime, raw);
-      noteDate(trimmed(fields_.value(mapping.arrivalTime).text), raw);
+      noteDate(arrivalTime, raw);
     }
     if (mapping.format.recognisesDecimals()) noteAmount(fields_.value(mapping.amount), raw);
   }
@@ -110,8 +117,7 @@ void ConventionCheck::noteAmount(const FieldValue& value, const RawRecord& raw) 
 // 1.234 is what programs write. It may be a thousand only where people with decimal commas are
 // likely to have been at work, or have been shown to be.
 const ConventionCheck::Tally& ConventionCheck::openAmounts() const {
-  const bool european =
-      dialect_.separator == ';' || dottedDates_.count > 0 || amounts_.other.count > 0;
+  const bool european = dialect_.separator == ';' || hasDottedDates_ || amounts_.other.count > 0;
   return european && amounts_.both.count == 0 ? threeDecimals_ : amounts_.both;
 }
 

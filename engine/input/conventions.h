@@ -64,8 +64,9 @@ class ConventionCheck {
   std::int64_t records_ = 0;
   bool hasOffsets_ = false;
 
-  Evidence dates_;  // day first, month first
-  Tally dottedDates_;
+  Evidence dates_;               // day first, month first
+  Tally dottedDates_;            // that could be either
+  bool hasDottedDates_ = false;  // of any kind
   std::int64_t numericDates_ = 0;
   std::int64_t eventTimes_ = 0;
   Tally serialTimes_;

@@ -103,6 +103,21 @@ TEST(Conventions, AmountsThatCouldBeEitherStopTheRunAndOfferBoth) {
   EXPECT_THAT(Reading().refusal(withAmounts({"1.234", "1,5", "2.5"})), HasSubstr("both marks"));
 }
 
+TEST(Conventions, BesideAnyDottedDateAPointMayPartThousands) {
+  const auto dated = [](const char* date) {
+    return fmt::format("{}a,{},b,c,1.234\n", kHeader, date);
+  };
+  for (const char* date : {"03.04.2026", "14.03.2026", "3.3.26 10:00"}) {
+    EXPECT_THAT(Reading().refusal(dated(date)), HasSubstr("fields.decimal")) << date;
+    EXPECT_THAT(Reading({"fields.time_format=%d.%m.%Y"}).refusal(dated(date)),
+                HasSubstr("fields.decimal"))
+        << date;
+  }
+  for (const char* date : {"2026.03.14", "14/03/2026", "10.5"}) {
+    EXPECT_EQ(Reading().refusal(dated(date)), "") << date;
+  }
+}
+
 TEST(Amounts, AreReadWithTheirSignsAndCurrencies) {
   for (const char* text : {"-1,234.50", "($1,234.50)", "$(1,234.5)", "-$1234.5", "$ -1 234.50",
                            "1234.50-", "−1\u202F234.5 €", "CHF -1'234.50", "-1.2345E+3 EUR"}) {
