@@ -1,5 +1,7 @@
 #include "engine/input/bracket_scan.h"
 
+#include <algorithm>
+#include <iterator>
 #include <vector>
 
 namespace tidemark {
@@ -105,7 +107,11 @@ RecordList findRecordList(std::string_view document) {
       RecordList list = measureList(rest);
       length = list.bytes;
       if (list.objects > 0 && list.bytes > best.bytes) {
-        for (const std::string_view key : keys) list.path.append(key) += '.';
+        for (const std::string_view key : keys) {
+          // A dot would part the key in two, and names match with an underscore in its place.
+          std::ranges::replace_copy(key, std::back_inserter(list.path), '.', '_');
+          list.path += '.';
+        }
         list.path.pop_back();
         best = std::move(list);
       }

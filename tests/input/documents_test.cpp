@@ -83,6 +83,12 @@ TEST(Documents, AWrappedListIsSuggestedAndThenRead) {
               HasSubstr(R"(no list under "data.row")"));
 }
 
+TEST(Documents, TheSuggestedPathGoesThroughAKeyWithADot) {
+  const std::string document = R"({"v1.0":{"rows":[)" + compact("a") + "]}}";
+  EXPECT_THAT(Reading().refusal(document), testing::EndsWith("--set source.records=v1_0.rows"));
+  EXPECT_THAT(idsOf(Reading({"source.records=v1_0.rows"}).run(document)), ElementsAre("a"));
+}
+
 TEST(Documents, AWrappedListIsResumedInsideAndAfter) {
   Reading reading({"source.records=data.rows"});
   const std::string two = page("a", "b") + page("c", "d");
