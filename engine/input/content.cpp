@@ -81,6 +81,11 @@ std::size_t Content::readPlain(std::span<char> into) {
 
 std::size_t Content::readCompressed(std::span<char> into) {
   if (!decompressor_->failure().empty()) {
+    if (decompressor_->windowIsTooLarge()) {
+      throw Error(
+          "{} is compressed with a window of over 128 MiB. Uncompress it with: zstd -d --long=31",
+          file_->name());
+    }
     throw Error("{} is damaged: its {} data cannot be uncompressed ({}). Get a new copy of it.",
                 file_->name(), decompressor_->name(), decompressor_->failure());
   }

@@ -3,6 +3,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 #include <new>
@@ -65,6 +66,9 @@ class Unzstd final : public Decompressor {
   bool mayEndHere() const override { return status_ == 0; }
   std::string_view failure() const override {
     return ZSTD_isError(status_) != 0 ? ZSTD_getErrorName(status_) : "";
+  }
+  bool windowIsTooLarge() const override {
+    return ZSTD_getErrorCode(status_) == ZSTD_error_frameParameter_windowTooLarge;
   }
 
  private:

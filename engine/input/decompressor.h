@@ -25,6 +25,8 @@ class Decompressor {
   [[nodiscard]] virtual bool mayEndHere() const = 0;
   // Why it cannot go on, or nothing.
   [[nodiscard]] virtual std::string_view failure() const = 0;
+  // Whether that is because the data, which may be sound, takes too much memory.
+  [[nodiscard]] virtual bool windowIsTooLarge() const { return false; }
 };
 
 }  // namespace tidemark

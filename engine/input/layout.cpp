@@ -55,6 +55,7 @@ Lines firstLines(std::string_view text) {
 }  // namespace
 
 void refuseForeignForms(std::string_view head, const std::string& file) {
+  if (head.starts_with(kByteOrderMark)) head.remove_prefix(kByteOrderMark.size());
   if (head.starts_with("%PDF-")) refuseForm(file, "a PDF document");
   for (const std::string_view markup : {"<?xml", "<!DOCTYPE", "<!doctype", "<html"}) {
     if (head.starts_with(markup)) refuseForm(file, "XML or HTML");

@@ -112,6 +112,8 @@ TEST(Forms, OthersAreRefusedByName) {
       {"\x28\xB5\x2F\xFD\x01", "cut off"},
       {gzipped(whole), "compressed twice"},
       {"<?xml version=\"1.0\"?>\n<a/>", "XML"},
+      {"\xFF\xFE" + utf16("<?xml version=\"1.0\"?>\n<a/>"), "XML"},
+      {"\x28\xB5\x2F\xFD\x00\x90\x09\x00\x00z"s, "window of over 128 MiB"},
       {"PAR1\x15\x04", "Parquet"},
       {gzipped("Obj\x01\x04"), "Avro"},
       {"PK\x03\x04\x14", "xlsx"},
