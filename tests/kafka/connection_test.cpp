@@ -48,6 +48,12 @@ class Connecting : public TopicTest {
   }
 };
 
+TEST(KafkaProperties, AMisspeltPropertyIsRefusedWithoutItsValue) {
+  EXPECT_THAT([] { Producer({"", {{"sasl.pasword", "hunter2"}}}, "sink", "out"); },
+              testing::ThrowsMessage<UsageError>(
+                  testing::AllOf(HasSubstr("sink.kafka.sasl.pasword"), Not(HasSubstr("hunter2")))));
+}
+
 TEST_F(Connecting, AWrongAddressIsOneMessage) {
   const DeadAddress nobody;
   EXPECT_THAT(expectRefusal({"run", "--brokers", nobody.text(), "--topic", "orders"}),

@@ -1,8 +1,8 @@
+#include "engine/model/partition_merge.h"
+
 #include <gmock/gmock.h>
 
 #include <random>
-
-#include "engine/model/partition_merge.h"
 
 namespace tidemark::test {
 namespace {

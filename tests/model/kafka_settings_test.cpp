@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "engine/kafka/producer.h"
 #include "engine/model/kafka_setting_table.h"
 #include "engine/model/pipeline_file.h"
 
@@ -62,12 +61,6 @@ TEST(KafkaSettings, WhatCannotWorkIsRefused) {
     EXPECT_THAT([&] { return topicPipeline({refusal.first}); },
                 ThrowsMessage<UsageError>(HasSubstr(refusal.second)));
   }
-}
-
-TEST(KafkaSettings, AMisspeltPropertyIsRefusedWithoutItsValue) {
-  EXPECT_THAT([] { Producer({"", {{"sasl.pasword", "hunter2"}}}, "sink", "out"); },
-              ThrowsMessage<UsageError>(
-                  testing::AllOf(HasSubstr("sink.kafka.sasl.pasword"), Not(HasSubstr("hunter2")))));
 }
 
 }  // namespace
