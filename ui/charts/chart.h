@@ -1,8 +1,5 @@
 #pragma once
 
-#include <QMenu>
-#include <QPushButton>
-
 #include "ui/charts/chart_card.h"
 #include "ui/charts/chart_cursor.h"
 #include "ui/models/chart_data.h"

@@ -30,7 +30,6 @@ WaitCurve::WaitCurve(Session& session)
     : ScaleChart(session, "What each wait would count", "with no recompute", kCurveGutters),
       outOfOrderness_(comboBox("Out of order")) {
   setFocusPolicy(Qt::NoFocus);  // its slider takes the keys
-  outOfOrderness_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   addControl(outOfOrderness_);
   auto* label = new Label("Allowed", Tone::Muted);
   label->setFixedWidth(kCurveGutters.left() - StepSlider::kInset - kPadding);

@@ -39,7 +39,7 @@ class PagedTable : public PagedModel {
 
   // For a new filter: starts again from the top, with nothing selected.
   void setSource(Source source) { restart(erased(std::move(source))); }
-  // For a filter that has only moved with the clock: as refresh().
+  // For newer rows of the same filter: as refresh().
   void updateSource(Source source) { replace(erased(std::move(source))); }
   // For rows that are already in memory, in their order: as refresh().
   void setRows(std::vector<Row> rows) {

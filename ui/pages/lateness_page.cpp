@@ -34,8 +34,6 @@ LatenessPage::LatenessPage(Session& session)
   }
   target_->setCurrentText("Target " + qt(Goal().describePercent()));
   target_->setToolTip("The share of events to count with no recompute");
-  headline_->setObjectName("headline");
-  warnings_->setObjectName("warnings");
   progress_->setFixedWidth(360);
   for (QWidget* control : std::initializer_list<QWidget*>{progress_, again_, target_, copy_}) {
     headline_->buttons()->addWidget(control);

@@ -43,7 +43,6 @@ OverviewPage::OverviewPage(Session& session)
       copy_(secondaryButton({}, "copy")),
       partitions_(new PartitionCard(session, *cursor_)),
       digest_(new DigestCard(session)) {
-  headline_->setObjectName("headline");
   copy_->setAccessibleName("Copy incident summary");
   copy_->setToolTip("Copy incident summary (Ctrl+Shift+C)");
   copy_->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_C);

@@ -56,7 +56,6 @@ QWidget* StoryCard::makeHeading() {
   number_->setFont(large);
   number_->setFixedHeight(kNumberPixels + 14);
   number_->setObjectName("total");
-  sentence_->setObjectName("sentence");
   sentence_->setWordWrap(true);
   sentence_->setAlignment(Qt::AlignTop);
   // Room for three lines always, so that the steps stand still as the sentence changes.

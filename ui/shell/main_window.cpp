@@ -35,7 +35,6 @@ MainWindow::MainWindow(std::filesystem::path example)
   start_ = new StartView(startActions_);
   connect(start_, &StartView::openWanted, this, &MainWindow::open);
 
-  message_->setObjectName("message");
   for (QPushButton* button : {acceptTopic_, dismiss_}) {
     button->setProperty("compact", true);
     message_->buttons()->addWidget(button);

@@ -17,7 +17,7 @@ class SetupView : public WizardFrame {
   Q_OBJECT
 
  public:
-  // `request` is what led here; its speed and its store carry over.
+  // `request` is what led here; its speed carries over.
   SetupView(Setup setup, OpenRequest request);
 
  Q_SIGNALS:

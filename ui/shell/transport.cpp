@@ -76,7 +76,6 @@ Transport::Transport(const Session& session, Replay& replay, Decisions decisions
 }
 
 QWidget* Transport::makeBar() {
-  play_->setObjectName("play");
   play_->setFixedWidth(88);
   play_->setToolTip("Space, or Ctrl+P");
   time_->setAccessibleName("Go to a time");

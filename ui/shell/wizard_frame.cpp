@@ -4,6 +4,7 @@
 
 #include "ui/shell/logo.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/label.h"
 
 namespace tidemark::ui {
 

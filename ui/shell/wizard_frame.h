@@ -1,9 +1,7 @@
 #pragma once
 
 #include <QBoxLayout>
-#include <QPushButton>
-
-#include "ui/widgets/label.h"
+#include <QWidget>
 
 namespace tidemark::ui {
 

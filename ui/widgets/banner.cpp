@@ -41,7 +41,7 @@ Banner::Banner(TextSize headlineSize)
 }
 
 void Banner::showMessage(Tone tone, const QString& headline, const QString& detail) {
-  if (!isHidden() && tone == tone_ && headline == this->headline() && detail == this->detail())
+  if (!isHidden() && tone == tone_ && headline == headline_->text() && detail == detail_->text())
     return;
   tone_ = tone;
   headline_->setText(headline);

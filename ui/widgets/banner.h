@@ -19,9 +19,6 @@ class Banner : public QWidget {
   void showMessage(Tone tone, const QString& headline, const QString& detail = {});
   void showError(const QString& message) { showMessage(Tone::Bad, message); }
 
-  [[nodiscard]] Tone tone() const { return tone_; }
-  [[nodiscard]] QString headline() const { return headline_->text(); }
-  [[nodiscard]] QString detail() const { return detail_->text(); }
   [[nodiscard]] QHBoxLayout* buttons() const { return buttons_; }
 
  protected:

@@ -6,7 +6,6 @@
 #include <atomic>
 #include <span>
 
-#include "engine/model/text.h"
 #include "engine/report/alert_wording.h"
 #include "engine/report/diagnosis.h"
 #include "ui/models/cell.h"
@@ -16,6 +15,24 @@ namespace {
 
 bool isResponding(const Status& status) {
   return status.engine != EngineState::Stopped && !status.run.isStale(status.readAt);
+}
+
+// To the notification service of a D-Bus session. Blocks; false if there is none.
+bool sendNotification(const QString& busAddress, const QString& title, const QString& text) {
+  constexpr int kPatienceMillis = 3000;
+  constexpr int kServersTimeout = -1;
+  static std::atomic<int> connections = 0;
+  const QString connection = "notification-" + QString::number(++connections);
+  const QString service = "org.freedesktop.Notifications";
+  QDBusMessage call =
+      QDBusMessage::createMethodCall(service, "/org/freedesktop/Notifications", service, "Notify");
+  // Servers read the body as markup.
+  call << "Tidemark" << 0U << "dialog-warning" << title << text.toHtmlEscaped() << QStringList()
+       << QVariantMap() << kServersTimeout;
+  const QDBusMessage reply = QDBusConnection::connectToBus(busAddress, connection)
+                                 .call(call, QDBus::Block, kPatienceMillis);
+  QDBusConnection::disconnectFromBus(connection);
+  return reply.type() == QDBusMessage::ReplyMessage;
 }
 
 }  // namespace
@@ -58,23 +75,6 @@ void DesktopNotifier::raise(const std::string& title, const std::string& text) {
   // Where it cannot be sent, the alert is still on the Overview.
   sending_.refresh([bus, named, body = qt(text)] { return sendNotification(bus, named, body); },
                    [](bool /*sent*/) {}, [](const QString& /*message*/) {});
-}
-
-bool sendNotification(const QString& busAddress, const QString& title, const QString& text) {
-  constexpr int kPatienceMillis = 3000;
-  constexpr int kServersTimeout = -1;
-  static std::atomic<int> connections = 0;
-  const QString connection = "notification-" + QString::number(++connections);
-  const QString service = "org.freedesktop.Notifications";
-  QDBusMessage call =
-      QDBusMessage::createMethodCall(service, "/org/freedesktop/Notifications", service, "Notify");
-  // Servers read the body as markup.
-  call << "Tidemark" << 0U << "dialog-warning" << title << text.toHtmlEscaped() << QStringList()
-       << QVariantMap() << kServersTimeout;
-  const QDBusMessage reply = QDBusConnection::connectToBus(busAddress, connection)
-                                 .call(call, QDBus::Block, kPatienceMillis);
-  QDBusConnection::disconnectFromBus(connection);
-  return reply.type() == QDBusMessage::ReplyMessage;
 }
 
 }  // namespace tidemark::ui

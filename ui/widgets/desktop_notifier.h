@@ -29,7 +29,4 @@ class DesktopNotifier : public QObject {
   Query sending_;
 };
 
-// To the notification service of a D-Bus session. Blocks; false if there is none.
-bool sendNotification(const QString& busAddress, const QString& title, const QString& text);
-
 }  // namespace tidemark::ui

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QLineEdit>
-#include <QPushButton>
 
 #include "ui/widgets/label.h"
 #include "ui/widgets/pickers.h"

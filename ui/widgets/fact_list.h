@@ -25,7 +25,6 @@ class FactList : public QWidget {
 
   explicit FactList(Look look = Look::Facts);
   void setFacts(std::vector<FactRow> facts);
-  [[nodiscard]] const std::vector<FactRow>& facts() const { return facts_; }
 
  private:
   Look look_;

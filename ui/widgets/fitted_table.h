@@ -18,7 +18,6 @@ class FittedTable : public TableView {
   void setOptionalColumns(std::vector<int> columns);
   // A line that stays under the rows, with a cell for each column. None removes it.
   void setTotals(std::vector<Cell> cells);
-  [[nodiscard]] const std::vector<Cell>& totals() const { return totals_; }
   // The height that shows so many rows without scrolling.
   [[nodiscard]] int heightFor(int rows) const;
 

@@ -1,6 +1,5 @@
 #include "ui/widgets/group_table.h"
 
-#include <QHeaderView>
 #include <QScopedValueRollback>
 #include <QStyledItemDelegate>
 

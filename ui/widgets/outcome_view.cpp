@@ -76,10 +76,8 @@ class ChangeView : public FittedTable {
   ChangeTable* changes_;
 };
 
-Label* figureLabel(const QString& name) {
-  auto* label = new Label({}, Tone::Text, TextSize::Large, QFont::DemiBold);
-  label->setObjectName(name);
-  return label;
+Label* figureLabel() {
+  return new Label({}, Tone::Text, TextSize::Large, QFont::DemiBold);
 }
 
 }  // namespace
@@ -88,10 +86,11 @@ OutcomeView::OutcomeView(const Session& session)
     : session_(session),
       changes_(new ChangeTable(session, this)),
       table_(new ChangeView(changes_)),
-      change_(figureLabel("change")),
-      percent_(figureLabel("percent")),
+      change_(figureLabel()),
+      percent_(figureLabel()),
       revisionsName_(new Label({}, Tone::Muted)),
-      revisions_(figureLabel("revisions")) {
+      revisions_(figureLabel()) {
+  change_->setObjectName("change");
   const QString measure = Yardstick(session.pipeline()).name();
   QWidget* figures = paddedRow(
       {stackOf({new Label("Change in " + measure, Tone::Muted), change_}, nullptr, 2), nullptr,

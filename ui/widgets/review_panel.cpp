@@ -47,7 +47,6 @@ ReviewPanel::ReviewPanel(Session& session)
       done_(primaryButton("Done")) {
   setAccessibleName("Review");
   setFixedWidth(kWidth);
-  title_->setObjectName("title");
   receipt_->addButton(done_);
   body()->addWidget(paddedRow({title_, nullptr, close_}, 12, 6));
   body()->addWidget(draft_, 1);

@@ -1,6 +1,5 @@
 #include "ui/widgets/setting_editor.h"
 
-#include <QAbstractItemView>
 #include <QMenu>
 
 #include "ui/models/cell.h"

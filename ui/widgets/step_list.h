@@ -30,7 +30,6 @@ class StepList : public QScrollArea {
  public:
   StepList();
 
-  [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
   void setSteps(std::vector<Step> steps);
 
  private:

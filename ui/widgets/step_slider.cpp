@@ -1,9 +1,9 @@
 #include "ui/widgets/step_slider.h"
 
+#include <QPainter>
 #include <QtEvents>
 #include <algorithm>
 
-#include "ui/widgets/painting.h"
 #include "ui/widgets/theme.h"
 
 namespace tidemark::ui {
