@@ -29,12 +29,6 @@ QPen watermarkPen() {
   return {colorOf(Tone::Text), 1.2};
 }
 
-QPen limitPen(Tone tone) {
-  QPen pen(inkOf(tone), 1.2);
-  pen.setDashPattern({3.5, 2.5});
-  return pen;
-}
-
 // One record from 1970 must not flatten all the others.
 TimeRange fittingRange(const ArrivalMap& map) {
   std::vector<Time> times;

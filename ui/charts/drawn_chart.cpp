@@ -43,12 +43,10 @@ qreal DrawnChart::xOf(Time time) const {
 }
 
 Time DrawnChart::timeAt(qreal x) const {
-  const double place = std::clamp((x - area().left()) / area().width(), 0.0, 1.0);
-  return clock_.from + std::chrono::round<Duration>((clock_.to - clock_.from) * place);
+  return timeAtPlace((x - area().left()) / area().width(), clock_);
 }
 
-void DrawnChart::drawAxes(QPainter& painter, const std::vector<Tick>& ticks) const {
-  constexpr int kRoomForTime = 96;
+void DrawnChart::drawValueAxis(QPainter& painter, const std::vector<Tick>& ticks) const {
   const QRect plot = area().toRect();
   for (const Tick& tick : ticks) {
     const int y = qRound(area().bottom() - tick.place * area().height());
@@ -56,6 +54,12 @@ void DrawnChart::drawAxes(QPainter& painter, const std::vector<Tick>& ticks) con
     paintCell(painter, {0, y - kGap, plot.left() - kGap, 2 * kGap}, {tick.label, Tone::Muted},
               Qt::AlignRight);
   }
+}
+
+void DrawnChart::drawAxes(QPainter& painter, const std::vector<Tick>& ticks) const {
+  constexpr int kRoomForTime = 96;
+  const QRect plot = area().toRect();
+  drawValueAxis(painter, ticks);
   for (const Tick& tick : timeTicks(clock_, session_.zone(), plot.width() / kRoomForTime)) {
     const int x = qRound(area().left() + tick.place * area().width());
     painter.fillRect(x, plot.top(), 1, plot.height(), washOf(Tone::Muted, 0.1F));

@@ -39,6 +39,7 @@ class DrawnChart : public ChartCard {
   [[nodiscard]] TimeRange clock() const { return clock_; }
   [[nodiscard]] QRectF area() const { return rect().marginsRemoved(gutters_); }
   [[nodiscard]] qreal xOf(Time time) const;
+  void drawValueAxis(QPainter& painter, const std::vector<Tick>& ticks) const;
   // The grid, with `ticks` up the left and the clock along the bottom.
   void drawAxes(QPainter& painter, const std::vector<Tick>& ticks) const;
   // A few lines in a box beside `anchor`.

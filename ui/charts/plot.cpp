@@ -79,9 +79,7 @@ qreal Plot::yOf(double value) const {
 }
 
 Time Plot::timeAt(qreal x) const {
-  const double place = std::clamp((x - area().left()) / area().width(), 0.0, 1.0);
-  return data_.range.from +
-         std::chrono::round<Duration>((data_.range.to - data_.range.from) * place);
+  return timeAtPlace((x - area().left()) / area().width(), data_.range);
 }
 
 QString Plot::cursorText() const {

@@ -9,12 +9,7 @@ namespace tidemark::ui {
 void ScaleChart::drawGrid(QPainter& painter, const std::vector<Tick>& up,
                           const std::vector<Tick>& along) const {
   const QRect plot = area().toRect();
-  for (const Tick& tick : up) {
-    const int y = qRound(yAt(tick.place));
-    painter.fillRect(plot.left(), y, plot.width(), 1, colorOf(Surface::Line));
-    paintCell(painter, {0, y - kGap, plot.left() - kGap, 2 * kGap}, {tick.label, Tone::Muted},
-              Qt::AlignRight);
-  }
+  drawValueAxis(painter, up);
   for (int free = 0; const Tick& tick : along) {
     const int x = qRound(xAt(tick.place));
     painter.fillRect(x, plot.bottom() + 1, 1, 4, colorOf(Surface::ControlLine));
@@ -55,9 +50,7 @@ void ScaleChart::drawMarks(QPainter& painter, const std::vector<Tick>& marks) co
 }
 
 void ScaleChart::drawLimit(QPainter& painter, QLineF line, Tone tone) {
-  QPen pen(inkOf(tone), 1.2);
-  pen.setDashPattern({3.5, 2.5});
-  painter.setPen(pen);
+  painter.setPen(limitPen(tone));
   painter.drawLine(line);
 }
 

@@ -175,6 +175,11 @@ double placeOf(Time time, TimeRange range) {
          static_cast<double>(std::max(range.to - range.from, Duration(1)).count());
 }
 
+Time timeAtPlace(double place, TimeRange range) {
+  return range.from +
+         std::chrono::round<Duration>((range.to - range.from) * std::clamp(place, 0.0, 1.0));
+}
+
 std::vector<Tick> timeTicks(TimeRange range, const TimeZone& zone, int mostTicks) {
   // Counting months wraps round past the year 32767, and so would never reach an open end.
   constexpr TimeRange kCalendar{std::chrono::sys_days(std::chrono::year(-1000) / 1 / 1),

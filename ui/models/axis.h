@@ -51,6 +51,8 @@ class ValueAxis {
 
 // From 0 to 1 inside the range.
 [[nodiscard]] double placeOf(Time time, TimeRange range);
+// The reverse. A place outside the range is its nearer end.
+[[nodiscard]] Time timeAtPlace(double place, TimeRange range);
 // At times that are round in `zone`. A midnight is labelled with its date.
 [[nodiscard]] std::vector<Tick> timeTicks(TimeRange range, const TimeZone& zone, int mostTicks);
 

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "engine/model/pipeline_file.h"
-#include "engine/model/text.h"
+#include "engine/model/setting_value.h"
 
 namespace tidemark::ui {
 namespace {
@@ -16,19 +16,6 @@ NamesBySetting requiredNames(const FieldSettings& fields) {
           {"event_time", {fields.eventTime}},
           {"keys", fields.keys},
           {"amount", {fields.amount}}};
-}
-
-// A JSON string is also a TOML one.
-std::string tomlString(std::string_view text) {
-  std::string quoted;
-  appendJsonString(quoted, text);
-  return quoted;
-}
-
-std::string tomlList(const std::vector<std::string>& items) {
-  std::string list;
-  for (const std::string& item : items) list += (list.empty() ? "" : ", ") + tomlString(item);
-  return '[' + list + ']';
 }
 
 }  // namespace
@@ -74,9 +61,8 @@ std::vector<std::string> FieldMapping::settingsFor(const std::vector<std::string
   std::vector<std::string> settings;
   for (const auto& [setting, list] : wanted) {
     if (list == present.at(setting)) continue;
-    settings.push_back(
-        prefix + setting + '=' +
-        (setting == "keys" || list.size() > 1 ? tomlList(list) : tomlString(list[0])));
+    const SettingValue value{list, setting == "keys" || list.size() > 1};
+    settings.push_back(prefix + setting + '=' + value.toToml());
   }
   return settings;
 }
@@ -84,7 +70,7 @@ std::vector<std::string> FieldMapping::settingsFor(const std::vector<std::string
 std::string FieldMapping::settingToAcceptVersion() const {
   std::vector<std::string> versions = acceptedVersions_;
   versions.push_back(version_);
-  return "fields.schema_versions=" + tomlList(versions);
+  return "fields.schema_versions=" + SettingValue{versions, true}.toToml();
 }
 
 }  // namespace tidemark::ui

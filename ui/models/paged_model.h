@@ -120,4 +120,9 @@ class PagedModel : public QAbstractTableModel {
   Query ranges_;
 };
 
+// What a PagedModel shows there.
+[[nodiscard]] inline Cell cellIn(const QModelIndex& index) {
+  return index.data(PagedModel::kCellRole).value<Cell>();
+}
+
 }  // namespace tidemark::ui

@@ -81,13 +81,16 @@ std::string PipelineDraft::fault() const try {
   std::ignore = pipeline();
   return {};
 } catch (const UsageError& error) {
-  constexpr std::string_view kOrigin = "--set: ";
-  const std::string message = error.what();
-  return message.starts_with(kOrigin) ? message.substr(kOrigin.size()) : message;
+  return withoutOrigin(error.what());
 }
 
 Pipeline PipelineDraft::pipeline() const {
   return withOverrides(base_, overrides());
+}
+
+std::string withoutOrigin(std::string_view message) {
+  constexpr std::string_view kOrigin = "--set: ";
+  return std::string(message.substr(message.starts_with(kOrigin) ? kOrigin.size() : 0));
 }
 
 std::vector<std::string> overridesFor(const Pipeline& pipeline) {

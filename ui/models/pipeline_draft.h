@@ -47,6 +47,9 @@ class PipelineDraft {
   SettingValues edits_;
 };
 
+// The engine names --set as the origin of a wrong override. In a form, nobody typed that.
+[[nodiscard]] std::string withoutOrigin(std::string_view message);
+
 // What makes `pipeline` of the default one, as KEY=VALUE. Secrets are left to the environment.
 [[nodiscard]] std::vector<std::string> overridesFor(const Pipeline& pipeline);
 

@@ -5,6 +5,7 @@
 #include "engine/model/pipeline_file.h"
 #include "engine/model/setting_value.h"
 #include "engine/model/text.h"
+#include "ui/models/pipeline_draft.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/rows.h"
@@ -160,21 +161,21 @@ void ConnectView::test() {
   }
   const QString brokers = brokers_->text().trimmed();
   outcome_->showMessage(Tone::Accent, "Connecting to " + brokers + "…");
-  asking_.run([how = connection()] { return listTopics(withOverrides({}, how).source.cluster); },
-              [this, brokers](std::vector<TopicSummary> topics) {
-                topics_ = std::move(topics);
-                outcome_->showMessage(
-                    Tone::Good,
-                    "Connected to " + brokers +
-                        qt(", which has " + countOf(std::ssize(topics_), "topic") + '.'));
-                table_->setEmptyText(topics_.empty() ? "This cluster has no topics"
-                                                     : "No topic has that name");
-                showTopics();
-                table_->setFocus();
-              },
-              [this](QString why) {
-                outcome_->showMessage(Tone::Bad, "Not connected.", why.remove("--set: "));
-              });
+  asking_.run(
+      [how = connection()] { return listTopics(withOverrides({}, how).source.cluster); },
+      [this, brokers](std::vector<TopicSummary> topics) {
+        topics_ = std::move(topics);
+        outcome_->showMessage(Tone::Good,
+                              "Connected to " + brokers +
+                                  qt(", which has " + countOf(std::ssize(topics_), "topic") + '.'));
+        table_->setEmptyText(topics_.empty() ? "This cluster has no topics"
+                                             : "No topic has that name");
+        showTopics();
+        table_->setFocus();
+      },
+      [this](const QString& why) {
+        outcome_->showMessage(Tone::Bad, "Not connected.", qt(withoutOrigin(why.toStdString())));
+      });
 }
 
 void ConnectView::showTopics() {

@@ -147,10 +147,8 @@ void Sidebar::showStatus() {
 
 // Counting reads every entry past the cutoff, so it is done only when the answer may differ.
 void Sidebar::countProposals() {
-  std::pair<std::int64_t, AuditId> now(0, session_.status().lastAudit);
-  for (const EntryGroup& group : session_.status().pendingGroups) {
-    if (group.reason == Reason::PastCutoff) now.first += group.totals.count;
-  }
+  const Status& status = session_.status();
+  const std::pair now{pendingFor(status, Reason::PastCutoff).count, status.lastAudit};
   if (std::exchange(counted_, now) == now) return;
   counting_.refresh(
       [client = session_.client(), any = now.first > 0] {

@@ -185,7 +185,7 @@ void Transport::showTime(Time time) {
 std::optional<Time> Transport::timeAt(double place) const {
   const std::optional<TimeRange> span = replay_.span();
   if (!span) return std::nullopt;
-  return span->from + std::chrono::round<Duration>((span->to - span->from) * place);
+  return timeAtPlace(place, *span);
 }
 
 void Transport::playOrPause() {

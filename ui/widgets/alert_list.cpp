@@ -82,7 +82,7 @@ class AlertDelegate : public QStyledItemDelegate {
 
  private:
   static Cell cellAt(const QModelIndex& index, int column) {
-    return index.siblingAtColumn(column).data(PagedModel::kCellRole).value<Cell>();
+    return cellIn(index.siblingAtColumn(column));
   }
 };
 

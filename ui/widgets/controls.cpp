@@ -1,5 +1,6 @@
 #include "ui/widgets/controls.h"
 
+#include <QAbstractItemView>
 #include <QStyledItemDelegate>
 
 #include "ui/widgets/icons.h"
@@ -15,6 +16,28 @@ QPushButton* buttonOfKind(const char* kind, const QString& text) {
   button->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
   button->setFocusPolicy(Qt::TabFocus);
   return button;
+}
+
+// As wide as its choice, and not as its longest item.
+class SnugBox : public QComboBox {
+ public:
+  SnugBox() { connect(this, &QComboBox::currentIndexChanged, this, &QWidget::updateGeometry); }
+
+  QSize sizeHint() const override {
+    constexpr int kAroundText = 46;
+    constexpr int kWidest = 208;
+    const QString text = currentIndex() < 0 ? placeholderText() : currentText();
+    return {std::min(fontMetrics().horizontalAdvance(text) + kAroundText, kWidest),
+            QComboBox::sizeHint().height()};
+  }
+  QSize minimumSizeHint() const override { return sizeHint().boundedTo({120, QWIDGETSIZE_MAX}); }
+};
+
+QComboBox* dressed(QComboBox* box, const QString& name) {
+  box->setAccessibleName(name);
+  box->setFont(textFont(TextSize::Small, QFont::Medium));
+  box->setItemDelegate(new QStyledItemDelegate(box));  // the default ignores the style sheet
+  return box;
 }
 
 }  // namespace
@@ -52,11 +75,15 @@ QLineEdit* searchBox(const QString& placeholder) {
 }
 
 QComboBox* comboBox(const QString& name) {
-  auto* box = new QComboBox;
-  box->setAccessibleName(name);
-  box->setFont(textFont(TextSize::Small, QFont::Medium));
+  QComboBox* box = dressed(new QComboBox, name);
   box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  box->setItemDelegate(new QStyledItemDelegate(box));  // the default ignores the style sheet
+  return box;
+}
+
+QComboBox* filterBox(const QString& name) {
+  constexpr int kPopupWidth = 200;
+  QComboBox* box = dressed(new SnugBox, name);
+  box->view()->setMinimumWidth(kPopupWidth);
   return box;
 }
 

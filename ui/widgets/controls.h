@@ -20,6 +20,8 @@ namespace tidemark::ui {
 
 [[nodiscard]] QLineEdit* searchBox(const QString& placeholder);
 [[nodiscard]] QComboBox* comboBox(const QString& name);
+// A combo box in a row of filters, which stays narrow whatever its items are.
+[[nodiscard]] QComboBox* filterBox(const QString& name);
 
 // A hairline between parts of a card.
 [[nodiscard]] QFrame* divider(Qt::Orientation orientation = Qt::Horizontal);

@@ -13,10 +13,6 @@ namespace {
 constexpr int kLeastTextWidth = 104;
 constexpr int kRowsMeasured = 40;
 
-QMargins cellMargins(int column, int columns) {
-  return {column == 0 ? kPadding - 1 : kGap, 0, column == columns - 1 ? kPadding - 1 : kGap, 0};
-}
-
 }  // namespace
 
 FittedTable::FittedTable(PagedModel* model, const QString& name)
@@ -76,10 +72,10 @@ bool FittedTable::measure() {
     int widest = widthOf({model_->column(column).title});
     if (!totals_.empty()) widest = std::max(widest, widthOf(totals_[column]));
     for (int row = first; row < end; ++row) {
-      const QVariant cell = model_->index(row, column).data(PagedModel::kCellRole);
-      widest = std::max(widest, widthOf(cell.value<Cell>()) + (column == 0 ? indent() : 0));
+      const Cell cell = cellIn(model_->index(row, column));
+      widest = std::max(widest, widthOf(cell) + (column == 0 ? indent() : 0));
     }
-    const QMargins margins = cellMargins(column, columns);
+    const QMargins margins = cellMargins(column);
     wanted_[column] = std::max(
         {wanted_[column], model_->column(column).width, widest + margins.left() + margins.right()});
   }
@@ -133,7 +129,7 @@ void FittedTable::paintTotals() {
   for (int column = 0; column < std::ssize(totals_); ++column) {
     if (isColumnHidden(column)) continue;
     const QRect cell(columnViewportPosition(column), 0, columnWidth(column), kHeaderHeight);
-    paintCell(painter, cell - cellMargins(column, model_->columnCount()), totals_[column],
+    paintCell(painter, cell - cellMargins(column), totals_[column],
               model_->column(column).numeric ? Qt::AlignRight : Qt::AlignLeft);
   }
 }

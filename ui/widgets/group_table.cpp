@@ -95,7 +95,7 @@ class CountdownDelegate : public QStyledItemDelegate {
   void paint(QPainter* painter, const QStyleOptionViewItem& option,
              const QModelIndex& index) const override {
     plain_->paint(painter, option, index);
-    const auto cell = index.data(PagedModel::kCellRole).value<Cell>();
+    const Cell cell = cellIn(index);
     if (cell.tone != Tone::Warning) return;
     const QRect pill(option.rect.left() + 2, option.rect.center().y() - 12, widthOf(cell) + 14, 24);
     paintBox(*painter, pill, washOf(Tone::Warning), washOf(Tone::Warning, 0.4F), 4);

@@ -6,6 +6,7 @@
 #include "engine/model/pipeline_file.h"
 #include "engine/model/text.h"
 #include "engine/report/alert_wording.h"
+#include "ui/models/pipeline_draft.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/rows.h"
 
@@ -92,7 +93,7 @@ void LimitsDialog::check() {
   try {
     std::ignore = withOverrides(session_.pipeline(), settings);
   } catch (const UsageError& error) {
-    problem_->setText(userText(error.what()).remove("--set: "));
+    problem_->setText(userText(withoutOrigin(error.what())));
   }
   save_->setText(settings.empty() ? "Save" : qt("Save " + countOf(std::ssize(settings), "change")));
   save_->setEnabled(!settings.empty() && problem_->text().isEmpty() &&

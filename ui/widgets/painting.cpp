@@ -103,6 +103,12 @@ int widthOf(const Cell& cell) {
          (cell.shape == Shape::None ? 0 : kShapeRoom);
 }
 
+QPen limitPen(Tone tone) {
+  QPen pen(inkOf(tone), 1.2);
+  pen.setDashPattern({3.5, 2.5});
+  return pen;
+}
+
 void paintBox(QPainter& painter, const QRect& rect, const QColor& fill, const QColor& edge,
               qreal radius) {
   painter.save();

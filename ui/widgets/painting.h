@@ -15,6 +15,9 @@ void paintCell(QPainter& painter, const QRect& rect, const Cell& cell,
                Qt::Alignment alignment = Qt::AlignLeft);
 [[nodiscard]] int widthOf(const Cell& cell);
 
+// The dashes of a limit in a drawn chart.
+[[nodiscard]] QPen limitPen(Tone tone);
+
 // A rounded box with a crisp edge, inside `rect`.
 void paintBox(QPainter& painter, const QRect& rect, const QColor& fill, const QColor& edge,
               qreal radius = 6);

@@ -1,9 +1,7 @@
 #include "ui/widgets/pickers.h"
 
-#include <QAbstractItemView>
 #include <QDialog>
 #include <QFormLayout>
-#include <QStyledItemDelegate>
 #include <set>
 
 #include "ui/widgets/card.h"
@@ -16,7 +14,6 @@ namespace {
 enum RangeItem : std::uint8_t { AnyTime, Today, Yesterday, LastWeek, OtherRange, CustomRange };
 
 constexpr int kKeysOffered = 40;
-constexpr int kFilterPopupWidth = 200;
 
 // Returns what is wrong with the answers, or nothing once it has taken them.
 using TakeAnswers = std::function<QString(const QStringList&)>;
@@ -57,21 +54,6 @@ void askBelow(QWidget* anchor, const QString& hint, const QStringList& names,
   boxes.front()->setFocus();
 }
 
-// As wide as its choice, and not as its longest item.
-class SnugBox : public QComboBox {
- public:
-  SnugBox() { connect(this, &QComboBox::currentIndexChanged, this, &QWidget::updateGeometry); }
-
-  QSize sizeHint() const override {
-    constexpr int kAroundText = 46;
-    constexpr int kWidest = 208;
-    const QString text = currentIndex() < 0 ? placeholderText() : currentText();
-    return {std::min(fontMetrics().horizontalAdvance(text) + kAroundText, kWidest),
-            QComboBox::sizeHint().height()};
-  }
-  QSize minimumSizeHint() const override { return sizeHint().boundedTo({120, QWIDGETSIZE_MAX}); }
-};
-
 QString matchText(const std::vector<KeyMatch>& key) {
   std::vector<std::string> values;
   values.reserve(key.size());
@@ -80,15 +62,6 @@ QString matchText(const std::vector<KeyMatch>& key) {
 }
 
 }  // namespace
-
-QComboBox* filterBox(const QString& name) {
-  auto* box = new SnugBox;
-  box->setAccessibleName(name);
-  box->setFont(textFont(TextSize::Small, QFont::Medium));
-  box->setItemDelegate(new QStyledItemDelegate(box));
-  box->view()->setMinimumWidth(kFilterPopupWidth);
-  return box;
-}
 
 RangePicker::RangePicker(const Session& session, QObject* parent)
     : QObject(parent), session_(session), box_(filterBox("Event time")) {

@@ -7,9 +7,6 @@
 
 namespace tidemark::ui {
 
-// A combo box in a row of filters, which stays narrow whatever its items are.
-[[nodiscard]] QComboBox* filterBox(const QString& name);
-
 // Chooses a range of event time. Its days are those of the engine's clock in the chosen zone.
 class RangePicker : public QObject {
   Q_OBJECT

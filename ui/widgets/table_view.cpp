@@ -20,12 +20,9 @@ namespace {
 constexpr std::int64_t kMostCopiedRows = 10'000;
 constexpr int kNarrowestShare = 96;
 
-// The outer columns line up with a card's padding.
 QRect textRectOf(const QRect& cell, int column, const QObject* table) {
   const auto* view = static_cast<const TableView*>(table);
-  const int columns = view->model()->columnCount();
-  return cell.adjusted(column == 0 ? kPadding - 1 + view->indent() : kGap, 0,
-                       column == columns - 1 ? 1 - kPadding : -kGap, -1);
+  return (cell - view->cellMargins(column)).adjusted(column == 0 ? view->indent() : 0, 0, 0, -1);
 }
 
 void paintRule(QPainter& painter, const QRect& rect, int y) {
@@ -47,27 +44,24 @@ class CellDelegate : public QStyledItemDelegate {
       painter->fillRect(QRect(option.rect.topLeft(), QSize(3, option.rect.height())),
                         colorOf(Tone::Accent));
     }
-    paintCell(*painter, textRect(option, index), cellAt(index),
+    paintCell(*painter, textRect(option, index), cellIn(index),
               Qt::Alignment::fromInt(index.data(Qt::TextAlignmentRole).toInt()));
   }
 
   QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
-    return {widthOf(cellAt(index)) + kPadding + kGap, TableView::kRowHeight};
+    return {widthOf(cellIn(index)) + kPadding + kGap, TableView::kRowHeight};
   }
 
   bool helpEvent(QHelpEvent* event, QAbstractItemView* view, const QStyleOptionViewItem& option,
                  const QModelIndex& index) override {
     if (!index.isValid()) return false;
-    const Cell cell = cellAt(index);
+    const Cell cell = cellIn(index);
     const bool cut = widthOf(cell) > textRect(option, index).width();
     QToolTip::showText(event->globalPos(), cut ? plainTooltip(cell.text) : QString(), view);
     return true;
   }
 
  private:
-  static Cell cellAt(const QModelIndex& index) {
-    return index.data(PagedModel::kCellRole).value<Cell>();
-  }
   [[nodiscard]] QRect textRect(const QStyleOptionViewItem& option, const QModelIndex& index) const {
     return textRectOf(option.rect, index.column(), parent());
   }
@@ -156,6 +150,11 @@ void TableView::setRowHeight(int height) {
 
 void TableView::useFirstTitleAsHeading() {
   static_cast<ColumnHeader*>(horizontalHeader())->useFirstTitleAsHeading();
+}
+
+QMargins TableView::cellMargins(int column) const {
+  const int last = model_->columnCount() - 1;
+  return {column == 0 ? kPadding - 1 : kGap, 0, column == last ? kPadding - 1 : kGap, 0};
 }
 
 void TableView::sortOrRestore(int column, Qt::SortOrder order) {

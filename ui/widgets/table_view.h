@@ -24,6 +24,8 @@ class TableView : public QTableView {
   void setRowHeight(int height);
   // Makes the first column's title look like a card's, for a table that fills an untitled card.
   void useFirstTitleAsHeading();
+  // Around a cell's text. The outer columns line up with a card's padding.
+  [[nodiscard]] QMargins cellMargins(int column) const;
   // Room before the first column's text and title, for a subclass to paint in.
   [[nodiscard]] int indent() const { return indent_; }
   // What stands in place of the rows; empty if there are some.
