@@ -2,10 +2,10 @@
 
 #include <QBuffer>
 #include <QContextMenuEvent>
-#include <QFileDialog>
 
 #include "ui/models/saving.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/file_dialogs.h"
 
 namespace tidemark::ui {
 
@@ -27,14 +27,9 @@ void ChartCard::contextMenuEvent(QContextMenuEvent* event) {
 }
 
 void ChartCard::askToSave(const QString& suffix) {
-  auto* dialog =
-      new QFileDialog(this, "Save the chart", {}, suffix.toUpper() + " (*." + suffix + ')');
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setDefaultSuffix(suffix);
-  dialog->selectFile(accessibleName().toLower().remove(',').replace(' ', '-') + '.' + suffix);
-  connect(dialog, &QFileDialog::fileSelected, this, &ChartCard::save);
-  dialog->open();
+  askForFileToSave(this, "Save the chart", suffix.toUpper() + " (*." + suffix + ')',
+                   accessibleName().toLower().remove(',').replace(' ', '-'), suffix,
+                   [this](const QString& path) { save(path); });
 }
 
 void ChartCard::save(const QString& path) {

@@ -1,10 +1,10 @@
 #include <QApplication>
-#include <QFileDialog>
 #include <QMenuBar>
 #include <QMessageBox>
 
 #include "ui/shell/main_window.h"
 #include "ui/shell/saved_theme.h"
+#include "ui/widgets/file_dialogs.h"
 
 namespace tidemark::ui {
 namespace {
@@ -24,21 +24,6 @@ void showNote(QWidget* parent, const QString& title, const QString& text) {
   auto* box = new QMessageBox(QMessageBox::NoIcon, title, text, QMessageBox::Close, parent);
   box->setAttribute(Qt::WA_DeleteOnClose);
   box->open();
-}
-
-QFileDialog* fileDialog(QWidget* parent, const QString& title, const QString& filter) {
-  auto* dialog = new QFileDialog(parent, title, {}, filter);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  return dialog;
-}
-
-QFileDialog* saveDialog(QWidget* parent, const QString& title, const QString& kind,
-                        const std::string& name, const QString& suffix) {
-  QFileDialog* dialog = fileDialog(parent, title, kind + " (*." + suffix + ')');
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setDefaultSuffix(suffix);
-  dialog->selectFile(userText(name).replace('/', '-') + '.' + suffix);
-  return dialog;
 }
 
 }  // namespace
@@ -157,19 +142,16 @@ void MainWindow::enableActions() {
 }
 
 void MainWindow::askToOpen(const QString& title, const QString& filter) {
-  QFileDialog* dialog = fileDialog(this, title, filter);
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  connect(dialog, &QFileDialog::fileSelected, this,
-          [this](const QString& path) { open({.file = path.toStdString(), .setUp = true}); });
-  dialog->open();
+  askForFileToOpen(this, title, filter, [this](const QString& path) {
+    open({.file = path.toStdString(), .setUp = true});
+  });
 }
 
+// The dialog is the workspace's, so that it goes with the store that it would save.
 void MainWindow::askToSaveStore() {
-  QFileDialog* dialog =
-      saveDialog(this, "Save a copy of the store", "Stores", session_->pipeline().name, "db");
-  connect(dialog, &QFileDialog::fileSelected, workspace_.get(),
-          [this](const QString& path) { saveStore(path); });
-  dialog->open();
+  askForFileToSave(workspace_.get(), "Save a copy of the store", "Stores (*.db)",
+                   userText(session_->pipeline().name), "db",
+                   [this](const QString& path) { saveStore(path); });
 }
 
 void MainWindow::saveOpenPipeline(Pipeline pipeline) {
@@ -181,15 +163,14 @@ void MainWindow::saveOpenPipeline(Pipeline pipeline) {
 }
 
 void MainWindow::askToSavePipeline(const Guess& pipeline) {
-  QFileDialog* dialog =
-      saveDialog(this, "Save the pipeline", "Pipelines", pipeline.pipeline.name, "toml");
-  connect(dialog, &QFileDialog::fileSelected, this, [this, pipeline](const QString& path) {
+  const auto save = [this, pipeline](const QString& path) {
     saving_.refresh(
         [pipeline, path] { return savePipelineFile(path, pipeline); },
         [this](const QString& saved) { tell(Tone::Good, "Saved the pipeline as " + saved + '.'); },
         [this](const QString& why) { tell(Tone::Bad, "The pipeline was not saved.", why); });
-  });
-  dialog->open();
+  };
+  askForFileToSave(this, "Save the pipeline", "Pipelines (*.toml)",
+                   userText(pipeline.pipeline.name), "toml", save);
 }
 
 }  // namespace tidemark::ui

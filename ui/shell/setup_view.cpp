@@ -1,12 +1,12 @@
 #include "ui/shell/setup_view.h"
 
-#include <QFileDialog>
 #include <span>
 
 #include "engine/model/text.h"
 #include "ui/models/review_cells.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/rows.h"
 
 namespace tidemark::ui {
@@ -218,15 +218,12 @@ void SetupView::start(const std::filesystem::path& store) {
 }
 
 void SetupView::askForStore() {
-  auto* dialog = new QFileDialog(this, "A new store, or one to continue", {}, "Stores (*.db)");
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setOption(QFileDialog::DontConfirmOverwrite);  // a store is continued, never replaced
-  dialog->setDefaultSuffix("db");
-  dialog->selectFile(userText(form_->draft().pipeline().name).replace('/', '-') + ".db");
-  connect(dialog, &QFileDialog::fileSelected, this,
-          [this](const QString& path) { start(path.toStdString()); });
-  dialog->open();
+  // A store is continued, never replaced.
+  askForFileToSave(
+      this, "A new store, or one to continue", "Stores (*.db)",
+      userText(form_->draft().pipeline().name), "db",
+      [this](const QString& path) { start(path.toStdString()); },
+      QFileDialog::DontConfirmOverwrite);
 }
 
 }  // namespace tidemark::ui

@@ -1,9 +1,10 @@
 #include "ui/widgets/exporter.h"
 
-#include <QFileDialog>
+#include <QFileInfo>
 
 #include "engine/model/text.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/rows.h"
 
 namespace tidemark::ui {
@@ -24,17 +25,12 @@ QPushButton* Exporter::button(const QString& text, const QString& name,
 }
 
 void Exporter::askForFile(const QString& name, const Export& rows) {
-  auto* dialog = new QFileDialog(this, "Export", {}, "CSV (*.csv);;JSON lines (*.jsonl)");
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setAcceptMode(QFileDialog::AcceptSave);
-  dialog->setDefaultSuffix("csv");
-  dialog->selectFile(name + ".csv");
+  QFileDialog* dialog =
+      askForFileToSave(this, "Export", "CSV (*.csv);;JSON lines (*.jsonl)", name, "csv",
+                       [this, rows](const QString& file) { write(file, rows); });
   connect(dialog, &QFileDialog::filterSelected, dialog, [dialog](const QString& filter) {
     dialog->setDefaultSuffix(filter.startsWith("CSV") ? "csv" : "jsonl");
   });
-  connect(dialog, &QFileDialog::fileSelected, this,
-          [this, rows](const QString& file) { write(file, rows); });
-  dialog->open();
 }
 
 void Exporter::write(const QString& file, const Export& rows) {

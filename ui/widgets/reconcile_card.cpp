@@ -1,9 +1,10 @@
 #include "ui/widgets/reconcile_card.h"
 
-#include <QFileDialog>
+#include <QFileInfo>
 
 #include "engine/report/wording.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/rows.h"
 
 namespace tidemark::ui {
@@ -99,16 +100,12 @@ void ReconcileCard::refresh() {
 }
 
 void ReconcileCard::askForFile() {
-  auto* dialog =
-      new QFileDialog(this, "Reconcile against totals", {}, "CSV (*.csv);;All files (*)");
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& file) {
-    request_.against = file.toStdString();
-    clear();
-    count();
-  });
-  dialog->open();
+  askForFileToOpen(this, "Reconcile against totals", "CSV (*.csv);;All files (*)",
+                   [this](const QString& file) {
+                     request_.against = file.toStdString();
+                     clear();
+                     count();
+                   });
 }
 
 void ReconcileCard::clear() {
