@@ -12,8 +12,8 @@
 #include "ui/charts/chart.h"
 #include "ui/widgets/desktop_notifier.h"
 
-// Job 1, "the dashboard is stale": a running engine is fed through a pipe, and the console is
-// attached to its store. The states that need a broker are in tests/kafka.
+// The Overview's headline, when results are stale. A running engine is fed through a pipe, and the
+// console is attached to its store. The states that need a broker are in tests/kafka.
 
 namespace tidemark::test {
 namespace {

@@ -6,7 +6,6 @@
 #include "engine/model/text.h"
 #include "engine/report/incident_summary.h"
 #include "ui/widgets/controls.h"
-#include "ui/widgets/desktop_notifier.h"
 #include "ui/widgets/icons.h"
 
 namespace tidemark::ui {
@@ -68,8 +67,6 @@ OverviewPage::OverviewPage(Session& session)
   connect(waiting_, &QPushButton::clicked, this, &OverviewPage::openWaitingWindows);
   connect(copy_, &QPushButton::clicked, this, &OverviewPage::copySummary);
   connect(digest_, &DigestCard::summaryRequested, this, &OverviewPage::copySummary);
-  // This page is the first that a session has, and lasts as long.
-  new DesktopNotifier(session, this);
   showTitles(HealthReport::of(session.status(), {}, {}));
 }
 

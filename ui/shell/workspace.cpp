@@ -11,10 +11,11 @@
 #include "ui/pages/overview_page.h"
 #include "ui/pages/quarantine_page.h"
 #include "ui/pages/settings_page.h"
-#include "ui/pages/trace_view.h"
+#include "ui/pages/trace_page.h"
 #include "ui/pages/windows_page.h"
 #include "ui/shell/status_bar.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/desktop_notifier.h"
 
 namespace tidemark::ui {
 namespace {
@@ -74,6 +75,8 @@ Workspace::Workspace(Session& session, Replay* replay, const Demo* demo, QMenu* 
           [this](const QString& id) { navigate(TraceRequest{id.toStdString()}); });
   connect(&session, &Session::statusChanged, this, &Workspace::showLoss);
   connect(&session, &Session::storeReplaced, this, &Workspace::dropPages);
+  // What can go back is a recording, and its store may be replaced by an earlier one.
+  if (replay == nullptr || !replay->canGoBack()) new DesktopNotifier(session, this);
   navigate(demo != nullptr ? PageId::Demo : PageId::Overview);
 }
 
@@ -85,7 +88,7 @@ ConsolePage* Workspace::makePage(PageId id) {
     case PageId::Approvals: return new ApprovalsPage(session_);
     case PageId::Lateness: return new LatenessPage(session_);
     case PageId::Audit: return new AuditPage(session_);
-    case PageId::Trace: return new TraceView(session_);
+    case PageId::Trace: return new TracePage(session_);
     case PageId::Demo: return new DemoPage(session_, *demo_, *replay_);
     case PageId::Settings: break;
   }

@@ -1,4 +1,4 @@
-#include "ui/pages/trace_view.h"
+#include "ui/pages/trace_page.h"
 
 #include "engine/model/text.h"
 #include "ui/models/review_cells.h"
@@ -54,7 +54,7 @@ std::vector<FactRow> factsOfCopy(const TracedCopy& copy, const Session& session)
 
 }  // namespace
 
-TraceView::TraceView(Session& session) : ConsolePage(session), more_(secondaryButton({})) {
+TracePage::TracePage(Session& session) : ConsolePage(session), more_(secondaryButton({})) {
   QPushButton* again = secondaryButton("Trace again", "refresh");
   summary_->buttons()->addWidget(again);
   auto* list = new QWidget;
@@ -71,11 +71,11 @@ TraceView::TraceView(Session& session) : ConsolePage(session), more_(secondaryBu
   layout->setSpacing(kGap);
   layout->addWidget(summary_);
   layout->addWidget(scrolling(list), 1);
-  connect(again, &QPushButton::clicked, this, &TraceView::trace);
-  connect(more_, &QPushButton::clicked, this, &TraceView::addCards);
+  connect(again, &QPushButton::clicked, this, &TracePage::trace);
+  connect(more_, &QPushButton::clicked, this, &TracePage::addCards);
 }
 
-void TraceView::reveal(const Destination& destination) {
+void TracePage::reveal(const Destination& destination) {
   const auto* request = std::get_if<TraceRequest>(&destination);
   if (request == nullptr) return;
   eventId_ = request->eventId;
@@ -85,11 +85,11 @@ void TraceView::reveal(const Destination& destination) {
   trace();
 }
 
-void TraceView::refresh() {
+void TracePage::refresh() {
   if (tracedAt_ != std::pair(session().status().lastAudit, session().zone().name())) trace();
 }
 
-void TraceView::trace() {
+void TracePage::trace() {
   if (eventId_.empty()) return;
   tracedAt_ = {session().status().lastAudit, session().zone().name()};
   summary_->showMessage(Tone::Muted, "Tracing " + userText(eventId_) + "…");
@@ -98,7 +98,7 @@ void TraceView::trace() {
                [this](const QString& message) { summary_->showError(message); });
 }
 
-void TraceView::showCopies(std::vector<TracedCopy> copies) {
+void TracePage::showCopies(std::vector<TracedCopy> copies) {
   copies_ = std::move(copies);
   while (!cards_->isEmpty()) delete cards_->itemAt(0)->widget();
   addCards();
@@ -116,7 +116,7 @@ void TraceView::showCopies(std::vector<TracedCopy> copies) {
                         qt(countOf(std::ssize(copies_), "record") + " carried this id."));
 }
 
-void TraceView::addCards() {
+void TracePage::addCards() {
   const auto shown = static_cast<std::size_t>(cards_->count());
   const std::size_t end = std::min(shown + kCopiesAtATime, copies_.size());
   for (std::size_t at = shown; at < end; ++at) cards_->addWidget(cardOf(copies_[at], at + 1));
@@ -125,7 +125,7 @@ void TraceView::addCards() {
       qt("Show more of the other " + describeCount(std::ssize(copies_) - cards_->count())));
 }
 
-QWidget* TraceView::cardOf(const TracedCopy& copy, std::size_t number) {
+QWidget* TracePage::cardOf(const TracedCopy& copy, std::size_t number) {
   auto* card = new PayloadCard(QString("Record %1 of %2").arg(number).arg(copies_.size()));
   card->setFixedHeight(kCopyCardHeight);
   card->setNote(fateText(copy));

@@ -8,11 +8,11 @@
 namespace tidemark::ui {
 
 // What happened to every record that carried one event id.
-class TraceView : public ConsolePage {
+class TracePage : public ConsolePage {
   Q_OBJECT
 
  public:
-  explicit TraceView(Session& session);
+  explicit TracePage(Session& session);
   void reveal(const Destination& destination) override;
 
  protected:
