@@ -8,4 +8,4 @@ target_precompile_headers(ui_tests PRIVATE
   <gmock/gmock.h> <gtest/gtest.h> <QApplication> <QBoxLayout> <QComboBox> <QLabel> <QLineEdit>
   <QPushButton> <QTableView> <QTest> <filesystem>)
 target_compile_options(ui_tests PRIVATE $<$<CONFIG:Release>:-O0>)
-gtest_discover_tests(ui_tests DISCOVERY_MODE PRE_TEST)
+gtest_discover_tests(ui_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

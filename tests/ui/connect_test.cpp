@@ -3,7 +3,6 @@
 #include <QUuid>
 #include <fstream>
 
-#include "engine/input/whole_file.h"
 #include "engine/kafka/producer.h"
 #include "tests/ui/window_fixture.h"
 
@@ -45,13 +44,13 @@ class ConnectTest : public WindowTest {
 
   void previewTheTopic() const {
     ASSERT_TRUE(clickButton(*window, "Test the connection"));
-    ASSERT_TRUE(shows("Connected to")) << textIn(*window);
+    ASSERT_TRUE(shows("Connected to"));
     type("Find a topic", ui::qt(topic));
     auto* table = window->findChild<QTableView*>();
     ASSERT_TRUE(eventually([&] { return table->model()->index(0, 0).data() == ui::qt(topic); }));
     table->selectRow(0);
     ASSERT_TRUE(clickButton(*window, ui::qt("Preview " + topic)));
-    ASSERT_TRUE(shows("no invalid record in 40")) << textIn(*window);
+    ASSERT_TRUE(shows("no invalid record in 40"));
   }
 
   bool hasRead(std::int64_t records) const {
@@ -117,9 +116,9 @@ TEST_F(ConnectTest, SignsInAndKeepsThePasswordOutOfEveryFile) {
 
   QSettings settings;
   settings.sync();
-  const std::string saved = readWholeFile(scratch.path("sales.toml"));
+  const std::string saved = contentOf(scratch.path("sales.toml"));
   EXPECT_THAT(saved, testing::HasSubstr("${TIDEMARK_SOURCE_KAFKA_SASL_PASSWORD}"));
-  EXPECT_THAT(saved + readWholeFile(settings.fileName().toStdString()),
+  EXPECT_THAT(saved + contentOf(settings.fileName().toStdString()),
               testing::Not(testing::HasSubstr(password)));
 }
 

@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QLabel>
+#include <QLineEdit>
 #include <sstream>
 
 #include "engine/runtime/run.h"
@@ -54,6 +55,26 @@ std::string textIn(const QWidget& parent) {
     if (label->isVisible()) text += label->text().toStdString() + '\n';
   }
   return text;
+}
+
+testing::AssertionResult comesToSay(const QWidget& parent, const std::string& words) {
+  if (eventually([&] { return textIn(parent).find(words) != std::string::npos; })) {
+    return testing::AssertionSuccess();
+  }
+  return testing::AssertionFailure() << "The console says:\n" << textIn(parent);
+}
+
+void typeInto(QWidget* editor, const QString& text) {
+  editor->setFocus();
+  QTest::keySequence(editor, QKeySequence::SelectAll);
+  QTest::keyClick(editor, Qt::Key_Delete);
+  QTest::keyClicks(editor, text);
+}
+
+void pickFileIn(const QWidget& parent, const std::filesystem::path& file) {
+  auto* name = controlIn<QLineEdit>(parent, "fileNameEdit");
+  name->setText(QString::fromStdString(file));
+  QTest::keyClick(name, Qt::Key_Return);
 }
 
 QAbstractButton* buttonIn(const QWidget& parent, const QString& text) {

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 
+#include "engine/model/error.h"
 #include "tests/support/scratch.h"
 #include "ui/models/session.h"
 
@@ -24,6 +25,31 @@ namespace tidemark::test {
 
 // The text of every label in sight under `parent`, a line each.
 [[nodiscard]] std::string textIn(const QWidget& parent);
+// Waits for that text to hold `words`.
+[[nodiscard]] testing::AssertionResult comesToSay(const QWidget& parent, const std::string& words);
+
+// Waits for an enabled control in sight that has this accessible name or object name, or throws.
+template <class Control = QWidget>
+[[nodiscard]] Control* controlIn(const QWidget& parent, const QString& name) {
+  Control* found = nullptr;
+  const auto appears = [&] {
+    for (Control* control : parent.findChildren<Control*>()) {
+      const bool named = control->accessibleName() == name || control->objectName() == name;
+      const bool takesInput = control->isEnabled() && control->focusPolicy() != Qt::NoFocus;
+      if (named && takesInput && control->isVisible()) found = control;
+    }
+    return found != nullptr;
+  };
+  if (!eventually(appears)) throw Error("No control is called {}.", name.toStdString());
+  return found;
+}
+
+// Replaces its text, key by key.
+void typeInto(QWidget* editor, const QString& text);
+
+// In the file dialog that `parent` opens.
+void pickFileIn(const QWidget& parent, const std::filesystem::path& file);
+
 // The button in sight whose text or accessible name contains `text`, or null.
 [[nodiscard]] QAbstractButton* buttonIn(const QWidget& parent, const QString& text);
 // Waits for that button to be enabled, and clicks it with the mouse.

@@ -35,19 +35,13 @@ class LatenessTest : public StoreTest {
     page->show();
   }
 
-  [[nodiscard]] bool says(const std::string& words) const {
-    return eventually([&] { return textIn(*page).find(words) != std::string::npos; });
-  }
-
-  template <class Widget>
-  [[nodiscard]] Widget* named(const QString& name) const {
-    const auto widgets = page->findChildren<Widget*>();
-    return *std::ranges::find(widgets, name, &QWidget::accessibleName);
+  [[nodiscard]] testing::AssertionResult says(const std::string& words) const {
+    return comesToSay(*page, words);
   }
 
   [[nodiscard]] bool tableShows(const QString& name, int row, int column,
                                 const QString& text) const {
-    const QAbstractItemModel* model = named<ui::TableView>(name)->model();
+    const QAbstractItemModel* model = controlIn<ui::TableView>(*page, name)->model();
     return eventually([&] { return model->index(row, column).data().toString() == text; });
   }
 
@@ -88,9 +82,9 @@ TEST_F(LatenessTest, ARowShowsItsOwnDistribution) {
   ASSERT_TRUE(tableShows(table, 1, 0, "<b>slow / eu"));
   const auto* chart = page->findChild<ui::LatenessChart*>();
   EXPECT_EQ(chart->profile().total.events(), 100);
-  named<ui::TableView>(table)->selectRow(1);
+  controlIn<ui::TableView>(*page, table)->selectRow(1);
   EXPECT_TRUE(eventually([&] { return chart->profile().total.events() == 10; }));
-  named<QComboBox>("Group by")->setCurrentText("By partition");
+  controlIn<QComboBox>(*page, "Group by")->setCurrentText("By partition");
   EXPECT_TRUE(tableShows(table, 1, 0, "No partition"));
   EXPECT_EQ(chart->profile().total.events(), 100);
   const auto* scatter = page->findChild<ui::ArrivalScatter*>();

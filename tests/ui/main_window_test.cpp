@@ -1,8 +1,6 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QDir>
-#include <QDropEvent>
-#include <QMimeData>
 #include <QPlainTextEdit>
 
 #include "tests/ui/window_fixture.h"
@@ -75,12 +73,7 @@ TEST_F(MainWindowTest, AttachesToADroppedStoreAndFollowsAnotherEngine) {
   const std::size_t half = orders.find('\n', orders.size() / 2) + 1;
   record(orders.substr(0, half), {}, true);
 
-  QMimeData file;
-  file.setUrls({QUrl::fromLocalFile(ui::qt(store().string()))});
-  QDragEnterEvent enter({9, 9}, Qt::CopyAction, &file, Qt::LeftButton, {});
-  QDropEvent drop({9, 9}, Qt::CopyAction, &file, Qt::LeftButton, {});
-  QApplication::sendEvent(window.get(), &enter);
-  QApplication::sendEvent(window.get(), &drop);
+  drop(store());
   ASSERT_TRUE(modeBecomes("STOPPED"));
   EXPECT_EQ(window->replay(), nullptr);
 

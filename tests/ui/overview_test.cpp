@@ -122,7 +122,7 @@ TEST_F(OverviewTest, SavesAChartOrSaysWhyNot) {
   charts[1]->save(path("lateness.csv"));
   charts[0]->save(path("lag.png"));
   charts[2]->save(path("absent/ratios.png"));
-  ASSERT_TRUE(eventually([&] { return textIn(*page).find("Cannot save") != std::string::npos; }));
+  ASSERT_TRUE(comesToSay(*page, "Cannot save"));
   ui::Query::waitForAll();
   EXPECT_EQ(contentOf(scratch.path("lateness.csv")), charts[1]->data().toCsv());
   EXPECT_FALSE(QImage(path("lag.png")).isNull());

@@ -1,8 +1,6 @@
 #include "tests/ui/review_fixture.h"
 
 #include <QComboBox>
-#include <QFileDialog>
-#include <QLineEdit>
 
 #include "engine/model/error.h"
 #include "ui/models/paged_model.h"
@@ -63,16 +61,7 @@ void ReviewTest::click(const QString& button) {
 }
 
 QWidget* ReviewTest::control(const QString& name) {
-  QWidget* found = nullptr;
-  const auto appears = [&] {
-    for (QWidget* widget : console().findChildren<QWidget*>()) {
-      const bool takesInput = widget->focusPolicy() != Qt::NoFocus;
-      if (takesInput && widget->isVisible() && widget->accessibleName() == name) found = widget;
-    }
-    return found != nullptr;
-  };
-  if (!eventually(appears)) throw Error("No control is called {}.", name.toStdString());
-  return found;
+  return controlIn(console(), name);
 }
 
 QTableView* ReviewTest::table(const QString& name) {
@@ -90,10 +79,7 @@ void ReviewTest::choose(const QString& box, const QString& item) {
 }
 
 void ReviewTest::type(const QString& box, const QString& text) {
-  QWidget* editor = control(box);
-  editor->setFocus();
-  QTest::keySequence(editor, QKeySequence::SelectAll);
-  QTest::keyClicks(editor, text);
+  typeInto(control(box), text);
 }
 
 void ReviewTest::clickRow(const QString& table, int row, Qt::KeyboardModifiers modifiers) {
@@ -108,15 +94,7 @@ void ReviewTest::clickRow(const QString& table, int row, Qt::KeyboardModifiers m
 }
 
 void ReviewTest::pickFile(const std::filesystem::path& file) {
-  QFileDialog* dialog = nullptr;
-  const auto opens = [&] {
-    dialog = console().findChild<QFileDialog*>();
-    return dialog != nullptr && dialog->isVisible();
-  };
-  if (!eventually(opens)) throw Error("Nothing asks for a file.");
-  auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
-  name->setText(QString::fromStdString(file));
-  QTest::keyClick(name, Qt::Key_Return);
+  pickFileIn(console(), file);
 }
 
 void ReviewTest::confirm(const QString& why, const QString& button) {
@@ -141,10 +119,7 @@ Rows ReviewTest::rowsOf(const QString& name, int count, const std::vector<int>& 
 }
 
 testing::AssertionResult ReviewTest::says(const std::string& text) {
-  if (eventually([&] { return textIn(console()).find(text) != std::string::npos; })) {
-    return testing::AssertionSuccess();
-  }
-  return testing::AssertionFailure() << "The console says:\n" << textIn(console());
+  return comesToSay(console(), text);
 }
 
 std::string ReviewTest::published() {

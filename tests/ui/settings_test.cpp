@@ -72,6 +72,7 @@ TEST_F(SettingsTest, AReplayStartsAgainWithOtherWindows) {
   ASSERT_TRUE(modeBecomes("REPLAY ENDED"));
   const Client& client = *window->session()->client();
   EXPECT_EQ(client.status().health.activity.fates.read(), 4000);
+  ASSERT_GT(client.countResults({}), 0);
   client.results({}, {}, {}, [](const Result& result) {
     EXPECT_EQ(result.latest.pane.window.to - result.latest.pane.window.from, 1h);
   });

@@ -1,7 +1,4 @@
-#include <QMimeData>
-#include <QtEvents>
 
-#include "engine/input/whole_file.h"
 #include "engine/model/pipeline_file.h"
 #include "tests/ui/window_fixture.h"
 
@@ -20,15 +17,6 @@ std::string tillRoll() {
 
 class StartPageTest : public WindowTest {
  protected:
-  void drop(const std::filesystem::path& path) const {
-    QMimeData file;
-    file.setUrls({QUrl::fromLocalFile(ui::qt(path.string()))});
-    QDragEnterEvent enter({9, 9}, Qt::CopyAction, &file, Qt::LeftButton, {});
-    QDropEvent dropped({9, 9}, Qt::CopyAction, &file, Qt::LeftButton, {});
-    QApplication::sendEvent(window.get(), &enter);
-    QApplication::sendEvent(window.get(), &dropped);
-  }
-
   bool sampleShows(int column, const QString& text) const {
     return eventually([&] {
       return std::ranges::any_of(window->findChildren<QTableView*>(), [&](const QTableView* table) {
@@ -66,7 +54,7 @@ TEST_F(StartPageTest, GuessesADroppedFileExplainsAWrongChoiceAndSavesAPipelineTh
   ASSERT_TRUE(clickButton(*window, "Save pipeline file"));
   pickFile(scratch.path("till.toml"));
   ASSERT_TRUE(shows("Saved the pipeline"));
-  EXPECT_EQ(parsePipeline(readWholeFile(scratch.path("till.toml")), "").source.file, "till.csv");
+  EXPECT_EQ(parsePipeline(contentOf(scratch.path("till.toml")), "").source.file, "till.csv");
   ASSERT_TRUE(clickButton(*window, "Replay the recording"));
   expectTillRollReplayed();
 

@@ -1,22 +1,9 @@
 #include "tests/ui/window_fixture.h"
 
+#include <QMimeData>
+#include <QtEvents>
+
 namespace tidemark::test {
-namespace {
-
-template <class Control>
-Control* controlNamed(const QWidget& parent, const QString& name) {
-  Control* found = nullptr;
-  std::ignore = eventually([&] {
-    for (Control* control : parent.findChildren<Control*>()) {
-      const bool named = control->accessibleName() == name || control->objectName() == name;
-      if (named && control->isVisible() && control->isEnabled()) found = control;
-    }
-    return found != nullptr;
-  });
-  return found;
-}
-
-}  // namespace
 
 void WindowTest::SetUp() {
   ui::forgetRecentItems();
@@ -34,8 +21,8 @@ void WindowTest::TearDown() {
   StoreTest::TearDown();
 }
 
-bool WindowTest::shows(const std::string& text) const {
-  return eventually([&] { return textIn(*window).find(text) != std::string::npos; });
+testing::AssertionResult WindowTest::shows(const std::string& text) const {
+  return comesToSay(*window, text);
 }
 
 bool WindowTest::modeBecomes(const QString& word) const {
@@ -55,17 +42,11 @@ void WindowTest::press(const char* keys) const {
 }
 
 void WindowTest::type(const QString& name, const QString& text) const {
-  auto* line = controlNamed<QLineEdit>(*window, name);
-  ASSERT_NE(line, nullptr) << name.toStdString();
-  line->setFocus();
-  line->selectAll();
-  QTest::keyClick(line, Qt::Key_Delete);
-  QTest::keyClicks(line, text);
+  typeInto(controlIn<QLineEdit>(*window, name), text);
 }
 
 void WindowTest::choose(const QString& name, const QString& item) const {
-  auto* box = controlNamed<QComboBox>(*window, name);
-  ASSERT_NE(box, nullptr) << name.toStdString();
+  auto* box = controlIn<QComboBox>(*window, name);
   const int wanted = box->findText(item);
   ASSERT_GE(wanted, 0) << item.toStdString();
   for (int left = box->count(); left > 0 && box->currentIndex() != wanted; --left) {
@@ -73,11 +54,17 @@ void WindowTest::choose(const QString& name, const QString& item) const {
   }
 }
 
+void WindowTest::drop(const std::filesystem::path& path) const {
+  QMimeData file;
+  file.setUrls({QUrl::fromLocalFile(ui::qt(path.string()))});
+  QDragEnterEvent enter({9, 9}, Qt::CopyAction, &file, Qt::LeftButton, {});
+  QDropEvent dropped({9, 9}, Qt::CopyAction, &file, Qt::LeftButton, {});
+  QApplication::sendEvent(window.get(), &enter);
+  QApplication::sendEvent(window.get(), &dropped);
+}
+
 void WindowTest::pickFile(const std::filesystem::path& path) const {
-  auto* name = controlNamed<QLineEdit>(*window, "fileNameEdit");
-  ASSERT_NE(name, nullptr);
-  name->setText(ui::qt(path.string()));
-  QTest::keyClick(name, Qt::Key_Return);
+  pickFileIn(*window, path);
   window->activateWindow();
   ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
 }

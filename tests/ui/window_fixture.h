@@ -12,7 +12,7 @@ class WindowTest : public StoreTest {
   void TearDown() override;
 
   // Each waits for it.
-  [[nodiscard]] bool shows(const std::string& text) const;
+  [[nodiscard]] testing::AssertionResult shows(const std::string& text) const;
   [[nodiscard]] bool modeBecomes(const QString& word) const;
 
   // To whatever has the focus.
@@ -21,6 +21,7 @@ class WindowTest : public StoreTest {
   void type(const QString& name, const QString& text) const;
   // Likewise for a list to choose from.
   void choose(const QString& name, const QString& item) const;
+  void drop(const std::filesystem::path& path) const;
   // In the file dialog that is open.
   void pickFile(const std::filesystem::path& path) const;
 
