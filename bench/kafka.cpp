@@ -15,6 +15,7 @@
 #include "engine/runtime/client.h"
 #include "engine/runtime/run.h"
 #include "engine/traffic/traffic.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {
@@ -83,14 +84,14 @@ class TopicBench {
  private:
   void sendLive(std::int64_t records, const auto& sentAt) {
     Traffic traffic({.records = records,
-                     .start = std::chrono::floor<Duration>(std::chrono::system_clock::now()),
+                     .start = wallClockNow(),
                      .span = kLiveFor,
                      .partitions = partitions_,
                      .incidents = false});
     for (std::int64_t sent = 0; sent < records; ++sent) {
       std::this_thread::sleep_until(sentAt(sent));
       MadeOrder order = traffic.next();
-      order.arrivesAt = std::chrono::floor<Duration>(std::chrono::system_clock::now());
+      order.arrivesAt = wallClockNow();
       send(order);
     }
     flush();

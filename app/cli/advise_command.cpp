@@ -8,7 +8,9 @@
 #include "engine/model/error.h"
 #include "engine/model/setting.h"
 #include "engine/model/text.h"
-#include "engine/runtime/advisor.h"
+#include "engine/advice/advisor.h"
+#include "engine/advice/recommendation.h"
+#include "engine/advice/study_report.h"
 #include "engine/runtime/client.h"
 #include "engine/runtime/run.h"
 

@@ -4,7 +4,7 @@
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
 #include "engine/model/text.h"
-#include "engine/runtime/guessing.h"
+#include "engine/input/sample.h"
 
 namespace tidemark {
 namespace {

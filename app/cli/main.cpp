@@ -5,7 +5,7 @@
 #include "app/cli/terminal.h"
 #include "engine/model/error.h"
 #include "engine/report/row_writer.h"
-#include "engine/runtime/guessing.h"
+#include "engine/input/sample.h"
 
 namespace tidemark {
 namespace {

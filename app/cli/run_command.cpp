@@ -60,7 +60,7 @@ void addRunCommand(Command program) {
   command.flag("--accept-new-topic", "If the topic was made again, read it from its beginning",
                arguments->options.acceptNewTopic);
   command.flag("--trial", "Write nothing to Kafka: no sink, and no offsets for lag tools",
-               arguments->options.scratch);
+               arguments->options.trial);
   command.option({"--metrics", "ADDRESS", "Serve Prometheus at PORT on loopback, or at IP:PORT"},
                  arguments->serving.metrics);
   command.option({"--webhook", "URL", "Post alerts there; '${NAME}' reads the environment"},

@@ -6,6 +6,7 @@
 #include "engine/kafka/producer.h"
 #include "engine/model/error.h"
 #include "engine/model/text.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {
@@ -34,7 +35,7 @@ std::int64_t sendTraffic(const Cluster& cluster, const std::string& topic, Traff
   using std::chrono::system_clock;
   Producer producer(cluster, "source", topic);
   settings.partitions = producer.awaitPartitions();
-  if (!atOnce) settings.start = std::chrono::floor<Duration>(system_clock::now());
+  if (!atOnce) settings.start = wallClockNow();
   static std::atomic<bool> stop;
   flagInterrupts(stop);
   ProgressBar bar;

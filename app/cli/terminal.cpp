@@ -24,16 +24,6 @@ std::optional<std::size_t> terminalWidth() {
   return size.ws_col == 0 ? 80 : size.ws_col;
 }
 
-std::string shellQuoted(std::string_view word) {
-  const auto plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '/' || c == '.' || c == '-' || c == '_';
-  };
-  if (std::ranges::all_of(word, plain)) return std::string(word);
-  std::string quoted = "'";
-  for (const char c : printable(word)) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return quoted + '\'';
-}
-
 void handleInterrupts(void (*handler)(int)) {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, handler);
 }
@@ -65,7 +55,7 @@ void say(std::string_view text) {
 
 std::string commandLine(const Invocation& invocation, std::string_view words) {
   std::string line = fmt::format("tidemark {}", words);
-  if (invocation.store != Invocation().store) line += " --store " + shellQuoted(invocation.store);
+  if (invocation.store != Invocation().store) line += " --store " + asShellWord(invocation.store);
   return line;
 }
 

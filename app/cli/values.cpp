@@ -18,12 +18,7 @@ std::int64_t wholeNumber(std::string_view option, std::string_view text, std::in
 }
 
 std::string describeChoices(Choices choices) {
-  std::string text;
-  for (std::size_t index = 0; index < choices.size(); ++index) {
-    if (index > 0) text += index + 1 == choices.size() ? " or " : ", ";
-    text += choices[index];
-  }
-  return text;
+  return inWords({choices.begin(), choices.end()}, "or");
 }
 
 std::size_t indexOfChoice(std::string_view option, std::string_view text, Choices choices) {

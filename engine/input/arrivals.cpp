@@ -9,10 +9,6 @@ constexpr std::size_t kLookAheadBytes = std::size_t{32} << 20;
 
 }  // namespace
 
-Time timeOfReading() {
-  return std::chrono::floor<Duration>(std::chrono::system_clock::now());
-}
-
 void Arrivals::add(std::unique_ptr<Batch> batch, ArrivalRules rules) {
   held_.push_back({std::move(batch), rules});
 }

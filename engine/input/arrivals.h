@@ -20,8 +20,6 @@ struct ArrivalRules {
   }
 };
 
-[[nodiscard]] Time timeOfReading();
-
 // Decides when each record arrives, for records in the order of replay. It holds batches back
 // while one of their records might be wild, so the outcome does not depend on where batches end.
 class Arrivals {

@@ -9,6 +9,7 @@
 #include "engine/input/workers.h"
 #include "engine/model/partition_merge.h"
 #include "engine/model/text.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {
@@ -104,7 +105,7 @@ class DumpReplay {
                      feed_.pipeline()->pipeline.watermark.maxFuture);
     }
     for (const PartitionId partition : piles_->finish()) merge_->open(partition);
-    for (const Time readAt = timeOfReading(); merge_;) {
+    for (const Time readAt = wallClockNow(); merge_;) {
       throwIfStopped(feed_.stop());
       if (const std::optional<PartitionId> wanted = merge_->advance(readAt)) {
         supply(*wanted);

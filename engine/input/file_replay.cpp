@@ -9,6 +9,7 @@
 #include "engine/input/survey.h"
 #include "engine/input/workers.h"
 #include "engine/model/pipeline_file.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {
@@ -103,7 +104,7 @@ class FileReplay {
     const Pipeline& pipeline = current->pipeline;
     const Segment before = known.longest ? known.longest->segment : Segment();
     Segment segment{
-        .from = before.end.offset, .readAt = timeOfReading(), .resumeAt = splitter.mark()};
+        .from = before.end.offset, .readAt = wallClockNow(), .resumeAt = splitter.mark()};
     const Survey survey = surveyRecords(
         splitter, pipeline, {segment.readAt, pipeline.watermark.maxFuture}, before.timed,
         feed_.stop(), [this](double done) { feed_.show({"Checking the order", done}); });

@@ -4,6 +4,7 @@
 
 #include "engine/input/decoder.h"
 #include "engine/input/workers.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {
@@ -75,7 +76,7 @@ class Player {
 
   void finish(Desk& desk) {
     if (!desk.batch->raw.empty()) {
-      arrivals_.add(std::move(desk.batch), {playback_.readAt.value_or(timeOfReading()),
+      arrivals_.add(std::move(desk.batch), {playback_.readAt.value_or(wallClockNow()),
                                             desk.pipeline->pipeline.watermark.maxFuture});
     }
     deliverDecided(desk.flow != Flow::Paused);

@@ -1,23 +1,12 @@
 #include "engine/input/problem.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/str_replace.h>
-
-#include <algorithm>
 
 #include "engine/model/setting_value.h"
 #include "engine/model/text.h"
 
 namespace tidemark {
 namespace {
-
-std::string asShellWord(const std::string& word) {
-  const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
-    return absl::ascii_isalnum(c) ||
-           std::string_view("_.=-/,:@+").find(c) != std::string_view::npos;
-  });
-  return printable(plain ? word : "'" + absl::StrReplaceAll(word, {{"'", R"('\'')"}}) + "'");
-}
 
 std::string withChoices(std::string message, const std::vector<SettingsNeeded::Choice>& choices,
                         const std::string& command) {

@@ -1,6 +1,7 @@
 #include "engine/kafka/surveyor.h"
 
 #include "engine/input/arrivals.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {
@@ -33,7 +34,7 @@ Surveyor::Surveyor(KafkaClient& all, KafkaClient& committed, std::string topic)
     : all_(all),
       committed_(committed),
       topic_(std::move(topic)),
-      latest_(std::make_shared<TopicSurvey>(TopicSurvey{.since = timeOfReading()})),
+      latest_(std::make_shared<TopicSurvey>(TopicSurvey{.since = wallClockNow()})),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 std::shared_ptr<const TopicSurvey> Surveyor::latest() const {
@@ -50,7 +51,7 @@ void Surveyor::awaitNewer(const std::shared_ptr<const TopicSurvey>& known,
 void Surveyor::run(const std::stop_token& stop) {
   TopicSurvey survey = *latest();
   while (!stop.stop_requested()) {
-    const Time askedAt = timeOfReading();
+    const Time askedAt = wallClockNow();
     const bool unwatched = !survey.isFresh(askedAt);
     if (distrusted_.exchange(false) || unwatched) {
       ++survey.era;
@@ -72,7 +73,7 @@ void Surveyor::run(const std::stop_token& stop) {
 }
 
 void Surveyor::ask(TopicSurvey& survey) {
-  const Time now = timeOfReading();
+  const Time now = wallClockNow();
   std::vector<Extent> extents = survey.extents;
   const bool inFull = !isWithin(kFullSurveyEvery, askedInFullAt_, now);
   if (inFull) extents.resize(all_.partitionsOf(topic_));
@@ -96,7 +97,7 @@ void Surveyor::ask(TopicSurvey& survey) {
 }
 
 void Surveyor::noteAnswer(TopicSurvey& survey, Time askedAt) {
-  const Time now = timeOfReading();
+  const Time now = wallClockNow();
   if (survey.number > 0 && !isWithin(kSlowAnswer, askedAt, now) && !downSince_) {
     downSince_ = now - kSlowAnswer;
     distrust();
@@ -116,7 +117,7 @@ void Surveyor::noteAnswer(TopicSurvey& survey, Time askedAt) {
 
 void Surveyor::noteFailure(TopicSurvey& survey, Time askedAt, std::string problem) {
   // A question that took longer than its limit was asked by a process that was then suspended.
-  const Time since = std::max(askedAt, timeOfReading() - KafkaClient::kAnswerWithin);
+  const Time since = std::max(askedAt, wallClockNow() - KafkaClient::kAnswerWithin);
   if (!downSince_) downSince_ = since;
   setConnection(survey, Connection::Disconnected, since);
   survey.problem = std::move(problem);

@@ -2,6 +2,7 @@
 
 #include "engine/input/arrivals.h"
 #include "engine/kafka/topic_reader.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 
@@ -14,7 +15,7 @@ void TopicCopy::visit(TimeRange timestamps, bool untilEnd, const std::atomic<boo
                       const std::function<void(const std::string&)>& tell) {
   ReadingPlan plan{.start = start_, .untilEnd = untilEnd, .tell = tell};
   if (timestamps.from != kDistantPast) plan.start = {.time = timestamps.from};
-  if (timestamps.to <= timeOfReading()) {
+  if (timestamps.to <= wallClockNow()) {
     plan.untilEnd = true;
     plan.endAt = timestamps.to;
   }

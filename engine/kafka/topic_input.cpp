@@ -10,6 +10,7 @@
 #include "engine/input/workers.h"
 #include "engine/kafka/lag_meter.h"
 #include "engine/kafka/topic_reader.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {
@@ -27,7 +28,7 @@ class TopicSource final : public Source {
         options_(std::move(options)),
         brokers_(settings.cluster.brokers),
         dialect_(std::move(dialect)),
-        meter_(storedOffsets(context.stored, link_->topic()), timeOfReading()),
+        meter_(storedOffsets(context.stored, link_->topic()), wallClockNow()),
         reader_(*link_, planFor(settings, context), stop_),
         feed_(std::move(context), [this](Feed& feed) { pump(feed); }) {}
 
@@ -61,7 +62,7 @@ class TopicSource final : public Source {
 
   SourceProgress progress() const override {
     const std::shared_ptr<const TopicSurvey> survey = reader_.survey();
-    const Time now = timeOfReading();
+    const Time now = wallClockNow();
     TopicReport report{.brokers = brokers_,
                        .topic = link_->topic(),
                        .group = options_.group,
@@ -108,7 +109,7 @@ class TopicSource final : public Source {
   }
 
   void commitToGroup(Duration patience) {
-    if (options_.group.empty() || !reader_.survey()->isFresh(timeOfReading())) return;
+    if (options_.group.empty() || !reader_.survey()->isFresh(wallClockNow())) return;
     const Offsets offsets = meter_.nextOffsets();
     if (!offsets.empty()) link_->commit(offsets, patience);
   }

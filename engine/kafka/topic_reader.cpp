@@ -2,6 +2,7 @@
 
 #include "engine/input/arrivals.h"
 #include "engine/model/text.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {
@@ -65,14 +66,14 @@ std::unique_ptr<Batch> TopicReader::step() {
     // Where reading begins is stored at once, or a restart would choose again.
     if (newPartitions) return take();
   }
-  if (const std::optional<PartitionId> wanted = merge_->advance(timeOfReading())) {
+  if (const std::optional<PartitionId> wanted = merge_->advance(wallClockNow())) {
     return supply(*wanted) || !merge_->hasRecords() ? nullptr : take();
   }
   return merge_->isFull() ? take() : endRound();
 }
 
 bool TopicReader::mayRead(const TopicSurvey& survey) const {
-  const Time now = timeOfReading();
+  const Time now = wallClockNow();
   const bool down = survey.connection == Connection::Disconnected;
   if (down && plan_.untilEnd && now - survey.since > plan_.giveUpAfter)
     throw Error("{}", survey.problem);

@@ -1,5 +1,6 @@
 #include "engine/model/text.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -169,6 +170,26 @@ void appendJsonString(std::string& out, std::string_view text) {
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   out += '"';
+}
+
+std::string asShellWord(std::string_view word) {
+  const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
+    return absl::ascii_isalnum(c) ||
+           std::string_view("_.=-/,:@+").find(c) != std::string_view::npos;
+  });
+  if (plain) return std::string(word);
+  std::string quoted = "'";
+  for (const char c : printable(word)) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
+  return quoted + '\'';
+}
+
+std::string inWords(const std::vector<std::string>& items, std::string_view conjunction) {
+  std::string text;
+  for (const std::string& item : items) {
+    if (!text.empty()) text += &item == &items.back() ? fmt::format(" {} ", conjunction) : ", ";
+    text += item;
+  }
+  return text;
 }
 
 }  // namespace tidemark

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/model/decimal.h"
 #include "engine/model/time.h"
@@ -27,6 +28,13 @@ namespace tidemark {
 // Valid UTF-8 on one line with nothing that a terminal would act on: other bytes become escapes.
 // Text longer than `maxCharacters` ends in an ellipsis.
 [[nodiscard]] std::string printable(std::string_view text, std::size_t maxCharacters = SIZE_MAX);
+
+// As it must be typed in a command that a message suggests.
+[[nodiscard]] std::string asShellWord(std::string_view word);
+
+// "a, b and c".
+[[nodiscard]] std::string inWords(const std::vector<std::string>& items,
+                                  std::string_view conjunction = "and");
 
 // The length of the valid UTF-8 character that `text` starts with, or 0.
 [[nodiscard]] std::size_t utf8Length(std::string_view text);

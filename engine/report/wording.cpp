@@ -53,15 +53,6 @@ std::string describeExpired(std::string_view before) {
   return fmt::format("Windows before {} are left out, as their raw records have expired.", before);
 }
 
-std::string inWords(const std::vector<std::string>& items) {
-  std::string text;
-  for (const std::string& item : items) {
-    if (!text.empty()) text += &item == &items.back() ? " and " : ", ";
-    text += item;
-  }
-  return text;
-}
-
 std::string describeMinute(Time time, const Status& status, const TimeZone& zone) {
   const std::optional<Time> clock = status.health.clock;
   const bool sameDay = clock && zone.format("%F", time) == zone.format("%F", *clock);

@@ -27,8 +27,6 @@ inline constexpr const char* kRepeatsEvents =
 [[nodiscard]] std::string describeWindows(const WindowSettings& window);
 // That a reconciliation leaves out the windows before a time.
 [[nodiscard]] std::string describeExpired(std::string_view before);
-// "a, b and c"
-[[nodiscard]] std::string inWords(const std::vector<std::string>& items);
 
 // "02:13 UTC", with its date only if that is not the clock's.
 [[nodiscard]] std::string describeMinute(Time time, const Status& status, const TimeZone& zone);

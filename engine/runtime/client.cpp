@@ -19,7 +19,8 @@
 #include "engine/store/revision_table.h"
 #include "engine/store/sample_table.h"
 #include "engine/store/schema.h"
-#include "engine/store/store_copy.h"
+#include "engine/clock/wall_clock.h"
+#include "engine/review/arrival_map.h"
 
 namespace tidemark {
 
@@ -35,10 +36,6 @@ bool Client::isStore(const std::filesystem::path& path) try {
 
 const std::filesystem::path& Client::path() const {
   return readers_->path();
-}
-
-void Client::saveCopy(const std::filesystem::path& to) const {
-  copyStore(path(), to);
 }
 
 Status Client::status() const {
@@ -103,6 +100,10 @@ ArrivalTotals Client::arrivalTotals(ArrivalTotals soFar, const Progress& progres
     extendArrivalTotals(db, soFar, progress);
     return std::move(soFar);
   });
+}
+
+ArrivalMap Client::arrivalMap(TimeRange clock, std::size_t mostPoints) const {
+  return readers_->read([&](Database& db) { return readArrivalMap(db, clock, mostPoints); });
 }
 
 std::int64_t Client::countEntries(const EntryFilter& filter) const {

@@ -8,6 +8,7 @@
 #include "engine/model/explanation.h"
 #include "engine/model/status.h"
 #include "engine/model/totals_over_time.h"
+#include "engine/model/arrival_map.h"
 
 namespace tidemark {
 
@@ -29,9 +30,6 @@ class Client {
   [[nodiscard]] static bool isStore(const std::filesystem::path& path);
   [[nodiscard]] const std::filesystem::path& path() const;
 
-  // A consistent copy, which replaces whatever `to` was.
-  void saveCopy(const std::filesystem::path& to) const;
-
   [[nodiscard]] Status status() const;
   [[nodiscard]] Timeline timeline(TimeRange clock, int maxSamples) const;
   [[nodiscard]] std::vector<Alert> alerts(const AlertFilter& filter) const;
@@ -49,6 +47,9 @@ class Client {
   // Goes on from where `soFar` had come to. The first time, that is only a filter and a step.
   [[nodiscard]] ArrivalTotals arrivalTotals(ArrivalTotals soFar,
                                             const Progress& progress = {}) const;
+  // Its cost is bounded, however large the store is. Each group keeps at most `mostPoints`, so that
+  // a rare fate is never crowded out by a common one.
+  [[nodiscard]] ArrivalMap arrivalMap(TimeRange clock, std::size_t mostPoints = 6000) const;
 
   [[nodiscard]] std::int64_t countEntries(const EntryFilter& filter) const;
   void entries(const EntryFilter& filter, Order<EntryColumn> order, Page page,

@@ -1,7 +1,7 @@
 #include "engine/runtime/publisher.h"
 
 #include "engine/model/error.h"
-#include "engine/store/audit_table.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {

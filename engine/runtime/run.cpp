@@ -102,7 +102,7 @@ RunSummary runPipeline(const RunOptions& options, const RunControl& control,
   // All that can be wrong with the command comes out before anything is created or locked.
   const Pipeline pipeline = pipelineOf(options);
   std::optional<Sink> sink;
-  if (pipeline.sink.isOn() && !options.scratch) sink.emplace(pipeline);
+  if (pipeline.sink.isOn() && !options.trial) sink.emplace(pipeline);
   RunInput input(options, pipeline, control.stop, observer);
   if (inspectFile(options.store) == FileKind::Nothing) input.checkFields(pipeline, control.stop);
   if (control.stop) return {.interrupted = true};

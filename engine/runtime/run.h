@@ -17,7 +17,7 @@ struct RunOptions {
   std::filesystem::path config;  // empty: the stored pipeline, or the defaults
   std::vector<std::string> overrides;
   bool keepOpen = false;
-  bool scratch = false;         // a trial, which writes nothing to Kafka
+  bool trial = false;           // writes nothing to Kafka
   bool untilEnd = false;        // of a topic, as it is when the run starts
   bool acceptNewTopic = false;  // one that was made again is read from its beginning
 };

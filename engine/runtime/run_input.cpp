@@ -4,6 +4,7 @@
 #include "engine/model/kafka_setting_table.h"
 #include "engine/model/text.h"
 #include "engine/store/audit_table.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 // Settings get pasted from other applications, and a commit would move their offsets.
 std::string groupFor(const RunOptions& options, const Pipeline& pipeline,
                      const RunObserver& observer) {
-  if (options.scratch) return "";
+  if (options.trial) return "";
   const std::string store = weakly_canonical(absolute(options.store));
   std::string own = fmt::format("tidemark-{}-{:08x}", pipeline.source.topic, hash64(store) >> 32);
   const auto& properties = pipeline.source.cluster.properties;

@@ -8,6 +8,7 @@
 #include "engine/model/text.h"
 #include "engine/runtime/spool.h"
 #include "engine/store/audit_table.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {

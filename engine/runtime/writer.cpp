@@ -6,6 +6,7 @@
 #include "engine/store/catalog.h"
 #include "engine/store/health_keeper.h"
 #include "engine/store/schema.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {

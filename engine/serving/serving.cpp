@@ -5,6 +5,7 @@
 #include "engine/model/kafka_setting_table.h"
 #include "engine/serving/metrics_server.h"
 #include "engine/serving/webhook.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 
@@ -44,7 +45,7 @@ struct Serving::Parts {
   }
 
   std::filesystem::path store;
-  Time startedAt = std::chrono::floor<Duration>(std::chrono::system_clock::now());
+  Time startedAt = wallClockNow();
   RunObserver observer;
   std::mutex mutex;
   std::vector<std::string> notices;

@@ -6,6 +6,7 @@
 #include "engine/store/blobs.h"
 #include "engine/store/conditions.h"
 #include "engine/store/revision_table.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {
@@ -29,10 +30,6 @@ Conditions auditConditions(AuditFilter filter) {
 }
 
 }  // namespace
-
-Time wallClockNow() {
-  return std::chrono::floor<Duration>(std::chrono::system_clock::now());
-}
 
 AuditId appendAudit(Database& db, const AuditRecord& record, const AuditLinks& links) {
   db.run("INSERT INTO audit_log VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -17,8 +17,6 @@ struct AuditLinks {
   std::optional<std::string> request;  // so that the same request is never applied twice
 };
 
-[[nodiscard]] Time wallClockNow();
-
 // Stamps it with the wall clock, and gives it the id after lastAuditId().
 AuditId appendAudit(Database& db, const AuditRecord& record, const AuditLinks& links = {});
 [[nodiscard]] AuditId lastAuditId(Database& db);

@@ -1,4 +1,6 @@
-#include "engine/runtime/advisor.h"
+#include "engine/advice/advisor.h"
+#include "engine/advice/recommendation.h"
+#include "engine/advice/study_report.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

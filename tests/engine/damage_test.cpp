@@ -1,6 +1,7 @@
 #include "engine/model/error.h"
 #include "engine/store/database.h"
 #include "tests/engine/matchers.h"
+#include "engine/runtime/store_file.h"
 
 namespace tidemark::test {
 namespace {
@@ -67,7 +68,7 @@ TEST_F(Damage, VerifyFindsEachKind) {
            "UPDATE alert_watch SET state = x'00'",
            "UPDATE pipelines SET toml = 'window = '",
        }) {
-    run.client().saveCopy(copy);
+    backUpStore(run.client().path(), copy);
     Database(copy).execute(kUnguard + std::string(sql));
     EXPECT_GT(Client(copy).verify().problemCount, 0) << sql;
   }

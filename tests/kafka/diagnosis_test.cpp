@@ -1,6 +1,7 @@
 #include "engine/report/diagnosis.h"
 
 #include "tests/kafka/fixture.h"
+#include "engine/clock/wall_clock.h"
 
 // The states of the diagnosis that take a topic. live_test.cpp has those that take an outage.
 
@@ -28,7 +29,7 @@ class TopicDiagnosis : public TopicTest {
 TEST_F(TopicDiagnosis, ABacklogHasItsSizeItsAgeAndItsTimeToDrain) {
   TestTopic topic(1);
   // Large, since the lag is measured after each batch of a megabyte.
-  std::vector<Message> orders = ordersIn(0, "a", 3000, wallTime() - 1h);
+  std::vector<Message> orders = ordersIn(0, "a", 3000, wallClockNow() - 1h);
   for (Message& order : orders) {
     order.value = std::string(4000, ' ') + *order.value;
   }
@@ -63,9 +64,9 @@ TEST_F(TopicDiagnosis, FailingOutputIsTheHeadlineAndAnAlert) {
 
 TEST_F(TopicDiagnosis, AnOpenTransactionIsNotSilence) {
   TestTopic topic(1);
-  topic.send({orderIn(0, "a", wallTime() - 1min)});
+  topic.send({orderIn(0, "a", wallClockNow() - 1min)});
   Transactions producer(topic);
-  producer.send(0, orderAt("b", wallTime()));
+  producer.send(0, orderAt("b", wallClockNow()));
   Process run(folder, runLiveOn(topic));
   EXPECT_TRUE(eventuallySays("Partition 0 cannot be read from offset"));
   producer.commit();

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "engine/runtime/client.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark::test {
 
@@ -43,10 +44,6 @@ Outcome TopicTest::finish(Process& run) {
   return outcome;
 }
 
-Time wallTime() {
-  return std::chrono::floor<Duration>(std::chrono::system_clock::now());
-}
-
 Time onTheDay(const std::string& time) {
   return parseIso("2026-03-02T" + time + "Z").value();
 }
@@ -78,7 +75,7 @@ LiveOrders::LiveOrders(TestTopic& topic, PartitionId partitions)
           std::vector<Message> orders;
           orders.reserve(partitions);
           for (PartitionId partition = 0; partition < partitions; ++partition) {
-            orders.push_back(orderIn(partition, std::to_string(sent_++), wallTime()));
+            orders.push_back(orderIn(partition, std::to_string(sent_++), wallClockNow()));
           }
           topic.send(orders);
           std::this_thread::sleep_for(Duration(40));

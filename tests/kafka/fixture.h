@@ -30,7 +30,6 @@ class TopicTest : public ProgramTest {
   static Outcome finish(Process& run);
 };
 
-[[nodiscard]] Time wallTime();
 // "10:00" or "10:00:30" on 2 March 2026.
 [[nodiscard]] Time onTheDay(const std::string& time);
 // An order that has no arrival time of its own.

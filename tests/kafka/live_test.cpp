@@ -5,6 +5,7 @@
 
 #include "engine/report/diagnosis.h"
 #include "tests/kafka/fixture.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark::test {
 namespace {
@@ -32,7 +33,7 @@ TEST_F(Live, BeingSuspendedMakesNothingLate) {
   std::this_thread::sleep_for(6s);
   EXPECT_EQ(status().engine, EngineState::Behind);
   EXPECT_EQ(diagnose(status()).condition, Condition::Suspended);
-  const Time resumed = wallTime();
+  const Time resumed = wallClockNow();
   run.signal(SIGCONT);
 
   EXPECT_TRUE(eventuallyHasWatermarkPast(resumed));
@@ -51,7 +52,7 @@ TEST_F(BrokerOutage, MakesNothingLateOrIdleThoughProducersComeBackApart) {
   ASSERT_TRUE(eventuallyHasWatermarkPast(Time()));
   const std::int64_t before = orders.stop();
 
-  const Time began = wallTime();
+  const Time began = wallClockNow();
   stopBroker();
   EXPECT_TRUE(eventuallyIs(EngineState::Disconnected));
   EXPECT_TRUE(eventually([&] { return status().run.topic->problem.starts_with("Cannot reach"); }));
@@ -122,7 +123,7 @@ TEST_F(Live, APartitionThatNeverHadARecordHoldsNothingBack) {
 
 TEST_F(Live, TicksMoveTheClockOfAQuietTopic) {
   TestTopic topic(1);
-  const Time placed = wallTime();
+  const Time placed = wallClockNow();
   topic.send({orderIn(0, "a", placed)});
   Process run(folder, runLiveOn(topic, {"--set", "watermark.when_all_idle=advance", "--set",
                                         "lateness.allowed=0s"}));
@@ -151,7 +152,7 @@ TEST_F(Live, APartitionThatIsAddedIsReadFromItsBeginning) {
 
   run.signal(SIGSTOP);  // so that the records are there before it knows of the partition
   topic.growTo(3);
-  topic.send(ordersIn(2, "a", 5, wallTime()));
+  topic.send(ordersIn(2, "a", 5, wallClockNow()));
   run.signal(SIGCONT);
 
   EXPECT_TRUE(eventuallyReads(5));
@@ -162,9 +163,9 @@ TEST_F(Live, APartitionThatIsAddedIsReadFromItsBeginning) {
 TEST_F(Live, TransactionsCountOnceCommittedAndBlockWhileOpen) {
   TestTopic topic(2);
   Transactions transactions(topic);
-  transactions.send(0, orderAt("kept", wallTime()));
+  transactions.send(0, orderAt("kept", wallClockNow()));
   transactions.commit();
-  transactions.send(0, orderAt("aborted", wallTime()));
+  transactions.send(0, orderAt("aborted", wallClockNow()));
   transactions.abort();
   Process run(folder, runLiveOn(topic));
   const auto isLevel = [&] {
@@ -174,10 +175,10 @@ TEST_F(Live, TransactionsCountOnceCommittedAndBlockWhileOpen) {
   ASSERT_TRUE(eventuallyReads(1));
   ASSERT_TRUE(eventually(isLevel));
 
-  transactions.send(0, orderAt("open", wallTime()));
-  const Time opened = wallTime();
+  transactions.send(0, orderAt("open", wallClockNow()));
+  const Time opened = wallClockNow();
   ASSERT_TRUE(eventually([&] { return status().run.topic->blocked(); }));
-  topic.send({orderIn(1, "behind it", wallTime() + 3s)});
+  topic.send({orderIn(1, "behind it", wallClockNow() + 3s)});
   std::this_thread::sleep_for(1500ms);
   const Status blocked = status();
   EXPECT_EQ(blocked.engine, EngineState::Behind);

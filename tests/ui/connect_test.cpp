@@ -5,6 +5,7 @@
 
 #include "engine/kafka/producer.h"
 #include "tests/ui/window_fixture.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark::test {
 namespace {
@@ -32,7 +33,7 @@ class ConnectTest : public WindowTest {
   }
 
   void sell(int count) {
-    const Time now = std::chrono::floor<Duration>(std::chrono::system_clock::now());
+    const Time now = wallClockNow();
     for (const int last = sold_ + count; sold_ < last; ++sold_) {
       ASSERT_TRUE(producer_->send(
           {.value =

@@ -1,4 +1,4 @@
-#include "engine/runtime/arrival_map.h"
+#include "engine/model/arrival_map.h"
 #include "engine/traffic/random.h"
 #include "tests/ui/window_fixture.h"
 
@@ -118,7 +118,7 @@ TEST_F(ArrivalMapTest, CountsEveryRecordInTheRangeAndThinsOnlyTheCommonFates) {
   record(exampleOrders(12'000));
   const Client& client = *session().client();
   const FateCounts fates = session().status().health.activity.fates;
-  const ArrivalMap whole = arrivalMapOf(client, {}, 500);
+  const ArrivalMap whole = client.arrivalMap({}, 500);
   EXPECT_EQ(whole.groups.at({Fate::OnTime}).count, fates.onTime);
   EXPECT_THAT(whole.groups.at({Fate::OnTime}).points.size(),
               testing::AllOf(testing::Gt(250), testing::Le(500)));
@@ -130,7 +130,7 @@ TEST_F(ArrivalMapTest, CountsEveryRecordInTheRangeAndThinsOnlyTheCommonFates) {
   const Time first = onExampleDay("09:17:03");
   const Time second = onExampleDay("11:21:47");
   for (const TimeRange part : {TimeRange{.to = first}, {first, second}, {.from = second}}) {
-    for (const auto& [reception, group] : arrivalMapOf(client, part).groups) inParts += group.count;
+    for (const auto& [reception, group] : client.arrivalMap(part).groups) inParts += group.count;
   }
   EXPECT_EQ(inParts, fates.read());
 }

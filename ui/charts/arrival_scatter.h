@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/runtime/arrival_map.h"
+#include "engine/model/arrival_map.h"
 #include "ui/charts/drawn_chart.h"
 
 namespace tidemark::ui {
@@ -8,7 +8,7 @@ namespace tidemark::ui {
 // Event time against arrival time, one mark for each record, with the watermark and the limits of
 // lateness drawn through the marks. Pointing at a mark reads it.
 //
-//   query_.refresh([client = session.client(), range] { return arrivalMapOf(*client, range); },
+//   query_.refresh([client = session.client(), range] { return client->arrivalMap(range); },
 //                  [this](ArrivalMap map) { scatter_->setMap(std::move(map)); }, ...);
 class ArrivalScatter : public DrawnChart {
   Q_OBJECT

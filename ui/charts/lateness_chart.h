@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/runtime/advisor.h"
+#include "engine/advice/study.h"
 #include "ui/charts/scale_chart.h"
 
 namespace tidemark::ui {

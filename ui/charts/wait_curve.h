@@ -4,7 +4,7 @@
 #include <memory>
 #include <set>
 
-#include "engine/runtime/advisor.h"
+#include "engine/advice/recommendation.h"
 #include "ui/charts/scale_chart.h"
 #include "ui/widgets/step_slider.h"
 

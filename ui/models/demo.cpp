@@ -74,7 +74,7 @@ Demo prepareDemo(Scenario scenario, const std::vector<std::string>& overrides, s
                .keep = folder};
 
   options.store = folder->path() / "rehearsal.db";
-  options.scratch = true;
+  options.trial = true;
   runPipeline(options, RunControl());
   const Client rehearsal(options.store);
   demo.pane = paneToWatch(rehearsal, demo.outline);

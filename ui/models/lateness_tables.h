@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/runtime/advisor.h"
+#include "engine/advice/recommendation.h"
 #include "ui/models/paged_table.h"
 
 // The rows of the Lateness page's tables.

@@ -45,7 +45,7 @@ struct Replay::Shared {
   // Returns the clock at the end.
   std::optional<Time> play(RunOptions options) try {
     std::shared_ptr<ScratchFolder> folder;
-    if (options.scratch) {
+    if (options.trial) {
       folder = std::make_shared<ScratchFolder>();
       options.store = folder->path() / "replay.db";
     }
@@ -113,7 +113,7 @@ Replay::Replay(ReplayPlan plan)
     : plan_(std::move(plan)),
       state_(plan_.paused ? State::Paused : State::Playing),
       target_(plan_.startAt) {
-  plan_.options.scratch = plan_.options.store.empty();
+  plan_.options.trial = plan_.options.store.empty();
   connect(&collecting_, &QTimer::timeout, this, &Replay::collect);
   start();
 }

@@ -36,7 +36,7 @@ class Replay : public QObject {
 
   [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] bool running() const { return state_ == State::Playing || state_ == State::Paused; }
-  [[nodiscard]] bool usesScratchStore() const { return plan_.options.scratch; }
+  [[nodiscard]] bool usesScratchStore() const { return plan_.options.trial; }
   // Whether it reads a topic, which is followed and not played. Known once it has opened.
   [[nodiscard]] bool isLive() const { return live_; }
   [[nodiscard]] const RunProgress& progress() const { return progress_; }

@@ -2,7 +2,7 @@
 
 #include <QString>
 
-#include "engine/runtime/guessing.h"
+#include "engine/input/sample.h"
 
 namespace tidemark::ui {
 

@@ -36,7 +36,7 @@ void DemoPage::refresh() {
   const TimeRange span = demo_.outline.span;
   reading_.refresh(
       [client = session().client(), pane = demo_.pane, span] {
-        return std::pair(Story::of(*client, pane), arrivalMapOf(*client, span));
+        return std::pair(Story::of(*client, pane), client->arrivalMap(span));
       },
       [this, span](std::pair<Story, ArrivalMap> read) {
         error_->hide();

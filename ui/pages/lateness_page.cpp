@@ -128,7 +128,7 @@ void LatenessPage::replay(bool showProgress) {
       },
       [this](std::shared_ptr<const Study> study) { finish(std::move(study)); },
       [this](const QString& message) { fail(message); });
-  arrivals_.run([client, range] { return arrivalMapOf(*client, range); },
+  arrivals_.run([client, range] { return client->arrivalMap(range); },
                 [this](ArrivalMap map) { scatter_->setMap(std::move(map)); },
                 [this](const QString& message) { scatter_->setPlaceholder(message); });
   if (!showProgress) return;

@@ -9,6 +9,7 @@
 #include "ui/shell/logo.h"
 #include "ui/shell/setup_view.h"
 #include "ui/widgets/controls.h"
+#include "engine/runtime/store_file.h"
 
 namespace tidemark::ui {
 namespace {
@@ -202,7 +203,7 @@ void MainWindow::saveStore(const QString& path) {
   tell(Tone::Accent, "Saving the store…");
   saving_.refresh(
       [client = session_->client(), path] {
-        client->saveCopy(path.toStdString());
+        backUpStore(client->path(), path.toStdString());
         return path;
       },
       [this](const QString& saved) { tell(Tone::Good, "Saved the store as " + saved + '.'); },

@@ -6,6 +6,7 @@
 #include "ui/shell/sidebar.h"
 #include "ui/shell/time_menus.h"
 #include "ui/widgets/controls.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark::ui {
 namespace {
@@ -137,7 +138,7 @@ QString TopBar::newestData() const {
   if (!ageing_.isActive() || !status.run.lastRecordAt) {
     return "Newest record arrived " + session_.dateTime(*status.health.clock);
   }
-  const auto age = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now() -
+  const auto age = std::chrono::floor<std::chrono::seconds>(wallClockNow() -
                                                             *status.run.lastRecordAt);
   return qt("Newest record was read " + describeDuration(std::max(age, std::chrono::seconds(1))) +
             " ago");

@@ -6,6 +6,7 @@
 #include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/rows.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark::ui {
 
@@ -149,7 +150,7 @@ void ReconcileCard::showAnswer(Reconciliation found) {
   shareView_->setTotals(batchCells(session_, found_->total.batch));
   shareView_->setFixedHeight(shareView_->heightFor(static_cast<int>(shares.size())));
   differences_->setRows(differencesOf(*found_));
-  const Time now = std::chrono::floor<Duration>(std::chrono::system_clock::now());
+  const Time now = wallClockNow();
   const QString source = request_.against.empty()
                              ? "Counted from the raw records"
                              : "Read from " + QFileInfo(qt(request_.against)).fileName();

@@ -8,6 +8,7 @@
 #include "ui/widgets/controls.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/rows.h"
+#include "engine/clock/wall_clock.h"
 
 namespace tidemark::ui {
 namespace {
@@ -192,7 +193,7 @@ void ReviewPanel::preview() {
 void ReviewPanel::showPreview(Preview preview) {
   effect_ = preview.effect;
   lastEntry_ = preview.lastEntry;
-  frozenAt_ = std::chrono::floor<Duration>(std::chrono::system_clock::now());
+  frozenAt_ = wallClockNow();
   request_.decision.expect = preview.token;
   title_->setText(reviewTitle(request_, &effect_));
   verdict_->setText(retryVerdict(effect_));

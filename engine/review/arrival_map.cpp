@@ -1,9 +1,8 @@
-#include "engine/runtime/arrival_map.h"
+#include "engine/review/arrival_map.h"
 
 #include <algorithm>
 
 #include "engine/review/stored_records.h"
-#include "engine/runtime/reader_pool.h"
 #include "engine/store/catalog.h"
 #include "engine/store/sample_table.h"
 
@@ -77,14 +76,7 @@ void mapRecords(Database& db, RecordNumber first, std::int64_t count, std::size_
 
 }  // namespace
 
-bool ArrivalMap::thinned() const {
-  return skimmed || std::ranges::any_of(groups, [](const auto& group) {
-           return std::ssize(group.second.points) < group.second.count;
-         });
-}
-
-ArrivalMap arrivalMapOf(const Client& client, TimeRange clock, std::size_t mostPoints) {
-  return ReaderPool(client.path()).read([&](Database& db) {
+ArrivalMap readArrivalMap(Database& db, TimeRange clock, std::size_t mostPoints) {
     const Health health = storedHealth(db);
     ArrivalMap map{.clock = clock};
     if (!health.clock) return map;
@@ -104,7 +96,6 @@ ArrivalMap arrivalMapOf(const Client& client, TimeRange clock, std::size_t mostP
         read - before);
     if (count > 0) mapRecords(db, before + 1, count, mostPoints, map);
     return map;
-  });
 }
 
 }  // namespace tidemark

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
-#include "engine/runtime/client.h"
+#include "engine/model/entry.h"
 
 namespace tidemark {
 
@@ -35,12 +37,11 @@ struct ArrivalMap {
   std::vector<ArrivalPoint> watermark;
   bool skimmed = false;  // there were too many to read, so the counts are of some of them
 
-  [[nodiscard]] bool thinned() const;
+  [[nodiscard]] bool thinned() const {
+    return skimmed || std::ranges::any_of(groups, [](const auto& group) {
+             return std::ssize(group.second.points) < group.second.count;
+           });
+  }
 };
-
-// Blocks, and throws Error. Its cost is bounded, however large the store is. Each group keeps at
-// most `mostPoints`, so that a rare fate is never crowded out by a common one.
-[[nodiscard]] ArrivalMap arrivalMapOf(const Client& client, TimeRange clock,
-                                      std::size_t mostPoints = 6000);
 
 }  // namespace tidemark

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/model/time.h"
+
+// Apart from engine/model, so that the engine's core cannot link it.
+
+namespace tidemark {
+
+[[nodiscard]] Time wallClockNow();
+
+}  // namespace tidemark
