@@ -30,7 +30,7 @@ class TopicBench {
   TopicBench(const std::string& brokers, const std::string& purpose)
       : topic_(fmt::format("bench-{}-{}", purpose, std::time(nullptr))),
         folder_(std::filesystem::temp_directory_path() / topic_),
-        producer_({brokers}, "source", topic_),
+        producer_({brokers}, topic_),
         partitions_(producer_.awaitPartitions()),
         options_{.store = folder_ / "bench.db",
                  .overrides = {"source.brokers=" + brokers, "source.topic=" + topic_}} {

@@ -33,7 +33,7 @@ void awaitBroker(Producer& producer, bool all, const std::atomic<bool>& stop) {
 std::int64_t sendTraffic(const Cluster& cluster, const std::string& topic, TrafficSettings settings,
                          bool atOnce) {
   using std::chrono::system_clock;
-  Producer producer(cluster, "source", topic);
+  Producer producer(cluster, topic);
   settings.partitions = producer.awaitPartitions();
   if (!atOnce) settings.start = wallClockNow();
   static std::atomic<bool> stop;

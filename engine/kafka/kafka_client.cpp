@@ -35,7 +35,7 @@ bool isLoginFailure(rd_kafka_resp_err_t code) {
 }  // namespace
 
 KafkaClient::KafkaClient(const Cluster& cluster, const ClientRole& role)
-    : brokers_(printable(cluster.brokers)), section_(role.section) {
+    : brokers_(printable(cluster.brokers)), section_(cluster.brokersAreTheSinks ? "sink" : "source") {
   OwnedConf conf(rd_kafka_conf_new());
   configure(conf.get(), cluster, role);
   rd_kafka_conf_set_opaque(conf.get(), this);
@@ -57,12 +57,15 @@ KafkaClient::~KafkaClient() {
 }
 
 void KafkaClient::configure(rd_kafka_conf_t* conf, const Cluster& cluster, const ClientRole& role) {
+  const auto settingOf = [&](const std::string& name) {
+    return (cluster.propertiesOfTheSink.contains(name) ? "sink.kafka." : "source.kafka.") + name;
+  };
   const auto set = [&](const std::string& name, const std::string& value) {
     std::array<char, 512> fault{};
     const rd_kafka_conf_res_t result =
         rd_kafka_conf_set(conf, name.c_str(), value.c_str(), fault.data(), fault.size());
     if (result == RD_KAFKA_CONF_OK) return;
-    throw UsageError("{}.kafka.{} is refused by librdkafka {}: {}.", section_, name,
+    throw UsageError("{} is refused by librdkafka {}: {}.", settingOf(name),
                      rd_kafka_version_str(), printable(withoutSecrets(fault.data())));
   };
   set("client.id", "tidemark");
@@ -72,7 +75,7 @@ void KafkaClient::configure(rd_kafka_conf_t* conf, const Cluster& cluster, const
   for (const auto& [name, value] : role.defaults) set(name, value);
   for (const auto& [name, written] : cluster.properties) {
     if (name == "group.id") continue;  // which a role fixes, if it may be used at all
-    const std::string value = withEnvironment(written, section_ + ".kafka." + name);
+    const std::string value = withEnvironment(written, settingOf(name));
     if (isSecretProperty(name) && !value.empty()) secrets_.push_back(value);
     if (name.starts_with("sasl.mechanism")) usesScram_ = value.starts_with("SCRAM");
     set(name, value);
@@ -181,7 +184,7 @@ PartitionId KafkaClient::findTopic(const std::string& topic, const std::atomic<b
   }
   throw NoSuchTopic("Kafka at {} has no topic {}. {}", brokers_, printable(topic),
                     names.empty() ? "It shows none to this user."
-                                  : "Did you mean " + printable(nearestName(topic, names)) + "?");
+                                  : "The nearest is " + printable(nearestName(topic, names)) + ".");
 }
 
 OwnedMetadata KafkaClient::metadata(bool allTopics, rd_kafka_topic_t* topic) {

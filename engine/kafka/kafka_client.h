@@ -23,7 +23,6 @@ class NoSuchTopic : public Error {
 
 struct ClientRole {
   bool produces = false;
-  std::string section = "source";  // of the pipeline, for messages
   Properties defaults;             // the user's properties win over these
   Properties fixed;                // and these over the user's, as correctness rests on them
   void (*onDelivery)(rd_kafka_t*, const rd_kafka_message_t*, void*) = nullptr;
@@ -74,7 +73,7 @@ class KafkaClient {
                                     std::int64_t when);
 
   std::string brokers_;
-  std::string section_;
+  std::string section_;  // of the pipeline, where the brokers are set
   std::vector<std::string> secrets_;
   bool usesScram_ = false;
 

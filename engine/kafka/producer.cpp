@@ -16,9 +16,8 @@ void noteDelivery(rd_kafka_t* /*handle*/, const rd_kafka_message_t* message, voi
   if (deliveries.failure == RD_KAFKA_RESP_ERR_NO_ERROR) ++deliveries.acknowledged;
 }
 
-ClientRole producingRole(const std::string& section) {
+ClientRole producingRole() {
   return {.produces = true,
-          .section = section,
           .defaults = {{"compression.type", "lz4"},
                        {"message.max.bytes", "1048576"},
                        {"partitioner", "murmur2_random"},
@@ -42,8 +41,8 @@ rd_kafka_headers_t* headersOf(const Message& message) {
 }  // namespace
 
 struct Producer::State {
-  State(const Cluster& cluster, const std::string& section, std::string topicName)
-      : name(std::move(topicName)), client(cluster, producingRole(section)) {}
+  State(const Cluster& cluster, std::string topicName)
+      : name(std::move(topicName)), client(cluster, producingRole()) {}
 
   [[noreturn]] void fail(rd_kafka_resp_err_t code) const {
     if (code == RD_KAFKA_RESP_ERR__FATAL || code == RD_KAFKA_RESP_ERR__PURGE_QUEUE) {
@@ -58,8 +57,8 @@ struct Producer::State {
   OwnedTopic topic;  // opened late, as that may make it
 };
 
-Producer::Producer(const Cluster& cluster, const std::string& section, const std::string& topic)
-    : state_(std::make_unique<State>(cluster, section, topic)) {}
+Producer::Producer(const Cluster& cluster, const std::string& topic)
+    : state_(std::make_unique<State>(cluster, topic)) {}
 
 Producer::~Producer() {
   rd_kafka_purge(state_->client.handle(), RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_INFLIGHT |

@@ -25,8 +25,8 @@ struct Message {
 // acknowledged when it is destroyed may or may not be in the topic.
 class Producer {
  public:
-  // `section` names the pipeline's settings in messages. Throws UsageError for a wrong property.
-  Producer(const Cluster& cluster, const std::string& section, const std::string& topic);
+  // Throws UsageError for a wrong property.
+  Producer(const Cluster& cluster, const std::string& topic);
   ~Producer();
   Producer(const Producer&) = delete;
   Producer& operator=(const Producer&) = delete;

@@ -148,7 +148,9 @@ std::string withEnvironment(std::string_view text, std::string_view what) {
 
 Cluster sinkClusterOf(const Pipeline& pipeline) {
   Cluster cluster = pipeline.sink.cluster;
-  if (!cluster.brokers.empty()) return cluster;
+  for (const auto& [name, value] : cluster.properties) cluster.propertiesOfTheSink.insert(name);
+  cluster.brokersAreTheSinks = !cluster.brokers.empty();
+  if (cluster.brokersAreTheSinks) return cluster;
   const Cluster& source = pipeline.source.cluster;
   cluster.brokers = source.brokers;
   cluster.properties.insert(source.properties.begin(), source.properties.end());

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "engine/model/time.h"
@@ -12,6 +13,10 @@ namespace tidemark {
 struct Cluster {
   std::string brokers;
   std::map<std::string, std::string> properties;  // librdkafka's
+
+  // What of this the pipeline has under [sink], and not under [source]. Messages name the place.
+  bool brokersAreTheSinks = false;
+  std::set<std::string> propertiesOfTheSink;
 };
 
 // Where a new store begins to read a topic.

@@ -6,7 +6,6 @@
 namespace tidemark {
 namespace {
 
-constexpr const char* kSection = "sink";  // of the pipeline, which messages name
 constexpr Duration kLookForRowsEvery(50);
 constexpr Duration kRetryAfter = std::chrono::seconds(2);
 constexpr Duration kDownAfter = std::chrono::seconds(5);
@@ -16,7 +15,7 @@ constexpr Duration kDownAfter = std::chrono::seconds(5);
 Publisher::Publisher(Cluster cluster, std::string topic)
     : cluster_(std::move(cluster)),
       topic_(std::move(topic)),
-      producer_(std::in_place, cluster_, kSection, topic_) {}
+      producer_(std::in_place, cluster_, topic_) {}
 
 void Publisher::start(std::int64_t published, Reader read) {
   state_.published = published;
@@ -33,7 +32,7 @@ Publisher::State Publisher::state() const {
 void Publisher::run(const Reader& read, const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     try {
-      if (!producer_) producer_.emplace(cluster_, kSection, topic_);
+      if (!producer_) producer_.emplace(cluster_, topic_);
       const std::vector<Message> messages = read(state().published);
       if (messages.empty()) {
         checkIdleConnection();

@@ -156,7 +156,7 @@ void TestTopic::administer(const std::function<void(rd_kafka_t*, rd_kafka_queue_
 
 void TestTopic::send(const std::vector<Message>& messages) {
   if (!producer_) {
-    producer_ = std::make_unique<Producer>(testCluster(), "sink", name_);
+    producer_ = std::make_unique<Producer>(testCluster(), name_);
     std::ignore = producer_->awaitPartitions();
   }
   for (const Message& message : messages) {

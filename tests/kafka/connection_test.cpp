@@ -2,6 +2,7 @@
 
 #include "engine/kafka/topics.h"
 #include "tests/kafka/fixture.h"
+#include "engine/model/kafka_setting_table.h"
 
 namespace tidemark::test {
 namespace {
@@ -48,10 +49,33 @@ class Connecting : public TopicTest {
   }
 };
 
+using PropertyMap = decltype(Cluster::properties);
+
+// No brokers are set, so nothing is connected to.
+std::string refusalOfSink(const PropertyMap& source, const PropertyMap& sink) {
+  Pipeline pipeline;
+  pipeline.source.cluster.properties = source;
+  pipeline.sink.cluster.properties = sink;
+  try {
+    const Producer producer(sinkClusterOf(pipeline), "out");
+  } catch (const UsageError& error) {
+    return error.what();
+  }
+  return "accepted";
+}
+
 TEST(KafkaProperties, AMisspeltPropertyIsRefusedWithoutItsValue) {
-  EXPECT_THAT([] { Producer({"", {{"sasl.pasword", "hunter2"}}}, "sink", "out"); },
-              testing::ThrowsMessage<UsageError>(
-                  testing::AllOf(HasSubstr("sink.kafka.sasl.pasword"), Not(HasSubstr("hunter2")))));
+  EXPECT_THAT(refusalOfSink({}, {{"sasl.pasword", "hunter2"}}),
+              testing::AllOf(HasSubstr("sink.kafka.sasl.pasword"), Not(HasSubstr("hunter2"))));
+}
+
+TEST(KafkaProperties, WhatTheSinkTakesFromTheSourceIsNamedWhereItWasWritten) {
+  EXPECT_THAT(refusalOfSink({{"sasl.pasword", "x"}}, {{"linger.ms", "5"}}),
+              HasSubstr("source.kafka.sasl.pasword"));
+  EXPECT_THAT(refusalOfSink({{"sasl.password", "${TIDEMARK_TEST_UNSET}"}}, {}),
+              HasSubstr("source.kafka.sasl.password"));
+  EXPECT_THAT(refusalOfSink({{"security.protocol", "ssl"}, {"ssl.ca.location", "absent.pem"}}, {}),
+              HasSubstr("[source.kafka] cannot be used"));
 }
 
 TEST_F(Connecting, AWrongAddressIsOneMessage) {
@@ -65,7 +89,7 @@ TEST_F(Connecting, AWrongTopicIsOneMessageAndIsNotMade) {
   const TestTopic topic(1);
   const std::string misspelt = topic.name() + "s";
   EXPECT_THAT(expectRefusal({"run", "--brokers", brokerFact("address"), "--topic", misspelt}),
-              HasSubstr("has no topic " + misspelt + ". Did you mean " + topic.name() + "?"));
+              HasSubstr("has no topic " + misspelt + ". The nearest is " + topic.name() + "."));
   EXPECT_THAT(listTopics({brokerFact("address")}),
               Not(testing::Contains(testing::Field(&TopicSummary::name, misspelt))));
 }

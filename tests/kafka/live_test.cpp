@@ -58,7 +58,7 @@ TEST_F(BrokerOutage, MakesNothingLateOrIdleThoughProducersComeBackApart) {
   EXPECT_TRUE(eventually([&] { return status().run.topic->problem.starts_with("Cannot reach"); }));
   EXPECT_EQ(diagnose(status()).condition, Condition::BrokerUnreachable);
   const std::optional<Time> clock = status().health.clock;
-  Producer retrying({brokerFact("address")}, "sink", topic.name());
+  Producer retrying({brokerFact("address")}, topic.name());
   for (const Message& order : ordersIn(0, "a", 7, began)) EXPECT_TRUE(retrying.send(order));
   std::this_thread::sleep_until(began + 7s);
   EXPECT_EQ(status().health.clock, clock);

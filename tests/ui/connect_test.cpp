@@ -19,7 +19,7 @@ class ConnectTest : public WindowTest {
     WindowTest::SetUp();
     if (!qEnvironmentVariableIsSet("TIDEMARK_KAFKA_DIR")) GTEST_SKIP() << "There is no broker.";
     QSettings().remove("kafka");
-    producer_ = std::make_unique<Producer>(Cluster{brokerFact("address")}, "sink", topic);
+    producer_ = std::make_unique<Producer>(Cluster{brokerFact("address")}, topic);
     std::ignore = producer_->awaitPartitions();
   }
 
