@@ -9,13 +9,13 @@
 #include <future>
 #include <thread>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/kafka/producer.h"
 #include "engine/model/error.h"
 #include "engine/model/text.h"
 #include "engine/runtime/client.h"
 #include "engine/runtime/run.h"
 #include "engine/traffic/traffic.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
-#include "engine/model/text.h"
 #include "engine/input/sample.h"
+#include "engine/model/text.h"
 
 namespace tidemark {
 namespace {

@@ -3,9 +3,9 @@
 
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
+#include "engine/input/sample.h"
 #include "engine/model/error.h"
 #include "engine/report/row_writer.h"
-#include "engine/input/sample.h"
 
 namespace tidemark {
 namespace {

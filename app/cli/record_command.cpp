@@ -1,7 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/filters.h"
-#include "app/cli/recording_file.h"
 #include "app/cli/pipeline_options.h"
+#include "app/cli/recording_file.h"
 #include "app/cli/terminal.h"
 #include "engine/model/error.h"
 #include "engine/model/text.h"

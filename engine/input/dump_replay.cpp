@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/input/arrivals.h"
 #include "engine/input/decoder.h"
 #include "engine/input/partition_piles.h"
@@ -9,7 +10,6 @@
 #include "engine/input/workers.h"
 #include "engine/model/partition_merge.h"
 #include "engine/model/text.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/input/conventions.h"
 #include "engine/input/decoder.h"
 #include "engine/input/external_sort.h"
@@ -9,7 +10,6 @@
 #include "engine/input/survey.h"
 #include "engine/input/workers.h"
 #include "engine/model/pipeline_file.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/input/decoder.h"
 #include "engine/input/workers.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {

@@ -35,7 +35,8 @@ bool isLoginFailure(rd_kafka_resp_err_t code) {
 }  // namespace
 
 KafkaClient::KafkaClient(const Cluster& cluster, const ClientRole& role)
-    : brokers_(printable(cluster.brokers)), section_(cluster.brokersAreTheSinks ? "sink" : "source") {
+    : brokers_(printable(cluster.brokers)),
+      section_(cluster.brokersAreTheSinks ? "sink" : "source") {
   OwnedConf conf(rd_kafka_conf_new());
   configure(conf.get(), cluster, role);
   rd_kafka_conf_set_opaque(conf.get(), this);
@@ -65,8 +66,8 @@ void KafkaClient::configure(rd_kafka_conf_t* conf, const Cluster& cluster, const
     const rd_kafka_conf_res_t result =
         rd_kafka_conf_set(conf, name.c_str(), value.c_str(), fault.data(), fault.size());
     if (result == RD_KAFKA_CONF_OK) return;
-    throw UsageError("{} is refused by librdkafka {}: {}.", settingOf(name),
-                     rd_kafka_version_str(), printable(withoutSecrets(fault.data())));
+    throw UsageError("{} is refused by librdkafka {}: {}.", settingOf(name), rd_kafka_version_str(),
+                     printable(withoutSecrets(fault.data())));
   };
   set("client.id", "tidemark");
   set("reconnect.backoff.max.ms", "1000");

@@ -23,8 +23,8 @@ class NoSuchTopic : public Error {
 
 struct ClientRole {
   bool produces = false;
-  Properties defaults;             // the user's properties win over these
-  Properties fixed;                // and these over the user's, as correctness rests on them
+  Properties defaults;  // the user's properties win over these
+  Properties fixed;     // and these over the user's, as correctness rests on them
   void (*onDelivery)(rd_kafka_t*, const rd_kafka_message_t*, void*) = nullptr;
 };
 

@@ -1,7 +1,7 @@
 #include "engine/kafka/surveyor.h"
 
-#include "engine/input/arrivals.h"
 #include "engine/clock/wall_clock.h"
+#include "engine/input/arrivals.h"
 
 namespace tidemark {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/input/arrivals.h"
 #include "engine/input/conventions.h"
 #include "engine/input/decoder.h"
@@ -10,7 +11,6 @@
 #include "engine/input/workers.h"
 #include "engine/kafka/lag_meter.h"
 #include "engine/kafka/topic_reader.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {

@@ -1,8 +1,8 @@
 #include "engine/kafka/topic_reader.h"
 
+#include "engine/clock/wall_clock.h"
 #include "engine/input/arrivals.h"
 #include "engine/model/text.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {

@@ -77,25 +77,25 @@ void mapRecords(Database& db, RecordNumber first, std::int64_t count, std::size_
 }  // namespace
 
 ArrivalMap readArrivalMap(Database& db, TimeRange clock, std::size_t mostPoints) {
-    const Health health = storedHealth(db);
-    ArrivalMap map{.clock = clock};
-    if (!health.clock) return map;
-    if (clock.from == kDistantPast) map.clock.from = *health.firstClock;
-    if (clock.to == kDistantFuture) map.clock.to = *health.clock + Duration(1);
+  const Health health = storedHealth(db);
+  ArrivalMap map{.clock = clock};
+  if (!health.clock) return map;
+  if (clock.from == kDistantPast) map.clock.from = *health.firstClock;
+  if (clock.to == kDistantFuture) map.clock.to = *health.clock + Duration(1);
 
-    const Timeline timeline = readTimeline(db, clock, kWatermarkSteps);
-    if (timeline.samples.empty()) return map;
-    map.watermark = watermarkTrail(timeline, health);
-    // Records are numbered as the clock runs, so the samples say which ones are in the range. The
-    // second reading has coarser steps and may start earlier, which its first span tells.
-    const Timeline since = readTimeline(db, {.from = clock.from}, kWatermarkSteps);
-    const RecordNumber read = health.activity.fates.read();
-    const RecordNumber before = std::max<RecordNumber>(read - recordsIn(since), 0);
-    const std::int64_t count = std::min(
-        recordsIn(readTimeline(db, {since.samples.front().span.from, clock.to}, kWatermarkSteps)),
-        read - before);
-    if (count > 0) mapRecords(db, before + 1, count, mostPoints, map);
-    return map;
+  const Timeline timeline = readTimeline(db, clock, kWatermarkSteps);
+  if (timeline.samples.empty()) return map;
+  map.watermark = watermarkTrail(timeline, health);
+  // Records are numbered as the clock runs, so the samples say which ones are in the range. The
+  // second reading has coarser steps and may start earlier, which its first span tells.
+  const Timeline since = readTimeline(db, {.from = clock.from}, kWatermarkSteps);
+  const RecordNumber read = health.activity.fates.read();
+  const RecordNumber before = std::max<RecordNumber>(read - recordsIn(since), 0);
+  const std::int64_t count = std::min(
+      recordsIn(readTimeline(db, {since.samples.front().span.from, clock.to}, kWatermarkSteps)),
+      read - before);
+  if (count > 0) mapRecords(db, before + 1, count, mostPoints, map);
+  return map;
 }
 
 }  // namespace tidemark

@@ -3,7 +3,9 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/model/error.h"
+#include "engine/review/arrival_map.h"
 #include "engine/review/proposals.h"
 #include "engine/review/reconcile.h"
 #include "engine/review/totals_over_time.h"
@@ -19,8 +21,6 @@
 #include "engine/store/revision_table.h"
 #include "engine/store/sample_table.h"
 #include "engine/store/schema.h"
-#include "engine/clock/wall_clock.h"
-#include "engine/review/arrival_map.h"
 
 namespace tidemark {
 

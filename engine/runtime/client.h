@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/arrival_map.h"
 #include "engine/model/explanation.h"
 #include "engine/model/status.h"
 #include "engine/model/totals_over_time.h"
-#include "engine/model/arrival_map.h"
 
 namespace tidemark {
 

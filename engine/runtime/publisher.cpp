@@ -1,7 +1,7 @@
 #include "engine/runtime/publisher.h"
 
-#include "engine/model/error.h"
 #include "engine/clock/wall_clock.h"
+#include "engine/model/error.h"
 
 namespace tidemark {
 namespace {

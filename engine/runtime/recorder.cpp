@@ -109,7 +109,8 @@ std::int64_t recordTopic(const SourceSettings& source, const RecordingPlan& plan
       records += std::ssize(raws);
       if (observer.progress) observer.progress({.stage = "Recording", .records = records});
     };
-    copy.visit(plan.range, plan.untilEnd, stop, take, std::bind_front(&RunObserver::tell, &observer));
+    copy.visit(plan.range, plan.untilEnd, stop, take,
+               std::bind_front(&RunObserver::tell, &observer));
   } catch (const Cancelled&) {
     return records;
   }

@@ -57,8 +57,8 @@ void drainSink(const Sink& sink, Writer& writer, const RunControl& control,
   writer.commit();
   if (report.waiting() == 0) return;
   observer.tell(fmt::format("{} not published yet, and will be by the next run. {}",
-                              countOf(report.waiting(), "message is", "messages are"),
-                              report.problem));
+                            countOf(report.waiting(), "message is", "messages are"),
+                            report.problem));
 }
 
 RunSummary readInto(Writer& writer, RunInput& input, const Sink* sink, const RunOptions& options,

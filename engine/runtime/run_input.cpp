@@ -1,10 +1,10 @@
 #include "engine/runtime/run_input.h"
 
+#include "engine/clock/wall_clock.h"
 #include "engine/model/hash.h"
 #include "engine/model/kafka_setting_table.h"
 #include "engine/model/text.h"
 #include "engine/store/audit_table.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {
@@ -20,10 +20,10 @@ std::string groupFor(const RunOptions& options, const Pipeline& pipeline,
   if (chosen == properties.end()) return own;
   std::string name = withEnvironment(chosen->second, "source.kafka.group.id");
   if (name.find("tidemark") != std::string::npos) return name;
-    observer.tell(fmt::format(
-        "The group {} may be another application's, so it is left alone, and offsets are committed "
-        "to {}. A group.id with \"tidemark\" in it is used as it is.",
-        printable(name), own));
+  observer.tell(fmt::format(
+      "The group {} may be another application's, so it is left alone, and offsets are committed "
+      "to {}. A group.id with \"tidemark\" in it is used as it is.",
+      printable(name), own));
   return own;
 }
 

@@ -3,12 +3,12 @@
 #include <cmath>
 #include <thread>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/input/decoder.h"
 #include "engine/model/partition_merge.h"
 #include "engine/model/text.h"
 #include "engine/runtime/spool.h"
 #include "engine/store/audit_table.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {
@@ -164,7 +164,7 @@ void RunLoop::tellOfConnection(const TopicReport& now) const {
   const bool wasDown = writer_.report().topic->connection == Connection::Disconnected;
   if (down == wasDown) return;
   observer_.tell(down ? now.problem + " The clock waits meanwhile."
-                        : fmt::format("Connected to {} again.", printable(now.brokers)));
+                      : fmt::format("Connected to {} again.", printable(now.brokers)));
 }
 
 // The source counts a batch as read once it has handed it over, which a slow replay would show.

@@ -1,12 +1,12 @@
 #include "engine/runtime/writer.h"
 
+#include "engine/clock/wall_clock.h"
 #include "engine/model/pipeline_file.h"
 #include "engine/review/plan.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
 #include "engine/store/health_keeper.h"
 #include "engine/store/schema.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {

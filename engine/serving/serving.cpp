@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/model/kafka_setting_table.h"
 #include "engine/serving/metrics_server.h"
 #include "engine/serving/webhook.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/model/error.h"
 #include "engine/store/blobs.h"
 #include "engine/store/conditions.h"
 #include "engine/store/revision_table.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark {
 namespace {

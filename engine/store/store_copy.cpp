@@ -25,6 +25,9 @@ void checkMayReplace(const fs::path& from, const fs::path& to) {
   if (exists(to, error) && !is_regular_file(to, error)) {
     throw Error("{} is not a file. Name the file to write.", to.string());
   }
+  if (access(besideStore(to, "").parent_path().c_str(), W_OK) != 0) {
+    throw Error("Cannot write {}: {}.", to.string(), std::generic_category().message(errno));
+  }
   // A log that is left over would be played into the copy.
   if (exists(besideStore(to, "-wal"), error) || FileLock::isTaken(lockFileOf(to), kWriterLock)) {
     throw Error("{} is a store that is in use, or has a -wal file beside it. Choose another name.",

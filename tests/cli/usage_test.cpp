@@ -32,6 +32,13 @@ TEST_F(CliUsage, HelpAndVersionNeedNoStore) {
   EXPECT_THAT(succeed({"quarantine", "approve", "--help"}).out, HasSubstr("--dry-run"));
 }
 
+TEST_F(CliUsage, CommandsThatNeedNoStoreStillTakeOne) {
+  folder.write("in.jsonl", orderLine("a", "10:00", "10:00", "1"));
+  EXPECT_THAT(succeed({"generate", "--events", "1", "--store", "x.db"}).out, HasSubstr("event_id"));
+  EXPECT_THAT(succeed({"init", "in.jsonl", "--store", "x.db"}).out, HasSubstr("[fields]"));
+  EXPECT_FALSE(exists(folder.path("x.db")));
+}
+
 TEST_F(CliUsage, AMisspeltWordNamesTheNearest) {
   expectRefusal(2, {}, "Name a command");
   expectRefusal(2, {"reslts"}, "results");

@@ -1,6 +1,4 @@
 #include "engine/advice/advisor.h"
-#include "engine/advice/recommendation.h"
-#include "engine/advice/study_report.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -8,6 +6,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "engine/advice/recommendation.h"
+#include "engine/advice/study_report.h"
 #include "engine/model/pipeline_file.h"
 #include "engine/runtime/run.h"
 #include "engine/traffic/traffic.h"

@@ -1,7 +1,7 @@
 #include "engine/model/error.h"
+#include "engine/runtime/store_file.h"
 #include "engine/store/database.h"
 #include "tests/engine/matchers.h"
-#include "engine/runtime/store_file.h"
 
 namespace tidemark::test {
 namespace {

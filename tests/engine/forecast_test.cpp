@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "engine/model/pipeline_file.h"
 #include "engine/advice/advisor.h"
 #include "engine/advice/recommendation.h"
+#include "engine/model/pipeline_file.h"
 #include "engine/traffic/random.h"
 #include "tests/engine/driver.h"
 #include "tests/support/property.h"

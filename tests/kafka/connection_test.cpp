@@ -1,8 +1,8 @@
 #include <cstdlib>
 
 #include "engine/kafka/topics.h"
-#include "tests/kafka/fixture.h"
 #include "engine/model/kafka_setting_table.h"
+#include "tests/kafka/fixture.h"
 
 namespace tidemark::test {
 namespace {

@@ -1,7 +1,7 @@
 #include "engine/report/diagnosis.h"
 
-#include "tests/kafka/fixture.h"
 #include "engine/clock/wall_clock.h"
+#include "tests/kafka/fixture.h"
 
 // The states of the diagnosis that take a topic. live_test.cpp has those that take an outage.
 

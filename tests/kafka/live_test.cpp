@@ -3,9 +3,9 @@
 #include <set>
 #include <sstream>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/report/diagnosis.h"
 #include "tests/kafka/fixture.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark::test {
 namespace {

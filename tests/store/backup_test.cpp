@@ -66,6 +66,11 @@ TEST_F(Backup, ACopySurvivesAPowerLossRightAfterIt) {
   EXPECT_TRUE(allAnswers(Client(copy)) == allAnswers(Client(store)));
 }
 
+TEST_F(Backup, AMissingFolderIsToldByTheNameThatWasGiven) {
+  EXPECT_THAT(failureOf([&] { backUpStore(store, folder.path("absent/copy.db")); }),
+              HasSubstr("absent/copy.db: No such file or directory"));
+}
+
 TEST_F(Backup, NeverReplacesWhatIsInUse) {
   backUpStore(store, copy);
   const Client reader(copy);

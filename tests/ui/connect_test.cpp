@@ -3,9 +3,9 @@
 #include <QUuid>
 #include <fstream>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/kafka/producer.h"
 #include "tests/ui/window_fixture.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark::test {
 namespace {

@@ -34,17 +34,15 @@ DemoPage::DemoPage(Session& session, const Demo& demo, const Replay& replay)
 
 void DemoPage::refresh() {
   const TimeRange span = demo_.outline.span;
-  reading_.refresh(
-      [client = session().client(), pane = demo_.pane, span] {
-        return std::pair(Story::of(*client, pane), client->arrivalMap(span));
-      },
-      [this, span](std::pair<Story, ArrivalMap> read) {
-        error_->hide();
-        published_->setRevisions(read.first.revisions, span);
-        story_->setStory(std::move(read.first));
-        scatter_->setMap(std::move(read.second), span);
-      },
-      [this](const QString& why) { error_->showError(why); });
+  reading_.refresh([client = session().client(), pane = demo_.pane,
+                    span] { return std::pair(Story::of(*client, pane), client->arrivalMap(span)); },
+                   [this, span](std::pair<Story, ArrivalMap> read) {
+                     error_->hide();
+                     published_->setRevisions(read.first.revisions, span);
+                     story_->setStory(std::move(read.first));
+                     scatter_->setMap(std::move(read.second), span);
+                   },
+                   [this](const QString& why) { error_->showError(why); });
 }
 
 }  // namespace tidemark::ui

@@ -5,11 +5,11 @@
 #include <QSettings>
 #include <QtEvents>
 
+#include "engine/runtime/store_file.h"
 #include "ui/shell/connect_view.h"
 #include "ui/shell/logo.h"
 #include "ui/shell/setup_view.h"
 #include "ui/widgets/controls.h"
-#include "engine/runtime/store_file.h"
 
 namespace tidemark::ui {
 namespace {

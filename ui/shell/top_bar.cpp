@@ -2,11 +2,11 @@
 
 #include <QBoxLayout>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/model/text.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/time_menus.h"
 #include "ui/widgets/controls.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark::ui {
 namespace {
@@ -138,8 +138,8 @@ QString TopBar::newestData() const {
   if (!ageing_.isActive() || !status.run.lastRecordAt) {
     return "Newest record arrived " + session_.dateTime(*status.health.clock);
   }
-  const auto age = std::chrono::floor<std::chrono::seconds>(wallClockNow() -
-                                                            *status.run.lastRecordAt);
+  const auto age =
+      std::chrono::floor<std::chrono::seconds>(wallClockNow() - *status.run.lastRecordAt);
   return qt("Newest record was read " + describeDuration(std::max(age, std::chrono::seconds(1))) +
             " ago");
 }

@@ -2,11 +2,11 @@
 
 #include <QFileInfo>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/report/wording.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialogs.h"
 #include "ui/widgets/rows.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark::ui {
 

@@ -3,12 +3,12 @@
 #include <QKeyEvent>
 #include <QShortcut>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/model/text.h"
 #include "engine/report/wording.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/icons.h"
 #include "ui/widgets/rows.h"
-#include "engine/clock/wall_clock.h"
 
 namespace tidemark::ui {
 namespace {
