@@ -2,6 +2,7 @@
 
 #include "engine/advice/spilled_list.h"
 #include "engine/model/decision.h"
+#include "engine/model/record.h"
 
 namespace tidemark {
 

@@ -4,6 +4,7 @@
 
 #include "engine/advice/copy_finder.h"
 #include "engine/advice/study.h"
+#include "engine/model/record.h"
 
 namespace tidemark {
 

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <random>
+#include <span>
 
 namespace tidemark::test {
 namespace {

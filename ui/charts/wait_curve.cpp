@@ -5,6 +5,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "engine/advice/study_report.h"
 #include "engine/model/text.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/painting.h"

@@ -3,6 +3,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 
+#include "engine/advice/advisor.h"
 #include "engine/model/pipeline_file.h"
 #include "engine/model/text.h"
 #include "ui/widgets/controls.h"
