@@ -34,7 +34,8 @@ TEST_F(CliUsage, HelpAndVersionNeedNoStore) {
 
 TEST_F(CliUsage, CommandsThatNeedNoStoreStillTakeOne) {
   folder.write("in.jsonl", orderLine("a", "10:00", "10:00", "1"));
-  EXPECT_THAT(succeed({"generate", "--events", "1", "--store", "x.db"}).out, HasSubstr("event_id"));
+  EXPECT_THAT(succeed({"generate", "-", "--records", "1", "--store", "x.db"}).out,
+              HasSubstr("event_id"));
   EXPECT_THAT(succeed({"init", "in.jsonl", "--store", "x.db"}).out, HasSubstr("[fields]"));
   EXPECT_FALSE(exists(folder.path("x.db")));
 }
