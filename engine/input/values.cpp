@@ -1,10 +1,12 @@
 #include "engine/input/values.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "engine/input/amount_text.h"
 #include "engine/model/text.h"
@@ -12,7 +14,8 @@
 namespace tidemark {
 namespace {
 
-constexpr std::string_view kZoneAtTheEnd = " %Z";
+// Stands for %Z, which Abseil would pass over.
+constexpr const char* kZoneMark = "\x01";
 
 std::optional<EpochUnit> epochUnitNamed(std::string_view name) {
   if (name == "s") return EpochUnit::Seconds;
@@ -22,16 +25,38 @@ std::optional<EpochUnit> epochUnitNamed(std::string_view name) {
   return std::nullopt;
 }
 
-// People bring patterns from Python and `date`. Abseil's own %Y would take 26 for the year 26.
+// People bring patterns from Python and `date`. Abseil's own %Y would take 26 for the year 26,
+// and its %z takes no colon. Beside an offset, a zone's name adds nothing.
 std::string libraryPattern(const std::string& format) {
+  const bool hasOffset = std::ranges::any_of(std::array{"%z", "%:z", "%Ez", "%s"}, [&](auto part) {
+    return absl::StrContains(format, part);
+  });
   return absl::StrReplaceAll(format, {{"%%", "%%"},
                                       {"%Y", "%E4Y"},
                                       {"%F", "%E4Y-%m-%d"},
                                       {"%T.%f", "%H:%M:%E*S"},
                                       {"%S.%f", "%E*S"},
                                       {"%f", "%E*f"},
+                                      {"%z", "%Ez"},
                                       {"%:z", "%Ez"},
+                                      {"%Z", hasOffset ? "%Z" : kZoneMark},
                                       {"%-", "%"}});
+}
+
+// The zone is the word of `text` that makes it fit `pattern` when the mark is put in its place.
+std::optional<Time> readWithZone(const std::string& pattern, std::string_view text) {
+  constexpr std::size_t kLongestTime = 200;
+  if (text.size() > kLongestTime) return std::nullopt;
+  const std::string wordEnds = ' ' + pattern.substr(pattern.find(kZoneMark) + 1, 1);
+  for (std::size_t at = text.size(); at-- > 0;) {
+    const bool inWord = at > 0 && absl::ascii_isalpha(text[at - 1]);
+    if (inWord || absl::ascii_isdigit(text[at])) continue;
+    const std::string_view zone = text.substr(at, text.find_first_of(wordEnds, at) - at);
+    const std::optional<Time> local =
+        TimeZone().parse(pattern, std::string(text).replace(at, zone.size(), kZoneMark));
+    if (local) return inWrittenZone(*local, zone);
+  }
+  return std::nullopt;
 }
 
 DateOrder orderOf(std::string_view pattern) {
@@ -145,12 +170,8 @@ Time ValueFormat::readOtherTime(std::string_view text, bool anyFormat) const {
 std::optional<Time> ValueFormat::readAsFormatted(std::string_view text) const {
   if (unit_) return parseEpoch(text, *unit_);
   if (timeFormat_ == "excel") return fromSpreadsheetDays(text, zone_);
-  if (!pattern_.ends_with(kZoneAtTheEnd)) return zone_.parse(pattern_, text);
-  // Abseil would pass over the zone.
-  const std::size_t space = text.rfind(' ');
-  const std::optional<Time> local = TimeZone().parse(
-      pattern_.substr(0, pattern_.size() - kZoneAtTheEnd.size()), text.substr(0, space));
-  return local ? inWrittenZone(*local, text.substr(space + 1)) : std::nullopt;
+  if (absl::StrContains(pattern_, kZoneMark)) return readWithZone(pattern_, text);
+  return zone_.parse(pattern_, text);
 }
 
 }  // namespace tidemark

@@ -14,6 +14,11 @@ void checkTimeFormat(const std::string& text) {
     throw UsageError(
         R"(must be "s", "ms", "us", "ns", "excel" or a pattern such as "%d/%m/%Y %H:%M")");
   }
+  // Abseil would pass over these, and give another day.
+  for (const char* part : {"%j", "%-j", "%G", "%g", "%V", "%-V"}) {
+    if (text.find(part) == std::string::npos) continue;
+    throw UsageError("must not have {}: days of the year and ISO weeks are not read", part);
+  }
 }
 
 void checkDecimalMark(const std::string& text) {

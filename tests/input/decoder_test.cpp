@@ -233,6 +233,29 @@ TEST_F(Decoding, TimesFollowTheirSettings) {
   }
 }
 
+TEST_F(Decoding, AZoneInAPatternCountsOnceWhereverItStands) {
+  const auto read = [this](const std::string& format, const std::string& text) {
+    settings = {"fields.time_zone=Asia/Tokyo", "fields.time_format=" + format};
+    return decodeWith(R"("event_time":")" + text + '"').eventTime;
+  };
+  for (const auto& [format, text] : std::vector<std::pair<std::string, std::string>>{
+           {"%a %b %d %T %Z %Y", "Mon Mar 02 11:00:00 CET 2026"},
+           {"%F %R%Z", "2026-03-02 11:00CET"},
+           {"%F %R %Z", "2026-03-02 11:00 GMT+1"},
+           {"%F %R %Z", "2026-03-02 05:00 -05:00"},
+           {"%F %R (%Z)", "2026-03-02 11:00 (Europe/Paris)"},
+           {"%Z %F %R", "EST 2026-03-02 05:00"},
+           {"%F %T %z %Z", "2026-03-02 11:00:00 +0100 CET"},
+           {"%F %T %z %Z", "2026-03-02 15:30:00 +0530 IST"},
+           {"%FT%T%z", "2026-03-02T11:00:00+01:00"},
+           {"%FT%T%z", "2026-03-02T10:00:00Z"}}) {
+    EXPECT_EQ(read(format, text), kMorning) << text;
+  }
+  for (const char* text : {"15:30 IST 2026-03-02", "10:00 2026-03-02", "10:00  2026-03-02"}) {
+    EXPECT_EQ(read("%R %Z %F", text), std::nullopt) << text;
+  }
+}
+
 TEST_F(Decoding, ADecimalCommaIsNeverGuessedOrMisread) {
   for (const char* text : {R"("12,50")", R"("1,234")"}) {
     EXPECT_EQ(amountOf(text), R"(field "amount" needs fields.decimal, to tell its decimal mark)");

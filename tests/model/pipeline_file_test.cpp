@@ -84,6 +84,12 @@ TEST(PipelineFile, AWrongValueNamesItsKey) {
   EXPECT_THAT(refusalOf("", {"window.size"}), HasSubstr("KEY=VALUE"));
 }
 
+TEST(PipelineFile, APatternThatWouldGiveAnotherDayIsRefused) {
+  for (const std::string pattern : {"%Y-%j", "%Y %-j", "%G-%m-%d", "%Y-W%V-%u"}) {
+    EXPECT_THAT(refusalOf("", {"fields.time_format=" + pattern}), HasSubstr("are not read"));
+  }
+}
+
 TEST(PipelineFile, AnEventIsInTenThousandWindowsAtMost) {
   const std::string_view sliding = "window.type = 'sliding'\nwindow.slide = '1s'";
   EXPECT_EQ(refusalOf(sliding, {"window.size=10000s"}), "accepted");
