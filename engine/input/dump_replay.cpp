@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/clock/wall_clock.h"
-#include "engine/input/arrivals.h"
 #include "engine/input/decoder.h"
 #include "engine/input/partition_piles.h"
 #include "engine/input/unwrapped.h"

@@ -38,7 +38,7 @@ class JsonShapes {
 
   static bool fit(const Shape& shape, std::string_view record, std::span<FieldValue> values);
 
-  std::vector<Shape> shapes_;  // the latest to fit comes first
+  std::vector<Shape> shapes_;  // one that fits moves up a place
   int misses_ = 0;             // less the hits
   int rest_ = 0;               // records for which it does not try
 };

@@ -1,7 +1,6 @@
 #include "engine/kafka/surveyor.h"
 
 #include "engine/clock/wall_clock.h"
-#include "engine/input/arrivals.h"
 
 namespace tidemark {
 namespace {

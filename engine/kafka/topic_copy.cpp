@@ -1,7 +1,6 @@
 #include "engine/kafka/topic_copy.h"
 
 #include "engine/clock/wall_clock.h"
-#include "engine/input/arrivals.h"
 #include "engine/kafka/topic_reader.h"
 
 namespace tidemark {

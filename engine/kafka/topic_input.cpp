@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/clock/wall_clock.h"
-#include "engine/input/arrivals.h"
 #include "engine/input/conventions.h"
 #include "engine/input/decoder.h"
 #include "engine/input/feed.h"
