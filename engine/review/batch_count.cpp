@@ -162,9 +162,8 @@ class BatchCounter {
   // once retention has deleted records, among which the first copy may have been.
   void addUnconfirmedDuplicates(const Progress& progress) {
     const Health health = snapshot_.engine.health();
-    const bool someDeleted =
-        health.firstClock < rawRecordsFrom(pipeline().window, health.frontiers);
-    if (strays_.empty() || someDeleted) return;
+    const Time rawFrom = rawRecordsFrom(pipeline().window, health.frontiers);
+    if (strays_.empty() || hasOutlivedRetention(db_, health, rawFrom)) return;
     absl::flat_hash_set<HashedId, ById, ById> sought;
     for (const Doubtful& stray : strays_) sought.insert(stray.id);
     records_.visitBlocks(blocksWithAnyOf(db_, std::vector(sought.begin(), sought.end())), progress,

@@ -22,7 +22,9 @@ Totals explained(const Balance& balance) {
 std::optional<Time> leaveOutExpired(Database& db, const Pipeline& pipeline, TimeRange& windows) {
   const Health health = storedHealth(db);
   const Time kept = rawRecordsFrom(pipeline.window, health.frontiers);
-  if (windows.from >= health.frontiers.expired || !(health.firstClock < kept)) return std::nullopt;
+  if (windows.from >= health.frontiers.expired || !hasOutlivedRetention(db, health, kept)) {
+    return std::nullopt;
+  }
   if (windows.to <= health.frontiers.expired) {
     throw Error(
         "Those windows have expired, and store.retention has deleted their raw records. Their "

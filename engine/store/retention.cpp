@@ -15,6 +15,12 @@ Time rawRecordsFrom(const WindowSettings& windows, const Frontiers& frontiers) {
   return WindowGrid(windows).widen({.from = frontiers.expired}).from;
 }
 
+// The events of a backfill expire long before the time at which the first of them arrived does.
+bool hasOutlivedRetention(Database& db, const Health& health, Time rawFrom) {
+  return health.firstClock < rawFrom ||
+         db.first<bool>("SELECT 1 FROM latest WHERE window_start < ?", rawFrom);
+}
+
 void Retention::sweep(const Health& health) {
   const Frontiers& frontiers = health.frontiers;
   if (frontiers.expired > nextSweep_) {
@@ -23,7 +29,7 @@ void Retention::sweep(const Health& health) {
     const Time keptFrom = rawRecordsFrom(windows, frontiers);
     ids_.forgetUpTo(std::min(frontiers.expired, frontiers.sealed));
     deleteSightings(WindowGrid(windows), keptFrom);
-    if (health.firstClock < keptFrom) findFirstBlockToKeep(keptFrom, *health.clock);
+    if (hasOutlivedRetention(db_, health, keptFrom)) findFirstBlockToKeep(keptFrom, *health.clock);
   }
   if (firstBlockToKeep_) deleteSomeBlocks();
 }

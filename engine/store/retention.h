@@ -11,13 +11,16 @@ namespace tidemark {
 // Every event from this time on still has its raw record, and every window that starts from then
 // can be rebuilt. Before it, all windows have expired.
 [[nodiscard]] Time rawRecordsFrom(const WindowSettings& windows, const Frontiers& frontiers);
+// Whether the store reaches back before that time, so that its journal may have lost its beginning.
+[[nodiscard]] bool hasOutlivedRetention(Database& db, const Health& health, Time rawFrom);
 
-// Deletes what only expired windows need. SQLite reuses the pages, so the file levels off.
+// Deletes what only expired windows need. SQLite reuses the pages.
 class Retention {
  public:
   Retention(Database& db, IdArchive& ids) : db_(db), ids_(ids) {}
 
-  // Before each commit. It leaves a long stretch to later calls, so that no commit stalls.
+  // Before each commit, once its results are written. It leaves a long stretch to later calls, so
+  // that no commit stalls.
   void sweep(const Health& health);
 
  private:

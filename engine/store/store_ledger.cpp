@@ -31,6 +31,7 @@ void StoreLedger::flush() {
   groups_.flush();
   payloads_.flush();
   for (const std::int64_t sheet : std::exchange(staleSheets_, {})) writeSheet(db_, sheet);
+  retention_.sweep(storedHealth(db_));
 }
 
 void StoreLedger::publish(const Revision& revision) {
@@ -112,7 +113,6 @@ Checkpoint StoreLedger::loadCheckpoint() {
 
 void StoreLedger::saveHealth(const Health& health) {
   storeHealth(db_, health);
-  retention_.sweep(health);
 }
 
 void StoreLedger::savePanes(const std::string& panes, bool replacing) {

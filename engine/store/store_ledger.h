@@ -23,7 +23,8 @@ class StoreLedger : public Ledger {
 
   // Where the records that the engine is given next come from.
   void setOrigin(SourceId source, std::int64_t pipelineVersion);
-  // Writes what was held back to be written once. Call it before each commit.
+  // Writes what was held back to be written once, and deletes what has expired. Call it before each
+  // commit, after the engine has saved.
   void flush();
   [[nodiscard]] PendingGroups& groups() { return groups_; }
   void markChanged(EntryId entry) { staleSheets_.insert(sheetOf(entry)); }

@@ -66,6 +66,20 @@ TEST_F(Expiry, TurningItOffBringsNothingBack) {
   EXPECT_EQ(run.receive({"counted", "10:00", 1, "a", "ann"}), "expired");
 }
 
+TEST(ExpiryInABackfill, GoesByEventTimeThoughEverythingArrivedJustNow) {
+  for (Lines settings : {Lines{}, Lines{"window.type=sliding", "window.slide=1m"},
+                         Lines{"window.type=session", "window.gap=5m", "window.max_length=1h"}}) {
+    settings.emplace_back("store.retention=3h");
+    Driver run(settings);
+    run.at("2026-04-01T00:00Z").receive({"old", "10:00", 1});
+    run.receive({"recent", "20:00", 2});
+    EXPECT_THAT(run.client().trace("old"), IsEmpty()) << settings[0];
+    EXPECT_EQ(run.client().trace("recent").size(), 1U);
+    EXPECT_EQ(spell(run.client().reconcile({}).total.batch), "1 for 2.00");
+    EXPECT_THAT(run.faults(), IsEmpty());
+  }
+}
+
 TEST(ExpiryOverDays, TheJournalTheIdsAndTheValuesLevelOff) {
   Driver run({"store.retention=3h", "fields.distinct=user"});
   Time now = Moment("00:00").time;
