@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/input/spilled_records.h"
-#include "engine/input/unwrapped.h"
 
 namespace tidemark {
 namespace {

@@ -22,7 +22,4 @@ struct Unwrapped {
 
 [[nodiscard]] Unwrapped unwrapBatch(const Batch& batch, const Dialect& dialect);
 
-// Copies the bytes of the raw records into `batch`, in their order, and points them there.
-void gatherBytes(Batch& batch);
-
 }  // namespace tidemark

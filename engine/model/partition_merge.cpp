@@ -169,12 +169,7 @@ void PartitionMerge::moveFirst(Lane& lane, Time arrival) {
 
 std::unique_ptr<Batch> PartitionMerge::take() {
   std::unique_ptr<Batch> batch = std::move(batch_);
-  batch->bytes.reserve(batchBytes_ + Batch::kPadding);  // so that the views stay valid
-  for (RawRecord& raw : batch->raw) {
-    const std::size_t from = batch->bytes.size();
-    raw.bytes = std::string_view(batch->bytes.append(raw.bytes)).substr(from);
-  }
-  batch->bytes.append(Batch::kPadding, '\0');
+  gatherBytes(*batch);
   if (!batch->parts.empty()) {
     // If any part is stale, the whole is decoded again.
     batch->pipelineVersion =

@@ -48,9 +48,15 @@ void setValue(const std::vector<Setting>& settings, const std::string& prefix,
   const std::string name = "." + key.substr(key.rfind('.') + 1);
   const auto moved =
       std::ranges::find_if(known, [&](auto& other) { return other.ends_with(name); });
-  const bool movedOnly = moved != known.end() && editDistance(key, nearestName(key, known)) > 2;
-  throw UsageError("{} is not a setting. Did you mean {}?", printable(key),
-                   movedOnly ? *moved : nearestName(key, known));
+  const auto inSection = std::ranges::find_if(known, [&](const std::string& other) {
+    return editDistance(key, other.substr(0, other.find('.'))) <= 1;
+  });
+  std::string meant = nearestName(key, known);
+  if (editDistance(key, meant) > 2) {
+    if (inSection != known.end()) meant = *inSection;
+    if (moved != known.end()) meant = *moved;
+  }
+  throw UsageError("{} is not a setting. Did you mean {}?", printable(key), meant);
 }
 
 void setValues(Pipeline& pipeline, const SettingValues& values, std::string_view origin) try {
@@ -60,6 +66,10 @@ void setValues(Pipeline& pipeline, const SettingValues& values, std::string_view
     pipeline.retentionChosen |= key == "store.retention";
     const std::size_t lastDot = key.rfind('.');
     if (key.starts_with(kVersionPrefix) && lastDot > kVersionPrefix.size()) {
+      if (key.ends_with(".schema_version") || key.ends_with(".schema_versions")) {
+        throw UsageError("{} cannot differ by version. Set fields{}.", printable(key),
+                         key.substr(lastDot));
+      }
       FieldSettings trial;
       setValue(settingsOf(trial), key.substr(0, lastDot + 1), key, value);
       const std::string version = key.substr(0, lastDot).substr(kVersionPrefix.size());

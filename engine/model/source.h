@@ -64,6 +64,9 @@ struct Batch {
   std::string idFilter;
 };
 
+// Copies the bytes of the raw records into `batch`, in their order, and points them there.
+void gatherBytes(Batch& batch);
+
 // What a source is given to start with.
 struct SourceContext {
   std::shared_ptr<const VersionedPipeline> pipeline;

@@ -65,13 +65,17 @@ class Examination {
   [[nodiscard]] Finding allSilent() const {
     if (status_.engine != EngineState::Quiet) return {};
     const std::optional<Time> last = status_.run.lastRecordAt;
+    const std::string stillOpen =
+        health_.openWindows == 0
+            ? ""
+            : "; " + countOf(health_.openWindows, "window is", "windows are") + " still open";
     return Diagnosis{
         Condition::AllSilent, Severity::Warning,
         last ? fmt::format("Nothing has arrived since {}.", at(*last)) : "Nothing is arriving.",
-        fmt::format("{}, so check the producers; {} still open.",
+        fmt::format("{}, so check the producers{}.",
                     status_.run.topic ? "Kafka answers and every partition is silent"
                                       : "The engine is running and its input is silent",
-                    countOf(health_.openWindows, "window is", "windows are")),
+                    stillOpen),
         Evidence::Partition};
   }
 

@@ -19,11 +19,14 @@ Diagnosis notRunning(const Status& status, const TimeZone& zone) {
     return {Condition::NotRunning, Severity::Bad, "The engine has stopped with an error.",
             reached + asSentence(status.run.failure), Evidence::Engine};
   }
+  const std::string whenOpen =
+      health.openWindows == 0
+          ? "Run"
+          : countOf(health.openWindows, "window is", "windows are") + " still open; run";
   // A topic goes on filling while nobody reads it.
   return {Condition::NotRunning, status.run.topic ? Severity::Bad : Severity::Warning,
           "The engine is not running.",
-          fmt::format("{}{} still open; run the {} again to go on.", reached,
-                      countOf(health.openWindows, "window is", "windows are"),
+          fmt::format("{}{} the {} again to go on.", reached, whenOpen,
                       status.run.topic ? "pipeline" : "input"),
           Evidence::Windows};
 }

@@ -69,6 +69,8 @@ TEST(PipelineFile, AnUnknownKeyNamesTheNearest) {
   EXPECT_THAT(refusalOf("lateness.alowed = '1m'"),
               AllOf(HasSubstr("p.toml"), HasSubstr("lateness.allowed")));
   EXPECT_THAT(refusalOf("window.cutoff = '1h'"), HasSubstr("lateness.cutoff"));
+  EXPECT_THAT(refusalOf("window = '5m'"), HasSubstr("mean window."));
+  EXPECT_THAT(refusalOf("fields.v2.schema_version = 'v'"), HasSubstr("Set fields.schema_version."));
   EXPECT_THAT(refusalOf("fields.v2.amuont = 'total'"), HasSubstr("fields.v2.amount"));
 }
 

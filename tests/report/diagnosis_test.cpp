@@ -82,6 +82,9 @@ TEST(Diagnosis, TellsAStoppedEngineFromAFinishedReplay) {
   status.engine = EngineState::Stopped;
   EXPECT_EQ(diagnose(status).severity, Severity::Warning);
   EXPECT_THAT(diagnose(status).detail, HasSubstr("7 windows are still open"));
+  status.health.openWindows = 0;
+  EXPECT_THAT(diagnose(status).detail, testing::Not(HasSubstr("0 windows")));
+  status.health.openWindows = 7;
   status.run.inputEnded = true;
   EXPECT_THAT(diagnose(status).headline, HasSubstr("finished"));
   EXPECT_THAT(diagnose(status).detail, HasSubstr("3 past the cutoff"));
