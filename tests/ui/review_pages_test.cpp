@@ -1,6 +1,11 @@
+#include <fcntl.h>
+
 #include <QApplication>
 #include <QClipboard>
+#include <QFile>
+#include <QFileDialog>
 #include <QHeaderView>
+#include <QListView>
 #include <QPlainTextEdit>
 #include <thread>
 
@@ -114,6 +119,33 @@ TEST_F(ReviewPages, ReconcilesAgainstSomeoneElsesTotals) {
   EXPECT_TRUE(says("Read from billing.csv"));
   click("Use the raw records");
   EXPECT_TRUE(says("All of the difference is explained."));
+}
+
+// Closing any descriptor of a file drops all of a process's locks on it. Another process then takes
+// the store for unused, and removes its log.
+TEST_F(ReviewPages, ChoosingAFileLeavesTheStoreLocked) {
+  receiveOutage();
+  QFile probe(ui::qt(store().string()));
+  ASSERT_TRUE(probe.open(QFile::ReadOnly));
+  const auto locked = [&] {
+    struct flock whole = {.l_type = F_WRLCK};
+    return fcntl(probe.handle(), F_OFD_GETLK, &whole) == 0 && whole.l_type != F_UNLCK;
+  };
+  click("Windows");
+  click("Against a CSV…");
+  ASSERT_TRUE(locked());
+
+  auto* dialog = console().findChild<QFileDialog*>();
+  dialog->setDirectory(ui::qt(scratch.path().string()));
+  dialog->setNameFilter("*.db");
+  const auto* files = dialog->findChild<QListView*>("listView");
+  ASSERT_TRUE(eventually(
+      [&] { return files->model()->index(0, 0, files->rootIndex()).data() == "test.db"; }));
+  EXPECT_TRUE(locked());
+
+  pickFile(store());
+  EXPECT_TRUE(says("That is a store."));
+  EXPECT_TRUE(locked());
 }
 
 TEST_F(ReviewPages, ScheduledRunsAreHiddenUntilAskedFor) {
