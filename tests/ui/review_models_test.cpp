@@ -6,6 +6,7 @@
 #include "ui/models/export.h"
 #include "ui/models/field_mapping.h"
 #include "ui/models/review_cells.h"
+#include "ui/models/saving.h"
 
 namespace tidemark::test {
 namespace {
@@ -81,6 +82,7 @@ TEST_F(Exports, NeverReplaceAStore) {
   record(exampleOrders(100));
   const ui::Export nothing = [](std::ostream&, Format, const Progress&) { return 0; };
   EXPECT_THROW(ui::writeExport(nothing, store(), {}), Error);
+  EXPECT_THROW(ui::saveFile(ui::qt(store().string()), "a chart or a pipeline file"), Error);
   EXPECT_TRUE(Client::isStore(store()));
 }
 

@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "engine/model/error.h"
-#include "engine/runtime/client.h"
+#include "ui/models/saving.h"
 
 namespace tidemark::ui {
 
@@ -13,7 +13,7 @@ std::int64_t writeExport(const Export& rows, const std::filesystem::path& file,
   const auto refuse = [&](const std::string& cause) {
     return Error("Cannot write {}: {}. Choose another file.", file.string(), cause);
   };
-  if (std::filesystem::exists(file) && Client::isStore(file)) throw refuse("it is a store");
+  refuseToReplaceStore(file);
   const QTemporaryDir beside(QString::fromStdString(file.string() + ".XXXXXX"));
   if (!beside.isValid()) throw refuse(beside.errorString().toStdString());
 
