@@ -69,6 +69,19 @@ TEST_F(ReviewPages, OnlyTheSelectedEntriesAreRejected) {
   EXPECT_THAT(rowsOf("Entries", 2, {0, 7}), ElementsAre("late-0 | Rejected", "late-2 | Rejected"));
 }
 
+TEST_F(ReviewPages, TheKeypadsEnterDoesWhatTheOtherDoes) {
+  receiveOutage();
+  click("Quarantine");
+  click("Review all");
+  clickRow("Windows before and after", 0);
+  ASSERT_EQ(rowsOf("Windows before and after", 4, {0}).size(), 4);
+  QTest::keyClick(table("Windows before and after"), Qt::Key_Enter, Qt::KeypadModifier);
+  EXPECT_EQ(rowsOf("Windows before and after", 2, {0}).size(), 2);
+  type("Reason", "Mobile outage");
+  QTest::keyClick(control("Reason"), Qt::Key_Enter, Qt::ControlModifier | Qt::KeypadModifier);
+  EXPECT_TRUE(says("Applied 50 events"));
+}
+
 TEST_F(ReviewPages, AmendedEntryKeepsEveryDigit) {
   receive({{"good", 30, "02T10:10", "02T10:10"},
            {"bad", 1, "02T10:20", "02T10:20",

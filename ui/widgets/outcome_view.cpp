@@ -61,6 +61,7 @@ class ChangeView : public FittedTable {
       case Qt::Key_Right: return expandCurrent(true);
       case Qt::Key_Left: return expandCurrent(false);
       case Qt::Key_Space:
+      case Qt::Key_Enter:
       case Qt::Key_Return: return expandCurrent(std::nullopt);
       default: FittedTable::keyPressEvent(event);
     }

@@ -63,8 +63,10 @@ ReviewPanel::ReviewPanel(Session& session)
   connect(receipt_, &ReceiptView::entriesRequested, this, &ReviewPanel::entriesRequested);
   connect(&session, &Session::storeChanged, this, &ReviewPanel::followStore);
   connect(&session, &Session::zoneChanged, this, &ReviewPanel::followStore);
-  new QShortcut(Qt::CTRL | Qt::Key_Return, this, apply_, &QPushButton::click,
-                Qt::WidgetWithChildrenShortcut);
+  for (const Qt::Key enter : {Qt::Key_Return, Qt::Key_Enter}) {
+    new QShortcut(Qt::CTRL | enter, this, apply_, &QPushButton::click,
+                  Qt::WidgetWithChildrenShortcut);
+  }
   hide();
 }
 
