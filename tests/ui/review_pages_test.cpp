@@ -82,6 +82,16 @@ TEST_F(ReviewPages, TheKeypadsEnterDoesWhatTheOtherDoes) {
   EXPECT_TRUE(says("Applied 50 events"));
 }
 
+TEST_F(ReviewPages, ATableWithANarrowColumnFitsItsWidth) {
+  receiveOutage();
+  client().decide({.action = Action::Reject, .why = std::string(200, 'x')});
+  click("Audit");
+  ASSERT_EQ(rowsOf("Audit log", 1, {0}).size(), 1);
+  const QTableView* log = table("Audit log");
+  EXPECT_TRUE(
+      eventually([&] { return log->horizontalHeader()->length() == log->viewport()->width(); }));
+}
+
 TEST_F(ReviewPages, AmendedEntryKeepsEveryDigit) {
   receive({{"good", 30, "02T10:10", "02T10:10"},
            {"bad", 1, "02T10:20", "02T10:20",

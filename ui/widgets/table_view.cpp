@@ -71,6 +71,7 @@ class ColumnHeader : public QHeaderView {
  public:
   explicit ColumnHeader(const PagedModel* model) : QHeaderView(Qt::Horizontal), model_(model) {
     setFixedHeight(TableView::kHeaderHeight);
+    setMinimumSectionSize(1);  // Qt's own would widen a narrow column, and the table with it
     setSectionsClickable(true);
     setSortIndicator(-1, Qt::AscendingOrder);
   }
