@@ -1,3 +1,4 @@
+#include <sys/stat.h>
 
 #include "engine/model/pipeline_file.h"
 #include "tests/ui/window_fixture.h"
@@ -85,6 +86,17 @@ TEST_F(StartPageTest, AttachesToAStoreAndListsItAsRecent) {
   ASSERT_TRUE(eventually([&] { return buttonIn(*window, "test.db") != nullptr; }));
   ASSERT_TRUE(clickButton(*window, "Clear the recent items"));
   EXPECT_EQ(buttonIn(*window, "test.db"), nullptr);
+}
+
+TEST_F(StartPageTest, APipeIsNotRemembered) {
+  record(exampleOrders(200));
+  const ui::OpenStore opened = ui::OpenStore::at(store());
+  ASSERT_EQ(mkfifo(scratch.path("pipe").c_str(), S_IRUSR | S_IWUSR), 0);
+  for (const auto& file : {recording, scratch.path("pipe"), std::filesystem::path("-")}) {
+    ui::rememberOpened({.file = file}, opened, false);
+  }
+  ASSERT_EQ(ui::recentItems().size(), 1);
+  EXPECT_EQ(ui::recentItems()[0].request.file, recording);
 }
 
 TEST_F(StartPageTest, ATypedPasswordIsNeverRemembered) {

@@ -78,10 +78,9 @@ void rememberOpened(const OpenRequest& request, const OpenStore& store, bool att
     if (request.file.empty()) std::swap(item.request.file, item.request.config);
     item.kind = item.request.file.empty() ? Kind::Topic : Kind::Pipeline;
   }
-  if (request.demo || request.file == "-" ||
-      std::ranges::any_of(item.request.overrides, holdsSecret)) {
-    return;
-  }
+  std::error_code unknown;
+  const bool pipe = item.kind == Kind::Recording && !is_regular_file(request.file, unknown);
+  if (request.demo || pipe || std::ranges::any_of(item.request.overrides, holdsSecret)) return;
   item.place = item.kind == Kind::Topic ? userText(store.status.pipeline.source.cluster.brokers)
                                         : folderOf(item.request.file);
   std::vector<RecentItem> items = recentItems();
