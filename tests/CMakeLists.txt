@@ -27,7 +27,7 @@ tidemark_tests(traffic tidemark_traffic)
 tidemark_tests(engine tidemark_runtime tidemark_review tidemark_traffic SQLite::SQLite3)
 tidemark_tests(store tidemark_runtime tidemark_store tidemark_traffic SQLite::SQLite3)
 tidemark_tests(serving tidemark_serving tidemark_traffic simdjson::simdjson)
-tidemark_tests(cli simdjson::simdjson)
+tidemark_tests(cli tidemark_runtime simdjson::simdjson)
 add_dependencies(cli_tests tidemark_example)
 target_compile_definitions(cli_tests PRIVATE
   TIDEMARK_PROGRAM="$<TARGET_FILE:tidemark>"

@@ -8,6 +8,7 @@
 
 #include "engine/store/early_writeback.h"
 #include "engine/store/file_access.h"
+#include "engine/store/lasting_locks.h"
 #include "engine/store/page_checksums.h"
 #include "engine/store/vfs_layer.h"
 
@@ -54,7 +55,10 @@ DiskFailure::DiskFailure(const std::filesystem::path& store, std::string reason)
 
 Database::Database(const std::filesystem::path& path) : path_(path) {
   static std::once_flag setUp;
-  std::call_once(setUp, writeBackEarly);
+  std::call_once(setUp, [] {
+    makeLocksLast();
+    writeBackEarly();
+  });
   const bool writable = mayWriteStore(path);
   // SQLite's locks need a log, and one that a mere reader made would lock the owner out.
   if (!writable && !hasLog(path)) unlockedAsOf_ = lastWritten(path);

@@ -26,7 +26,7 @@ ssize_t writeAndHint(int file, const void* bytes, std::size_t size, off64_t offs
 
 }  // namespace
 
-// A VFS is not told the descriptor, and closing a second one would drop SQLite's locks.
+// Not as a VFS layer, which is not told the descriptor.
 void writeBackEarly() {
   sqlite3_vfs* system = sqlite3_vfs_find("unix");
   if (system == nullptr || system->xGetSystemCall(system, "pwrite64") == nullptr) return;

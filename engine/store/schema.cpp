@@ -169,7 +169,6 @@ std::unique_ptr<Database> openNewStore(const std::filesystem::path& path) {
 
 }  // namespace
 
-// Only SQLite may open the file: closing any other descriptor would drop this process's locks.
 FileKind inspectFile(const std::filesystem::path& path) {
   std::error_code error;
   const std::filesystem::file_status status = std::filesystem::status(path, error);

@@ -3,7 +3,6 @@
 #include <QFileInfo>
 
 #include "engine/clock/wall_clock.h"
-#include "engine/model/error.h"
 #include "engine/report/wording.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialogs.h"
@@ -127,10 +126,6 @@ void ReconcileCard::count() {
   progress_->follow(Jobs::of(session_).start(
       "Reconcile", this,
       [client = session_.client(), request = request_](const Progress& progress) {
-        // Reading the open store as text would drop this process's locks on it.
-        if (!request.against.empty() && Client::isStore(request.against)) {
-          throw Error("That is a store. Choose a CSV file of totals.");
-        }
         return client->reconcile(request, progress);
       },
       [this](Reconciliation found) { showAnswer(std::move(found)); },
