@@ -3,6 +3,7 @@
 #include "engine/model/error.h"
 #include "engine/model/pipeline_file.h"
 #include "tests/ui/fixture.h"
+#include "ui/models/balance_tables.h"
 #include "ui/models/export.h"
 #include "ui/models/field_mapping.h"
 #include "ui/models/review_cells.h"
@@ -54,6 +55,17 @@ TEST(FieldMapping, SettingsMapOneVersionAndAcceptIt) {
   EXPECT_THAT(fieldsOfVersion(fixed, "2.1").keys, ElementsAre("tenant", "area"));
   EXPECT_EQ(fixed.fields.amount, "amount");
   EXPECT_THAT(fixed.acceptedVersions, ElementsAre("1", "2.1"));
+}
+
+TEST(Verdicts, DifferencesThatCancelOutAreNotCalledEqual) {
+  Reconciliation found;
+  for (const int count : {1, -1}) {
+    Balance& balance = found.rows.emplace_back().balance;
+    balance.batch.count = balance[Share::Unexplained].count = count;
+  }
+  const ui::Verdict verdict = ui::verdictOn(found, {});
+  EXPECT_EQ(verdict.tone, ui::Tone::Bad);
+  EXPECT_EQ(verdict.headline, "The totals are equal, but their rows differ.");
 }
 
 TEST(Yardstick, PercentHasTheSignOfTheChange) {

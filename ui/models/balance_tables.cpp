@@ -140,6 +140,7 @@ Verdict verdictOn(const Reconciliation& reconciliation, const Pipeline& pipeline
   }
   if (const std::int64_t rows = reconciliation.unexplainedRows(); rows > 0) {
     verdict.tone = Tone::Bad;
+    if (gap == Totals()) verdict.headline = "The totals are equal, but their rows differ.";
     verdict.detail = qt("No entry explains the difference in " + countOf(rows, "row") +
                         ". They are listed first below.");
   }

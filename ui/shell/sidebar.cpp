@@ -65,7 +65,8 @@ std::vector<std::pair<const char*, std::string>> mainSettingsOf(const Pipeline& 
   const auto every = [](std::optional<Duration> period) {
     return period ? "every " + describeDuration(*period) : "off";
   };
-  return {{"Window", describeWindows(pipeline.window)},
+  const std::optional<Duration> gap = pipeline.window.gap;
+  return {{"Window", gap ? describeDuration(*gap) + " gap" : describeWindows(pipeline.window)},
           {"Out of order", describeDuration(pipeline.watermark.outOfOrderness)},
           {"Early", every(pipeline.emit.earlyEvery)},
           {"Correction", every(pipeline.emit.correctionEvery)},
@@ -125,7 +126,9 @@ QLayout* Sidebar::makeSummary() {
   for (const auto& setting : mainSettingsOf(session_.pipeline())) {
     auto* row = new QHBoxLayout;
     row->setSpacing(2);
-    row->addWidget(new Label(setting.first, Tone::Muted));
+    auto* name = new Label(setting.first, Tone::Muted);
+    name->setSizePolicy(QSizePolicy::Minimum, QSizePolicy::Preferred);  // the value gives way
+    row->addWidget(name);
     row->addStretch();
     row->addWidget(settings_.emplace_back(new Label));
     summary->addLayout(row);
