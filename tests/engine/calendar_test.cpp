@@ -17,14 +17,15 @@ TEST(Calendar, ADayFollowsItsZoneThroughBothChangesOfTheClocks) {
 }
 
 // Havana's clocks skip from 00:00 to 01:00 in March, and show midnight twice in November.
+// In a year that is long past, as Cuba's rules change.
 TEST(Calendar, ADayBeginsOnceWhereMidnightIsSkippedOrRepeated) {
   Driver run({"window.size=1d", "window.time_zone=America/Havana"});
-  for (const char* time : {"2026-03-08T05:00Z", "2026-11-01T04:30Z", "2026-11-01T05:30Z"}) {
+  for (const char* time : {"2024-03-10T05:00Z", "2024-11-03T04:30Z", "2024-11-03T05:30Z"}) {
     run.at(time).receive({time, time});
   }
   run.endInput();
-  EXPECT_THAT(run.results(), ElementsAre("2026-03-08T05:00-2026-03-09T04:00 a 1 for 1.00 settled",
-                                         "2026-11-01T04:00-2026-11-02T05:00 a 2 for 2.00 final"));
+  EXPECT_THAT(run.results(), ElementsAre("2024-03-10T05:00-2024-03-11T04:00 a 1 for 1.00 settled",
+                                         "2024-11-03T04:00-2024-11-04T05:00 a 2 for 2.00 final"));
 }
 
 TEST(Calendar, AWeekBeginsOnMondayAndTakesADecisionLikeAnyWindow) {
