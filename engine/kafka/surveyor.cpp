@@ -1,6 +1,7 @@
 #include "engine/kafka/surveyor.h"
 
 #include "engine/clock/wall_clock.h"
+#include "engine/kafka/topic_link.h"
 
 namespace tidemark {
 namespace {
@@ -13,6 +14,8 @@ constexpr Duration kFreshFor = std::chrono::seconds(4);
 constexpr Duration kSlowAnswer = std::chrono::seconds(2);
 // Producers back off for up to 10 s between attempts, and for less after a short outage.
 constexpr Duration kLongestSettling = std::chrono::seconds(12);
+constexpr Duration kBetweenNewClients = std::chrono::seconds(3);
+constexpr int kAnswersThatShowStuckClients = 3;
 
 // The wall clock may be set back, too.
 bool isWithin(Duration limit, Time earlier, Time now) {
@@ -29,9 +32,10 @@ bool TopicSurvey::isFresh(Time now) const {
   return number > 0 && connection != Connection::Disconnected && isWithin(kFreshFor, askedAt, now);
 }
 
-Surveyor::Surveyor(KafkaClient& all, KafkaClient& committed, std::string topic)
+Surveyor::Surveyor(KafkaClient& all, KafkaClient& committed, Cluster cluster, std::string topic)
     : all_(all),
       committed_(committed),
+      cluster_(std::move(cluster)),
       topic_(std::move(topic)),
       latest_(std::make_shared<TopicSurvey>(TopicSurvey{.since = wallClockNow()})),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
@@ -77,8 +81,20 @@ void Surveyor::ask(TopicSurvey& survey) {
   const bool inFull = !isWithin(kFullSurveyEvery, askedInFullAt_, now);
   if (inFull) extents.resize(all_.partitionsOf(topic_));
   const auto partitions = static_cast<PartitionId>(extents.size());
-  // Or else it would learn of new partitions only minutes later.
-  if (extents.size() != survey.extents.size()) std::ignore = committed_.partitionsOf(topic_);
+  try {
+    // Or else it would learn of new partitions only minutes later.
+    if (extents.size() != survey.extents.size()) std::ignore = committed_.partitionsOf(topic_);
+    askForOffsets(extents, inFull, now);
+  } catch (const Error&) {
+    if (inFull) askNewClient(partitions);
+    throw;
+  }
+  survey.extents = std::move(extents);
+  if (inFull) askedInFullAt_ = now;
+}
+
+void Surveyor::askForOffsets(std::vector<Extent>& extents, bool inFull, Time now) {
+  const auto partitions = static_cast<PartitionId>(extents.size());
   const Offsets firsts = inFull ? all_.firstOffsets(topic_, partitions) : Offsets();
   const Offsets ends = all_.endOffsets(topic_, partitions);
   const Offsets stables = committed_.endOffsets(topic_, partitions);
@@ -91,8 +107,17 @@ void Surveyor::ask(TopicSurvey& survey) {
               .end = ends[partition],
               .stableSince = stillOpen ? extent.stableSince : now};
   }
-  survey.extents = std::move(extents);
-  if (inFull) askedInFullAt_ = now;
+}
+
+// The brokers know the topic, and yet there are no offsets. librdkafka 2.8 can be so for good,
+// after a topic was made again between two of its questions.
+void Surveyor::askNewClient(PartitionId partitions) try {
+  if (isWithin(kBetweenNewClients, askedNewClientAt_, wallClockNow())) return;
+  askedNewClientAt_ = wallClockNow();
+  std::ignore = KafkaClient(cluster_, observingRole()).endOffsets(topic_, partitions);
+  ++answersToNewClients_;
+} catch (const Error&) {
+  answersToNewClients_ = 0;
 }
 
 void Surveyor::noteAnswer(TopicSurvey& survey, Time askedAt) {
@@ -110,6 +135,8 @@ void Surveyor::noteAnswer(TopicSurvey& survey, Time askedAt) {
   settledAt_ = std::min(settledAt_, now + kLongestSettling);
   setConnection(survey, askedAt < settledAt_ ? Connection::Settling : Connection::Connected, now);
   survey.problem.clear();
+  answersToNewClients_ = 0;
+  survey.clientsAreStuck = false;
   survey.askedAt = askedAt;
   ++survey.number;
 }
@@ -120,6 +147,7 @@ void Surveyor::noteFailure(TopicSurvey& survey, Time askedAt, std::string proble
   if (!downSince_) downSince_ = since;
   setConnection(survey, Connection::Disconnected, since);
   survey.problem = std::move(problem);
+  survey.clientsAreStuck = answersToNewClients_ >= kAnswersThatShowStuckClients;
 }
 
 }  // namespace tidemark

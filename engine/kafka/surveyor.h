@@ -32,6 +32,7 @@ struct TopicSurvey {
   Connection connection = Connection::Connected;
   Time since;
   std::string problem;
+  bool clientsAreStuck = false;  // they keep failing where a new one succeeds
 
   // Whether it says how things are now. A process that was suspended wakes up to an old one.
   [[nodiscard]] bool isFresh(Time now) const;
@@ -41,7 +42,7 @@ struct TopicSurvey {
 class Surveyor {
  public:
   // `all` sees open transactions too, and `committed` does not. Both must outlive this.
-  Surveyor(KafkaClient& all, KafkaClient& committed, std::string topic);
+  Surveyor(KafkaClient& all, KafkaClient& committed, Cluster cluster, std::string topic);
 
   [[nodiscard]] std::shared_ptr<const TopicSurvey> latest() const;
   // Returns when `known` is no longer the latest, or after `patience`.
@@ -54,11 +55,14 @@ class Surveyor {
  private:
   void run(const std::stop_token& stop);
   void ask(TopicSurvey& survey);
+  void askForOffsets(std::vector<Extent>& extents, bool inFull, Time now);
+  void askNewClient(PartitionId partitions);
   void noteAnswer(TopicSurvey& survey, Time askedAt);
   void noteFailure(TopicSurvey& survey, Time askedAt, std::string problem);
 
   KafkaClient& all_;
   KafkaClient& committed_;
+  const Cluster cluster_;
   const std::string topic_;
   std::atomic<bool> distrusted_ = false;
   std::atomic<bool> quiet_ = false;
@@ -67,6 +71,8 @@ class Surveyor {
   Time askedInFullAt_;
   std::optional<Time> downSince_;
   Time settledAt_;
+  Time askedNewClientAt_;
+  int answersToNewClients_ = 0;  // in a row, since the last answer to the two above
 
   mutable std::mutex mutex_;
   mutable std::condition_variable_any changed_;

@@ -17,7 +17,8 @@ ClientRole observingRole(const std::string& group) {
 
 TopicLink::TopicLink(const Cluster& cluster, std::string topic, const std::string& group,
                      const std::atomic<bool>& stop)
-    : topic_(std::move(topic)),
+    : cluster_(cluster),
+      topic_(std::move(topic)),
       observer_(cluster, observingRole(group)),
       fetcher_(cluster, topic_, observer_.findTopic(topic_, stop)),
       receipts_(rd_kafka_queue_new(observer_.handle())) {}

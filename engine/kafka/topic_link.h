@@ -15,6 +15,7 @@ class TopicLink {
   TopicLink(const Cluster& cluster, std::string topic, const std::string& group,
             const std::atomic<bool>& stop);
 
+  [[nodiscard]] const Cluster& cluster() const { return cluster_; }
   [[nodiscard]] const std::string& topic() const { return topic_; }
   // It sees the records of open transactions as part of the topic.
   [[nodiscard]] KafkaClient& observer() { return observer_; }
@@ -24,6 +25,7 @@ class TopicLink {
   void commit(const Offsets& offsets, Duration patience);
 
  private:
+  Cluster cluster_;
   std::string topic_;
   KafkaClient observer_;
   Fetcher fetcher_;

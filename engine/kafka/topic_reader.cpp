@@ -32,7 +32,7 @@ TopicReader::TopicReader(TopicLink& link, ReadingPlan plan, const std::atomic<bo
     : link_(link),
       plan_(std::move(plan)),
       stop_(stop),
-      surveyor_(link.observer(), link.fetcher().client(), link.topic()) {}
+      surveyor_(link.observer(), link.fetcher().client(), link.cluster(), link.topic()) {}
 
 TopicReader::~TopicReader() {
   link_.fetcher().stopAll();
@@ -73,6 +73,13 @@ std::unique_ptr<Batch> TopicReader::step() {
 
 bool TopicReader::mayRead(const TopicSurvey& survey) const {
   const Time now = wallClockNow();
+  if (survey.clientsAreStuck) {
+    throw Error(
+        "librdkafka {} has lost track of the topic {}, which a new connection can read. What was "
+        "read is saved, so run the same command again. If the topic was deleted and made again, "
+        "that will say so, and --accept-new-topic reads the new one.",
+        rd_kafka_version_str(), link_.topic());
+  }
   const bool down = survey.connection == Connection::Disconnected;
   if (down && plan_.untilEnd && now - survey.since > plan_.giveUpAfter)
     throw Error("{}", survey.problem);

@@ -1,5 +1,7 @@
 #include <cstdlib>
 
+#include "engine/kafka/surveyor.h"
+#include "engine/kafka/topic_link.h"
 #include "engine/kafka/topics.h"
 #include "engine/model/kafka_setting_table.h"
 #include "tests/kafka/fixture.h"
@@ -83,6 +85,19 @@ TEST_F(Connecting, AWrongAddressIsOneMessage) {
   EXPECT_THAT(expectRefusal({"run", "--brokers", nobody.text(), "--topic", "orders"}),
               testing::AllOf(HasSubstr("Cannot reach Kafka at " + nobody.text()),
                              HasSubstr("Connection refused")));
+}
+
+TEST_F(Connecting, AClientThatFailsWhereANewOneSucceedsIsStuck) {
+  const TestTopic topic(1);
+  const Cluster cluster{brokerFact("address")};
+  const DeadAddress nobody;
+  KafkaClient sound(cluster, observingRole());
+  KafkaClient lost({nobody.text()}, observingRole());
+  const Surveyor stuck(sound, lost, cluster, topic.name());
+  const Surveyor cutOff(sound, lost, {nobody.text()}, topic.name());
+  EXPECT_TRUE(eventually([&] { return stuck.latest()->clientsAreStuck; }));
+  EXPECT_EQ(cutOff.latest()->connection, Connection::Disconnected);
+  EXPECT_FALSE(cutOff.latest()->clientsAreStuck);
 }
 
 TEST_F(Connecting, AWrongTopicIsOneMessageAndIsNotMade) {
