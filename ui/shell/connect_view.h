@@ -3,6 +3,7 @@
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLineEdit>
+#include <QPushButton>
 
 #include "engine/kafka/topics.h"
 #include "ui/models/paged_table.h"
