@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include "engine/input/csv_syntax.h"
 #include "engine/input/loose_name.h"

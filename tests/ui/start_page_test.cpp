@@ -1,5 +1,7 @@
 #include <sys/stat.h>
 
+#include <QTableView>
+
 #include "engine/model/pipeline_file.h"
 #include "tests/ui/window_fixture.h"
 

@@ -1,5 +1,7 @@
 #include "ui/charts/lateness_chart.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 

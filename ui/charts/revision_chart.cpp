@@ -1,5 +1,7 @@
 #include "ui/charts/revision_chart.h"
 
+#include <fmt/format.h>
+
 #include "ui/models/review_cells.h"
 #include "ui/widgets/painting.h"
 

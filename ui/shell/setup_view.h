@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QPlainTextEdit>
+#include <QPushButton>
 
 #include "ui/models/opening.h"
 #include "ui/models/paged_table.h"

@@ -1,5 +1,7 @@
 #include "ui/shell/sidebar.h"
 
+#include <fmt/format.h>
+
 #include <QAbstractButton>
 
 #include "engine/model/text.h"

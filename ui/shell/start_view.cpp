@@ -1,5 +1,7 @@
 #include "ui/shell/start_view.h"
 
+#include <QShowEvent>
+
 #include "ui/shell/logo.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/icons.h"

@@ -2,6 +2,7 @@
 
 #include <QCheckBox>
 #include <QLocale>
+#include <QPainter>
 #include <QRegularExpression>
 #include <set>
 

@@ -1,5 +1,6 @@
 #include "ui/widgets/fitted_table.h"
 
+#include <QEvent>
 #include <QHeaderView>
 #include <QScrollBar>
 #include <numeric>

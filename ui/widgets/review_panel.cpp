@@ -1,6 +1,7 @@
 #include "ui/widgets/review_panel.h"
 
 #include <QKeyEvent>
+#include <QPainter>
 #include <QShortcut>
 
 #include "engine/clock/wall_clock.h"

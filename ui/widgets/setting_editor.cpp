@@ -1,5 +1,6 @@
 #include "ui/widgets/setting_editor.h"
 
+#include <QEvent>
 #include <QMenu>
 
 #include "ui/models/cell.h"
