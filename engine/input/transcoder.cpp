@@ -104,8 +104,8 @@ void Transcoder::moveText(std::string& out) {
 
 std::string fromWindows1252(std::string_view bytes) {
   // 0x80 to 0x9F. The rest is Latin-1, which is the start of Unicode.
-  constexpr std::u16string_view kDiffering =
-      u"€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008DŽ\u008F\u0090‘’“”•–—˜™š›œ\u009DžŸ";
+  constexpr std::u32string_view kDiffering =
+      U"€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008DŽ\u008F\u0090‘’“”•–—˜™š›œ\u009DžŸ";
   static_assert(kDiffering.size() == 32);
   std::string text;
   for (const char byte : bytes) {

@@ -153,7 +153,8 @@ class Verifier {
     RecordNumber last = 0;
     for (std::size_t at = 0; at < blocks.size(); ++at) {
       if (progress_) {
-        progress_("Checking the journal", ratioOf(std::int64_t(at), std::ssize(blocks)));
+        progress_("Checking the journal",
+                  ratioOf(static_cast<std::int64_t>(at), std::ssize(blocks)));
       }
       attempt([&] {
         records_.visitBlock(blocks[at], [&](const JournalRecord& stored) {

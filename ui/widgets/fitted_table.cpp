@@ -100,13 +100,13 @@ void FittedTable::fit() {
   }
   // Text that is cut gets the room first, the shortest before the longest; then all share the rest.
   std::ranges::sort(shown, {}, [&](int column) { return wanted_[column] - widths[column]; });
-  for (auto left = std::ssize(shown); const int column : shown) {
-    const int more = std::min(wanted_[column] - widths[column], std::max(spare, 0) / int(left--));
+  for (auto left = static_cast<int>(shown.size()); const int column : shown) {
+    const int more = std::min(wanted_[column] - widths[column], std::max(spare, 0) / left--);
     widths[column] += more;
     spare -= more;
   }
-  for (auto left = std::ssize(shown); const int column : shown) {
-    const int more = std::max(spare, 0) / int(left--);
+  for (auto left = static_cast<int>(shown.size()); const int column : shown) {
+    const int more = std::max(spare, 0) / left--;
     setColumnWidth(column, widths[column] + more);
     spare -= more;
   }
