@@ -46,7 +46,13 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 set(CPACK_DEBIAN_CLI_PACKAGE_NAME tidemark)
+# Where old names of zones, such as US/Eastern, are in a package of their own, stores may need it.
+execute_process(COMMAND dpkg-query --show tzdata-legacy
+  RESULT_VARIABLE no_legacy_zones OUTPUT_QUIET ERROR_QUIET)
 set(CPACK_DEBIAN_CLI_PACKAGE_DEPENDS tzdata)
+if(NOT no_legacy_zones)
+  string(APPEND CPACK_DEBIAN_CLI_PACKAGE_DEPENDS ", tzdata-legacy")
+endif()
 set(CPACK_DEBIAN_CLI_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_CLI_PACKAGE_SUGGESTS "sqlite3, tidemark-console")
 set(CPACK_DEBIAN_CLI_PACKAGE_CONTROL_EXTRA "${from}/debian/postinst" "${from}/debian/prerm")

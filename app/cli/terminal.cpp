@@ -26,6 +26,8 @@ std::optional<std::size_t> terminalWidth() {
 
 void handleInterrupts(void (*handler)(int)) {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, handler);
+  // Under nohup a hangup is ignored, and must stay so.
+  if (std::signal(SIGHUP, handler) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
 }
 
 // While it lives, an interrupt cancels the job. Afterwards one ends a long listing as usual.

@@ -19,7 +19,8 @@ void say(std::string_view text);
 // "tidemark results", with --store if it is not the default, ready to be pasted into a shell.
 [[nodiscard]] std::string commandLine(const Invocation& invocation, std::string_view words);
 
-// From now on SIGINT and SIGTERM set `flag`, which must be static, and do not end the process.
+// From now on SIGINT, SIGTERM and SIGHUP set `flag`, which must be static, and do not end the
+// process.
 void flagInterrupts(std::atomic<bool>& flag);
 
 // One line that is redrawn in place, and only on a terminal.

@@ -17,17 +17,6 @@ constexpr auto kAlwaysShown = std::to_array<std::string_view>(
 constexpr auto kTableOrder =
     std::to_array<std::string_view>({"", "source", "fields", "window", "watermark", "lateness"});
 
-std::map<std::string, std::string> valuesByKey(const Pipeline& pipeline) {
-  std::map<std::string, std::string> values;
-  const std::vector<std::string> lines =
-      absl::StrSplit(formatPipeline(pipeline), '\n', absl::SkipEmpty());
-  for (const std::string& line : lines) {
-    const std::size_t equals = line.find(" = ");
-    values[line.substr(0, equals)] = line.substr(equals + 3);
-  }
-  return values;
-}
-
 std::string tableOf(const std::string& key) {
   const std::size_t dot = key.find('.');
   return dot == std::string::npos ? "" : key.substr(0, dot);
@@ -51,7 +40,7 @@ std::string asComment(const Problem& problem) {
   std::string comment = asComment((problem.stopsRun ? "TO DECIDE: " : "Check: ") + problem.text);
   for (const Problem::Remedy& remedy : problem.remedies) {
     const std::string line =
-        valuesByKey(withOverrides({}, {remedy.assignment})).at(problem.setting);
+        spelledSettings(withOverrides({}, {remedy.assignment})).at(problem.setting);
     comment +=
         fmt::format("# {} = {}  # {}\n", problem.setting.substr(problem.setting.find('.') + 1),
                     line, remedy.label);
@@ -62,8 +51,8 @@ std::string asComment(const Problem& problem) {
 }  // namespace
 
 std::string formatGuess(const Guess& guess, const std::vector<Problem>& problems) {
-  const std::map<std::string, std::string> values = valuesByKey(guess.pipeline);
-  std::map<std::string, std::string> defaults = valuesByKey({});
+  const std::map<std::string, std::string> values = spelledSettings(guess.pipeline);
+  std::map<std::string, std::string> defaults = spelledSettings({});
   const auto isShown = [&](const std::string& key) {
     return values.at(key) != defaults[key] || guess.reasons.contains(key) ||
            std::ranges::count(kAlwaysShown, key) > 0;

@@ -8,6 +8,7 @@
 
 #include "engine/model/kafka_setting_table.h"
 #include "engine/model/pipeline_file.h"
+#include "engine/model/secrets.h"
 #include "engine/model/text.h"
 
 namespace tidemark {

@@ -97,6 +97,7 @@ struct Preview {
   std::vector<PaneChange> changes;  // by window, then key
   std::string token;                // for Decision::expect
   EntryId lastEntry = 0;            // entries after this one came later, and are not in the set
+  std::string shortening;  // of a pipeline change: what it closes, settles or deletes at once
 };
 
 struct AuditRecord {

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <vector>
 
+#include "engine/model/reading_rules.h"
 #include "engine/model/time_text.h"
 
 // Stores hold the numbers of these enums.
@@ -43,13 +44,16 @@ struct Dialect {
   Envelope envelope = Envelope::None;
 
   Conventions conventions;
+  ReadingRules rules = kLatestRules;
 
   [[nodiscard]] bool hasOffsets() const {
     return envelope == Envelope::Json || envelope == Envelope::Consumer;
   }
+  static Dialect storedDefaults() { return {.rules = ReadingRules::Format1}; }
   static auto packed(auto& self) {
     return std::tie(self.syntax, self.separator, self.columns, self.titles, self.windows1252,
-                    self.framing, self.listPath, self.opening, self.envelope, self.conventions);
+                    self.framing, self.listPath, self.opening, self.envelope, self.conventions,
+                    self.rules);
   }
 };
 

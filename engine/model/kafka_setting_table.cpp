@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 
+#include "engine/model/secrets.h"
 #include "engine/model/text.h"
 
 namespace tidemark {
@@ -14,30 +14,11 @@ namespace {
 constexpr std::string_view kSourceProperties = "source.kafka.";
 constexpr std::string_view kSinkProperties = "sink.kafka.";
 
-// The NAME of the ${NAME} that `text` starts with, or nothing.
-std::string_view variableAt(std::string_view text) {
-  const std::size_t end = text.find('}');
-  if (!text.starts_with("${") || end == std::string_view::npos) return {};
-  const std::string_view name = text.substr(2, end - 2);
-  const auto fits = [](char c) { return absl::ascii_isalnum(c) || c == '_'; };
-  return std::ranges::all_of(name, fits) ? name : std::string_view();
-}
-
-// source.kafka.sasl.password is written as ${TIDEMARK_SOURCE_KAFKA_SASL_PASSWORD}.
-std::string withoutSecret(const std::string& key, const std::string& value) {
-  const std::string_view variable = variableAt(value);
-  const bool onlyVariable = !variable.empty() && variable.size() + 3 == value.size();
-  if (onlyVariable || !isSecretProperty(key)) return value;
-  std::string name = absl::AsciiStrToUpper(key);
-  std::ranges::replace_if(name, std::not_fn(absl::ascii_isalnum), '_');
-  return "${TIDEMARK_" + name + "}";
-}
-
 void addProperties(std::vector<Setting>& settings, std::string_view prefix, Cluster& cluster) {
   for (auto& [name, value] : cluster.properties) {
     const std::string key = std::string(prefix) + name;
     settings.push_back(scalarSetting(key, value, std::identity(), [key](const std::string& text) {
-      return withoutSecret(key, text);
+      return isSecretProperty(key) ? variableInPlaceOf(key, text) : text;
     }));
   }
 }
@@ -50,6 +31,16 @@ void checkTopicName(const std::string& name) {
   if (name.size() > kLongest || !std::ranges::all_of(name, fits)) {
     throw UsageError(R"(must name one topic, in letters, digits, ".", "_" and "-")");
   }
+}
+
+// A store's offsets belong to one topic, so it keeps the name that a variable gave.
+Setting topicSetting(std::string key, std::string& member) {
+  const auto parse = [](const std::string& written) {
+    std::string name = withEnvironment(written, "it");
+    checkTopicName(name);
+    return name;
+  };
+  return scalarSetting(std::move(key), member, parse, std::identity());
 }
 
 TopicStart parseStart(const std::string& text) {
@@ -70,11 +61,11 @@ std::vector<Setting> kafkaSettingsOf(Pipeline& pipeline) {
   SinkSettings& sink = pipeline.sink;
   std::vector<Setting> settings{
       textSetting("source.brokers", source.cluster.brokers),
-      textSetting("source.topic", source.topic, checkTopicName),
+      topicSetting("source.topic", source.topic),
       scalarSetting("source.start", source.start, parseStart, formatStart),
       textSetting("sink.brokers", sink.cluster.brokers),
-      textSetting("sink.topic", sink.topic, checkTopicName),
-      textSetting("sink.dead_letter_topic", sink.deadLetterTopic, checkTopicName),
+      topicSetting("sink.topic", sink.topic),
+      topicSetting("sink.dead_letter_topic", sink.deadLetterTopic),
   };
   addProperties(settings, kSourceProperties, source.cluster);
   addProperties(settings, kSinkProperties, sink.cluster);
@@ -114,36 +105,6 @@ void checkKafkaSettings(const Pipeline& pipeline) {
   if (feedsItself || sink.topic == sink.deadLetterTopic) {
     throw UsageError("source.topic, sink.topic and sink.dead_letter_topic must all differ.");
   }
-}
-
-bool isSecretProperty(std::string_view name) {
-  constexpr std::array<std::string_view, 8> kSigns{"pass",    "secret", "key.pem",   "ssl_key",
-                                                   ".config", "jaas",   "user.info", "extensions"};
-  const std::string lower = absl::AsciiStrToLower(std::string(name));
-  return std::ranges::any_of(
-      kSigns, [&](std::string_view sign) { return lower.find(sign) != std::string::npos; });
-}
-
-std::string withEnvironment(std::string_view text, std::string_view what) {
-  std::string expanded;
-  while (!text.empty()) {
-    const std::string name(variableAt(text));
-    if (name.empty()) {
-      expanded += text.front();
-      text.remove_prefix(1);
-      continue;
-    }
-    const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): none sets it
-    if (value == nullptr) {
-      throw UsageError("{} is read from the environment, where {} is not set.{}", what, name,
-                       name.starts_with("TIDEMARK_S")
-                           ? " A store never keeps a secret: set that, or give --config again."
-                           : "");
-    }
-    expanded += value;
-    text.remove_prefix(name.size() + 3);
-  }
-  return expanded;
 }
 
 Cluster sinkClusterOf(const Pipeline& pipeline) {

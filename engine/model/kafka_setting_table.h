@@ -21,10 +21,6 @@ namespace tidemark {
 
 void checkKafkaSettings(const Pipeline& pipeline);
 
-[[nodiscard]] bool isSecretProperty(std::string_view name);
-// `text` with each ${NAME} replaced. `what` names the text in the message for an unset variable.
-[[nodiscard]] std::string withEnvironment(std::string_view text, std::string_view what);
-
 [[nodiscard]] Cluster sinkClusterOf(const Pipeline& pipeline);
 
 }  // namespace tidemark

@@ -12,7 +12,8 @@
 
 // The binary form of stored state. A struct takes part by listing its members in
 // `static auto packed(auto& self) { return std::tie(...); }`. The number of members is written too,
-// so members may be appended to that list, never removed or moved: older data leaves them default.
+// so members may be appended to that list, never removed or moved: older data leaves them default,
+// or as in `static T storedDefaults()` if the struct has that.
 
 namespace tidemark {
 
@@ -86,6 +87,7 @@ class Unpacker {
       value = rest_.substr(0, size);
       rest_.remove_prefix(size);
     } else if constexpr (requires { T::packed(value); }) {
+      if constexpr (requires { T::storedDefaults(); }) value = T::storedDefaults();
       std::uint64_t left = getUnsigned();
       const auto getMember = [&]<class Member>(Member& member) {
         if (left == 0) return;

@@ -9,6 +9,7 @@
 #include "engine/model/alert_settings.h"
 #include "engine/model/kafka_settings.h"
 #include "engine/model/names.h"
+#include "engine/model/reading_rules.h"
 #include "engine/model/time.h"
 
 namespace tidemark {
@@ -48,6 +49,8 @@ struct WindowSettings {
   std::optional<Duration> slide;  // set if, and only if, they slide
   std::optional<Duration> gap;    // likewise for sessions
   Duration maxLength = std::chrono::hours(24);
+  // No setting: a store that was first written in format 1 cuts short sessions too.
+  bool cutsAtEveryMultiple = false;
 };
 
 struct WatermarkSettings {
@@ -56,6 +59,7 @@ struct WatermarkSettings {
   bool advanceWhenAllIdle = false;
   Duration maxFuture = std::chrono::minutes(5);
   Duration maxLag = std::chrono::hours(6);
+  std::int64_t maxPartitions = 10'000;
 };
 
 struct LatenessSettings {
@@ -88,6 +92,7 @@ struct Pipeline {
   bool retentionChosen = false;  // or else it follows from the source
   std::int64_t maxStateBytes = std::int64_t{4} << 30;
   AlertSettings alerts;
+  ReadingRules rules = kLatestRules;  // no setting either
 
   [[nodiscard]] bool hasAmounts() const { return !fields.amount.empty(); }
   [[nodiscard]] bool hasDistinct() const { return !fields.distinct.empty(); }

@@ -1,9 +1,12 @@
 #include "engine/model/pipeline_file.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_replace.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "engine/model/error.h"
@@ -82,6 +85,31 @@ void setValues(Pipeline& pipeline, const SettingValues& values, std::string_view
   throw UsageError("{}: {}", origin, error.what());
 }
 
+// The settings of [fields], and of each table such as [fields.v2], by the table's name.
+std::map<std::string, FieldSettings> fieldTablesOf(const Pipeline& pipeline) {
+  std::map<std::string, FieldSettings> tables{{"fields", pipeline.fields}};
+  for (const auto& [version, overrides] : pipeline.versionOverrides) {
+    tables[std::string(kVersionPrefix) + version] = fieldsOfVersion(pipeline, version);
+  }
+  return tables;
+}
+
+void checkZone(const std::string& table, const TimeZone& zone) {
+  if (!zone.isMissing()) return;
+  throw UsageError(
+      "{}.time_zone is \"{}\", but must name a time zone that this machine has, such as UTC or "
+      "Europe/Paris. Old names such as US/Eastern may need the package tzdata-legacy.",
+      table, printable(zone.name()));
+}
+
+bool lacksYear(const std::string& timeFormat) {
+  const std::string parts =
+      absl::StrReplaceAll(timeFormat, {{"%%", ""}, {"%-", "%"}, {"%E4", "%"}, {"%E", "%"}});
+  const auto has = [&](const char* part) { return absl::StrContains(parts, part); };
+  return absl::StrContains(timeFormat, "%") &&
+         std::ranges::none_of(std::array{"%Y", "%y", "%F", "%D", "%s", "%c", "%x"}, has);
+}
+
 void checkWindow(const WindowSettings& window) {
   const auto checkGoesWith = [&](WindowType type, const char* key, bool isSet) {
     if (isSet == (window.type == type)) return;
@@ -108,7 +136,8 @@ void checkWindow(const WindowSettings& window) {
   }
   if (window.gap > window.maxLength) {
     throw UsageError(
-        "window.gap ({}) must not be longer than window.max_length ({}), where every session ends. "
+        "window.gap ({}) must not be longer than window.max_length ({}), past which a session is "
+        "cut. "
         "Raise it too.",
         formatDuration(*window.gap), formatDuration(window.maxLength));
   }
@@ -116,6 +145,8 @@ void checkWindow(const WindowSettings& window) {
 
 void checkTogether(const Pipeline& pipeline) {
   checkWindow(pipeline.window);
+  checkZone("window", pipeline.window.timeZone);
+  for (const auto& [table, fields] : fieldTablesOf(pipeline)) checkZone(table, fields.timeZone);
   checkKafkaSettings(pipeline);
   const LatenessSettings& lateness = pipeline.lateness;
   if (lateness.cutoff < lateness.allowed) {
@@ -170,15 +201,39 @@ std::map<std::string, Spelling> spellOut(Pipeline pipeline) {
 Pipeline parsePipeline(std::string_view toml, std::string_view origin,
                        const std::vector<std::string>& overrides) {
   Pipeline pipeline;
-  setValues(pipeline, readToml(toml, origin), origin);
+  SettingValues values = readToml(toml, origin);
+  for (const auto& [key, value] : readOverrides(overrides)) values.erase(key);
+  setValues(pipeline, values, origin);
   return withOverrides(pipeline, overrides);
+}
+
+Pipeline parseStoredPipeline(std::string_view toml) {
+  constexpr std::string_view kOrigin = "its pipeline";
+  Pipeline pipeline;
+  setValues(pipeline, readToml(toml, kOrigin), kOrigin);
+  return pipeline;
+}
+
+SettingValues readOverrides(const std::vector<std::string>& overrides) {
+  SettingValues values;
+  for (const std::string& assignment : overrides) {
+    for (auto& [key, value] : readOverride(assignment)) values[key] = std::move(value);
+  }
+  return values;
+}
+
+std::map<std::string, std::string> spelledSettings(const Pipeline& pipeline) {
+  std::map<std::string, std::string> values;
+  for (auto& [key, spelling] : spellOut(pipeline)) {
+    values[absl::StrReplaceAll(key, {{"\"", ""}})] = std::move(spelling.toml);
+  }
+  return values;
 }
 
 Pipeline withOverrides(const Pipeline& pipeline, const std::vector<std::string>& overrides) {
   Pipeline changed = pipeline;
-  for (const std::string& assignment : overrides) {
-    setValues(changed, readOverride(assignment), "--set");
-  }
+  setValues(changed, readOverrides(overrides), "--set");
+  changed.rules = kLatestRules;
   if (!changed.retentionChosen && !changed.source.topic.empty()) {
     changed.retention = std::max<Duration>(std::chrono::days(7), changed.lateness.cutoff);
   }
@@ -214,7 +269,8 @@ std::string describeChange(const Pipeline& stored, const Pipeline& wanted) {
   for (const auto& [key, now] : after) {
     const std::string& was = before.try_emplace(key, Spelling{"nothing"}).first->second.toml;
     if (was == now.toml) continue;
-    (now.definesResults ? refused : changes)
+    const bool switchesSums = key == "fields.amount" && stored.hasAmounts() != wanted.hasAmounts();
+    (now.definesResults || switchesSums ? refused : changes)
         .push_back(fmt::format("{} from {} to {}", key, was, now.toml));
   }
   if (!refused.empty()) {
@@ -223,7 +279,33 @@ std::string describeChange(const Pipeline& stored, const Pipeline& wanted) {
         "another store with --store.",
         absl::StrJoin(refused, " and "));
   }
+  checkNewSettings(&stored, wanted);
   return absl::StrJoin(changes, "; ");
+}
+
+void checkNewSettings(const Pipeline* stored, const Pipeline& wanted) {
+  std::map<std::string, FieldSettings> before =
+      fieldTablesOf(stored != nullptr ? *stored : Pipeline());
+  for (const auto& [table, fields] : fieldTablesOf(wanted)) {
+    const bool isNew =
+        fields.timeFormat != before[before.contains(table) ? table : "fields"].timeFormat;
+    if (!isNew || !lacksYear(fields.timeFormat)) continue;
+    throw UsageError(
+        "{}.time_format is \"{}\", which has no year, so every event would be in 1970. Add the "
+        "year "
+        "to the times, and %Y to the pattern.",
+        table, printable(fields.timeFormat));
+  }
+  const WindowSettings& window = wanted.window;
+  const bool followsCalendar =
+      window.type == WindowType::Tumbling && window.size % std::chrono::days(1) == Duration();
+  const std::string zone = window.timeZone.name();
+  if (stored != nullptr || followsCalendar || zone == "UTC" || zone == "Etc/UTC") return;
+  throw UsageError(
+      "window.time_zone is \"{}\", but it applies only to tumbling windows of whole days. Others "
+      "are "
+      "aligned to UTC. Remove it; for times that are written without a zone, set fields.time_zone.",
+      printable(zone));
 }
 
 std::string nearestName(std::string_view word, const std::vector<std::string>& candidates) {

@@ -74,6 +74,7 @@ struct Revision {
   Time emittedAt;
   RecordNumber recordsRead = 0;  // it holds no record after this one
   std::optional<AuditId> decision;
+  std::string metric;  // the pipeline's name at its pane's first revision; the store fills it in
 
   bool operator==(const Revision&) const = default;
 };

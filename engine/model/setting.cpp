@@ -45,9 +45,9 @@ std::optional<std::int64_t> takeWholeNumber(std::string_view& text) {
   return error == std::errc() && number >= 0 ? std::optional(number) : std::nullopt;
 }
 
-std::int64_t parseCount(std::string_view text) {
+std::int64_t parseCount(std::string_view text, std::int64_t least) {
   const std::optional<std::int64_t> count = takeWholeNumber(text);
-  if (!count || !text.empty()) throw UsageError("must be a whole number, 0 or more");
+  if (count < least || !text.empty()) throw UsageError("must be a whole number, {} or more", least);
   return *count;
 }
 
@@ -109,15 +109,17 @@ Setting durationOrOffSetting(std::string key, std::optional<Duration>& member, Z
 
 Setting zoneSetting(std::string key, TimeZone& member) {
   const auto parse = [](const std::string& name) {
-    const std::optional<TimeZone> zone = TimeZone::named(name);
-    if (!zone) throw UsageError("must name a time zone, such as UTC or Europe/Paris");
-    return *zone;
+    // A store must open even so. What is newly given is checked with the pipeline as a whole.
+    return TimeZone::named(name).value_or(TimeZone::missing(name));
   };
   return scalarSetting(std::move(key), member, parse, std::mem_fn(&TimeZone::name));
 }
 
-Setting countSetting(std::string key, std::int64_t& member) {
-  return scalarSetting(std::move(key), member, parseCount,
+Setting countSetting(std::string key, std::int64_t& member, Zero zero) {
+  const auto parse = [zero](std::string_view text) {
+    return parseCount(text, zero == Zero::Refused ? 1 : 0);
+  };
+  return scalarSetting(std::move(key), member, parse,
                        [](std::int64_t count) { return std::to_string(count); });
 }
 

@@ -44,7 +44,8 @@ Setting scalarSetting(std::string key, T& member, Parse parse, Format format) {
 [[nodiscard]] Setting durationOrOffSetting(std::string key, std::optional<Duration>& member,
                                            Zero zero);
 [[nodiscard]] Setting zoneSetting(std::string key, TimeZone& member);
-[[nodiscard]] Setting countSetting(std::string key, std::int64_t& member);
+[[nodiscard]] Setting countSetting(std::string key, std::int64_t& member,
+                                   Zero zero = Zero::Allowed);
 [[nodiscard]] Setting sizeSetting(std::string key, std::int64_t& member);
 [[nodiscard]] Setting definingResults(Setting setting);
 

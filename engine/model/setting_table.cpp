@@ -9,10 +9,10 @@ namespace tidemark {
 namespace {
 
 void checkTimeFormat(const std::string& text) {
-  constexpr std::array<std::string_view, 6> kUnits{"", "s", "ms", "us", "ns", "excel"};
+  constexpr std::array<std::string_view, 7> kUnits{"", "s", "ms", "us", "ns", "days", "excel"};
   if (text.find('%') == std::string::npos && std::ranges::count(kUnits, text) == 0) {
     throw UsageError(
-        R"(must be "s", "ms", "us", "ns", "excel" or a pattern such as "%d/%m/%Y %H:%M")");
+        R"(must be "s", "ms", "us", "ns", "days", "excel" or a pattern such as "%d/%m/%Y %H:%M")");
   }
   // Abseil would pass over these, and give another day.
   for (const char* part : {"%j", "%-j", "%G", "%g", "%V", "%-V"}) {
@@ -74,6 +74,7 @@ std::vector<Setting> settingsOf(Pipeline& pipeline) {
       switchSetting("watermark.when_all_idle", watermark.advanceWhenAllIdle, "hold", "advance"),
       durationSetting("watermark.max_future", watermark.maxFuture),
       durationSetting("watermark.max_lag", watermark.maxLag),
+      countSetting("watermark.max_partitions", watermark.maxPartitions, Zero::Refused),
       durationSetting("lateness.allowed", pipeline.lateness.allowed),
       durationSetting("lateness.cutoff", pipeline.lateness.cutoff),
       durationOrOffSetting("emit.early_every", pipeline.emit.earlyEvery, Zero::Allowed),

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "engine/model/error.h"
+#include "engine/model/secrets.h"
 #include "engine/model/text.h"
 
 namespace tidemark {
@@ -58,7 +59,7 @@ SettingValues readOverride(std::string_view assignment) {
   const std::string key(trimmed(assignment.substr(0, equals)));
   if (equals == std::string_view::npos || key.empty()) {
     throw UsageError("--set {} is not KEY=VALUE, as in --set window.size=1m.",
-                     printable(assignment));
+                     printable(withoutSecretValue(assignment)));
   }
   const std::string text(assignment.substr(equals + 1));
   SettingValues values;

@@ -126,6 +126,16 @@ bool isUtf8(std::string_view text) {
   return true;
 }
 
+std::string asValidUtf8(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const std::size_t length = utf8Length(bytes);
+    text += length == 0 ? "\uFFFD" : bytes.substr(0, length);
+    bytes.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return text;
+}
+
 std::string printable(std::string_view text, std::size_t maxCharacters) {
   std::string shown;
   for (std::size_t characters = 0; !text.empty(); ++characters) {

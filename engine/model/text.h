@@ -39,6 +39,8 @@ namespace tidemark {
 // The length of the valid UTF-8 character that `text` starts with, or 0.
 [[nodiscard]] std::size_t utf8Length(std::string_view text);
 [[nodiscard]] bool isUtf8(std::string_view text);
+// With U+FFFD for each byte that is not UTF-8.
+[[nodiscard]] std::string asValidUtf8(std::string_view bytes);
 
 // Appends `text` in JSON's quotes and escapes. Bytes that are not UTF-8 become U+FFFD.
 void appendJsonString(std::string& out, std::string_view text);

@@ -46,7 +46,17 @@ class PlainLocale {
 }  // namespace
 
 struct TimeZone::Rules {
-  absl::TimeZone zone;
+  std::string name;
+  std::optional<absl::TimeZone> loaded;
+
+  [[nodiscard]] absl::TimeZone zone() const {
+    if (loaded) return *loaded;
+    throw MissingZone(
+        "This machine does not have the time zone {}, which the pipeline names. Install the "
+        "package "
+        "tzdata, or tzdata-legacy for an old name such as US/Eastern.",
+        name);
+  }
 };
 
 std::optional<TimeZone> TimeZone::named(const std::string& name) {
@@ -58,37 +68,65 @@ std::optional<TimeZone> TimeZone::named(const std::string& name) {
   if (isPath || name == "localtime" || name.starts_with("file:") || name.starts_with("libc:")) {
     return {};
   }
-  if (name.empty() || !absl::LoadTimeZone(name, &zone)) return {};
-  found.rules_ = std::make_shared<Rules>(Rules{zone});
+  const bool isOffset = name.starts_with('+') || name.starts_with('-');
+  if (name.empty() || !absl::LoadTimeZone(isOffset ? "Fixed/UTC" + name + ":00" : name, &zone))
+    return {};
+  found.rules_ = std::make_shared<Rules>(Rules{name, zone});
   return found;
 }
 
+TimeZone TimeZone::missing(std::string name) {
+  TimeZone zone;
+  zone.rules_ = std::make_shared<Rules>(Rules{std::move(name)});
+  return zone;
+}
+
+bool TimeZone::isMissing() const {
+  return rules_ && !rules_->loaded;
+}
+
 std::string TimeZone::name() const {
-  return rules_ ? rules_->zone.name() : "UTC";
+  return rules_ ? rules_->name : "UTC";
 }
 
 Time TimeZone::toLocal(Time time) const {
   if (!rules_) return time;
-  const absl::CivilSecond civil = rules_->zone.At(absl::FromUnixMillis(toMillis(time))).cs;
+  const absl::CivilSecond civil = rules_->zone().At(absl::FromUnixMillis(toMillis(time))).cs;
   return Time((civil - kCivilEpoch) * 1s) + (time - alignDown(time, 1s));
 }
 
 Time TimeZone::fromLocal(Time local) const {
   if (!rules_) return local;
   const Time whole = alignDown(local, 1s);
-  const absl::Time found = rules_->zone.At(kCivilEpoch + toMillis(whole) / 1000).pre;
+  const absl::Time found = rules_->zone().At(kCivilEpoch + toMillis(whole) / 1000).pre;
   return fromMillis(absl::ToUnixMillis(found)) + (local - whole);
+}
+
+Duration TimeZone::repeatsAfter(Time time) const {
+  if (!rules_) return {};
+  const absl::TimeZone zone = rules_->zone();
+  const absl::Time second = absl::FromUnixMillis(toMillis(alignDown(time, 1s)));
+  return absl::ToChronoMilliseconds(zone.At(zone.At(second).cs).post - second);
+}
+
+std::optional<Duration> TimeZone::offsetCalled(std::string_view abbreviation, Time time) const {
+  if (!rules_) return std::nullopt;
+  for (const int days : {0, -1, 1, -91, 91, -182, 182}) {
+    const auto then = rules_->zone().At(absl::FromUnixMillis(toMillis(time + days * 24h)));
+    if (then.zone_abbr == abbreviation) return then.offset * 1s;
+  }
+  return std::nullopt;
 }
 
 std::string TimeZone::format(const char* pattern, Time time) const {
   return absl::FormatTime(pattern, absl::FromUnixMillis(toMillis(time)),
-                          rules_ ? rules_->zone : absl::UTCTimeZone());
+                          rules_ ? rules_->zone() : absl::UTCTimeZone());
 }
 
 std::optional<Time> TimeZone::parse(const std::string& pattern, std::string_view text) const {
   const PlainLocale locale;
   absl::Time time;
-  if (!absl::ParseTime(pattern, std::string(text), rules_ ? rules_->zone : absl::UTCTimeZone(),
+  if (!absl::ParseTime(pattern, std::string(text), rules_ ? rules_->zone() : absl::UTCTimeZone(),
                        &time, nullptr)) {
     return std::nullopt;
   }

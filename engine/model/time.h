@@ -8,6 +8,8 @@
 #include <string_view>
 #include <tuple>
 
+#include "engine/model/error.h"
+
 namespace tidemark {
 
 using Duration = std::chrono::milliseconds;
@@ -42,18 +44,34 @@ struct TimeRange {
   static auto packed(auto& self) { return std::tie(self.from, self.to); }
 };
 
-// A zone of the system's time zone database. Cheap to copy.
+// A stored pipeline names a zone that this machine does not have. The store is sound.
+class MissingZone : public Error {
+ public:
+  using Error::Error;
+};
+
+// A zone of the system's time zone database, or a fixed offset such as +05:30. Cheap to copy.
 class TimeZone {
  public:
   TimeZone() = default;  // UTC
   [[nodiscard]] static std::optional<TimeZone> named(const std::string& name);
 
+  // It has only its name. Whatever needs its rules throws MissingZone.
+  [[nodiscard]] static TimeZone missing(std::string name);
+
   [[nodiscard]] std::string name() const;
+  [[nodiscard]] bool isMissing() const;
 
   // A local time is the Time that a UTC clock would show the same digits at.
   [[nodiscard]] Time toLocal(Time time) const;
   // A local time that occurs twice or never takes the offset from before the change.
   [[nodiscard]] Time fromLocal(Time local) const;
+  // How much later its clocks show the same digits again: zero, but for the first of two such
+  // times.
+  [[nodiscard]] Duration repeatsAfter(Time time) const;
+  // The offset that it calls by an abbreviation such as CST, in the year around `time`.
+  [[nodiscard]] std::optional<Duration> offsetCalled(std::string_view abbreviation,
+                                                     Time time) const;
 
   // `pattern` is strftime's.
   [[nodiscard]] std::string format(const char* pattern, Time time) const;

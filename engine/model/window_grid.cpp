@@ -10,6 +10,12 @@ TimeRange WindowGrid::shelfOf(Time time) const {
   return slides() ? stepOf(time, settings_.size) : tumblingWindowOf(time);
 }
 
+Duration WindowGrid::longestWindow() const {
+  constexpr std::chrono::days kDay(1);  // the most that a zone's clocks have ever been set back
+  if (hasSessions()) return 2 * settings_.maxLength;
+  return settings_.size % kDay == Duration::zero() ? settings_.size + kDay : settings_.size;
+}
+
 TimeRange WindowGrid::widen(TimeRange range) const {
   if (range.to <= range.from) return {range.from, range.from};
   if (range.from > kDistantPast) {

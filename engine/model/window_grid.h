@@ -53,6 +53,8 @@ class WindowGrid {
   // What is stored for a key is filed on shelves of time, so that a commit writes to few pages.
   [[nodiscard]] TimeRange shelfOf(Time time) const;
 
+  // No window is longer. It needs no time zone.
+  [[nodiscard]] Duration longestWindow() const;
   // A range that holds every window that overlaps `range`. An open end stays open.
   [[nodiscard]] TimeRange widen(TimeRange range) const;
 

@@ -121,7 +121,7 @@ void Fields::put(const FateCounts& fates) {
 }
 
 void Fields::put(const Revision& revision) {
-  text("metric", pipeline_.name);
+  text("metric", revision.metric);
   pane(revision.pane);
   number("revision", revision.number);
   text("kind", nameOf(revision.kind));

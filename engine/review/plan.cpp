@@ -58,6 +58,11 @@ class Planner {
 
  private:
   void checkPreconditions() {
+    if (request_.action > Action::Undo &&
+        !(request_.action == Action::PipelineChange && request_.newPipeline)) {
+      throw Refusal(
+          "The running engine does not know this decision. Use the same version of Tidemark.");
+    }
     if (request_.pipelineVersion != 0 && request_.pipelineVersion != currentPipeline(db_).version) {
       throw Refusal("The pipeline changed in the meantime. Nothing was changed. Try again.");
     }

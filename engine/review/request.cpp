@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "engine/model/pipeline_file.h"
+#include "engine/model/secrets.h"
 #include "engine/model/text.h"
 #include "engine/model/window_grid.h"
 #include "engine/review/proposals.h"
@@ -92,7 +93,9 @@ void selectEntries(Database& db, const Decision& decision, const Progress& progr
 Pipeline changeSettings(const VersionedPipeline& current, const Decision& decision,
                         Request& request) {
   Pipeline wanted = withOverrides(current.pipeline, decision.settings);
-  if (!describeChange(current.pipeline, wanted).empty()) {
+  const bool newRules =
+      decision.action != Action::PipelineChange && wanted.rules != current.pipeline.rules;
+  if (!describeChange(current.pipeline, wanted).empty() || newRules) {
     request.newPipeline = formatPipeline(wanted);
   }
   request.pipelineVersion = current.version;
@@ -104,7 +107,8 @@ void rereadEntries(Database& db, const Decision& decision, const Progress& progr
   const VersionedPipeline current = currentPipeline(db);
   for (const std::string& setting : decision.settings) {
     if (!trimmed(setting).starts_with("fields.")) {
-      throw UsageError("A retry can change only fields.* settings, not {}.", printable(setting));
+      throw UsageError("A retry can change only fields.* settings, not {}.",
+                       printable(withoutSecretValue(setting)));
     }
   }
   const Pipeline wanted = changeSettings(current, decision, request);

@@ -86,6 +86,8 @@ class Verifier {
       check();
     } catch (const Cancelled&) {
       throw;
+    } catch (const MissingZone&) {
+      throw;
     } catch (const Error& error) {
       problem("{}", error.what());
     }

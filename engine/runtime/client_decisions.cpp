@@ -2,8 +2,10 @@
 
 #include "engine/model/hash.h"
 #include "engine/model/packing.h"
+#include "engine/model/pipeline_file.h"
 #include "engine/model/text.h"
 #include "engine/review/plan.h"
+#include "engine/review/shortening.h"
 #include "engine/review/snapshot_engine.h"
 #include "engine/runtime/client.h"
 #include "engine/runtime/reader_pool.h"
@@ -56,7 +58,10 @@ Preview Client::preview(const Decision& decision, const Progress& progress) cons
     Plan plan = planRequest(db, snapshot.engine, request, progress);
     PreviewToken token{lastEntryId(db), lastAuditId(db), plan.digest};
     if (!decision.expect.empty()) token = PreviewToken::parse(decision.expect);
-    return Preview{plan.effect, std::move(plan.changes), token.toString(), token.lastEntry};
+    return Preview{plan.effect, std::move(plan.changes), token.toString(), token.lastEntry,
+                   request.newPipeline
+                       ? describeShortening(db, parseStoredPipeline(*request.newPipeline))
+                       : ""};
   });
 }
 

@@ -18,7 +18,9 @@ std::unique_ptr<Database> ReaderPool::take() {
     const std::lock_guard lock(mutex_);
     // An open connection would go on reading a file that was deleted or replaced, or miss a new
     // log.
-    std::erase_if(idle_, [](const std::unique_ptr<Database>& db) { return db->isOutdated(); });
+    std::erase_if(idle_, [](const std::unique_ptr<Database>& db) {
+      return db->isOutdated() || wasMigratedSince(*db);
+    });
     if (!idle_.empty()) {
       std::unique_ptr<Database> db = std::move(idle_.back());
       idle_.pop_back();

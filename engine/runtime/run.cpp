@@ -4,11 +4,13 @@
 #include <thread>
 
 #include "engine/input/whole_file.h"
+#include "engine/model/kafka_setting_table.h"
 #include "engine/model/pipeline_file.h"
 #include "engine/model/text.h"
 #include "engine/runtime/client.h"
 #include "engine/runtime/run_input.h"
 #include "engine/runtime/run_loop.h"
+#include "engine/runtime/run_settings.h"
 #include "engine/store/catalog.h"
 #include "engine/store/file_access.h"
 #include "engine/store/file_lock.h"
@@ -18,20 +20,28 @@
 namespace tidemark {
 namespace {
 
-// The file's pipeline, or else the stored one, with the overrides on top.
-Pipeline wantedPipeline(const RunOptions& options, const Pipeline& stored) {
-  Pipeline pipeline = options.config.empty()
-                          ? withOverrides(stored, options.overrides)
-                          : parsePipeline(readWholeFile(options.config), options.config.string(),
-                                          options.overrides);
-  if (std::string& file = pipeline.source.file; !file.empty() && file != "-") {
-    const bool typed = std::ranges::any_of(options.overrides, [](const std::string& setting) {
-      return trimmed(setting).starts_with("source.file");
-    });
-    const std::filesystem::path base = typed ? "" : options.config.parent_path();
-    file = absolute(base / file).lexically_normal().string();
+std::unique_ptr<Database> openIfThere(const std::filesystem::path& store) {
+  return store.empty() || inspectFile(store) == FileKind::Nothing ? nullptr : openForReading(store);
+}
+
+// Which topics a run writes to, or would.
+void tellOfSink(const RunOptions& options, const Pipeline& pipeline, const RunObserver& observer) {
+  std::vector<std::string> outputs;
+  const SinkSettings& sink = pipeline.sink;
+  if (!sink.topic.empty()) outputs.push_back("revisions to the topic " + sink.topic);
+  if (!sink.deadLetterTopic.empty())
+    outputs.push_back("quarantined records to the topic " + sink.deadLetterTopic);
+  if (options.trial) {
+    observer.tell(fmt::format(
+        "This trial writes nothing to Kafka, but it changes the store {}.{}",
+        printable(options.store.string()),
+        outputs.empty() ? ""
+                        : " The next run on it that is no trial publishes what this one adds: " +
+                              inWords(outputs) + "."));
+  } else if (!outputs.empty()) {
+    observer.tell(fmt::format("Publishing {}, at {}.", inWords(outputs),
+                              printable(sinkClusterOf(pipeline).brokers)));
   }
-  return pipeline;
 }
 
 // False if the run was stopped while it waited.
@@ -91,34 +101,40 @@ RunSummary readInto(Writer& writer, RunInput& input, const Sink* sink, const Run
 }  // namespace
 
 Pipeline pipelineOf(const RunOptions& options) {
-  const bool hasStore = !options.store.empty() && inspectFile(options.store) != FileKind::Nothing;
-  return wantedPipeline(
-      options, hasStore ? currentPipeline(*openForReading(options.store)).pipeline : Pipeline());
+  return settingsOfRun(options, readPipelineFile(options), openIfThere(options.store).get())
+      .pipeline;
 }
 
 RunSummary runPipeline(const RunOptions& options, const RunControl& control,
                        const RunObserver& observer) try {
   const auto started = std::chrono::steady_clock::now();
   // All that can be wrong with the command comes out before anything is created or locked.
-  const Pipeline pipeline = pipelineOf(options);
+  const bool isNew = inspectFile(options.store) == FileKind::Nothing;
+  const std::string toml = readPipelineFile(options);
+  RunSettings settings = settingsOfRun(options, toml, openIfThere(options.store).get());
+  const Pipeline pipeline = settings.pipeline;
+  if (isNew) checkNewSettings(nullptr, pipeline);
   std::optional<Sink> sink;
   if (pipeline.sink.isOn() && !options.trial) sink.emplace(pipeline);
   RunInput input(options, pipeline, control.stop, observer);
-  if (inspectFile(options.store) == FileKind::Nothing) input.checkFields(pipeline, control.stop);
+  if (isNew) input.checkFields(pipeline, control.stop);
   if (control.stop) return {.interrupted = true};
 
   const FileLock lock(lockFileOf(options.store));
   if (!takeLocks(lock, options, control)) return {.interrupted = true};
   Writer writer(options.store, pipeline);
-  // Without a file, the overrides go on whatever is stored now that the store is ours.
-  const std::string change = writer.changePipeline(
-      options.config.empty() ? wantedPipeline(options, writer.pipeline()->pipeline) : pipeline,
-      loginName(), "");
+  // A decision may have changed the pipeline before the store was ours.
+  if (!isNew) settings = settingsOfRun(options, toml, &writer.database());
+  const std::string change = writer.changePipeline(settings.pipeline, loginName(), "");
+  writer.rememberSettings(settings.history);
   writer.report() = input.firstReport(writer.report());
   writer.commit();
+  tellOfSink(options, pipeline, observer);
+  for (const std::string& notice : settings.notices) observer.tell(notice);
   if (sink) sink->start(options.store, writer.report().sink);
   if (observer.storeReady) observer.storeReady();
-  if (observer.notice && !change.empty()) observer.tell(change + " It applies from here on.");
+  if (observer.notice && !change.empty())
+    observer.tell(change + " The change applies from here on.");
 
   RunSummary summary = readInto(writer, input, sink ? &*sink : nullptr, options, control, observer);
   summary.took = std::chrono::ceil<Duration>(std::chrono::steady_clock::now() - started);

@@ -3,6 +3,7 @@
 #include "engine/clock/wall_clock.h"
 #include "engine/model/hash.h"
 #include "engine/model/kafka_setting_table.h"
+#include "engine/model/secrets.h"
 #include "engine/model/text.h"
 #include "engine/store/audit_table.h"
 

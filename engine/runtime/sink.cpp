@@ -43,7 +43,7 @@ std::vector<Message> revisionMessages(Database& db, const Pipeline& pipeline, Re
   visitRevisionsFrom(db, after + 1, kRevisionsAtOnce, [&](const Revision& revision) {
     Message& message = messages.emplace_back();
     Fields& fields = rows.fields();
-    fields.text("metric", pipeline.name);
+    fields.text("metric", revision.metric);
     fields.time("window_start", revision.pane.window.from);
     fields.time("window_end", revision.pane.window.to);
     fields.key(revision.pane.key);

@@ -3,6 +3,7 @@
 #include "engine/clock/wall_clock.h"
 #include "engine/model/pipeline_file.h"
 #include "engine/review/plan.h"
+#include "engine/review/shortening.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
 #include "engine/store/health_keeper.h"
@@ -11,29 +12,40 @@
 namespace tidemark {
 namespace {
 
-std::shared_ptr<const VersionedPipeline> storedOrFirst(Database& db, const Pipeline& first) {
-  if (db.inTransaction()) addPipeline(db, first);  // the one that is making the store
-  return std::make_shared<VersionedPipeline>(currentPipeline(db));
+// The request may come from a later version, with settings that this one does not know.
+Pipeline requestedPipeline(const Pipeline& stored, const std::string& toml) try {
+  Pipeline wanted = parsePipeline(toml, "The running engine cannot take this change");
+  std::ignore = describeChange(stored, wanted);
+  return wanted;
+} catch (const UsageError& error) {
+  throw Refusal("{} Nothing was changed.", error.what());
 }
 
 }  // namespace
 
 Writer::Writer(const std::filesystem::path& store, const Pipeline& pipeline)
-    : db_(openForWriting(store)),
-      pipeline_(storedOrFirst(*db_, pipeline)),
+    : db_(openForWriting(store, pipeline)),
+      pipeline_(std::make_shared<VersionedPipeline>(currentPipeline(*db_))),
       ledger_(*db_),
       engine_(pipeline_->pipeline, ledger_),
-      report_(storedReport(*db_)) {}
+      report_(storedReport(*db_)) {
+  ledger_.useName(pipeline_->pipeline.name);
+}
 
-std::string Writer::changePipeline(const Pipeline& wanted, const std::string& by,
-                                   const std::string& why,
+std::string Writer::changePipeline(Pipeline wanted, const std::string& by, const std::string& why,
                                    const std::optional<std::string>& request) {
-  std::string change = describeChange(pipeline_->pipeline, wanted);
-  if (change.empty()) return change;
-  change = "Changed " + change + ".";
+  const Pipeline& stored = pipeline_->pipeline;
+  std::string change = describeChange(stored, wanted);
+  if (change.empty() && wanted.rules == stored.rules) return change;
+  if (!change.empty()) {
+    if (hasUncommitted()) commit();  // the effect is read from the tables
+    change = trimmed(fmt::format("Changed {}. {}", change, describeShortening(*db_, wanted)));
+  }
+  wanted.window.cutsAtEveryMultiple = stored.window.cutsAtEveryMultiple;
   begin();
   pipeline_ =
       std::make_shared<VersionedPipeline>(VersionedPipeline{addPipeline(*db_, wanted), wanted});
+  if (change.empty()) return change;  // later reading rules alone are nobody's decision
   journal(BlockKind::PipelineChange, appendAudit(*db_,
                                                  {.clock = engine_.clock(),
                                                   .by = by,
@@ -41,8 +53,14 @@ std::string Writer::changePipeline(const Pipeline& wanted, const std::string& by
                                                   .why = why,
                                                   .note = change},
                                                  {.request = request}));
-  engine_.usePipeline(wanted);
+  ledger_.useName(wanted.name);
+  engine_.usePipeline(std::move(wanted));
   return change;
+}
+
+void Writer::rememberSettings(const SettingHistory& history) {
+  begin();
+  storeSettingHistory(*db_, history);
 }
 
 void Writer::ingest(const Batch& batch, std::size_t first, std::size_t count,
@@ -104,17 +122,22 @@ AuditId Writer::decide(const Request& request) {
   if (const std::optional<AuditId> earlier = auditOfRequest(*db_, request.id)) return *earlier;
   if (hasUncommitted()) commit();  // a plan reads tables that the ledger holds writes back from
   const Plan plan = planRequest(*db_, engine_, request);
-  begin();
-  if (request.action == Action::PipelineChange) {
-    changePipeline(parsePipeline(*request.newPipeline, "the change"), request.by, request.why,
-                   request.id);
-    const AuditId audit = lastAuditId(*db_);
-    commit();
-    return audit;
-  }
+  const bool onlySettings = request.action == Action::PipelineChange;
   if (request.newPipeline) {
-    changePipeline(parsePipeline(*request.newPipeline, "the retry"), request.by, request.why);
+    const Pipeline before = pipeline_->pipeline;
+    const Pipeline wanted = requestedPipeline(before, *request.newPipeline);
+    changePipeline(wanted, request.by, request.why,
+                   onlySettings ? std::optional(request.id) : std::nullopt);
+    SettingHistory history = storedSettingHistory(*db_);
+    noteDecided(history, before, wanted);
+    rememberSettings(history);
   }
+  if (onlySettings) {
+    commit();
+    // Not the last line of the log: a shorter cutoff can make the schedule run at once.
+    return auditOfRequest(*db_, request.id).value();
+  }
+  begin();
   const AuditId audit = applyPlan(*db_, ledger_, engine_, request, plan, pipeline_->version);
   journal(BlockKind::Decision, audit);
   commit();

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "engine/model/setting_history.h"
 #include "engine/model/status.h"
 #include "engine/review/request.h"
 #include "engine/store/journal.h"
@@ -26,8 +27,9 @@ class Writer {
   [[nodiscard]] Database& database() { return *db_; }
 
   // Returns what changed, if anything did. Throws UsageError if the store cannot take it.
-  std::string changePipeline(const Pipeline& wanted, const std::string& by, const std::string& why,
+  std::string changePipeline(Pipeline wanted, const std::string& by, const std::string& why,
                              const std::optional<std::string>& request = {});
+  void rememberSettings(const SettingHistory& history);
   // `position` is the source's after these records.
   void ingest(const Batch& batch, std::size_t first, std::size_t count, std::string_view position);
   // Applies what follows the batch's records.

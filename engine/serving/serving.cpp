@@ -4,6 +4,7 @@
 
 #include "engine/clock/wall_clock.h"
 #include "engine/model/kafka_setting_table.h"
+#include "engine/model/secrets.h"
 #include "engine/serving/metrics_server.h"
 #include "engine/serving/webhook.h"
 

@@ -4,6 +4,7 @@
 
 #include "engine/clock/wall_clock.h"
 #include "engine/model/error.h"
+#include "engine/model/text.h"
 #include "engine/store/blobs.h"
 #include "engine/store/conditions.h"
 #include "engine/store/revision_table.h"
@@ -33,9 +34,10 @@ Conditions auditConditions(AuditFilter filter) {
 
 AuditId appendAudit(Database& db, const AuditRecord& record, const AuditLinks& links) {
   db.run("INSERT INTO audit_log VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-         wallClockNow(), record.clock, record.by, record.action, record.why, record.note,
-         describeAudit(record), Blob{packChecked(record.effect)}, links.firstRevision, links.undoes,
-         links.request, record.entries, Blob{packChecked(links.openChanges)});
+         wallClockNow(), record.clock, asValidUtf8(record.by), record.action,
+         asValidUtf8(record.why), record.note, asValidUtf8(describeAudit(record)),
+         Blob{packChecked(record.effect)}, links.firstRevision, links.undoes, links.request,
+         record.entries, Blob{packChecked(links.openChanges)});
   return db.lastInsertedId();
 }
 

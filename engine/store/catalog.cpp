@@ -16,6 +16,10 @@ SourceInfo takeSourceInfo(const Database& db, Statement& row) {
   return info;
 }
 
+ReadingRules rulesOfVersion(Database& db, std::int64_t version) {
+  return db.first<ReadingRules>("SELECT rules FROM pipeline_rules WHERE version = ?", version);
+}
+
 template <class T>
 T engineState(Database& db, std::string_view sql) {
   const auto stored = db.first<std::optional<std::string>>(sql);
@@ -33,7 +37,10 @@ Pipeline pipelineOfVersion(Database& db, std::int64_t version) {
   const auto toml = db.first<std::string>("SELECT toml FROM pipelines WHERE version = ?", version);
   if (toml.empty()) db.failDamaged(fmt::format("its pipeline number {} is missing", version));
   try {
-    return parsePipeline(toml, "its pipeline");
+    Pipeline pipeline = parseStoredPipeline(toml);
+    pipeline.rules = rulesOfVersion(db, version);
+    pipeline.window.cutsAtEveryMultiple = rulesOfVersion(db, 1) == ReadingRules::Format1;
+    return pipeline;
   } catch (const UsageError& error) {
     throw Error("Cannot read the store {}: {}", db.path().string(), error.what());
   }
@@ -44,7 +51,26 @@ std::int64_t addPipeline(Database& db, const Pipeline& pipeline) {
   db.run("INSERT INTO pipelines VALUES (NULL, ?, ?, ?, ?, ?, ?)", formatPipeline(pipeline),
          pipeline.name, makeKey(pipeline.fields.keys), pipeline.hasAmounts(),
          pipeline.hasDistinct(), pipeline.window.type == WindowType::Session);
-  return db.lastInsertedId();
+  const std::int64_t version = db.lastInsertedId();
+  db.run("INSERT INTO pipeline_rules VALUES (?, ?)", version, pipeline.rules);
+  return version;
+}
+
+SettingHistory storedSettingHistory(Database& db) {
+  SettingHistory history;
+  Statement row = db.query("SELECT key, in_file, in_option, decided FROM setting_history");
+  while (row.next()) {
+    SettingOrigin& origin = history[row.take<std::string>()];
+    row.read(origin.inFile, origin.inOption, origin.decided);
+  }
+  return history;
+}
+
+void storeSettingHistory(Database& db, const SettingHistory& history) {
+  for (const auto& [key, origin] : history) {
+    db.run("INSERT OR REPLACE INTO setting_history VALUES (?, ?, ?, ?)", key, origin.inFile,
+           origin.inOption, origin.decided);
+  }
 }
 
 std::vector<StoredSource> storedSources(Database& db) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/model/setting_history.h"
 #include "engine/model/source.h"
 #include "engine/model/status.h"
 #include "engine/store/database.h"
@@ -14,6 +15,9 @@ namespace tidemark {
 [[nodiscard]] Pipeline pipelineOfVersion(Database& db, std::int64_t version);
 // Returns its version.
 std::int64_t addPipeline(Database& db, const Pipeline& pipeline);
+
+[[nodiscard]] SettingHistory storedSettingHistory(Database& db);
+void storeSettingHistory(Database& db, const SettingHistory& history);
 
 [[nodiscard]] std::vector<StoredSource> storedSources(Database& db);
 [[nodiscard]] SourceInfo sourceInfo(Database& db, SourceId id);

@@ -4,6 +4,7 @@
 
 #include "engine/model/error.h"
 #include "engine/store/catalog.h"
+#include "engine/store/views.h"
 
 namespace tidemark {
 namespace {
@@ -43,6 +44,7 @@ void writeEntryRow(Database& db, std::optional<EntryId> id, const EntryRow& row,
          row.status, row.reason, start, end, row.eventTime, row.arrivedAt, row.key, row.amount,
          row.cause, row.eventId, row.ownsId, row.decision, row.decidedAfter, row.distinct,
          idOutsidePayload);
+  if (row.eventId) keepViewTextValid(db, ViewColumn::EventId, db.lastInsertedId(), *row.eventId);
 }
 
 std::optional<std::string> unlessEmpty(std::string_view text) {
@@ -51,7 +53,7 @@ std::optional<std::string> unlessEmpty(std::string_view text) {
 
 // With sessions, what an entry is filed under is no window of the results.
 bool filesByWindow(Database& db) {
-  return currentPipeline(db).pipeline.window.type != WindowType::Session;
+  return !db.first<bool>("SELECT has_sessions FROM pipelines");
 }
 
 Entry readEntry(Database& db, EntryId id, bool withWindow) {
@@ -108,6 +110,8 @@ EntryId insertEntry(Database& db, const EntryRow& row, const EntryRecord& record
          record.record, record.source, record.line, record.defect, record.partition,
          record.pipelineVersion, LastingText{record.detail}, record.topicPartition, place.bundle,
          place.start, record.payload.size());
+  keepViewTextValid(db, ViewColumn::Payload, id, record.payload);
+  if (record.partition) keepViewTextValid(db, ViewColumn::Partition, id, *record.partition);
   return id;
 }
 
@@ -121,6 +125,7 @@ void setEntryStatus(Database& db, EntryId id, EntryStatus status, AuditId decisi
 
 void updateEntry(Database& db, const EntryRow& row) {
   db.run("DELETE FROM entries WHERE id = ?", row.id);
+  forgetViewText(db, ViewColumn::EventId, row.id);
   writeEntryRow(db, row.id, row, entryRecord(db, row.id).payload);
 }
 
@@ -132,6 +137,9 @@ void setEntryReading(Database& db, EntryId id, std::int64_t pipelineVersion,
                      const std::optional<std::string>& amended) {
   db.run("UPDATE entry_records SET pipeline = ?, amended = coalesce(?, amended) WHERE id = ?",
          pipelineVersion, amended ? std::optional(Blob{*amended}) : std::nullopt, id);
+  if (!amended) return;
+  forgetViewText(db, ViewColumn::AmendedPayload, id);
+  keepViewTextValid(db, ViewColumn::AmendedPayload, id, *amended);
 }
 
 EntryId lastEntryId(Database& db) {

@@ -8,6 +8,8 @@ namespace tidemark {
 struct LockFile {
   std::filesystem::path store;
   std::filesystem::path path;
+  // Whether each lock is taken on the store too, so that deleting one of the two lets nobody in.
+  bool withStore = false;
 };
 
 // Numbered locks on a file. The system lets go of them when this is destroyed or its process dies.
@@ -26,7 +28,8 @@ class FileLock {
 
  private:
   std::filesystem::path path_;
-  int file_;
+  int file_ = -1;
+  int store_ = -1;
 };
 
 // A run holds both of a store's locks. A decision on a stopped store holds only the writer's, and a

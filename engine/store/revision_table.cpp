@@ -9,14 +9,15 @@
 #include "engine/model/window_grid.h"
 #include "engine/store/catalog.h"
 #include "engine/store/conditions.h"
+#include "engine/store/metric_table.h"
 
 namespace tidemark {
 namespace {
 
 const std::string kSelectRevision =
     "SELECT r.id, previous, r.window_start, r.window_end, r.key, revision, kind, count, sum, "
-    "count_delta, sum_delta, distinct_count, distinct_delta, emitted_at, records_read, decision "
-    "FROM ";
+    "count_delta, sum_delta, distinct_count, distinct_delta, emitted_at, records_read, decision, " +
+    std::string(kMetricOfRevision) + " FROM ";
 const std::string kSelectLog = kSelectRevision + "revision_log r";
 
 // OR FAIL spares a statement journal. After a failure, the whole transaction is dropped anyway.
@@ -34,7 +35,8 @@ Revision takeRevision(Statement& row) {
   row.read(revision.id, revision.previous, revision.pane.window.from, revision.pane.window.to,
            revision.pane.key, revision.number, revision.kind, revision.totals.count,
            revision.totals.sum, revision.delta.count, revision.delta.sum, revision.totals.distinct,
-           revision.delta.distinct, revision.emittedAt, revision.recordsRead, revision.decision);
+           revision.delta.distinct, revision.emittedAt, revision.recordsRead, revision.decision,
+           revision.metric);
   return revision;
 }
 
@@ -42,9 +44,9 @@ Revision takeRevision(Statement& row) {
 Conditions paneConditions(Database& db, const ResultFilter& filter, const std::string& table) {
   Conditions where;
   if (filter.windows != TimeRange()) {
-    const WindowGrid grid(currentPipeline(db).pipeline.window);
+    const Duration longest = WindowGrid(currentPipeline(db).pipeline.window).longestWindow();
     // The first says no more than the second, but it can use an index.
-    where.addRange(table + ".window_start", {grid.widen(filter.windows).from, filter.windows.to});
+    where.addRange(table + ".window_start", {filter.windows.from - longest, filter.windows.to});
     where.add(table + ".window_end > ?",
               filter.windows.from < filter.windows.to ? filter.windows.from : kDistantFuture);
   }

@@ -3,7 +3,9 @@
 #include <system_error>
 
 #include "engine/model/error.h"
+#include "engine/store/catalog.h"
 #include "engine/store/file_access.h"
+#include "engine/store/migration.h"
 #include "engine/store/page_checksums.h"
 #include "engine/store/views.h"
 
@@ -11,10 +13,11 @@ namespace tidemark {
 namespace {
 
 constexpr std::int64_t kApplicationId = 0x54444D4B;  // "TDMK"
-constexpr std::int64_t kFormatVersion = 1;
+constexpr std::int64_t kFormatVersion = 2;
 
 // Times are milliseconds since the epoch, amounts are decimal text, keys are JSON arrays, and
 // kinds, reasons and statuses are the numbers of their enums. docs/store.md describes each table.
+// migration.cpp has the tables that format 2 added.
 constexpr const char* kTables = R"sql(
 CREATE TABLE pipelines (
   version INTEGER PRIMARY KEY, toml TEXT NOT NULL, metric TEXT, key_names TEXT, has_amounts INTEGER,
@@ -123,8 +126,12 @@ FileKind kindOf(Database& db) {
   }
 }
 
+std::int64_t formatOf(Database& db) {
+  return db.first<std::int64_t>("PRAGMA user_version");
+}
+
 void checkFormat(Database& db) {
-  const auto version = db.first<std::int64_t>("PRAGMA user_version");
+  const std::int64_t version = formatOf(db);
   if (version > kFormatVersion) {
     throw Error("The store {} has format {}, and this Tidemark reads up to {}. Use a newer one.",
                 db.path().string(), version, kFormatVersion);
@@ -186,12 +193,18 @@ std::unique_ptr<Database> openForReading(const std::filesystem::path& path) {
                 path.string());
   }
   std::unique_ptr<Database> db = openStore(path);
+  if (formatOf(*db) < kFormatVersion) viewAsFormat2(*db);
   // Before 3.51.3, a checkpoint beside another connection's commit can corrupt the file.
   db->execute("PRAGMA query_only = ON; PRAGMA wal_autocheckpoint = 0; PRAGMA cache_size = -8192");
   return db;
 }
 
-std::unique_ptr<Database> openForWriting(const std::filesystem::path& path) {
+bool wasMigratedSince(Database& reader) {
+  return formatOf(reader) == kFormatVersion &&
+         reader.first<bool>("SELECT 1 FROM sqlite_temp_schema");
+}
+
+std::unique_ptr<Database> openForWriting(const std::filesystem::path& path, const Pipeline& first) {
   const FileKind kind = inspectFile(path);
   if (kind == FileKind::Other) refuseOtherFile(path);
   std::unique_ptr<Database> db = kind == FileKind::Nothing ? openNewStore(path) : openStore(path);
@@ -203,7 +216,13 @@ std::unique_ptr<Database> openForWriting(const std::filesystem::path& path) {
     db->execute(
         fmt::format("BEGIN IMMEDIATE; PRAGMA application_id = {}; PRAGMA user_version = {};",
                     kApplicationId, kFormatVersion) +
-        kTables + viewsSql());
+        kTables + tablesOfFormat2("main"));
+    addPipeline(*db, first);
+    createViews(*db, first);
+  } else if (formatOf(*db) < kFormatVersion) {
+    db->execute(fmt::format("BEGIN IMMEDIATE; PRAGMA user_version = {};", kFormatVersion));
+    migrateToFormat2(*db);
+    db->execute("COMMIT");
   }
   return db;
 }

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "engine/model/pipeline.h"
 #include "engine/store/database.h"
 
 namespace tidemark {
@@ -17,9 +18,12 @@ enum class FileKind : std::uint8_t {
 
 // These throw, leaving the file as it is, unless it is a store of a format that this version reads.
 [[nodiscard]] std::unique_ptr<Database> openForReading(const std::filesystem::path& path);
-// The caller holds the writer's lock. A new store's tables are made in a transaction that is left
-// open, so that they are committed together with its first pipeline.
-[[nodiscard]] std::unique_ptr<Database> openForWriting(const std::filesystem::path& path);
+// Whether a reader was opened on an earlier format than the store has now, and so must be replaced.
+[[nodiscard]] bool wasMigratedSince(Database& reader);
+// The caller holds the writer's lock. A store of an earlier format is migrated. A new one gets
+// `first` as its pipeline, in a transaction that is left open for the engine's first commit.
+[[nodiscard]] std::unique_ptr<Database> openForWriting(const std::filesystem::path& path,
+                                                       const Pipeline& first);
 
 // The file and its write-ahead log.
 [[nodiscard]] std::int64_t storeBytes(const std::filesystem::path& path);

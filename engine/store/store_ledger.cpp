@@ -35,6 +35,7 @@ void StoreLedger::flush() {
 }
 
 void StoreLedger::publish(const Revision& revision) {
+  metrics_.note(revision);
   unwritten_[unwrittenCount_++] = revision;
   if (unwrittenCount_ == unwritten_.size()) writeRevisions();
   const auto [latest, isNew] = newLatest_.try_emplace(revision.pane);

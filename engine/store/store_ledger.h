@@ -7,6 +7,7 @@
 #include "engine/model/ledger.h"
 #include "engine/store/entry_outlines.h"
 #include "engine/store/id_archive.h"
+#include "engine/store/metric_table.h"
 #include "engine/store/pending_groups.h"
 #include "engine/store/retention.h"
 #include "engine/store/revision_table.h"
@@ -19,10 +20,12 @@ namespace tidemark {
 class StoreLedger : public Ledger {
  public:
   explicit StoreLedger(Database& db)
-      : db_(db), ids_(db), groups_(db), payloads_(db), retention_(db, ids_) {}
+      : db_(db), ids_(db), groups_(db), payloads_(db), retention_(db, ids_), metrics_(db) {}
 
   // Where the records that the engine is given next come from.
   void setOrigin(SourceId source, std::int64_t pipelineVersion);
+  // The metric of results that have no revision yet.
+  void useName(std::string_view name) { metrics_.useName(name); }
   // Writes what was held back to be written once, and deletes what has expired. Call it before each
   // commit, after the engine has saved.
   void flush();
@@ -74,6 +77,7 @@ class StoreLedger : public Ledger {
   PayloadWriter payloads_;
   std::set<std::int64_t> staleSheets_;
   Retention retention_;
+  MetricWriter metrics_;
   // The first `unwrittenCount_` are not in the table yet. The rest keep their keys' memory.
   std::vector<Revision> unwritten_ = std::vector<Revision>(kRevisionsAtOnce);
   std::size_t unwrittenCount_ = 0;

@@ -1,11 +1,34 @@
 #pragma once
 
-#include <string>
+#include <cstdint>
+#include <string_view>
+
+#include "engine/model/pipeline.h"
+#include "engine/store/database.h"
 
 namespace tidemark {
 
-// The SQL that makes the views for other programs. Their names and columns are a promise: a column
-// may be added, and is never renamed or removed. docs/operating.md lists them.
-[[nodiscard]] std::string viewsSql();
+// The four SQL views that other programs may rely on: docs/operating.md describes them.
+
+// They hold the names of the key fields, which never change in a store.
+void createViews(Database& db, const Pipeline& pipeline);
+
+// The columns that show bytes as they came. Stores hold these numbers.
+enum class ViewColumn : std::uint8_t {
+  Payload,
+  AmendedPayload,
+  EventId,
+  Partition,
+  Actor,
+  Why,
+  Summary
+};
+
+// Call it with what a row of such a column holds. SQL cannot mend bytes that are not UTF-8, and
+// clients fail on them, so the view gets a mended copy.
+void keepViewTextValid(Database& db, ViewColumn column, std::int64_t id, std::string_view bytes);
+
+// Before the row gets other bytes.
+void forgetViewText(Database& db, ViewColumn column, std::int64_t id);
 
 }  // namespace tidemark

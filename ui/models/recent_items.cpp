@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/model/kafka_setting_table.h"
+#include "engine/model/secrets.h"
 #include "ui/models/cell.h"
 
 namespace tidemark::ui {

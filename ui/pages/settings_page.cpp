@@ -1,5 +1,7 @@
 #include "ui/pages/settings_page.h"
 
+#include <functional>
+
 #include "engine/model/pipeline_file.h"
 #include "engine/model/text.h"
 #include "ui/widgets/controls.h"
@@ -71,6 +73,7 @@ void SettingsPage::startAfresh() {
 }
 
 void SettingsPage::showEdits() {
+  warned_ = false;
   const std::int64_t edits = std::ssize(form_->draft().overrides());
   const std::string fault = form_->draft().fault();
   const std::string these = edits == 0 ? "changes" : countOf(edits, "change");
@@ -95,18 +98,35 @@ void SettingsPage::apply() {
   const Decision decision{.action = Action::PipelineChange,
                           .settings = form_->draft().overrides(),
                           .why = why_->text().toStdString()};
-  message_->showMessage(Tone::Accent, "Applying…");
-  applying_.run([client = session().client(), decision] { return client->decide(decision); },
-                [this](const AuditRecord& receipt) {
-                  why_->clear();
-                  startAfresh();
-                  message_->showMessage(Tone::Good, userText(receipt.note),
-                                        "A run with --config goes by that file, so save it too.");
-                  session().poll();
+  if (warned_) return send(decision);
+  applying_.run([client = session().client(), decision] { return client->preview(decision); },
+                [this, decision](const Preview& preview) {
+                  if (preview.shortening.empty()) return send(decision);
+                  warned_ = decision.settings == form_->draft().overrides();
+                  message_->showMessage(Tone::Warning, userText(preview.shortening),
+                                        "Nothing has changed yet, and this cannot be undone.");
+                  if (warned_) apply_->setText("Apply anyway");
                 },
-                [this](const QString& why) {
-                  message_->showMessage(Tone::Bad, "Nothing was changed.", why);
-                });
+                std::bind_front(&SettingsPage::showFailure, this));
+}
+
+void SettingsPage::send(const Decision& decision) {
+  message_->showMessage(Tone::Accent, "Applying…");
+  applying_.run(
+      [client = session().client(), decision] { return client->decide(decision); },
+      [this](const AuditRecord& receipt) {
+        why_->clear();
+        startAfresh();
+        message_->showMessage(
+            Tone::Good, userText(receipt.note),
+            "It stays through restarts, until the pipeline file or --set gives a new value.");
+        session().poll();
+      },
+      std::bind_front(&SettingsPage::showFailure, this));
+}
+
+void SettingsPage::showFailure(const QString& why) {
+  message_->showMessage(Tone::Bad, "Nothing was changed.", why);
 }
 
 }  // namespace tidemark::ui

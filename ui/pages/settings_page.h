@@ -32,6 +32,8 @@ class SettingsPage : public ConsolePage {
   void startAfresh();
   void showEdits();
   void apply();
+  void send(const Decision& decision);
+  void showFailure(const QString& why);
 
   Applying how_;
   Card* card_ = new Card("Pipeline settings");
@@ -42,6 +44,7 @@ class SettingsPage : public ConsolePage {
   QPushButton* discard_;
   QPushButton* apply_;
   Query applying_;
+  bool warned_ = false;  // of what the present edits settle or delete
 };
 
 }  // namespace tidemark::ui

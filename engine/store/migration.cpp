@@ -1,0 +1,85 @@
+#include "engine/store/migration.h"
+
+#include <vector>
+
+#include "engine/model/decision.h"
+#include "engine/model/pipeline_file.h"
+#include "engine/model/secrets.h"
+#include "engine/store/catalog.h"
+#include "engine/store/views.h"
+
+namespace tidemark {
+namespace {
+
+constexpr const char* kAddedTables = R"sql(
+CREATE TABLE {0}.pipeline_rules (version INTEGER PRIMARY KEY, rules INTEGER NOT NULL);
+CREATE TABLE {0}.setting_history (
+  key TEXT PRIMARY KEY, in_file TEXT, in_option TEXT, decided INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE {0}.metrics (first_revision INTEGER PRIMARY KEY, name TEXT NOT NULL);
+CREATE TABLE {0}.view_texts (
+  field INTEGER NOT NULL, id INTEGER NOT NULL, text TEXT NOT NULL, PRIMARY KEY (field, id));
+)sql";
+
+// Each pipeline after the first has its line in the audit log, and only a decision's has a reason.
+// What the runs gave was not kept, so it is taken to be the value that the decision replaced.
+SettingHistory historyFromAudit(Database& db) {
+  SettingHistory history;
+  std::int64_t version = 1;
+  std::map<std::string, std::string> before = spelledSettings(pipelineOfVersion(db, version));
+  Statement row = db.query("SELECT why != '' FROM audit_log WHERE action = ? ORDER BY id",
+                           Action::PipelineChange);
+  while (row.next()) {
+    const bool decided = row.take<bool>();
+    std::map<std::string, std::string> after = spelledSettings(pipelineOfVersion(db, ++version));
+    for (const auto& [key, value] : after) {
+      if (value == before[key] || isSecretProperty(key)) continue;
+      if (decided) {
+        history.try_emplace(key, SettingOrigin{before[key], before[key], true});
+      } else {
+        history.erase(key);
+      }
+    }
+    before = std::move(after);
+  }
+  return history;
+}
+
+void addTables(Database& db, std::string_view schema) {
+  db.execute(tablesOfFormat2(schema));
+  db.run("INSERT INTO pipeline_rules SELECT version, ? FROM pipelines", ReadingRules::Format1);
+  // Format 1 showed every revision under the latest name.
+  db.run("INSERT INTO metrics VALUES (1, ?)", currentPipeline(db).pipeline.name);
+  storeSettingHistory(db, historyFromAudit(db));
+}
+
+// `sql` gives an id, and then the bytes of each of the columns.
+void keepValid(Database& db, std::string_view sql, const std::vector<ViewColumn>& columns) {
+  for (Statement row = db.query(sql); row.next();) {
+    const auto id = row.take<std::int64_t>();
+    for (const ViewColumn column : columns)
+      keepViewTextValid(db, column, id, row.take<std::string_view>());
+  }
+}
+
+}  // namespace
+
+std::string tablesOfFormat2(std::string_view schema) {
+  return fmt::format(fmt::runtime(kAddedTables), schema);
+}
+
+void viewAsFormat2(Database& db) {
+  db.execute("PRAGMA temp_store = MEMORY");
+  addTables(db, "temp");
+}
+
+void migrateToFormat2(Database& db) {
+  using enum ViewColumn;
+  addTables(db, "main");
+  keepValid(db, "SELECT id, payload, amended_payload, event_id, partition FROM quarantine",
+            {Payload, AmendedPayload, EventId, Partition});
+  keepValid(db, "SELECT id, actor, why, summary FROM audit_log", {Actor, Why, Summary});
+  db.execute("DROP VIEW results; DROP VIEW revisions; DROP VIEW quarantine; DROP VIEW audit");
+  createViews(db, currentPipeline(db).pipeline);
+}
+
+}  // namespace tidemark
