@@ -6,8 +6,20 @@ namespace tidemark {
 
 void CandidateSessions::add(KeyHash key, Window own, const CandidateSet& counted) {
   if (counted.none()) return;
+  OfKey& known = byKey_[key];
+  if (const Time periodEnd = grid_.periodOf(own.from).to; own.to > periodEnd) {
+    const Window beyond{periodEnd, std::exchange(own.to, periodEnd)};
+    const auto same = std::ranges::find_if(known.overhangs, [&](const Overhang& other) {
+      return other.window.from == periodEnd && other.holders == counted;
+    });
+    if (same == known.overhangs.end()) {
+      known.overhangs.push_back({beyond, counted});
+    } else {
+      same->window.to = std::max(same->window.to, beyond.to);
+    }
+  }
   const Stretch added{2 * toMillis(own.from), 2 * toMillis(own.to) - 1, counted};
-  Stretches& stretches = byKey_[key];
+  Stretches& stretches = known.stretches;
   if (!stretches.empty()) {
     Stretch& last = stretches.back();
     if (last.from <= added.from && added.from <= last.to && last.holders == counted) {
@@ -55,10 +67,39 @@ void CandidateSessions::walk(const Stretches& stretches, Time time, CandidateSet
   }
 }
 
-CandidateSet CandidateSessions::openIn(const Stretches& stretches, Time time,
+CandidateSet CandidateSessions::lastingFrom(const Stretches& stretches, Time time) const {
+  const Time periodEnd = grid_.periodOf(time).to;
+  CandidateSet lasting;
+  walk(stretches, time, ~CandidateSet(), [&](Time end, const CandidateSet& holders) {
+    if (end == periodEnd) lasting |= holders;
+  });
+  return lasting;
+}
+
+void CandidateSessions::walkSessions(const OfKey& key, Time time, const CandidateSet& among,
+                                     const auto& visit) const {
+  walk(key.stretches, time, among, visit);
+  for (const Overhang& overhang : key.overhangs) {
+    const Window beyond = overhang.window;
+    CandidateSet holders = among & overhang.holders;
+    if (beyond.from == grid_.periodOf(time).to) {
+      holders &= lastingFrom(key.stretches, time);
+    } else if (!beyond.contains(time)) {
+      continue;
+    }
+    // A session that holds the end of its period's first gap is long, and so is cut.
+    const Time periodStart = grid_.periodOf(beyond.from - Duration(1)).from;
+    holders &= ~lastingFrom(key.stretches, grid_.sessionOf(periodStart).to - Duration(1));
+    if (holders.none()) continue;
+    walk(key.stretches, beyond.to - Duration(1), holders, visit);
+    visit(beyond.to, holders);
+  }
+}
+
+CandidateSet CandidateSessions::openIn(const OfKey& key, Time time,
                                        const CandidateSet& among) const {
   CandidateSet open;
-  walk(stretches, time, among, [&](Time end, CandidateSet& holders) {
+  walkSessions(key, time, among, [&](Time end, CandidateSet& holders) {
     open |= holders & ~stages_.closed(end);
     holders &= ~open;
   });
@@ -88,11 +129,11 @@ CandidateSet CandidateSessions::anyOpenAt(Time time, const CandidateSet& among) 
 
 CandidateSessions::Completion CandidateSessions::completionAt(KeyHash key, Time time,
                                                               const CandidateSet& counted) const {
-  Completion found{counted};
-  walk(byKey_.at(key), time, counted, [&](Time end, CandidateSet& holders) {
+  Completion found{counted, time};
+  walkSessions(byKey_.at(key), time, counted, [&](Time end, CandidateSet& holders) {
     found.complete &= stages_.complete(end) | ~holders;
     holders &= found.complete;
-    if (holders.any()) found.end = end;
+    if (holders.any()) found.end = std::max(found.end, end);
   });
   return found;
 }
@@ -100,9 +141,14 @@ CandidateSessions::Completion CandidateSessions::completionAt(KeyHash key, Time 
 void CandidateSessions::forgetUpTo(Time end) {
   for (auto next = byKey_.begin(); next != byKey_.end();) {
     const auto key = next++;
-    Stretches& stretches = key->second;
+    auto& [stretches, overhangs] = key->second;
+    // A session may last for the period after an overhang's start, and needs what comes before it.
+    std::erase_if(overhangs,
+                  [&](const Overhang& one) { return grid_.periodOf(one.window.from).to <= end; });
+    Time upTo = end;
+    for (const Overhang& one : overhangs) upTo = std::min(upTo, one.window.from - Duration(1));
     std::size_t gone = 0;
-    for (std::size_t at = 0; at < stretches.size() && stretches[at].end() <= end; ++at) {
+    for (std::size_t at = 0; at < stretches.size() && stretches[at].end() <= upTo; ++at) {
       if (at + 1 == stretches.size() || stretches[at + 1].from > stretches[at].to) gone = at + 1;
     }
     size_ -= static_cast<std::int64_t>(gone);

@@ -5,15 +5,18 @@
 
 #include "engine/advice/candidate_stages.h"
 #include "engine/advice/digest.h"
+#include "engine/model/window_grid.h"
 
 namespace tidemark {
 
 // Every candidate's sessions. For each key it holds stretches of event time, each with the
 // candidates that have counted an event which reaches over it. A candidate's session is a run of
-// neighbouring stretches that all have that candidate.
+// neighbouring stretches that all have that candidate, within one period. What reaches past the
+// end of a period is kept apart, as it holds only while the session is not long.
 class CandidateSessions {
  public:
-  explicit CandidateSessions(const CandidateStages& stages) : stages_(stages) {}
+  CandidateSessions(const CandidateStages& stages, WindowGrid grid)
+      : stages_(stages), grid_(std::move(grid)) {}
 
   // `own` is the session that the event would make alone.
   void add(KeyHash key, Window own, const CandidateSet& counted);
@@ -46,14 +49,28 @@ class CandidateSessions {
   };
   using Stretches = absl::InlinedVector<Stretch, 1>;
 
-  // Calls `visit(end, holders)` along the sessions that hold `time`, until `holders` is empty.
+  struct Overhang {
+    Window window;  // from the end of a period
+    CandidateSet holders;
+  };
+  struct OfKey {
+    Stretches stretches;
+    std::vector<Overhang> overhangs;
+  };
+
+  // Calls `visit(end, holders)` along the stretches from `time`, until `holders` is empty.
   static void walk(const Stretches& stretches, Time time, CandidateSet holders, const auto& visit);
-  [[nodiscard]] CandidateSet openIn(const Stretches& stretches, Time time,
-                                    const CandidateSet& among) const;
+  // The same along the whole sessions that hold `time`, in no particular order.
+  void walkSessions(const OfKey& key, Time time, const CandidateSet& among,
+                    const auto& visit) const;
+  // The candidates whose stretches go from `time` to the end of its period.
+  [[nodiscard]] CandidateSet lastingFrom(const Stretches& stretches, Time time) const;
+  [[nodiscard]] CandidateSet openIn(const OfKey& key, Time time, const CandidateSet& among) const;
   void overlay(Stretches& stretches, const Stretch& added);
 
   const CandidateStages& stages_;
-  absl::flat_hash_map<KeyHash, Stretches> byKey_;
+  WindowGrid grid_;
+  absl::flat_hash_map<KeyHash, OfKey> byKey_;
   std::int64_t size_ = 0;
   std::vector<Stretch> rebuilt_;
   // By candidate: no open session holds this time or an earlier one, and none ever will.

@@ -13,7 +13,8 @@ Duration longestSessionIn(const Digest& digest, const WindowGrid& grid) {
     const Window own = grid.sessionOf(step.eventTime);
     std::optional<Window>& latest = latestOfKey[step.key];
     if (!latest || own.from >= latest->to) latest = own;
-    if (own.overlaps(*latest)) latest->to = std::max(latest->to, own.to);
+    if (own.overlaps(*latest))
+      latest->to = std::min(std::max(latest->to, own.to), grid.cutOf(latest->from));
     longest = std::max(longest, latest->to - latest->from);
   });
   return longest;
@@ -68,7 +69,7 @@ void StateModel::addToSession(const DigestStep& event) {
   if (idBytes_ > 0) {
     // An id stays for as long as any session that had begun by its minute.
     const Time end = std::min(grid_.windowOf(event.eventTime).to + longestSession_,
-                              grid_.periodOf(event.eventTime).to);
+                              grid_.cutOf(event.eventTime));
     load_.add(end, {idBytes_});
   }
   LatestOfKey& latest = latestOfKey_[event.key];

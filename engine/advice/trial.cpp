@@ -43,7 +43,7 @@ class Trial {
         grid_(study_.pipeline.window),
         watermark_(Waits().appliedTo(study_.pipeline).watermark, {}),
         stages_(study_.pipeline, candidates_),
-        sessions_(stages_),
+        sessions_(stages_, grid_),
         corrections_(study_.pipeline.emit, stages_),
         load_(lagsOf(candidates_)),
         state_(digest, load_),

@@ -102,9 +102,11 @@ struct Health {
   std::int64_t openWindows = 0;
   std::int64_t waitingWindows = 0;  // over by the clock, and not yet complete
   Backlog backlog;
-  std::vector<PartitionHealth> partitions;  // in the order first heard
+  std::vector<PartitionHealth> partitions;  // in the order first heard, until one is forgotten
   std::optional<Time> watermarkStartsAt;    // once every partition has had time to speak
   std::int64_t openIds = 0;
+  // The furthest that any partition had reached which was forgotten to make room for another.
+  std::optional<Time> forgottenReached;
 
   [[nodiscard]] std::optional<Duration> watermarkLag() const;
   [[nodiscard]] double dropRatio() const;
@@ -112,7 +114,7 @@ struct Health {
     return std::tie(self.activity, self.appliedEntries, self.tooLateAfterEnd, self.firstClock,
                     self.clock, self.watermark, self.frontiers, self.revisions, self.stateBytes,
                     self.openWindows, self.waitingWindows, self.backlog, self.partitions,
-                    self.watermarkStartsAt, self.openIds);
+                    self.watermarkStartsAt, self.openIds, self.forgottenReached);
   }
 };
 

@@ -39,10 +39,13 @@ struct Sighting {
   Time at;
 };
 
-// A session as it closed: of counted records only, so that no decision can take it apart.
+// A piece of a session, as in SessionList: of counted records only, so that no undo can take it
+// apart.
 struct CountedSession {
   Window window;
   Totals totals;
+
+  static auto packed(auto& self) { return std::tie(self.window, self.totals); }
 };
 
 // What one run of the schedule does.

@@ -18,12 +18,14 @@ Duration WindowGrid::longestWindow() const {
 
 TimeRange WindowGrid::widen(TimeRange range) const {
   if (range.to <= range.from) return {range.from, range.from};
+  const Duration nextPeriod = settings_.cutsAtEveryMultiple ? Duration() : settings_.maxLength;
   if (range.from > kDistantPast) {
-    range.from = hasSessions() ? periodOf(range.from).from : locate(range.from).first.from;
+    range.from =
+        hasSessions() ? periodOf(range.from).from - nextPeriod : locate(range.from).first.from;
   }
   if (range.to < kDistantFuture) {
     const Time last = range.to - Duration(1);
-    range.to = hasSessions() ? periodOf(last).to : locate(last).lastEnd;
+    range.to = hasSessions() ? periodOf(last).to + nextPeriod : locate(last).lastEnd;
   }
   return range;
 }

@@ -41,9 +41,20 @@ class WindowGrid {
 
   // The session of an event that is alone.
   [[nodiscard]] Window sessionOf(Time time) const {
-    return {time, std::min(time + *settings_.gap, periodOf(time).to)};
+    return {time, std::min(time + *settings_.gap, cutOf(time))};
   }
-  // No session reaches out of its period.
+  // Where a session that begins at `first` ends at the latest: with its period if it began within
+  // a gap of that period's start, and so is long by then, and otherwise with the next period.
+  [[nodiscard]] Time cutOf(Time first) const {
+    const TimeRange period = periodOf(first);
+    const bool isLong = settings_.cutsAtEveryMultiple || first < period.from + *settings_.gap;
+    return isLong ? period.to : period.to + settings_.maxLength;
+  }
+  // Whether a session reaches out of the period that it begins in.
+  [[nodiscard]] bool crossesPeriods(Window session) const {
+    return session.to > periodOf(session.from).to;
+  }
+  // From one multiple of max_length to the next.
   [[nodiscard]] TimeRange periodOf(Time time) const { return stepOf(time, settings_.maxLength); }
   // The end of the last window that an event alone would be in.
   [[nodiscard]] Time lastEndOf(Time time) {

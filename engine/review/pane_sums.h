@@ -2,7 +2,9 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "engine/model/session_list.h"
 #include "engine/model/window_grid.h"
@@ -19,15 +21,13 @@ class PaneSums {
   // What is added here goes to each window that holds the event.
   [[nodiscard]] Value& ofEvent(std::string_view key, Time eventTime) {
     name_.key = key;
-    if (grid_.hasSessions()) return sessions_[name_.key].join(grid_.sessionOf(eventTime));
+    if (grid_.hasSessions()) return sessions_[name_.key].join(grid_, grid_.sessionOf(eventTime));
     name_.window = grid_.coverOf(eventTime).slice;
     return (grid_.slides() ? bySlice_ : byPane_)[name_];
   }
 
-  // With sessions, this is the one that holds the pane.
-  [[nodiscard]] Value& ofPane(const Pane& pane) {
-    return grid_.hasSessions() ? sessions_[pane.key].join(pane.window) : byPane_[pane];
-  }
+  // A session comes out joined with all that it overlaps, of events or of other panes.
+  [[nodiscard]] Value& ofPane(const Pane& pane) { return byPane_[pane]; }
 
   // Leaves it empty.
   [[nodiscard]] absl::flat_hash_map<Pane, Value> take() {
@@ -37,15 +37,32 @@ class PaneSums {
         byPane_[{grid_.windowAt(cover, nth), slice.key}] += value;
       }
     }
+    const bool mayOverlap = grid_.hasSessions() && !byPane_.empty();
     for (const auto& [key, sessions] : std::exchange(sessions_, {})) {
-      for (const auto& session : sessions.overlapping({})) {
-        byPane_[{session.window, key}] = session.value;
-      }
+      for (const auto& session : sessions.overlapping({}))
+        byPane_[{session.window, key}] += session.value;
     }
+    if (mayOverlap) joinOverlapping();
     return std::exchange(byPane_, {});
   }
 
  private:
+  void joinOverlapping() {
+    std::vector<std::pair<Pane, Value>> all(byPane_.begin(), byPane_.end());
+    std::ranges::sort(all, {},
+                      [](const auto& one) { return std::tie(one.first.key, one.first.window); });
+    byPane_.clear();
+    for (auto next = all.begin(); next != all.end();) {
+      auto [pane, value] = *next;
+      for (++next; next != all.end() && next->first.key == pane.key &&
+                   next->first.window.from < pane.window.to;
+           ++next) {
+        pane.window.to = std::max(pane.window.to, next->first.window.to);
+        value += next->second;
+      }
+      byPane_[pane] = value;
+    }
+  }
   WindowGrid grid_;
   Pane name_;  // reused, so that adding does not allocate
   absl::flat_hash_map<Pane, Value> byPane_;

@@ -28,17 +28,20 @@ class ProposalReader {
       const auto reason = std::get<Reason>(group);
       if (reason != Reason::TooLate && reason != Reason::PastCutoff) continue;
       if (grid_.fateWindowOf(*summary.firstEvent).to > cutoff) continue;
-      // The minute that a session's entry is filed under may lie in several periods.
-      for (Time time = *summary.firstEvent; time <= *summary.lastEvent;
-           time = grid_.hasSessions() ? batchOf(time).to : kDistantFuture) {
-        batches_[batchOf(time)].emplace(reason, summary.window->to);
+      TimeRange batch = grid_.windowOf(*summary.firstEvent);
+      if (grid_.hasSessions()) {
+        batch = {grid_.periodOf(*summary.firstEvent).from, grid_.periodOf(*summary.lastEvent).to};
       }
+      batches_[batch].emplace(reason, summary.window->to);
     }
+    if (grid_.hasSessions()) joinNeighbours();
   }
 
   [[nodiscard]] auto batches() const { return std::views::keys(batches_); }
   [[nodiscard]] TimeRange batchOf(Time eventTime) {
-    return grid_.hasSessions() ? grid_.periodOf(eventTime) : grid_.windowOf(eventTime);
+    if (!grid_.hasSessions()) return grid_.windowOf(eventTime);
+    const auto next = batches_.upper_bound({eventTime, kDistantFuture});
+    return next == batches_.begin() ? TimeRange() : std::prev(next)->first;
   }
 
   [[nodiscard]] Overdue overdueIn(TimeRange batch) {
@@ -79,6 +82,20 @@ class ProposalReader {
   }
 
  private:
+  // A session can hold entries of two periods that follow each other.
+  void joinNeighbours() {
+    auto apart = std::exchange(batches_, {});
+    for (auto next = apart.begin(); next != apart.end();) {
+      TimeRange batch = next->first;
+      std::set<std::pair<Reason, Time>> groups;
+      for (; next != apart.end() && next->first.from <= batch.to; ++next) {
+        batch.to = std::max(batch.to, next->first.to);
+        groups.merge(next->second);
+      }
+      batches_[batch] = std::move(groups);
+    }
+  }
+
   std::unique_ptr<Edit> newEdit() {
     if (!snapshot_) snapshot_.emplace(db_);
     return snapshot_->engine.edit();

@@ -84,11 +84,9 @@ std::vector<TracedCopy> traceEvent(Database& db, const std::string& eventId) {
   std::set<BlockId> blocks(filtered.begin(), filtered.end());
   // A retry or an amendment can give a record an id that its block's filter does not have.
   std::set<RecordNumber> ofEntries;
-  visitEntryRowsWithId(db, eventId, [&](const EntryRow& row) {
-    const RecordNumber record = entryRecord(db, row.id).record;
-    ofEntries.insert(record);
-    if (const BlockId block = blockOfRecord(db, record)) blocks.insert(block);
-  });
+  visitEntryRowsWithId(
+      db, eventId, [&](const EntryRow& row) { ofEntries.insert(entryRecord(db, row.id).record); });
+  for (const BlockId block : blocksOfRecords(db, ofEntries)) blocks.insert(block);
 
   WindowGrid grid(currentPipeline(db).pipeline.window);
   std::vector<TracedCopy> copies;

@@ -42,6 +42,8 @@ class Verifier {
       health_ = storedHealth(db_);
       const WindowSettings windows = currentPipeline(db_).pipeline.window;
       rawFrom_ = rawRecordsFrom(windows, health_.frontiers);
+      // A session that begins in the first gap may be the second piece of one that has expired.
+      comparedFrom_ = rawFrom_ + windows.gap.value_or(Duration());
       grid_.emplace(windows);
       raw_.emplace(windows);
     });
@@ -247,7 +249,7 @@ class Verifier {
 
   void checkResults() {
     const auto compare = [this](const Pane& pane, std::string_view is, Totals found, Totals raw) {
-      if (found == raw || pane.window.from < rawFrom_) return;
+      if (found == raw || pane.window.from < comparedFrom_) return;
       problem("{} is {} {}, and its raw records give {}.", namePane(pane), is, spellTotals(found),
               spellTotals(raw));
     };
@@ -293,6 +295,7 @@ class Verifier {
   StoredRecords records_;
   Health health_;
   Time rawFrom_ = kDistantPast;
+  Time comparedFrom_ = kDistantPast;
   std::optional<WindowGrid> grid_;
   std::optional<RawTotals> raw_;
   absl::flat_hash_map<Pane, Published> published_;

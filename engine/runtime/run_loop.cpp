@@ -61,8 +61,8 @@ bool RunLoop::fetch() {
 }
 
 bool RunLoop::ingestDue() {
-  if (taken_ < batch_->records.size()) ingestDueRecords();
-  if (taken_ < batch_->records.size()) return false;
+  if (taken_ < batch_->records.size() && !ingestDueRecords()) return false;
+  if (taken_ < batch_->records.size()) return true;
   writer_.finish(*batch_);
   if (batch_->after) source_.noteApplied(*batch_->after);
   for (const TopicIncident& incident : batch_->incidents) {
@@ -72,16 +72,28 @@ bool RunLoop::ingestDue() {
   return true;
 }
 
-void RunLoop::ingestDueRecords() {
+bool RunLoop::ingestDueRecords() {
   const std::size_t due =
       pacer_.due(std::span(batch_->records).subspan(taken_), control_, Wall::now());
-  if (due == 0) return;
+  if (due == 0) return false;
   decodeAgainIfStale();
-  writer_.ingest(*batch_, taken_, due,
-                 batch_->before ? offsetsAfter(*batch_, taken_ + due).toText()
-                                : source_.positionAfter(*batch_, taken_ + due));
+  const bool allAreDue = taken_ + due == batch_->records.size();
+  const std::size_t took = writer_.ingest(*batch_, taken_, due, [this](std::size_t count) {
+    return batch_->before ? offsetsAfter(*batch_, count).toText()
+                          : source_.positionAfter(*batch_, count);
+  });
+  if (took == 0) {
+    stopAtLimit(Error(
+        "More than {} are sending at once, which is watermark.max_partitions. Everything read so "
+        "far "
+        "is saved in {}. If fields.partition names the right field, run again with a higher --set "
+        "watermark.max_partitions=N.",
+        countOf(writer_.engine().pipeline().watermark.maxPartitions, "partition"),
+        writer_.database().path().string()));
+  }
   writer_.report().lastRecordAt = wallClockNow();
-  taken_ += due;
+  taken_ += took;
+  return allAreDue || took < due;
 }
 
 // A retry can change how fields are read while batches are on their way. Arrivals stay as decided.
@@ -102,12 +114,15 @@ void RunLoop::decodeAgainIfStale() {
 void RunLoop::checkStateSize() {
   const Engine& engine = writer_.engine();
   if (engine.stateBytes() <= engine.pipeline().maxStateBytes) return;
-  const Error error(
+  stopAtLimit(Error(
       "The open windows and their ids take {}, which is over store.max_state ({}). Everything read "
       "so far is saved in {}. Run again with a higher --set store.max_state=SIZE, or a shorter "
       "lateness.allowed.",
       describeBytes(engine.stateBytes()), describeBytes(engine.pipeline().maxStateBytes),
-      writer_.database().path().string());
+      writer_.database().path().string()));
+}
+
+void RunLoop::stopAtLimit(const Error& error) {
   saveFailure(error);
   throw Error(error);
 }

@@ -25,12 +25,13 @@ class RunLoop {
 
   // Whether a batch came.
   bool fetch();
-  // Whether that was all the rest of the batch.
+  // False if the pace keeps some of the batch waiting.
   bool ingestDue();
-  void ingestDueRecords();
+  bool ingestDueRecords();
 
   void decodeAgainIfStale();
   void checkStateSize();
+  [[noreturn]] void stopAtLimit(const Error& error);
   void saveFailure(const Error& error);
   void doChores(bool busy);
   [[nodiscard]] Duration longestSilence() const;

@@ -63,8 +63,11 @@ void Writer::rememberSettings(const SettingHistory& history) {
   storeSettingHistory(*db_, history);
 }
 
-void Writer::ingest(const Batch& batch, std::size_t first, std::size_t count,
-                    std::string_view position) {
+std::size_t Writer::ingest(const Batch& batch, std::size_t first, std::size_t count,
+                           const std::function<std::string(std::size_t)>& positionAfter) {
+  constexpr std::int64_t kMostGrowth = std::int64_t{32} << 20;
+  const std::int64_t mostState =
+      std::min(engine_.pipeline().maxStateBytes, engine_.stateBytes() + kMostGrowth);
   // Far enough that a record, and then its id's place in the table, have come from memory by the
   // time that they are needed.
   constexpr std::size_t kLookAhead = 8;
@@ -80,10 +83,14 @@ void Writer::ingest(const Batch& batch, std::size_t first, std::size_t count,
       __builtin_prefetch(&later.partition);
       engine_.prefetch(batch.records[at + kLookAhead]);
     }
+    if (!engine_.hasRoomFor(batch.records[at])) break;
     fates_.push_back(engine_.process(batch.records[at], batch.raw[at]));
+    if (engine_.stateBytes() > mostState) break;
   }
+  if (fates_.empty()) return 0;
   appendRecords(*db_, before, batch, first, fates_);
-  saveSource(*db_, *batch.source, position);
+  saveSource(*db_, *batch.source, positionAfter(first + fates_.size()));
+  return fates_.size();
 }
 
 void Writer::finish(const Batch& batch) {

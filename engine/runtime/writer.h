@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -30,8 +31,11 @@ class Writer {
   std::string changePipeline(Pipeline wanted, const std::string& by, const std::string& why,
                              const std::optional<std::string>& request = {});
   void rememberSettings(const SettingHistory& history);
-  // `position` is the source's after these records.
-  void ingest(const Batch& batch, std::size_t first, std::size_t count, std::string_view position);
+  // Returns how many it took. That is fewer than `count` if the engine has no room for the next, or
+  // if its state has grown by much, so that the caller can look up. `positionAfter` gives the
+  // source's position after so many of the batch's records.
+  std::size_t ingest(const Batch& batch, std::size_t first, std::size_t count,
+                     const std::function<std::string(std::size_t)>& positionAfter);
   // Applies what follows the batch's records.
   void finish(const Batch& batch);
   void endInput();

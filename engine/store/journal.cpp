@@ -290,4 +290,17 @@ BlockId blockOfRecord(Database& db, RecordNumber record) {
                            record);
 }
 
+std::vector<BlockId> blocksOfRecords(Database& db, const std::set<RecordNumber>& records) {
+  std::vector<BlockId> found;
+  Statement row = db.query("SELECT id, records_before, records FROM journal ORDER BY id");
+  while (!records.empty() && row.next()) {
+    const auto block = row.take<BlockId>();
+    const auto before = row.take<RecordNumber>();
+    const auto next = records.upper_bound(before);
+    if (next == records.end()) break;
+    if (*next <= before + row.take<std::int64_t>()) found.push_back(block);
+  }
+  return found;
+}
+
 }  // namespace tidemark

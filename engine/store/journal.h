@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 #include <vector>
 
@@ -54,6 +55,8 @@ void readBlock(Database& db, BlockId id, Block& block);
 [[nodiscard]] std::vector<BlockId> blocksWithCountedIn(Database& db, TimeRange eventTime);
 [[nodiscard]] std::vector<BlockId> blocksWithAnyOf(Database& db, std::span<const HashedId> ids);
 [[nodiscard]] BlockId blockOfRecord(Database& db, RecordNumber record);
+[[nodiscard]] std::vector<BlockId> blocksOfRecords(Database& db,
+                                                   const std::set<RecordNumber>& records);
 
 // No block after the one returned holds an event time in the range.
 [[nodiscard]] BlockId lastBlockWithEventsIn(Database& db, TimeRange eventTime);

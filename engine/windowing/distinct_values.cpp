@@ -49,6 +49,15 @@ PaneSpan DistinctValues::note(const KeyPanes& panes, PaneSpan span, const Sighti
   auto& times = seen.timesOf[sighting.value];
   const auto after = std::ranges::upper_bound(times, sighting.at);
   const auto begin = panes.all().begin();
+  // A session may be cut between its periods later, so each piece must have its own values.
+  bool isNewToPiece = false;
+  if (grid_.hasSessions()) {
+    const TimeRange period = grid_.periodOf(sighting.at);
+    const Window session = panes.all()[span.first].window;
+    const TimeRange piece{std::max(session.from, period.from), std::min(session.to, period.to)};
+    isNewToPiece = (after == times.begin() || after[-1] < piece.from) &&
+                   (after == times.end() || *after >= piece.to);
+  }
   const auto firstThatIsNot = [&](const auto& holds) -> std::size_t {
     return std::partition_point(begin + static_cast<std::ptrdiff_t>(span.first),
                                 begin + static_cast<std::ptrdiff_t>(span.end), holds) -
@@ -61,7 +70,7 @@ PaneSpan DistinctValues::note(const KeyPanes& panes, PaneSpan span, const Sighti
   if (after != times.end()) {
     span.end = firstThatIsNot([&](const OpenPane& pane) { return pane.window.to <= *after; });
   }
-  if (span.size() > 0 || seen.hasApplied) {
+  if (span.size() > 0 || isNewToPiece || seen.hasApplied) {
     times.insert(after, sighting.at);
     ++seen.sightings;
     unsaved_[panes.key()].push_back(sighting);

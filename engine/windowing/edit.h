@@ -45,7 +45,8 @@ class Edit {
     const Standing standing = standingOf(key, eventTime);
     return !standing.waiting && standing.deadline <= base_.frontiers.cutoff;
   }
-  // The window of an added event: the earliest, if it has several.
+  // The window of an added event: the earliest, if it has several. Where the edit cuts a session in
+  // two, it spans both.
   [[nodiscard]] virtual Window windowOf(const Key& key, Time eventTime) = 0;
 
   // The event must not be waiting.

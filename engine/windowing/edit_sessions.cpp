@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "engine/model/session_list.h"
 #include "engine/windowing/edit.h"
@@ -13,29 +14,44 @@ class SessionEdit : public Edit {
   explicit SessionEdit(Base base) : Edit(std::move(base)) {}
 
   Standing standingOf(const Key& key, Time eventTime) override {
+    const WindowGrid& grid = base().grid;
     const Frontiers& frontiers = base().frontiers;
-    const Window own = base().grid.sessionOf(eventTime);
-    const std::span<const OpenPane> open = base().open.overlapping(key, own);
-    const Time end = open.empty() ? own.to : std::max(own.to, open.back().window.to);
-    const auto deadlineAmong = [&](const Sessions& sessions) {
-      const auto joined = sessions.overlapping(own);
-      if (!joined.empty()) return joined.front().window.to;
-      return open.empty() ? own.to : open.front().window.to;
+    const OfKey& known = loadAround(key, eventTime);
+    const Window alone = grid.sessionOf(eventTime);
+    const auto cutAmong = [&](const Sessions& sessions) {
+      return grid.cutOf(sessions.pieceWith(grid, alone).from);
     };
-    const Period& period = periodOf(key, eventTime);
-    return {deadlineAmong(period.before), end > frontiers.closed,
-            deadlineAmong(period.after) <= frontiers.cutoff};
+    // Only a cut that no undo can lift may keep the event away from a session that is still open.
+    const Window reach{eventTime, std::min(alone.to, cutAmong(known.counted))};
+    const std::span<const OpenPane> open = base().open.overlapping(key, reach);
+    const auto deadlineAmong = [&](const Sessions& sessions) {
+      const auto joined = sessions.overlapping(reach);
+      Time end = open.empty() ? reach.to : open.front().window.to;
+      if (!joined.empty()) end = joined.front().window.to;
+      return std::min(end, cutAmong(sessions));
+    };
+    return {deadlineAmong(known.before), !open.empty() || reach.to > frontiers.closed,
+            deadlineAmong(known.after) <= frontiers.cutoff};
   }
 
   Window windowOf(const Key& key, Time eventTime) override {
-    const Window instant = base().grid.fateWindowOf(eventTime);
-    return periodOf(key, eventTime).after.overlapping(instant).front().window;
+    const OfKey& known = loadAround(key, eventTime);
+    Window span = base().grid.fateWindowOf(eventTime);
+    for (Window before; std::exchange(before, span) != span;) {
+      for (const Sessions* sessions : {&known.before, &known.after}) {
+        for (const auto& session : sessions->overlapping(span)) {
+          span = {std::min(span.from, session.window.from), std::max(span.to, session.window.to)};
+        }
+      }
+    }
+    return span;
   }
 
  private:
   using Sessions = SessionList<Totals>;
-
-  struct Period {
+  // As far as its periods are loaded.
+  struct OfKey {
+    std::set<Time> periods;  // by start
     Sessions counted;
     std::vector<HeldEvent> entries;  // applied, or added by this edit
     Sessions before;
@@ -43,10 +59,10 @@ class SessionEdit : public Edit {
   };
 
   void move(const HeldEvent& event, Totals delta) override {
-    Period& period = periodOf(event.key, event.time);
+    OfKey& known = loadAround(event.key, event.time);
     if (delta.count < 0) return;
-    period.entries.push_back(event);
-    period.after.join(base().grid.sessionOf(event.time)) += delta;
+    known.entries.push_back(event);
+    join(known.after, event);
   }
 
   PaneChange countAndSumOf(const Pane& pane) override {
@@ -55,25 +71,28 @@ class SessionEdit : public Edit {
       for (const auto& session : sessions.overlapping(pane.window)) totals += session.value;
       return totals;
     };
-    const Period& period = periodOf(pane.key, pane.window.from);
-    return changeOf(pane, totalsIn(period.before), totalsIn(period.after));
+    const OfKey& known = byKey_[pane.key];
+    return changeOf(pane, totalsIn(known.before), totalsIn(known.after));
   }
 
   std::map<Pane, PaneChange> countsAndSums() override {
     std::map<Pane, PaneChange> changes;
-    for (const auto& [name, period] : periods_) {
-      const Sessions after = withEntries(period, true);
+    for (const auto& [key, known] : byKey_) {
+      Sessions after = known.counted;
+      for (const HeldEvent& event : known.entries) {
+        if (!isRemoved(event.entry)) join(after, event);
+      }
       const auto note = [&](Window window, Totals totals) -> PaneChange& {
-        const Pane pane{window, name.key};
+        const Pane pane{window, key};
         return changes[pane] = changeOf(pane, totalsNow(pane), totals);
       };
-      for (const auto& session : period.before.overlapping({})) {
+      for (const auto& session : known.before.overlapping({})) {
         if (!has(after, session)) note(session.window, {});
       }
       for (const auto& session : after.overlapping({})) {
-        if (has(period.before, session)) continue;
+        if (has(known.before, session)) continue;
         PaneChange& change = note(session.window, session.value);
-        const auto parts = period.before.overlapping(session.window);
+        const auto parts = known.before.overlapping(session.window);
         if (!parts.empty() && parts.front().window.to <= base().frontiers.cutoff) {
           change.kind = RevisionKind::Approved;
         }
@@ -88,34 +107,44 @@ class SessionEdit : public Edit {
            found.front().value == wanted.value;
   }
 
-  Sessions withEntries(const Period& period, bool edited) {
-    Sessions sessions = period.counted;
-    for (const HeldEvent& event : period.entries) {
-      if (edited && isRemoved(event.entry)) continue;
-      sessions.join(base().grid.sessionOf(event.time)) += event.totals();
-    }
-    return sessions;
+  void join(Sessions& sessions, const HeldEvent& event) {
+    sessions.join(base().grid, base().grid.sessionOf(event.time)) += event.totals();
   }
 
-  Period& periodOf(const Key& key, Time time) {
+  // Its period, and those on either side if the piece that it would be in comes near them.
+  OfKey& loadAround(const Key& key, Time time) {
     const WindowGrid& grid = base().grid;
-    const TimeRange range = grid.periodOf(time);
-    const auto [found, isNew] = periods_.try_emplace({range, key});
-    Period& period = found->second;
-    if (!isNew) return period;
-    const Time last = std::min(range.to, base().frontiers.closed);
-    for (TimeRange shelf = grid.shelfOf(range.from); shelf.from < last;
+    const TimeRange period = grid.periodOf(time);
+    OfKey& known = byKey_[key];
+    load(key, period, known);
+    const Window piece = known.after.pieceWith(grid, grid.sessionOf(time));
+    if (grid.cutOf(piece.from) == period.to)
+      load(key, grid.periodOf(period.from - Duration(1)), known);
+    if (piece.to >= period.to) load(key, grid.periodOf(period.to), known);
+    return known;
+  }
+
+  void load(const Key& key, TimeRange period, OfKey& known) {
+    if (!known.periods.insert(period.from).second) return;
+    const WindowGrid& grid = base().grid;
+    const Time last = std::min(period.to, base().frontiers.closed);
+    for (TimeRange shelf = grid.shelfOf(period.from); shelf.from < last;
          shelf = grid.shelfOf(shelf.to)) {
-      for (const CountedSession& session : base().ledger.sessions(shelf.from, key)) {
-        if (range.overlaps(session.window)) period.counted.join(session.window) += session.totals;
+      for (const CountedSession& piece : base().ledger.sessions(shelf.from, key)) {
+        if (!period.contains(piece.window.from)) continue;
+        for (Sessions* sessions : {&known.counted, &known.before, &known.after}) {
+          sessions->join(grid, piece.window) += piece.totals;
+        }
       }
     }
-    period.entries = base().ledger.applied(key, range);
-    period.after = period.before = withEntries(period, false);
-    return period;
+    for (HeldEvent& event : base().ledger.applied(key, period)) {
+      join(known.before, event);
+      join(known.after, event);
+      known.entries.push_back(std::move(event));
+    }
   }
 
-  std::map<Pane, Period> periods_;
+  std::map<Key, OfKey> byKey_;
 };
 
 }  // namespace

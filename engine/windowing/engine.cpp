@@ -42,6 +42,13 @@ Fate Engine::process(const Record& record, const RawRecord& raw) {
   return fate;
 }
 
+bool Engine::hasRoomAtLimit(const Record& record) const {
+  const Time clock = std::max(*clock_, record.arrival.value_or(kDistantPast));
+  const bool isNoted = record.kind != RecordKind::Invalid &&
+                       *record.eventTime <= clock + pipeline_.watermark.maxFuture;
+  return !isNoted || watermark_.canTrack(record.partition, clock);
+}
+
 Fate Engine::decide(const Record& record, const RawRecord& raw) {
   if (record.kind == RecordKind::Invalid) return hold(record, raw, Reason::Invalid);
   if (isFuture(*record.eventTime)) return hold(record, raw, Reason::Future);
@@ -113,20 +120,35 @@ std::string Engine::explain(Reason reason, Time eventTime) {
 }
 
 void Engine::count(const Record& event) {
-  const OpenPanes::Place place = panes_.placeEvent(event.key, *event.eventTime, *clock_);
-  panes_.add(place, {1, event.amount.value_or(Decimal())});
+  const OpenPanes::Place place =
+      panes_.addEvent(event.key, *event.eventTime, {1, event.amount.value_or(Decimal())}, *clock_);
   const KeyPanes& panes = panes_.at(place.slot);
-  if (place.joinedSessions && pipeline_.hasDistinct()) {
-    const OpenPane& session = panes.all()[place.span.first];
-    panes_.add(place,
-               {.distinct = values_.countIn(panes, session.window) - session.settled.distinct});
-  }
+  if (place.regrouped) countDistinctAgain(place);
+  if (place.cutOff) takeUpRest({place.slot, {place.span.end, place.span.end + 1}});
   if (!event.distinct.empty()) {
     const PaneSpan isNewTo =
         values_.note(panes, place.span, {hash128(event.distinct), *event.eventTime});
     if (isNewTo.size() > 0) panes_.add({place.slot, isNewTo}, {.distinct = 1});
   }
   arm(place);
+}
+
+void Engine::countDistinctAgain(const OpenPanes::Place& session) {
+  if (!pipeline_.hasDistinct()) return;
+  const KeyPanes& panes = panes_.at(session.slot);
+  const OpenPane& pane = panes.all()[session.span.first];
+  panes_.add(session, {.distinct = values_.countIn(panes, pane.window) - pane.settled.distinct});
+}
+
+// It may have been a session by itself before, with revisions up to a retraction.
+void Engine::takeUpRest(const OpenPanes::Place& cut) {
+  countDistinctAgain(cut);
+  const KeyPanes& panes = panes_.at(cut.slot);
+  const Window window = panes.all()[cut.span.first].window;
+  if (const std::optional<Revision> latest = ledger_.latest({window, panes.key()})) {
+    panes_.resume(cut, {window, latest->totals, latest->id, latest->number});
+  }
+  arm(cut);
 }
 
 // A revision follows a change by one period, and so gathers all the changes of that period.

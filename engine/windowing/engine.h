@@ -22,6 +22,10 @@ class Engine {
   // Goes on from the ledger's checkpoint.
   Engine(Pipeline pipeline, Ledger& ledger);
 
+  // False if the record needs one partition more than watermark.max_partitions, and none is idle.
+  [[nodiscard]] bool hasRoomFor(const Record& record) const {
+    return !watermark_.isFull() || hasRoomAtLimit(record);
+  }
   Fate process(const Record& record, const RawRecord& raw);
   // A hint that `record` is coming soon.
   // GCC would drop a call to a function that does nothing but prefetch.
@@ -70,10 +74,13 @@ class Engine {
   Engine(Pipeline pipeline, Ledger& ledger, const Checkpoint& saved);
 
   // The fate of a record: engine.cpp
+  [[nodiscard]] bool hasRoomAtLimit(const Record& record) const;
   Fate decide(const Record& record, const RawRecord& raw);
   Fate decideEvent(const Record& record, const RawRecord& raw);
   Fate hold(const Record& record, const RawRecord& raw, Reason reason);
   void count(const Record& event);
+  void countDistinctAgain(const OpenPanes::Place& session);
+  void takeUpRest(const OpenPanes::Place& cut);
   void arm(const OpenPanes::Place& place);
   [[nodiscard]] bool isSealed(Window window) const { return window.to <= frontiers_.sealed; }
 

@@ -4,7 +4,7 @@
 #include "engine/windowing/engine.h"
 
 // With fixed windows, an entry's deadline is the end of the window that it is filed under. With
-// sessions it lies anywhere from its event time to the end of its period, and must be looked up.
+// sessions it lies anywhere from its event time to where its session is cut, and must be looked up.
 
 namespace tidemark {
 
@@ -14,7 +14,7 @@ void Engine::planSchedule() {
 }
 
 Time Engine::overdueUpTo() const {
-  return grid_.hasSessions() ? grid_.periodOf(frontiers_.cutoff).from : frontiers_.cutoff;
+  return grid_.hasSessions() ? grid_.widen({.from = frontiers_.cutoff}).from : frontiers_.cutoff;
 }
 
 bool Engine::scheduleHasWork() const {
@@ -53,7 +53,8 @@ void Engine::recomputeBefore(Time cutoff) {
       }
       if (standing.waiting) {
         // A session that begins later may overlap it, and end sooner than it would by itself.
-        const Time soonestEnd = grid_.sessionOf(frontiers_.closed).to;
+        const Time soonestEnd =
+            std::min(grid_.sessionOf(frontiers_.closed).to, grid_.periodOf(frontiers_.closed).to);
         firstLeft = std::min(firstLeft, std::max(soonestEnd, event.time + Duration(1)));
         continue;
       }

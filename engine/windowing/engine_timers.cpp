@@ -94,8 +94,10 @@ void Engine::closeUpTo(Time frontier) {
           publish(key, pane, totals, RevisionKind::Final);
           activityNow().toFinal.add(std::max(*clock_ - pane.window.to, Duration::zero()));
           if (!grid_.hasSessions()) return;
-          const Time shelf = grid_.shelfOf(pane.window.to - Duration(1)).from;
-          ledger_.addSession(shelf, key, {pane.window, totals.withoutDistinct()});
+          for (const CountedSession& piece : pane.countedPieces()) {
+            const Time end = std::min(piece.window.to, grid_.periodOf(piece.window.from).to);
+            ledger_.addSession(grid_.shelfOf(end - Duration(1)).from, key, piece);
+          }
         });
     for (const Key& key : panes_.dropUpTo(frontier)) values_.forget(key);
   }
@@ -120,6 +122,9 @@ void Engine::publish(const Key& key, OpenPane& pane, Totals totals, RevisionKind
     activityNow().toFirstRevision.add(*clock_ - pane.firstEventAt);
   }
   for (LastRevision& old : pane.superseded) {
+    // Both halves of a session that was cut have it to retract, and the first to publish does.
+    if (grid_.crossesPeriods(old.window) && ledger_.latest({old.window, key})->id != old.id)
+      continue;
     revise(key, old, {}, RevisionKind::Retraction, std::nullopt);
   }
   pane.superseded.clear();
@@ -144,7 +149,10 @@ void Engine::revise(const Key& key, LastRevision& last, Totals totals, RevisionK
 }
 
 void Engine::finishSample() {
-  meter_.finish(watermark_.partitions(), pipeline_.watermark, stateBytes(), backlog_.total());
+  // Samples know partitions by their places, which mean nothing once those are being reused.
+  meter_.finish(
+      watermark_.hasForgotten() ? std::span<const PartitionHealth>() : watermark_.partitions(),
+      pipeline_.watermark, stateBytes(), backlog_.total());
 }
 
 Activity& Engine::activityNow() {

@@ -14,7 +14,7 @@ void HealthMeter::begin(Time clock) {
   sample_.emplace().span = {start, start + kSampleSpan};
 }
 
-void HealthMeter::finish(const std::vector<PartitionHealth>& partitions,
+void HealthMeter::finish(std::span<const PartitionHealth> partitions,
                          const WatermarkSettings& settings, std::int64_t stateBytes,
                          const Backlog& backlog) {
   if (!sample_) return;

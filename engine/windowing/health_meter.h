@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "engine/model/ledger.h"
@@ -26,7 +27,7 @@ class HealthMeter {
   // Whether the sample must be finished before the clock moves to `clock`.
   [[nodiscard]] bool endsBy(Time clock) const { return sample_ && clock >= sample_->span.to; }
   // Gives the sample, if there is one, to the ledger.
-  void finish(const std::vector<PartitionHealth>& partitions, const WatermarkSettings& settings,
+  void finish(std::span<const PartitionHealth> partitions, const WatermarkSettings& settings,
               std::int64_t stateBytes, const Backlog& backlog);
 
   [[nodiscard]] Activity totals() const;

@@ -6,6 +6,12 @@
 
 namespace tidemark {
 
+namespace {
+
+constexpr std::size_t kMostPanesPerDropped = 16;
+
+}  // namespace
+
 std::size_t KeyPanes::search(Time end) const {
   const auto endOf = [](const OpenPane& pane) { return pane.window.to; };
   return std::ranges::lower_bound(all(), end, {}, endOf) - all().begin();
@@ -48,12 +54,24 @@ void KeyPanes::add(PaneSpan span, Totals delta) {
 }
 
 void KeyPanes::insert(std::size_t index, OpenPane pane) {
-  panes_.insert(panes_.begin() + static_cast<std::ptrdiff_t>(dropped_ + index), std::move(pane));
+  constexpr std::size_t kFewPanes = 64;
+  const auto at = [this](std::size_t place) {
+    return panes_.begin() + static_cast<std::ptrdiff_t>(place);
+  };
+  if (all().size() < 2 * index + kFewPanes) {
+    panes_.insert(at(dropped_ + index), std::move(pane));
+  } else {
+    if (dropped_ == 0) {
+      dropped_ = panes_.size() / kMostPanesPerDropped / 2;
+      panes_.insert(panes_.begin(), dropped_, OpenPane());
+    }
+    *std::move(at(dropped_), at(dropped_ + index), at(dropped_ - 1)) = std::move(pane);
+    --dropped_;
+  }
   markIdle(index);
 }
 
 void KeyPanes::erase(PaneSpan span) {
-  constexpr std::size_t kMostPanesPerDropped = 16;
   takeIdle(span, [](std::size_t /*index*/) {});
   const auto remove = [this](std::size_t first, std::size_t end) {
     panes_.erase(panes_.begin() + static_cast<std::ptrdiff_t>(first),

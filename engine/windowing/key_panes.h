@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/model/ledger.h"
 #include "engine/model/revision.h"
 
 namespace tidemark {
@@ -31,11 +32,17 @@ struct OpenPane {
   std::vector<LastRevision> superseded;  // earlier bounds of a session, still to be retracted
   std::int64_t corrections = 0;
   Time firstEventAt;
-  std::optional<AuditId> decision;  // that changed it since its last revision
+  std::optional<AuditId> decision;     // that changed it since its last revision
+  std::vector<CountedSession> pieces;  // only of a session with events in two periods
+
+  // Of a session.
+  [[nodiscard]] std::vector<CountedSession> countedPieces() const {
+    return pieces.empty() ? std::vector{CountedSession{window, settled.withoutDistinct()}} : pieces;
+  }
 
   static auto packed(auto& self) {
     return std::tie(self.window, self.settled, self.last, self.superseded, self.corrections,
-                    self.firstEventAt, self.due, self.decision);
+                    self.firstEventAt, self.due, self.decision, self.pieces);
   }
 };
 
@@ -93,7 +100,7 @@ class KeyPanes {
   Key key_;
   bool overlapping_;
   std::vector<OpenPane> panes_;
-  std::size_t dropped_ = 0;  // from its front, which is not worth closing up for each
+  std::size_t dropped_ = 0;  // free places at its front, so that panes come and go cheaply there
   std::vector<Spread> spreads_;
   std::vector<Time> idleEnds_;  // ascending; only if the windows overlap
   Time firstUnsavedEnd_ = kDistantFuture;

@@ -44,7 +44,7 @@ OpenPanes::OpenPanes(const WindowSettings& settings, const std::vector<std::stri
   }
 }
 
-// A session only ever grows, so a later copy covers all that it replaces.
+// A later copy of a session covers all that it replaces: once one has shrunk, all are saved anew.
 void OpenPanes::restore(const Key& key, OpenPane pane) {
   const Slot slot = slotOf(key);
   const KeyPanes& panes = slots_[slot];
@@ -62,6 +62,10 @@ void OpenPanes::add(const Place& place, Totals delta) {
 
 void OpenPanes::noteDecision(const Place& place, std::optional<AuditId> decision) {
   change(place.slot).change(place.span.first).decision = decision;
+}
+
+void OpenPanes::resume(const Place& place, const LastRevision& last) {
+  change(place.slot).change(place.span.first).last = last;
 }
 
 void OpenPanes::arm(const Place& place,
@@ -178,7 +182,8 @@ std::int64_t OpenPanes::countEnding(Time from, Time to) const {
 // bounds both the writing for each change and the reading at a restart.
 void OpenPanes::save(Ledger& ledger) {
   constexpr std::int64_t kMostCopiesPerPane = 4;
-  const bool replacing = copiesInLedger_ > kMostCopiesPerPane * std::ssize(byEnd_);
+  const bool replacing =
+      std::exchange(hasShrunk_, false) || copiesInLedger_ > kMostCopiesPerPane * std::ssize(byEnd_);
   std::vector<SavedKey> saved;
   const auto take = [&](KeyPanes& panes) {
     SavedKey group{panes.key(), panes.takeUnsaved(replacing)};

@@ -24,18 +24,21 @@ class OpenPanes {
   struct Place {
     Slot slot = 0;
     PaneSpan span;
-    bool joinedSessions = false;  // two or more, whose totals were simply added
+    bool regrouped = false;  // sessions were joined or cut, so its distinct count is not known
+    bool cutOff = false;     // the next pane is the rest of a session that the event has made long
   };
 
   OpenPanes(const WindowSettings& settings, const std::vector<std::string>& saved,
             Time closedFrontier);
 
-  // Makes, stretches or joins panes so that they hold `eventTime`.
-  [[nodiscard]] Place placeEvent(std::string_view key, Time eventTime, Time clock);
+  // Makes, stretches, joins or cuts panes so that they hold the event, and adds it.
+  [[nodiscard]] Place addEvent(std::string_view key, Time eventTime, Totals event, Time clock);
   // One fixed window.
   [[nodiscard]] Place placePane(const Pane& pane, Time clock);
   void add(const Place& place, Totals delta);
   void noteDecision(const Place& place, std::optional<AuditId> decision);
+  // For a session whose bounds were published before, so that their revisions count on.
+  void resume(const Place& place, const LastRevision& last);
   // Sets the timers that `dueOf` wants for those of the panes that have none.
   void arm(const Place& place, absl::FunctionRef<std::optional<Time>(const OpenPane&)> dueOf);
   // `dueOf` may answer differently from now on.
@@ -89,7 +92,9 @@ class OpenPanes {
   [[nodiscard]] const KeyPanes* find(std::string_view key) const;
   [[nodiscard]] KeyPanes& change(Slot slot);
   [[nodiscard]] std::size_t placeWindow(Slot slot, Window window, Time clock, std::size_t guess);
-  [[nodiscard]] Place placeSession(Slot slot, Window own, Time clock);
+  [[nodiscard]] Place placeEvent(Slot slot, Time eventTime, Time clock);
+  [[nodiscard]] Place placeSession(Slot slot, Time eventTime, Totals event, Time clock);
+  void resizeSession(Slot slot, std::size_t index, Window window);
   void insert(Slot slot, std::size_t index, OpenPane pane);
   void erase(Slot slot, PaneSpan span);
   void list(Slot slot, Window window);
@@ -108,6 +113,7 @@ class OpenPanes {
   std::int64_t bytes_ = 0;
   std::int64_t distinctValues_ = 0;
   std::int64_t copiesInLedger_ = 0;
+  bool hasShrunk_ = false;  // a session, since the last save
 };
 
 }  // namespace tidemark

@@ -9,7 +9,7 @@ namespace tidemark {
 namespace {
 
 void supersede(OpenPane& session) {
-  if (session.last.number > 0) session.superseded.push_back(session.last);
+  if (session.last.totals.count > 0) session.superseded.push_back(session.last);
   session.last = {};
 }
 
@@ -24,11 +24,55 @@ void absorb(OpenPane& session, OpenPane later) {
   if (later.due) session.due = std::min(session.due.value_or(kDistantFuture), *later.due);
 }
 
+// Takes the second piece out of a session, as a session of its own with the same timer.
+OpenPane cutOff(OpenPane& session) {
+  const CountedSession second = session.pieces.back();
+  session.pieces.clear();
+  session.settled = session.settled - second.totals;
+  OpenPane rest{.window = second.window,
+                .settled = second.totals,
+                .due = session.due,
+                .corrections = session.corrections,
+                .firstEventAt = session.firstEventAt};
+  rest.settled.distinct = session.settled.distinct;  // until both are counted again
+  for (const LastRevision& old : session.superseded) {
+    if (old.window != rest.window && old.window.overlaps(rest.window))
+      rest.superseded.push_back(old);
+  }
+  std::erase_if(session.superseded,
+                [&](const LastRevision& old) { return old.window.from >= rest.window.from; });
+  return rest;
+}
+
+// Of sessions that an event joins into one that reaches out of its period: nothing if all their
+// events lie in the first period.
+std::vector<CountedSession> piecesOf(std::span<const OpenPane> sessions,
+                                     const CountedSession& event, Time periodEnd) {
+  std::vector<CountedSession> pieces(2, {.window = {kDistantFuture, kDistantPast}});
+  const auto add = [&](const CountedSession& part) {
+    CountedSession& piece = pieces[part.window.from < periodEnd ? 0 : 1];
+    piece.window = {std::min(piece.window.from, part.window.from),
+                    std::max(piece.window.to, part.window.to)};
+    piece.totals += part.totals;
+  };
+  add(event);
+  for (const OpenPane& session : sessions) std::ranges::for_each(session.countedPieces(), add);
+  if (pieces[1].totals.count == 0) pieces.clear();
+  return pieces;
+}
+
 }  // namespace
 
-OpenPanes::Place OpenPanes::placeEvent(std::string_view key, Time eventTime, Time clock) {
+OpenPanes::Place OpenPanes::addEvent(std::string_view key, Time eventTime, Totals event,
+                                     Time clock) {
   const Slot slot = slotOf(key);
-  if (grid_.hasSessions()) return placeSession(slot, grid_.sessionOf(eventTime), clock);
+  const Place place = grid_.hasSessions() ? placeSession(slot, eventTime, event, clock)
+                                          : placeEvent(slot, eventTime, clock);
+  add(place, event);
+  return place;
+}
+
+OpenPanes::Place OpenPanes::placeEvent(Slot slot, Time eventTime, Time clock) {
   const WindowGrid::Cover& cover = grid_.coverOf(eventTime);
   const KeyPanes& panes = slots_[slot];
   const std::size_t first =
@@ -57,32 +101,59 @@ std::size_t OpenPanes::placeWindow(Slot slot, Window window, Time clock, std::si
   return index;
 }
 
-OpenPanes::Place OpenPanes::placeSession(Slot slot, Window own, Time clock) {
+OpenPanes::Place OpenPanes::placeSession(Slot slot, Time eventTime, Totals event, Time clock) {
   KeyPanes& panes = change(slot);
-  const std::size_t first = panes.indexOfEnd(own.from + Duration(1));
+  const std::size_t first = panes.indexOfEnd(eventTime + Duration(1));
+  const Time start =
+      first < panes.all().size() ? std::min(eventTime, panes.all()[first].window.from) : eventTime;
+  const Time cut = grid_.cutOf(start);
+  const Window own{eventTime, std::min(grid_.sessionOf(eventTime).to, cut)};
   std::size_t end = first;
   while (end < panes.all().size() && panes.all()[end].window.from < own.to) ++end;
-  const Place place{slot, {first, first + 1}, end > first + 1};
+  Place place{slot, {first, first + 1}, end > first + 1};
   if (end == first) {
     insert(slot, first, {.window = own, .firstEventAt = clock});
     return place;
   }
-  const Window before = panes.all()[first].window;
-  const Window joined{std::min(own.from, before.from),
-                      std::max(own.to, panes.all()[end - 1].window.to)};
-  if (joined == before) return place;
 
+  // The event may have made the last of them long.
+  const bool shrinks = panes.all()[end - 1].window.to > cut;
+  if (shrinks) {
+    OpenPane& last = panes.change(end - 1);
+    supersede(last);
+    std::optional<OpenPane> rest;
+    if (!last.pieces.empty()) rest = cutOff(last);
+    resizeSession(slot, end - 1, {last.window.from, cut});
+    if (last.due) timers_.push({*last.due, cut, slot});
+    if (rest && rest->due) timers_.push({*rest->due, rest->window.to, slot});
+    place.cutOff = rest.has_value();
+    if (rest) insert(slot, end, std::move(*rest));
+    place.regrouped |= place.cutOff;
+    hasShrunk_ = true;
+  }
+
+  const Window joined{start, std::max(own.to, panes.all()[end - 1].window.to)};
+  std::vector<CountedSession> pieces;
+  if (grid_.crossesPeriods(joined)) {
+    pieces =
+        piecesOf(panes.all().subspan(first, end - first), {own, event}, grid_.periodOf(start).to);
+  }
   OpenPane& session = panes.change(first);
+  session.pieces = std::move(pieces);
+  if (joined == session.window) return place;
   supersede(session);
   for (std::size_t later = first + 1; later < end; ++later) {
     distinctValues_ += panes.all()[later].settled.distinct;  // which erasing it takes away
     absorb(session, panes.all()[later]);
   }
-  if (place.joinedSessions) erase(slot, {first + 1, end});
-  unlist(slot, before);
-  panes.change(first).window = joined;
-  list(slot, joined);
+  if (end > first + 1) erase(slot, {first + 1, end});
+  resizeSession(slot, first, joined);
   return place;
+}
+
+void OpenPanes::resizeSession(Slot slot, std::size_t index, Window window) {
+  unlist(slot, std::exchange(slots_[slot].change(index).window, window));
+  list(slot, window);
 }
 
 std::vector<Key> OpenPanes::dropUpTo(Time frontier) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <absl/container/btree_set.h>
+
 #include <algorithm>
 #include <optional>
+#include <queue>
 #include <string>
 #include <vector>
 
@@ -18,6 +21,10 @@ class WatermarkTracker {
 
   void useSettings(const WatermarkSettings& settings);
 
+  [[nodiscard]] bool isFull() const { return std::ssize(partitions_) >= settings_.maxPartitions; }
+  // While it is full: whether the partition is known, or one that is idle by `clock` can make room.
+  [[nodiscard]] bool canTrack(std::string_view partition, Time clock) const;
+  [[nodiscard]] bool hasForgotten() const { return forgottenReached_.has_value(); }
   // The partition was heard at `clock`. Call update() next.
   void note(std::string_view partition, Time eventTime, Time clock);
   // Returns whether the watermark rose.
@@ -42,22 +49,31 @@ class WatermarkTracker {
   void report(Health& health) const;
 
  private:
+  // A partition's index, under a time of its own that may have risen since.
+  using Listed = std::pair<Time, std::size_t>;
+  using EarliestFirst = std::priority_queue<Listed, std::vector<Listed>, std::greater<>>;
+
+  [[nodiscard]] std::size_t placeFor(std::string_view partition);
+  void listByReached();
   void findSlowest();
   void markIdle(Time clock);
 
   WatermarkSettings settings_;
   std::vector<PartitionHealth> partitions_;
   TextMap<std::size_t> indexOf_;
-  std::vector<std::size_t> active_;
+
   std::optional<Time> startsAt_;
   std::optional<Time> watermark_;
   Time greatest_ = kDistantPast;
   Time lastHeard_ = kDistantPast;
 
+  std::optional<Time> forgottenReached_;
+
   // These spare a look at every partition for each record.
-  std::size_t slowest_ = 0;            // of the active ones
-  Time othersReached_ = kDistantPast;  // no other active partition is behind this
-  Time nextIdle_ = kDistantFuture;     // none falls idle before this
+  EarliestFirst active_;            // by when they were last heard
+  absl::btree_set<Listed> idle_;    // likewise, and exactly
+  EarliestFirst byReached_;         // has every active one, and the slowest of them on top
+  Time nextIdle_ = kDistantFuture;  // none falls idle before this
 };
 
 }  // namespace tidemark

@@ -6,6 +6,11 @@
 namespace tidemark::test {
 namespace {
 
+// The first multiple of max_length that is more than max_length - gap after a session's start.
+Time latestEndOf(Time start, const WindowSettings& shape) {
+  return alignDown(start + shape.maxLength - *shape.gap, shape.maxLength) + shape.maxLength;
+}
+
 Totals totalsOf(const std::vector<const Event*>& events, const Pipeline& pipeline) {
   Totals totals{std::ssize(events)};
   std::set<std::string_view> users;
@@ -20,10 +25,7 @@ Totals totalsOf(const std::vector<const Event*>& events, const Pipeline& pipelin
 }  // namespace
 
 std::vector<Window> windowsAround(Time time, const WindowSettings& shape) {
-  if (shape.gap) {
-    return {
-        {time, std::min(time + *shape.gap, alignDown(time, shape.maxLength) + shape.maxLength)}};
-  }
+  if (shape.gap) return {{time, std::min(time + *shape.gap, latestEndOf(time, shape))}};
   const Duration slide = shape.slide.value_or(shape.size);
   std::vector<Window> windows;
   for (Time start = alignDown(time, slide); start + shape.size > time; start -= slide) {
@@ -41,6 +43,8 @@ Values batchOf(std::vector<Event> events, const Pipeline& pipeline) {
       if (pipeline.window.gap && !members.empty() && members.rbegin()->first.overlaps(window)) {
         const auto session = members.extract(std::prev(members.end()));
         window.from = session.key().from;
+        window.to = std::min(event.happened.time + *pipeline.window.gap,
+                             latestEndOf(window.from, pipeline.window));
         members[window] = session.mapped();
       }
       members[window].push_back(&event);

@@ -90,7 +90,8 @@ void Driver::ingest() {
     batch.records.back().arrival = sent.arrival;
   }
   unread_.clear();
-  writer().ingest(batch, 0, batch.records.size(), "");
+  ASSERT_EQ(writer().ingest(batch, 0, batch.records.size(), [](std::size_t) { return ""; }),
+            batch.records.size());
 }
 
 void Driver::commit() {

@@ -254,14 +254,17 @@ bool Reference::isProposed(const Held& entry) const {
 
 // The earliest of its windows, or the session that would result.
 Window Reference::windowIfApplied(const Event& event) const {
-  const Window own = windowsAround(event.happened.time, pipeline_.window).front();
-  if (!pipeline_.window.gap) return own;
-  Window joined = own;
-  for (const auto& [pane, totals] : values_) {
-    if (!pane.window.overlaps(own) || pane.key != makeKey({event.key})) continue;
-    joined = {std::min(joined.from, pane.window.from), std::max(joined.to, pane.window.to)};
+  if (pipeline_.window.gap) return sessionAmong(counted(), event);
+  return windowsAround(event.happened.time, pipeline_.window).front();
+}
+
+Window Reference::sessionAmong(std::vector<Event> others, const Event& event) const {
+  others.push_back(event);
+  for (const auto& [pane, totals] : batchOf(std::move(others), pipeline_)) {
+    if (pane.window.contains(event.happened.time) && pane.key == makeKey({event.key}))
+      return pane.window;
   }
-  return joined;
+  throw std::logic_error("An event is in no session.");
 }
 
 bool Reference::isPastCutoff(const Event& event, Time cutoff) const {
@@ -287,7 +290,17 @@ bool Reference::isInOpenSession(const Event& event) const {
 }
 
 bool Reference::mustWait(const Event& event) const {
-  return pipeline_.window.gap && stageOf(windowIfApplied(event)) < Stage::Closed;
+  if (!pipeline_.window.gap) return false;
+  // An undo can take the other entries away, so they do not count.
+  const Window session = sessionAmong(countedOnArrival_, event);
+  return stageOf(session) < Stage::Closed || std::ranges::any_of(
+                                                 values_,
+                                                 [&](const auto& other) {
+                                                   const Pane& pane = other.first;
+                                                   return pane.window.overlaps(session) &&
+                                                          pane.key == makeKey({event.key}) &&
+                                                          stageOf(pane.window) < Stage::Closed;
+                                                 });
 }
 
 Stage Reference::stageOf(const Event& event) const {

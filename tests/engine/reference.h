@@ -76,6 +76,7 @@ class Reference {
   [[nodiscard]] bool isFuture(const Event& event) const;
   [[nodiscard]] std::vector<Event> counted() const;
   [[nodiscard]] Window windowIfApplied(const Event& event) const;
+  [[nodiscard]] Window sessionAmong(std::vector<Event> others, const Event& event) const;
   [[nodiscard]] bool isPastCutoff(const Event& event, Time cutoff) const;
   [[nodiscard]] bool isInOpenSession(const Event& event) const;
   [[nodiscard]] bool mustWait(const Event& event) const;

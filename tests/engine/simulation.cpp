@@ -17,7 +17,7 @@ class RandomSettings {
     add("window.type", nameOf(type));
     if (type == WindowType::Session) {
       const std::int64_t gap = between("window.gap", 1, 10);
-      if (dice_.oneIn(2)) between("window.max_length", gap, 40);
+      if (!dice_.oneIn(4)) between("window.max_length", gap, 40);
     } else {
       const std::int64_t size = between("window.size", 1, 12);
       if (type == WindowType::Sliding) between("window.slide", 1 + size / 6, size);
