@@ -9,6 +9,7 @@
 #include "app/cli/values.h"
 #include "engine/model/error.h"
 #include "engine/model/pipeline_file.h"
+#include "engine/model/secrets.h"
 #include "engine/model/text.h"
 
 namespace tidemark {
@@ -33,8 +34,10 @@ std::string describeUnexpected(const CLI::App& app, const std::string& word) {
     for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
   }
   const std::string nearest = nearestName(word.substr(0, word.find('=')), known);
-  return fmt::format("\"{}\" is not expected here.{}", printable(word),
-                     nearest.empty() ? "" : fmt::format(" The nearest is {}.", nearest));
+  return fmt::format(
+      "\"{}\" is not expected here.{}",
+      printable(word.starts_with('-') ? word.substr(0, word.find('=')) : withoutSecretValue(word)),
+      nearest.empty() ? "" : fmt::format(" The nearest is {}.", nearest));
 }
 
 std::string describeMistake(const CLI::ParseError& error) {
@@ -155,7 +158,9 @@ void Command::takesStore() const {
 
 void Command::takesStoreAndFormat() const {
   takesStore();
-  declare(*app_, {"--format", "FORMAT", "table (the default), csv, or json: one object a line"},
+  declare(*app_,
+          {"--format", "FORMAT",
+           "table (the default), json, csv, or exact-csv: unguarded, for programs"},
           [&format = program_->invocation.format](const std::string& value) {
             format = choice<Format>("--format", value);
           });

@@ -41,7 +41,7 @@ void generate(const GenerateOptions& options) {
   if (!options.file.empty()) {
     RecordingFile file(options.file, options.force);
     writeTraffic(file.open(false), settings);
-    return file.check();
+    return file.finish();
   }
   RunOptions named;
   options.pipeline.applyTo(named);

@@ -45,7 +45,9 @@ void saveRecording(const Invocation& invocation, const RecordArguments& argument
     file.check();  // which names the file
     throw;
   }
+  // Ctrl-C is how the recording of a topic ends, but it leaves a journal's incomplete.
   file.check();
+  if (!stop || arguments.pipeline.anyGiven()) file.finish();
   say(fmt::format("{} {}.", stop ? "Stopped, after recording" : "Recorded",
                   countOf(records, "record")));
 }

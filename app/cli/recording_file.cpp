@@ -19,7 +19,13 @@ RecordingFile::RecordingFile(std::string path, bool replace) : path_(std::move(p
 std::ostream& RecordingFile::open(bool isPrivate) {
   if (path_ == "-") return std::cout;
   const bool isNew = !std::filesystem::exists(path_);
-  file_.open(path_, std::ios::binary);
+  if (std::filesystem::is_regular_file(path_)) {
+    draft_.emplace(path_);
+    std::error_code unsupported;
+    std::filesystem::permissions(draft_->path(), std::filesystem::status(path_).permissions(),
+                                 unsupported);
+  }
+  file_.open(draft_ ? draft_->path() : std::filesystem::path(path_), std::ios::binary);
   check();
   if (isNew && isPrivate) {
     using std::filesystem::perms;
@@ -33,6 +39,11 @@ void RecordingFile::check() {
   if (file_.is_open()) file_.flush();
   if (file_) return;
   throw Error("Cannot write {}: {}.", printable(path_), std::generic_category().message(errno));
+}
+
+void RecordingFile::finish() {
+  check();
+  if (draft_) draft_->moveIntoPlace();
 }
 
 }  // namespace tidemark

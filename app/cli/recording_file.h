@@ -1,11 +1,15 @@
 #pragma once
 
 #include <fstream>
+#include <optional>
 #include <string>
+
+#include "engine/store/draft_file.h"
 
 namespace tidemark {
 
-// The file that a recording is written to, or standard output for "-".
+// The file that a recording is written to, or standard output for "-". A new one grows in place, so
+// that a long recording survives its failure. An older one is replaced only by a whole one.
 class RecordingFile {
  public:
   // Throws Error if it exists, unless `replace`.
@@ -15,9 +19,12 @@ class RecordingFile {
   [[nodiscard]] std::ostream& open(bool isPrivate);
   // Throws Error, naming the file, if anything that was written to it is lost.
   void check();
+  // Once all is written.
+  void finish();
 
  private:
   std::string path_;
+  std::optional<DraftFile> draft_;
   std::ofstream file_;
 };
 

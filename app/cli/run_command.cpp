@@ -57,9 +57,14 @@ void addRunCommand(Command program) {
   command.option({"--speed", "N", "Play N seconds of the recording a second (default: flat out)"},
                  arguments->speed);
   command.flag("--until-end", "Stop at the topic's present end", arguments->options.untilEnd);
-  command.flag("--accept-new-topic", "If the topic was made again, read it from its beginning",
+  command.flag("--count-again", "Count a file without ids though the store has its records",
+               arguments->options.countAgain);
+  command.flag("--abandon-unread", "Go on without the rest of a file that was left half read",
+               arguments->options.abandonUnread);
+  command.flag("--accept-new-topic",
+               "If the topic was made again or cut, read on from where it differs",
                arguments->options.acceptNewTopic);
-  command.flag("--trial", "Write nothing to Kafka: no sink, and no offsets for lag tools",
+  command.flag("--trial", "Write nothing to Kafka; the store changes as in any run",
                arguments->options.trial);
   command.option({"--metrics", "ADDRESS", "Serve Prometheus at PORT on loopback, or at IP:PORT"},
                  arguments->serving.metrics);

@@ -26,9 +26,23 @@ void sayFigures(const RunSummary& summary, const Status& status) {
   writeFacts(std::cerr, facts);
 }
 
+// However few they are, these wait for a setting and not for a better record.
+void sayCausesThatNameSettings(const Status& status) {
+  for (const EntryGroup& group : status.pendingGroups) {
+    const std::string& cause = group.cause;
+    if (cause.find(" fields.") == std::string::npos && cause.find(" source.") == std::string::npos)
+      continue;
+    say(fmt::format("\n{} not counted: {}.",
+                    countOf(group.totals.count, "record is", "records are"), printable(cause)));
+  }
+}
+
 void sayAdvice(const Client& client, const RunSummary& summary, const Status& status) {
   if (summary.tooLateAfterEnd > 0) say('\n' + adviseKeepingOpen(summary.tooLateAfterEnd));
-  if (!QuarantineAdvisor::isNeeded(summary.fates)) return;
+  if (!QuarantineAdvisor::isNeeded(summary.fates)) {
+    if (summary.fates.quarantined > 0) sayCausesThatNameSettings(status);
+    return;
+  }
   QuarantineAdvisor advisor;
   client.entryOutlines({.after = summary.firstEntry - 1},
                        [&](const Entry& entry) { advisor.add(entry); });

@@ -10,6 +10,8 @@ constexpr std::size_t kLookAheadBytes = std::size_t{32} << 20;
 }  // namespace
 
 void Arrivals::add(std::unique_ptr<Batch> batch, ArrivalRules rules) {
+  for (std::size_t at = 0; at < batch->records.size(); ++at)
+    rules.settleTimes(batch->records[at], batch->raw[at], repeated_);
   held_.push_back({std::move(batch), rules});
 }
 

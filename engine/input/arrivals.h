@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "engine/model/arrival_time.h"
 #include "engine/model/source.h"
 
 namespace tidemark {
@@ -11,6 +12,21 @@ namespace tidemark {
 struct ArrivalRules {
   Time readAt;  // the time of reading
   Duration maxFuture{};
+  bool madeUp = false;  // so its arrival times are believed, however far ahead
+
+  [[nodiscard]] static ArrivalRules of(const Dialect& dialect, const Pipeline& pipeline,
+                                       Time readAt) {
+    return {readAt, pipeline.watermark.maxFuture,
+            dialect.conventions.madeUp || dialect.rules == ReadingRules::Format1};
+  }
+  [[nodiscard]] bool canBeTrue(Time arrival) const {
+    return madeUp || arrival <= readAt + maxFuture;
+  }
+  // For each record, in the order of its input, before anything else looks at its times.
+  void settleTimes(Record& record, RawRecord& raw, RepeatedTimes& repeated) const {
+    if (record.arrival && !canBeTrue(*record.arrival)) record.arrival.reset();
+    repeated.decide(record, raw, maxFuture);
+  }
 
   // When a record arrives, going by itself alone. Nothing if it arrives with the one before it.
   [[nodiscard]] std::optional<Time> ownArrival(const Record& record) const {
@@ -25,7 +41,8 @@ struct ArrivalRules {
 class Arrivals {
  public:
   // `timed` is whether the input is known to have arrival times.
-  Arrivals(std::optional<Time> clock, bool timed) : clock_(clock), timed_(timed) {}
+  Arrivals(std::optional<Time> clock, bool timed, RepeatedTimes before = {})
+      : clock_(clock), timed_(timed), repeated_(before) {}
 
   void add(std::unique_ptr<Batch> batch, ArrivalRules rules);
   // The next batch whose arrivals are decided, or null. Without `moreFollows`, none is held back.
@@ -46,6 +63,7 @@ class Arrivals {
 
   std::optional<Time> clock_;
   bool timed_;
+  RepeatedTimes repeated_;
   std::deque<Held> held_;
   std::size_t next_ = 0;  // the first undecided record of the first batch
 };

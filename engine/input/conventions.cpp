@@ -1,9 +1,13 @@
 #include "engine/input/conventions.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/numbers.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "engine/clock/wall_clock.h"
+#include "engine/input/amount_text.h"
 #include "engine/model/text.h"
 
 namespace tidemark {
@@ -37,10 +41,6 @@ bool isDottedDate(std::string_view text) {
   return text.find('.') <= 2 && std::ranges::count(text.substr(0, 8), '.') == 2;
 }
 
-std::string compactPattern(std::string_view digits) {
-  return std::string("%Y%m%d%H%M%S").substr(0, digits.size() - 2);
-}
-
 }  // namespace
 
 void ConventionCheck::Tally::add(std::string_view value, const RawRecord& raw) {
@@ -53,8 +53,23 @@ bool ConventionCheck::Evidence::isSplit() const {
   return std::min(one.count, other.count) * kOneSlipIn > std::max(one.count, other.count);
 }
 
-ConventionCheck::ConventionCheck(const Pipeline& pipeline, const Dialect& dialect)
-    : fields_(pipeline, dialect), dialect_(dialect) {}
+std::optional<Conventions> conventionsOf(const std::vector<StoredSource>& stored) {
+  if (stored.empty()) return std::nullopt;
+  Conventions latest;
+  for (const StoredSource& source : stored) {
+    const Conventions& shown = source.info.dialect.conventions;
+    if (shown.dateOrder != DateOrder::Unknown) latest.dateOrder = shown.dateOrder;
+    if (shown.decimalMark != DecimalMark::Unknown) latest.decimalMark = shown.decimalMark;
+  }
+  return latest;
+}
+
+ConventionCheck::ConventionCheck(const Pipeline& pipeline, const Dialect& dialect,
+                                 std::optional<Conventions> ofStore)
+    : fields_(pipeline, dialect),
+      dialect_(dialect),
+      ofStore_(ofStore),
+      latestArrival_(wallClockNow() + pipeline.watermark.maxFuture) {}
 
 void ConventionCheck::add(std::span<const RawRecord> records) {
   TextArena text;
@@ -68,10 +83,12 @@ void ConventionCheck::add(std::span<const RawRecord> records) {
     const std::string_view arrivalTime = trimmed(fields_.value(mapping.arrivalTime).text);
     hasDottedDates_ |= isDottedDate(eventTime) || isDottedDate(arrivalTime);
     if (mapping.format.recognisesTimes() && !datesAreSettled()) {
-      noteNumericTime(eventTime, raw);
+      eventTimes_ += eventTime.empty() ? 0 : 1;
+      if (numericTimes_.add(eventTime)) likeDates_.add(eventTime, raw);
       noteDate(eventTime, raw);
       noteDate(arrivalTime, raw);
     }
+    if (records_ <= kRecordsOfPlainForm) noteFirstRecord(mapping, raw);
     if (mapping.format.recognisesDecimals()) noteAmount(fields_.value(mapping.amount), raw);
   }
 }
@@ -92,11 +109,25 @@ void ConventionCheck::noteDate(std::string_view text, const RawRecord& raw) {
   (parseWrittenTime(text, {}, DateOrder::Unknown) ? dottedDates_ : dates_.both).add(text, raw);
 }
 
-void ConventionCheck::noteNumericTime(std::string_view text, const RawRecord& raw) {
-  if (text.empty()) return;
-  ++eventTimes_;
-  if (isCompactTime(text)) compactTimes_.add(text, raw);
-  if (fields_.isCsv() && isSerialTime(text)) serialTimes_.add(text, raw);
+void ConventionCheck::noteFirstRecord(const Mapping& mapping, const RawRecord& raw) {
+  const bool fromKafka = raw.hasOffset() || fields_.labels();
+  if (const auto arrival = mapping.format.arrivalTime(fields_.timeIn(mapping.arrivalTime));
+      arrival && !fromKafka) {
+    ++arrivals_;
+    futureArrivals_ += *arrival > latestArrival_ ? 1 : 0;
+  }
+  const std::string_view text = trimmed(fields_.value(mapping.amount).text);
+  std::optional<std::string> plain = plainAmount(text, DecimalMark::Point);
+  if (!plain) plain = plainAmount(text, DecimalMark::Comma);
+  const std::optional<Decimal> rounded = Decimal::parseAmount(plain.value_or(""));
+  double written = 0;
+  if (!rounded || !absl::SimpleAtod(*plain, &written) || written == 0) return;
+  ++nonZeroAmounts_;
+  if (std::abs(rounded->approximate() / written - 1) > 0.001) ruinedAmounts_.add(text, raw);
+}
+
+bool ConventionCheck::mayBeMadeUp() const {
+  return futureArrivals_ > 0 && records_ < kRecordsOfPlainForm;
 }
 
 void ConventionCheck::noteAmount(const FieldValue& value, const RawRecord& raw) {
@@ -137,6 +168,11 @@ bool ConventionCheck::isSettled() const {
 
 Conventions ConventionCheck::found() const {
   Conventions conventions = dialect_.conventions;
+  conventions.madeUp = futureArrivals_ * 2 > arrivals_;
+  if (ofStore_ && conventions.dateOrder == DateOrder::Unknown)
+    conventions.dateOrder = ofStore_->dateOrder;
+  if (ofStore_ && conventions.decimalMark == DecimalMark::Unknown)
+    conventions.decimalMark = ofStore_->decimalMark;
   if (dates_.telling() > 0 && !datesAreInDoubt()) {
     conventions.dateOrder =
         dates_.one.count >= dates_.other.count ? DateOrder::DayFirst : DateOrder::MonthFirst;
@@ -149,7 +185,7 @@ Conventions ConventionCheck::found() const {
 }
 
 void ConventionCheck::writeInto(FieldSettings& fields) const {
-  const auto [order, mark] = found();
+  const auto [order, mark, madeUp] = found();
   if (order != DateOrder::Unknown && dates_.telling() > 0) {
     fields.timeFormat =
         patternLike((order == DateOrder::DayFirst ? dates_.one : dates_.other).first, order);
@@ -161,27 +197,38 @@ void ConventionCheck::writeInto(FieldSettings& fields) const {
 // A few odd values in an input of another form are quarantined, and say what they need.
 bool ConventionCheck::datesAreInDoubt() const {
   if (numericDates_ * 2 < eventTimes_) return false;
-  return dates_.telling() == 0 ? dates_.both.count > 0 : dates_.isSplit();
+  if (dates_.telling() > 0) return dates_.isSplit();
+  return dates_.both.count > 0 && (!ofStore_ || ofStore_->dateOrder == DateOrder::Unknown);
 }
 
 bool ConventionCheck::amountsAreInDoubt() const {
-  return openAmounts().count > 0 && textAmounts_ > numberAmounts_ &&
-         (amounts_.telling() == 0 || amounts_.isSplit());
+  if (openAmounts().count == 0 || textAmounts_ <= numberAmounts_) return false;
+  if (amounts_.telling() > 0) return amounts_.isSplit();
+  return !ofStore_ || ofStore_->decimalMark == DecimalMark::Unknown;
 }
 
 std::vector<Problem> ConventionCheck::doubts() const {
   std::vector<Problem> problems;
   if (datesAreInDoubt()) problems.push_back(dateDoubt());
-  if (std::max(serialTimes_.count, compactTimes_.count) * 10 > eventTimes_ * 8) {
-    problems.push_back(numericTimeDoubt());
-  }
+  if (!numericTimes_.readings().empty()) problems.push_back(numericTimeDoubt());
   if (amountsAreInDoubt()) problems.push_back(amountDoubt());
+  if (!ofStore_ && ruinedAmounts_.count * 2 > nonZeroAmounts_) {
+    problems.push_back(
+        {"fields.amount",
+         fmt::format("Amounts are rounded to 9 places, which changes most of these by over 0.1%, "
+                     "such as {}. Give "
+                     "them in a smaller unit, or let fields.amount name another field.",
+                     quote(ruinedAmounts_)),
+         true});
+  }
   return problems;
 }
 
 void ConventionCheck::requireNoDoubt(const std::string& file) const {
   const std::vector<Problem> problems = doubts();
   if (problems.empty()) return;
+  if (problems[0].remedies.empty())
+    throw UsageError("{} cannot be summed. {}", file, problems[0].text);
   std::vector<SettingsNeeded::Choice> choices;
   for (const Problem::Remedy& remedy : problems[0].remedies) {
     choices.push_back({remedy.label, {remedy.assignment}});
@@ -198,6 +245,10 @@ std::vector<std::string> ConventionCheck::remarks() const {
     remarks.push_back(fmt::format("is read with the {} first, going by {}.",
                                   dayFirst ? "day" : "month",
                                   quote(dayFirst ? dates_.one : dates_.other)));
+  } else if (dates_.both.count + dottedDates_.count > 0 &&
+             conventions.dateOrder != DateOrder::Unknown) {
+    remarks.push_back(fmt::format("is read with the {} first, as the store's earlier input was.",
+                                  conventions.dateOrder == DateOrder::DayFirst ? "day" : "month"));
   } else if (dottedDates_.count > 0) {
     remarks.push_back(fmt::format("is read with the day first, as is usual for dates like {}.",
                                   quote(dottedDates_)));
@@ -205,6 +256,9 @@ std::vector<std::string> ConventionCheck::remarks() const {
   if (amounts_.telling() > 0 && conventions.decimalMark == DecimalMark::Comma) {
     remarks.push_back(
         fmt::format("is read with a decimal comma, going by {}.", quote(amounts_.other)));
+  } else if (amounts_.both.count + threeDecimals_.count > 0 &&
+             conventions.decimalMark == DecimalMark::Comma) {
+    remarks.emplace_back("is read with a decimal comma, as the store's earlier input was.");
   }
   return remarks;
 }
@@ -232,19 +286,17 @@ Problem ConventionCheck::dateDoubt() const {
 }
 
 Problem ConventionCheck::numericTimeDoubt() const {
-  const bool serial = serialTimes_.count > compactTimes_.count;
-  const Tally& times = serial ? serialTimes_ : compactTimes_;
-  const std::string setting = "fields.time_format";
-  const std::string meaning = serial ? "days as a spreadsheet counts them" : "the digits of a date";
-  const bool seconds = serial || times.first.size() == 8;
-  return {setting,
-          fmt::format("Times like {} are either {} or epoch numbers. {} decides it.", quote(times),
-                      meaning, setting),
-          true,
-          {{serial ? "A spreadsheet's days" : "The digits of a date",
-            assignment(setting, serial ? "excel" : compactPattern(times.first))},
-           {seconds ? "Seconds since 1970" : "Milliseconds since 1970",
-            assignment(setting, seconds ? "s" : "ms")}}};
+  Problem problem{.setting = "fields.time_format", .stopsRun = true};
+  problem.text =
+      fmt::format("Times like {} are either dates or epoch numbers. fields.time_format decides it.",
+                  quote(likeDates_));
+  for (const auto& [label, timeFormat] : numericTimes_.readings()) {
+    const std::optional<Time> meant =
+        ValueFormat({.timeFormat = timeFormat}, {}).eventTime(likeDates_.first);
+    problem.remedies.push_back({meant ? label + ": " + describeTime(*meant) : label,
+                                assignment(problem.setting, timeFormat)});
+  }
+  return problem;
 }
 
 Problem ConventionCheck::amountDoubt() const {

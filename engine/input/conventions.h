@@ -1,24 +1,34 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "engine/input/field_map.h"
+#include "engine/input/numeric_times.h"
 #include "engine/input/problem.h"
+#include "engine/model/source.h"
 
 namespace tidemark {
+
+// What the inputs of a store have shown, the latest first. Nothing if it has had none.
+[[nodiscard]] std::optional<Conventions> conventionsOf(const std::vector<StoredSource>& stored);
 
 // Finds out from an input's values which of day and month comes first, and what the decimal mark
 // is, wherever neither the pipeline nor the dialect says so already.
 class ConventionCheck {
  public:
-  ConventionCheck(const Pipeline& pipeline, const Dialect& dialect);
+  // `ofStore` holds where the input shows nothing of its own. A new store has none.
+  ConventionCheck(const Pipeline& pipeline, const Dialect& dialect,
+                  std::optional<Conventions> ofStore = {});
 
   void add(std::span<const RawRecord> records);
 
   // Whether it has seen enough to stop looking.
   [[nodiscard]] bool isSettled() const;
+  // Whether more records could show that arrival times in the future are, or are not, the rule.
+  [[nodiscard]] bool mayBeMadeUp() const;
   [[nodiscard]] Conventions found() const;
   // As settings, for a source that keeps no conventions.
   void writeInto(FieldSettings& fields) const;
@@ -48,7 +58,7 @@ class ConventionCheck {
   };
 
   void noteDate(std::string_view text, const RawRecord& raw);
-  void noteNumericTime(std::string_view text, const RawRecord& raw);
+  void noteFirstRecord(const Mapping& mapping, const RawRecord& raw);
   void noteAmount(const FieldValue& value, const RawRecord& raw);
   [[nodiscard]] const Tally& openAmounts() const;
   [[nodiscard]] bool datesAreSettled() const;
@@ -61,6 +71,8 @@ class ConventionCheck {
 
   FieldMap fields_;
   Dialect dialect_;
+  std::optional<Conventions> ofStore_;
+  Time latestArrival_;  // that can be true
   std::int64_t records_ = 0;
   bool hasOffsets_ = false;
 
@@ -69,8 +81,14 @@ class ConventionCheck {
   bool hasDottedDates_ = false;  // of any kind
   std::int64_t numericDates_ = 0;
   std::int64_t eventTimes_ = 0;
-  Tally serialTimes_;
-  Tally compactTimes_;
+  NumericTimes numericTimes_;
+  Tally likeDates_;
+
+  // Of the first records.
+  std::int64_t arrivals_ = 0;
+  std::int64_t futureArrivals_ = 0;
+  std::int64_t nonZeroAmounts_ = 0;
+  Tally ruinedAmounts_;  // by rounding
 
   Evidence amounts_;  // point, comma
   Tally threeDecimals_;

@@ -1,4 +1,5 @@
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
 #include <bitset>
@@ -31,8 +32,7 @@ class CsvFramer final : public Framer {
     if (std::ranges::find(dialect_.titles, trimmed(line)) != dialect_.titles.end()) {
       return {frame.length, 0, frame.lineEnds};
     }
-    if (frame.lineEnds > 0 && line.find('"') != std::string_view::npos &&
-        measureRow(line, dialect_.separator).end == CellEnd::OpenQuote) {
+    if (frame.lineEnds > 0 && line.find('"') != std::string_view::npos && isOpen(line)) {
       frame = frameOpenRow(rest, frame, sequel);
     }
     const std::string_view row = rest.substr(0, frame.recordLength);
@@ -43,20 +43,59 @@ class CsvFramer final : public Framer {
   }
 
  private:
-  // A quoted cell takes in the next lines only if that makes a proper row. Otherwise the quote is a
-  // stray one, and must not cost those lines.
-  [[nodiscard]] Frame frameOpenRow(std::string_view rest, Frame firstLine, Sequel sequel) const {
-    const RowShape row = measureRow(rest, dialect_.separator, dialect_.columns.size());
-    if (row.ranOut() && rest.size() < kLongestFrame && sequel != Sequel::Nothing) {
-      // No later run can take up the lines that an ended stream has after a stray quote.
-      if (sequel == Sequel::More || row.end != CellEnd::OpenQuote) return {};
+  [[nodiscard]] bool isProper(const RowShape& row) const {
+    return row.isWellFormed() && row.cells == dialect_.columns.size();
+  }
+
+  [[nodiscard]] bool isOpen(std::string_view line) const {
+    bool open = false;
+    for (const Quoting quoting : quotingsUnder(dialect_.rules)) {
+      const RowShape row = measureRow(line, dialect_.separator, quoting);
+      if (isProper(row)) return false;
+      open |= row.end == CellEnd::OpenQuote;
     }
-    if (row.isWellFormed() && row.cells == dialect_.columns.size()) {
+    return open;
+  }
+
+  // A quoted cell takes in the next lines only if that makes a proper row, and swallows none.
+  // Otherwise the quote is a stray one, and must not cost those lines.
+  [[nodiscard]] Frame frameOpenRow(std::string_view rest, Frame firstLine, Sequel sequel) const {
+    for (const Quoting quoting : quotingsUnder(dialect_.rules)) {
+      const RowShape row = measureRow(rest, dialect_.separator, quoting, dialect_.columns.size());
+      if (row.ranOut() && rest.size() < kLongestFrame && sequel != Sequel::Nothing) {
+        // No later run can take up the lines that an ended stream has after a stray quote.
+        if (sequel == Sequel::More || row.end != CellEnd::OpenQuote) return {};
+      }
+      if (!isProper(row)) continue;
       const Frame whole = frameLines(rest, row.length);
-      if (whole.recordLength <= kMaxRecordBytes) return whole;
+      if (whole.recordLength <= kMaxRecordBytes && !swallowsRow(rest.substr(0, whole.recordLength)))
+        return whole;
     }
     firstLine.defect = Defect::UnclosedQuote;
     return firstLine;
+  }
+
+  // The last line of a true row of several looks like a row by itself if the long cell comes before
+  // the time, but then the first line has no time.
+  [[nodiscard]] bool swallowsRow(std::string_view lines) const {
+    if (!dialect_.timeColumn) return false;
+    const std::vector<absl::string_view> all =
+        absl::StrSplit(absl::string_view(lines.data(), lines.size()), '\n');
+    for (std::size_t at = 1; at < all.size(); ++at) {
+      const std::string_view line(all[at].data(), all[at].size());
+      if (!isProper(measureRow(line, dialect_.separator, Quoting::Stray)) || !hasTime(line))
+        continue;
+      if (at + 1 < all.size() || hasTime(lines.substr(0, all[0].size()))) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool hasTime(std::string_view line) const {
+    CsvCell cell;
+    for (std::int64_t column = 0; column <= *dialect_.timeColumn; ++column) {
+      cell = takeCell(line, dialect_.separator, Quoting::Stray);
+    }
+    return looksLikeTime(cell.text, dialect_.timeExample);
   }
 
   // Whether the header comes again. Rows under another header would be read by the wrong names.

@@ -28,6 +28,7 @@ struct HeadRow {
   std::size_t wanted = 0;   // cells that the pipeline names
   bool lastIsEmpty = false;
   CellEnd end = CellEnd::Separator;
+  Quoting quoting = Quoting::Doubled;
 
   [[nodiscard]] bool isWordy() const { return figures * 4 < filled; }
 };
@@ -56,10 +57,15 @@ std::set<std::string> wantedNames(const FieldSettings& fields) {
 HeadRow readHeadRow(std::string_view text, char separator, const std::set<std::string>& names) {
   constexpr std::size_t kLongestName = 1000;
   HeadRow row;
+  for (const Quoting quoting : quotingsUnder(kLatestRules)) {
+    if (!measureRow(text, separator, quoting, kMostColumns + 1).isWellFormed()) continue;
+    row.quoting = quoting;
+    break;
+  }
   std::set<std::string> seen;
   std::string_view rest = text;
   for (; row.end == CellEnd::Separator && row.cells <= kMostColumns; ++row.cells) {
-    const CsvCell cell = takeCell(rest, separator);
+    const CsvCell cell = takeCell(rest, separator, row.quoting);
     row.end = cell.end;
     row.lastIsEmpty = cell.text.empty();
     if (row.lastIsEmpty) continue;
@@ -151,7 +157,8 @@ std::vector<std::string> columnsOf(const HeadTable& table) {
   std::vector<std::string> columns;
   std::string_view header = table.rows[table.header].text;
   while (columns.size() < table.rows[table.header].cells) {
-    columns.push_back(asUtf8(takeCell(header, table.separator).unescaped()));
+    columns.push_back(
+        asUtf8(takeCell(header, table.separator, table.rows[table.header].quoting).unescaped()));
   }
   const auto body = std::span(table.rows).subspan(table.header + 1);
   const auto mostHave = [&](std::size_t cells, bool endingEmpty) {
@@ -184,24 +191,73 @@ void judgeEncoding(std::string_view text, bool marked, Layout& layout) {
   }
 }
 
-Layout layoutOf(const HeadTable& table, std::string_view text, bool marked, bool declared) {
+std::vector<std::string_view> cellsOf(const HeadRow& row, char separator) {
+  std::vector<std::string_view> cells;
+  for (std::string_view rest = row.text; cells.size() < row.cells;) {
+    cells.push_back(takeCell(rest, separator, row.quoting).text);
+  }
+  return cells;
+}
+
+// It is the one that the pipeline names, or else the first in which most rows have a time. If the
+// header has one there too, it is a row like the others.
+void findTimeColumn(const HeadTable& table, const FieldSettings& fields, const std::string& file,
+                    Dialect& dialect) {
+  constexpr std::size_t kRowsToAsk = 20;
+  std::vector<std::vector<std::string_view>> body;
+  for (const HeadRow& row : std::span(table.rows).subspan(table.header + 1)) {
+    if (row.cells == dialect.columns.size() && body.size() < kRowsToAsk)
+      body.push_back(cellsOf(row, table.separator));
+  }
+  const std::vector<std::string>& names = dialect.columns;
+  std::size_t column =
+      std::ranges::find(names, looseName(fields.eventTime), looseName) - names.begin();
+  const bool isNamed = column < names.size() && !fields.eventTime.empty();
+  for (column = isNamed ? column : 0; !isNamed && column < names.size(); ++column) {
+    const std::size_t times = std::ranges::count_if(
+        body, [&](const auto& cells) { return looksLikeTime(cells[column]); });
+    if (times * 2 >= body.size() && looksLikeTime(names[column])) {
+      throw UsageError(
+          "{} has no header: its first row holds the time {}, so it is a record. Add a first line "
+          "that "
+          "names the columns.",
+          file, printable(names[column], 80));
+    }
+    if (times * 2 > body.size()) break;
+  }
+  if (column == names.size()) return;
+  dialect.timeColumn = column;
+  const auto example = std::ranges::find_if(body, [&](const auto& cells) {
+    return std::ranges::any_of(cells[column], absl::ascii_isdigit);
+  });
+  if (example != body.end()) dialect.timeExample = (*example)[column].substr(0, 100);
+}
+
+Layout layoutOf(const HeadTable& table, Dialect dialect, std::string_view text, bool declared) {
   const HeadRow& header = table.rows[table.header];
-  Layout layout{
-      {.syntax = Dialect::Syntax::Csv, .separator = table.separator, .columns = columnsOf(table)}};
+  // Records may stand above the header, where an export that has none was joined to another.
+  const auto titles = std::span(table.rows).first(table.header);
+  const auto firstRecord = std::ranges::find_if(titles, [&](const HeadRow& row) {
+    return dialect.timeColumn && row.cells == dialect.columns.size() &&
+           row.filled * 2 > row.cells && row.filled > 2 &&
+           looksLikeTime(cellsOf(row, table.separator)[*dialect.timeColumn]);
+  });
+  Layout layout{std::move(dialect)};
   const std::string_view above = text.substr(0, header.text.data() - text.data());
-  const std::string_view passed = text.substr(0, above.size() + header.text.size());
+  const std::string_view passed =
+      text.substr(0, firstRecord != titles.end() ? firstRecord->text.data() - text.data()
+                                                 : above.size() + header.text.size());
   layout.body = {std::ssize(passed), 1 + std::ranges::count(passed, '\n')};
   if (declared) layout.dialect.titles.emplace_back(trimmed(text.substr(0, text.find('\n'))));
-  for (const HeadRow& row : std::span(table.rows).first(table.header)) {
+  for (const HeadRow& row : titles) {
     const bool likeData = row.cells == header.cells && row.filled * 2 > row.cells;
     if (!likeData) layout.dialect.titles.emplace_back(trimmed(row.text));
   }
-  if (table.header > 0) {
+  if (table.header > 0 && firstRecord == titles.end()) {
     layout.remarks.push_back(
         fmt::format("has its header on line {}. The lines above it are not read.",
                     1 + std::ranges::count(above, '\n')));
   }
-  judgeEncoding(text, marked, layout);
   return layout;
 }
 
@@ -232,7 +288,11 @@ std::optional<Layout> csvLayout(std::string_view text, Head head, const FieldSet
     return Layout{.body = {static_cast<std::int64_t>(start + text.size())}};
   }
   refuseOddHeader(best.rows[best.header], file);
-  Layout layout = layoutOf(best, text, marked, !declared.empty());
+  Dialect dialect{
+      .syntax = Dialect::Syntax::Csv, .separator = best.separator, .columns = columnsOf(best)};
+  findTimeColumn(best, fields, file, dialect);
+  Layout layout = layoutOf(best, std::move(dialect), text, !declared.empty());
+  judgeEncoding(text, marked, layout);
   layout.body.offset += static_cast<std::int64_t>(start);
   return layout;
 }

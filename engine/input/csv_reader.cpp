@@ -31,27 +31,19 @@ class CsvReader final : public FieldReader {
 
   std::string_view read(std::string_view record, std::span<FieldValue> values,
                         TextArena& text) override {
-    CellEnd end = CellEnd::Separator;
-    for (const Slot slot : slotOfColumn_) {
-      if (end != CellEnd::Separator) return "the row has fewer cells than the header";
-      const CsvCell cell = takeCell(record, dialect_.separator);
-      end = cell.end;
-      if (end == CellEnd::OpenQuote) return kUnclosedQuoteCause;
-      if (end == CellEnd::AfterQuote) return "a cell goes on after its closing quote";
-      if (slot == kNoField) continue;
-      std::string_view value = cell.hasDoubledQuotes ? text.keep(cell.unescaped()) : cell.text;
-      if (dialect_.windows1252 && !isUtf8(value)) value = text.keep(fromWindows1252(value));
-      values[slot].set(FieldValue::Kind::Text, value);
+    const std::string_view cause = readAs(Quoting::Doubled, record, values, text);
+    if (cause.empty()) return cause;
+    for (const Quoting quoting : quotingsUnder(dialect_.rules).subspan(1)) {
+      if (readAs(quoting, record, values, text).empty()) return {};
     }
-    for (const auto& [slot, twin] : twins_) values[slot] = values[twin];
-    if (end == CellEnd::Separator) return "the row has more cells than the header";
-    return record.empty() ? "" : "the record has more than one row";
+    return cause;
   }
 
   std::string_view glance(std::string_view record, Slot wanted) override {
     for (const Slot slot : slotOfColumn_) {
       const CsvCell cell = takeCell(record, dialect_.separator);
-      if (slot == wanted) return cell.hasDoubledQuotes ? "" : cell.text;
+      if (cell.end > CellEnd::Text) break;
+      if (slot == wanted) return cell.escape != 0 ? "" : cell.text;
     }
     return {};
   }
@@ -65,6 +57,28 @@ class CsvReader final : public FieldReader {
   }
 
  private:
+  std::string_view readAs(Quoting quoting, std::string_view record, std::span<FieldValue> values,
+                          TextArena& text) {
+    CellEnd end = CellEnd::Separator;
+    for (const Slot slot : slotOfColumn_) {
+      if (end != CellEnd::Separator) return "the row has fewer cells than the header";
+      const CsvCell cell = takeCell(record, dialect_.separator, quoting);
+      end = cell.end;
+      if (end == CellEnd::OpenQuote) return kUnclosedQuoteCause;
+      if (end == CellEnd::AfterQuote) return "a cell goes on after its closing quote";
+      if (slot == kNoField) continue;
+      std::string_view value = cell.escape != 0 ? text.keep(cell.unescaped()) : cell.text;
+      if (dialect_.windows1252 && !isUtf8(value)) value = text.keep(fromWindows1252(value));
+      values[slot].set(FieldValue::Kind::Text, value);
+      if (cell.isQuoted || dialect_.rules == ReadingRules::Format1) continue;
+      // As databases write a missing value. NULL may still be a key, such as a surname.
+      if (value == "\\N") values[slot].set(FieldValue::Kind::Null);
+      if (value == "NULL" || value == "null") values[slot].kind = FieldValue::Kind::Literal;
+    }
+    for (const auto& [slot, twin] : twins_) values[slot] = values[twin];
+    if (end == CellEnd::Separator) return "the row has more cells than the header";
+    return record.empty() ? "" : "the record has more than one row";
+  }
   Dialect dialect_;
   std::vector<Slot> slotOfColumn_;
   std::vector<std::pair<Slot, Slot>> twins_;  // two spellings of one column's name

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "engine/input/field_map.h"
+#include "engine/model/arrival_time.h"
 #include "engine/model/text.h"
 
 namespace tidemark {
@@ -20,12 +21,12 @@ class RecordBuilder {
 
   void build() {
     if (!fields_.hasAcceptedVersion()) fail(fields_.versionSlot(), "is not an accepted version");
-    record_.arrival = mapping_.format.arrivalTime(fields_.value(mapping_.arrivalTime).text);
+    record_.arrival = mapping_.format.arrivalTime(fields_.timeIn(mapping_.arrivalTime));
+    record_.arrivalRepeat = mapping_.format.takeRepeat();
     readEventTime();
     const bool heartbeat = fields_.isHeartbeat(mapping_);
     if (!heartbeat) readEvent();
-    // Beside the key, so that the engine's thread need not fetch the raw bytes for it.
-    record_.partition = text_.keep(fields_.value(mapping_.partition).text);
+    readPartition();
     if (record_.cause.empty()) record_.kind = heartbeat ? RecordKind::Heartbeat : RecordKind::Event;
   }
 
@@ -40,15 +41,30 @@ class RecordBuilder {
   }
 
   void readEventTime() {
-    if (!hasText(mapping_.eventTime)) return;
-    const std::string_view text = fields_.value(mapping_.eventTime).text;
+    const std::string_view text = fields_.timeIn(mapping_.eventTime);
+    if (text.empty() && !hasText(mapping_.eventTime)) return;
     record_.eventTime = mapping_.format.eventTime(text);
+    record_.eventRepeat = mapping_.format.takeRepeat();
     if (!record_.eventTime) fail(mapping_.eventTime, mapping_.format.timeFault(text));
+  }
+
+  void readPartition() {
+    constexpr std::size_t kLongestName = 256;
+    const std::string_view name = fields_.value(mapping_.partition).text;
+    if (name.size() > kLongestName && fields_.rules() >= ReadingRules::Format2) {
+      return fail(mapping_.partition, "is over 256 bytes long");
+    }
+    // Beside the key, so that the engine's thread need not fetch the raw bytes for it.
+    record_.partition = text_.keep(name);
   }
 
   void readId() {
     for (const Slot slot : mapping_.id) {
       if (!hasText(slot)) return;
+      if (fields_.saysNull(slot)) return fail(slot, "is empty");
+      if (isRoundedNumber(fields_.value(slot).text) && fields_.rules() >= ReadingRules::Format2) {
+        return fail(slot, "has lost digits, as in a spreadsheet, so it cannot serve as fields.id");
+      }
     }
     if (mapping_.id.size() == 1) record_.eventId = fields_.value(mapping_.id[0]).text;
     if (mapping_.id.size() <= 1) return;
@@ -121,7 +137,8 @@ class RecordBuilder {
 
   void readDistinct() {
     const FieldValue& value = fields_.value(mapping_.distinct);
-    if (value.kind != FieldValue::Kind::Absent && hasOneValue(mapping_.distinct)) {
+    if (value.kind != FieldValue::Kind::Absent && hasOneValue(mapping_.distinct) &&
+        !fields_.saysNull(mapping_.distinct)) {
       record_.distinct = value.text;
     }
   }
@@ -161,10 +178,13 @@ std::string_view partitionName(PartitionId partition, TextArena& text) {
 
 struct Decoder::Parts {
   Parts(const Pipeline& pipeline, const Dialect& dialect)
-      : fields(pipeline, dialect), canGlance(fields.hasPlainArrivals()) {}
+      : fields(pipeline, dialect),
+        canGlance(fields.hasPlainArrivals()),
+        maxFuture(pipeline.watermark.maxFuture) {}
 
   FieldMap fields;
   bool canGlance;
+  Duration maxFuture;
   std::string scratch;
 };
 
@@ -195,12 +215,25 @@ void Decoder::decodeInto(Record& record, const RawRecord& raw, TextArena& text) 
     if (!record.arrival) record.arrival = labels->timestamp;
     if (labels->partition) record.partition = partitionName(*labels->partition, text);
   }
+  if (record.arrival && isUnsetArrival(*record.arrival, record.eventTime)) record.arrival.reset();
+  if (record.eventRepeat == Recurrence()) return;
+  // Without an arrival that is sure, the source decides, and notes that in the raw record.
+  const bool byArrival = record.arrival && record.arrivalRepeat == Recurrence();
+  if (raw.secondOccurrence ||
+      (byArrival && isSecondByArrival(record, *record.arrival, parts_->maxFuture))) {
+    *record.eventTime += record.eventRepeat;
+  }
+  if (raw.secondOccurrence || byArrival) record.eventRepeat = {};
 }
 
 std::optional<Time> Decoder::glanceAtArrival(const RawRecord& raw) {
   const Mapping& mapping = parts_->fields.plainMapping();
   if (!parts_->canGlance || mapping.arrivalTime == kNoField) return std::nullopt;
-  return mapping.format.arrivalTime(parts_->fields.reader().glance(raw.bytes, mapping.arrivalTime));
+  const std::optional<Time> arrival =
+      mapping.format.arrivalTime(parts_->fields.reader().glance(raw.bytes, mapping.arrivalTime));
+  const bool isSure = mapping.format.takeRepeat() == Recurrence() && arrival &&
+                      !isUnsetArrival(*arrival, kDistantFuture);
+  return isSure ? arrival : std::nullopt;
 }
 
 bool Decoder::mayHaveArrivals(const Batch& batch) {

@@ -99,7 +99,7 @@ class DumpReplay {
     if (!piles_) return;
     if (!merge_ && topic_) {
       const SourceContext& context = feed_.context();
-      merge_.emplace(SourceInfo{nextSource_++, reader_.file().name(), payloadDialect_},
+      merge_.emplace(SourceInfo{feed_.takeSourceId(), reader_.file().name(), payloadDialect_},
                      storedOffsets(context.stored, *topic_), context.clock,
                      feed_.pipeline()->pipeline.watermark.maxFuture);
     }
@@ -150,7 +150,7 @@ class DumpReplay {
     batch->raw.erase(batch->raw.begin(), batch->raw.begin() + segment.done);
     batch->firstIndex = segment.done;
     batch->source = std::make_shared<SourceInfo>(
-        SourceInfo{nextSource_++, reader_.file().name(), reader_.layout().dialect});
+        SourceInfo{feed_.takeSourceId(), reader_.file().name(), reader_.layout().dialect});
     BatchDecoder(batch->source->dialect).decode(*batch, feed_.pipeline());
     for (Record& record : batch->records) record.arrival = clock_;
     feed_.announce(batch->source->id, segment);
@@ -160,7 +160,7 @@ class DumpReplay {
   RecordReader& reader_;
   Feed& feed_;
   Dialect payloadDialect_;
-  SourceId nextSource_ = newSourceId(feed_.context());
+
   std::optional<Time> clock_ = feed_.context().clock;
 
   std::optional<std::string> topic_;

@@ -48,10 +48,7 @@ bool readJournalMember(std::string_view key, std::string_view value, Envelope& e
   if (key == "arrival") envelope.arrival = parseEpoch(value, EpochUnit::Millis);
   if (key == "line") envelope.line = countIn<std::int64_t>(value).value_or(0);
   if (key == "endofinput") envelope.endsInput = value == "true";
-  if (key == "defect") {
-    const int number = countIn<int>(value).value_or(0);
-    envelope.defect = static_cast<Defect>(std::min(number, static_cast<int>(Defect::Tombstone)));
-  }
+  if (key == "defect") envelope.marks = static_cast<std::uint8_t>(countIn<int>(value).value_or(0));
   if (key != "source" && key != "dialect") return true;
   SourceInfo& source = envelope.source ? *envelope.source : envelope.source.emplace();
   if (key == "source") return !value.starts_with('"') || appendUnescaped(source.name, value);
@@ -71,6 +68,23 @@ bool takeLabel(std::string_view& text, std::string_view label, std::string_view&
   // key.separator is a tab unless it is set. Text copied from a terminal has spaces.
   text.remove_prefix(std::min(text.find_first_not_of("\t |,;:"), text.size()));
   return true;
+}
+
+// Of the key's and the value's. The bytes of a schema's id may be tabs and line ends.
+std::size_t lastSchemaPrefixIn(std::string_view text) {
+  std::size_t last = std::string_view::npos;
+  for (std::size_t at = text.find('\0'); at < text.size(); at = text.find('\0', at + 1)) {
+    if ((at > 0 && text[at - 1] != '\t') || !startsWithSchemaPrefix(text.substr(at))) continue;
+    last = at;
+    at += kSchemaPrefixBytes;
+  }
+  return last;
+}
+
+std::size_t membersOf(std::string_view object) {
+  std::size_t count = 0;
+  for (JsonMembers members(object); members.advance();) ++count;
+  return count;
 }
 
 struct EnvelopeSigns {
@@ -95,7 +109,9 @@ EnvelopeSigns signsOf(std::string_view record, const std::string& eventTime) {
 }  // namespace
 
 RawRecord Envelope::recordOf(std::string_view payload) const {
-  RawRecord raw{.bytes = payload, .line = line, .defect = tombstone ? Defect::Tombstone : defect};
+  RawRecord raw{.bytes = payload, .line = line};
+  raw.setMarks(marks);
+  if (tombstone) raw.defect = Defect::Tombstone;
   if (payload.size() > kMaxRecordBytes) {
     raw.bytes = payload.substr(0, kKeptOfOversize);
     raw.defect = Defect::Oversize;
@@ -144,7 +160,7 @@ std::optional<Envelope> openJsonEnvelope(std::string_view text, std::string& pay
   return envelope;
 }
 
-Envelope takeConsumerLabels(std::string_view& text) {
+Envelope takeConsumerLabels(std::string_view& text, ReadingRules rules) {
   Envelope envelope;
   std::string_view value;
   if (takeLabel(text, "CreateTime:", value) || takeLabel(text, "LogAppendTime:", value) ||
@@ -155,7 +171,10 @@ Envelope takeConsumerLabels(std::string_view& text) {
   if (takeLabel(text, "Offset:", value)) envelope.offset = countIn<std::int64_t>(value);
   // Headers and the key come next, if they were asked for. JSON on one line has no tab in it.
   const std::string_view line = trimmed(text.substr(0, text.find('\n')));
-  if (const std::size_t tab = line.rfind('\t'); tab != std::string_view::npos) {
+  if (const std::size_t prefix = lastSchemaPrefixIn(text);
+      prefix < text.size() && rules >= ReadingRules::Format2) {
+    text.remove_prefix(prefix);
+  } else if (const std::size_t tab = line.rfind('\t'); tab != std::string_view::npos) {
     text.remove_prefix(&line[tab] + 1 - text.data());
   } else if (const std::size_t brace = line.find(" {");
              !line.starts_with('{') && brace < line.size()) {
@@ -188,16 +207,24 @@ Dialect::Envelope jsonEnvelopeOf(const std::vector<std::string_view>& records,
 
 Dialect::Envelope consumerEnvelopeOf(const std::vector<std::string_view>& lines) {
   std::size_t keyed = 0;
-  for (std::string_view line : lines) {
-    const bool startsAsJson = line.starts_with('{') || line.starts_with('[');
+  std::size_t others = 0;
+  for (const std::string_view whole : lines) {
+    std::string_view line = whole;
     const bool labelled = hasConsumerLabel(line);
     const Envelope envelope = takeConsumerLabels(line);
     if (labelled && envelope.hasOffset()) return Dialect::Envelope::Consumer;
     if (labelled && line.starts_with('{')) return Dialect::Envelope::ConsumerWithoutOffsets;
-    if (!startsAsJson && line.starts_with("{\"") && line.ends_with('}')) ++keyed;
+    if (startsWithSchemaPrefix(line)) return Dialect::Envelope::ConsumerWithoutOffsets;
+    if (envelope.tombstone || isToolTalk(whole)) continue;
+    // Two records may stand on a line, too. A key has fewer fields than its value.
+    const std::string_view key = trimmed(whole.substr(0, line.data() - whole.data()));
+    const bool hasKey =
+        !key.empty() && !key.starts_with('[') &&
+        (!key.starts_with('{') || (key.ends_with('}') && membersOf(key) < membersOf(line)));
+    ++(hasKey && line.starts_with("{\"") && line.ends_with('}') ? keyed : others);
   }
-  return keyed == lines.size() ? Dialect::Envelope::ConsumerWithoutOffsets
-                               : Dialect::Envelope::None;
+  return keyed > 0 && others == 0 ? Dialect::Envelope::ConsumerWithoutOffsets
+                                  : Dialect::Envelope::None;
 }
 
 std::optional<std::string_view> withoutSchemaPrefix(std::string_view payload) {

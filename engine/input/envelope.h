@@ -21,7 +21,7 @@ struct Envelope {
   // Only in the journal that `tidemark record` writes of a store.
   std::optional<Time> arrival;
   std::int64_t line = 0;
-  Defect defect = Defect::None;
+  std::uint8_t marks = 0;            // see RawRecord
   std::optional<SourceInfo> source;  // of the records after it; this line is none
   bool endsInput = false;            // nor is this
 
@@ -35,7 +35,8 @@ struct Envelope {
                                                        std::string& payloads);
 
 // Removes from `text` what kafka-console-consumer prints before a payload.
-[[nodiscard]] Envelope takeConsumerLabels(std::string_view& text);
+[[nodiscard]] Envelope takeConsumerLabels(std::string_view& text,
+                                          ReadingRules rules = kLatestRules);
 
 // How the first records of an input are wrapped.
 [[nodiscard]] Dialect::Envelope jsonEnvelopeOf(const std::vector<std::string_view>& records,

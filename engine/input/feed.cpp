@@ -34,13 +34,15 @@ std::unique_ptr<Batch> Feed::next(Duration patience) {
     return nullptr;
   }
   std::unique_ptr<Batch> batch = std::move(queue_.front().first);
-  progress_ = {"Reading", queue_.front().second};
+  const std::optional<double> done = queue_.front().second;
   queue_.pop_front();
+  changed_.notify_all();
+  if (!batch->updates.empty()) return batch;
+  progress_ = {"Reading", done};
   if (const auto found = segments_.find(batch->source->id); found != segments_.end()) {
     progress_.done = static_cast<double>(batch->firstIndex + std::ssize(batch->raw)) /
                      static_cast<double>(found->second.records);
   }
-  changed_.notify_all();
   return batch;
 }
 
@@ -107,7 +109,15 @@ void Feed::announce(SourceId id, const Segment& segment) {
   segments_[id] = segment;
 }
 
+void Feed::deliver(SourceUpdate update) {
+  auto batch = std::make_unique<Batch>();
+  batch->source = std::make_shared<SourceInfo>(update.source.info);
+  batch->updates.push_back(std::move(update));
+  deliver(std::move(batch));
+}
+
 void Feed::deliver(std::unique_ptr<Batch> batch, std::optional<double> done) {
+  if (first_) deliver(*std::exchange(first_, std::nullopt));
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return queue_.size() < kQueuedBatches || stop_; });
   throwIfStopped(stop_);

@@ -37,6 +37,8 @@ class Feed final : public Source {
   [[nodiscard]] const SourceContext& context() const { return context_; }
   [[nodiscard]] const StopFlag& stop() const { return stop_; }
   [[nodiscard]] std::shared_ptr<const VersionedPipeline> pipeline() const;
+  // For one more source. Only the producer's own thread may call it.
+  [[nodiscard]] SourceId takeSourceId() { return nextSource_++; }
   // With no records. It may have the memory and the bytes of one that was given back.
   [[nodiscard]] std::unique_ptr<Batch> newBatch();
   // Once a batch is decoded, and before it is delivered.
@@ -45,6 +47,9 @@ class Feed final : public Source {
   void announce(SourceId id, const Segment& segment);
   // Waits for room. `done` is the share of the input read by then, if no segment tells it.
   void deliver(std::unique_ptr<Batch> batch, std::optional<double> done = std::nullopt);
+  void deliver(SourceUpdate update);
+  // It is delivered before the next batch, if one comes.
+  void deliverFirst(SourceUpdate update) { first_ = std::move(update); }
   void show(SourceProgress progress);
   void tell(std::string notice);
 
@@ -53,6 +58,8 @@ class Feed final : public Source {
 
   const SourceContext context_;
   StopFlag stop_ = false;
+  SourceId nextSource_ = newSourceId(context_);
+  std::optional<SourceUpdate> first_;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;

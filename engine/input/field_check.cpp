@@ -20,10 +20,13 @@ constexpr std::size_t kBytesToCheck = std::size_t{64} << 20;
 constexpr std::size_t kNamesToList = 60;
 
 // A wrong guess that happens to run is worse than none, so the names must be much alike.
-std::string likelyName(const std::string& wanted, const SampledFields& columns) {
+std::string likelyName(const std::string& wanted, const std::string& setting,
+                       const SampledFields& columns) {
   const std::string letters = looseName(wanted);
   std::vector<std::string> candidates;
   for (const SampledField& column : columns.all) {
+    if (setting == "event_time" && !column.is(FoundField::Kind::Timestamp)) continue;
+    if (setting == "amount" && !column.is(FoundField::Kind::Number)) continue;
     const std::string other = looseName(column.name());
     const bool misspelt = other.size() > 3 && other.substr(0, 2) == letters.substr(0, 2) &&
                           std::abs(std::ssize(other) - std::ssize(letters)) <= 1;
@@ -72,6 +75,12 @@ void FieldCheck::requireFit(const std::string& file) const {
   const SampledFields columns(sampled_);
   refuseIfWrapped(columns, file);
   const std::string records = countOf(static_cast<std::int64_t>(records_), "record");
+  if (parsed_ == 0 && firstFailure_.ends_with(kNoListCause)) {
+    throw UsageError(
+        "{} has no list under \"{}\", which source.records names. Correct that, or set "
+        "it to \"\" if the file's objects are the records.",
+        file, printable(pipeline_.source.records));
+  }
   if (parsed_ == 0) {
     throw UsageError(
         "No fields were found in the first {} of {}: {}. It must be JSON objects, or CSV with a "
@@ -192,16 +201,23 @@ std::vector<std::string> FieldCheck::suggestions(const SampledFields& columns) c
   for (const Need& need : missing()) {
     std::vector<std::string> names = need.names;
     for (std::string& name : names) {
-      if (!isFound(name)) name = likelyName(name, columns);
+      if (!isFound(name)) name = likelyName(name, need.setting, columns);
     }
     const bool isDefault = need.names == namesFor(need.setting, {}) && need.setting != "keys";
     if (isDefault || std::ranges::count(names, "") > 0) names = namesFor(need.setting, guessed);
-    if (need.setting == "event_time" && !isFound(names[0])) return {};
+    const auto holdsTimes = [&](const SampledField& one) {
+      return one.isCalled(names[0]) && one.is(FoundField::Kind::Timestamp);
+    };
+    if (need.setting == "event_time" && std::ranges::none_of(columns.all, holdsTimes)) return {};
     const std::string key = need.table + "." + need.setting;
     const std::string setting = need.setting == "keys" || names.size() > 1
                                     ? assignment(key, names)
                                     : assignment(key, names.empty() ? "" : names[0]);
     if (std::ranges::count(settings, setting) == 0) settings.push_back(setting);
+    if (need.setting == "event_time" && pipeline_.fields.timeZone.name() == "UTC") {
+      const std::string zone = zoneNamedIn(names[0]).value_or(TimeZone()).name();
+      if (zone != "UTC") settings.push_back(assignment(need.table + ".time_zone", zone));
+    }
   }
   const std::string& arrival = pipeline_.fields.arrivalTime;
   if (!arrival.empty() && !isFound(arrival) && !guessed.arrivalTime.empty() &&

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/input/framer.h"
 #include "engine/model/pipeline_file.h"
 
 namespace tidemark {
@@ -12,7 +13,8 @@ constexpr std::string_view kTombstoneCause = "the record is a tombstone: it has 
 }  // namespace
 
 FieldMap::FieldMap(const Pipeline& pipeline, const Dialect& dialect)
-    : conventions_(dialect.conventions),
+    : rules_(pipeline.rules),
+      conventions_(dialect.conventions),
       envelope_(dialect.envelope),
       version_(slotFor(pipeline.schemaVersionField)),
       plain_(makeMapping("fields", pipeline.fields)),
@@ -22,7 +24,9 @@ FieldMap::FieldMap(const Pipeline& pipeline, const Dialect& dialect)
     byVersion_.emplace(version,
                        makeMapping("fields.v" + version, fieldsOfVersion(pipeline, version)));
   }
-  reader_ = makeFieldReader(names_, dialect);
+  Dialect underRules = dialect;
+  underRules.rules = rules_;
+  reader_ = makeFieldReader(names_, underRules);
   values_.resize(names_.size());
 }
 
@@ -38,16 +42,29 @@ std::string_view FieldMap::load(const RawRecord& raw, TextArena& text) {
     if (const std::string_view cause = unwrap(raw); !cause.empty()) return cause;
   }
   for (FieldValue& value : values_) value.set(FieldValue::Kind::Absent);
-  return reader_->read(payload_, values_, text);
+  const std::string_view cause = reader_->read(payload_, values_, text);
+  return cause.empty() && raw.defect == Defect::NoList && !isHeartbeat(mapping()) ? kNoListCause
+                                                                                  : cause;
+}
+
+std::string_view FieldMap::listIn(Slot slot) const {
+  constexpr std::size_t kLongestTime = 200;
+  const std::string_view rest =
+      payload_.substr(value(slot).text.data() - payload_.data(), kLongestTime);
+  const std::size_t end = rest.find_first_not_of("0123456789, \t\r\n", 1);
+  const bool isNumbers = rest[0] == '[' && end < rest.size() && rest[end] == ']';
+  return isNumbers && rules_ >= ReadingRules::Format2 ? rest.substr(0, end + 1) : "";
 }
 
 std::string_view FieldMap::unwrap(const RawRecord& raw) {
   if (envelope_ == Dialect::Envelope::ConsumerWithoutOffsets) {
-    labels_ = takeConsumerLabels(payload_);
+    labels_ = takeConsumerLabels(payload_, rules_);
     if (labels_->tombstone) return kTombstoneCause;
   } else if (!raw.hasOffset()) {
     return "the dump has no readable partition and offset here";
   }
+  if (rules_ >= ReadingRules::Format2 && payload_.starts_with(kByteOrderMark))
+    payload_.remove_prefix(kByteOrderMark.size());
   const std::optional<std::string_view> json = withoutSchemaPrefix(payload_);
   if (!json) return "the record is Avro or Protobuf from a Schema Registry, and only JSON is read";
   payload_ = *json;
@@ -103,7 +120,7 @@ Mapping FieldMap::makeMapping(std::string table, const FieldSettings& fields) {
           .arrivalTime = slotFor(fields.arrivalTime),
           .partition = slotFor(fields.partition),
           .heartbeat = slotFor(fields.heartbeat),
-          .format = ValueFormat(fields, conventions_)};
+          .format = ValueFormat(fields, conventions_, rules_)};
 }
 
 }  // namespace tidemark

@@ -37,6 +37,14 @@ class FieldMap {
 
   // Of the current record.
   [[nodiscard]] const FieldValue& value(Slot slot) const { return values_[slot]; }
+  // Its text, which for a time may be a list of numbers.
+  [[nodiscard]] std::string_view timeIn(Slot slot) const {
+    return value(slot).kind == FieldValue::Kind::Compound ? listIn(slot) : value(slot).text;
+  }
+  // Whether a value that names something says that there is none.
+  [[nodiscard]] bool saysNull(Slot slot) const {
+    return isCsv_ && value(slot).kind == FieldValue::Kind::Literal;
+  }
   [[nodiscard]] std::string_view payload() const { return payload_; }
   // What kafka-console-consumer printed before it, if the record still has that.
   [[nodiscard]] const std::optional<Envelope>& labels() const { return labels_; }
@@ -45,6 +53,7 @@ class FieldMap {
   [[nodiscard]] bool hasAcceptedVersion() const;
 
   [[nodiscard]] const std::string& name(Slot slot) const { return names_[slot]; }
+  [[nodiscard]] ReadingRules rules() const { return rules_; }
   [[nodiscard]] bool isCsv() const { return isCsv_; }
   [[nodiscard]] Slot versionSlot() const { return version_; }
   [[nodiscard]] const Mapping& plainMapping() const { return plain_; }
@@ -53,9 +62,11 @@ class FieldMap {
 
  private:
   std::string_view unwrap(const RawRecord& raw);
+  [[nodiscard]] std::string_view listIn(Slot slot) const;
   Slot slotFor(const std::string& name);
   Mapping makeMapping(std::string table, const FieldSettings& fields);
 
+  ReadingRules rules_;
   Conventions conventions_;
   Dialect::Envelope envelope_;
   std::vector<std::string> names_{""};

@@ -18,9 +18,11 @@ using Slot = std::size_t;
 inline constexpr Slot kNoField = 0;
 
 inline constexpr std::string_view kUnclosedQuoteCause = "a quote is never closed";
+inline constexpr std::string_view kNoListCause = "the document has no list under source.records";
 
 struct FieldValue {
-  // A Literal is a JSON number, true or false. A Compound is an object or a list.
+  // A Literal is a JSON number, true or false, or the word NULL in CSV. A Compound is an object or
+  // a list: its text is empty, and lies at its first bracket.
   enum class Kind : std::uint8_t { Absent, Null, Text, Literal, Compound };
 
   std::string_view text;

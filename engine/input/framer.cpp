@@ -19,12 +19,34 @@ class LineFramer final : public Framer {
   Frame next(std::string_view rest, Sequel sequel) override { return frameLine(rest, sequel); }
 };
 
+// The same as frameLine, except that a line end inside a schema's id is none.
+Frame frameConsumerLine(std::string_view rest, Sequel sequel) {
+  std::size_t passed = 0;
+  std::string_view line = rest.substr(0, rest.find('\n'));
+  for (std::size_t at = line.find('\0'); at < line.size(); at = line.find('\0', at + 1)) {
+    if (at > 0 && rest[at - 1] != '\t') continue;
+    if (at + kSchemaPrefixBytes >= rest.size() && sequel != Sequel::Nothing) return {};
+    if (!startsWithSchemaPrefix(rest.substr(at))) continue;
+    passed = at += kSchemaPrefixBytes;
+    line = rest.substr(0, rest.find('\n', passed));
+  }
+  const Frame frame = frameLine(rest.substr(passed), sequel);
+  if (passed == 0) return frame;
+  if (frame.length == 0)
+    return rest.size() == kLongestFrame ? Frame{.defect = Defect::Oversize} : frame;
+  return {passed + frame.length, passed + frame.recordLength, frame.lineEnds};
+}
+
 // The consumer prints a payload as it is, so pretty-printed JSON goes on to the next label.
 class ConsumerFramer final : public Framer {
  public:
+  explicit ConsumerFramer(ReadingRules rules) : rules_(rules) {}
+
   Frame next(std::string_view rest, Sequel sequel) override {
-    const Frame first = frameLine(rest, sequel);
+    const bool isLatest = rules_ >= ReadingRules::Format2;
+    const Frame first = isLatest ? frameConsumerLine(rest, sequel) : frameLine(rest, sequel);
     const std::string_view line = trimmed(rest.substr(0, first.recordLength));
+    if (isLatest && isToolTalk(line)) return {first.length, 0, first.lineEnds};
     if (!hasConsumerLabel(line) || !(line.ends_with('{') || line.ends_with(','))) return first;
     for (std::size_t length = first.length; length < rest.size();) {
       const Frame more = frameLine(rest.substr(length), sequel);
@@ -37,6 +59,9 @@ class ConsumerFramer final : public Framer {
     if (rest.size() == kLongestFrame) return first;
     return sequel == Sequel::Nothing ? frameLines(rest, rest.size()) : Frame();
   }
+
+ private:
+  ReadingRules rules_;
 };
 
 }  // namespace
@@ -51,7 +76,7 @@ std::unique_ptr<Framer> makeFramer(const Dialect& dialect, Nesting start) {
   if (dialect.framing != Dialect::Framing::Lines) return makeJsonFramer(dialect, start);
   if (dialect.envelope == Dialect::Envelope::Consumer ||
       dialect.envelope == Dialect::Envelope::ConsumerWithoutOffsets) {
-    return std::make_unique<ConsumerFramer>();
+    return std::make_unique<ConsumerFramer>(dialect.rules);
   }
   return std::make_unique<LineFramer>();
 }
@@ -79,6 +104,19 @@ bool hasConsumerLabel(std::string_view line) {
   constexpr std::array kLabels{"CreateTime:", "LogAppendTime:", "NO_TIMESTAMP",
                                "Partition:", "Offset:"};
   return std::ranges::any_of(kLabels, [&](const char* label) { return line.starts_with(label); });
+}
+
+bool isToolTalk(std::string_view line) {
+  constexpr std::array kStarts{"% ",
+                               "Processed a total of ",
+                               "Option --",
+                               "Warning: --",
+                               "org.apache.kafka.common.errors.TimeoutException",
+                               R"({"tidemark_journal":)"};
+  if (line.starts_with("[20") &&
+      line.find("] ERROR Error processing message") != std::string_view::npos)
+    return true;
+  return std::ranges::any_of(kStarts, [&](const char* start) { return line.starts_with(start); });
 }
 
 }  // namespace tidemark

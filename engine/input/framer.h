@@ -62,7 +62,6 @@ class Framer {
   [[nodiscard]] virtual Nesting nesting() const { return {}; }
   // Whether the input would be cut off if it ended here.
   [[nodiscard]] virtual bool awaitsClosing() const { return false; }
-  [[nodiscard]] virtual bool missedTheList() const { return false; }
 };
 
 [[nodiscard]] std::unique_ptr<Framer> makeFramer(const Dialect& dialect, Nesting start);
@@ -77,5 +76,14 @@ class Framer {
 
 // kafka-console-consumer begins a record with CreateTime:, Partition: or the like.
 [[nodiscard]] bool hasConsumerLabel(std::string_view line);
+
+// What Kafka's tools print besides the records, which is often saved along with them.
+[[nodiscard]] bool isToolTalk(std::string_view line);
+
+// The Schema Registry's serialisers put a NUL and four bytes of any value before a payload.
+inline constexpr std::size_t kSchemaPrefixBytes = 5;
+[[nodiscard]] constexpr bool startsWithSchemaPrefix(std::string_view text) {
+  return text.size() > kSchemaPrefixBytes && text[0] == '\0' && text[kSchemaPrefixBytes] == '{';
+}
 
 }  // namespace tidemark

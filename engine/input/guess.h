@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "engine/input/sampled_fields.h"
 
 namespace tidemark {
@@ -19,5 +21,8 @@ void guessTiming(const SampledRecords& records, Guess& guess);
 // The value for source.records if these records look like documents that wrap the real ones.
 [[nodiscard]] std::string guessRecordsPath(const SampledRecords& records,
                                            const SampledFields& columns);
+
+// The zone that the name of a field gives its times: "Time (UTC+8)", "created_at_pst".
+[[nodiscard]] std::optional<TimeZone> zoneNamedIn(const std::string& name);
 
 }  // namespace tidemark

@@ -37,7 +37,8 @@ constexpr auto kKeyHints = std::to_array<Hint>({
 });
 constexpr auto kAmountHints = std::to_array<Hint>({
     {50, "amount amt total revenue sales betrag umsatz montant importe importo valor summe"},
-    {40, "price cost fare value sum gross charge paid spend preis prix"},
+    {40, "price cost fare value sum gross charge paid spend preis prix cents subtotal"},
+    {-12, "unit each lineitem item items list refund* original previous"},
     {30, "mag magnitude temperature temp reading measurement energy kwh power score"},
     {20, "quantity qty bytes length volume weight units distance menge"},
     {10, "size duration latency count"},
@@ -84,7 +85,8 @@ class FieldGuesser {
       });
       const bool isMetadata = column.name().starts_with('_');
       return 200 + pointsOf(column, kEventTimeHints) + (hasTimeOfDay ? 15 : 0) -
-             (isMetadata ? 10 : 0) - (column.isFull() ? 0 : 60) -
+             (isMetadata ? 10 : 0) + (zoneNamedIn(column.name()) ? 8 : 0) -
+             (column.hasWord("local") ? 4 : 0) - (column.isFull() ? 0 : 60) -
              (column.field.different > 1 ? 0 : 30);
     });
     if (eventTime_ == nullptr) {
@@ -93,6 +95,11 @@ class FieldGuesser {
       return;
     }
     fields().eventTime = eventTime_->name();
+    if (const std::optional<TimeZone> zone = zoneNamedIn(eventTime_->name())) {
+      fields().timeZone = *zone;
+      guess_.reasons["fields.time_zone"] =
+          "The field's name gives the zone of times that name none.";
+    }
     guess_.reasons["fields.event_time"] =
         fmt::format("{} is taken for when each event happened, such as {}.{}",
                     quotedName(*eventTime_), eventTime_->field.example, otherTimes());
@@ -128,7 +135,11 @@ class FieldGuesser {
   void guessArrivalTime() {
     const SampledField* arrival = bestOf(columns_, [&](const SampledField& column) {
       if (column.isCalled("arrival_time") && &column != eventTime_) return kDefaultName;
-      const std::optional<Duration> delay = column.isFull() ? delayOf(column) : std::nullopt;
+      // The same moments in another zone would seem to follow the events.
+      const bool sameZone =
+          zoneNamedIn(column.name()).value_or(fields().timeZone).name() == fields().timeZone.name();
+      const std::optional<Duration> delay =
+          column.isFull() && sameZone ? delayOf(column) : std::nullopt;
       if (!delay) return 0;
       int points = pointsOf(column, kArrivalHints);
       // The likes of _timestamp are added by what collects the records.
@@ -158,15 +169,20 @@ class FieldGuesser {
   void guessAmount() {
     amount_ = bestOf(columns_, [](const SampledField& column) {
       if (column.isCalled("amount")) return kDefaultName;
-      if (!column.is(Kind::Number) || !column.isFull()) return 0;
-      const int points = pointsOf(column, kAmountHints);
+      // An export may give an order's total on the first of its lines alone.
+      if (!column.is(Kind::Number) || column.field.filled * 10 < std::ssize(column.values))
+        return 0;
+      const bool isSparse = column.field.filled * 4 < std::ssize(column.values);
+      const int points = pointsOf(column, kAmountHints) - (column.isFull() ? 0 : isSparse ? 12 : 4);
       const bool isGrandTotal = column.hasWord("total") && points >= 50;
       return points <= 0 ? 0 : points + (column.hasFractions ? 3 : 0) + (isGrandTotal ? 2 : 0);
     });
     fields().amount = amount_ != nullptr ? amount_->name() : "";
     guess_.reasons["fields.amount"] =
         amount_ != nullptr
-            ? fmt::format("{} is the number to sum, going by its name.", quotedName(*amount_))
+            ? fmt::format(
+                  "{} is the number to sum, going by its name.{}", quotedName(*amount_),
+                  amount_->hasWord("cents minor") ? " The sums are in its unit, cents." : "")
             : "No field is named like an amount, so events are only counted.";
   }
 

@@ -1,10 +1,13 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/clock/wall_clock.h"
+#include "engine/input/arrivals.h"
 #include "engine/input/conventions.h"
 #include "engine/input/decoder.h"
 #include "engine/input/guess.h"
 #include "engine/input/survey.h"
+#include "engine/model/arrival_time.h"
 #include "engine/model/text.h"
 
 namespace tidemark {
@@ -47,10 +50,14 @@ Timings timingsOf(const SampledRecords& records, const Pipeline& pipeline) {
   TextArena text;
   Timings timings;
   std::vector<std::pair<Time, Time>> arrivals;
-  for (const RawRecord& raw : records.raw) {
-    const Record record = decoder.decode(raw, text);
+  const ArrivalRules rules = ArrivalRules::of(dialect, pipeline, wallClockNow());
+  RepeatedTimes repeated;
+  for (RawRecord raw : records.raw) {
+    Record record = decoder.decode(raw, text);
+    rules.settleTimes(record, raw, repeated);
     if (!record.eventTime) continue;
-    const std::optional<Time> arrival = record.arrival ? record.arrival : raw.timestamp;
+    std::optional<Time> arrival = record.arrival ? record.arrival : raw.timestamp;
+    if (arrival && isUnsetArrival(*arrival, record.eventTime)) arrival.reset();
     timings.timed |= arrival.has_value();
     const Time arrives = arrival.value_or(*record.eventTime);
     if (*record.eventTime <= arrives + pipeline.watermark.maxFuture) {
@@ -64,14 +71,18 @@ Timings timingsOf(const SampledRecords& records, const Pipeline& pipeline) {
   return timings;
 }
 
-// How far each event is behind the latest one before it, in ascending order. A few wild times
-// must not make all the others look late.
+// How far each event is behind the latest one before it, in ascending order. As in a run, a time
+// that is far ahead of the 16 after it is wild, and does not make the others late.
 std::vector<Duration> disorderOf(const Timings& timings) {
-  const Time latestPlausible = quantile(timings.sorted, 0.999);
+  constexpr std::size_t kFollowing = 16;
+  const Duration maxFuture = WatermarkSettings().maxFuture;
   std::vector<Duration> behind;
   Time latest = kDistantPast;
-  for (const Time time : timings.events) {
-    if (time <= latestPlausible) latest = std::max(latest, time);
+  for (std::span rest(timings.events); !rest.empty(); rest = rest.subspan(1)) {
+    const Time time = rest.front();
+    const bool isWild = !timings.timed && rest.size() > kFollowing &&
+                        time > std::ranges::max(rest.subspan(1, kFollowing)) + maxFuture;
+    if (!isWild) latest = std::max(latest, time);
     behind.push_back(std::max(latest - time, Duration()));
   }
   std::ranges::sort(behind);

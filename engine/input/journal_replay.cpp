@@ -31,7 +31,7 @@ class JournalPlayer {
       : segment_(std::move(segment)),
         done_(segment_ ? segment_->done : 0),
         feed_(feed),
-        nextSource_{newSourceId(feed.context()), file},
+        nextSource_{.name = file},
         clock_(feed.context().clock) {}
 
   void play(const Unwrapped& lines) {
@@ -56,8 +56,8 @@ class JournalPlayer {
  private:
   Batch& current() {
     if (!source_) {
+      nextSource_.id = feed_.takeSourceId();
       source_ = std::make_shared<const SourceInfo>(nextSource_);
-      ++nextSource_.id;
       decoder_.emplace(source_->dialect);
       if (segment_) feed_.announce(source_->id, *segment_);
     }

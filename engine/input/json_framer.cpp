@@ -14,7 +14,7 @@ class JsonFramer final : public Framer {
       : isList_(dialect.framing == Dialect::Framing::List),
         opening_(dialect.opening.empty() ? "\n{" : dialect.opening),
         nesting_(start),
-        missedTheList_(start.toEnter > 0) {
+        checksDocuments_(dialect.rules >= ReadingRules::Format2) {
     for (const std::string& key : dialect.listPath) path_.push_back(looseName(key));
   }
 
@@ -22,6 +22,9 @@ class JsonFramer final : public Framer {
     const bool whole = sequel == Sequel::Nothing;
     if (rest.starts_with(kByteOrderMark)) return {.length = kByteOrderMark.size()};
     if (!whole && kByteOrderMark.starts_with(rest)) return {};
+    if (checksDocuments_ && nesting_.toEnter > std::ssize(path_) && rest[0] == '{') {
+      if (const std::optional<Frame> document = frameIfWithoutList(rest, whole)) return *document;
+    }
     if (nesting_.toEnter > 0) return between(rest, walkOutside(rest, whole));
     if (const std::size_t length = walkBetween(rest); length > 0) return between(rest, length);
     const Frame frame =
@@ -49,7 +52,7 @@ class JsonFramer final : public Framer {
   }
 
   Nesting nesting() const override { return nesting_; }
-  bool missedTheList() const override { return missedTheList_; }
+
   bool awaitsClosing() const override {
     return path_.empty() ? listIsOpen_ : nesting_.toEnter <= std::ssize(path_);
   }
@@ -122,6 +125,28 @@ class JsonFramer final : public Framer {
 
   [[nodiscard]] const char* junkEnds() const { return isList_ ? "\n{,]" : "\n{"; }
 
+  // A document that lacks the list is a record itself, so that it gets a fate.
+  std::optional<Frame> frameIfWithoutList(std::string_view rest, bool whole) try {
+    JsonFramer ahead = *this;
+    std::size_t length = ahead.walkOutside(rest, whole);
+    const auto isOnTheWay = [&] {
+      return ahead.nesting_.toEnter > 0 && ahead.nesting_.toEnter <= std::ssize(path_);
+    };
+    for (std::size_t step = 1; step > 0 && length < rest.size() && isOnTheWay(); length += step) {
+      step = ahead.walkOutside(rest.substr(length), whole);
+    }
+    if (ahead.nesting_.toEnter == 0) return std::nullopt;
+    if (isOnTheWay() && !whole) {
+      awaitsList_ = rest.size() == kLongestFrame;
+      return awaitsList_ ? std::nullopt : std::optional(Frame());
+    }
+    Frame frame = frameLines(rest, isOnTheWay() ? rest.size() : length);
+    frame.defect = Defect::NoList;
+    return frame;
+  } catch (const FramingError&) {
+    return std::nullopt;  // The walk itself meets it again, and knows the line.
+  }
+
   // Passes over one token of the document around the list. Returns 0 if it needs more.
   std::size_t walkOutside(std::string_view rest, bool whole) {
     const char byte = rest[0];
@@ -140,6 +165,9 @@ class JsonFramer final : public Framer {
     if (byte != '}' && byte != ']') return 1;
     if (nesting_.toLeave > 0) {
       --nesting_.toLeave;
+    } else if (awaitsList_ && nesting_.toEnter == std::ssize(path_)) {
+      throw FramingError(
+          "ends a document of over 8 MiB that has no list under source.records. Remove it.");
     } else {
       ++nesting_.toEnter;
     }
@@ -160,7 +188,7 @@ class JsonFramer final : public Framer {
     const std::size_t value = rest.find_first_not_of(": \t\r\n", length);
     if (value == std::string_view::npos) return whole ? length : 0;
     if (rest[value] != (nesting_.toEnter == 1 ? '[' : '{')) return length;
-    if (--nesting_.toEnter == 0) missedTheList_ = false;
+    if (--nesting_.toEnter == 0) awaitsList_ = false;
     return value + 1;
   }
 
@@ -168,7 +196,8 @@ class JsonFramer final : public Framer {
   std::vector<std::string> path_;
   std::string opening_;
   Nesting nesting_;
-  bool missedTheList_;
+  bool checksDocuments_;
+  bool awaitsList_ = false;  // in a document whose start was too long to look through
   bool listIsOpen_ = false;
   // Of the record being skipped: at its start, or broken; nothing once only the opening is sought.
   std::optional<BracketScan> oversize_;

@@ -115,7 +115,8 @@ std::vector<std::string_view> firstRecords(std::string_view text, const Layout& 
     for (text.remove_prefix(layout.body.offset); !text.empty() && records.size() < most;) {
       const Frame frame = framer->next(text.substr(0, kLongestFrame), Sequel::Nothing);
       if (frame.length == 0) break;
-      if (frame.recordLength > 0) records.push_back(text.substr(0, frame.recordLength));
+      if (frame.recordLength > 0 && frame.defect != Defect::NoList)
+        records.push_back(text.substr(0, frame.recordLength));
       text.remove_prefix(frame.length);
     }
   } catch (const FramingError&) {

@@ -155,7 +155,7 @@ class JsonWalk {
       case '"': return next != ':' && readString(value, token, place);
       case '{':
       case '[':
-        place.set(FieldValue::Kind::Compound);
+        place.set(FieldValue::Kind::Compound, token.substr(0, 0));
         return visitCompound(value, token[0], {where.step, where.depth + 1, where.respelled});
       case 'n': place.set(FieldValue::Kind::Null); return token == "null";
       default:

@@ -60,6 +60,11 @@ void refuseForeignForms(std::string_view head, const std::string& file) {
   for (const std::string_view markup : {"<?xml", "<!DOCTYPE", "<!doctype", "<html"}) {
     if (head.starts_with(markup)) refuseForm(file, "XML or HTML");
   }
+  const bool likeWebLog = head.starts_with("#Software:") || head.starts_with("#Version:") ||
+                          head.starts_with("#Fields:");
+  if (likeWebLog)
+    refuseForm(file, "a W3C extended log",
+               "Convert it to CSV, with the date and the time in one column.");
   for (const ForeignForm& form : kForeignForms) {
     if (!head.substr(std::min(form.offset, head.size())).starts_with(form.magic)) continue;
     // A CSV header may begin with PAR1, too.
@@ -75,7 +80,12 @@ void refuseForm(const std::string& file, std::string_view form, std::string_view
 
 std::optional<Layout> judgeHead(std::string_view text, Head head, const Pipeline& pipeline,
                                 const std::string& file) {
-  const std::size_t start = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+  std::size_t start = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+  // The console consumer prints its warnings before any record.
+  while (text.substr(start).starts_with("Option --") ||
+         text.substr(start).starts_with("Warning: --")) {
+    start = std::min(text.find('\n', start), text.size() - 1) + 1;
+  }
   const Lines lines = firstLines(text.substr(start));
   const bool tooShort = lines.empty() || (lines.size() == 1 && !isObjectLine(lines[0]) &&
                                           !hasConsumerLabel(lines[0]));
@@ -95,6 +105,7 @@ std::optional<Layout> judgeHead(std::string_view text, Head head, const Pipeline
     layout->dialect.envelope = jsonEnvelopeOf(records, pipeline.fields);
   }
   layout->body.offset = static_cast<std::int64_t>(start);
+  layout->body.line += std::ranges::count(text.substr(0, start), '\n');
   return layout;
 }
 

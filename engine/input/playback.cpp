@@ -69,15 +69,18 @@ class Player {
     batch.source = source_;
     desk.decoder->decode(batch, desk.pipeline);
     for (std::size_t i = 0; i < desk.arrivals.size(); ++i) {
-      if (desk.arrivals[i] != kDistantPast) batch.records[i].arrival = desk.arrivals[i];
+      if (desk.arrivals[i] == kDistantPast) continue;
+      batch.records[i].arrival = desk.arrivals[i];
+      batch.records[i].arrivalRepeat = {};
     }
     feed_.prepare(batch);
   }
 
   void finish(Desk& desk) {
     if (!desk.batch->raw.empty()) {
-      arrivals_.add(std::move(desk.batch), {playback_.readAt.value_or(wallClockNow()),
-                                            desk.pipeline->pipeline.watermark.maxFuture});
+      arrivals_.add(std::move(desk.batch),
+                    ArrivalRules::of(source_->dialect, desk.pipeline->pipeline,
+                                     playback_.readAt.value_or(wallClockNow())));
     }
     deliverDecided(desk.flow != Flow::Paused);
     if (desk.flow == Flow::Paused) feed_.show({.stage = "Reading", .caughtUp = true});

@@ -2,18 +2,45 @@
 
 #include <absl/strings/ascii.h>
 
+#include <algorithm>
+
+#include "engine/model/secrets.h"
 #include "engine/model/setting_value.h"
 #include "engine/model/text.h"
 
 namespace tidemark {
 namespace {
 
+// The words of a command, ready to be pasted: without its secrets, and without the --set options
+// that the choice replaces.
+std::string commandFor(std::span<char* const> words, const SettingsNeeded::Choice& choice) {
+  std::string command;
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const std::string_view word = words[at];
+    const std::string_view option = word.substr(0, word.find('='));
+    if (option != "--set" && option != "--webhook") {
+      command += " " + asShellWord(word);
+      continue;
+    }
+    const bool isNext = option == word && at + 1 < words.size();
+    const std::string_view value =
+        isNext ? words[++at] : word.substr(std::min(option.size() + 1, word.size()));
+    const std::string key = std::string(trimmed(value.substr(0, value.find('=')))) + '=';
+    if (std::ranges::any_of(choice.assignments,
+                            [&](const std::string& one) { return one.starts_with(key); }))
+      continue;
+    command += fmt::format(" {} {}", option,
+                           asShellWord(option == "--set" ? withoutSecretValue(value)
+                                                         : variableInPlaceOf("webhook", value)));
+  }
+  for (const std::string& setting : choice.assignments) command += " --set " + asShellWord(setting);
+  return command;
+}
+
 std::string withChoices(std::string message, const std::vector<SettingsNeeded::Choice>& choices,
-                        const std::string& command) {
+                        std::span<char* const> words) {
   for (const SettingsNeeded::Choice& choice : choices) {
-    message += fmt::format("\n{}\n {}", choice.label, command);
-    for (const std::string& setting : choice.assignments)
-      message += " --set " + asShellWord(setting);
+    message += fmt::format("\n{}\n {}", choice.label, commandFor(words, choice));
   }
   return message;
 }
@@ -21,14 +48,12 @@ std::string withChoices(std::string message, const std::vector<SettingsNeeded::C
 }  // namespace
 
 SettingsNeeded::SettingsNeeded(const std::string& cause, std::vector<Choice> choices)
-    : UsageError("{}", withChoices(cause, choices, "")),
+    : UsageError("{}", withChoices(cause, choices, {})),
       cause_(cause),
       choices_(std::move(choices)) {}
 
 std::string SettingsNeeded::withCommand(std::span<char* const> words) const {
-  std::string command;
-  for (const char* word : words) command += " " + asShellWord(word);
-  return withChoices(cause_, choices_, command);
+  return withChoices(cause_, choices_, words);
 }
 
 std::string assignment(std::string_view key, const std::string& text) {

@@ -1,12 +1,13 @@
 #include "engine/input/record_reader.h"
 
 #include "engine/input/conventions.h"
+#include "engine/input/envelope.h"
 #include "engine/input/unwrapped.h"
 
 namespace tidemark {
 namespace {
 
-// Reads as much of the start of a file as it takes to tell, and consumes none of it.
+// Reads as much of the start of a file as it takes to tell, and consumes none of its records.
 Layout recogniseLayout(InputBuffer& buffer, const Pipeline& pipeline, bool keepOpen,
                        const StopFlag& stop) {
   // A stream that is only slow to start should be judged by as much as a file is.
@@ -28,13 +29,23 @@ Layout recogniseLayout(InputBuffer& buffer, const Pipeline& pipeline, bool keepO
     }
     judged = text.size();
     refuseForeignForms(text, file);
+    // A log that was truncated under its writer begins with a hole, of any length.
+    if (text.starts_with('\0') && !startsWithSchemaPrefix(text)) {
+      buffer.consume(std::min(text.find_first_not_of('\0'), text.size()));
+      judged = 0;
+      silences = 0;
+      continue;
+    }
     const std::size_t wholeLines = text.rfind('\n') + 1;
     // JSON need not have any line end.
     const bool isJson = wholeLines == 0 && text.find_first_of("{[") <= kByteOrderMark.size();
     if (!full && (keepOpen || !buffer.ended()) && !(isJson && buffer.ended())) {
       text = text.substr(0, wholeLines);
     }
-    if (auto layout = judgeHead(text, head, pipeline, file)) return *layout;
+    if (auto layout = judgeHead(text, head, pipeline, file)) {
+      layout->body.offset += buffer.offset();
+      return *layout;
+    }
   }
 }
 
@@ -102,19 +113,24 @@ bool RecordReader::show(const Batch& batch, const Onlooker& onlooker) const {
 }
 
 std::vector<std::string> settleConventions(RecordReader& reader, const Pipeline& pipeline,
-                                           Dialect& dialect, const StopFlag& stop) {
+                                           std::optional<Conventions> ofStore, Dialect& dialect,
+                                           const StopFlag& stop) {
   constexpr std::size_t kMostBytesHeld = std::size_t{64} << 20;
   constexpr std::chrono::seconds kLongestWait(1);
-  ConventionCheck check(pipeline, dialect);
+  ConventionCheck check(pipeline, dialect, ofStore);
   std::size_t bytes = 0;
   auto lastHeard = std::chrono::steady_clock::now();
+  auto firstHeard = lastHeard;
   const auto inStream = [&](std::span<const RawRecord> records) {
     const auto now = std::chrono::steady_clock::now();
     if (records.empty()) return bytes == 0 || now - lastHeard < kLongestWait;
     lastHeard = now;
+    if (bytes == 0) firstHeard = now;
     check.add(records);
     for (const RawRecord& raw : records) bytes += raw.bytes.size() + sizeof raw;
-    return !check.doubts().empty() && !check.isSettled() && bytes < kMostBytesHeld;
+    const bool isOpen =
+        !check.doubts().empty() || (check.mayBeMadeUp() && now - firstHeard < kLongestWait);
+    return isOpen && !check.isSettled() && bytes < kMostBytesHeld;
   };
   const auto inFile = [&](std::span<const RawRecord> records) {
     check.add(records);

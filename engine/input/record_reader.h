@@ -50,6 +50,7 @@ class RecordReader {
 // looked ahead in, and no longer than it must be. Throws SettingsNeeded if they leave a doubt.
 // Returns what to tell the user.
 std::vector<std::string> settleConventions(RecordReader& reader, const Pipeline& pipeline,
-                                           Dialect& dialect, const StopFlag& stop);
+                                           std::optional<Conventions> ofStore, Dialect& dialect,
+                                           const StopFlag& stop);
 
 }  // namespace tidemark

@@ -1,11 +1,13 @@
 #include "engine/input/recording.h"
 
+#include "engine/input/conventions.h"
 #include "engine/input/dump_replay.h"
 #include "engine/input/field_check.h"
 #include "engine/input/file_replay.h"
 #include "engine/input/journal_replay.h"
 #include "engine/input/playback.h"
 #include "engine/input/record_reader.h"
+#include "engine/input/unread_files.h"
 #include "engine/model/error.h"
 
 namespace tidemark {
@@ -17,7 +19,8 @@ struct Recording::Opened {
         reader(std::make_unique<RecordReader>(file, keepOpen)) {}
 
   // The layout with the conventions of the values. It is worked out once.
-  const Layout& settledLayout(const Pipeline& pipeline, const StopFlag& stop) {
+  const Layout& settledLayout(const Pipeline& pipeline, std::optional<Conventions> ofStore,
+                              const StopFlag& stop) {
     if (settled) return *settled;
     Layout layout = reader->layout();
     if (layout.dialect.envelope != Dialect::Envelope::Journal) {
@@ -25,7 +28,7 @@ struct Recording::Opened {
       RecordReader another(file, keepOpen);
       if (!file->isStream()) another.open(pipeline, stop);
       for (std::string& remark : settleConventions(file->isStream() ? *reader : another, pipeline,
-                                                   layout.dialect, stop)) {
+                                                   ofStore, layout.dialect, stop)) {
         layout.remarks.push_back(std::move(remark));
       }
     }
@@ -33,7 +36,8 @@ struct Recording::Opened {
   }
 
   const Layout& tellLayout(Feed& feed) {
-    const Layout& layout = settledLayout(feed.pipeline()->pipeline, feed.stop());
+    const Layout& layout =
+        settledLayout(feed.pipeline()->pipeline, conventionsOf(feed.context().stored), feed.stop());
     for (const std::string& remark : layout.remarks) feed.tell(file->name() + " " + remark);
     return layout;
   }
@@ -43,10 +47,12 @@ struct Recording::Opened {
     reader->open(feed.pipeline()->pipeline, feed.stop());
     const Dialect& dialect = reader->layout().dialect;
     if (dialect.envelope == Dialect::Envelope::Journal) {
-      replayJournal(file, *reader, keepOpen, feed);
+      replayWholeFile(file, feed, [&] { replayJournal(file, *reader, keepOpen, feed); });
     } else if (dialect.hasOffsets()) {
-      replayDump(*reader, tellLayout(feed).dialect.conventions, feed);
+      replayWholeFile(file, feed,
+                      [&] { replayDump(*reader, tellLayout(feed).dialect.conventions, feed); });
     } else if (file->isStream()) {
+      requireNothingUnread(feed);
       replayStream(tellLayout(feed).dialect, feed);
     } else {
       return replayFile(file, keepOpen, [&] { return tellLayout(feed); }, feed);
@@ -64,7 +70,7 @@ struct Recording::Opened {
       return reader->take(batch, feed.stop());
     };
     Arrivals arrivals(feed.context().clock, false);
-    play({{newSourceId(feed.context()), file->name(), dialect}, take}, arrivals, feed);
+    play({{feed.takeSourceId(), file->name(), dialect}, take}, arrivals, feed);
   }
 
   std::shared_ptr<const InputFile> file;
@@ -89,7 +95,7 @@ void Recording::checkFields(const Pipeline& pipeline, const std::atomic<bool>& s
   };
   reader.lookAhead(look, stop);
   check.requireFit(opened_->file->name());
-  opened_->settledLayout(pipeline, stop);
+  opened_->settledLayout(pipeline, std::nullopt, stop);
 } catch (const Cancelled&) {
   return;
 }

@@ -32,7 +32,8 @@ struct Sample::Records {
     const auto column =
         std::ranges::find(columns.all, guess.pipeline.fields.eventTime, &SampledField::name);
     const std::optional<TimeZone> elsewhere = TimeZone::named("Asia/Tokyo");
-    if (column == columns.all.end() || !elsewhere) return;
+    if (column == columns.all.end() || !elsewhere || guess.reasons.contains("fields.time_zone"))
+      return;
     for (const DateOrder order : {DateOrder::DayFirst, DateOrder::MonthFirst}) {
       const std::string& example = column->field.example;
       if (parseWrittenTime(example, {}, order) == parseWrittenTime(example, *elsewhere, order))

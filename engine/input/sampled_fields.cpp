@@ -8,6 +8,7 @@
 
 #include "engine/input/field_map.h"
 #include "engine/input/loose_name.h"
+#include "engine/input/numeric_times.h"
 #include "engine/model/text.h"
 
 namespace tidemark {
@@ -16,23 +17,8 @@ namespace {
 using Kind = FoundField::Kind;
 
 constexpr std::size_t kMostSampledFields = 300;
-constexpr std::string_view kTimeWords = "time* date* ts at on when epoch created updated modified";
-
-std::vector<std::string> wordsOf(std::string_view name) {
-  std::vector<std::string> words;
-  char before = ' ';
-  const auto inWord = [](char byte) { return absl::ascii_isalnum(byte) || (byte & 0x80) != 0; };
-  for (const char byte : name) {
-    if (inWord(byte)) {
-      if (!inWord(before) || (absl::ascii_islower(before) && absl::ascii_isupper(byte))) {
-        words.emplace_back();
-      }
-      words.back() += absl::ascii_tolower(byte);
-    }
-    before = byte;
-  }
-  return words;
-}
+constexpr std::string_view kTimeWords =
+    "time* date* day month hour ts at on when epoch created updated modified";
 
 bool isAmong(std::string_view word, std::string_view choices) {
   while (!choices.empty()) {
@@ -82,7 +68,7 @@ std::vector<Time> timesIn(const SampledField& column, std::span<const std::strin
       std::optional<Time> time = parseWrittenTime(trimmed(value), {}, order);
       if (!time && mayBeEpoch) {
         time = parseEpoch(trimmed(value), EpochUnit::BySize);
-        const bool likeDate = named && (isCompactTime(value) || isSerialTime(value));
+        const bool likeDate = named && NumericTimes().add(trimmed(value));
         if (time && !kLikelyEpochs.contains(*time) && !anyNumber && !likeDate) time.reset();
       }
       times.push_back(time.value_or(kDistantPast));
@@ -127,6 +113,28 @@ void classify(SampledField& column) {
 
 }  // namespace
 
+std::vector<std::string> wordsOf(std::string_view name) {
+  // MongoDB's, DynamoDB's, and the branches of an Avro union.
+  constexpr std::string_view kWrappers = "$* S N string long int double float";
+  for (std::size_t dot = name.rfind('.');
+       dot < name.size() && isAmong(name.substr(dot + 1), kWrappers); dot = name.rfind('.')) {
+    name = name.substr(0, dot);
+  }
+  std::vector<std::string> words;
+  char before = ' ';
+  const auto inWord = [](char byte) { return absl::ascii_isalnum(byte) || (byte & 0x80) != 0; };
+  for (const char byte : name) {
+    if (inWord(byte)) {
+      if (!inWord(before) || (absl::ascii_islower(before) && absl::ascii_isupper(byte))) {
+        words.emplace_back();
+      }
+      words.back() += absl::ascii_tolower(byte);
+    }
+    before = byte;
+  }
+  return words;
+}
+
 bool SampledField::hasWord(std::string_view choices) const {
   return std::ranges::any_of(words,
                              [&](const std::string& word) { return isAmong(word, choices); });
@@ -152,7 +160,8 @@ SampledFields::SampledFields(const SampledRecords& records) {
     hasTimestamps |= raw.timestamp || (fields.labels() && fields.labels()->timestamp);
     ++rows;
     for (std::size_t at = 0; at < all.size(); ++at) {
-      all[at].values.push_back(fields.value(mapping.keys[at]).text);
+      const Slot slot = mapping.keys[at];
+      all[at].values.push_back(fields.saysNull(slot) ? "" : fields.timeIn(slot));
     }
   }
   for (SampledField& column : all) {

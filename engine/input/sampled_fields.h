@@ -9,10 +9,14 @@
 
 namespace tidemark {
 
+// In lower case: S.Device.ID gives s, device, id. The name of a type that wraps the value, as in
+// total.$numberDecimal, is left out.
+[[nodiscard]] std::vector<std::string> wordsOf(std::string_view name);
+
 // One field, across the sampled events.
 struct SampledField {
   FoundField field;
-  std::vector<std::string> words;  // of its name, in lower case: S.Device.ID gives s, device, id
+  std::vector<std::string> words;        // of its name
   std::vector<std::string_view> values;  // empty where there is none
   std::vector<Time> times;               // if it is of times; kDistantPast where there is none
   bool hasFractions = false;             // if it is of numbers

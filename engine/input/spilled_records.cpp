@@ -14,7 +14,7 @@ struct SpilledHeader {
   std::int64_t line;
   std::int64_t offset;
   std::uint32_t size;
-  std::uint32_t defect;
+  std::uint32_t marks;
 };
 
 }  // namespace
@@ -22,8 +22,7 @@ struct SpilledHeader {
 void appendSpilled(std::string& block, const TimedRecord& record) {
   const RawRecord& raw = record.raw;
   const SpilledHeader header{toMillis(record.time), raw.line, raw.offset,
-                             static_cast<std::uint32_t>(raw.bytes.size()),
-                             static_cast<std::uint32_t>(raw.defect)};
+                             static_cast<std::uint32_t>(raw.bytes.size()), raw.marks()};
   block.append(reinterpret_cast<const char*>(&header), sizeof header).append(raw.bytes);
 }
 
@@ -32,8 +31,9 @@ TimedRecord takeSpilled(std::string_view& block) {
   std::memcpy(&header, block.data(), sizeof header);
   const std::string_view bytes = block.substr(sizeof header, header.size);
   block.remove_prefix(sizeof header + header.size);
-  return {fromMillis(header.millis),
-          {bytes, header.line, header.offset, static_cast<Defect>(header.defect)}};
+  RawRecord raw{bytes, header.line, header.offset};
+  raw.setMarks(static_cast<std::uint8_t>(header.marks));
+  return {fromMillis(header.millis), raw};
 }
 
 void RunWriter::add(const TimedRecord& record) {

@@ -23,7 +23,7 @@ Splitter::Splitter(std::unique_ptr<InputBuffer> buffer, Dialect dialect, LineSta
       dialect_(std::move(dialect)),
       framer_(makeFramer(dialect_, start.nesting)),
       keepOpen_(keepOpen),
-      fromTheStart_(start.offset <= std::ssize(kByteOrderMark)),
+
       line_(start.line) {
   if (!buffer_->skipTo(start.offset, stop)) buffer_->file().failAsChanged();
 }
@@ -45,7 +45,7 @@ Flow Splitter::take(Batch& batch, const StopFlag& stop, std::size_t fullAt) {
     if (next.length == 0) {
       if (!readMore(used > 0, started, stop)) {
         if (used > 0) break;
-        return flowWithoutRecords();
+        return buffer_->ended() ? Flow::Ended : Flow::Paused;
       }
       // A long record is framed from its start each time, so that should not be often.
       if (rest.size() >= kQuickToFrame)
@@ -72,9 +72,13 @@ Hash128 Splitter::hash() const {
   return buffer_->hash() ? buffer_->hash()->value() : Hash128();
 }
 
+bool Splitter::leftUnfinished() const {
+  return oversize_ || !trimmed(buffer_->view()).empty();
+}
+
 std::optional<std::string> Splitter::noticeAtEnd() const {
   const InputFile& file = buffer_->file();
-  if (oversize_ || !trimmed(buffer_->view()).empty()) {
+  if (leftUnfinished()) {
     return fmt::format(
         "The record on line {} of {} is unfinished{}", describeCount(mark().line), file.name(),
         file.isStream() ? " and was not read. Send it again, with its line end, in the next run."
@@ -87,8 +91,16 @@ std::optional<std::string> Splitter::noticeAtEnd() const {
 
 Frame Splitter::frame(std::string_view rest, bool recordsInHand) try {
   if (rest.empty()) return {};
-  return framer_->next(rest.substr(0, kLongestFrame),
-                       rest.size() > kLongestFrame ? Sequel::More : sequel());
+  // A crash leaves holes of NUL bytes in a file. The console consumer's dumps have them in
+  // payloads.
+  const bool hasHoles = dialect_.rules >= ReadingRules::Format2 &&
+                        dialect_.envelope != Dialect::Envelope::Consumer &&
+                        dialect_.envelope != Dialect::Envelope::ConsumerWithoutOffsets;
+  if (rest[0] == '\0' && hasHoles)
+    return {.length = std::min(rest.find_first_not_of('\0'), rest.size())};
+  const Frame next = framer_->next(rest.substr(0, kLongestFrame),
+                                   rest.size() > kLongestFrame ? Sequel::More : sequel());
+  return hasHoles ? upToHole(rest, next) : next;
 } catch (const FramingError& error) {
   // The records before a failure count. The next call meets the failure again.
   if (recordsInHand) return {.defect = Defect::Oversize};
@@ -101,15 +113,16 @@ Sequel Splitter::sequel() const {
   return buffer_->file().isStream() ? Sequel::AnotherRun : Sequel::More;
 }
 
-Flow Splitter::flowWithoutRecords() const {
-  if (!buffer_->ended()) return Flow::Paused;
-  if (fromTheStart_ && !keepOpen_ && framer_->missedTheList()) {
-    throw UsageError(
-        "{} has no list under \"{}\", which source.records names. Correct that, or set "
-        "it to \"\" if the file's objects are the records.",
-        buffer_->file().name(), printable(absl::StrJoin(dialect_.listPath, ".")));
-  }
-  return Flow::Ended;
+// A record ends at NUL bytes that its line ends in, or that another record follows.
+Frame Splitter::upToHole(std::string_view rest, Frame whole) const {
+  const std::string_view record = rest.substr(0, whole.recordLength);
+  const std::size_t hole = record.find('\0');
+  if (hole == std::string_view::npos) return whole;
+  const std::size_t after = record.find_first_not_of('\0', hole);
+  const bool isBetween =
+      after == std::string_view::npos ||
+      (dialect_.syntax == Dialect::Syntax::Json && record.substr(after).starts_with("{\""));
+  return isBetween ? frameLines(rest, hole) : whole;
 }
 
 // False when it is time to go on with what there is.

@@ -37,6 +37,8 @@ class Splitter {
   // Where the next record would start, and the hash of all before it if the buffer keeps one.
   [[nodiscard]] LineStart mark() const;
   [[nodiscard]] Hash128 hash() const;
+  // Once it has ended: whether keepOpen has left a last record.
+  [[nodiscard]] bool leftUnfinished() const;
   // Once it has ended: what to tell of a last record that keepOpen left, or of JSON left open.
   [[nodiscard]] std::optional<std::string> noticeAtEnd() const;
 
@@ -50,7 +52,7 @@ class Splitter {
 
   [[nodiscard]] Frame frame(std::string_view rest, bool recordsInHand);
   [[nodiscard]] Sequel sequel() const;
-  [[nodiscard]] Flow flowWithoutRecords() const;
+  [[nodiscard]] Frame upToHole(std::string_view rest, Frame whole) const;
   bool readMore(bool recordsInHand, Instant since, const StopFlag& stop);
   void readAhead(std::size_t size, const StopFlag& stop);
   void handOver(Batch& batch, std::size_t length);
@@ -60,7 +62,7 @@ class Splitter {
   Dialect dialect_;
   std::unique_ptr<Framer> framer_;
   bool keepOpen_;
-  bool fromTheStart_;
+
   std::int64_t line_;
   std::optional<Oversize> oversize_;  // the record that is being passed over
 };

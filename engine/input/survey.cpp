@@ -38,7 +38,7 @@ struct Trend {
 struct Findings {
   bool timed = false;
   Trend arrivals;
-  std::vector<Time> eventTimes;  // the first ones
+  std::vector<std::pair<Time, Recurrence>> eventTimes;  // the first ones
 };
 
 // Chunks are examined side by side, and what is known by then only saves work on them.
@@ -60,10 +60,12 @@ class OrderSurveyor {
       // A glance may see a time in a record that cannot be parsed. That can cause a needless sort
       // but never hide a needed one, so only the first arrival time has to be sure.
       std::optional<Time> arrival = found.timed ? decoder.glanceAtArrival(raw) : std::nullopt;
-      if (!arrival) {
-        const Record record = decoder.decode(raw, text);
+      if (!arrival || !rules_.canBeTrue(*arrival)) {
+        Record record = decoder.decode(raw, text);
+        if (record.arrival && !rules_.canBeTrue(*record.arrival)) record.arrival.reset();
         found.timed |= record.arrival.has_value();
-        if (record.eventTime && !found.timed) found.eventTimes.push_back(*record.eventTime);
+        if (record.eventTime && !found.timed)
+          found.eventTimes.emplace_back(*record.eventTime, record.eventRepeat);
         arrival = rules_.ownArrival(record);
       }
       if (arrival) found.arrivals.add(*arrival);
@@ -74,21 +76,25 @@ class OrderSurveyor {
   void add(const Findings& found) {
     all_.timed |= found.timed;
     all_.arrivals.add(found.arrivals);
-    for (const Time time : found.eventTimes) {
-      if (all_.eventTimes.size() < kMostFallingTimes) all_.eventTimes.push_back(time);
+    for (const auto& [time, repeat] : found.eventTimes) {
+      if (eventTimes_.size() == kMostFallingTimes) break;
+      const bool isSecond =
+          !eventTimes_.empty() && isSecondNearer(time, repeat, eventTimes_.back());
+      eventTimes_.push_back(isSecond ? time + repeat : time);
     }
     timed_ = all_.timed;
     mustSort_ = all_.timed && all_.arrivals.mayFall;
-    hasEventTimes_ = all_.eventTimes.size() == kMostFallingTimes;
+    hasEventTimes_ = eventTimes_.size() == kMostFallingTimes;
   }
 
   [[nodiscard]] Survey conclude(std::int64_t records) const {
-    return {records, all_.timed, mustSort_, !all_.timed && isNewestFirst(all_.eventTimes)};
+    return {records, all_.timed, mustSort_, !all_.timed && isNewestFirst(eventTimes_)};
   }
 
  private:
   ArrivalRules rules_;
   Findings all_;
+  std::vector<Time> eventTimes_;
   std::atomic<bool> timed_;
   std::atomic<bool> mustSort_ = false;
   std::atomic<bool> hasEventTimes_ = false;

@@ -77,7 +77,9 @@ void Transcoder::decodeUtf16(bool last) {
 
 void Transcoder::recogniseLineEnd(bool last) {
   const std::size_t first = std::min(text_.find('\r'), text_.find('\n'));
-  if (first == std::string::npos) return;
+  // A dump has binary schema ids after a NUL, and a CR among those ends no line.
+  if (text_.find('\0') < first) lineEnd_ = LineEnd::Lf;
+  if (first == std::string::npos || lineEnd_ != LineEnd::Unknown) return;
   const std::size_t after = std::min(text_.find_first_not_of('\r', first), text_.size());
   if (after - first > kMostCrsBeforeLf) {
     lineEnd_ = LineEnd::Cr;

@@ -1,13 +1,9 @@
 #include "engine/input/unwrapped.h"
 
+#include "engine/input/framer.h"
+
 namespace tidemark {
 namespace {
-
-// What the tools print on standard error, which is often saved along with the records.
-bool isToolTalk(std::string_view line) {
-  return line.starts_with("% ") || line.starts_with("Processed a total of ") ||
-         line.starts_with(R"({"tidemark_journal":)");
-}
 
 std::optional<Envelope> openEnvelope(const RawRecord& line, Dialect::Envelope kind,
                                      std::string& payloads) {
@@ -22,8 +18,12 @@ std::optional<Envelope> openEnvelope(const RawRecord& line, Dialect::Envelope ki
   }
   if (!envelope || kind == Dialect::Envelope::Journal) return envelope;
   if (!envelope->hasOffset()) return std::nullopt;
-  return Envelope{envelope->topic,     envelope->partition, envelope->offset, envelope->timestamp,
-                  envelope->tombstone, std::nullopt,        line.line};
+  return Envelope{.topic = envelope->topic,
+                  .partition = envelope->partition,
+                  .offset = envelope->offset,
+                  .timestamp = envelope->timestamp,
+                  .tombstone = envelope->tombstone,
+                  .line = line.line};
 }
 
 }  // namespace

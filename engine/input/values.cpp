@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
+#include <absl/strings/numbers.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
@@ -25,12 +26,14 @@ std::optional<EpochUnit> epochUnitNamed(std::string_view name) {
   return std::nullopt;
 }
 
+bool hasOffset(const std::string& format) {
+  return std::ranges::any_of(std::array{"%z", "%:z", "%Ez", "%s"},
+                             [&](auto part) { return absl::StrContains(format, part); });
+}
+
 // People bring patterns from Python and `date`. Abseil's own %Y would take 26 for the year 26,
 // and its %z takes no colon. Beside an offset, a zone's name adds nothing.
 std::string libraryPattern(const std::string& format) {
-  const bool hasOffset = std::ranges::any_of(std::array{"%z", "%:z", "%Ez", "%s"}, [&](auto part) {
-    return absl::StrContains(format, part);
-  });
   return absl::StrReplaceAll(format, {{"%%", "%%"},
                                       {"%Y", "%E4Y"},
                                       {"%F", "%E4Y-%m-%d"},
@@ -39,12 +42,13 @@ std::string libraryPattern(const std::string& format) {
                                       {"%f", "%E*f"},
                                       {"%z", "%Ez"},
                                       {"%:z", "%Ez"},
-                                      {"%Z", hasOffset ? "%Z" : kZoneMark},
+                                      {"%Z", hasOffset(format) ? "%Z" : kZoneMark},
                                       {"%-", "%"}});
 }
 
 // The zone is the word of `text` that makes it fit `pattern` when the mark is put in its place.
-std::optional<Time> readWithZone(const std::string& pattern, std::string_view text) {
+std::optional<Time> readWithZone(const std::string& pattern, std::string_view text,
+                                 TimeReading& reading) {
   constexpr std::size_t kLongestTime = 200;
   if (text.size() > kLongestTime) return std::nullopt;
   const std::string wordEnds = ' ' + pattern.substr(pattern.find(kZoneMark) + 1, 1);
@@ -54,7 +58,7 @@ std::optional<Time> readWithZone(const std::string& pattern, std::string_view te
     const std::string_view zone = text.substr(at, text.find_first_of(wordEnds, at) - at);
     const std::optional<Time> local =
         TimeZone().parse(pattern, std::string(text).replace(at, zone.size(), kZoneMark));
-    if (local) return inWrittenZone(*local, zone);
+    if (local) return inWrittenZone(*local, zone, reading);
   }
   return std::nullopt;
 }
@@ -66,15 +70,14 @@ DateOrder orderOf(std::string_view pattern) {
   return DateOrder::Unknown;
 }
 
-// Days since 30 December 1899. Spreadsheets keep too few digits to mean parts of a second.
-std::optional<Time> fromSpreadsheetDays(std::string_view text, const TimeZone& zone) {
+// Spreadsheets keep too few digits to mean parts of a second.
+std::optional<Time> fromDays(std::string_view text, int daysTo1970, const TimeZone& zone) {
   constexpr Int128 kBillion = 1'000'000'000;
-  constexpr Int128 kDaysTo1970 = 25'569;
   constexpr Int128 kMostDays = 3'000'000;
   const std::optional<Int128> days =
       parseBillionths(absl::StrReplaceAll(std::string(text), {{",", "."}}), Rounding::HalfToEven);
   if (!days || *days < 0 || *days > kMostDays * kBillion) return std::nullopt;
-  const Int128 seconds = (*days * 86'400 + kBillion / 2) / kBillion - kDaysTo1970 * 86'400;
+  const Int128 seconds = (*days * 86'400 + kBillion / 2) / kBillion - Int128{daysTo1970} * 86'400;
   return ifReadable(zone.fromLocal(fromMillis(static_cast<std::int64_t>(seconds * 1000))));
 }
 
@@ -90,26 +93,22 @@ std::optional<Decimal> amountWith(DecimalMark mark, std::string_view text) {
   return plain ? Decimal::parseAmount(*plain) : std::nullopt;
 }
 
-bool isCompactTime(std::string_view text) {
-  if ((text.size() != 8 && text.size() != 12 && text.size() != 14) ||
-      !(text.starts_with("20") || text.starts_with("199")) ||
-      !std::ranges::all_of(text, absl::ascii_isdigit)) {
+bool isRoundedNumber(std::string_view id) {
+  if (id.size() < 5 || id[id.size() - 3] != '+' || absl::ascii_tolower(id[id.size() - 4]) != 'e')
     return false;
-  }
-  const std::string_view timeOfDay = text.size() == 8 ? "0000" : text.substr(8);
-  return parseWrittenTime(fmt::format("{}T{}", text.substr(0, 8), timeOfDay), {}, {}).has_value();
+  const std::string_view mantissa = id.substr(0, id.size() - 4);
+  int exponent = 0;
+  const bool isNumber = absl::SimpleAtoi(std::string(id.substr(id.size() - 2)), &exponent) &&
+                        mantissa.find_first_not_of("0123456789.,") == std::string_view::npos;
+  return isNumber && std::ranges::count_if(mantissa, absl::ascii_isdigit) <= exponent;
 }
 
-bool isSerialTime(std::string_view text) {
-  const std::string_view days = text.substr(0, text.find_first_of(".,"));
-  return days.size() == 5 && std::ranges::all_of(days, absl::ascii_isdigit) && days >= "36526" &&
-         days < "54789" && text.find_first_not_of("0123456789", 6) == std::string_view::npos;
-}
-
-ValueFormat::ValueFormat(const FieldSettings& fields, const Conventions& found)
-    : zone_(fields.timeZone),
+ValueFormat::ValueFormat(const FieldSettings& fields, const Conventions& found, ReadingRules rules)
+    : rules_(rules),
+      zone_(fields.timeZone),
       timeFormat_(fields.timeFormat),
       pattern_(libraryPattern(fields.timeFormat)),
+      patternHasOffset_(hasOffset(fields.timeFormat)),
       unit_(epochUnitNamed(fields.timeFormat)),
       orderOfPattern_(orderOf(pattern_)),
       order_(orderOfPattern_ == DateOrder::Unknown ? found.dateOrder : orderOfPattern_),
@@ -154,24 +153,37 @@ bool ValueFormat::readsTimesLike(const ValueFormat& other) const {
 Time ValueFormat::readOtherTime(std::string_view text, bool anyFormat) const {
   text = trimmed(text);
   if (text.empty()) return kUnread;
-  if (!timeFormat_.empty()) {
-    const std::optional<Time> time = readAsFormatted(text);
-    // A pattern such as %d/%m/%Y %H:%M is there to settle the order. Spreadsheets leave out
-    // seconds and midnights as they please.
-    if (time || (!anyFormat && orderOfPattern_ == DateOrder::Unknown)) {
-      return time.value_or(kUnread);
-    }
-  }
-  if (const std::optional<Time> time = parseWrittenTime(text, zone_, order_)) return *time;
-  if (!timeFormat_.empty() && !anyFormat) return kUnread;
-  return parseEpoch(text, EpochUnit::BySize).value_or(kUnread);
+  TimeReading reading{zone_, order_, rules_};
+  const std::optional<Time> time = readAnyTime(text, anyFormat, reading);
+  if (time) repeat_ = std::chrono::floor<Recurrence>(reading.repeatsAfter);
+  return time.value_or(kUnread);
 }
 
-std::optional<Time> ValueFormat::readAsFormatted(std::string_view text) const {
+std::optional<Time> ValueFormat::readAnyTime(std::string_view text, bool anyFormat,
+                                             TimeReading& reading) const {
+  if (!timeFormat_.empty()) {
+    const std::optional<Time> time = readAsFormatted(text, reading);
+    // A pattern such as %d/%m/%Y %H:%M is there to settle the order. Spreadsheets leave out
+    // seconds and midnights as they please.
+    if (time || (!anyFormat && orderOfPattern_ == DateOrder::Unknown)) return time;
+  }
+  if (const std::optional<Time> time = parseWrittenTime(text, reading)) return time;
+  if (!timeFormat_.empty() && !anyFormat) return std::nullopt;
+  return parseEpoch(text, EpochUnit::BySize);
+}
+
+std::optional<Time> ValueFormat::readAsFormatted(std::string_view text,
+                                                 TimeReading& reading) const {
+  constexpr int kSpreadsheetDaysTo1970 = 25'569;  // from 30 December 1899
   if (unit_) return parseEpoch(text, *unit_);
-  if (timeFormat_ == "excel") return fromSpreadsheetDays(text, zone_);
-  if (absl::StrContains(pattern_, kZoneMark)) return readWithZone(pattern_, text);
-  return zone_.parse(pattern_, text);
+  if (absl::StrContains(pattern_, kZoneMark)) return readWithZone(pattern_, text, reading);
+  const bool inDays = timeFormat_ == "days" || timeFormat_ == "excel";
+  const std::optional<Time> time =
+      inDays ? fromDays(text, timeFormat_ == "days" ? 0 : kSpreadsheetDaysTo1970, zone_)
+             : zone_.parse(pattern_, text);
+  if (time && !patternHasOffset_ && rules_ >= ReadingRules::Format2)
+    reading.repeatsAfter = zone_.repeatsAfter(*time);
+  return time;
 }
 
 }  // namespace tidemark

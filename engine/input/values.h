@@ -3,10 +3,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "engine/model/decimal.h"
 #include "engine/model/dialect.h"
 #include "engine/model/pipeline.h"
+#include "engine/model/record.h"
 #include "engine/model/time_text.h"
 
 namespace tidemark {
@@ -15,7 +17,8 @@ namespace tidemark {
 // One thread at a time may use it.
 class ValueFormat {
  public:
-  ValueFormat(const FieldSettings& fields, const Conventions& found);
+  ValueFormat(const FieldSettings& fields, const Conventions& found,
+              ReadingRules rules = kLatestRules);
 
   [[nodiscard]] std::optional<Time> eventTime(std::string_view text) const {
     return ifRead(readTime(text, usualEvents_, false));
@@ -24,6 +27,8 @@ class ValueFormat {
   [[nodiscard]] std::optional<Time> arrivalTime(std::string_view text) const {
     return ifRead(readTime(text, usualArrivals_, true));
   }
+  // Of the time that was just read, if that is a local time that occurs twice.
+  [[nodiscard]] Recurrence takeRepeat() const { return std::exchange(repeat_, {}); }
   // An amount in a cell or a string. A JSON number has one spelling only.
   [[nodiscard]] std::optional<Decimal> amount(std::string_view text) const;
 
@@ -32,6 +37,8 @@ class ValueFormat {
   [[nodiscard]] std::string_view amountFault(std::string_view text) const;
 
   [[nodiscard]] bool readsTimesLike(const ValueFormat& other) const;
+  // As far as the pipeline or the file says.
+  [[nodiscard]] Conventions conventions() const { return {order_, mark_}; }
   // Whether the pipeline leaves these to the file.
   [[nodiscard]] bool recognisesTimes() const { return timeFormat_.empty(); }
   [[nodiscard]] bool recognisesDecimals() const { return recognisesDecimals_; }
@@ -47,11 +54,16 @@ class ValueFormat {
     return time != kUnread ? time : readOtherTime(text, anyFormat);
   }
   [[nodiscard]] Time readOtherTime(std::string_view text, bool anyFormat) const;
-  [[nodiscard]] std::optional<Time> readAsFormatted(std::string_view text) const;
+  [[nodiscard]] std::optional<Time> readAsFormatted(std::string_view text,
+                                                    TimeReading& reading) const;
+  [[nodiscard]] std::optional<Time> readAnyTime(std::string_view text, bool anyFormat,
+                                                TimeReading& reading) const;
 
+  ReadingRules rules_;
   TimeZone zone_;
   std::string timeFormat_;
   std::string pattern_;  // timeFormat_ as the library takes it
+  bool patternHasOffset_;
   std::optional<EpochUnit> unit_;
   DateOrder orderOfPattern_;
   DateOrder order_;
@@ -59,15 +71,13 @@ class ValueFormat {
   DecimalMark mark_;
   mutable UsualTimeReader usualEvents_;
   mutable UsualTimeReader usualArrivals_;
+  mutable Recurrence repeat_{};
 };
 
 // The value of `text` if `mark`, which must be known, is its decimal mark.
 [[nodiscard]] std::optional<Decimal> amountWith(DecimalMark mark, std::string_view text);
 
-// Numbers that are likelier to be other times than epoch numbers.
-// 20260314 or 20260314100000, which would lie in 1970 and 2612.
-[[nodiscard]] bool isCompactTime(std::string_view text);
-// The years 2000 to 2049 as a spreadsheet counts days.
-[[nodiscard]] bool isSerialTime(std::string_view text);
+// Whether an id is what a spreadsheet leaves of a long number: 1.23457E+15.
+[[nodiscard]] bool isRoundedNumber(std::string_view id);
 
 }  // namespace tidemark

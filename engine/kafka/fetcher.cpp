@@ -8,10 +8,18 @@ namespace tidemark {
 namespace {
 
 constexpr std::int64_t kKibibyte = 1024;
-// In all queues together. librdkafka looks at a full queue again only when something
-// wakes it, which the surveyor does several times a second; this lasts that long at full speed.
+// In all queues together.
 constexpr std::int64_t kPrefetchBytes = 48 * kKibibyte * kKibibyte;
 constexpr std::int64_t kBytesOfMessage = 512;  // a small one, with what librdkafka adds to it
+
+// librdkafka fetches while a queue has any room, and unpacks all that comes. With a fetch this much
+// smaller than the queue, even messages that compress as much only double it.
+constexpr std::int64_t kFetchesInQueue = 32;
+
+// Before 2.2 it looks at a full queue again only after a second, unless it is woken.
+bool hasQueueBackoff() {
+  return rd_kafka_version() >= 0x02020000;
+}
 
 std::int64_t queueBytesOf(PartitionId partitions) {
   return std::max(kPrefetchBytes / std::max(partitions, 1), 128 * kKibibyte);
@@ -19,19 +27,22 @@ std::int64_t queueBytesOf(PartitionId partitions) {
 
 ClientRole fetchingRole(PartitionId partitions) {
   const std::int64_t queue = queueBytesOf(partitions);
-  return {.defaults = {{"queued.max.messages.kbytes", std::to_string(queue / kKibibyte)},
-                       {"queued.min.messages", std::to_string(queue / kBytesOfMessage)},
-                       {"max.partition.fetch.bytes",
-                        std::to_string(std::min(queue / 2, 1024 * kKibibyte))},
-                       {"fetch.max.bytes", std::to_string(kPrefetchBytes)},
-                       {"fetch.error.backoff.ms", "100"}},
-          .fixed = {{"fetch.wait.max.ms", "100"},
-                    {"allow.auto.create.topics", "false"},
-                    {"auto.offset.reset", "error"},
-                    {"enable.auto.commit", "false"},
-                    {"enable.auto.offset.store", "false"},
-                    {"enable.partition.eof", "true"},
-                    {"isolation.level", "read_committed"}}};
+  ClientRole role{
+      .defaults = {{"queued.max.messages.kbytes", std::to_string(queue / kKibibyte)},
+                   {"queued.min.messages", std::to_string(queue / kBytesOfMessage)},
+                   {"max.partition.fetch.bytes",
+                    std::to_string(std::min(queue / kFetchesInQueue, 1024 * kKibibyte))},
+                   {"fetch.error.backoff.ms", "100"}},
+      .fixed = {{"fetch.wait.max.ms", "100"},
+                {"allow.auto.create.topics", "false"},
+                {"auto.offset.reset", "error"},
+                {"check.crcs", "true"},
+                {"enable.auto.commit", "false"},
+                {"enable.auto.offset.store", "false"},
+                {"enable.partition.eof", "true"},
+                {"isolation.level", "read_committed"}}};
+  if (hasQueueBackoff()) role.defaults["fetch.queue.backoff.ms"] = "10";
+  return role;
 }
 
 // Its bytes are only a size so far, as the chunk's may still move.
@@ -56,9 +67,16 @@ RawRecord appendMessage(const rd_kafka_message_t& message, std::string& bytes) {
 }  // namespace
 
 Fetcher::Fetcher(const Cluster& cluster, const std::string& topic, PartitionId partitions)
-    : chunkBytes_(std::min(queueBytesOf(partitions) / 4, 256 * kKibibyte)),
+    : name_(topic),
+      partitionsKnown_(partitions),
+      chunkBytes_(std::min(queueBytesOf(partitions) / 4, 256 * kKibibyte)),
       client_(cluster, fetchingRole(partitions)),
       topic_(client_.openTopic(topic)) {}
+
+// librdkafka would learn of them only minutes later. The question must not wait behind a fetch.
+void Fetcher::learnPartitions(PartitionId partitions) {
+  if (partitions > partitionsKnown_) partitionsKnown_ = client_.partitionsOf(name_);
+}
 
 void Fetcher::startNext(std::int64_t offset) {
   OwnedQueue queue(rd_kafka_queue_new(client_.handle()));
@@ -78,8 +96,13 @@ void Fetcher::stopAll() {
 
 std::unique_ptr<Batch> Fetcher::fetch(PartitionId partition, std::int64_t end, Duration patience) {
   Lane& lane = lanes_[partition];
-  OwnedMessage message = nextRecord(lane, end, patience);
+  OwnedMessage message = nextRecord(lane, end, Duration::zero());
+  if (!message && lane.reached < end) {
+    wakeIfStarved(partition);
+    message = nextRecord(lane, end, patience);
+  }
   if (!message) return nullptr;
+  tookSinceWaking_ = true;
   auto chunk = std::make_unique<Batch>();
   const std::size_t expected = std::min<std::size_t>(
       end - message->offset, chunkBytes_ / std::max<std::size_t>(message->len, 64) + 1);
@@ -96,6 +119,14 @@ std::unique_ptr<Batch> Fetcher::fetch(PartitionId partition, std::int64_t end, D
     at += raw.bytes.size();
   }
   return chunk;
+}
+
+void Fetcher::wakeIfStarved(PartitionId partition) {
+  const auto now = std::chrono::steady_clock::now();
+  if (hasQueueBackoff() || (!tookSinceWaking_ && now - wokeAt_ < Duration(250))) return;
+  tookSinceWaking_ = false;
+  wokeAt_ = now;
+  client_.wakeLeaderOf(name_, partition);
 }
 
 // Markers of transactions, aborted records and compaction leave gaps, so the end is known to be
@@ -123,15 +154,15 @@ OwnedMessage Fetcher::nextRecord(Lane& lane, std::int64_t end, Duration patience
 }
 
 void Fetcher::fail(const rd_kafka_message_t& message) const {
-  const std::string what =
-      fmt::format("Cannot read partition {} of {}: {}.", message.partition,
-                  rd_kafka_topic_name(topic_.get()), printable(rd_kafka_message_errstr(&message)));
+  const std::string what = fmt::format(
+      "Cannot read partition {} of {}: {}.", message.partition, rd_kafka_topic_name(topic_.get()),
+      printable(client_.withoutSecrets(rd_kafka_message_errstr(&message))));
   switch (message.err) {
     case RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED:
       throw Error("{} The user needs Read on the topic.", what);
     // librdkafka would go on after these, without the records.
     case RD_KAFKA_RESP_ERR__BAD_COMPRESSION:
-    case RD_KAFKA_RESP_ERR__BAD_MSG:
+
     case RD_KAFKA_RESP_ERR__NOT_IMPLEMENTED:
     case RD_KAFKA_RESP_ERR_UNSUPPORTED_COMPRESSION_TYPE:
     case RD_KAFKA_RESP_ERR_MSG_SIZE_TOO_LARGE:

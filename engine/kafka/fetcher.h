@@ -8,7 +8,8 @@
 
 namespace tidemark {
 
-// The broker no longer has the offset that was asked for, or the partition.
+// A fetch failed, and may succeed if it is begun again: the broker no longer has the offset that
+// was asked for, say, or a batch was damaged on the way.
 class FetchDerailed : public Error {
  public:
   using Error::Error;
@@ -24,8 +25,8 @@ class Fetcher {
   Fetcher(const Fetcher&) = delete;
   Fetcher& operator=(const Fetcher&) = delete;
 
-  // It reads only what is committed.
-  [[nodiscard]] KafkaClient& client() { return client_; }
+  // Before starting more partitions than it knows of. Throws Error if the brokers do not answer.
+  void learnPartitions(PartitionId partitions);
 
   // The partitions from 0 up to this are started.
   [[nodiscard]] PartitionId started() const { return static_cast<PartitionId>(lanes_.size()); }
@@ -48,8 +49,13 @@ class Fetcher {
   };
 
   [[nodiscard]] OwnedMessage nextRecord(Lane& lane, std::int64_t end, Duration patience);
+  void wakeIfStarved(PartitionId partition);
   [[noreturn]] void fail(const rd_kafka_message_t& message) const;
 
+  std::string name_;
+  PartitionId partitionsKnown_;
+  bool tookSinceWaking_ = false;
+  std::chrono::steady_clock::time_point wokeAt_;
   std::size_t chunkBytes_;
   KafkaClient client_;
   OwnedTopic topic_;

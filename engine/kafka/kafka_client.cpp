@@ -1,8 +1,7 @@
 #include "engine/kafka/kafka_client.h"
 
-#include <absl/strings/str_replace.h>
-
 #include <array>
+#include <cstdio>
 #include <span>
 #include <thread>
 
@@ -14,14 +13,12 @@
 namespace tidemark {
 namespace {
 
-constexpr int kAnswerMillis = static_cast<int>(KafkaClient::kAnswerWithin.count());
+// A run that is told to stop may have to wait this long for a question to end.
+constexpr Duration kLongestTimeout = std::chrono::seconds(12);
 constexpr int kConnectAttempts = 3;
 // A producer that was started a moment ago may be about to make the topic.
 constexpr Duration kTopicAppearsWithin = std::chrono::seconds(3);
 constexpr int kFirstWithSoundScram = 0x02060100;  // 2.6.1
-
-void ignoreLog(const rd_kafka_t* /*handle*/, int /*level*/, const char* /*facility*/,
-               const char* /*text*/) {}
 
 // librdkafka ends its reasons with "(after 0ms in state CONNECT, 2 identical error(s) suppressed)".
 std::string withoutTimings(std::string_view reason) {
@@ -37,13 +34,19 @@ bool isLoginFailure(rd_kafka_resp_err_t code) {
 
 KafkaClient::KafkaClient(const Cluster& cluster, const ClientRole& role)
     : brokers_(printable(cluster.brokers)),
-      section_(cluster.brokersAreTheSinks ? "sink" : "source") {
+      section_(cluster.brokersAreTheSinks ? "sink" : "source"),
+      onDelivery_(role.onDelivery) {
   OwnedConf conf(rd_kafka_conf_new());
   configure(conf.get(), cluster, role);
   rd_kafka_conf_set_opaque(conf.get(), this);
-  rd_kafka_conf_set_log_cb(conf.get(), ignoreLog);
+  rd_kafka_conf_set_log_cb(conf.get(), onLog);
   rd_kafka_conf_set_error_cb(conf.get(), onError);
-  if (role.onDelivery != nullptr) rd_kafka_conf_set_dr_msg_cb(conf.get(), role.onDelivery);
+  if (onDelivery_) {
+    rd_kafka_conf_set_dr_msg_cb(conf.get(),
+                                [](rd_kafka_t*, const rd_kafka_message_t* message, void* client) {
+                                  static_cast<KafkaClient*>(client)->onDelivery_(*message);
+                                });
+  }
   std::array<char, 512> fault{};
   handle_ = rd_kafka_new(role.produces ? RD_KAFKA_PRODUCER : RD_KAFKA_CONSUMER, conf.get(),
                          fault.data(), fault.size());
@@ -79,6 +82,7 @@ void KafkaClient::configure(rd_kafka_conf_t* conf, const Cluster& cluster, const
     if (name == "group.id") continue;  // which a role fixes, if it may be used at all
     const std::string value = withEnvironment(written, settingOf(name));
     if (isSecretProperty(name) && !value.empty()) secrets_.push_back(value);
+    showsLog_ |= name == "debug";
     if (name.starts_with("sasl.mechanism")) usesScram_ = value.starts_with("SCRAM");
     set(name, value);
   }
@@ -106,8 +110,19 @@ void KafkaClient::onError(rd_kafka_t* /*handle*/, int code, const char* reason, 
   self.lastReason_ = reason;
 }
 
+// Unless it is asked for, the log would only repeat the errors that explain() puts into words.
+void KafkaClient::onLog(const rd_kafka_t* handle, int /*level*/, const char* facility,
+                        const char* text) {
+  const auto* self =
+      handle == nullptr ? nullptr : static_cast<const KafkaClient*>(rd_kafka_opaque(handle));
+  if (self == nullptr || !self->showsLog_) return;
+  const std::string line = fmt::format("{} {}: {}\n", rd_kafka_name(handle), facility,
+                                       printable(self->withoutSecrets(text)));
+  std::ignore = std::fputs(line.c_str(), stderr);
+}
+
 std::string KafkaClient::withoutSecrets(std::string text) const {
-  for (const std::string& secret : secrets_) absl::StrReplaceAll({{secret, "***"}}, &text);
+  for (const std::string& secret : secrets_) text = withSecretMasked(std::move(text), secret);
   return text;
 }
 
@@ -157,11 +172,31 @@ void KafkaClient::check(rd_kafka_resp_err_t code) {
   lastReason_.clear();
 }
 
+// A slow answer is no outage, so the timeout follows the answers: it rises at once, and sinks
+// slowly.
+void KafkaClient::ask(const std::function<rd_kafka_resp_err_t(int)>& request) {
+  const Duration timeout = timeout_;
+  const auto began = std::chrono::steady_clock::now();
+  const rd_kafka_resp_err_t code = request(static_cast<int>(timeout.count()));
+  const auto took = std::chrono::ceil<Duration>(std::chrono::steady_clock::now() - began);
+  rd_kafka_poll(handle_, 0);
+  {
+    const std::scoped_lock lock(mutex_);
+    const bool isBroken =
+        code != RD_KAFKA_RESP_ERR_NO_ERROR && lastCode_ != RD_KAFKA_RESP_ERR_NO_ERROR;
+    timeout_ = isBroken ? kAnswerWithin
+                        : std::clamp(std::max(3 * took, timeout - Duration(10)), kAnswerWithin,
+                                     kLongestTimeout);
+  }
+  check(code);
+}
+
 void KafkaClient::connect(const std::atomic<bool>& stop) {
   for (int attempt = 1;; ++attempt) {
     try {
       return ping();
     } catch (const Error&) {
+      timeout_ = kAnswerWithin;  // a wrong address must fail soon
       if (stop) throw Cancelled();
       if (attempt == kConnectAttempts || wasRefused()) throw;
     }
@@ -191,11 +226,10 @@ PartitionId KafkaClient::findTopic(const std::string& topic, const std::atomic<b
 
 OwnedMetadata KafkaClient::metadata(bool allTopics, rd_kafka_topic_t* topic) {
   const rd_kafka_metadata_t* answer = nullptr;
-  const rd_kafka_resp_err_t code =
-      rd_kafka_metadata(handle_, allTopics ? 1 : 0, topic, &answer, kAnswerMillis);
-  OwnedMetadata owned(answer);
-  check(code);
-  return owned;
+  ask([&](int millis) {
+    return rd_kafka_metadata(handle_, allTopics ? 1 : 0, topic, &answer, millis);
+  });
+  return OwnedMetadata(answer);
 }
 
 void KafkaClient::ping() {
@@ -234,7 +268,7 @@ Offsets KafkaClient::listOffsets(const std::string& topic, PartitionId partition
                                  std::int64_t when) {
   Offsets offsets(partitions, when);
   const OwnedPartitions list = partitionList(topic, offsets);
-  check(rd_kafka_offsets_for_times(handle_, list.get(), kAnswerMillis));
+  ask([&](int millis) { return rd_kafka_offsets_for_times(handle_, list.get(), millis); });
   for (const rd_kafka_topic_partition_t& item : std::span(list->elems, list->cnt)) {
     // A partition without a leader is not asked, and keeps the question in place of an answer.
     const bool unanswered = when < 0 && item.offset < 0;
@@ -245,6 +279,13 @@ Offsets KafkaClient::listOffsets(const std::string& topic, PartitionId partition
     offsets[item.partition] = item.offset;
   }
   return offsets;
+}
+
+void KafkaClient::wakeLeaderOf(const std::string& topic, PartitionId partition) {
+  const OwnedPartitions list(rd_kafka_topic_partition_list_new(1));
+  rd_kafka_topic_partition_list_add(list.get(), topic.c_str(), partition)->offset =
+      RD_KAFKA_OFFSET_END;
+  rd_kafka_offsets_for_times(handle_, list.get(), 1);
 }
 
 Offsets KafkaClient::firstOffsets(const std::string& topic, PartitionId partitions) {

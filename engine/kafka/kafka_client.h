@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <string>
@@ -25,13 +26,13 @@ struct ClientRole {
   bool produces = false;
   Properties defaults;  // the user's properties win over these
   Properties fixed;     // and these over the user's, as correctness rests on them
-  void (*onDelivery)(rd_kafka_t*, const rd_kafka_message_t*, void*) = nullptr;
+  std::function<void(const rd_kafka_message_t&)> onDelivery;
 };
 
 // One librdkafka client. Any thread may call it. Its errors hold no secret.
 class KafkaClient {
  public:
-  // How long a question waits for its answer.
+  // How long a question waits for its answer, until the link has shown itself to be slower.
   static constexpr Duration kAnswerWithin = std::chrono::seconds(3);
 
   // Throws UsageError for a wrong property. It connects in the background.
@@ -58,13 +59,20 @@ class KafkaClient {
   // Of the first records from `time` on, or else the ends.
   [[nodiscard]] Offsets offsetsAt(const std::string& topic, PartitionId partitions, Time time);
 
+  // Has a broker's thread look at its fetch queues now, by a question whose answer is dropped.
+  void wakeLeaderOf(const std::string& topic, PartitionId partition);
+
   // A sentence on why a request failed with `code`, and what to do.
   [[nodiscard]] std::string explain(rd_kafka_resp_err_t code);
+  // For any text that comes from librdkafka.
+  [[nodiscard]] std::string withoutSecrets(std::string text) const;
 
  private:
   static void onError(rd_kafka_t* handle, int code, const char* reason, void* client);
+  static void onLog(const rd_kafka_t* handle, int level, const char* facility, const char* text);
   void configure(rd_kafka_conf_t* conf, const Cluster& cluster, const ClientRole& role);
-  [[nodiscard]] std::string withoutSecrets(std::string text) const;
+  // Calls `request` with its timeout in milliseconds, and checks what it returns.
+  void ask(const std::function<rd_kafka_resp_err_t(int)>& request);
   [[nodiscard]] std::string explainLogin(const std::string& reason) const;
   [[nodiscard]] bool wasRefused();
   void check(rd_kafka_resp_err_t code);
@@ -76,6 +84,9 @@ class KafkaClient {
   std::string section_;  // of the pipeline, where the brokers are set
   std::vector<std::string> secrets_;
   bool usesScram_ = false;
+  bool showsLog_ = false;
+  std::function<void(const rd_kafka_message_t&)> onDelivery_;
+  std::atomic<Duration> timeout_ = kAnswerWithin;
 
   std::mutex mutex_;
   rd_kafka_resp_err_t lastCode_ = RD_KAFKA_RESP_ERR_NO_ERROR;  // since the last answer

@@ -10,23 +10,35 @@ struct Deliveries {
   rd_kafka_resp_err_t failure = RD_KAFKA_RESP_ERR_NO_ERROR;  // the first
 };
 
-void noteDelivery(rd_kafka_t* /*handle*/, const rd_kafka_message_t* message, void* /*client*/) {
-  auto& deliveries = *static_cast<Deliveries*>(message->_private);
-  if (deliveries.failure == RD_KAFKA_RESP_ERR_NO_ERROR) deliveries.failure = message->err;
-  if (deliveries.failure == RD_KAFKA_RESP_ERR_NO_ERROR) ++deliveries.acknowledged;
+bool isTooLarge(rd_kafka_resp_err_t code) {
+  return code == RD_KAFKA_RESP_ERR_MSG_SIZE_TOO_LARGE ||
+         code == RD_KAFKA_RESP_ERR_RECORD_LIST_TOO_LARGE;
 }
 
-ClientRole producingRole() {
-  return {.produces = true,
-          .defaults = {{"compression.type", "lz4"},
-                       {"message.max.bytes", "1048576"},
-                       {"partitioner", "murmur2_random"},
-                       {"queue.buffering.max.kbytes", "65536"},
-                       {"topic.metadata.propagation.max.ms", "5000"}},
-          .fixed = {{"enable.idempotence", "true"},
-                    {"enable.gapless.guarantee", "true"},
-                    {"message.timeout.ms", "0"}},
-          .onDelivery = noteDelivery};
+void noteDelivery(Deliveries& deliveries, const rd_kafka_message_t& message) {
+  if (deliveries.failure == RD_KAFKA_RESP_ERR_NO_ERROR) deliveries.failure = message.err;
+  if (deliveries.failure == RD_KAFKA_RESP_ERR_NO_ERROR) ++deliveries.acknowledged;
+  auto* delivery = static_cast<Delivery*>(message._private);
+  if (delivery == nullptr) return;
+  if (message.err == RD_KAFKA_RESP_ERR_NO_ERROR) *delivery = Delivery::Acknowledged;
+  if (isTooLarge(message.err)) *delivery = Delivery::TooLarge;
+}
+
+// The topic decides how large a message may be, so the client's own limit is out of the way.
+ClientRole producingRole(Deliveries& deliveries, std::size_t batchBytes) {
+  ClientRole role{.produces = true,
+                  .defaults = {{"compression.type", "lz4"},
+                               {"message.max.bytes", "100000000"},
+                               {"partitioner", "murmur2_random"},
+                               {"queue.buffering.max.kbytes", "65536"},
+                               {"topic.metadata.propagation.max.ms", "5000"}},
+                  .fixed = {{"enable.idempotence", "true"},
+                            {"enable.gapless.guarantee", "true"},
+                            {"message.timeout.ms", "0"}},
+                  .onDelivery = std::bind_front(noteDelivery, std::ref(deliveries))};
+  (batchBytes < Producer::kUsualBatchBytes ? role.fixed : role.defaults)["batch.size"] =
+      std::to_string(batchBytes);
+  return role;
 }
 
 rd_kafka_headers_t* headersOf(const Message& message) {
@@ -41,10 +53,12 @@ rd_kafka_headers_t* headersOf(const Message& message) {
 }  // namespace
 
 struct Producer::State {
-  State(const Cluster& cluster, std::string topicName)
-      : name(std::move(topicName)), client(cluster, producingRole()) {}
+  State(const Cluster& cluster, std::string topicName, std::size_t batchBytes)
+      : name(std::move(topicName)), client(cluster, producingRole(deliveries, batchBytes)) {}
 
   [[noreturn]] void fail(rd_kafka_resp_err_t code) const {
+    rd_kafka_flush(client.handle(),
+                   500);  // so that what is on its way is known to have arrived, or not
     if (code == RD_KAFKA_RESP_ERR__FATAL || code == RD_KAFKA_RESP_ERR__PURGE_QUEUE) {
       code = rd_kafka_fatal_error(client.handle(), nullptr, 0);
     }
@@ -57,8 +71,14 @@ struct Producer::State {
   OwnedTopic topic;  // opened late, as that may make it
 };
 
-Producer::Producer(const Cluster& cluster, const std::string& topic)
-    : state_(std::make_unique<State>(cluster, topic)) {}
+std::size_t Message::bytes() const {
+  std::size_t size = (key ? key->size() : 0) + (value ? value->size() : 0);
+  for (const auto& [name, text] : headers) size += name.size() + text.size();
+  return size;
+}
+
+Producer::Producer(const Cluster& cluster, const std::string& topic, std::size_t batchBytes)
+    : state_(std::make_unique<State>(cluster, topic, batchBytes)) {}
 
 Producer::~Producer() {
   rd_kafka_purge(state_->client.handle(), RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_INFLIGHT |
@@ -73,7 +93,7 @@ void Producer::ping() {
   state_->client.ping();
 }
 
-bool Producer::send(const Message& message) {
+bool Producer::send(const Message& message, Delivery* delivery) {
   if (!state_->topic) state_->topic = state_->client.openTopic(state_->name);
   Owned<rd_kafka_headers_t, rd_kafka_headers_destroy> headers(headersOf(message));
   const auto dataOf = [](const std::optional<std::string>& text) {
@@ -87,8 +107,9 @@ bool Producer::send(const Message& message) {
       RD_KAFKA_VTYPE_VALUE, dataOf(message.value), message.value ? message.value->size() : 0,
       RD_KAFKA_VTYPE_TIMESTAMP, toMillis(message.timestamp.value_or(Time())),  //
       RD_KAFKA_VTYPE_HEADERS, headers.get(),                                   //
-      RD_KAFKA_VTYPE_OPAQUE, &state_->deliveries, RD_KAFKA_VTYPE_END);
+      RD_KAFKA_VTYPE_OPAQUE, delivery, RD_KAFKA_VTYPE_END);
   if (code == RD_KAFKA_RESP_ERR__QUEUE_FULL) return false;
+  if (isTooLarge(code) && delivery != nullptr) *delivery = Delivery::TooLarge;
   if (code != RD_KAFKA_RESP_ERR_NO_ERROR) state_->fail(code);
   std::ignore = headers.release();  // the message's now
   return true;

@@ -19,14 +19,23 @@ struct Message {
   std::vector<std::pair<std::string, std::string>> headers;
   PartitionId partition = kNoPartition;  // without one, by the key, as Java's clients choose
   std::optional<Time> timestamp;         // without one, now
+
+  [[nodiscard]] std::size_t bytes() const;
 };
+
+// What has become of a message. It must outlive its producer, or the flush that settles it.
+enum class Delivery : std::uint8_t { Unknown, Acknowledged, TooLarge };
 
 // Writes to one topic, in order and without gaps. One thread calls it. What the broker has not
 // acknowledged when it is destroyed may or may not be in the topic.
 class Producer {
  public:
-  // Throws UsageError for a wrong property.
-  Producer(const Cluster& cluster, const std::string& topic);
+  // What a broker takes in one batch by default.
+  static constexpr std::size_t kUsualBatchBytes = 1'000'000;
+
+  // Throws UsageError for a wrong property. A message of `batchBytes` or more is a batch by itself.
+  Producer(const Cluster& cluster, const std::string& topic,
+           std::size_t batchBytes = kUsualBatchBytes);
   ~Producer();
   Producer(const Producer&) = delete;
   Producer& operator=(const Producer&) = delete;
@@ -38,7 +47,7 @@ class Producer {
   // Asks once whether the brokers answer.
   void ping();
   // False if too much is on its way already: flush, and send it again.
-  [[nodiscard]] bool send(const Message& message);
+  [[nodiscard]] bool send(const Message& message, Delivery* delivery = nullptr);
   // Whether the broker has acknowledged all that was sent. It is retried for as long as it takes.
   [[nodiscard]] bool flush(Duration patience);
 

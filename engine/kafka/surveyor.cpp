@@ -10,10 +10,12 @@ constexpr Duration kBetweenSurveys(50);
 constexpr Duration kBetweenQuietSurveys(250);
 constexpr Duration kFullSurveyEvery = std::chrono::seconds(1);
 constexpr Duration kFreshFor = std::chrono::seconds(4);
-// An answer that takes this long came from a broker that producers could not reach either.
+// An answer that takes this much longer than those before it came from a broker that producers
+// could not reach either.
 constexpr Duration kSlowAnswer = std::chrono::seconds(2);
 // Producers back off for up to 10 s between attempts, and for less after a short outage.
 constexpr Duration kLongestSettling = std::chrono::seconds(12);
+constexpr Duration kLongestSurvey = std::chrono::seconds(15);
 constexpr Duration kBetweenNewClients = std::chrono::seconds(3);
 constexpr int kAnswersThatShowStuckClients = 3;
 
@@ -29,7 +31,8 @@ void setConnection(TopicSurvey& survey, Connection connection, Time since) {
 }  // namespace
 
 bool TopicSurvey::isFresh(Time now) const {
-  return number > 0 && connection != Connection::Disconnected && isWithin(kFreshFor, askedAt, now);
+  return number > 0 && connection != Connection::Disconnected &&
+         isWithin(kFreshFor + 3 * slowest, askedAt, now);
 }
 
 Surveyor::Surveyor(KafkaClient& all, KafkaClient& committed, Cluster cluster, std::string topic)
@@ -122,10 +125,13 @@ void Surveyor::askNewClient(PartitionId partitions) try {
 
 void Surveyor::noteAnswer(TopicSurvey& survey, Time askedAt) {
   const Time now = wallClockNow();
-  if (survey.number > 0 && !isWithin(kSlowAnswer, askedAt, now) && !downSince_) {
+  const Duration took = std::chrono::abs(now - askedAt);
+  if (survey.number > 0 && took >= kSlowAnswer + 2 * survey.slowest && !downSince_) {
     downSince_ = now - kSlowAnswer;
     distrust();
   }
+  // On a slow or busy link, that must happen once and not with every answer.
+  survey.slowest = std::max(std::min(took, kLongestSurvey), survey.slowest - Duration(1));
   if (downSince_) {
     // What producers held during the outage has the times of then. Were the clock to go on before
     // it is all here, their partitions would turn idle and their records late.

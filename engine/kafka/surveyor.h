@@ -28,6 +28,7 @@ struct TopicSurvey {
   // Grows after any stretch in which the topic went unwatched, and so may have been replaced.
   std::int64_t era = 0;
   Time askedAt;
+  Duration slowest{};  // that a survey has lately taken
   std::vector<Extent> extents;
   Connection connection = Connection::Connected;
   Time since;

@@ -14,15 +14,18 @@ void TopicCopy::visit(TimeRange timestamps, bool untilEnd, const std::atomic<boo
                       const std::function<void(const std::string&)>& tell) {
   ReadingPlan plan{.start = start_, .untilEnd = untilEnd, .tell = tell};
   if (timestamps.from != kDistantPast) plan.start = {.time = timestamps.from};
-  if (timestamps.to <= wallClockNow()) {
-    plan.untilEnd = true;
-    plan.endAt = timestamps.to;
-  }
+  // Timestamps need not rise, so only the topic's end shows that no more of the range follows.
+  if (timestamps.to <= wallClockNow()) plan.untilEnd = true;
   TopicReader reader(*link_, std::move(plan), stop);
   while (const std::unique_ptr<Batch> batch = reader.next()) {
     for (const TopicIncident& incident : batch->incidents) tell(incident.note);
-    std::erase_if(batch->raw, [&](const RawRecord& raw) { return raw.timestamp >= timestamps.to; });
-    take(batch->raw);
+    std::vector<RawRecord> within;
+    for (std::size_t at = 0; at < batch->raw.size(); ++at) {
+      const std::optional<Time> time =
+          batch->raw[at].timestamp ? batch->raw[at].timestamp : batch->records[at].arrival;
+      if (!time || timestamps.contains(*time)) within.push_back(batch->raw[at]);
+    }
+    take(within);
     if (reader.completeAsOf() >= timestamps.to) return;
   }
 }

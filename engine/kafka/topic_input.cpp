@@ -7,6 +7,7 @@
 #include "engine/input/decoder.h"
 #include "engine/input/feed.h"
 #include "engine/input/field_check.h"
+#include "engine/input/unread_files.h"
 #include "engine/input/workers.h"
 #include "engine/kafka/lag_meter.h"
 #include "engine/kafka/topic_reader.h"
@@ -40,7 +41,7 @@ class TopicSource final : public Source {
 
   std::unique_ptr<Batch> next(Duration patience) override {
     std::unique_ptr<Batch> batch = feed_.next(patience);
-    if (batch) --queued_;
+    if (batch && batch->updates.empty()) --queued_;
     if (queued_ == 0) completeAsOf_ = reader_.completeAsOf();
     if (const auto now = std::chrono::steady_clock::now(); now >= nextCommit_) {
       nextCommit_ = now + kGroupCommitEvery;
@@ -64,7 +65,7 @@ class TopicSource final : public Source {
     const Time now = wallClockNow();
     TopicReport report{.brokers = brokers_,
                        .topic = link_->topic(),
-                       .group = options_.group,
+                       .group = refusedGroup_ ? "" : options_.group,
                        .connection = survey->connection,
                        .since = survey->since,
                        .problem = survey->problem,
@@ -89,6 +90,7 @@ class TopicSource final : public Source {
             .maxFuture = context.pipeline->pipeline.watermark.maxFuture,
             .untilEnd = options_.untilEnd,
             .acceptNewTopic = options_.acceptNewTopic,
+            .readTails = std::bind_front(context.readTails, link_->topic()),
             .decode = [this](Batch& chunk) { decoder_.decode(chunk, pumped_->pipeline()); },
             .tell = [this](std::string notice) { pumped_->tell(std::move(notice)); }};
   }
@@ -96,6 +98,7 @@ class TopicSource final : public Source {
   // One worker fetches, decodes and merges while the others compress what was merged before.
   void pump(Feed& feed) {
     pumped_ = &feed;
+    requireNothingUnread(feed);
     std::vector<std::unique_ptr<Batch>> desks(std::min<std::size_t>(workerCount(), 3));
     const auto take = [&](std::size_t worker) {
       desks[worker] = reader_.next();
@@ -108,9 +111,15 @@ class TopicSource final : public Source {
   }
 
   void commitToGroup(Duration patience) {
-    if (options_.group.empty() || !reader_.survey()->isFresh(wallClockNow())) return;
+    if (options_.group.empty() || refusedGroup_ || !reader_.survey()->isFresh(wallClockNow()))
+      return;
     const Offsets offsets = meter_.nextOffsets();
-    if (!offsets.empty()) link_->commit(offsets, patience);
+    refusedGroup_ = !offsets.empty() && link_->commit(offsets, patience);
+    if (!refusedGroup_) return;
+    feed_.tell(
+        fmt::format("This user may not read the group {}, so lag tools will not see this run. "
+                    "Results are not affected.",
+                    printable(options_.group)));
   }
 
   const std::shared_ptr<TopicLink> link_;
@@ -123,6 +132,7 @@ class TopicSource final : public Source {
   // The engine's thread's.
   mutable LagMeter meter_;
   mutable std::int64_t mostLag_ = 0;
+  bool refusedGroup_ = false;
   Time completeAsOf_;
   std::chrono::steady_clock::time_point nextCommit_;
 
@@ -143,28 +153,37 @@ TopicInput::TopicInput(const SourceSettings& settings, TopicOptions options,
       link_(std::make_shared<TopicLink>(settings.cluster, settings.topic, options_.group, stop)) {}
 
 void TopicInput::checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop) {
+  lookAtFirstRecords(pipeline, std::nullopt, stop);
+}
+
+void TopicInput::lookAtFirstRecords(const Pipeline& pipeline, std::optional<Conventions> ofStore,
+                                    const std::atomic<bool>& stop) {
   const std::string name = "the topic " + settings_.topic;
   TopicReader reader(*link_, {.start = settings_.start, .untilEnd = true}, stop);
   FieldCheck check(pipeline, Dialect());
-  ConventionCheck conventions(pipeline, Dialect());
+  ConventionCheck conventions(pipeline, Dialect(), ofStore);
   while (!check.isDecided() || !conventions.isSettled()) {
     const std::unique_ptr<Batch> batch = reader.next();
     if (!batch || (check.isDecided() && batch->firstIndex >= kRecordsForConventions)) break;
     check.add(batch->raw);
     conventions.add(batch->raw);
   }
-  check.requireFit(name);
+  if (!ofStore) check.requireFit(name);
   conventions.requireNoDoubt(name);
   dialect_.conventions = conventions.found();
 }
 
-std::unique_ptr<Source> TopicInput::start(SourceContext context) {
+std::unique_ptr<Source> TopicInput::start(SourceContext context, const std::atomic<bool>& stop) {
   // What the topic's first records showed holds for the rest.
+  bool isKnown = false;
   for (const StoredSource& source : context.stored) {
     const std::optional<TopicPosition> position = TopicPosition::fromText(source.position);
     if (!position || position->topic != settings_.topic) continue;
     dialect_.conventions = source.info.dialect.conventions;
+    isKnown = true;
   }
+  if (!isKnown && !context.stored.empty())
+    lookAtFirstRecords(context.pipeline->pipeline, conventionsOf(context.stored), stop);
   return std::make_unique<TopicSource>(std::move(link_), settings_, options_, dialect_,
                                        std::move(context));
 }

@@ -26,10 +26,14 @@ class TopicInput {
   // dates or amounts that can be read in two ways.
   void checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop);
 
-  // Once only. The source may outlive this.
-  [[nodiscard]] std::unique_ptr<Source> start(SourceContext context);
+  // Once only. It throws as checkFields does for dates and amounts, if the store has not read this
+  // topic before. The source may outlive this.
+  [[nodiscard]] std::unique_ptr<Source> start(SourceContext context, const std::atomic<bool>& stop);
 
  private:
+  void lookAtFirstRecords(const Pipeline& pipeline, std::optional<Conventions> ofStore,
+                          const std::atomic<bool>& stop);
+
   SourceSettings settings_;
   TopicOptions options_;
   std::shared_ptr<TopicLink> link_;

@@ -1,6 +1,18 @@
 #include "engine/kafka/topic_link.h"
 
+#include <utility>
+
 namespace tidemark {
+
+namespace {
+
+ClientRole committedRole() {
+  ClientRole role = observingRole();
+  role.fixed["isolation.level"] = "read_committed";
+  return role;
+}
+
+}  // namespace
 
 ClientRole observingRole(const std::string& group) {
   ClientRole role{.fixed = {{"allow.auto.create.topics", "false"},
@@ -20,17 +32,24 @@ TopicLink::TopicLink(const Cluster& cluster, std::string topic, const std::strin
     : cluster_(cluster),
       topic_(std::move(topic)),
       observer_(cluster, observingRole(group)),
+      committed_(cluster, committedRole()),
       fetcher_(cluster, topic_, observer_.findTopic(topic_, stop)),
       receipts_(rd_kafka_queue_new(observer_.handle())) {}
 
-void TopicLink::commit(const Offsets& offsets, Duration patience) {
-  while (OwnedEvent(rd_kafka_queue_poll(receipts_.get(), 0))) {
-  }
+bool TopicLink::commit(const Offsets& offsets, Duration patience) {
+  bool refused = false;
+  const auto takeEvents = [&](rd_kafka_queue_t* queue, Duration wait) {
+    while (const OwnedEvent event{
+        rd_kafka_queue_poll(queue, static_cast<int>(std::exchange(wait, {}).count()))}) {
+      refused |= rd_kafka_event_error(event.get()) == RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED;
+    }
+  };
+  takeEvents(OwnedQueue(rd_kafka_queue_get_consumer(observer_.handle())).get(), {});
+  takeEvents(receipts_.get(), {});
   const rd_kafka_resp_err_t code = rd_kafka_commit_queue(
       observer_.handle(), partitionList(topic_, offsets).get(), receipts_.get(), nullptr, nullptr);
-  if (code != RD_KAFKA_RESP_ERR_NO_ERROR) return;
-  const OwnedEvent receipt(
-      rd_kafka_queue_poll(receipts_.get(), static_cast<int>(patience.count())));
+  if (code == RD_KAFKA_RESP_ERR_NO_ERROR) takeEvents(receipts_.get(), patience);
+  return refused;
 }
 
 }  // namespace tidemark

@@ -19,15 +19,20 @@ class TopicLink {
   [[nodiscard]] const std::string& topic() const { return topic_; }
   // It sees the records of open transactions as part of the topic.
   [[nodiscard]] KafkaClient& observer() { return observer_; }
+  // It sees only what is committed. A broker answers each connection's requests in order, so no
+  // question may share the fetcher's.
+  [[nodiscard]] KafkaClient& committed() { return committed_; }
   [[nodiscard]] Fetcher& fetcher() { return fetcher_; }
 
-  // For lag tools alone, so a failure is ignored. It waits no longer than `patience`.
-  void commit(const Offsets& offsets, Duration patience);
+  // For lag tools alone, so a failure is ignored. It waits no longer than `patience`. Returns
+  // whether the brokers have said, since the last call, that this user has no right to the group.
+  bool commit(const Offsets& offsets, Duration patience);
 
  private:
   Cluster cluster_;
   std::string topic_;
   KafkaClient observer_;
+  KafkaClient committed_;
   Fetcher fetcher_;
   OwnedQueue receipts_;
 };

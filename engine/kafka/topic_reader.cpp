@@ -1,6 +1,9 @@
 #include "engine/kafka/topic_reader.h"
 
+#include <thread>
+
 #include "engine/clock/wall_clock.h"
+#include "engine/kafka/divergence.h"
 #include "engine/model/text.h"
 
 namespace tidemark {
@@ -10,6 +13,12 @@ constexpr Duration kReaderPatience(50);
 constexpr Duration kSurveyPatience(300);
 constexpr Duration kQuietAfter = std::chrono::seconds(2);
 constexpr Duration kTickEvery = std::chrono::seconds(1);
+// A broker that has lost the lead learns so within its session's timeout, 9 s by default.
+constexpr Duration kStaleLeaderLasts = std::chrono::seconds(10);
+constexpr int kFailuresWorthTelling = 3;
+constexpr Duration kFailingTooLong = std::chrono::seconds(10);
+// Longer than librdkafka waits for one fetch.
+constexpr Duration kLongestSilence = std::chrono::seconds(70);
 
 Offsets offsetsOf(const TopicSurvey& survey, std::int64_t Extent::* which) {
   Offsets offsets;
@@ -32,7 +41,7 @@ TopicReader::TopicReader(TopicLink& link, ReadingPlan plan, const std::atomic<bo
     : link_(link),
       plan_(std::move(plan)),
       stop_(stop),
-      surveyor_(link.observer(), link.fetcher().client(), link.cluster(), link.topic()) {}
+      surveyor_(link.observer(), link.committed(), link.cluster(), link.topic()) {}
 
 TopicReader::~TopicReader() {
   link_.fetcher().stopAll();
@@ -43,13 +52,52 @@ std::unique_ptr<Batch> TopicReader::next() {
     if (stop_) throw Cancelled();
     try {
       if (std::unique_ptr<Batch> batch = step()) return batch;
-    } catch (const FetchDerailed&) {
+    } catch (const FetchDerailed& error) {
+      noteFailure(error.what());
       derail();
     } catch (const TopicReplaced& error) {
       beginAgainOrFail(error.what());
     }
   }
   return nullptr;
+}
+
+std::shared_ptr<const TopicSurvey> TopicReader::survey() const {
+  std::shared_ptr<const TopicSurvey> latest = surveyor_.latest();
+  const std::scoped_lock lock(mutex_);
+  if (!failure_ || failure_->times < kFailuresWorthTelling || !latest->problem.empty())
+    return latest;
+  auto failing = std::make_shared<TopicSurvey>(*latest);
+  failing->connection = Connection::Disconnected;
+  failing->since = failure_->since;
+  failing->problem = failure_->problem;
+  return failing;
+}
+
+// One failure is usual after retention or a change of leader, and is mended by beginning again.
+void TopicReader::noteFailure(const std::string& problem) {
+  const Time now = wallClockNow();
+  const Fetcher& fetcher = link_.fetcher();
+  const std::int64_t reached = awaited_ < fetcher.started() ? fetcher.reached(awaited_) : 0;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (!failure_) failure_ = FetchFailure{.since = now};
+    failure_ = {awaited_, reached, failure_->times + 1, failure_->since, problem};
+  }
+  if (failure_->times < kFailuresWorthTelling) return;
+  if (plan_.untilEnd && now - failure_->since > kFailingTooLong) {
+    throw Error("{} It failed {} times, and nothing was skipped.", problem, failure_->times);
+  }
+  std::this_thread::sleep_for(kSurveyPatience);
+}
+
+void TopicReader::noteProgress(PartitionId partition) {
+  awaitedSince_ = wallClockNow();
+  if (!failure_ || partition != failure_->partition ||
+      link_.fetcher().reached(partition) <= failure_->reached)
+    return;
+  const std::scoped_lock lock(mutex_);
+  failure_.reset();
 }
 
 std::unique_ptr<Batch> TopicReader::step() {
@@ -59,7 +107,17 @@ std::unique_ptr<Batch> TopicReader::step() {
     return nullptr;
   }
   if (std::exchange(era_, survey->era) != survey->era) rewind();
+  if (differs_) {
+    const std::string outcome = moveToDivergence(
+        link_, *survey, plan_.readTails(static_cast<PartitionId>(survey->extents.size())),
+        plan_.position, stop_);
+    incidents_ = {{fmt::format("The topic {} is not as it was read: {}. {}", link_.topic(),
+                               *std::exchange(differs_, {}), outcome)}};
+    rewind();
+  }
   if (!round_) {
+    lastSurvey_ = survey->number;
+    if (!endsAreBelieved(*survey)) return nullptr;
     const bool newPartitions = link_.fetcher().started() < std::ssize(survey->extents);
     beginRound(*survey);
     // Where reading begins is stored at once, or a restart would choose again.
@@ -100,10 +158,9 @@ void TopicReader::derail() {
 }
 
 void TopicReader::beginRound(const TopicSurvey& survey) {
-  requireSameTopic(survey);
   if (plan_.untilEnd && !finalEnds_) finalEnds_ = lastOffsets(survey);
   startPartitions(survey);
-  lastSurvey_ = survey.number;
+  awaitedSince_ = wallClockNow();
   round_ = {survey.askedAt, finalEnds_ ? *finalEnds_ : offsetsOf(survey, &Extent::end)};
   round_->ends.resize(survey.extents.size());
   for (PartitionId partition = 0; partition < std::ssize(round_->ends); ++partition) {
@@ -115,22 +172,27 @@ void TopicReader::beginRound(const TopicSurvey& survey) {
   surveyor_.setQuiet(std::chrono::abs(survey.askedAt - lastRecordsAt_) > kQuietAfter);
 }
 
-void TopicReader::requireSameTopic(const TopicSurvey& survey) const {
+bool TopicReader::endsAreBelieved(const TopicSurvey& survey) {
   for (const PartitionMark& mark : merge_->position().partitions) {
-    if (mark.partition() >= std::ssize(survey.extents)) {
-      throw TopicReplaced("it has no partition {} any more", mark.partition());
-    }
-    const std::int64_t end = survey.extents[mark.partition()].end;
-    if (mark.next() > end) {
-      throw TopicReplaced("partition {} ends at offset {}, but was read up to {}", mark.partition(),
-                          end, *mark.next());
-    }
+    const bool isGone = mark.partition() >= std::ssize(survey.extents);
+    const std::int64_t end = isGone ? 0 : survey.extents[mark.partition()].end;
+    if (!isGone && mark.next() <= end) continue;
+    if (!endsTooEarlySince_) endsTooEarlySince_ = survey.askedAt;
+    if (survey.askedAt - *endsTooEarlySince_ < kStaleLeaderLasts) return false;
+    endsTooEarlySince_.reset();
+    if (isGone) throw TopicReplaced("it has no partition {} any more", mark.partition());
+    throw TopicReplaced("partition {} ends at offset {}, but was read up to {}", mark.partition(),
+                        end, *mark.next());
   }
+  // It may have grown again since, so its last records are compared once more.
+  if (std::exchange(endsTooEarlySince_, std::nullopt)) rewind();
+  return true;
 }
 
 void TopicReader::startPartitions(const TopicSurvey& survey) {
   Fetcher& fetcher = link_.fetcher();
   if (fetcher.started() == std::ssize(survey.extents)) return;
+  if (fetcher.started() > 0) rewind();
   const Offsets firsts = firstOffsets(survey);
   TopicPosition known = merge_->position();
   while (fetcher.started() < std::ssize(survey.extents)) {
@@ -151,9 +213,10 @@ void TopicReader::startPartitions(const TopicSurvey& survey) {
 }
 
 Offsets TopicReader::firstOffsets(const TopicSurvey& survey) try {
+  link_.fetcher().learnPartitions(static_cast<PartitionId>(survey.extents.size()));
   const bool isNew = merge_->position().partitions.empty();
   if (isNew && plan_.start.time) {
-    return link_.fetcher().client().offsetsAt(
+    return link_.committed().offsetsAt(
         link_.topic(), static_cast<PartitionId>(survey.extents.size()), *plan_.start.time);
   }
   return offsetsOf(survey, isNew && plan_.start.latest ? &Extent::stable : &Extent::first);
@@ -161,11 +224,7 @@ Offsets TopicReader::firstOffsets(const TopicSurvey& survey) try {
   throw FetchDerailed("{}", error.what());
 }
 
-Offsets TopicReader::lastOffsets(const TopicSurvey& survey) try {
-  if (plan_.endAt) {
-    return link_.fetcher().client().offsetsAt(
-        link_.topic(), static_cast<PartitionId>(survey.extents.size()), *plan_.endAt);
-  }
+Offsets TopicReader::lastOffsets(const TopicSurvey& survey) const {
   for (std::size_t partition = 0; partition < survey.extents.size(); ++partition) {
     const Extent& extent = survey.extents[partition];
     if (extent.stable == extent.end || !plan_.tell) continue;
@@ -175,16 +234,27 @@ Offsets TopicReader::lastOffsets(const TopicSurvey& survey) try {
         partition, link_.topic(), extent.stable));
   }
   return offsetsOf(survey, &Extent::stable);
-} catch (const Error& error) {
-  throw FetchDerailed("{}", error.what());
 }
 
 bool TopicReader::supply(PartitionId partition) {
   Fetcher& fetcher = link_.fetcher();
   const std::int64_t end = round_->ends[partition];
+  awaited_ = partition;
   std::unique_ptr<Batch> chunk = fetcher.fetch(partition, end, kReaderPatience);
   const bool complete = fetcher.reached(partition) >= end;
   if (complete) merge_->close(partition);
+  if (chunk || complete) {
+    noteProgress(partition);
+  } else if (wallClockNow() - awaitedSince_ > kLongestSilence) {
+    // librdkafka retries some errors for ever, and reports none of them.
+    const std::shared_ptr<const TopicSurvey> survey = surveyor_.latest();
+    if (partition < std::ssize(survey->extents) &&
+        fetcher.reached(partition) < survey->extents[partition].stable) {
+      throw FetchDerailed("Partition {} of {} has records, but none has come for {}.", partition,
+                          link_.topic(), describeDuration(kLongestSilence));
+    }
+    awaitedSince_ = wallClockNow();
+  }
   if (!chunk) return complete;
   if (plan_.decode) {
     plan_.decode(*chunk);
@@ -205,6 +275,10 @@ std::unique_ptr<Batch> TopicReader::endRound() {
     merge_->skipTo(partition, round.ends[partition]);
   }
   completeAsOf_ = round.askedAt;
+  if (failure_) {
+    const std::scoped_lock lock(mutex_);
+    failure_.reset();
+  }
   ended_ = plan_.untilEnd;
   if (round.hasRecords || ended_) return take();
   if (std::chrono::abs(round.askedAt - lastTick_) < kTickEvery) return nullptr;
@@ -227,14 +301,13 @@ void TopicReader::beginAgainOrFail(const std::string& evidence) {
   if (!plan_.acceptNewTopic) {
     throw TopicReplaced(
         "The topic {} is not the one that was read before: {}. It was deleted and made again, or "
-        "lost records, or this is another cluster. What was read is saved. To read the new topic "
-        "from its beginning into the same store, run again with --accept-new-topic; or use another "
+        "lost records, or this is another cluster. What was read is saved. To read on from where "
+        "it "
+        "differs, into the same store, run again with --accept-new-topic; or use another "
         "store with --store.",
         link_.topic(), evidence);
   }
-  incidents_ = {{fmt::format("The topic {} was made again: {}. It is read from its beginning.",
-                             link_.topic(), evidence)}};
-  plan_.position.partitions.clear();
+  differs_ = evidence;
   plan_.start = {};
   finalEnds_.reset();
   derail();

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <functional>
+#include <mutex>
 #include <optional>
 
 #include "engine/kafka/surveyor.h"
@@ -17,10 +18,11 @@ struct ReadingPlan {
   std::optional<Time> clock;
   Duration maxFuture{};
   bool untilEnd = false;
-  std::optional<Time> endAt;  // with untilEnd: ends before the first record from then on
+
   // With untilEnd: a run that is meant to end must not wait for its brokers for ever.
   Duration giveUpAfter = std::chrono::minutes(1);
   bool acceptNewTopic = false;
+  std::function<PartitionTails(PartitionId partitions)> readTails;  // with acceptNewTopic
   // Fills in a chunk's records. Without it, records arrive at their timestamps.
   std::function<void(Batch&)> decode;
   std::function<void(std::string)> tell;
@@ -40,8 +42,8 @@ class TopicReader {
   // Waits for the next batch; null at the end. Throws Cancelled once `stop` is set.
   [[nodiscard]] std::unique_ptr<Batch> next();
 
-  // Any thread may call these two.
-  [[nodiscard]] std::shared_ptr<const TopicSurvey> survey() const { return surveyor_.latest(); }
+  // Any thread may call these two. While fetches keep failing, the survey says it is disconnected.
+  [[nodiscard]] std::shared_ptr<const TopicSurvey> survey() const;
   // next() has given all that the topic held at this time.
   [[nodiscard]] Time completeAsOf() const { return completeAsOf_; }
 
@@ -52,14 +54,26 @@ class TopicReader {
     bool hasRecords = false;
   };
 
+  // Fetches that have failed since a record last came from the partition.
+  struct FetchFailure {
+    PartitionId partition = 0;
+    std::int64_t reached = 0;
+    int times = 0;
+    Time since;
+    std::string problem;
+  };
+
   [[nodiscard]] std::unique_ptr<Batch> step();
+  void noteFailure(const std::string& problem);
+  void noteProgress(PartitionId partition);
   [[nodiscard]] bool mayRead(const TopicSurvey& survey) const;
   void rewind();
   void beginRound(const TopicSurvey& survey);
-  void requireSameTopic(const TopicSurvey& survey) const;
+  // False while a partition that ends too early may yet be a stale leader's word.
+  [[nodiscard]] bool endsAreBelieved(const TopicSurvey& survey);
   void startPartitions(const TopicSurvey& survey);
   [[nodiscard]] Offsets firstOffsets(const TopicSurvey& survey);
-  [[nodiscard]] Offsets lastOffsets(const TopicSurvey& survey);
+  [[nodiscard]] Offsets lastOffsets(const TopicSurvey& survey) const;
   // Whether the merge can go on.
   bool supply(PartitionId partition);
   [[nodiscard]] std::unique_ptr<Batch> endRound();
@@ -80,6 +94,12 @@ class TopicReader {
   Time lastTick_;
   Time lastRecordsAt_;
   bool ended_ = false;
+  std::optional<Time> endsTooEarlySince_;
+  std::optional<std::string> differs_;  // how, once a topic that does has been accepted
+  PartitionId awaited_ = 0;
+  Time awaitedSince_;
+  mutable std::mutex mutex_;
+  std::optional<FetchFailure> failure_;  // written under the mutex
   std::atomic<Time> completeAsOf_;
   Surveyor surveyor_;
 };

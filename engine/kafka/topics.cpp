@@ -51,7 +51,7 @@ std::vector<SampleMessage> sampleTopic(const Cluster& cluster, const std::string
   TopicLink link(cluster, topic, "", never);
   const PartitionId partitions = link.observer().partitionsOf(topic);
   const Offsets firsts = link.observer().firstOffsets(topic, partitions);
-  const Offsets ends = link.fetcher().client().endOffsets(topic, partitions);
+  const Offsets ends = link.committed().endOffsets(topic, partitions);
   std::int64_t inUse = 0;
   for (PartitionId at = 0; at < partitions; ++at) inUse += ends[at] > firsts[at] ? 1 : 0;
   const std::int64_t share = (count + inUse - 1) / std::max<std::int64_t>(inUse, 1);

@@ -32,7 +32,8 @@ struct Moment {
   static auto packed(auto& self) { return std::tie(self.wall, self.clock); }
 };
 
-// For how long records that the broker deleted unread keep their alert firing.
+// For how long records that the broker deleted unread, or messages that the sink skipped, keep
+// their alert firing.
 inline constexpr Duration kLossIsNews = std::chrono::hours(1);
 
 using AlertId = std::int64_t;

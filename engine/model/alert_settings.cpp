@@ -54,6 +54,7 @@ AlertUnit unitOf(AlertKind kind) {
     case AlertKind::StateSize:
     case AlertKind::FreeDisk: return AlertUnit::Bytes;
     case AlertKind::RecomputeBacklog:
+    case AlertKind::SkippedOutput:
     case AlertKind::LostRecords: return AlertUnit::Count;
     default: return AlertUnit::Millis;
   }
@@ -79,6 +80,7 @@ std::int64_t defaultLimit(AlertKind kind, const Pipeline& pipeline) {
     case AlertKind::ConsumerLag: return Duration(5min).count();
     case AlertKind::Disconnected:
     case AlertKind::OutputFailing: return Duration(1min).count();
+    case AlertKind::SkippedOutput:
     case AlertKind::LostRecords: break;
   }
   return 0;

@@ -19,17 +19,28 @@ enum class Action : std::uint8_t {
   CutoffReject,
   Recompute,
   Undo,
-  ScheduledRecompute,  // this and the last two are audited, and cannot be asked for
+  ScheduledRecompute,  // this and those after the next are audited, and cannot be asked for
   PipelineChange,
   RecordsLost,    // the broker deleted them before they were read
-  TopicReplaced,  // and is read from its beginning
+  TopicReplaced,  // and is read from where it differs
+  UnreadAbandoned,
+  OutputSkipped,  // a message that the sink can never take
 };
 template <>
-inline constexpr auto kNames<Action> =
-    std::array{"approve",         "reject",         "retry",
-               "amend",           "cutoff_approve", "cutoff_reject",
-               "recompute",       "undo",           "scheduled_recompute",
-               "pipeline_change", "records_lost",   "topic_replaced"};
+inline constexpr auto kNames<Action> = std::array{"approve",
+                                                  "reject",
+                                                  "retry",
+                                                  "amend",
+                                                  "cutoff_approve",
+                                                  "cutoff_reject",
+                                                  "recompute",
+                                                  "undo",
+                                                  "scheduled_recompute",
+                                                  "pipeline_change",
+                                                  "records_lost",
+                                                  "topic_replaced",
+                                                  "unread_abandoned",
+                                                  "output_skipped"};
 
 // What an operator asks for.
 struct Decision {

@@ -18,8 +18,9 @@ enum class DecimalMark : std::uint8_t { Unknown, Point, Comma };
 struct Conventions {
   DateOrder dateOrder = DateOrder::Unknown;
   DecimalMark decimalMark = DecimalMark::Unknown;
+  bool madeUp = false;  // most of its arrival times are yet to come, so they are believed
 
-  static auto packed(auto& self) { return std::tie(self.dateOrder, self.decimalMark); }
+  static auto packed(auto& self) { return std::tie(self.dateOrder, self.decimalMark, self.madeUp); }
 };
 
 // How a source's bytes are laid out. It is decided once and stored with the source, so that a
@@ -45,6 +46,9 @@ struct Dialect {
 
   Conventions conventions;
   ReadingRules rules = kLatestRules;
+  // Of CSV: where a row has its time, and one such time. They tell a row from a line of a cell.
+  std::optional<std::int64_t> timeColumn;
+  std::string timeExample;
 
   [[nodiscard]] bool hasOffsets() const {
     return envelope == Envelope::Json || envelope == Envelope::Consumer;
@@ -53,7 +57,7 @@ struct Dialect {
   static auto packed(auto& self) {
     return std::tie(self.syntax, self.separator, self.columns, self.titles, self.windows1252,
                     self.framing, self.listPath, self.opening, self.envelope, self.conventions,
-                    self.rules);
+                    self.rules, self.timeColumn, self.timeExample);
   }
 };
 

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "engine/model/arrival_time.h"
 #include "engine/model/text.h"
 
 namespace tidemark {
@@ -15,11 +16,23 @@ constexpr int kWitnessesOfArrival = 16;
 // A flood of records without times must not be held whole in the search for witnesses.
 constexpr std::size_t kMostBytesAhead = std::size_t{32} << 20;
 
+// The payload's arrival time, or else Kafka's timestamp, if it can be true.
+std::optional<Time> statedArrival(const Record& record, const RawRecord& raw,
+                                  Time latestPlausible) {
+  const bool stamped = raw.timestamp && *raw.timestamp <= latestPlausible &&
+                       !isUnsetArrival(*raw.timestamp, record.eventTime);
+  if (!record.arrival || *record.arrival > latestPlausible)
+    return stamped ? raw.timestamp : std::nullopt;
+  const bool isSecond = record.arrivalRepeat != Recurrence() && stamped &&
+                        isSecondNearer(*record.arrival, record.arrivalRepeat, *raw.timestamp);
+  return *record.arrival + (isSecond ? record.arrivalRepeat : Recurrence());
+}
+
 // When a record arrives, going by itself alone.
 std::optional<Time> arrivalAlone(const Batch& chunk, std::size_t at, Time latestPlausible) {
   const Record& record = chunk.records[at];
-  if (record.arrival) return record.arrival;
-  if (chunk.raw[at].timestamp) return chunk.raw[at].timestamp;
+  if (const std::optional<Time> stated = statedArrival(record, chunk.raw[at], latestPlausible))
+    return stated;
   return record.eventTime <= latestPlausible ? record.eventTime : std::nullopt;
 }
 
@@ -116,7 +129,7 @@ std::optional<PartitionId> PartitionMerge::advance(Time readAt) {
     if (heads_.empty()) break;
     const Head head = heads_.top();
     heads_.pop();
-    moveFirst(*head.lane, head.arrival);
+    moveFirst(*head.lane, head.arrival, readAt);
     undecided_.push_back(head.lane);
   }
   return std::nullopt;
@@ -137,31 +150,38 @@ std::optional<Time> PartitionMerge::arrivalOfFirst(const Lane& lane, Time readAt
 // Of the lane's first record, which is far ahead of all before it.
 std::optional<bool> PartitionMerge::isWild(const Lane& lane, Time arrival, Time readAt) const {
   constexpr std::size_t kBytesOnceDecoded = 256;
-  const bool yetToCome = arrival > readAt + maxFuture_;
-  bool aheadOfAll = true;
+
   int witnesses = 0;
   std::size_t bytes = 0;
   for (const Run& run : lane.runs) {
     for (std::size_t at = run.at + (&run == &lane.runs.front() ? 1 : 0); at < run.end; ++at) {
       if (const std::optional<Time> later = arrivalAlone(*run.chunk, at, readAt + maxFuture_)) {
-        aheadOfAll = aheadOfAll && arrival > *later + maxFuture_;
-        if (++witnesses == kWitnessesOfArrival || (!aheadOfAll && !yetToCome)) return aheadOfAll;
+        if (arrival <= *later + maxFuture_) return false;
+        if (++witnesses == kWitnessesOfArrival) return true;
       }
       bytes += run.chunk->raw[at].bytes.size() + kBytesOnceDecoded;
-      if (bytes > kMostBytesAhead) return yetToCome;
+      if (bytes > kMostBytesAhead) return false;
     }
   }
-  return lane.open ? std::nullopt : std::optional(yetToCome);
+  return lane.open ? std::nullopt : std::optional(false);
 }
 
 // A record is stored as arriving at the clock, if that is later, so the journal needs no ticks.
-void PartitionMerge::moveFirst(Lane& lane, Time arrival) {
+void PartitionMerge::moveFirst(Lane& lane, Time arrival, Time readAt) {
   Run& run = lane.runs.front();
   const Batch& chunk = *run.chunk;
-  if (arrival != kDistantPast) noteTick(arrival);
+
   if (!std::exchange(run.inBatch, true)) batch_->parts.push_back(run.chunk);
-  batch_->raw.push_back(chunk.raw[run.at]);
-  batch_->records.emplace_back(chunk.records[run.at]).arrival = clock_;
+  RawRecord& raw = batch_->raw.emplace_back(chunk.raw[run.at]);
+  Record& record = batch_->records.emplace_back(chunk.records[run.at]);
+  if (record.eventRepeat != Recurrence()) {
+    record.arrival = statedArrival(record, raw, readAt + maxFuture_);
+    record.arrivalRepeat = {};
+    RepeatedTimes{.lastEvent = clock_}.decide(record, raw, maxFuture_);
+    if (!record.arrival && arrival != kDistantPast) arrival = *record.eventTime;
+  }
+  if (arrival != kDistantPast) noteTick(arrival);
+  record.arrival = clock_;
   batchBytes_ += chunk.raw[run.at].bytes.size();
   position_.mark(lane.partition).note(chunk.raw[run.at], clock_);
   if (++run.at == run.end) lane.runs.pop_front();

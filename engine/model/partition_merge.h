@@ -88,7 +88,7 @@ class PartitionMerge {
   // Nothing if that depends on records that are yet to be added.
   [[nodiscard]] std::optional<Time> arrivalOfFirst(const Lane& lane, Time readAt);
   [[nodiscard]] std::optional<bool> isWild(const Lane& lane, Time arrival, Time readAt) const;
-  void moveFirst(Lane& lane, Time arrival);
+  void moveFirst(Lane& lane, Time arrival, Time readAt);
   void startBatch();
 
   std::shared_ptr<const SourceInfo> source_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -32,7 +33,7 @@ struct ById {
 };
 
 // Why some bytes are invalid, whatever they would decode to. The journal holds these numbers.
-enum class Defect : std::uint8_t { None, Oversize, UnclosedQuote, Tombstone };
+enum class Defect : std::uint8_t { None, Oversize, UnclosedQuote, Tombstone, NoList };
 
 inline constexpr std::size_t kMaxRecordBytes = std::size_t{8} << 20;
 inline constexpr std::size_t kKeptOfOversize = std::size_t{64} << 10;
@@ -46,14 +47,27 @@ struct RawRecord {
   std::int64_t line = 0;    // where it starts, from 1
   std::int64_t offset = 0;  // of its first byte in the uncompressed input, or in its partition
   Defect defect = Defect::None;
+  // Its event time is a local time that occurs twice, and the records around it showed which.
+  bool secondOccurrence = false;
   // Of a record from Kafka, or from a dump of it.
   PartitionId partition = kNoPartition;
   std::optional<Time> timestamp;
 
   [[nodiscard]] bool hasOffset() const { return partition != kNoPartition; }
+  // The defect and the occurrence, as stores and recordings keep them.
+  [[nodiscard]] std::uint8_t marks() const {
+    return static_cast<std::uint8_t>(static_cast<int>(defect) | (secondOccurrence ? 0x80 : 0));
+  }
+  void setMarks(std::uint8_t marks) {
+    defect = std::min(static_cast<Defect>(marks & 0x7F), Defect::NoList);
+    secondOccurrence = (marks & 0x80) != 0;
+  }
   // The number by which people find it.
   [[nodiscard]] std::int64_t place() const { return hasOffset() ? offset : line; }
 };
+
+// How much later a local time occurs again. Zero once it is known which is meant.
+using Recurrence = std::chrono::duration<std::int16_t, std::ratio<60>>;
 
 enum class RecordKind : std::uint8_t { Event, Heartbeat, Invalid };
 
@@ -62,6 +76,8 @@ enum class RecordKind : std::uint8_t { Event, Heartbeat, Invalid };
 // time. An invalid record has whatever could be read.
 struct Record {
   RecordKind kind = RecordKind::Invalid;
+  Recurrence eventRepeat{};
+  Recurrence arrivalRepeat{};
   std::optional<Time> eventTime;
   // A decoder puts the payload's own here. A Source replaces it with the one that it decides on,
   // which is absent only if nothing has arrived before.

@@ -4,6 +4,8 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -35,6 +37,12 @@ struct StoredSource {
   std::string position;  // from Source::positionAfter; only the source understands it
 };
 
+// A new position for a source, with no records.
+struct SourceUpdate {
+  StoredSource source;
+  std::string abandoned;  // for the audit log: what is left unread for good, if anything
+};
+
 // Records that follow one another, about a megabyte of them.
 struct Batch {
   // A decoder may read this far past the end of any record.
@@ -56,6 +64,7 @@ struct Batch {
 
   // What follows its records. A batch with any of these, or with `after`, may have no records.
   std::vector<TopicIncident> incidents;
+  std::vector<SourceUpdate> updates;
   std::optional<Time> tick;
   bool endsInput = false;  // in a recording of a store, where one of its inputs ended
 
@@ -67,6 +76,12 @@ struct Batch {
 // Copies the bytes of the raw records into `batch`, in their order, and points them there.
 void gatherBytes(Batch& batch);
 
+// How many of some records a store has byte for byte, and the source that has the most.
+struct StoredCopies {
+  std::int64_t count = 0;
+  std::string source;
+};
+
 // What a source is given to start with.
 struct SourceContext {
   std::shared_ptr<const VersionedPipeline> pipeline;
@@ -75,6 +90,11 @@ struct SourceContext {
   std::string scratchDirectory;      // for sorting: beside the store, as /tmp may be memory
   // Called on a worker thread for each decoded batch, to take work off the engine's thread.
   std::function<void(Batch&)> prepare;
+  // Among the records of other sources than these. Without it, a file's records are not looked up.
+  std::function<StoredCopies(const Batch&, const std::set<SourceId>& except)> findCopies;
+  // As the store had them when it was last committed.
+  std::function<PartitionTails(const std::string& topic, PartitionId partitions)> readTails;
+  bool abandonUnread = false;  // of another file, where the run would be refused
 };
 
 struct SourceProgress {

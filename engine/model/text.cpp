@@ -182,6 +182,17 @@ void appendJsonString(std::string& out, std::string_view text) {
   out += '"';
 }
 
+std::string withoutMentions(std::string_view text) {
+  std::string harmless;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char next = at + 1 < text.size() ? text[at + 1] : ' ';
+    const bool opens = text[at] == '<' && next != ' ' && !absl::ascii_isdigit(next);
+    harmless += opens ? "‹" : text.substr(at, 1);
+    if (text[at] == '@' && absl::ascii_isalpha(next)) harmless += "\u200B";
+  }
+  return harmless;
+}
+
 std::string asShellWord(std::string_view word) {
   const bool plain = !word.empty() && std::ranges::all_of(word, [](char c) {
     return absl::ascii_isalnum(c) ||

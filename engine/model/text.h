@@ -29,6 +29,9 @@ namespace tidemark {
 // Text longer than `maxCharacters` ends in an ellipsis.
 [[nodiscard]] std::string printable(std::string_view text, std::size_t maxCharacters = SIZE_MAX);
 
+// For a chat, where <!channel>, <@U1>, <https://a|b> and @here would call people or make links.
+[[nodiscard]] std::string withoutMentions(std::string_view text);
+
 // As it must be typed in a command that a message suggests.
 [[nodiscard]] std::string asShellWord(std::string_view word);
 

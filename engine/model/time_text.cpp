@@ -7,6 +7,8 @@
 #include <bit>
 #include <cstring>
 
+#include "engine/model/text.h"
+
 namespace tidemark {
 namespace {
 
@@ -24,6 +26,18 @@ constexpr std::array<std::pair<std::string_view, int>, 25> kZoneHours{
      {"CDT", -5}, {"MST", -7},  {"MDT", -6},  {"PST", -8}, {"PDT", -7}, {"WET", 0},  {"WEST", 1},
      {"CET", 1},  {"CEST", 2},  {"EET", 2},   {"EEST", 3}, {"JST", 9},  {"KST", 9},  {"HKT", 8},
      {"SGT", 8},  {"AEST", 10}, {"AEDT", 11}, {"NZST", 12}}};
+
+// These are read from format 2 on.
+constexpr std::array<std::pair<std::string_view, int>, 10> kMoreZoneMinutes{{{"NZDT", 780},
+                                                                             {"ACST", 570},
+                                                                             {"ACDT", 630},
+                                                                             {"AWST", 480},
+                                                                             {"MSK", 180},
+                                                                             {"SAST", 120},
+                                                                             {"WIB", 420},
+                                                                             {"AKST", -540},
+                                                                             {"AKDT", -480},
+                                                                             {"HST", -600}}};
 
 class TimeScanner {
  public:
@@ -175,6 +189,29 @@ bool scanHalfOfDay(TimeScanner& in, int& hour) {
   return true;
 }
 
+// What ISO 8601 allows besides: T10, T10.25 for a quarter past, and 24:00 for the end of the day.
+std::optional<Duration> scanRareTimeOfDay(TimeScanner& in, bool afterT) {
+  TimeScanner ahead = in;
+  int hour = 0;
+  if (ahead.takeNumber(2, hour) != 2) return {};
+  Duration time = hour * 1h;
+  if (hour == 24) {
+    while (ahead.takeOneOf(":.0") != 0) {
+    }
+  } else if (hour > 24 || !afterT) {
+    return {};
+  } else if (ahead.takeOneOf(".,") != 0) {
+    int fraction = 0;
+    Duration::rep scale = 1;
+    for (int digits = ahead.takeNumber(9, fraction); digits > 0; --digits) scale *= 10;
+    if (scale == 1) return {};
+    time += Duration(1h) * fraction / scale;
+  }
+  if (ahead.atDigit() || ahead.takeOneOf(":.") != 0) return {};
+  in = ahead;
+  return time;
+}
+
 // 10:00, 1:00:00.5 PM, Oracle's 10.00.00, or ISO 8601's 100000.
 std::optional<Duration> scanTimeOfDay(TimeScanner& in) {
   int hour = 0;
@@ -210,26 +247,69 @@ std::optional<Duration> scanOffset(TimeScanner& in) {
   return (hours * 1h + minutes * 1min) * (sign == '-' ? -1 : 1);
 }
 
-bool isOnlyAZoneName(TimeScanner in) {
+bool isOnlyAZoneName(TimeScanner in, ReadingRules rules) {
   const bool spaced = in.takeSpaces();
+  // Go prints the name of a zone that has none as +03.
+  if (TimeScanner ahead = in; rules >= ReadingRules::Format2 && spaced && scanOffset(ahead))
+    return ahead.atEnd();
   const std::string_view rest = in.rest();
   const bool letters = spaced && rest.size() >= 3 && std::ranges::all_of(rest, absl::ascii_isupper);
   return rest.empty() || letters || (rest.starts_with('[') && rest.ends_with(']')) ||
          (rest.starts_with('(') && rest.ends_with(')'));
 }
 
-std::optional<Time> inNamedZone(Time local, std::string_view name) {
+Time fromLocalIn(const TimeZone& zone, Time local, TimeReading& reading) {
+  const Time time = zone.fromLocal(local);
+  if (reading.rules >= ReadingRules::Format2) reading.repeatsAfter = zone.repeatsAfter(time);
+  return time;
+}
+
+std::optional<Duration> offsetOfAbbreviation(std::string_view word, Time local,
+                                             const TimeReading& reading) {
+  if (reading.rules >= ReadingRules::Format2 && word.size() > 2 && word != "UTC" && word != "GMT") {
+    if (const std::optional<Duration> own = reading.zone.offsetCalled(word, local)) return own;
+    for (const auto& [name, minutes] : kMoreZoneMinutes) {
+      if (name == word) return minutes * 1min;
+    }
+  }
+  for (const auto& [name, hours] : kZoneHours) {
+    if (name == word) return hours * 1h;
+  }
+  return std::nullopt;
+}
+
+// [2026,3,14,10,0], as Java's Jackson writes a local time. Seconds and nanoseconds may follow.
+std::optional<Time> scanListedTime(TimeScanner in, TimeReading& reading) {
+  std::array<int, 7> parts{};
+  std::size_t count = 0;
+  for (bool more = in.take("["); more && count < parts.size(); more = in.take(",")) {
+    in = TimeScanner(trimmed(in.rest()));
+    if (in.takeNumber(9, parts.at(count++)) == 0) return {};
+    in = TimeScanner(trimmed(in.rest()));
+  }
+  const auto [year, month, day, hour, minute, second, nanos] = parts;
+  if (in.rest() != "]" || year < 1000 || year > 9999 || month > 12 || day > 31) return {};
+  const auto date = std::chrono::year(year) / month / day;
+  if (!date.ok() || hour > 23 || minute > 59 || second > 60) return {};
+  const Time local = std::chrono::sys_days(date) + hour * 1h + minute * 1min + second * 1s +
+                     Duration(nanos / 1'000'000);
+  return ifReadable(fromLocalIn(reading.zone, local, reading));
+}
+
+std::optional<Time> inNamedZone(Time local, std::string_view name, TimeReading& reading) {
   constexpr std::size_t kLongestName = 40;
   if (name.starts_with('[') && name.ends_with(']')) name = name.substr(1, name.size() - 2);
-  const auto fits = [](char c) {
-    return absl::ascii_isalpha(c) || c == '/' || c == '_' || c == '-';
+  const bool hasHours = reading.rules >= ReadingRules::Format2 && name.starts_with("Etc/GMT");
+  const auto fits = [&](char c) {
+    return absl::ascii_isalpha(c) || c == '/' || c == '_' || c == '-' ||
+           (hasHours && (c == '+' || absl::ascii_isdigit(c)));
   };
   if (name != "UTC" && (name.size() > kLongestName || name.find('/') == std::string_view::npos ||
                         !std::ranges::all_of(name, fits))) {
     return std::nullopt;
   }
   const std::optional<TimeZone> zone = TimeZone::named(std::string(name));
-  return zone ? std::optional(zone->fromLocal(local)) : std::nullopt;
+  return zone ? std::optional(fromLocalIn(*zone, local, reading)) : std::nullopt;
 }
 
 // Eight bytes of text, checked at once against a pattern that has 0 for each digit.
@@ -269,15 +349,18 @@ Time readUsualMinute(const char* text) {
   return std::chrono::sys_days(date) + hour * 1h + minute * 1min;
 }
 
-std::optional<Time> scanWrittenTime(TimeScanner in, const TimeZone& zone, DateOrder order) {
+std::optional<Time> scanWrittenTime(TimeScanner in, TimeReading& reading) {
   WrittenDate date;
-  if (!scanDate(in, order, date)) return std::nullopt;
+  if (!scanDate(in, reading.order, date)) return std::nullopt;
   std::optional<Duration> timeOfDay = Duration::zero();
   if (!in.atEnd()) {
-    const bool marked = in.takeOneOf("Tt,:_") != 0;
-    if (!in.takeSpaces() && !marked) return std::nullopt;
+    const char mark = in.takeOneOf("Tt,:_");
+    if (!in.takeSpaces() && mark == 0) return std::nullopt;
     in.take("at ");
-    timeOfDay = scanTimeOfDay(in);
+    timeOfDay = reading.rules >= ReadingRules::Format2
+                    ? scanRareTimeOfDay(in, mark == 'T' || mark == 't')
+                    : std::nullopt;
+    if (!timeOfDay) timeOfDay = scanTimeOfDay(in);
     in.takeSpaces();
   }
   std::string_view rest = in.rest();
@@ -291,8 +374,11 @@ std::optional<Time> scanWrittenTime(TimeScanner in, const TimeZone& zone, DateOr
   const auto day = std::chrono::year(date.year) / date.month / date.day;
   if (!timeOfDay || !day.ok()) return std::nullopt;
   const Time local = std::chrono::sys_days(day) + *timeOfDay;
-  if (rest.empty()) return ifReadable(zone.fromLocal(local));
-  return inWrittenZone(local, date.likeMail && rest == "CST" ? "-06" : rest);
+  if (rest.empty()) return ifReadable(fromLocalIn(reading.zone, local, reading));
+  // Go adds the reading of its monotonic clock.
+  if (reading.rules >= ReadingRules::Format2) rest = rest.substr(0, rest.find(" m="));
+  const std::optional<Time> time = inWrittenZone(local, rest, reading);
+  return !time && date.likeMail && rest == "CST" ? ifReadable(local + 6h) : time;
 }
 
 }  // namespace
@@ -312,29 +398,35 @@ Time UsualTimeReader::read(std::string_view text) {
   return minute_ + Duration(second * 1000 + (hasMillis ? end.two(4) * 10 + end.one(6) : 0));
 }
 
-std::optional<Time> inWrittenZone(Time local, std::string_view zone) {
+std::optional<Time> inWrittenZone(Time local, std::string_view zone, TimeReading& reading) {
   TimeScanner in(zone);
   const std::string_view word = in.nextWord();
-  const auto* known =
-      std::ranges::find_if(kZoneHours, [&](auto& one) { return one.first == word; });
-  if (!word.empty() && known != kZoneHours.end()) {
+  if (const std::optional<Duration> known = offsetOfAbbreviation(word, local, reading)) {
     in.take(word);
-    if (isOnlyAZoneName(in)) return ifReadable(local - known->second * 1h);
+    if (isOnlyAZoneName(in, ReadingRules::Format1)) return ifReadable(local - *known);
     if (word != "UTC" && word != "GMT") return std::nullopt;
   }
   const std::optional<Duration> offset = scanOffset(in);
-  if (offset) return isOnlyAZoneName(in) ? ifReadable(local - *offset) : std::nullopt;
-  const std::optional<Time> time = inNamedZone(local, zone);
+  if (offset)
+    return isOnlyAZoneName(in, reading.rules) ? ifReadable(local - *offset) : std::nullopt;
+  const std::optional<Time> time = inNamedZone(local, zone, reading);
   return time ? ifReadable(*time) : std::nullopt;
 }
 
 std::optional<Time> parseWrittenTime(std::string_view text, const TimeZone& zone, DateOrder order) {
+  TimeReading reading{zone, order};
+  return parseWrittenTime(text, reading);
+}
+
+std::optional<Time> parseWrittenTime(std::string_view text, TimeReading& reading) {
   if (const Time usual = UsualTimeReader().read(text); usual != kDistantPast) return usual;
   // .NET and Windows PowerShell write /Date(1772445600000)/ in JSON. An offset only informs.
   if (TimeScanner in(text); in.take("/Date(") && text.ends_with(")/")) {
     return parseEpoch(in.rest().substr(0, in.rest().find_first_of("+-)", 1)), EpochUnit::Millis);
   }
-  return scanWrittenTime(TimeScanner(text), zone, order);
+  if (text.starts_with('[') && reading.rules >= ReadingRules::Format2)
+    return scanListedTime(TimeScanner(text), reading);
+  return scanWrittenTime(TimeScanner(text), reading);
 }
 
 }  // namespace tidemark

@@ -22,10 +22,31 @@ std::optional<std::int64_t> PartitionMark::next() const {
 }
 
 // Timestamps come first, as the tools that make dumps do not all keep a payload's bytes.
+bool RecordPrint::contradicts(const RawRecord& raw) const {
+  if (timestamp) return raw.timestamp && raw.timestamp != timestamp;
+  return !raw.timestamp && hash64(raw.bytes) != hash;
+}
+
+RecordPrint RecordPrint::of(const RawRecord& raw) {
+  return {raw.offset, raw.timestamp, raw.timestamp ? 0 : hash64(raw.bytes)};
+}
+
+std::optional<RecordPrint> PartitionMark::last() const {
+  return lastOffset_ ? std::optional(RecordPrint{*lastOffset_, lastTimestamp_, lastHash_})
+                     : std::nullopt;
+}
+
 bool PartitionMark::contradicts(const RawRecord& raw) const {
-  if (raw.offset != lastOffset_) return false;
-  if (lastTimestamp_) return raw.timestamp && raw.timestamp != lastTimestamp_;
-  return !raw.timestamp && hash64(raw.bytes) != lastHash_;
+  return raw.offset == lastOffset_ && last()->contradicts(raw);
+}
+
+void PartitionMark::cutAt(std::int64_t offset, std::optional<RecordPrint> last) {
+  std::erase_if(ranges_, [&](const Range& range) { return range.from > offset; });
+  if (!ranges_.empty()) ranges_.back().to = std::min(ranges_.back().to, offset);
+  jumpTo(offset);
+  lastOffset_ = last ? std::optional(last->offset) : std::nullopt;
+  lastTimestamp_ = last.value_or(RecordPrint()).timestamp;
+  lastHash_ = last.value_or(RecordPrint()).hash;
 }
 
 void PartitionMark::note(const RawRecord& raw, std::optional<Time> arrival) {

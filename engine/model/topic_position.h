@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,6 +19,20 @@ class TopicReplaced : public Error {
   using Error::Error;
 };
 
+// Enough of a stored record to know it again.
+struct RecordPrint {
+  std::int64_t offset = 0;
+  std::optional<Time> timestamp;
+  std::uint64_t hash = 0;  // only where there is no timestamp
+
+  [[nodiscard]] static RecordPrint of(const RawRecord& raw);
+  // Of a record with the same offset.
+  [[nodiscard]] bool contradicts(const RawRecord& raw) const;
+};
+
+// Each partition's last stored records, by offset.
+using PartitionTails = std::map<PartitionId, std::vector<RecordPrint>>;
+
 // What a store has of one partition.
 class PartitionMark {
  public:
@@ -33,6 +48,7 @@ class PartitionMark {
   // The record with the highest offset, by which a topic that was made again is told from the old.
   [[nodiscard]] std::optional<std::int64_t> lastOffset() const { return lastOffset_; }
   [[nodiscard]] std::optional<Time> lastTimestamp() const { return lastTimestamp_; }
+  [[nodiscard]] std::optional<RecordPrint> last() const;
   [[nodiscard]] bool contradicts(const RawRecord& raw) const;
 
   // Offsets that one run passes over are gaps in the partition itself, so they count as held.
@@ -41,6 +57,8 @@ class PartitionMark {
   void skipTo(std::int64_t offset);
   // Reading goes on at `offset`. What lies between is not held, so a dump can still bring it.
   void jumpTo(std::int64_t offset);
+  // The partition has lost what it had from `offset` on. `last` is a record that it still has.
+  void cutAt(std::int64_t offset, std::optional<RecordPrint> last);
 
   static auto packed(auto& self) {
     return std::tie(self.partition_, self.ranges_, self.latestArrival_, self.lastOffset_,

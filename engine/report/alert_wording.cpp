@@ -32,6 +32,7 @@ constexpr std::array<AlertWords, kAlertKinds> kAlertWords{{
     {"Failing output", "lasts over", "The output is failing", "The output was failing"},
     {"Records lost unread", "are over", "Records were deleted unread",
      "Records were deleted unread"},
+    {"Messages skipped", "are over", "The sink skipped messages", "The sink skipped messages"},
 }};
 
 const AlertWords& wordsFor(AlertKind kind) {
@@ -80,6 +81,8 @@ std::string alertDetail(const Alert& alert) {
     case AlertKind::Disconnected:
     case AlertKind::OutputFailing:
       return std::string(trimmed(fmt::format("For {}. {}", worst, asSentence(alert.subject))));
+    case AlertKind::SkippedOutput:
+      return fmt::format("{} too large for their topic so far. The audit log names each.", worst);
     case AlertKind::LostRecords: return fmt::format("{} offsets; the last in {}.", worst, subject);
     default: break;
   }

@@ -15,15 +15,24 @@ bool spreadsheetWouldRun(std::string_view text) {
   return start.starts_with('=') || start.starts_with('+') || start.starts_with('@');
 }
 
-void appendCsvText(std::string& line, std::string_view text) {
+// Guarded text is harmless in a spreadsheet and in a terminal.
+void appendCsvText(std::string& line, std::string_view text, bool guarded) {
   // Some spreadsheets split at semicolons and tabs too, which could start a cell in mid-text.
   const bool quoted = text.find_first_of(",;\t\"\r\n") != std::string_view::npos;
   if (quoted) line += '"';
-  if (spreadsheetWouldRun(text)) line += '\'';
+  if (guarded && spreadsheetWouldRun(text)) line += '\'';
   while (!text.empty()) {
     const std::size_t length = utf8Length(text);
     if (text[0] == '"') line += '"';
-    line += length == 0 ? "\uFFFD" : text.substr(0, length);
+    const bool isPlain =
+        (text[0] >= ' ' && text[0] < 0x7F) || text[0] == '\t' || text[0] == '\n' || text[0] == '\r';
+    if (length == 0) {
+      line += "\uFFFD";
+    } else if (guarded && !isPlain) {
+      line += printable(text.substr(0, length));
+    } else {
+      line += text.substr(0, length);
+    }
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   if (quoted) line += '"';
@@ -31,13 +40,14 @@ void appendCsvText(std::string& line, std::string_view text) {
 
 class CsvWriter final : public RowWriter {
  public:
-  CsvWriter(std::ostream& out, const RowFiller& anyRow) : RowWriter(out) {
+  CsvWriter(std::ostream& out, bool guarded, const RowFiller& anyRow)
+      : RowWriter(out), guarded_(guarded) {
     anyRow(*this);
     inHeader_ = false;
     for (const Column& column : columns_) {
       // A key field may be called "state" or "count", like a column of ours.
       const bool taken = std::ranges::count(columns_, column.name, &Column::name) > 1;
-      appendCsvText(line_, column.isKey && taken ? "key." + column.name : column.name);
+      appendCsvText(line_, column.isKey && taken ? "key." + column.name : column.name, guarded_);
       line_ += ',';
     }
     writeRow();
@@ -49,7 +59,7 @@ class CsvWriter final : public RowWriter {
       addColumn(name);
       return;
     }
-    if (kind == ValueKind::Text || kind == ValueKind::Prose) appendCsvText(line_, text);
+    if (kind == ValueKind::Text || kind == ValueKind::Prose) appendCsvText(line_, text, guarded_);
     if (kind == ValueKind::Literal || kind == ValueKind::Exact) line_ += text;
     line_ += ',';
   }
@@ -84,6 +94,7 @@ class CsvWriter final : public RowWriter {
     line_.clear();
   }
 
+  bool guarded_;
   bool inHeader_ = true;
   std::vector<Column> columns_;
   std::vector<Level> levels_;
@@ -92,8 +103,9 @@ class CsvWriter final : public RowWriter {
 
 }  // namespace
 
-std::unique_ptr<RowWriter> makeCsvWriter(std::ostream& out, const RowFiller& anyRow) {
-  return std::make_unique<CsvWriter>(out, anyRow);
+std::unique_ptr<RowWriter> makeCsvWriter(std::ostream& out, Format format,
+                                         const RowFiller& anyRow) {
+  return std::make_unique<CsvWriter>(out, format != Format::ExactCsv, anyRow);
 }
 
 }  // namespace tidemark

@@ -64,6 +64,8 @@ void addSinkFacts(std::vector<Fact>& facts, const Status& status, const TimeZone
   };
   facts.push_back({"Revisions", describeTopic(sink.revisions)});
   facts.push_back({"Dead letters", describeTopic(sink.deadLetters)});
+  if (sink.skipped() > 0)
+    facts.push_back({"Skipped", countOf(sink.skipped(), "message") + " too large for the topic"});
   if (!sink.downSince) return;
   facts.push_back(
       {"Output failing",

@@ -77,8 +77,9 @@ void writeFieldRows(std::ostream& out, Format format, const Pipeline& pipeline,
     putRow(fields, item);
   };
   const std::unique_ptr<RowWriter> writer =
-      format == Format::Csv ? makeCsvWriter(out, [&](RowWriter& row) { fill(row, Item()); })
-                            : makeJsonWriter(out);
+      format == Format::Json
+          ? makeJsonWriter(out)
+          : makeCsvWriter(out, format, [&](RowWriter& row) { fill(row, Item()); });
   for (const Item& item : items) {
     fill(*writer, item);
     writer->endRow();

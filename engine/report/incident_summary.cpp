@@ -47,7 +47,7 @@ std::string incidentSummary(const Status& status, const TimeZone& zone) {
   text += zone.format("\nAs of %F %T %Z", status.readAt);
   if (status.health.clock)
     text += zone.format("; the pipeline's clock is at %F %T %Z", *status.health.clock);
-  return text + ".\n";
+  return withoutMentions(text + ".\n");
 }
 
 }  // namespace tidemark

@@ -12,7 +12,9 @@ Listing<Row>::Listing(std::ostream& out, Format format, Pipeline pipeline)
     case Format::Table: writer_ = makeTableWriter(out); break;
     case Format::Json: writer_ = makeJsonWriter(out); break;
     case Format::Csv:
-      writer_ = makeCsvWriter(out, [&](RowWriter& csv) { Fields(csv, pipeline_).put(Row()); });
+    case Format::ExactCsv:
+      writer_ =
+          makeCsvWriter(out, format, [&](RowWriter& csv) { Fields(csv, pipeline_).put(Row()); });
   }
 }
 

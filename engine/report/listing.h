@@ -11,9 +11,9 @@
 
 namespace tidemark {
 
-enum class Format : std::uint8_t { Table, Csv, Json };
+enum class Format : std::uint8_t { Table, Csv, Json, ExactCsv };
 template <>
-inline constexpr auto kNames<Format> = std::array{"table", "csv", "json"};
+inline constexpr auto kNames<Format> = std::array{"table", "csv", "json", "exact-csv"};
 
 class RowWriter;
 

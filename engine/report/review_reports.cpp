@@ -24,7 +24,8 @@ std::string amountOrNothing(std::optional<Decimal> amount, const Pipeline& pipel
 // Writes the forms for programs, and returns false if `out` wants the one for people.
 bool writeAsData(const ReportOutput& out, const std::vector<PaneChange>& changes,
                  const std::function<void(Fields&)>& putHead) {
-  if (out.format == Format::Csv) writeListing(out.stream, out.format, out.pipeline, changes);
+  if (out.format == Format::Csv || out.format == Format::ExactCsv)
+    writeListing(out.stream, out.format, out.pipeline, changes);
   if (out.format == Format::Json) {
     writeOnlyRow(out.stream, out.format, [&](RowWriter& writer) {
       Fields fields(writer, out.pipeline);

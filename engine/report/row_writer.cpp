@@ -24,7 +24,8 @@ void RowWriter::write(std::string_view text) {
 }
 
 void writeOnlyRow(std::ostream& out, Format format, const RowFiller& row) {
-  const auto writer = format == Format::Csv ? makeCsvWriter(out, row) : makeJsonWriter(out);
+  const auto writer =
+      format == Format::Json ? makeJsonWriter(out) : makeCsvWriter(out, format, row);
   row(*writer);
   writer->endRow();
   writer->finish();

@@ -56,7 +56,8 @@ using RowFiller = std::function<void(RowWriter&)>;
 
 [[nodiscard]] std::unique_ptr<RowWriter> makeJsonWriter(std::ostream& out);
 // The header comes from `anyRow`, so that it is there even if no row follows.
-[[nodiscard]] std::unique_ptr<RowWriter> makeCsvWriter(std::ostream& out, const RowFiller& anyRow);
+[[nodiscard]] std::unique_ptr<RowWriter> makeCsvWriter(std::ostream& out, Format format,
+                                                       const RowFiller& anyRow);
 [[nodiscard]] std::unique_ptr<RowWriter> makeTableWriter(std::ostream& out);
 
 // One row of CSV or JSON.

@@ -170,6 +170,7 @@ class StatusReport {
     fields.number("revisions_waiting", sink.revisions.waiting);
     fields.textOrNull("dead_letter_topic", sink.deadLetters.name);
     fields.number("dead_letters_waiting", sink.deadLetters.waiting);
+    fields.number("skipped", sink.skipped());
   }
 
   void putPartition(Fields& fields, const PartitionHealth& partition) const {

@@ -3,11 +3,10 @@
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
-#include <charconv>
 
-#include "engine/input/csv_syntax.h"
 #include "engine/input/loose_name.h"
-#include "engine/input/whole_file.h"
+#include "engine/input/table_file.h"
+#include "engine/input/values.h"
 #include "engine/model/error.h"
 #include "engine/model/text.h"
 #include "engine/model/window_grid.h"
@@ -18,9 +17,12 @@ namespace {
 using Cells = std::vector<std::string>;
 using OptionalColumn = std::optional<std::size_t>;
 
-char separatorOf(std::string_view text) {
-  return std::ranges::max({',', ';', '\t'}, {},
-                          [&](char separator) { return measureRow(text, separator).cells; });
+std::vector<std::string> likelyNames(const FieldSettings& fields) {
+  std::vector<std::string> names{"window_start", "start", "window_end", "end",
+                                 "date",         "day",   "count",      "sum",
+                                 "amount",       "total", fields.amount};
+  names.insert(names.end(), fields.keys.begin(), fields.keys.end());
+  return names;
 }
 
 // Our own CSV guards text that a spreadsheet would run with a leading quote.
@@ -34,14 +36,18 @@ std::string unguarded(const std::string& cell) {
 class OutsideTotalsReader {
  public:
   OutsideTotalsReader(const std::string& path, const Pipeline& pipeline)
-      : path_(path), pipeline_(pipeline), grid_(pipeline.window), text_(readWholeFile(path)) {}
+      : path_(path),
+        pipeline_(pipeline),
+        grid_(pipeline.window),
+        table_(path, likelyNames(pipeline.fields)) {}
 
-  OutsideTotals read() {
-    rest_ = text_;
-    if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
-    separator_ = separatorOf(rest_);
+  OutsideTotals read(Conventions ofStore) {
     findColumns();
-    for (Cells cells = takeRow(); !cells.empty(); cells = takeRow()) addRow(cells);
+    chooseFormat(ofStore);
+    for (const TableFile::Row& row : table_.rows()) {
+      line_ = row.line;
+      addRow(row.cells);
+    }
     Window before{kDistantPast, kDistantPast};
     for (const auto& [pane, totals] : totals_.rows) {
       if (tumbles() && pane.window != before && pane.window.from < before.to) {
@@ -56,19 +62,16 @@ class OutsideTotalsReader {
  private:
   [[nodiscard]] bool tumbles() const { return pipeline_.window.type == WindowType::Tumbling; }
 
-  // The next row that is not blank, or none at the end.
-  Cells takeRow() {
-    while (!rest_.empty()) {
-      line_ = nextLine_;
-      const RowShape shape = measureRow(rest_, separator_);
-      if (!shape.isWellFormed())
-        throw UsageError("{}, line {}: a quote is misplaced.", path_, line_);
-      nextLine_ += std::ranges::count(rest_.substr(0, shape.length), '\n');
-      Cells cells;
-      while (cells.size() < shape.cells) cells.push_back(takeCell(rest_, separator_).unescaped());
-      if (!std::ranges::all_of(cells, &std::string::empty)) return cells;
-    }
-    return {};
+  void chooseFormat(Conventions ofStore) {
+    FieldSettings fields{.timeZone =
+                             start_ ? pipeline_.fields.timeZone : pipeline_.window.timeZone};
+    if (totals_.hasTimes) fields.eventTime = header_[start_ ? *start_ : *day_];
+    fields.amount = sum_ ? header_[*sum_] : "";
+    Conventions usual = ValueFormat(pipeline_.fields, ofStore).conventions();
+    if (columnNamed({"metric"}) && columnNamed({"revision"}))
+      usual.decimalMark = DecimalMark::Point;  // our own CSV
+    format_.emplace(fields, table_.conventionsOf(fields, usual));
+    zone_ = fields.timeZone;
   }
 
   OptionalColumn columnNamed(const std::vector<std::string>& names) const {
@@ -80,7 +83,6 @@ class OutsideTotalsReader {
   }
 
   void findColumns() {
-    header_ = takeRow();
     start_ = columnNamed({"window_start", "start"});
     end_ = columnNamed({"window_end", "end"});
     day_ = columnNamed({"date", "day"});
@@ -112,10 +114,6 @@ class OutsideTotalsReader {
   }
 
   void addRow(const Cells& cells) {
-    if (cells.size() != header_.size()) {
-      throw UsageError("{}, line {}: {} where the header has {}.", path_, line_,
-                       countOf(std::ssize(cells), "cell"), header_.size());
-    }
     Cells key;
     for (const std::size_t column : keys_) key.push_back(unguarded(cells[column]));
     totals_.rows[{periodOf(cells), makeKey(key)}] +=
@@ -125,16 +123,16 @@ class OutsideTotalsReader {
   Window periodOf(const Cells& cells) {
     if (!totals_.hasTimes) return {};
     const std::size_t column = start_ ? *start_ : *day_;
-    const TimeZone& zone = start_ ? pipeline_.fields.timeZone : pipeline_.window.timeZone;
-    Window period{.from = timeIn(cells, column, zone)};
+
+    Window period{.from = timeIn(cells, column)};
     if (!tumbles()) {
-      period.to = end_ ? timeIn(cells, *end_, zone) : period.from + pipeline_.window.size;
+      period.to = end_ ? timeIn(cells, *end_) : period.from + pipeline_.window.size;
       return period;
     }
     if (!start_)
-      period.to = zone.fromLocal(zone.toLocal(period.from) + std::chrono::days(1));
+      period.to = zone_.fromLocal(zone_.toLocal(period.from) + std::chrono::days(1));
     else
-      period.to = end_ ? timeIn(cells, *end_, zone) : grid_.windowOf(period.from).to;
+      period.to = end_ ? timeIn(cells, *end_) : grid_.windowOf(period.from).to;
     if (period.to <= period.from || grid_.widen(period) != period) {
       refuse(cells, column,
              fmt::format("the start of a period of whole {} windows",
@@ -143,27 +141,30 @@ class OutsideTotalsReader {
     return period;
   }
 
-  Time timeIn(const Cells& cells, std::size_t column, const TimeZone& zone) const {
-    const std::optional<Time> time = parseIso(cells[column], zone);
+  Time timeIn(const Cells& cells, std::size_t column) const {
+    const std::optional<Time> time = format_->eventTime(cells[column]);
     if (!time) refuse(cells, column, "a time such as 2026-03-02T10:00:00Z");
     return *time;
   }
 
+  // A count has no decimals, so in 1,234 and 1.234 the mark can only group digits.
   std::int64_t countIn(const Cells& cells, std::size_t column) const {
-    const std::string& text = cells[column];
-    std::int64_t count = 0;
-    const auto [after, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-    if (error != std::errc() || after != text.data() + text.size()) {
-      refuse(cells, column, "a whole number");
+    constexpr Int128 kOne = 1'000'000'000;
+    const bool hasComma = format_->conventions().decimalMark == DecimalMark::Comma;
+    for (const bool comma : {hasComma, !hasComma}) {
+      const std::optional<Decimal> count =
+          amountWith(comma ? DecimalMark::Comma : DecimalMark::Point, cells[column]);
+      if (count && count->billionths() % kOne == 0)
+        return static_cast<std::int64_t>(count->billionths() / kOne);
     }
-    return count;
+    refuse(cells, column, "a whole number");
   }
 
   Decimal sumIn(const Cells& cells, std::size_t column) const {
-    std::string text = cells[column];
-    if (pipeline_.fields.decimal == ",") std::ranges::replace(text, ',', '.');
-    const std::optional<Decimal> sum = Decimal::parse(text);
-    if (!sum) refuse(cells, column, "a plain number such as 1234.50");
+    std::optional<Decimal> sum = format_->amount(cells[column]);
+    // A sum may be larger than any one amount.
+    if (!sum && !Decimal::parseAmount(cells[column])) sum = Decimal::parse(cells[column]);
+    if (!sum) refuse(cells, column, "a number such as 1234.50, written as the other sums are");
     return *sum;
   }
 
@@ -175,12 +176,11 @@ class OutsideTotalsReader {
   const std::string& path_;
   const Pipeline& pipeline_;
   WindowGrid grid_;
-  std::string text_;
-  std::string_view rest_;
-  char separator_ = ',';
+  TableFile table_;
+  const Cells& header_ = table_.columns();
+  std::optional<ValueFormat> format_;
+  TimeZone zone_;
   std::int64_t line_ = 0;
-  std::int64_t nextLine_ = 1;
-  Cells header_;
   OptionalColumn start_;
   OptionalColumn end_;
   OptionalColumn day_;
@@ -192,8 +192,9 @@ class OutsideTotalsReader {
 
 }  // namespace
 
-OutsideTotals readOutsideTotals(const std::string& path, const Pipeline& pipeline) {
-  return OutsideTotalsReader(path, pipeline).read();
+OutsideTotals readOutsideTotals(const std::string& path, const Pipeline& pipeline,
+                                Conventions ofStore) {
+  return OutsideTotalsReader(path, pipeline).read(ofStore);
 }
 
 }  // namespace tidemark

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/model/dialect.h"
 #include "engine/model/pipeline.h"
 #include "engine/model/revision.h"
 
@@ -20,7 +21,9 @@ struct OutsideTotals {
   std::map<Pane, Totals> rows;
 };
 
-// Reads a CSV file with a header. Throws UsageError, naming the line and the column.
-[[nodiscard]] OutsideTotals readOutsideTotals(const std::string& path, const Pipeline& pipeline);
+// Reads a CSV file with a header. `ofStore` holds where neither the file nor the pipeline shows how
+// dates and sums are written. Throws UsageError, naming the line and the column.
+[[nodiscard]] OutsideTotals readOutsideTotals(const std::string& path, const Pipeline& pipeline,
+                                              Conventions ofStore);
 
 }  // namespace tidemark

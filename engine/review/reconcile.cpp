@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/input/conventions.h"
 #include "engine/model/error.h"
 #include "engine/model/text.h"
 #include "engine/review/batch_count.h"
@@ -106,7 +107,8 @@ Reconciliation reconcileStore(Database& db, const ReconcileRequest& request,
   const std::optional<Time> expiredBefore = leaveOutExpired(db, pipeline, windows);
   std::optional<OutsideTotals> theirs;
   if (!request.against.empty()) {
-    theirs = readOutsideTotals(request.against, pipeline);
+    theirs = readOutsideTotals(request.against, pipeline,
+                               conventionsOf(storedSources(db)).value_or(Conventions()));
     narrowToRequest(*theirs, request, windows);
   }
   Reconciliation found = countBatch(db, windows, request.key, progress);

@@ -36,11 +36,12 @@ Record StoredRecords::decode(const EntryRecord& entry) {
   const bool amendedAsJson = entry.amended && trimmed(payload_).starts_with('{');
   payload_.append(Batch::kPadding, '\0');
   payloadText_.clear();
-  const RawRecord raw{.bytes = std::string_view(payload_).substr(0, size),
-                      .line = entry.line,
-                      .offset = entry.line,
-                      .defect = entry.amended ? Defect::None : entry.defect,
-                      .partition = entry.topicPartition};
+  RawRecord raw{.bytes = std::string_view(payload_).substr(0, size),
+                .line = entry.line,
+                .offset = entry.line,
+                .partition = entry.topicPartition};
+  raw.setMarks(entry.marks);
+  if (entry.amended) raw.defect = Defect::None;
   return decoderFor(amendedAsJson ? 0 : entry.source, entry.pipelineVersion)
       .decode(raw, payloadText_);
 }

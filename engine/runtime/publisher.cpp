@@ -1,5 +1,7 @@
 #include "engine/runtime/publisher.h"
 
+#include <algorithm>
+
 #include "engine/clock/wall_clock.h"
 #include "engine/model/error.h"
 
@@ -29,40 +31,74 @@ Publisher::State Publisher::state() const {
   return state_;
 }
 
+Publisher::State Publisher::takeState() {
+  const std::scoped_lock lock(mutex_);
+  State taken = state_;
+  state_.skipped.clear();
+  return taken;
+}
+
 void Publisher::run(const Reader& read, const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     try {
-      if (!producer_) producer_.emplace(cluster_, topic_);
-      const std::vector<Message> messages = read(state().published);
-      if (messages.empty()) {
+      if (!producer_) producer_.emplace(cluster_, topic_, batchBytes_);
+      if (messages_.empty()) {
+        messages_ = read(state().published);
+        deliveries_.assign(messages_.size(), Delivery::Unknown);
+      }
+      if (messages_.empty()) {
         checkIdleConnection();
         pause(kLookForRowsEvery, stop);
       } else {
-        publish(messages, stop);
+        publish(stop);
       }
     } catch (const std::exception& error) {
       // A new producer sends again all that was not acknowledged.
-      noteProblem(error.what());
       producer_.reset();
       counted_ = 0;
+      if (adaptToTooLarge()) continue;
+      noteProblem(error.what());
       pause(kRetryAfter, stop);
     }
   }
 }
 
-void Publisher::publish(const std::vector<Message>& messages, const std::stop_token& stop) {
-  for (const Message& message : messages) {
-    while (!producer_->send(message)) {
+// A topic's limit applies to a batch, and librdkafka does not split one that is refused. So batches
+// get smaller until they pass, and only a message that was refused by itself is given up.
+bool Publisher::adaptToTooLarge() {
+  const std::int64_t refused = std::ranges::count(deliveries_, Delivery::TooLarge);
+  std::size_t sharedBytes = 0;
+  for (std::size_t at = 0; at < deliveries_.size(); ++at) {
+    if (deliveries_[at] != Delivery::TooLarge) continue;
+    deliveries_[at] = Delivery::Unknown;
+    if (refused == 1 || messages_[at].bytes() >= batchBytes_) {
+      skipped_.insert(at);
+    } else {
+      sharedBytes += messages_[at].bytes();
+    }
+  }
+  if (sharedBytes > 0)
+    batchBytes_ = std::max<std::size_t>(std::min(batchBytes_, sharedBytes) / 2, 1);
+  return refused > 0;
+}
+
+void Publisher::publish(const std::stop_token& stop) {
+  for (std::size_t at = 0; at < messages_.size(); ++at) {
+    if (deliveries_[at] == Delivery::Acknowledged || skipped_.contains(at)) continue;
+    while (!producer_->send(messages_[at], &deliveries_[at])) {
       awaitAcknowledgements(stop);
       if (stop.stop_requested()) return;
     }
   }
-  const std::int64_t sent = std::ssize(messages);
   awaitAcknowledgements(stop);
   // Partitions answer in any order, so only a whole stretch counts.
   if (!producer_->flush(Duration::zero())) return;
   const std::scoped_lock lock(mutex_);
-  state_.published += sent;
+  for (const std::size_t at : std::exchange(skipped_, {})) {
+    state_.skipped.push_back(
+        {state_.published + static_cast<std::int64_t>(at) + 1, messages_[at].bytes()});
+  }
+  state_.published += std::ssize(std::exchange(messages_, {}));
 }
 
 void Publisher::awaitAcknowledgements(const std::stop_token& stop) {

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <functional>
 #include <mutex>
+#include <set>
 #include <thread>
 
 #include "engine/kafka/producer.h"
@@ -15,8 +16,14 @@ class Publisher {
   // The committed rows after this id, as messages: a few thousand at most. Ids have no gaps.
   using Reader = std::function<std::vector<Message>(std::int64_t after)>;
 
+  // A row whose message is larger than the topic takes.
+  struct Skipped {
+    std::int64_t id = 0;
+    std::size_t bytes = 0;
+  };
   struct State {
-    std::int64_t published = 0;
+    std::int64_t published = 0;    // or skipped
+    std::vector<Skipped> skipped;  // up to there, since the last takeState()
     std::optional<Time> downSince;
     std::string problem;
   };
@@ -26,10 +33,13 @@ class Publisher {
 
   void start(std::int64_t published, Reader read);
   [[nodiscard]] State state() const;
+  [[nodiscard]] State takeState();
 
  private:
   void run(const Reader& read, const std::stop_token& stop);
-  void publish(const std::vector<Message>& messages, const std::stop_token& stop);
+  void publish(const std::stop_token& stop);
+  // Whether that was the cause of the failure.
+  bool adaptToTooLarge();
   void awaitAcknowledgements(const std::stop_token& stop);
   void checkIdleConnection();
   void noteSuccess();
@@ -38,6 +48,11 @@ class Publisher {
 
   const Cluster cluster_;
   const std::string topic_;
+  // The stretch that is being published. It outlasts a producer, which writes to `deliveries_`.
+  std::vector<Message> messages_;
+  std::vector<Delivery> deliveries_;
+  std::set<std::size_t> skipped_;  // indexes
+  std::size_t batchBytes_ = Producer::kUsualBatchBytes;
   std::optional<Producer> producer_;
   std::int64_t counted_ = 0;  // of its acknowledgements
   std::chrono::steady_clock::time_point lastSuccess_;

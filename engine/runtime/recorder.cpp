@@ -24,8 +24,7 @@ void appendRecorded(std::string& line, const RawRecord& raw) {
   } else {
     fmt::format_to(out, R"("line":{},)", raw.line);
   }
-  if (raw.defect != Defect::None)
-    fmt::format_to(out, R"("defect":{},)", static_cast<int>(raw.defect));
+  if (raw.marks() != 0) fmt::format_to(out, R"("defect":{},)", raw.marks());
   if (raw.defect == Defect::Tombstone) {
     line += R"("payload":null)";
   } else if (isUtf8(raw.bytes)) {

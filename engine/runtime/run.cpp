@@ -7,7 +7,9 @@
 #include "engine/model/kafka_setting_table.h"
 #include "engine/model/pipeline_file.h"
 #include "engine/model/text.h"
+#include "engine/review/stored_copies.h"
 #include "engine/runtime/client.h"
+#include "engine/runtime/reader_pool.h"
 #include "engine/runtime/run_input.h"
 #include "engine/runtime/run_loop.h"
 #include "engine/runtime/run_settings.h"
@@ -59,28 +61,40 @@ bool takeLocks(const FileLock& lock, const RunOptions& options, const RunControl
   return true;
 }
 
-void drainSink(const Sink& sink, Writer& writer, const RunControl& control,
-               const RunObserver& observer) {
-  const SinkReport report =
-      sink.drain(writer.engine().lastRevision(), lastEntryId(writer.database()), control.stop);
-  writer.report().sink = report;
+void drainSink(Sink& sink, Writer& writer, const RunControl& control, const RunObserver& observer) {
+  sink.drain(writer, control.stop);
+  for (const std::string& skipped : sink.reportTo(writer)) observer.tell(skipped);
   writer.commit();
+  const SinkReport& report = *writer.report().sink;
   if (report.waiting() == 0) return;
   observer.tell(fmt::format("{} not published yet, and will be by the next run. {}",
                             countOf(report.waiting(), "message is", "messages are"),
                             report.problem));
 }
 
-RunSummary readInto(Writer& writer, RunInput& input, const Sink* sink, const RunOptions& options,
+RunSummary readInto(Writer& writer, RunInput& input, Sink* sink, const RunOptions& options,
                     const RunControl& control, const RunObserver& observer) {
   const Health before = writer.engine().health();
   RunSummary summary{.firstEntry = lastEntryId(writer.database()) + 1};
-  const std::unique_ptr<Source> source =
-      input.start({.pipeline = writer.pipeline(),
-                   .stored = storedSources(writer.database()),
-                   .clock = before.clock,
-                   .scratchDirectory = besideStore(options.store, "").parent_path(),
-                   .prepare = prepareForJournal});
+  SourceContext context{.pipeline = writer.pipeline(),
+                        .stored = storedSources(writer.database()),
+                        .clock = before.clock,
+                        .scratchDirectory = besideStore(options.store, "").parent_path(),
+                        .prepare = prepareForJournal,
+                        .abandonUnread = options.abandonUnread};
+  context.readTails = [&options](const std::string& topic, PartitionId partitions) {
+    return ReaderPool(options.store).read([&](Database& db) {
+      return readPartitionTails(db, topic, partitions);
+    });
+  };
+  if (!options.countAgain) {
+    context.findCopies = [&options](const Batch& batch, const std::set<SourceId>& except) {
+      return ReaderPool(options.store).read([&](Database& db) {
+        return findStoredCopies(db, batch, except);
+      });
+    };
+  }
+  const std::unique_ptr<Source> source = input.start(std::move(context), control.stop);
   summary.interrupted = !RunLoop(writer, *source, sink, control, observer).run();
   RunReport& report = writer.report();
   if (!summary.interrupted) {

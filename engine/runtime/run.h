@@ -17,9 +17,12 @@ struct RunOptions {
   std::filesystem::path config;  // empty: the stored pipeline, or the defaults
   std::vector<std::string> overrides;
   bool keepOpen = false;
-  bool trial = false;           // writes nothing to Kafka
-  bool untilEnd = false;        // of a topic, as it is when the run starts
-  bool acceptNewTopic = false;  // one that was made again is read from its beginning
+  bool trial = false;     // writes nothing to Kafka
+  bool untilEnd = false;  // of a topic, as it is when the run starts
+  bool acceptNewTopic =
+      false;  // one that was made again, or lost records, is read from where it differs
+  bool countAgain = false;     // a file without ids, whose records the store has from another
+  bool abandonUnread = false;  // what an earlier run left of another file
 };
 
 // Steers a run from another thread, or from a signal handler. Results never depend on it.

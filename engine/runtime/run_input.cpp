@@ -64,8 +64,8 @@ RunReport RunInput::firstReport(const RunReport& earlier) const {
   return report;
 }
 
-std::unique_ptr<Source> RunInput::start(SourceContext context) {
-  return topic_ ? topic_->start(std::move(context)) : recording_->start(std::move(context));
+std::unique_ptr<Source> RunInput::start(SourceContext context, const std::atomic<bool>& stop) {
+  return topic_ ? topic_->start(std::move(context), stop) : recording_->start(std::move(context));
 }
 
 }  // namespace tidemark

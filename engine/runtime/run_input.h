@@ -20,7 +20,7 @@ class RunInput {
   void checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop);
   // With what outlasts a run taken from the report of the one before.
   [[nodiscard]] RunReport firstReport(const RunReport& earlier) const;
-  [[nodiscard]] std::unique_ptr<Source> start(SourceContext context);
+  [[nodiscard]] std::unique_ptr<Source> start(SourceContext context, const std::atomic<bool>& stop);
 
  private:
   RunReport report_;

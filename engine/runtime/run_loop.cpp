@@ -19,7 +19,7 @@ constexpr Duration kPatience(100);
 
 }  // namespace
 
-RunLoop::RunLoop(Writer& writer, Source& source, const Sink* sink, const RunControl& control,
+RunLoop::RunLoop(Writer& writer, Source& source, Sink* sink, const RunControl& control,
                  const RunObserver& observer)
     : writer_(writer),
       source_(source),
@@ -67,6 +67,9 @@ bool RunLoop::ingestDue() {
   if (batch_->after) source_.noteApplied(*batch_->after);
   for (const TopicIncident& incident : batch_->incidents) {
     observer_.tell(incident.note);
+  }
+  for (const SourceUpdate& update : batch_->updates) {
+    if (!update.abandoned.empty()) observer_.tell(update.abandoned);
   }
   source_.giveBack(std::move(batch_));
   return true;
@@ -170,7 +173,7 @@ void RunLoop::updateReport() {
   }
   report.drainsIn = drain_.estimate(report.caughtUp ? std::nullopt : left, Wall::now());
   if (sink_ != nullptr) {
-    report.sink = sink_->report(writer_.engine().lastRevision(), lastEntryId(writer_.database()));
+    for (const std::string& skipped : sink_->reportTo(writer_)) observer_.tell(skipped);
   }
 }
 

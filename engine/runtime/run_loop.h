@@ -14,7 +14,7 @@ namespace tidemark {
 class RunLoop {
  public:
   // `sink` may be null.
-  RunLoop(Writer& writer, Source& source, const Sink* sink, const RunControl& control,
+  RunLoop(Writer& writer, Source& source, Sink* sink, const RunControl& control,
           const RunObserver& observer);
 
   // Whether the input ended, as opposed to the run being stopped. The caller makes the last commit.
@@ -42,7 +42,7 @@ class RunLoop {
 
   Writer& writer_;
   Source& source_;
-  const Sink* sink_;
+  Sink* sink_;
   const RunControl& control_;
   const RunObserver& observer_;
   const std::filesystem::path spool_;

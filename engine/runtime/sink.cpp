@@ -2,7 +2,9 @@
 
 #include <sstream>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/model/kafka_setting_table.h"
+#include "engine/model/text.h"
 #include "engine/report/fields.h"
 #include "engine/store/entry_table.h"
 #include "engine/store/revision_table.h"
@@ -60,7 +62,7 @@ Message deadLetterOf(Entry entry, const Pipeline& pipeline) {
                               {"tidemark.detail", entry.detail},
                               {"tidemark.entry", std::to_string(entry.id)},
                               {"tidemark.origin", entry.origin}}};
-  // One that the broker refuses would keep back all those behind it.
+  // Its start is of more use than no message at all.
   if (entry.payload.size() > kLargestDeadLetter) {
     message.headers.emplace_back("tidemark.cut_from", std::to_string(entry.payload.size()));
     entry.payload.resize(kLargestDeadLetter);
@@ -79,23 +81,12 @@ std::vector<Message> deadLetters(Database& db, const Pipeline& pipeline, EntryId
   return messages;
 }
 
-void reportOn(const std::optional<Publisher>& publisher, std::int64_t last, SinkTopic& topic,
-              SinkReport& report) {
-  if (!publisher) return;
-  Publisher::State state = publisher->state();
-  topic.published = state.published;
-  topic.waiting = last - state.published;
-  if (!state.downSince || report.downSince) return;
-  report.downSince = state.downSince;
-  report.problem = std::move(state.problem);
-}
-
 }  // namespace
 
 Sink::Sink(Pipeline pipeline) : pipeline_(std::move(pipeline)) {
   const SinkSettings& sink = pipeline_.sink;
   const Cluster cluster = sinkClusterOf(pipeline_);
-  names_ = {
+  report_ = {
       .brokers = cluster.brokers, .revisions = {sink.topic}, .deadLetters = {sink.deadLetterTopic}};
   if (!sink.topic.empty()) revisions_.emplace(cluster, sink.topic);
   if (!sink.deadLetterTopic.empty()) deadLetters_.emplace(cluster, sink.deadLetterTopic);
@@ -106,8 +97,12 @@ void Sink::start(const std::filesystem::path& store, const std::optional<SinkRep
   const auto begin = [&](std::optional<Publisher>& publisher, SinkTopic SinkReport::* which,
                          auto messagesAfter) {
     if (!publisher) return;
-    const bool same = earlier && ((*earlier).*which).name == (names_.*which).name;
-    publisher->start(same ? ((*earlier).*which).published : 0, [this, messagesAfter](auto after) {
+    const bool same = earlier && ((*earlier).*which).name == (report_.*which).name;
+    if (same) {
+      report_.*which = (*earlier).*which;
+      report_.lastSkippedAt = earlier->lastSkippedAt;
+    }
+    publisher->start((report_.*which).published, [this, messagesAfter](auto after) {
       return readers_->read([&](Database& db) { return messagesAfter(db, pipeline_, after); });
     });
   };
@@ -115,15 +110,37 @@ void Sink::start(const std::filesystem::path& store, const std::optional<SinkRep
   begin(deadLetters_, &SinkReport::deadLetters, deadLetters);
 }
 
-SinkReport Sink::report(RevisionId lastRevision, EntryId lastEntry) const {
-  SinkReport report = names_;
-  reportOn(revisions_, lastRevision, report.revisions, report);
-  reportOn(deadLetters_, lastEntry, report.deadLetters, report);
-  return report;
+std::vector<std::string> Sink::reportTo(Writer& writer) {
+  std::vector<std::string> notes;
+  report_.downSince.reset();
+  report_.problem.clear();
+  const auto reportOn = [&](std::optional<Publisher>& publisher, SinkTopic& topic,
+                            std::int64_t last, std::string_view row) {
+    if (!publisher) return;
+    Publisher::State state = publisher->takeState();
+    topic.published = state.published;
+    topic.waiting = last - state.published;
+    for (const auto& [id, bytes] : state.skipped) {
+      ++topic.skipped;
+      report_.lastSkippedAt = wallClockNow();
+      notes.push_back(fmt::format(
+          "{} {} was not published: its {} are more than the topic {} takes. The store has it.",
+          row, id, describeBytes(static_cast<std::int64_t>(bytes)), topic.name));
+      writer.audit(Action::OutputSkipped, "kafka", notes.back());
+    }
+    if (!state.downSince || report_.downSince) return;
+    report_.downSince = state.downSince;
+    report_.problem = std::move(state.problem);
+  };
+  reportOn(revisions_, report_.revisions, writer.engine().lastRevision(), "The revision with id");
+  reportOn(deadLetters_, report_.deadLetters, lastEntryId(writer.database()), "Entry");
+  writer.report().sink = report_;
+  return notes;
 }
 
-SinkReport Sink::drain(RevisionId lastRevision, EntryId lastEntry,
-                       const std::atomic<bool>& stop) const {
+void Sink::drain(Writer& writer, const std::atomic<bool>& stop) const {
+  const RevisionId lastRevision = writer.engine().lastRevision();
+  const EntryId lastEntry = lastEntryId(writer.database());
   const auto isBusy = [](const std::optional<Publisher>& publisher, std::int64_t last) {
     if (!publisher) return false;
     const Publisher::State state = publisher->state();
@@ -134,7 +151,6 @@ SinkReport Sink::drain(RevisionId lastRevision, EntryId lastEntry,
     if (!isBusy(revisions_, lastRevision) && !isBusy(deadLetters_, lastEntry)) break;
     std::this_thread::sleep_for(kStep);
   }
-  return report(lastRevision, lastEntry);
 }
 
 }  // namespace tidemark

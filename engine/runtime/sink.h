@@ -8,6 +8,7 @@
 #include "engine/model/topic_report.h"
 #include "engine/runtime/publisher.h"
 #include "engine/runtime/reader_pool.h"
+#include "engine/runtime/writer.h"
 
 namespace tidemark {
 
@@ -21,14 +22,16 @@ class Sink {
   // Goes on from `earlier`, for each topic that is still the same.
   void start(const std::filesystem::path& store, const std::optional<SinkReport>& earlier);
 
-  [[nodiscard]] SinkReport report(RevisionId lastRevision, EntryId lastEntry) const;
-  // Waits until all of these are published, or the sink is down. After `stop`, only for a moment.
-  [[nodiscard]] SinkReport drain(RevisionId lastRevision, EntryId lastEntry,
-                                 const std::atomic<bool>& stop) const;
+  // Puts how far it has come into the writer's report, and audits what it has skipped on the way,
+  // so that one commit has both. Returns the lines of that audit.
+  std::vector<std::string> reportTo(Writer& writer);
+  // Waits until all that the writer has is published, or the sink is down. After `stop`, only for a
+  // moment.
+  void drain(Writer& writer, const std::atomic<bool>& stop) const;
 
  private:
   const Pipeline pipeline_;
-  SinkReport names_;  // of the brokers and the topics
+  SinkReport report_;
   std::optional<ReaderPool> readers_;
   std::optional<Publisher> revisions_;
   std::optional<Publisher> deadLetters_;

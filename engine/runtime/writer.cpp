@@ -4,6 +4,7 @@
 #include "engine/model/pipeline_file.h"
 #include "engine/review/plan.h"
 #include "engine/review/shortening.h"
+#include "engine/runtime/client.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
 #include "engine/store/health_keeper.h"
@@ -99,6 +100,11 @@ void Writer::finish(const Batch& batch) {
     saveSource(*db_, *batch.source, batch.after->toText());
   }
   for (const TopicIncident& incident : batch.incidents) noteIncident(incident);
+  for (const SourceUpdate& update : batch.updates) {
+    begin();
+    saveSource(*db_, update.source.info, update.source.position);
+    if (!update.abandoned.empty()) audit(Action::UnreadAbandoned, loginName(), update.abandoned);
+  }
   if (batch.tick) {
     begin();
     engine_.tick(*batch.tick);
@@ -108,15 +114,16 @@ void Writer::finish(const Batch& batch) {
 
 void Writer::noteIncident(const TopicIncident& incident) {
   constexpr std::size_t kLossesKept = 50;
-  begin();
-  appendAudit(*db_, {.clock = engine_.clock(),
-                     .by = "kafka",
-                     .action = incident.lost ? Action::RecordsLost : Action::TopicReplaced,
-                     .note = incident.note});
+  audit(incident.lost ? Action::RecordsLost : Action::TopicReplaced, "kafka", incident.note);
   if (!incident.lost || !report_.topic) return;
   std::vector<LostRange>& lost = report_.topic->lost;
   if (lost.size() == kLossesKept) lost.erase(lost.begin());
   lost.push_back(*incident.lost);
+}
+
+void Writer::audit(Action action, const std::string& by, const std::string& note) {
+  begin();
+  appendAudit(*db_, {.clock = engine_.clock(), .by = by, .action = action, .note = note});
 }
 
 void Writer::endInput() {
@@ -145,10 +152,10 @@ AuditId Writer::decide(const Request& request) {
     return auditOfRequest(*db_, request.id).value();
   }
   begin();
-  const AuditId audit = applyPlan(*db_, ledger_, engine_, request, plan, pipeline_->version);
-  journal(BlockKind::Decision, audit);
+  const AuditId receipt = applyPlan(*db_, ledger_, engine_, request, plan, pipeline_->version);
+  journal(BlockKind::Decision, receipt);
   commit();
-  return audit;
+  return receipt;
 }
 
 void Writer::commit() {

@@ -39,6 +39,8 @@ class Writer {
   // Applies what follows the batch's records.
   void finish(const Batch& batch);
   void endInput();
+  // For what is no decision.
+  void audit(Action action, const std::string& by, const std::string& note);
   // Commits it. A request that was applied before is not applied again.
   AuditId decide(const Request& request);
 

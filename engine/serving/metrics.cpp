@@ -180,6 +180,8 @@ void addKafkaMetrics(Families& out, const Status& status) {
     const auto waiting = out.gauge("sink_waiting_messages", "Committed, and not yet published.");
     waiting.set(sink->revisions.waiting, "output", "revisions");
     waiting.set(sink->deadLetters.waiting, "output", "dead_letters");
+    out.gauge("sink_skipped_messages", "Too large for their topic, and never published.")
+        .set(sink->skipped());
   }
 }
 

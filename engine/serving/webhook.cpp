@@ -6,6 +6,7 @@
 #include <csignal>
 #include <sstream>
 
+#include "engine/model/text.h"
 #include "engine/report/alert_wording.h"
 #include "engine/report/fields.h"
 
@@ -20,7 +21,8 @@ std::string webhookBody(const Alert& alert, const Pipeline& pipeline) {
   writeOnlyRow(out, Format::Json, [&](RowWriter& writer) {
     Fields fields(writer, pipeline);
     // Partitions' names come from the input, and Slack makes a link or a mention of <this>.
-    fields.text("text", absl::StrReplaceAll(line, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}}));
+    fields.text("text", withoutMentions(absl::StrReplaceAll(
+                            line, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}})));
     fields.text("pipeline", pipeline.name);
     fields.put(alert);
   });

@@ -107,7 +107,7 @@ EntryId insertEntry(Database& db, const EntryRow& row, const EntryRecord& record
   const EntryId id = db.lastInsertedId();
   const PayloadPlace place = payloads.add(id, record.payload);
   db.run("INSERT OR FAIL INTO entry_records VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?)", id,
-         record.record, record.source, record.line, record.defect, record.partition,
+         record.record, record.source, record.line, record.marks, record.partition,
          record.pipelineVersion, LastingText{record.detail}, record.topicPartition, place.bundle,
          place.start, record.payload.size());
   keepViewTextValid(db, ViewColumn::Payload, id, record.payload);
@@ -160,7 +160,7 @@ EntryRecord entryRecord(Database& db, EntryId id) {
       id);
   if (!row.next()) db.failDamaged(fmt::format("the payload of entry {} is missing", id));
   EntryRecord record;
-  row.read(record.record, record.source, record.line, record.defect, record.partition,
+  row.read(record.record, record.source, record.line, record.marks, record.partition,
            record.pipelineVersion, record.detail, record.amended, record.payload,
            record.topicPartition);
   return record;

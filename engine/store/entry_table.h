@@ -50,7 +50,7 @@ struct EntryRecord {
   SourceId source = 0;
   std::int64_t line = 0;  // or its offset, in a topic
   PartitionId topicPartition = kNoPartition;
-  Defect defect = Defect::None;
+  std::uint8_t marks = 0;  // see RawRecord
   std::optional<std::string> partition;
   std::int64_t pipelineVersion = 0;  // that gave the row its values
   std::string detail;

@@ -171,6 +171,8 @@ class HealthKeeper {
   }
 
   void judgeSink() {
+    const bool hasSkipped = report_.sink && report_.sink->lastSkippedAt > now_.wall - kLossIsNews;
+    judgeNow(SkippedOutput, hasSkipped ? std::optional(report_.sink->skipped()) : std::nullopt);
     if (!report_.sink || !pipeline_.sink.isOn()) return judgeNow(OutputFailing, std::nullopt);
     const Duration down = now_.wall - report_.sink->downSince.value_or(now_.wall);
     judgeNow(OutputFailing, down.count(), report_.sink->problem);

@@ -94,7 +94,7 @@ std::string packLayout(std::span<const RawRecord> raw, std::span<const Record> r
   Time arrivalBefore;
   for (std::size_t at = 0; at < raw.size(); ++at) {
     layout.fates[at] = static_cast<char>(fates[at]);
-    layout.defects[at] = static_cast<char>(raw[at].defect);
+    layout.defects[at] = static_cast<char>(raw[at].marks());
     gaps.putUnsigned(raw[at].bytes.data() - before.bytes.data() - before.bytes.size());
     sizes.putUnsigned(raw[at].bytes.size());
     lines.put(raw[at].line - before.line);
@@ -135,7 +135,7 @@ void unpackLayout(const Layout& layout, Block& block) {
     position += raw.bytes.size() + gaps.getUnsigned();
     raw.bytes = std::string_view(block.bytes).substr(position, sizes.getUnsigned());
     raw.line += lines.get<std::int64_t>();
-    raw.defect = static_cast<Defect>(layout.defects[at]);
+    raw.setMarks(static_cast<std::uint8_t>(layout.defects[at]));
     arrival += arrivals.get<Duration>();
     if (!layout.partitions.empty()) {
       raw.partition = partitions.get<PartitionId>();

@@ -6,6 +6,7 @@
 #include "engine/model/pipeline_file.h"
 #include "engine/model/secrets.h"
 #include "engine/store/catalog.h"
+#include "engine/store/page_checksums.h"
 #include "engine/store/views.h"
 
 namespace tidemark {
@@ -44,8 +45,17 @@ SettingHistory historyFromAudit(Database& db) {
   return history;
 }
 
-void addTables(Database& db, std::string_view schema) {
-  db.execute(tablesOfFormat2(schema));
+// To make room for a table's first page, SQLite may move a page that it has only just added, and
+// then read its old place. That lies past the end of the file, so it has no checksum.
+void createTablesInFile(Database& db) {
+  const auto pages = db.first<std::int64_t>("PRAGMA page_count");
+  TolerantReading reading;
+  db.execute(tablesOfFormat2("main"));
+  if (reading.brokenPages.empty() || *reading.brokenPages.begin() > pages) return;
+  db.failDamaged(fmt::format("page {} has a wrong checksum", *reading.brokenPages.begin()));
+}
+
+void fillTables(Database& db) {
   db.run("INSERT INTO pipeline_rules SELECT version, ? FROM pipelines", ReadingRules::Format1);
   // Format 1 showed every revision under the latest name.
   db.run("INSERT INTO metrics VALUES (1, ?)", currentPipeline(db).pipeline.name);
@@ -69,12 +79,14 @@ std::string tablesOfFormat2(std::string_view schema) {
 
 void viewAsFormat2(Database& db) {
   db.execute("PRAGMA temp_store = MEMORY");
-  addTables(db, "temp");
+  db.execute(tablesOfFormat2("temp"));
+  fillTables(db);
 }
 
 void migrateToFormat2(Database& db) {
   using enum ViewColumn;
-  addTables(db, "main");
+  createTablesInFile(db);
+  fillTables(db);
   keepValid(db, "SELECT id, payload, amended_payload, event_id, partition FROM quarantine",
             {Payload, AmendedPayload, EventId, Partition});
   keepValid(db, "SELECT id, actor, why, summary FROM audit_log", {Actor, Why, Summary});

@@ -1,11 +1,11 @@
 #include "engine/store/store_copy.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <system_error>
 
+#include "engine/store/draft_file.h"
 #include "engine/store/file_access.h"
 #include "engine/store/file_lock.h"
 #include "engine/store/schema.h"
@@ -28,8 +28,9 @@ void checkMayReplace(const fs::path& from, const fs::path& to) {
   if (access(besideStore(to, "").parent_path().c_str(), W_OK) != 0) {
     throw Error("Cannot write {}: {}.", to.string(), std::generic_category().message(errno));
   }
-  // A log that is left over would be played into the copy.
-  if (exists(besideStore(to, "-wal"), error) || FileLock::isTaken(lockFileOf(to), kWriterLock)) {
+  // A log that is left over would be played into the copy. A mere query leaves an empty one.
+  const std::uintmax_t logBytes = file_size(besideStore(to, "-wal"), error);
+  if ((!error && logBytes > 0) || FileLock::isTaken(lockFileOf(to), kWriterLock)) {
     throw Error("{} is a store that is in use, or has a -wal file beside it. Choose another name.",
                 to.string());
   }
@@ -47,41 +48,31 @@ void writeDraft(Database& db, const fs::path& draft, const std::function<void(do
   Database(draft).execute("PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL");  // syncs it
 }
 
-void moveIntoPlace(const fs::path& draft, const fs::path& to) {
-  std::error_code error;
-  rename(draft, to, error);
-  if (error) throw Error("Cannot write {}: {}.", to.string(), error.message());
-  const int folder = open(to.parent_path().c_str(), O_RDONLY | O_CLOEXEC);
-  if (folder < 0) return;
-  fsync(folder);
-  close(folder);
-}
-
 }  // namespace
 
 void copyStore(const fs::path& from, const fs::path& to,
                const std::function<void(double)>& progress) {
   const std::unique_ptr<Database> db = openForReading(from);
   checkMayReplace(from, to);
-  const fs::path draft = besideStore(to, "-draft");
-  const auto discardDraft = [&] {
+  if (besideStore(from, "") == DraftFile::pathFor(to))
+    throw Error("Choose another name than {}.", to.string());
+  DraftFile draft(to);
+  const auto removeBeside = [](const fs::path& store) {
     std::error_code ignored;
-    for (const char* suffix : {"", "-journal"}) remove(besideStore(draft, suffix), ignored);
+    for (const char* suffix : {"-journal", "-wal", "-shm"})
+      remove(besideStore(store, suffix), ignored);
   };
-  if (besideStore(from, "") == draft) throw Error("Choose another name than {}.", to.string());
-  discardDraft();
+  removeBeside(draft.path());
   try {
-    createPrivateFile(draft);
-    writeDraft(*db, draft, progress);
-    moveIntoPlace(draft, besideStore(to, ""));
+    writeDraft(*db, draft.path(), progress);
   } catch (const DiskFailure& failure) {
-    discardDraft();
+    removeBeside(draft.path());
     throw Error("Cannot copy {} to {}: {}. Make room there, or name another place.", from.string(),
                 to.string(), failure.cause);
-  } catch (const Error&) {
-    discardDraft();
-    throw;
   }
+  checkMayReplace(from, to);
+  removeBeside(to);
+  draft.moveIntoPlace();
 }
 
 }  // namespace tidemark

@@ -61,7 +61,7 @@ void StoreLedger::quarantine(const Record& record, const RawRecord& raw, const H
       .source = source_,
       .line = raw.place(),
       .topicPartition = raw.partition,
-      .defect = raw.defect,
+      .marks = raw.marks(),
       .pipelineVersion = pipelineVersion_,
       .detail = hold.reason == Reason::Invalid ? describeFault(record, raw) : hold.detail,
       .payload = std::string(raw.bytes)};

@@ -33,7 +33,7 @@ class IdArchiveTest : public testing::Test {
   static constexpr Window kSecond{fromMillis(10), fromMillis(20)};
 
   Scratch folder;
-  std::unique_ptr<Database> db = openForWriting(folder.path("store.db"));
+  std::unique_ptr<Database> db = openForWriting(folder.path("store.db"), {});
 };
 
 TEST_F(IdArchiveTest, FindsEverySealedIdAndNoOther) {

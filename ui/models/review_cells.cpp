@@ -51,6 +51,8 @@ Cell cellOf(Action action) {
     case Action::ScheduledRecompute: return {"Scheduled run", Tone::Muted, Shape::Ring};
     case Action::PipelineChange: return {"Pipeline change", Tone::Text, Shape::Ring, Tone::Info};
     case Action::RecordsLost: return {"Records lost", Tone::Text, Shape::Triangle, Tone::Bad};
+    case Action::UnreadAbandoned: return {"Left unread", Tone::Text, Shape::Square, Tone::Warning};
+    case Action::OutputSkipped: return {"Output skipped", Tone::Text, Shape::Square, Tone::Warning};
     case Action::TopicReplaced: return {"Topic replaced", Tone::Text, Shape::Square, Tone::Warning};
   }
   return {qt(nameOf(action))};
