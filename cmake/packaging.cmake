@@ -10,7 +10,7 @@ install(DIRECTORY "${PROJECT_BINARY_DIR}/share/tidemark" DESTINATION share
   FILE_PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ
   REGEX "\\.db(-[a-z]+)?$" EXCLUDE)
 install(FILES "${from}/prometheus/rules.yml" DESTINATION share/tidemark/prometheus)
-install(FILES README.md DESTINATION "${share}/doc/tidemark")
+install(FILES README.md CHANGELOG.md DESTINATION "${share}/doc/tidemark")
 install(DIRECTORY docs DESTINATION "${share}/doc/tidemark")
 install(FILES "${from}/completion/tidemark.bash"
   DESTINATION "${share}/bash-completion/completions" RENAME tidemark)
