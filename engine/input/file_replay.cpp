@@ -207,6 +207,7 @@ class FileReplay {
         splitter, pipeline, ArrivalRules::of(layout.dialect, pipeline, segment.readAt),
         before.timed, feed_.stop(),
         [this](double done) { feed_.show({"Checking the order", done}); });
+    splitter.requireClosed();
     segment.end = splitter.mark();
     segment.hash = splitter.hash();
     segment.headHash = known.headHash(segment.end.offset);

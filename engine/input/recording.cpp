@@ -57,6 +57,7 @@ struct Recording::Opened {
     } else {
       return replayFile(file, keepOpen, [&] { return tellLayout(feed); }, feed);
     }
+    reader->splitter().requireClosed();
     if (const auto notice = reader->splitter().noticeAtEnd()) feed.tell(*notice);
   }
 

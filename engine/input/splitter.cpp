@@ -77,16 +77,21 @@ bool Splitter::leftUnfinished() const {
 }
 
 std::optional<std::string> Splitter::noticeAtEnd() const {
+  if (!leftUnfinished()) return std::nullopt;
   const InputFile& file = buffer_->file();
-  if (leftUnfinished()) {
-    return fmt::format(
-        "The record on line {} of {} is unfinished{}", describeCount(mark().line), file.name(),
-        file.isStream() ? " and was not read. Send it again, with its line end, in the next run."
-                        : ", so the file is left for the next run from there on.");
-  }
-  if (keepOpen_ || !framer_->awaitsClosing()) return std::nullopt;
-  return fmt::format("{} ends before its JSON is closed. It may be cut off, and lack records.",
-                     file.name());
+  return fmt::format(
+      "The record on line {} of {} is unfinished{}", describeCount(mark().line), file.name(),
+      file.isStream() ? " and was not read. Send it again, with its line end, in the next run."
+                      : ", so the file is left for the next run from there on.");
+}
+
+void Splitter::requireClosed() const {
+  if (keepOpen_ || !framer_->awaitsClosing()) return;
+  throw Error(
+      "{} ends before its JSON is closed, so it is cut off and may lack records. Get the whole of "
+      "it, "
+      "or add --keep-open to read it as far as it goes.",
+      buffer_->file().name());
 }
 
 Frame Splitter::frame(std::string_view rest, bool recordsInHand) try {

@@ -39,8 +39,10 @@ class Splitter {
   [[nodiscard]] Hash128 hash() const;
   // Once it has ended: whether keepOpen has left a last record.
   [[nodiscard]] bool leftUnfinished() const;
-  // Once it has ended: what to tell of a last record that keepOpen left, or of JSON left open.
+  // Once it has ended: what to tell of a last record that keepOpen left.
   [[nodiscard]] std::optional<std::string> noticeAtEnd() const;
+  // Once it has ended: throws if a list or a document was never closed.
+  void requireClosed() const;
 
  private:
   struct Oversize {

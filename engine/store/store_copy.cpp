@@ -30,7 +30,10 @@ void checkMayReplace(const fs::path& from, const fs::path& to) {
   }
   // A log that is left over would be played into the copy. A mere query leaves an empty one.
   const std::uintmax_t logBytes = file_size(besideStore(to, "-wal"), error);
-  if ((!error && logBytes > 0) || FileLock::isTaken(lockFileOf(to), kWriterLock)) {
+  // Each connection of SQLite holds this byte of the log's index for as long as it is open.
+  constexpr int kConnectionLock = 128;
+  const bool isOpen = FileLock::isTaken({to, besideStore(to, "-shm")}, kConnectionLock);
+  if ((!error && logBytes > 0) || isOpen || FileLock::isTaken(lockFileOf(to), kWriterLock)) {
     throw Error("{} is a store that is in use, or has a -wal file beside it. Choose another name.",
                 to.string());
   }

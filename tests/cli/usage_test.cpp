@@ -50,7 +50,7 @@ TEST_F(CliUsage, AMisspeltWordNamesTheNearest) {
 
 TEST_F(CliUsage, AWrongValueSaysWhatWouldBeRight) {
   makeStore();
-  expectRefusal(2, {"results", "--format", "xml"}, "table, csv or json");
+  expectRefusal(2, {"results", "--format", "xml"}, "table, csv, json or exact-csv");
   expectRefusal(2, {"results", "--from", "yesterday"}, "--from");
   expectRefusal(2, {"results", "--from", "2026-03-02", "--to", "2026-03-01"}, "later");
   expectRefusal(2, {"results", "--key", "shop=1"}, "tenant and region");

@@ -30,11 +30,11 @@ TEST_F(Distinct, CountsEachValueOnceInEachPaneAndNotTheEmptyOne) {
 }
 
 TEST_F(Distinct, ANumberIsItsTextAndNullIsNothing) {
-  run.change({"fields.amount="});
   int id = 0;
   for (const char* user : {R"(,"user":7)", R"(,"user":"7")", R"(,"user":null)", ""}) {
-    run.at("10:00").receiveLine(R"({"event_time":"2026-03-02T10:00Z","shop":"a","event_id":)" +
-                                std::to_string(++id) + user + "}");
+    run.at("10:00").receiveLine(
+        R"({"event_time":"2026-03-02T10:00Z","shop":"a","amount":0,"event_id":)" +
+        std::to_string(++id) + user + "}");
   }
   run.endInput();
   EXPECT_THAT(run.results(), ElementsAre("10:00-10:05 a 4 for 0.00 by 1 final"));

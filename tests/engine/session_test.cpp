@@ -30,11 +30,37 @@ TEST_F(Sessions, EventsOfAKeyShareOneWhileTheyAreLessThanTheGapApart) {
                                                   "10:09:59.999-10:14:59.999 a 1 for 1.00 final"));
 }
 
-TEST_F(Sessions, NoneCrossesAMultipleOfTheLengthCap) {
+TEST_F(Sessions, AShortOneCrossesAMultipleOfTheLengthCap) {
   for (const char* time : {"10:58", "10:59:59.999", "11:00"}) run.at(time).receive({time, time});
   run.endInput();
+  EXPECT_THAT(run.results(), ElementsAre("10:58-11:05 a 3 for 3.00 final"));
+}
+
+TEST_F(Sessions, ALongOneIsCutAtTheFirstMultipleThatIsFarFromItsStart) {
+  for (int minute = 0; minute <= 72; minute += 4) {
+    const Time time = Moment("10:50").time + std::chrono::minutes(minute);
+    run.at(time).receive({std::to_string(minute), time});
+    if (minute == 20) run.stop();
+  }
+  run.endInput();
   EXPECT_THAT(run.results(),
-              ElementsAre("10:58-11:00 a 2 for 2.00 final", "11:00-11:05 a 1 for 1.00 final"));
+              ElementsAre("10:50-12:00 a 18 for 18.00 final", "12:02-12:07 a 1 for 1.00 final"));
+}
+
+TEST_F(Sessions, AnApprovedEarlierEventCanCutOneAndUndoingItMendsTheCut) {
+  for (int minute = 0; minute <= 56; minute += 4) {
+    const Time time = Moment("10:06").time + std::chrono::minutes(minute);
+    run.at(time).receive({std::to_string(minute), time});
+  }
+  run.reach("11:45");
+  const Lines before = run.results();
+  ASSERT_THAT(before, ElementsAre("10:06-11:07 a 15 for 15.00 final"));
+  ASSERT_EQ(run.receive({"earlier", "10:02"}), "too_late");
+  const AuditRecord approval = run.decide({.action = Action::Approve});
+  EXPECT_THAT(run.results(),
+              ElementsAre("10:02-11:00 a 15 for 15.00 final", "11:02-11:07 a 1 for 1.00 final"));
+  run.decide({.action = Action::Undo, .undoes = approval.id});
+  EXPECT_EQ(run.results(), before);
 }
 
 TEST_F(Sessions, AnEventsFateIsThatOfAWindowEndingAMillisecondLater) {

@@ -127,5 +127,13 @@ TEST(Watermark, AWindowCompletesWhenThePartitionFallsIdleNotWhenTheNextRecordCom
   EXPECT_THAT(run.news(), ElementsAre("10:00-10:05 a #1 on_time 1 for 1.00 at 10:10"));
 }
 
+TEST(PartitionLimit, TheLongestIdleIsForgotten) {
+  Driver run({"watermark.max_partitions=2", "watermark.idle_timeout=1m"});
+  run.at("10:00").receive({.id = "a", .happened = "10:00", .partition = "a"});
+  run.at("10:05").receive({.id = "b", .happened = "10:05", .partition = "b"});
+  run.receive({.id = "c", .happened = "10:05", .partition = "c"});
+  EXPECT_EQ(run.health().partitions.size(), 2U);
+}
+
 }  // namespace
 }  // namespace tidemark::test

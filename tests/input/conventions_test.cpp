@@ -156,5 +156,54 @@ TEST(Amounts, SurviveBeingWrittenWithEitherMark) {
   });
 }
 
+TEST(Conventions, NumbersThatMayBeDatesStopTheRunAndOfferEachReading) {
+  EXPECT_THAT(Reading().refusal(withTimes({"20514", "20515"})),
+              AllOf(HasSubstr("time_format=days"), HasSubstr("time_format=excel"),
+                    HasSubstr("time_format=s")));
+  EXPECT_THAT(Reading().refusal(withTimes({"260314", "260315"})), HasSubstr("%y%m%d"));
+  EXPECT_THAT(
+      Reading().refusal(
+          R"({"event_id":"a","event_time":2026031410,"tenant":"a","region":"b","amount":1})"),
+      HasSubstr("%Y%m%d%H"));
+  EXPECT_THAT(daysRead(Reading({"fields.time_format=days"}).run(withTimes({"20514"}))),
+              ElementsAre("2026-03-02"));
+}
+
+TEST(Conventions, ThoseOfAStoreHoldForALaterFileThatShowsNone) {
+  Reading reading;
+  reading.run(withTimes({"13/04/2020"}));
+  EXPECT_THAT(daysRead(reading.run(withTimes({"05/06/2020"}))), ElementsAre("2020-06-05"));
+  reading.run(withAmounts({"1,5"}, ';'));
+  EXPECT_EQ(reading.run(withAmounts({"1.234"}, ';')).at(0).amount, "1234.00");
+}
+
+TEST(Conventions, AmountsThatRoundingWouldRuinAreRefused) {
+  EXPECT_THAT(Reading().refusal(withAmounts({"4e-10", "0.0000000012", "3e-10"})),
+              HasSubstr("9 places"));
+  EXPECT_EQ(Reading().refusal(withAmounts({"0.30000000000000004", "0.1234567891234"})), "");
+}
+
+TEST(Conventions, ALocalTimeThatOccursTwiceGoesByItsNeighbours) {
+  Texts read;
+  for (const Seen& seen :
+       Reading({"fields.time_zone=Europe/Paris"})
+           .run(withTimes({"2025-10-26 01:50", "2025-10-26 02:10", "2025-10-26 02:35",
+                           "2025-10-26 02:55", "2025-10-26 02:05", "2025-10-26 02:30",
+                           "2025-10-26 03:00"}))) {
+    read.push_back(formatIso(*seen.time).substr(11, 5));
+  }
+  EXPECT_THAT(read, ElementsAre("23:50", "00:10", "00:35", "00:55", "01:05", "01:30", "02:00"));
+}
+
+TEST(Conventions, ALocalTimeThatOccursTwiceGoesByItsArrival) {
+  const std::vector<Seen> read = Reading({"fields.time_zone=Europe/Paris"})
+                                     .run(
+                                         "event_id,event_time,arrival_time,tenant,region,amount\n"
+                                         "a,2025-10-26 02:30,2025-10-26T00:31:00Z,acme,eu,1\n"
+                                         "b,2025-10-26 02:30,2025-10-26T01:31:00Z,acme,eu,1\n");
+  EXPECT_EQ(formatIso(*read.at(0).time), "2025-10-26T00:30:00.000Z");
+  EXPECT_EQ(formatIso(*read.at(1).time), "2025-10-26T01:30:00.000Z");
+}
+
 }  // namespace
 }  // namespace tidemark::test

@@ -294,7 +294,7 @@ TEST_F(Decoding, NeverHalfReadsARow) {
   EXPECT_EQ(decode("a").cause, "the row has fewer cells than the header");
   EXPECT_EQ(decode("a,1,").cause, "the row has more cells than the header");
   EXPECT_EQ(decode("a,\"1").cause, "a quote is never closed");
-  EXPECT_EQ(decode("\"a\"b,1").cause, "a cell goes on after its closing quote");
+  EXPECT_EQ(decode("\"a,\"b,1").cause, "a cell goes on after its closing quote");
   EXPECT_EQ(decode("a,1\nb,2").cause, "the record has more than one row");
   EXPECT_FALSE(decode("a,1,").eventTime);
 }

@@ -53,10 +53,14 @@ TEST(Documents, WhatIsNoObjectIsAnInvalidRecord) {
                   onLine(3)));
 }
 
-TEST(Documents, AListThatIsNeverClosedIsMentioned) {
+TEST(Documents, AListThatIsNeverClosedIsReadOnlyIfMoreIsToCome) {
+  const std::string cut = "[" + compact("a") + "," + compact("b") + ",";
   Reading reading;
-  EXPECT_THAT(idsOf(reading.run("[" + compact("a") + "," + compact("b"))), ElementsAre("a", "b"));
-  EXPECT_THAT(reading.notices, ElementsAre(HasSubstr("may be cut off")));
+  EXPECT_THAT(reading.refusal(cut), HasSubstr("is cut off"));
+  reading.keepOpen = true;
+  EXPECT_THAT(idsOf(reading.run(cut)), ElementsAre("a", "b"));
+  reading.keepOpen = false;
+  EXPECT_THAT(idsOf(reading.run(cut + compact("c") + "]")), ElementsAre("c"));
 }
 
 TEST(Documents, AnOversizeItemCostsOnlyItself) {

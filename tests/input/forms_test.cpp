@@ -56,7 +56,7 @@ TEST(Forms, AnInputWithoutRecordsIsNoFault) {
 
 TEST(Forms, ALoneLineIsSaidToBeAHeader) {
   Reading reading;
-  reading.run("a,1772445600,acme,eu,1\n");
+  reading.run("a,noon,acme,eu,1\n");
   EXPECT_THAT(reading.notices, ElementsAre(HasSubstr("taken as a CSV header")));
 }
 

@@ -180,5 +180,18 @@ TEST(Sorting, MergesInSeveralPassesWhenMemoryIsShortAndLeavesNoFile) {
   EXPECT_TRUE(sorted == expected);
 }
 
+TEST(ImpossibleArrivals, CountAsAbsentUnlessMostAreAhead) {
+  constexpr std::int64_t kCentury = std::int64_t{100} * 365 * 86'400;
+  constexpr std::int64_t kEpoch = -1'772'445'600;
+  EXPECT_THAT(
+      arrivalsOf(Reading().run(order("a", 0, 1) + order("b", 1, kCentury) + order("c", 2, 3) +
+                               order("d", 3, kEpoch) + order("e", 4, 5))),
+      testing::Each(testing::AnyOf(
+          std::nullopt, testing::Optional(testing::AllOf(testing::Ge(1), testing::Le(5))))));
+  EXPECT_THAT(arrivalsOf(Reading().run(order("a", kCentury, kCentury) +
+                                       order("b", kCentury, kCentury + 1))),
+              testing::ElementsAre(kCentury, kCentury + 1));
+}
+
 }  // namespace
 }  // namespace tidemark::test

@@ -112,11 +112,23 @@ void Reading::apply(const Batch& batch, std::size_t count, const Source& source,
     context_.clock = std::max(context_.clock, record.arrival);
   }
   if (batch.endsInput) inputEnds.push_back(into.size());
-  if (count == 0) return;
+  if (count > 0) {
+    remember({*batch.source, batch.before ? offsetsAfter(batch, count).toText()
+                                          : source.positionAfter(batch, count)});
+  }
+  if (count < batch.raw.size()) return;
+  for (const SourceUpdate& update : batch.updates) remember(update.source);
+}
+
+void Reading::remember(const StoredSource& source) {
   std::vector<StoredSource>& stored = context_.stored;
-  if (stored.empty() || stored.back().info.id < batch.source->id) stored.push_back({*batch.source});
-  std::ranges::find(stored, batch.source->id, [](auto& one) { return one.info.id; })->position =
-      batch.before ? offsetsAfter(batch, count).toText() : source.positionAfter(batch, count);
+  const auto place =
+      std::ranges::lower_bound(stored, source.info.id, {}, [](auto& one) { return one.info.id; });
+  if (place == stored.end() || place->info.id != source.info.id) {
+    stored.insert(place, source);
+  } else {
+    place->position = source.position;
+  }
 }
 
 }  // namespace tidemark::test

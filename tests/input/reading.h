@@ -70,6 +70,7 @@ class Reading {
 
  private:
   void apply(const Batch& batch, std::size_t count, const Source& source, std::vector<Seen>& into);
+  void remember(const StoredSource& source);
 
   Scratch scratch_;
   SourceContext context_;

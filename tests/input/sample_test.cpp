@@ -149,5 +149,32 @@ TEST(Previewing, ATopicsRecordsArriveAtTheirTimestampsAndAreNamedByTheirOffsets)
                           Field(&PreviewRow::fault, HasSubstr("ffset 71"))));
 }
 
+TEST(Guessing, PicksTheAmountThatAPersonWould) {
+  const auto amountOf = [](const std::string& columns,
+                           const std::function<std::string(int)>& cells) {
+    return sampleOf("id,time," + columns + '\n', 50,
+                    [&](int n) { return fmt::format("o{},{},{}", n, minutesOn(n), cells(n)); })
+        .guess()
+        .pipeline.fields.amount;
+  };
+  const auto both = [](int n) { return fmt::format("{}.50,{}", n, n * 300); };
+  EXPECT_EQ(amountOf("unit_price,total", both), "total");
+  EXPECT_EQ(amountOf("weight,total_cents", both), "total_cents");
+  EXPECT_EQ(amountOf("weight,amount", [](int n) { return n % 3 == 0 ? "1.5," : "2.5,9.99"; }),
+            "amount");
+  const Sample wrapped = sampleOf("", 50, [](int n) {
+    return fmt::format(R"({{"id":"o{}","time":"{}","total":{{"$numberDecimal":"{}.5"}}}})", n,
+                       minutesOn(n), n);
+  });
+  EXPECT_EQ(wrapped.guess().pipeline.fields.amount, "total.$numberDecimal");
+}
+
+TEST(Guessing, FollowsAZoneInTheNameOfTheTimeColumn) {
+  const Sample sample = sampleOf("id,created_at_pst,amount\n", 20, [](int n) {
+    return fmt::format("o{0},2026-03-02 10:{0:02}:00,1.5", n);
+  });
+  EXPECT_EQ(sample.guess().pipeline.fields.timeZone.name(), "America/Los_Angeles");
+}
+
 }  // namespace
 }  // namespace tidemark::test

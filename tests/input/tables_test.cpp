@@ -63,7 +63,8 @@ TEST(Tables, AnyTextSurvivesBeingQuoted) {
     std::string table = replaced(kHeader, ',', separator);
     std::vector<std::string> keys;
     for (const std::string& text : *rc::gen::container<std::vector<std::string>>(5, anyText)) {
-      table += fmt::format("a{0}1{0}\"{1}\"{0}eu{0}1\r\n", separator, replaced(text, '"', "\"\""));
+      table += fmt::format("a{0}2026-03-02{0}\"{1}\"{0}eu{0}1\r\n", separator,
+                           replaced(text, '"', "\"\""));
       keys.push_back(describeKey(makeKey({text, "eu"})));
     }
     std::vector<std::string> read;

@@ -1,3 +1,6 @@
+#include <librdkafka/rdkafka.h>
+#include <librdkafka/rdkafka_mock.h>
+
 #include <cstdlib>
 
 #include "engine/kafka/surveyor.h"
@@ -162,6 +165,31 @@ TEST_F(Connecting, ScramWorksOrSaysThatTheLibraryIsTooOld) {
     EXPECT_THAT(expectRefusal(words), testing::AllOf(HasSubstr("too old for SCRAM on Kafka 4"),
                                                      Not(HasSubstr("invalid credentials"))));
   }
+}
+
+using SlowLink = ProgramTest;
+
+// On librdkafka's mock of a broker, which can delay its answers.
+TEST_F(SlowLink, IsReadAtItsOwnSpeed) {
+  rd_kafka_t* client = rd_kafka_new(RD_KAFKA_PRODUCER, nullptr, nullptr, 0);
+  rd_kafka_mock_cluster_t* cluster = rd_kafka_mock_cluster_new(client, 1);
+  const std::string address = rd_kafka_mock_cluster_bootstraps(cluster);
+  rd_kafka_mock_topic_create(cluster, "orders", 1, 1);
+  rd_kafka_brokers_add(client, address.c_str());
+  rd_kafka_topic_t* topic = rd_kafka_topic_new(client, "orders", nullptr);
+  for (Message& order : ordersIn(0, "a", 50)) {
+    rd_kafka_produce(topic, 0, RD_KAFKA_MSG_F_COPY, order.value->data(), order.value->size(),
+                     nullptr, 0, nullptr);
+  }
+  rd_kafka_flush(client, 60'000);
+  rd_kafka_mock_broker_set_rtt(cluster, 1, 600);
+
+  succeed({"run", "--until-end", "--trial", "--set", "source.brokers=" + address, "--set",
+           "source.topic=orders"});
+  EXPECT_EQ(recordsRead(), 50);
+  rd_kafka_topic_destroy(topic);
+  rd_kafka_mock_cluster_destroy(cluster);
+  rd_kafka_destroy(client);
 }
 
 }  // namespace

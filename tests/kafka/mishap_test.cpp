@@ -1,4 +1,5 @@
 #include <csignal>
+#include <fstream>
 
 #include "tests/kafka/fixture.h"
 
@@ -165,6 +166,53 @@ TEST_F(Mishap, FieldsThatATopicLacksAreNamedBeforeAStoreIsMade) {
   EXPECT_EQ(refused.status, 2);
   EXPECT_THAT(refused.err, HasSubstr("Fields found: event_id"));
   EXPECT_FALSE(exists(folder.path("tidemark.db")));
+}
+
+TEST_F(Mishap, RecordingARangeIsNotMisledByOneWildTimestamp) {
+  TestTopic topic(1);
+  std::vector<Message> orders = ordersIn(0, "a", 100);
+  orders[5].timestamp = onTheDay("23:00");
+  topic.send(orders);
+  const auto recorded = [&](const std::string& option) {
+    return std::ranges::count(succeed({"record", "--brokers", brokerFact("address"), "--topic",
+                                       topic.name(), "--until-end", option, "2026-03-02T10:01Z"})
+                                  .out,
+                              '\n');
+  };
+  EXPECT_EQ(recorded("--to"), 59);
+  EXPECT_EQ(recorded("--from"), 41);
+}
+
+TEST_F(Mishap, APartitionThatLostItsTailIsReadAgainOnlyFromWhereItDiffers) {
+  TestTopic topic(2);
+  const Words withoutIds{"--until-end", "--keep-open", "--accept-new-topic", "--set", "fields.id="};
+  topic.send(ordersIn(0, "a", 10));
+  topic.send(ordersIn(1, "b", 10));
+  succeed(runOn(topic, withoutIds));
+  topic.makeAgain();
+  topic.send(ordersIn(0, "a", 10));
+  topic.send(ordersIn(1, "b", 7));
+  topic.send(ordersIn(1, "c", 5, onTheDay("10:01")));
+  succeed(runOn(topic, withoutIds));
+  EXPECT_EQ(fates().read(), 25);
+}
+
+TEST_F(Mishap, AFlippedBitIsNeverCountedAndTheRunSaysWhyItCannotGoOn) {
+  TestTopic topic(1, {{"compression.type", "uncompressed"}});
+  topic.send(ordersIn(0, "a", 3));
+  succeed(runOn(topic, kToTheEnd));
+  topic.send(ordersIn(0, "damaged", 1, onTheDay("10:01")));
+  const std::string log = brokerPath("data/" + topic.name() + "-0/00000000000000000000.log");
+  const std::size_t place = contentOf(log).find("damaged");
+  ASSERT_NE(place, std::string::npos);
+  std::fstream(log, std::ios::in | std::ios::out)
+      .seekp(static_cast<std::streamoff>(place))
+      .put('D');
+
+  const Outcome failed = attempt(runOn(topic, kToTheEnd));
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_THAT(failed.err, HasSubstr("CRC"));
+  EXPECT_EQ(fates().read(), 3);
 }
 
 }  // namespace

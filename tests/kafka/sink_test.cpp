@@ -1,3 +1,5 @@
+#include <set>
+
 #include "tests/kafka/fixture.h"
 
 namespace tidemark::test {
@@ -79,12 +81,23 @@ TEST_F(Publishing, ASinkThatIsDownStopsNothingAndCatchesUpLater) {
   EXPECT_EQ(status().run.sink->waiting(), 0);
 }
 
-TEST_F(Publishing, AMessageThatTheBrokerRefusesIsNotPassedOver) {
-  TestTopic sink(1, {{"max.message.bytes", "80"}});
-  const Outcome outcome =
-      succeed(runWithSink(writeOrders(3), brokerFact("address"), "sink.topic=" + sink.name()));
-  EXPECT_THAT(outcome.err, HasSubstr("too large"));
-  EXPECT_EQ(status().run.sink->revisions.published, 0);
+TEST_F(Publishing, AMessageThatIsTooLargeIsSkippedAndAuditedAndTheRestGoOut) {
+  TestTopic sink(1, {{"max.message.bytes", "2000"}});
+  std::string noise;
+  for (int at = 0; at < 2000; ++at) noise += std::to_string(at * at % 9973);
+  folder.write("orders.jsonl", orderLine("a", "10:00", "10:00", "1") +
+                                   orderLine("b", "10:10", "10:10", "1", noise) +
+                                   orderLine("c", "10:20", "10:20", "1"));
+  EXPECT_THAT(
+      succeed(runWithSink("orders.jsonl", brokerFact("address"), "sink.topic=" + sink.name())).err,
+      HasSubstr(sink.name()));
+  std::set<std::string> published;
+  for (const Message& message : sink.readAll()) published.insert(*message.key);
+  EXPECT_THAT(published, ElementsAre(HasSubstr("T10:00"), HasSubstr("T10:20")));
+  EXPECT_EQ(status().run.sink->waiting(), 0);
+  EXPECT_THAT(column("action", {"audit"}), testing::Contains("output_skipped"));
+  EXPECT_THAT(status().alerts,
+              testing::Contains(testing::Field(&Alert::kind, AlertKind::SkippedOutput)));
 }
 
 TEST_F(Publishing, ATrialWritesNothing) {

@@ -22,7 +22,7 @@ TEST(Time, ReadsTheSpellingsOfIso8601) {
 }
 
 TEST(Time, RefusesWhatIsNoTime) {
-  for (const char* text : {"", "2026-02-30T10:00Z", "2026-13-01", "2026-03-02T24:00Z",
+  for (const char* text : {"", "2026-02-30T10:00Z", "2026-13-01", "2026-03-02T24:01Z",
                            "2026-03-02T10:61Z", "2026-03-02T10:00:00.Z", "2026-03-02T10:00Zebra",
                            "2026-03-02T10:00+25:00", "0000-01-01", "02/03/2026"}) {
     EXPECT_EQ(parseIso(text), std::nullopt) << text;

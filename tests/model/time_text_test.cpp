@@ -27,6 +27,13 @@ TEST(WrittenTime, ReadsWhatProgramsAndPeopleWrite) {
                            "Mar 14, 2026, 1:00:00\u202FPM",
                            "14.03.2026 13:00",
                            "14. 3. 2026 13:00",
+                           "2026-03-14 13:00:00 +0000 UTC m=+12.0",
+                           "2026-03-14 16:00:00 +0300 +03",
+                           "2026-03-14T12:00[Etc/GMT+1]",
+                           "2026-03-15 02:00 NZDT",
+                           "[2026,3,14,13,0]",
+                           "2026-03-14T24:00:00+11:00",
+                           "2026-03-14T13.25+00:15",
                            "/Date(1773493200000+0100)/"}) {
     EXPECT_EQ(parseWrittenTime(text, {}, DateOrder::Unknown), kOneOClock) << text;
   }

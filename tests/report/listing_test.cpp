@@ -22,7 +22,8 @@ Revision correctionFor(const std::string& tenant) {
           .kind = RevisionKind::Correction,
           .totals = totalsOf(1200, "431.2"),
           .delta = totalsOf(1, "-19.99"),
-          .emittedAt = onTheDay("10:07:10")};
+          .emittedAt = onTheDay("10:07:10"),
+          .metric = "orders"};
 }
 
 template <class Row>

@@ -83,5 +83,21 @@ TEST_F(Backup, NeverReplacesWhatIsInUse) {
   EXPECT_THAT(refusalOf(folder.path()), HasSubstr("not a file"));
 }
 
+TEST_F(Backup, ReplacesACopyThatAReaderLeftAnEmptyLogBeside) {
+  backUpStore(store, copy);
+  folder.write("copy.db-wal", "");
+  EXPECT_EQ(failureOf([&] { backUpStore(store, copy); }), "");
+  EXPECT_THAT(Client(copy).verify().problems, testing::IsEmpty());
+}
+
+TEST_F(Backup, OfTwoToOneNameOneWins) {
+  {
+    const auto backUp = [&] { static_cast<void>(failureOf([&] { backUpStore(store, copy); })); };
+    const std::jthread first(backUp);
+    const std::jthread second(backUp);
+  }
+  EXPECT_TRUE(allAnswers(Client(copy)) == allAnswers(Client(store)));
+}
+
 }  // namespace
 }  // namespace tidemark::test

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "tests/store/faulty_disk.h"
 #include "tests/store/foreign_sql.h"
 #include "tests/store/story.h"
 
@@ -48,18 +49,57 @@ void readDecideAndRunOn(const std::filesystem::path& store, const std::string& f
   EXPECT_THAT(client.verify().problems, IsEmpty());
 }
 
+const std::filesystem::path kKept = std::filesystem::path(TIDEMARK_SOURCE) / "tests/store/kept";
+
 // If this fails, users' stores will too. Change the program, not the kept files.
 TEST(KeptStores, OfEveryFormatCanBeReadDecidedOnAndContinued) {
-  const std::filesystem::path kept = std::filesystem::path(TIDEMARK_SOURCE) / "tests/store/kept";
   int stores = 0;
-  for (const auto& file : std::filesystem::directory_iterator(kept)) {
-    if (file.path().extension() != ".gz") continue;
+  for (const auto& file : std::filesystem::directory_iterator(kKept)) {
+    if (!file.path().filename().string().starts_with("format-")) continue;
     SCOPED_TRACE(file.path());
     const Scratch folder;
-    readDecideAndRunOn(folder.write("kept.db", gunzipped(file)), contentOf(kept / "first.csv"));
+    readDecideAndRunOn(folder.write("kept.db", gunzipped(file)), contentOf(kKept / "first.csv"));
     ++stores;
   }
   EXPECT_GE(stores, 2);
+}
+
+// Format 1 took \N and NULL for ids, so it counted the first of each and held the next as a
+// conflict.
+TEST(KeptStores, ReadTheirRecordsAsTheyFirstDidAndNewOnesByTheLatestRules) {
+  const Scratch folder;
+  const std::filesystem::path store =
+      folder.write("kept.db", gunzipped(kKept / "missing-ids-format-1.db.gz"));
+  EXPECT_THAT(Client(store).verify().problems, IsEmpty());
+  EXPECT_THAT(foreignSql(store, "PRAGMA user_version"), ElementsAre("1"));
+  EXPECT_EQ(Client(store).status().health.activity.fates, (FateCounts{4, 0, 0, 0, 1}));
+
+  runLines(store, contentOf(kKept / "missing-ids.csv") + "\\N,2026-03-02T10:06:00Z,acme,eu,32\n",
+           false);
+  EXPECT_THAT(foreignSql(store, "PRAGMA user_version"), ElementsAre("2"));
+  EXPECT_EQ(Client(store).status().health.activity.fates, (FateCounts{4, 0, 0, 0, 2}));
+  EXPECT_EQ(Client(store).entry(1).reason, Reason::Conflict);
+  EXPECT_EQ(Client(store).entry(2).reason, Reason::Invalid);
+  EXPECT_THAT(foreignSql(store, "SELECT sum FROM results"), ElementsAre("27.00"));
+  EXPECT_THAT(Client(store).verify().problems, IsEmpty());
+}
+
+TEST(KeptStores, APowerLossAtAnyWriteOfTheMigrationLeavesAWholeStore) {
+  const std::string kept = gunzipped(kKept / "format-1-tumbling.db.gz");
+  const Decision approval{.action = Action::CutoffApprove, .why = "it is right"};
+  bool finished = false;
+  for (int change = 0; !finished; ++change) {
+    const Scratch folder;
+    const std::filesystem::path store = folder.write("kept.db", kept);
+    {
+      FaultyDisk disk(DiskFault::PowerLoss, change);
+      finished = failureOf([&] { Client(store).decide(approval); }).empty();
+      std::mt19937 random(change);
+      disk.dropUnsynced(0.5, random);
+    }
+    ASSERT_THAT(Client(store).verify().problems, IsEmpty()) << change;
+    ASSERT_EQ(Client(store).auditRecord(1).why, "a till was offline") << change;
+  }
 }
 
 }  // namespace

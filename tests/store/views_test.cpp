@@ -54,7 +54,7 @@ TEST_F(Views, KeepTheirColumns) {
   EXPECT_EQ(
       columnsOf("quarantine"),
       "id reason status cause detail event_id event_time arrived_at window_start window_end key "
-      "amount partition payload amended_payload decision");
+      "amount partition payload amended_payload decision payload_bytes");
   EXPECT_EQ(columnsOf("audit"), "id at clock actor action why summary entries undoes undone_by");
 }
 
@@ -85,6 +85,31 @@ TEST_F(Views, LeaveNullWhatThePipelineDoesNotCompute) {
   EXPECT_THAT(select("window_end, count, sum, distinct_count FROM results WHERE count > 1"),
               ElementsAre("2026-03-02T10:06:02.345Z|2|NULL|2"));
   EXPECT_THAT(select("DISTINCT window_start FROM quarantine"), ElementsAre("NULL"));
+}
+
+TEST_F(Views, HoldOnlyValidTextAndKeepKeysApart) {
+  const auto sale = [](const char* id, const char* shop) {
+    return fmt::format(
+        R"({{"event_id":"{}","event_time":"2026-03-02T10:00Z","shop":"{}","amount":1}})"
+        "\n",
+        id, shop);
+  };
+  runLines(store, sale("a", R"(x\u0000a)") + sale("b", R"(x\u0000b)") + "{caf\xE9\n", false,
+           {R"(fields.keys=["shop"])"});
+  Client(store).decide({.action = Action::Reject, .why = "d\xE9j\xE0"});
+  EXPECT_THAT(select("key FROM results ORDER BY key"),
+              ElementsAre(R"({"shop":"x\u0000a"})", R"({"shop":"x\u0000b"})"));
+  EXPECT_THAT(select("payload, hex(payload_bytes) FROM quarantine"),
+              ElementsAre("{caf\uFFFD|7B636166E9"));
+  EXPECT_THAT(select("why FROM audit WHERE action = 'reject'"), ElementsAre("d\uFFFDj\uFFFD"));
+}
+
+TEST_F(Views, NeedNoTrustedSchema) {
+  run({});
+  for (const std::string view : {"results", "revisions", "quarantine", "audit"}) {
+    EXPECT_EQ(foreignSql(store, "PRAGMA trusted_schema=OFF; SELECT * FROM " + view),
+              select("* FROM " + view));
+  }
 }
 
 }  // namespace

@@ -78,5 +78,18 @@ TEST_F(SettingsTest, AReplayStartsAgainWithOtherWindows) {
   });
 }
 
+TEST_F(SettingsTest, AShorterCutoffSaysWhatItSettlesBeforeItIsApplied) {
+  record(exampleOrders(), {}, true);
+  window->open({.file = store()});
+  ASSERT_TRUE(modeBecomes("STOPPED"));
+  press("Ctrl+,");
+  type("lateness.cutoff", "1h");
+  type("Why you change them", "The books close sooner\r");
+  EXPECT_TRUE(shows("Nothing has changed yet"));
+  EXPECT_EQ(session().client()->status().pipeline.lateness.cutoff, 24h);
+  ASSERT_TRUE(clickButton(*window, "Apply anyway"));
+  EXPECT_TRUE(eventually([&] { return window->session()->pipeline().lateness.cutoff == 1h; }));
+}
+
 }  // namespace
 }  // namespace tidemark::test
