@@ -29,7 +29,8 @@ class JsonFramer final : public Framer {
     if (const std::size_t length = walkBetween(rest); length > 0) return between(rest, length);
     const Frame frame =
         rest[0] == '{' || rest[0] == '[' ? frameValue(rest, whole) : frameJunk(rest, whole);
-    if (frame.length > 0 || frame.defect != Defect::None) listIsOpen_ = isList_;
+    if (!listIsOpen_ && rest[0] == '{' && (frame.length > 0 || frame.defect != Defect::None))
+      listIsOpen_ = isList_;
     return frame;
   }
 
@@ -54,7 +55,7 @@ class JsonFramer final : public Framer {
   Nesting nesting() const override { return nesting_; }
 
   bool awaitsClosing() const override {
-    return path_.empty() ? listIsOpen_ : nesting_.toEnter <= std::ssize(path_);
+    return path_.empty() ? listIsOpen_.value_or(false) : nesting_.toEnter <= std::ssize(path_);
   }
 
  private:
@@ -197,8 +198,8 @@ class JsonFramer final : public Framer {
   std::string opening_;
   Nesting nesting_;
   bool checksDocuments_;
-  bool awaitsList_ = false;  // in a document whose start was too long to look through
-  bool listIsOpen_ = false;
+  bool awaitsList_ = false;         // in a document whose start was too long to look through
+  std::optional<bool> listIsOpen_;  // unknown at first, as reading may resume inside the list
   // Of the record being skipped: at its start, or broken; nothing once only the opening is sought.
   std::optional<BracketScan> oversize_;
 };

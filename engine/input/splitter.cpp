@@ -36,7 +36,7 @@ Flow Splitter::take(Batch& batch, const StopFlag& stop, std::size_t fullAt) {
   std::size_t used = 0;
   while (used < fullAt && batch.raw.size() < kBatchRecords) {
     const std::string_view rest = buffer_->view().substr(used);
-    const Frame next = frame(rest, used > 0);
+    const Frame next = frame(rest, used);
     if (next.defect == Defect::Oversize) {
       if (used > 0) break;
       oversize_ = Oversize{std::string(rest.substr(0, kKeptOfOversize)), mark(), hash()};
@@ -94,22 +94,27 @@ void Splitter::requireClosed() const {
       buffer_->file().name());
 }
 
-Frame Splitter::frame(std::string_view rest, bool recordsInHand) try {
+Frame Splitter::frame(std::string_view rest, std::size_t used) try {
   if (rest.empty()) return {};
-  // A crash leaves holes of NUL bytes in a file. The console consumer's dumps have them in
-  // payloads.
-  const bool hasHoles = dialect_.rules >= ReadingRules::Format2 &&
-                        dialect_.envelope != Dialect::Envelope::Consumer &&
-                        dialect_.envelope != Dialect::Envelope::ConsumerWithoutOffsets;
-  if (rest[0] == '\0' && hasHoles)
+  if (rest[0] == '\0' && mayHaveHoles())
     return {.length = std::min(rest.find_first_not_of('\0'), rest.size())};
   const Frame next = framer_->next(rest.substr(0, kLongestFrame),
                                    rest.size() > kLongestFrame ? Sequel::More : sequel());
-  return hasHoles ? upToHole(rest, next) : next;
+  const std::size_t start = buffer_->offset() + used;
+  if (start + next.recordLength <= noHoleBefore_ || !mayHaveHoles()) return next;
+  noHoleBefore_ = start + std::min(rest.find('\0'), rest.size());
+  return upToHole(rest, next);
 } catch (const FramingError& error) {
   // The records before a failure count. The next call meets the failure again.
-  if (recordsInHand) return {.defect = Defect::Oversize};
+  if (used > 0) return {.defect = Defect::Oversize};
   throw Error("Line {} of {} {}", describeCount(line_), buffer_->file().name(), error.what());
+}
+
+// A crash leaves holes of NUL bytes in a file. The console consumer's dumps have them in payloads.
+bool Splitter::mayHaveHoles() const {
+  return dialect_.rules >= ReadingRules::Format2 &&
+         dialect_.envelope != Dialect::Envelope::Consumer &&
+         dialect_.envelope != Dialect::Envelope::ConsumerWithoutOffsets;
 }
 
 Sequel Splitter::sequel() const {

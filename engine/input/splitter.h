@@ -52,7 +52,9 @@ class Splitter {
   };
   using Instant = std::chrono::steady_clock::time_point;
 
-  [[nodiscard]] Frame frame(std::string_view rest, bool recordsInHand);
+  // `used` bytes of the buffer lie before `rest`.
+  [[nodiscard]] Frame frame(std::string_view rest, std::size_t used);
+  [[nodiscard]] bool mayHaveHoles() const;
   [[nodiscard]] Sequel sequel() const;
   [[nodiscard]] Frame upToHole(std::string_view rest, Frame whole) const;
   bool readMore(bool recordsInHand, Instant since, const StopFlag& stop);
@@ -66,6 +68,7 @@ class Splitter {
   bool keepOpen_;
 
   std::int64_t line_;
+  std::size_t noHoleBefore_ = 0;      // an offset, which spares a search in each record
   std::optional<Oversize> oversize_;  // the record that is being passed over
 };
 

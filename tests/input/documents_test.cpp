@@ -61,6 +61,8 @@ TEST(Documents, AListThatIsNeverClosedIsReadOnlyIfMoreIsToCome) {
   EXPECT_THAT(idsOf(reading.run(cut)), ElementsAre("a", "b"));
   reading.keepOpen = false;
   EXPECT_THAT(idsOf(reading.run(cut + compact("c") + "]")), ElementsAre("c"));
+  EXPECT_THAT(idsOf(Reading().run("[" + compact("a") + "]\nsaved by hand\n")),
+              ElementsAre("a", ""));
 }
 
 TEST(Documents, AnOversizeItemCostsOnlyItself) {
