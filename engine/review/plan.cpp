@@ -59,7 +59,7 @@ class Planner {
  private:
   void checkPreconditions() {
     if (request_.action > Action::Undo &&
-        !(request_.action == Action::PipelineChange && request_.newPipeline)) {
+        (request_.action != Action::PipelineChange || !request_.newPipeline)) {
       throw Refusal(
           "The running engine does not know this decision. Use the same version of Tidemark.");
     }
