@@ -63,6 +63,12 @@ and the examples. It needs no display.")
 
 set(CPACK_DEBIAN_CONSOLE_PACKAGE_NAME tidemark-console)
 set(CPACK_DEBIAN_CONSOLE_PACKAGE_DEPENDS "tidemark (= ${PROJECT_VERSION}), qt6-qpa-plugins")
+# Likewise the plugins that draw the icons in the style sheet.
+execute_process(COMMAND dpkg-query --show qt6-svg-plugins
+  RESULT_VARIABLE no_svg_plugins OUTPUT_QUIET ERROR_QUIET)
+if(NOT no_svg_plugins)
+  string(APPEND CPACK_DEBIAN_CONSOLE_PACKAGE_DEPENDS ", qt6-svg-plugins")
+endif()
 set(CPACK_DEBIAN_CONSOLE_PACKAGE_RECOMMENDS "fonts-inter, fonts-jetbrains-mono")
 set(CPACK_DEBIAN_CONSOLE_PACKAGE_SUGGESTS qt6-wayland)
 set(CPACK_DEBIAN_CONSOLE_DESCRIPTION

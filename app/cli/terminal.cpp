@@ -91,16 +91,17 @@ void ProgressBar::clear() {
 }
 
 RunObserver observerOn(ProgressBar& bar) {
+  const auto tell = [&bar](const std::string& notice) {
+    bar.clear();
+    say(notice);
+  };
   return {.progress =
               [&bar](const RunProgress& now) {
                 bar.show(now.stage, now.done,
                          now.records > 0 ? countOf(now.records, "record") : "");
               },
-          .notice =
-              [&bar](const std::string& notice) {
-                bar.clear();
-                say(notice);
-              }};
+          .notice = tell,
+          .connection = tell};
 }
 
 Progress cancellableProgress() {

@@ -152,7 +152,7 @@ void review(ui::MainWindow& window, StallMeter& meter, const std::filesystem::pa
 // With all of the store's time in the charts.
 void browse(ui::MainWindow& window, StallMeter& meter, const std::filesystem::path& store) {
   open(window, meter, {.file = store});
-  window.session()->setRange(TimeRange());
+  window.session()->setRange(ui::TimeAxis::Arrival, TimeRange());
   for (const auto& [page, name] : std::span(kTour).first(2)) {
     meter.startStage(fmt::format("{}, until its charts show", name));
     window.workspace()->navigate(page);

@@ -57,7 +57,7 @@ std::string describeCatch(const Study& study, const Forecast& forecast) {
   const Portion all = forecast.events();
   std::string text = describeFineRatio(forecast.counted().shareOfEvents(all)) + " of the events";
   if (study.pipeline.hasAmounts() && all.gross != Decimal()) {
-    text += " and " + describeFineRatio(forecast.counted().shareOfMoney(all)) + " of the money";
+    text += " and " + describeFineRatio(forecast.counted().shareOfMoney(all)) + " of the amount";
   }
   return text;
 }
@@ -175,24 +175,35 @@ Recommendation recommend(const Study& study, const Goal& goal) {
   return advice;
 }
 
-std::string pipelineLines(const Pipeline& pipeline, const Forecast& forecast) {
+std::vector<std::string> settingsFor(const Pipeline& pipeline, const Forecast& forecast) {
   const Pipeline changed = forecast.waits.appliedTo(pipeline);
-  const auto line = [](std::string_view key, Duration value) {
-    return fmt::format("{} = \"{}\"\n", key, formatDuration(value));
-  };
-  std::string lines = "[watermark]\n" + line("out_of_orderness", forecast.waits.outOfOrderness) +
-                      "\n[lateness]\n" + line("allowed", forecast.waits.allowed);
-  if (changed.lateness.cutoff != pipeline.lateness.cutoff) {
-    lines += line("cutoff", changed.lateness.cutoff);
-  }
-  std::string store;
-  if (changed.retention != pipeline.retention) store += line("retention", *changed.retention);
+  std::vector<std::string> settings{
+      "watermark.out_of_orderness=" + formatDuration(forecast.waits.outOfOrderness),
+      "lateness.allowed=" + formatDuration(forecast.waits.allowed)};
+  if (changed.lateness.cutoff != pipeline.lateness.cutoff)
+    settings.push_back("lateness.cutoff=" + formatDuration(changed.lateness.cutoff));
+  if (changed.retention != pipeline.retention)
+    settings.push_back("store.retention=" + formatDuration(*changed.retention));
   if (forecast.peakStateBytes > pipeline.maxStateBytes) {
     // With room for an estimate that is low.
     const std::int64_t mebibytes = (forecast.peakStateBytes * 5 / 4 >> 20) + 1;
-    store += fmt::format("max_state = \"{}\"\n", formatSize(mebibytes << 20));
+    settings.push_back("store.max_state=" + formatSize(mebibytes << 20));
   }
-  return store.empty() ? lines : lines + "\n[store]\n" + store;
+  return settings;
+}
+
+std::string pipelineLines(const Pipeline& pipeline, const Forecast& forecast) {
+  std::string lines;
+  std::string table;
+  for (const std::string& setting : settingsFor(pipeline, forecast)) {
+    const std::size_t dot = setting.find('.');
+    const std::size_t equals = setting.find('=');
+    if (std::exchange(table, setting.substr(0, dot)) != setting.substr(0, dot))
+      lines += fmt::format("{}[{}]\n", lines.empty() ? "" : "\n", table);
+    lines += fmt::format("{} = \"{}\"\n", setting.substr(dot + 1, equals - dot - 1),
+                         setting.substr(equals + 1));
+  }
+  return lines;
 }
 
 std::string describeFineRatio(double share) {

@@ -28,6 +28,9 @@ struct Recommendation {
 // The lines for the pipeline file, with any other setting that has to rise along with these.
 [[nodiscard]] std::string pipelineLines(const Pipeline& pipeline, const Forecast& forecast);
 
+// The same, as KEY=VALUE.
+[[nodiscard]] std::vector<std::string> settingsFor(const Pipeline& pipeline,
+                                                   const Forecast& forecast);
 // With the digits that tell 99.9% from 99.99%. It never rounds up to a target.
 [[nodiscard]] std::string describeFineRatio(double share);
 

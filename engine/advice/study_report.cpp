@@ -64,7 +64,7 @@ void putForecastColumns(Columns& columns, const Study& study, const Forecast& fo
   columns.figure("Quarantined", fmt::format("{} {:>6}", describeCount(missed.count),
                                             describeFineRatio(missed.shareOfEvents(all))));
   if (study.pipeline.hasAmounts()) {
-    columns.figure("Money: on time", describeFineRatio(forecast.onTime.shareOfMoney(all)));
+    columns.figure("Amount: on time", describeFineRatio(forecast.onTime.shareOfMoney(all)));
     columns.figure("corrected", describeFineRatio(forecast.late.shareOfMoney(all)));
     columns.figure("quarantined", describeFineRatio(missed.shareOfMoney(all)));
   }

@@ -157,11 +157,26 @@ void guessLateness(const Timings& timings, Guess& guess) {
                   describeDuration(behind.back()));
 }
 
+void adviseOnLateness(const Timings& timings, Guess& guess) {
+  Guess advised = guess;
+  guessLateness(timings, advised);
+  const LatenessSettings& lateness = advised.pipeline.lateness;
+  if (lateness.allowed <= guess.pipeline.lateness.allowed) return;
+  guess.advice = fmt::format(
+      "Of these records, 1 in 100 is {} late or more. If that is usual, and not the wake of an "
+      "outage, allow {} of lateness, with a cutoff of {}.",
+      describeDuration(quantile(disorderOf(timings), 0.99)), describeDuration(lateness.allowed),
+      describeDuration(lateness.cutoff));
+  guess.advisedSettings = {"lateness.cutoff=" + formatDuration(lateness.cutoff),
+                           "lateness.allowed=" + formatDuration(lateness.allowed)};
+}
+
 }  // namespace
 
 void guessTiming(const SampledRecords& records, Guess& guess) {
   Timings timings = timingsOf(records, guess.pipeline);
   if (timings.sorted.size() < 2) return;
+  if (records.areLatest) return adviseOnLateness(timings, guess);
   const double wild = timings.sorted.size() < 200 ? 0 : 0.005;
   const Duration span = quantile(timings.sorted, 1 - wild) - quantile(timings.sorted, wild);
   const bool shuffled = !timings.timed && !isNewestFirst(timings.events);

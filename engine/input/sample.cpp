@@ -99,6 +99,7 @@ Sample Sample::ofFile(const std::filesystem::path& path, const std::string& reco
 Sample Sample::ofTopic(const std::string& topic, const std::vector<SampleMessage>& messages) {
   const auto made = std::make_shared<Records>();
   made->form = "JSON messages";
+  made->sampled.areLatest = true;
   made->isWhole = false;
   for (const SampleMessage& message : messages) {
     made->sampled.add({.bytes = message.payload,
@@ -111,7 +112,7 @@ Sample Sample::ofTopic(const std::string& topic, const std::vector<SampleMessage
   ConventionCheck check(made->guess.pipeline, {});
   check.add(made->sampled.raw);
   check.writeInto(made->guess.pipeline.fields);
-  made->guess.pipeline.window.size = std::max(made->guess.pipeline.window.size, Duration(60'000));
+
   return Sample(made);
 }
 

@@ -30,6 +30,10 @@ struct Guess {
   Pipeline pipeline;  // without source.file
   // A sentence or two for each setting that was guessed, by its key: "fields.event_time".
   std::map<std::string, std::string> reasons;
+  // What a topic's latest records speak for, and the settings for it as KEY=VALUE. They may come
+  // from just after an outage, so it is for a person to accept.
+  std::string advice;
+  std::vector<std::string> advisedSettings;
 };
 
 // A record as a run would read it. Its text is as it was found, not yet printable.

@@ -11,7 +11,8 @@ namespace tidemark {
 struct SampledRecords {
   Dialect dialect;
   std::vector<RawRecord> raw;
-  double share = 1;  // of the input that they are
+  double share = 1;        // of the input that they are
+  bool areLatest = false;  // of a topic, and so a moment of it that may not be typical
 
   // False, and nothing is added, once there are enough.
   bool add(RawRecord record) {

@@ -50,6 +50,7 @@ AlertLimit parseLimit(AlertKind kind, const std::string& text) try {
 AlertUnit unitOf(AlertKind kind) {
   switch (kind) {
     case AlertKind::DropRatio:
+    case AlertKind::VolumeDrop:
     case AlertKind::CorrectionRatio: return AlertUnit::PartsPerMillion;
     case AlertKind::StateSize:
     case AlertKind::FreeDisk: return AlertUnit::Bytes;
@@ -77,7 +78,9 @@ std::int64_t defaultLimit(AlertKind kind, const Pipeline& pipeline) {
     case AlertKind::NearCutoff: return std::clamp<Duration>(lateness.cutoff / 4, 1min, 1h).count();
     case AlertKind::FreeDisk: return 1'000'000'000;
     case AlertKind::NoData: return atLeast5Min(watermark.idleTimeout);
+    case AlertKind::SilentPartition:
     case AlertKind::ConsumerLag: return Duration(5min).count();
+    case AlertKind::VolumeDrop: return std::llround(80 * kPartsPerPercent);
     case AlertKind::Disconnected:
     case AlertKind::OutputFailing: return Duration(1min).count();
     case AlertKind::SkippedOutput:

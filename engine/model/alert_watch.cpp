@@ -45,8 +45,12 @@ void AlertWatch::judge(const AlertReading& reading, const Pipeline& pipeline) {
     return clear(track, reading.to);
   }
   const std::int64_t value = track.last = *reading.value;
-  if (track.alert && isBeyond(kind, value, track.alert->worst)) {
-    track.alert->worst = value;
+  const bool isWorse = track.alert && isBeyond(kind, value, track.alert->worst);
+  // These name all that is missing now, where the others name the cause of their worst reading.
+  const bool namesOthers = track.alert && track.alert->subject != reading.subject &&
+                           (kind == AlertKind::SilentPartition || kind == AlertKind::VolumeDrop);
+  if (isWorse || namesOthers) {
+    if (isWorse) track.alert->worst = value;
     if (!reading.subject.empty()) track.alert->subject = reading.subject;
     changes_.push_back(*track.alert);
   }

@@ -5,6 +5,7 @@
 
 #include "engine/model/alert.h"
 #include "engine/model/pipeline.h"
+#include "engine/model/query.h"
 
 namespace tidemark {
 
@@ -15,6 +16,7 @@ struct AlertReading {
   Time from;
   Moment to;
   std::string subject;
+  std::vector<KeyMatch> key;  // of a drop in volume: the value that has dropped the most
 };
 
 // Decides when alerts fire and clear. So that none flaps, a figure must stay beyond its limit for a

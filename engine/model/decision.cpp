@@ -67,4 +67,17 @@ std::string describeAudit(const AuditRecord& record) {
   return record.note + (record.note.empty() ? "" : " ") + describeEffect(record.effect);
 }
 
+std::string describeSideEffects(const SideEffects& effects) {
+  if (effects.tried == 0) return {};
+  std::vector<std::string> parts;
+  if (effects.failing > 0)
+    parts.push_back(fmt::format("{} would now be invalid ({})", describeCount(effects.failing),
+                                printable(effects.cause)));
+  if (effects.changed > 0)
+    parts.push_back(describeCount(effects.changed) +
+                    " would be read with another id, time, key or amount");
+  return fmt::format("Of the latest {}, {}.", countOf(effects.tried, "counted record"),
+                     effects.any() ? inWords(parts) : "none would be read otherwise");
+}
+
 }  // namespace tidemark

@@ -103,12 +103,23 @@ struct Effect {
   }
 };
 
+// What changed settings make of the latest records that were counted.
+struct SideEffects {
+  std::int64_t tried = 0;
+  std::int64_t failing = 0;  // would be invalid
+  std::int64_t changed = 0;  // would have another id, time, key or amount
+  std::string cause;         // of the newest that would fail
+
+  [[nodiscard]] bool any() const { return failing + changed > 0; }
+};
+
 struct Preview {
   Effect effect;
   std::vector<PaneChange> changes;  // by window, then key
   std::string token;                // for Decision::expect
   EntryId lastEntry = 0;            // entries after this one came later, and are not in the set
-  std::string shortening;  // of a pipeline change: what it closes, settles or deletes at once
+  std::string shortening;   // of a pipeline change: what it closes, settles or deletes at once
+  SideEffects sideEffects;  // of a pipeline change, or of a retry with settings
 };
 
 struct AuditRecord {
@@ -128,6 +139,8 @@ struct AuditRecord {
 
 // "Applied 190,020 entries (7,406,878.30); wrote 32 revisions." For a preview, "Would apply ...".
 [[nodiscard]] std::string describeEffect(const Effect& effect, bool asPreview = false);
+// "Of the latest 2,000 counted records, 950 would now be invalid: ..." Empty if none was tried.
+[[nodiscard]] std::string describeSideEffects(const SideEffects& effects);
 // Its note and its effect, as one line of the audit log.
 [[nodiscard]] std::string describeAudit(const AuditRecord& record);
 

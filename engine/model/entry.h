@@ -57,6 +57,7 @@ struct EntryGroup {
   // How far the watermark has to go until the group's first window passes the cutoff. Zero or
   // less once it has.
   std::optional<Duration> untilCutoff;
+  std::optional<Time> appliesAt;  // on the clock, if the schedule is going to apply it
 };
 
 // The pending entries of one pane that is past the cutoff.

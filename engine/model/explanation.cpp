@@ -34,6 +34,7 @@ std::optional<EntryFilter> entriesOf(Share share, TimeRange range) {
 
 Balance& Balance::operator+=(const Balance& other) {
   batch += other.batch;
+  unreadable += other.unreadable;
   for (std::size_t share = 0; share < shares.size(); ++share) shares[share] += other.shares[share];
   return *this;
 }

@@ -52,6 +52,7 @@ inline constexpr auto kNames<Share> =
 struct Balance {
   Totals batch;
   std::array<Totals, kNames<Share>.size()> shares;
+  std::int64_t unreadable = 0;  // pending entries whose amount is not known, and so is in no share
 
   [[nodiscard]] Totals& operator[](Share share) { return shares[static_cast<std::size_t>(share)]; }
   [[nodiscard]] const Totals& operator[](Share share) const {
@@ -69,6 +70,7 @@ struct ReconcileRequest {
   TimeRange windows;  // those that overlap it
   std::vector<KeyMatch> key;
   std::string against;  // a CSV file of someone else's totals; empty: count the raw records
+  std::optional<TimeZone> zone;  // of that file's dates and local times; none: the pipeline's
 };
 
 struct Reconciliation {
@@ -82,6 +84,7 @@ struct Reconciliation {
   // In neither side of the sum, as a batch job would leave them out too.
   std::int64_t copies = 0;      // entries whose id another record of the window has
   std::int64_t unreadable = 0;  // pending entries with no readable event time or amount
+  std::int64_t undated = 0;     // those of them that have no time, and so are in no row
 
   // Row by row, since differences can cancel out in the total.
   [[nodiscard]] std::int64_t unexplainedRows() const;

@@ -1,5 +1,7 @@
 #include "engine/model/health.h"
 
+#include "engine/model/text.h"
+
 namespace tidemark {
 
 void FateCounts::add(Fate fate) {
@@ -77,6 +79,13 @@ void HealthSample::merge(const HealthSample& later) {
     }
     mine.records += theirs.records;
   }
+}
+
+std::string describePartitions(std::vector<std::string> names) {
+  constexpr std::size_t kLongestName = 40;
+  for (std::string& name : names) name = name.empty() ? "(none)" : printable(name, kLongestName);
+  const char* noun = names.size() == 1 ? "Partition " : "Partitions ";
+  return noun + someInWords(std::move(names));
 }
 
 }  // namespace tidemark

@@ -80,6 +80,7 @@ struct PartitionHealth {
   std::int64_t records = 0;
   bool idle = false;
   bool holdsWatermark = false;  // the slowest that is not idle; says nothing about how slow
+  bool silent = false;          // by the rule of the alert silent_partition; only a Status has this
 
   static auto packed(auto& self) {
     return std::tie(self.name, self.reached, self.lastHeard, self.records, self.idle,
@@ -118,6 +119,9 @@ struct Health {
   }
 };
 
+// "Partition 7", "Partitions 2 and 7"
+[[nodiscard]] std::string describePartitions(std::vector<std::string> names);
+
 struct PartitionSample {
   std::int64_t records = 0;
   Duration lag{};  // the clock minus its own watermark
@@ -143,13 +147,15 @@ struct HealthSample {
   }
 };
 
-// The last few minutes of input. A day of good records must not hide that all is invalid now.
+// The input of a short span up to the clock. A day of good records must not hide that all is
+// invalid now.
 struct RecentInput {
   // Of the newest entries that are still pending, those held for one cause.
   struct Held {
     Reason reason = Reason::Invalid;
     std::string cause;
-    double share = 0;  // of the recent events
+    std::int64_t entries = 0;  // at least
+    double share = 0;          // of the recent events
   };
 
   TimeRange span;  // on the clock

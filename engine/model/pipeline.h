@@ -88,12 +88,17 @@ struct Pipeline {
   LatenessSettings lateness;
   EmitSettings emit;
   std::optional<Duration> recomputeEvery = std::chrono::hours(1);
+  bool recomputeHeld = false;
   std::optional<Duration> retention;
   bool retentionChosen = false;  // or else it follows from the source
   std::int64_t maxStateBytes = std::int64_t{4} << 30;
   AlertSettings alerts;
   ReadingRules rules = kLatestRules;  // no setting either
 
+  // The period of the scheduled recompute; none while it is off or held.
+  [[nodiscard]] std::optional<Duration> schedule() const {
+    return recomputeHeld ? std::nullopt : recomputeEvery;
+  }
   [[nodiscard]] bool hasAmounts() const { return !fields.amount.empty(); }
   [[nodiscard]] bool hasDistinct() const { return !fields.distinct.empty(); }
 };

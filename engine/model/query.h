@@ -25,6 +25,7 @@ struct KeyMatch {
   std::string value;
 
   bool operator==(const KeyMatch&) const = default;
+  static auto packed(auto& self) { return std::tie(self.field, self.value); }
 };
 
 struct ResultFilter {

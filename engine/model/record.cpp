@@ -16,13 +16,17 @@ HashedId HashedId::of(std::string_view id, std::string_view key, Decimal amount)
           static_cast<std::uint32_t>(hash64(key, seed))};
 }
 
-std::string describeFault(const Record& invalid, const RawRecord& raw) {
+std::string describeCause(const Record& invalid) {
   constexpr std::size_t kMostShown = 80;
+  if (invalid.value.empty()) return printable(invalid.cause);
+  return fmt::format("{}: \"{}\"", printable(invalid.cause), printable(invalid.value, kMostShown));
+}
+
+std::string describeFault(const Record& invalid, const RawRecord& raw) {
   std::string text = raw.hasOffset()
                          ? fmt::format("Partition {}, offset {}: ", raw.partition, raw.offset)
                          : fmt::format("Line {}: ", raw.line);
-  text += printable(invalid.cause);
-  if (!invalid.value.empty()) text += fmt::format(": \"{}\"", printable(invalid.value, kMostShown));
+  text += describeCause(invalid);
   if (raw.defect == Defect::Oversize && !raw.hasOffset())
     text += fmt::format("; it starts at byte {}", raw.offset);
   return text + ".";

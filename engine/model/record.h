@@ -95,5 +95,7 @@ struct Record {
 
 // Line 12: field "amount" is not a number: "NaN".
 [[nodiscard]] std::string describeFault(const Record& invalid, const RawRecord& raw);
+// The part of that without the place.
+[[nodiscard]] std::string describeCause(const Record& invalid);
 
 }  // namespace tidemark

@@ -81,6 +81,7 @@ std::vector<Setting> settingsOf(Pipeline& pipeline) {
       durationSetting("emit.correction_every", pipeline.emit.correctionEvery),
       countSetting("emit.max_corrections", pipeline.emit.maxCorrections),
       durationOrOffSetting("recompute.every", pipeline.recomputeEvery, Zero::Refused),
+      switchSetting("recompute.schedule", pipeline.recomputeHeld, "run", "hold"),
       durationOrOffSetting("store.retention", pipeline.retention, Zero::Allowed),
       sizeSetting("store.max_state", pipeline.maxStateBytes),
   };

@@ -9,6 +9,7 @@
 #include "engine/model/decision.h"
 #include "engine/model/health.h"
 #include "engine/model/pipeline.h"
+#include "engine/model/query.h"
 #include "engine/model/topic_report.h"
 
 namespace tidemark {
@@ -64,11 +65,13 @@ struct Status {
   EngineState engine = EngineState::Stopped;
   RunReport run;
   std::vector<EntryGroup> pendingGroups;  // by reason, then largest first
-  RecentInput recent;
-  std::vector<Alert> alerts;  // those that are firing, oldest first
-  Time readAt;                // on the wall clock
+  RecentInput recent;                     // the last 5 minutes of the clock
+  RecentInput latest;                     // the last 10 to 20 seconds
+  std::vector<Alert> alerts;              // those that are firing, oldest first
+  std::vector<KeyMatch> droppedKey;  // while volume_drop fires: the value that has dropped the most
+  Time readAt;                       // on the wall clock
   AuditId lastAudit = 0;
-  std::int64_t storeBytes = 0;
+  std::int64_t storeBytes = 0;  // without its write-ahead log, which comes and goes
   // Grows with every commit: while it stands still, every query gives the same answer.
   std::int64_t commits = 0;
 

@@ -213,4 +213,13 @@ std::string inWords(const std::vector<std::string>& items, std::string_view conj
   return text;
 }
 
+std::string someInWords(std::vector<std::string> items) {
+  constexpr std::int64_t kMostNamed = 5;
+  if (const std::int64_t more = std::ssize(items) - kMostNamed; more > 1) {
+    items.resize(kMostNamed);
+    items.push_back(describeCount(more) + " more");
+  }
+  return inWords(items);
+}
+
 }  // namespace tidemark

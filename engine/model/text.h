@@ -38,6 +38,8 @@ namespace tidemark {
 // "a, b and c".
 [[nodiscard]] std::string inWords(const std::vector<std::string>& items,
                                   std::string_view conjunction = "and");
+// The same for a list that may be long: "a, b, c, d, e and 7 more".
+[[nodiscard]] std::string someInWords(std::vector<std::string> items);
 
 // The length of the valid UTF-8 character that `text` starts with, or 0.
 [[nodiscard]] std::size_t utf8Length(std::string_view text);

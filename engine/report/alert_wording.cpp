@@ -33,6 +33,10 @@ constexpr std::array<AlertWords, kAlertKinds> kAlertWords{{
     {"Records lost unread", "are over", "Records were deleted unread",
      "Records were deleted unread"},
     {"Messages skipped", "are over", "The sink skipped messages", "The sink skipped messages"},
+    {"A partition's silence", "lasts over", "A partition has been silent for over {}",
+     "A partition was silent for over {}"},
+    {"A key's drop in volume", "is over", "A key's volume has dropped by over {}",
+     "A key's volume dropped by over {}"},
 }};
 
 const AlertWords& wordsFor(AlertKind kind) {
@@ -83,6 +87,11 @@ std::string alertDetail(const Alert& alert) {
       return std::string(trimmed(fmt::format("For {}. {}", worst, asSentence(alert.subject))));
     case AlertKind::SkippedOutput:
       return fmt::format("{} too large for their topic so far. The audit log names each.", worst);
+    case AlertKind::SilentPartition:
+      return fmt::format("{} sent nothing for {} while others did.", subject, worst);
+    case AlertKind::VolumeDrop:
+      return fmt::format("{}: up to {} fewer events than its share of the hour before.", subject,
+                         worst);
     case AlertKind::LostRecords: return fmt::format("{} offsets; the last in {}.", worst, subject);
     default: break;
   }

@@ -163,6 +163,9 @@ void Columns::put(const PaneBalance& row) {
     causes += kNames<Share>[share];
     if (pipeline_.hasAmounts()) causes += fmt::format(" ({})", describeAmount(totals.sum));
   }
+  if (row.balance.unreadable > 0)
+    causes += fmt::format("{}{} unreadable", causes.empty() ? "" : ", ",
+                          describeCount(row.balance.unreadable));
   prose("Difference", causes);
 }
 

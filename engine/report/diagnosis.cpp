@@ -1,7 +1,5 @@
 #include "engine/report/diagnosis.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "engine/model/text.h"
@@ -10,165 +8,156 @@
 #include "engine/report/wording.h"
 
 namespace tidemark {
+
 namespace {
 
-class Examination {
- public:
-  Examination(const Status& status, const TimeZone& zone)
-      : status_(status), health_(status.health), zone_(zone) {}
+Evidence pendingEvidence(const Status& status) {
+  const std::int64_t pending = status.pendingEntries();
+  if (pending == 0) return Evidence::None;
+  const bool onlyProposals = pending == pendingFor(status, Reason::PastCutoff).count;
+  return onlyProposals ? Evidence::Approvals : Evidence::Quarantine;
+}
 
-  // What stops results comes first, then what makes them wrong, then what makes them stale, and
-  // chores last.
-  [[nodiscard]] Diagnosis conclude() const {
-    const bool stopped = status_.engine == EngineState::Stopped;
-    const bool empty = health_.activity.fates.read() == 0;
-    if (stopped && status_.run.failure.empty()) {
-      if (empty) return nothingRead();
-      if (status_.run.inputEnded) return afterInput();
-    }
-    if (Finding found = findEngineTrouble(status_, zone_)) return *found;
-    if (empty) return findBacklog(status_).value_or(nothingRead());
-    if (Finding found = allSilent()) return *found;
-    if (Finding found =
-            findRecentlyHeld(status_, zone_, {Reason::Invalid, Reason::Future, Reason::Conflict}))
-      return *found;
-    if (Finding found = findBacklog(status_)) return *found;
-    if (Finding found = behind()) return *found;
-    if (Finding found = findRecentlyHeld(status_, zone_, {Reason::TooLate})) return *found;
-    if (Finding found = findLostRecords(status_, zone_)) return *found;
-    if (Finding found = findMuchPending(status_)) return *found;
-    if (Finding found = alertFiring()) return *found;
-    return approvalsWaiting().value_or(healthy());
+bool hasFinished(const Status& status) {
+  return status.engine == EngineState::Stopped && status.run.inputEnded &&
+         status.run.failure.empty();
+}
+
+Diagnosis finished(const Status& status) {
+  return {Condition::Finished, status.pendingEntries() == 0 ? Severity::Good : Severity::Neutral,
+          status.run.topic ? "The topic was read to its end, and its windows are closed."
+                           : "The replay has finished, and its windows are closed.",
+          fmt::format("{} read. {}",
+                      countOf(status.health.activity.fates.read(), "record was", "records were"),
+                      describePending(status)),
+          pendingEvidence(status)};
+}
+
+Diagnosis nothingRead(const Status& status) {
+  const std::string source = status.run.source.empty() ? "input" : printable(status.run.source);
+  return {Condition::NothingRead, Severity::Neutral, "Nothing has been read yet.",
+          status.engine == EngineState::Stopped
+              ? "The engine is not running, and the store holds no records."
+              : fmt::format("The engine is waiting for {}.", source)};
+}
+
+Diagnosis healthy(const Status& status, const TimeZone& zone) {
+  const std::optional<Duration> lag = status.health.watermarkLag();
+  std::string detail =
+      lag ? fmt::format("The watermark is {} behind the clock.", describeDuration(*lag))
+          : "There is no watermark yet.";
+  // Any other group would be a problem.
+  for (const EntryGroup& group : status.pendingGroups) {
+    if (!group.appliesAt) continue;
+    detail += fmt::format(" The schedule applies {} at {}.",
+                          countOf(group.totals.count, "too-late event"),
+                          describeMinute(*group.appliesAt, status, zone));
   }
-
- private:
-  [[nodiscard]] Diagnosis nothingRead() const {
-    const std::string source = status_.run.source.empty() ? "input" : printable(status_.run.source);
-    return {Condition::NothingRead, Severity::Neutral, "Nothing has been read yet.",
-            status_.engine == EngineState::Stopped
-                ? "The engine is not running, and the store holds no records."
-                : fmt::format("The engine is waiting for {}.", source)};
-  }
-
-  [[nodiscard]] Diagnosis afterInput() const {
-    if (Finding found = findLostRecords(status_, zone_)) return *found;
-    if (Finding found = findMuchPending(status_)) return *found;
-    return {Condition::Finished, status_.pendingEntries() == 0 ? Severity::Good : Severity::Neutral,
-            status_.run.topic ? "The topic was read to its end, and its windows are closed."
-                              : "The replay has finished, and its windows are closed.",
-            fmt::format("{} read. {}",
-                        countOf(health_.activity.fates.read(), "record was", "records were"),
-                        describePending(status_)),
-            pendingEvidence()};
-  }
-
-  [[nodiscard]] Finding allSilent() const {
-    if (status_.engine != EngineState::Quiet) return {};
-    const std::optional<Time> last = status_.run.lastRecordAt;
-    const std::string stillOpen =
-        health_.openWindows == 0
-            ? ""
-            : "; " + countOf(health_.openWindows, "window is", "windows are") + " still open";
-    return Diagnosis{
-        Condition::AllSilent, Severity::Warning,
-        last ? fmt::format("Nothing has arrived since {}.", at(*last)) : "Nothing is arriving.",
-        fmt::format("{}, so check the producers{}.",
-                    status_.run.topic ? "Kafka answers and every partition is silent"
-                                      : "The engine is running and its input is silent",
-                    stillOpen),
-        Evidence::Partition};
-  }
-
-  [[nodiscard]] Finding behind() const {
-    const std::optional<Duration> lag = health_.watermarkLag();
-    if (!lag || *lag <= lagLimit(status_.pipeline)) return {};
-    const std::string headline = fmt::format("Results are {} behind.", describeDuration(*lag));
-    const std::string waiting = countOf(health_.waitingWindows, "window is", "windows are");
-    const PartitionHealth* slow = straggler();
-    if (slow == nullptr) {
-      return Diagnosis{
-          Condition::InputBehind, Severity::Warning, headline,
-          fmt::format("The watermark is at {}, as the input as a whole has brought nothing newer; "
-                      "{} waiting.",
-                      at(*health_.watermark), waiting),
-          Evidence::Windows};
-    }
-    // With a long idle_timeout, a partition can hold the watermark without sending at all.
-    const bool sending = *health_.clock - slow->lastHeard < lagLimit(status_.pipeline) / 2;
-    return Diagnosis{
-        Condition::PartitionBehind,
-        Severity::Warning,
-        headline,
-        fmt::format("Partition {} {} nothing newer than {} and holds the watermark; {} waiting.",
-                    printable(slow->name), sending ? "is sending" : "has sent", at(slow->reached),
-                    waiting),
-        Evidence::Partition,
-        slow->name};
-  }
-
-  [[nodiscard]] Finding alertFiring() const {
-    const auto alert = std::ranges::find(status_.alerts, false, &Alert::recovering);
-    if (alert == status_.alerts.end()) return {};
-    return Diagnosis{Condition::AlertFiring, Severity::Warning, alertTitle(*alert) + '.',
-                     fmt::format("{} {}", alertDetail(*alert), progress()), Evidence::Alerts};
-  }
-
-  [[nodiscard]] Finding approvalsWaiting() const {
-    const Totals totals = pendingFor(status_, Reason::PastCutoff);
-    if (totals.count == 0) return {};
-    return Diagnosis{Condition::ApprovalsWaiting, Severity::Warning,
-                     "Changes past the cutoff are waiting for approval.",
-                     fmt::format("{} would change settled results. {}",
-                                 describeEntries(totals, status_.pipeline), progress()),
-                     Evidence::Approvals};
-  }
-
-  [[nodiscard]] Diagnosis healthy() const {
-    const bool replaying = status_.engine == EngineState::Behind && !status_.run.topic;
-    return {Condition::Healthy, Severity::Good,
-            replaying ? "Results are keeping up with the input." : "Results are up to date.",
-            fmt::format("{} {}", progress(), describePending(status_)), pendingEvidence()};
-  }
-
-  [[nodiscard]] std::string at(Time time) const { return describeMinute(time, status_, zone_); }
-
-  // The partition that holds the watermark, if another is keeping up.
-  [[nodiscard]] const PartitionHealth* straggler() const {
-    const std::vector<PartitionHealth>& all = health_.partitions;
-    const auto slow = std::ranges::find(all, true, &PartitionHealth::holdsWatermark);
-    const bool otherKeepsUp = std::ranges::any_of(all, [&](const PartitionHealth& other) {
-      return !other.holdsWatermark && *health_.clock - other.reached <= lagLimit(status_.pipeline);
-    });
-    return slow != all.end() && !slow->name.empty() && otherKeepsUp ? &*slow : nullptr;
-  }
-
-  [[nodiscard]] std::string progress() const {
-    const std::optional<Duration> lag = health_.watermarkLag();
-    if (!lag) return "There is no watermark yet.";
-    return fmt::format("The watermark is {} behind the clock.", describeDuration(*lag));
-  }
-
-  [[nodiscard]] Evidence pendingEvidence() const {
-    const std::int64_t pending = status_.pendingEntries();
-    if (pending == 0) return Evidence::None;
-    const bool onlyProposals = pending == pendingFor(status_, Reason::PastCutoff).count;
-    return onlyProposals ? Evidence::Approvals : Evidence::Quarantine;
-  }
-
-  const Status& status_;
-  const Health& health_;
-  const TimeZone& zone_;
-};
+  const bool replaying = status.engine == EngineState::Behind && !status.run.topic;
+  return {Condition::Healthy, Severity::Good,
+          replaying ? "Results are keeping up with the input." : "Results are up to date.", detail,
+          pendingEvidence(status)};
+}
 
 }  // namespace
+
+bool Findings::has(std::initializer_list<Condition> conditions) const {
+  return std::ranges::any_of(problems_, [&](const Diagnosis& problem) {
+    return !problem.minor && std::ranges::count(conditions, problem.condition) > 0;
+  });
+}
+
+Onset Findings::onClock(std::optional<Time> time) const {
+  const Time clock = health_.clock.value_or(status_.readAt);
+  const Time since = time.value_or(health_.firstClock.value_or(clock));
+  return {since, std::max(clock - since, Duration())};
+}
+
+Onset Findings::onWallClock(Time time) const {
+  return {std::min(time, health_.clock.value_or(time)),
+          std::max(status_.readAt - time, Duration())};
+}
+
+std::string Findings::at(Time time) const {
+  return describeMinute(time, status_, zone_);
+}
+
+void Findings::examineAlerts() {
+  using enum Condition;
+  const auto isTold = [&](AlertKind kind) {
+    switch (kind) {
+      case AlertKind::WatermarkLag: return has({PartitionBehind, InputBehind, AllSilent});
+      case AlertKind::DropRatio:
+        return has({InvalidInput, ClocksAhead, IdsReused, TooLate, Expired, ApprovalsWaiting});
+      case AlertKind::RecomputeBacklog: return has({TooLate});
+      case AlertKind::NearCutoff: return status_.engine == EngineState::Stopped;
+      case AlertKind::NoData: return has({AllSilent});
+      case AlertKind::ConsumerLag: return has({Backlog, PartitionBlocked});
+      case AlertKind::Disconnected: return has({BrokerUnreachable});
+      case AlertKind::OutputFailing: return has({OutputFailing});
+      case AlertKind::LostRecords:
+      case AlertKind::SilentPartition:
+      case AlertKind::VolumeDrop: return true;
+      default: return false;
+    }
+  };
+  for (const Alert& alert : status_.alerts) {
+    if (alert.recovering || isTold(alert.kind)) continue;
+    const bool isSymptom = alert.kind == AlertKind::LatenessP99 ||
+                           alert.kind == AlertKind::CorrectionRatio ||
+                           status_.engine == EngineState::Stopped;
+    add(goesByWallClock(alert.kind) ? onWallClock(alert.fired.wall) : onClock(alert.fired.clock),
+        {.condition = AlertFiring,
+         .severity = Severity::Warning,
+         .headline = alertTitle(alert) + '.',
+         .detail = alertDetail(alert),
+         .evidence = Evidence::Alerts,
+         .minor = isSymptom && !status_.run.inputEnded});
+  }
+}
 
 Duration lagLimit(const Pipeline& pipeline) {
   constexpr AlertKind kKind = AlertKind::WatermarkLag;
   return Duration(limitOf(kKind, pipeline).value_or(defaultLimit(kKind, pipeline)));
 }
 
+std::vector<Diagnosis> findProblems(const Status& status, const TimeZone& zone) {
+  Findings findings(status, zone);
+  findings.examineEngine();
+  findings.examineInput();
+  findings.examineQuarantine();
+  findings.examineAlerts();
+  std::vector<Diagnosis> problems = findings.take();
+  const bool allMinor = std::ranges::all_of(problems, &Diagnosis::minor);
+  // What is left over from a replay matters less than that it has ended.
+  if (allMinor && !problems.empty() && hasFinished(status)) {
+    problems.insert(problems.begin(), finished(status))->onset = {
+        status.health.clock.value_or(status.readAt)};
+  }
+  for (Diagnosis& problem : problems) {
+    if (problem.minor && (!allMinor || hasFinished(status))) problem.severity = Severity::Neutral;
+  }
+  std::ranges::stable_sort(problems, std::greater(), [](const Diagnosis& problem) {
+    return std::pair(problem.severity, problem.onset->since);
+  });
+  return problems;
+}
+
 Diagnosis diagnose(const Status& status, const TimeZone& zone) {
-  return Examination(status, zone).conclude();
+  if (std::vector<Diagnosis> problems = findProblems(status, zone); !problems.empty())
+    return std::move(problems.front());
+  if (status.health.activity.fates.read() == 0) return nothingRead(status);
+  return hasFinished(status) ? finished(status) : healthy(status, zone);
+}
+
+std::string describeProblem(const Diagnosis& problem) {
+  const bool hasAge = problem.onset && problem.onset->age >= std::chrono::seconds(1);
+  const std::string age =
+      hasAge ? fmt::format(
+                   " (for {})",
+                   describeDuration(std::chrono::floor<std::chrono::seconds>(problem.onset->age)))
+             : "";
+  return fmt::format("{} {}{}", problem.headline, problem.detail, age);
 }
 
 }  // namespace tidemark

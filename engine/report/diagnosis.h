@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "engine/model/query.h"
 #include "engine/model/status.h"
 
 namespace tidemark {
@@ -37,14 +38,21 @@ enum class Condition : std::uint8_t {
   RecordsLost,
   AlertFiring,
   ApprovalsWaiting,
+  SilentPartition,
+  VolumeDrop,
+  Expired,
+  ScheduleHeld,
 };
 template <>
 inline constexpr auto kNames<Condition> =
-    std::array{"healthy",       "nothing_read",       "finished",         "not_running",
-               "suspended",     "broker_unreachable", "output_failing",   "partition_blocked",
-               "backlog",       "all_silent",         "partition_behind", "input_behind",
-               "invalid_input", "clocks_ahead",       "ids_reused",       "too_late",
-               "records_lost",  "alert_firing",       "approvals_waiting"};
+    std::array{"healthy",           "nothing_read",      "finished",
+               "not_running",       "suspended",         "broker_unreachable",
+               "output_failing",    "partition_blocked", "backlog",
+               "all_silent",        "partition_behind",  "input_behind",
+               "invalid_input",     "clocks_ahead",      "ids_reused",
+               "too_late",          "records_lost",      "alert_firing",
+               "approvals_waiting", "silent_partition",  "volume_drop",
+               "expired",           "schedule_held"};
 
 // Where an operator should look next.
 enum class Evidence : std::uint8_t {
@@ -54,9 +62,17 @@ enum class Evidence : std::uint8_t {
   Approvals,
   Windows,
   Engine,
-  Alerts
+  Alerts,
+  Settings
 };
 
+// When a problem began.
+struct Onset {
+  Time since;      // on the clock
+  Duration age{};  // goes on growing if the problem has stopped the clock
+};
+
+// A problem, or else what there is to say of a pipeline that has none.
 struct Diagnosis {
   Condition condition = Condition::Healthy;
   Severity severity = Severity::Neutral;
@@ -65,9 +81,19 @@ struct Diagnosis {
   Evidence evidence = Evidence::None;
   std::string partition;              // with Evidence::Partition; empty: all of them
   std::optional<EntryGroup> entries;  // with Evidence::Quarantine, if one group is to blame
+  std::vector<KeyMatch> key;  // with Evidence::Windows, if it is about one value of a key field
+  std::optional<Onset> onset;
+  // A chore or a symptom. It is a warning by itself, and neutral beside a problem that is neither,
+  // so that it never takes the headline from that.
+  bool minor = false;
 };
 
-// The state of a pipeline in plain words, with times in `zone`.
+// Every condition that holds, with times in `zone`: the worst first, and among equals the newest.
+[[nodiscard]] std::vector<Diagnosis> findProblems(const Status& status, const TimeZone& zone = {});
+// The first of those, or that there is none.
 [[nodiscard]] Diagnosis diagnose(const Status& status, const TimeZone& zone = {});
+
+// Its headline, its detail and its age, on one line.
+[[nodiscard]] std::string describeProblem(const Diagnosis& problem);
 
 }  // namespace tidemark

@@ -171,6 +171,7 @@ void Fields::put(const EntryGroup& group) {
   time("last_event_time", group.lastEvent);
   time("first_arrived_at", group.firstSeen);
   millis("until_cutoff_ms", group.untilCutoff);
+  time("applies_at", group.appliesAt);
 }
 
 void Fields::put(const Proposal& proposal) {
@@ -235,6 +236,15 @@ void Fields::put(const PaneBalance& row) {
   for (std::size_t share = 0; share < row.balance.shares.size(); ++share) {
     totals(kNames<Share>[share], row.balance.shares[share]);
   }
+  number("unreadable", row.balance.unreadable);
+}
+
+void Fields::put(const Diagnosis& problem) {
+  text("condition", nameOf(problem.condition));
+  text("severity", nameOf(problem.severity));
+  time("since", problem.onset ? std::optional(problem.onset->since) : std::nullopt);
+  text("headline", problem.headline);
+  text("detail", problem.detail);
 }
 
 void Fields::put(const Alert& alert) {

@@ -5,6 +5,7 @@
 #include "engine/model/explanation.h"
 #include "engine/model/health.h"
 #include "engine/model/pipeline.h"
+#include "engine/report/diagnosis.h"
 #include "engine/report/row_writer.h"
 
 // What programs read: the fields of CSV and JSON. Scripts depend on these names, so a field may be
@@ -55,6 +56,7 @@ class Fields {
   void put(const TracedCopy& copy);
   void put(const PaneBalance& row);
   void put(const Alert& alert);
+  void put(const Diagnosis& problem);
 
  private:
   void cell(std::string_view name, ValueKind kind, const std::optional<std::string>& value);

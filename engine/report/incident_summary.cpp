@@ -36,6 +36,9 @@ std::string incidentSummary(const Status& status, const TimeZone& zone) {
   const Diagnosis diagnosis = diagnose(status, zone);
   std::string text = fmt::format("{}: {}\n{}\n\n", printable(status.pipeline.name),
                                  diagnosis.headline, diagnosis.detail);
+  const std::vector<Diagnosis> problems = findProblems(status, zone);
+  for (std::size_t at = 1; at < problems.size(); ++at)
+    text += fmt::format("- Also: {}\n", describeProblem(problems[at]));
   for (const Alert& alert : status.alerts) {
     text += fmt::format("- Alert: {}\n", describeAlert(alert, status, zone));
   }

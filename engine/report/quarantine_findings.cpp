@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "engine/model/text.h"
@@ -7,65 +5,16 @@
 #include "engine/report/wording.h"
 
 namespace tidemark {
+
 namespace {
 
-// So much of some events is held for one reason.
-struct Flood {
-  Reason reason;
-  double share;
-  std::string events;  // "the events since 10:05 UTC"
-  const Histogram& lateness;
-  std::optional<std::string> cause;  // none: that of the largest group
-};
+// Fewer than this are strays, whatever their share of a thin stream.
+constexpr std::int64_t kFewestInAFlood = 3;
 
-std::optional<EntryGroup> groupBehind(const Flood& flood, const Status& status) {
-  const auto group = std::ranges::find_if(status.pendingGroups, [&](const EntryGroup& each) {
-    const bool overdue = flood.reason == Reason::TooLate && each.reason == Reason::PastCutoff;
-    return overdue ||
-           (each.reason == flood.reason && flood.cause.value_or(each.cause) == each.cause);
-  });
-  return group == status.pendingGroups.end() ? std::nullopt : std::optional(*group);
-}
-
-Diagnosis diagnoseFlood(const Flood& flood, const Status& status) {
-  const std::string part = fmt::format("{} of {}", describeRatio(flood.share), flood.events);
-  Diagnosis found{.severity = Severity::Bad,
-                  .evidence = Evidence::Quarantine,
-                  .entries = groupBehind(flood, status)};
-  switch (flood.reason) {
-    case Reason::Invalid: {
-      const EntryGroup group = found.entries.value_or(EntryGroup());
-      found.condition = Condition::InvalidInput;
-      found.headline = part + " are invalid.";
-      found.detail =
-          fmt::format("In {}: {}. They stay out of the results until the pipeline can read them.",
-                      countOf(group.totals.count, "record"), printable(group.cause));
-      break;
-    }
-    case Reason::Future:
-      found.condition = Condition::ClocksAhead;
-      found.headline = "Producers' clocks are running ahead.";
-      found.detail = fmt::format(
-          "{} are dated more than {} after they arrived, and are held back. Check the producers' "
-          "clocks, and fields.time_zone.",
-          part, describeDuration(status.pipeline.watermark.maxFuture));
-      break;
-    case Reason::Conflict:
-      found.condition = Condition::IdsReused;
-      found.headline = part + " reuse another's id.";
-      found.detail =
-          "They have another key or amount, so they are held back. Check that fields.id is unique.";
-      break;
-    default:
-      found.condition = Condition::TooLate;
-      found.severity = Severity::Warning;
-      found.headline = part + " came too late to be counted.";
-      found.detail = fmt::format(
-          "Windows take late events for {}, and lateness is {}. Review them in quarantine, or "
-          "allow more lateness.",
-          describeDuration(status.pipeline.lateness.allowed), describeLateness(flood.lateness));
-  }
-  return found;
+double dropLimit(const Pipeline& pipeline) {
+  constexpr AlertKind kKind = AlertKind::DropRatio;
+  return static_cast<double>(limitOf(kKind, pipeline).value_or(defaultLimit(kKind, pipeline))) /
+         kPartsPerMillion;
 }
 
 bool dropsAreAlerted(const Status& status) {
@@ -74,43 +23,146 @@ bool dropsAreAlerted(const Status& status) {
   });
 }
 
-}  // namespace
-
-Finding findRecentlyHeld(const Status& status, const TimeZone& zone,
-                         std::initializer_list<Reason> reasons) {
-  const RecentInput& recent = status.recent;
-  for (const Reason reason : reasons) {
-    const auto isIt = [&](const RecentInput::Held& held) {
-      return held.reason == reason ||
-             (reason == Reason::TooLate && held.reason == Reason::PastCutoff);
-    };
-    const auto largest = std::ranges::find_if(recent.held, isIt);
-    if (largest == recent.held.end()) continue;
-    double share = 0;
-    for (const RecentInput::Held& held : recent.held) share += isIt(held) ? held.share : 0;
-    // A smaller share is named too, if it is most of what the alert on drops is about.
-    const bool alerted =
-        dropsAreAlerted(status) && share > recent.activity.fates.quarantineRatio() / 2;
-    if (share <= kTroublingShare && !alerted) continue;
-    const bool all = recent.activity.fates.events() == status.health.activity.fates.events();
-    const std::string since = all ? "" : " since " + describeMinute(recent.span.from, status, zone);
-    return diagnoseFlood(
-        {reason, share, "the events" + since, recent.activity.lateness, largest->cause}, status);
-  }
-  return {};
+// At the store's mean rate.
+double eventsIn(Duration length, const Health& health) {
+  const Duration all = health.firstClock ? *health.clock - *health.firstClock : Duration();
+  return static_cast<double>(health.activity.fates.events()) *
+         (length < all ? ratioOf(length.count(), all.count()) : 1);
 }
 
-Finding findMuchPending(const Status& status) {
-  const Activity& activity = status.health.activity;
-  for (const Reason reason : {Reason::Invalid, Reason::Future, Reason::Conflict, Reason::TooLate}) {
-    std::int64_t pending = pendingFor(status, reason).count;
-    if (reason == Reason::TooLate) pending += pendingFor(status, Reason::PastCutoff).count;
-    const double share = ratioOf(pending, activity.fates.events());
-    if (share > kTroublingShare) {
-      return diagnoseFlood({reason, share, "the events", activity.lateness}, status);
+}  // namespace
+
+// A group that takes a large share of the input.
+struct Findings::Flood {
+  std::string share;  // "60.0% of the events since 10:05 UTC"
+  const Histogram& lateness;
+};
+
+void Findings::examineQuarantine() {
+  for (const EntryGroup& group : status_.pendingGroups) {
+    switch (group.reason) {
+      case Reason::Invalid: addInvalid(group); break;
+      case Reason::TooLate: addTooLate(group); break;
+      default: addOtherGroup(group);
     }
   }
-  return {};
+  if (status_.pipeline.recomputeHeld && status_.pipeline.recomputeEvery &&
+      pendingFor(status_, Reason::TooLate).count == 0) {
+    add(onClock(health_.clock),
+        {.condition = Condition::ScheduleHeld,
+         .severity = Severity::Warning,
+         .headline = "The scheduled recompute is on hold.",
+         .detail = "Events that come too late stay out of the results until it is resumed.",
+         .evidence = Evidence::Settings,
+         .minor = true});
+  }
+}
+
+std::optional<Findings::Flood> Findings::floodOf(const EntryGroup& group) const {
+  const bool invalid = group.reason == Reason::Invalid;
+  for (const RecentInput* input : {&status_.recent, &status_.latest}) {
+    // Only invalid input is judged by seconds: the other reasons come in bursts that mean nothing.
+    if (status_.engine == EngineState::Stopped || (input == &status_.latest && !invalid)) break;
+    const auto held = std::ranges::find_if(input->held, [&](const RecentInput::Held& each) {
+      return each.reason == group.reason && each.cause == group.cause;
+    });
+    if (held == input->held.end() || held->entries < kFewestInAFlood) continue;
+    // A smaller share counts too, if it is most of what the alert on drops is about.
+    const bool alerted =
+        dropsAreAlerted(status_) && held->share > input->activity.fates.quarantineRatio() / 2;
+    if (held->share <= (invalid ? dropLimit(status_.pipeline) : kTroublingShare) && !alerted)
+      continue;
+    const std::string span = input == &status_.latest ? "in the last seconds" : "in the last 5 min";
+    return Flood{fmt::format("{} of the events {}", describeRatio(held->share), span),
+                 input->activity.lateness};
+  }
+  const double share = ratioOf(group.totals.count, health_.activity.fates.events());
+  if (share <= kTroublingShare) return std::nullopt;
+  return Flood{describeRatio(share) + " of all events", health_.activity.lateness};
+}
+
+void Findings::addInvalid(const EntryGroup& group) {
+  const std::optional<Flood> flood = floodOf(group);
+  const std::string since = group.firstSeen ? ", the first since " + at(*group.firstSeen) : "";
+  add(onClock(group.firstSeen),
+      {.condition = Condition::InvalidInput,
+       .severity = flood ? Severity::Bad : Severity::Warning,
+       .headline = fmt::format("Invalid input: {}.", printable(group.cause)),
+       .detail = fmt::format("{}{} out of the results{}.",
+                             flood ? "That is so in " + flood->share + ". " : "",
+                             countOf(group.totals.count, "record is", "records are"), since),
+       .evidence = Evidence::Quarantine,
+       .entries = group,
+       .minor = !flood});
+}
+
+void Findings::addTooLate(const EntryGroup& group) {
+  const Pipeline& pipeline = status_.pipeline;
+  const std::optional<Flood> flood = floodOf(group);
+  // A few are normal, and need nobody, as long as the schedule is going to apply them.
+  const bool areFew =
+      pipeline.schedule() && static_cast<double>(group.totals.count) <=
+                                 dropLimit(pipeline) * eventsIn(*pipeline.schedule(), health_);
+  if (!flood && areFew) return;
+  std::string next = "They wait for a review";
+  if (group.appliesAt) next = "The schedule applies them at " + at(*group.appliesAt);
+  if (pipeline.recomputeHeld && pipeline.recomputeEvery)
+    next = "The scheduled recompute is on hold";
+  const std::string late =
+      flood ? fmt::format(" Windows take late events for {}, and lateness is {}.",
+                          describeDuration(pipeline.lateness.allowed),
+                          describeLateness(flood->lateness))
+            : "";
+  add(onClock(group.firstSeen),
+      {.condition = Condition::TooLate,
+       .severity = Severity::Warning,
+       .headline = (flood ? flood->share : countOf(group.totals.count, "event")) +
+                   " came too late to be counted.",
+       .detail = fmt::format("Results lack {}. {}.{}", describeEntries(group.totals, pipeline),
+                             next, late),
+       .evidence = Evidence::Quarantine,
+       .entries = group,
+       .minor = !flood});
+}
+
+void Findings::addOtherGroup(const EntryGroup& group) {
+  const std::optional<Flood> flood = floodOf(group);
+  const std::string some = flood ? flood->share : countOf(group.totals.count, "event");
+  Diagnosis found{.severity = flood ? Severity::Bad : Severity::Warning,
+                  .evidence = Evidence::Quarantine,
+                  .entries = group,
+                  .minor = !flood};
+  switch (group.reason) {
+    case Reason::Future:
+      found.condition = Condition::ClocksAhead;
+      found.headline =
+          flood ? "Producers' clocks are running ahead." : some + " came from the future.";
+      found.detail = fmt::format(
+          "Held back for an event time more than {} ahead of the clock: {}. Check the producers' "
+          "clocks, and fields.time_zone.",
+          describeDuration(status_.pipeline.watermark.maxFuture), some);
+      break;
+    case Reason::Conflict:
+      found.condition = Condition::IdsReused;
+      found.headline = some + " reused another's id.";
+      found.detail =
+          "An event with a known id but another key or amount is held back. Check that fields.id "
+          "is unique.";
+      break;
+    case Reason::Expired:
+      found.condition = Condition::Expired;
+      found.headline = some + " came after the window had expired.";
+      found.detail = "Such events cannot be counted. Reject them, and check store.retention.";
+      break;
+    default:
+      found.condition = Condition::ApprovalsWaiting;
+      found.severity = Severity::Warning;
+      found.headline = "Changes past the cutoff are waiting for approval.";
+      found.detail =
+          describeEntries(group.totals, status_.pipeline) + " would change settled results.";
+      found.evidence = Evidence::Approvals;
+  }
+  add(onClock(group.firstSeen), std::move(found));
 }
 
 }  // namespace tidemark

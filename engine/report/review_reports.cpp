@@ -67,7 +67,8 @@ void writeBalance(const ReportOutput& out, const Balance& balance) {
 
 void writeRowsThatDiffer(const ReportOutput& out, const std::vector<PaneBalance>& rows) {
   const auto differs = [](const PaneBalance& row) {
-    return std::any_of(row.balance.shares.begin() + 1, row.balance.shares.end(),
+    return row.balance.unreadable > 0 ||
+           std::any_of(row.balance.shares.begin() + 1, row.balance.shares.end(),
                        [](Totals share) { return share != Totals(); });
   };
   const std::int64_t differing = std::ranges::count_if(rows, differs);
@@ -135,12 +136,18 @@ void writePreview(const ReportOutput& out, const Preview& preview) {
     fields.text("token", preview.token);
     fields.text("summary", describeEffect(preview.effect, true));
     fields.put(preview.effect);
+    fields.object("counted_records", [&] {
+      fields.number("tried", preview.sideEffects.tried);
+      fields.number("would_fail", preview.sideEffects.failing);
+      fields.number("would_change", preview.sideEffects.changed);
+    });
   });
   if (written) return;
   writeListing(out.stream, out.format, out.pipeline, preview.changes);
   if (!preview.changes.empty()) out.stream << '\n';
   out.stream << printable(describeEffect(preview.effect, true)) << '\n';
   writeTallies(out.stream, preview.effect);
+  if (preview.sideEffects.tried > 0) out.stream << describeSideEffects(preview.sideEffects) << '\n';
 }
 
 void writeReceipt(const ReportOutput& out, const AuditRecord& record) {
@@ -190,6 +197,8 @@ void writeReconciliation(ReportOutput out, const Reconciliation& reconciliation)
                       " with no readable time or amount");
   }
   if (!leftOut.empty()) out.stream << fmt::format("In neither side: {}.\n", inWords(leftOut));
+  if (reconciliation.unreadable > 0)
+    out.stream << "Until those are read or rejected, the true total is not known.\n";
   writeRowsThatDiffer(out, reconciliation.rows);
 }
 

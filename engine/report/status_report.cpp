@@ -11,6 +11,7 @@
 #include "engine/report/diagnosis.h"
 #include "engine/report/engine_wording.h"
 #include "engine/report/fields.h"
+#include "engine/report/partition_state.h"
 #include "engine/report/wording.h"
 
 namespace tidemark {
@@ -33,13 +34,9 @@ class StatusReport {
       fields.object("topic", [&] { putTopic(fields, *topic); });
     if (const SinkReport* sink = activeSink(status_))
       fields.object("sink", [&] { putSink(fields, *sink); });
-    fields.object("diagnosis", [&] {
-      const Diagnosis diagnosis = diagnose(status_);
-      fields.text("condition", nameOf(diagnosis.condition));
-      fields.text("severity", nameOf(diagnosis.severity));
-      fields.text("headline", diagnosis.headline);
-      fields.text("detail", diagnosis.detail);
-    });
+    fields.object("diagnosis", [&] { fields.put(diagnose(status_)); });
+    fields.list("problems", findProblems(status_),
+                [&](const Diagnosis& problem) { fields.put(problem); });
     fields.list("alerts", status_.alerts, [&](const Alert& alert) { fields.put(alert); });
     fields.list("partitions", health_.partitions,
                 [&](const PartitionHealth& partition) { putPartition(fields, partition); });
@@ -55,9 +52,12 @@ class StatusReport {
   void write(std::ostream& out) const {
     const Diagnosis diagnosis = diagnose(status_);
     out << diagnosis.headline << '\n' << diagnosis.detail << "\n\n";
+    const std::vector<Diagnosis> problems = findProblems(status_);
+    for (std::size_t at = 1; at < problems.size(); ++at)
+      out << "Also: " << describeProblem(problems[at]) << '\n';
     for (const Alert& alert : status_.alerts)
       out << "Alert: " << describeAlert(alert, status_) << '\n';
-    if (!status_.alerts.empty()) out << '\n';
+    if (problems.size() > 1 || !status_.alerts.empty()) out << '\n';
     writeFacts(out, facts());
     writePartitions(out);
     if (busiestKeys_.empty() || status_.pipeline.fields.keys.empty()) return;
@@ -180,6 +180,7 @@ class StatusReport {
     fields.millis("watermark_lag_ms", ageOf(watermarkOf(partition)));
     fields.time("last_heard_at", partition.lastHeard);
     fields.flag("idle", partition.idle);
+    fields.flag("silent", partition.silent);
     fields.flag("holds_watermark", partition.holdsWatermark);
   }
 
@@ -223,31 +224,27 @@ class StatusReport {
     return all;
   }
 
-  // Some partition is always the slowest, which is news only if it is far behind.
-  [[nodiscard]] std::string_view describeState(const PartitionHealth& partition) const {
-    const PartitionLag* lag = consumerLagOf(status_, partition.name);
-    if (lag != nullptr && lag->blocked) return "blocked";
-    if (partition.idle) return "idle";
-    if (ageOf(watermarkOf(partition)) <= lagLimit(status_.pipeline)) return "keeping up";
-    return partition.holdsWatermark ? "holds the watermark" : "behind";
-  }
-
   void writePartitions(std::ostream& out) const {
-    std::vector<PartitionHealth> shown = health_.partitions;
-    if (std::ranges::all_of(shown, &std::string::empty, &PartitionHealth::name)) return;
-    std::ranges::sort(shown, {}, [](const PartitionHealth& partition) {
-      return std::tie(partition.idle, partition.reached, partition.name);
+    if (std::ranges::all_of(health_.partitions, &std::string::empty, &PartitionHealth::name))
+      return;
+    using Row = std::pair<PartitionState, const PartitionHealth*>;
+    std::vector<Row> shown;
+    for (const PartitionState state : partitionStates(status_))
+      shown.emplace_back(state, &health_.partitions[shown.size()]);
+    std::ranges::sort(shown, {}, [](const Row& row) {
+      return std::tie(row.first, row.second->reached, row.second->name);
     });
     shown.resize(std::min(shown.size(), kPartitionsShown));
-    out << "\nPartitions, slowest first";
+    out << "\nPartitions, worst first";
     if (shown.size() < health_.partitions.size()) {
       out << fmt::format(" ({} of {}; --format json has all)", shown.size(),
                          health_.partitions.size());
     }
     out << '\n';
-    writeTable(out, status_.pipeline, shown, [&](Columns& columns, const PartitionHealth& each) {
+    writeTable(out, status_.pipeline, shown, [&](Columns& columns, const Row& row) {
+      const PartitionHealth& each = *row.second;
       columns.text("Partition", each.name.empty() ? "(none)" : each.name);
-      columns.text("State", describeState(each));
+      columns.text("State", describeState(row.first));
       columns.time("Watermark (UTC)", watermarkOf(each));
       columns.figure("Lag", describeDuration(ageOf(watermarkOf(each)).value_or(Duration())));
       columns.figure("Silent for", describeDuration(ageOf(each.lastHeard).value_or(Duration())));

@@ -60,8 +60,9 @@ class BatchCounter {
     }
     std::ranges::sort(found_.rows, {}, &PaneBalance::pane);
     for (const auto& [group, summary] : snapshot_.ledger.groups().summaries()) {
-      if (!summary.window) found_.unreadable += summary.totals.count;
+      if (!summary.window) found_.undated += summary.totals.count;
     }
+    found_.unreadable += found_.undated;
     found_.keyFields = pipeline().fields.keys;
     return std::move(found_);
   }
@@ -93,17 +94,19 @@ class BatchCounter {
 
   void addEntry(const EntryRow& row) {
     if (!row.window || (!row.key && row.reason != Reason::Invalid)) return;  // or a heartbeat
+    const Key key =
+        row.key.value_or(makeKey(std::vector<std::string>(pipeline().fields.keys.size())));
     if (row.reason == Reason::Invalid && !row.ownsId && !row.amount && pipeline().hasAmounts()) {
       const bool mayMatch = !row.key || keyMatches(*row.key, key_);
-      if (row.status == EntryStatus::Pending && mayMatch) ++found_.unreadable;
+      if (row.status != EntryStatus::Pending || !mayMatch) return;
+      ++found_.unreadable;
+      ++rows_.ofEvent(key, *row.eventTime).unreadable;
       return;
     }
     if (row.reason == Reason::Conflict && !row.ownsId) {
       if (keyMatches(*row.key, key_)) ++found_.copies;
       return;
     }
-    const Key key =
-        row.key.value_or(makeKey(std::vector<std::string>(pipeline().fields.keys.size())));
     const std::optional<HashedId> id = row.hashedId();
     const std::optional<Share> share = shareOf(row);
     if (id && !row.ownsId && share) {

@@ -41,8 +41,9 @@ class OutsideTotalsReader {
         grid_(pipeline.window),
         table_(path, likelyNames(pipeline.fields)) {}
 
-  OutsideTotals read(Conventions ofStore) {
+  OutsideTotals read(const std::optional<TimeZone>& zone, Conventions ofStore) {
     findColumns();
+    zone_ = zone.value_or(start_ ? pipeline_.fields.timeZone : pipeline_.window.timeZone);
     chooseFormat(ofStore);
     for (const TableFile::Row& row : table_.rows()) {
       line_ = row.line;
@@ -63,15 +64,13 @@ class OutsideTotalsReader {
   [[nodiscard]] bool tumbles() const { return pipeline_.window.type == WindowType::Tumbling; }
 
   void chooseFormat(Conventions ofStore) {
-    FieldSettings fields{.timeZone =
-                             start_ ? pipeline_.fields.timeZone : pipeline_.window.timeZone};
+    FieldSettings fields{.timeZone = zone_};
     if (totals_.hasTimes) fields.eventTime = header_[start_ ? *start_ : *day_];
     fields.amount = sum_ ? header_[*sum_] : "";
     Conventions usual = ValueFormat(pipeline_.fields, ofStore).conventions();
     if (columnNamed({"metric"}) && columnNamed({"revision"}))
       usual.decimalMark = DecimalMark::Point;  // our own CSV
     format_.emplace(fields, table_.conventionsOf(fields, usual));
-    zone_ = fields.timeZone;
   }
 
   OptionalColumn columnNamed(const std::vector<std::string>& names) const {
@@ -193,8 +192,8 @@ class OutsideTotalsReader {
 }  // namespace
 
 OutsideTotals readOutsideTotals(const std::string& path, const Pipeline& pipeline,
-                                Conventions ofStore) {
-  return OutsideTotalsReader(path, pipeline).read(ofStore);
+                                const std::optional<TimeZone>& zone, Conventions ofStore) {
+  return OutsideTotalsReader(path, pipeline).read(zone, ofStore);
 }
 
 }  // namespace tidemark

@@ -22,8 +22,10 @@ struct OutsideTotals {
 };
 
 // Reads a CSV file with a header. `ofStore` holds where neither the file nor the pipeline shows how
-// dates and sums are written. Throws UsageError, naming the line and the column.
+// dates and sums are written. `zone` overrides the pipeline's. Throws UsageError, naming the line
+// and the column.
 [[nodiscard]] OutsideTotals readOutsideTotals(const std::string& path, const Pipeline& pipeline,
+                                              const std::optional<TimeZone>& zone,
                                               Conventions ofStore);
 
 }  // namespace tidemark

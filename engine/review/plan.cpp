@@ -154,17 +154,33 @@ class Planner {
     }
     if (again.kind == RecordKind::Invalid) {
       const std::string found = again.badValue.empty() ? "" : ": \"" + again.badValue + "\"";
-      return skip(old, "still invalid: " + printable(again.values.cause) + found);
+      skip(old, "still invalid: " + printable(again.values.cause) + found);
+      if (!again.newFault.empty()) giveCause(old, again);
+      return;
     }
+    admit(old, rowAsReread(old, again));
+  }
+
+  EntryRow rowAsReread(const EntryRow& old, const Rereading& again) {
     EntryRow row = old;
     row.eventTime = again.values.eventTime;
-    row.window = engine_.windowOf(*row.eventTime);
+    row.window = row.eventTime ? std::optional(engine_.windowOf(*row.eventTime)) : std::nullopt;
     row.key = again.values.key;
     row.amount = again.values.amount;
     row.eventId = again.values.eventId;
     row.distinct = again.values.distinct;
     row.ownsId = old.ownsId && row.eventId == old.eventId;
-    admit(old, std::move(row));
+    return row;
+  }
+
+  // So that the next attempt starts from what is wrong now.
+  void giveCause(const EntryRow& old, const Rereading& again) {
+    EntryRow row = rowAsReread(old, again);
+    row.cause = again.values.cause;
+    plan_.groups.emplace(row.reason, row.window);
+    EntryStep& step = addStep(old, EntryStatus::Pending);
+    step.detail = again.newFault;
+    step.row = std::make_unique<EntryRow>(std::move(row));
   }
 
   // The table of fates from `future` down, for an event that comes in by a decision.

@@ -107,7 +107,7 @@ Reconciliation reconcileStore(Database& db, const ReconcileRequest& request,
   const std::optional<Time> expiredBefore = leaveOutExpired(db, pipeline, windows);
   std::optional<OutsideTotals> theirs;
   if (!request.against.empty()) {
-    theirs = readOutsideTotals(request.against, pipeline,
+    theirs = readOutsideTotals(request.against, pipeline, request.zone,
                                conventionsOf(storedSources(db)).value_or(Conventions()));
     narrowToRequest(*theirs, request, windows);
   }

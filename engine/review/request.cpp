@@ -118,7 +118,8 @@ void rereadEntries(Database& db, const Decision& decision, const Progress& progr
   for (const EntryId id : request.entries) {
     reading.step(std::ssize(request.rereadings));
     Rereading& rereading = request.rereadings.emplace_back();
-    if (!findEntryRow(db, id)) continue;  // the plan refuses it by name
+    const std::optional<EntryRow> row = findEntryRow(db, id);
+    if (!row) continue;  // the plan refuses it by name
     EntryRecord stored = entryRecord(db, id);
     stored.pipelineVersion = current.version;
     if (request.amended) stored.amended = request.amended;
@@ -126,6 +127,11 @@ void rereadEntries(Database& db, const Decision& decision, const Progress& progr
     rereading.kind = record.kind;
     rereading.values.readFrom(record);
     if (request.named) rereading.badValue = printable(record.value, 80);
+    if (record.kind == RecordKind::Invalid && record.cause != row->cause) {
+      // The detail begins with where the record came from, up to a colon.
+      rereading.newFault =
+          stored.detail.substr(0, stored.detail.find(": ") + 2) + describeCause(record) + '.';
+    }
   }
 }
 

@@ -25,8 +25,11 @@ struct Rereading {
   RecordKind kind = RecordKind::Invalid;
   EntryRow values;
   std::string badValue;  // what made it invalid, for a refusal to quote
+  std::string newFault;  // the entry's detail, if it is invalid for another cause than before
 
-  static auto packed(auto& self) { return std::tie(self.kind, self.values, self.badValue); }
+  static auto packed(auto& self) {
+    return std::tie(self.kind, self.values, self.badValue, self.newFault);
+  }
 };
 
 // What a preview saw.

@@ -60,4 +60,9 @@ Decoder& StoredRecords::decoderFor(SourceId source, std::int64_t version) {
   return *decoder;
 }
 
+Record StoredRecords::decodeUnder(std::int64_t version, const JournalRecord& stored) {
+  payloadText_.clear();
+  return decoderFor(stored.source, version).decode(stored.raw, payloadText_);
+}
+
 }  // namespace tidemark

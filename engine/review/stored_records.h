@@ -33,6 +33,8 @@ class StoredRecords {
 
   // Its amended payload, if it has one. The result lasts until the next call.
   [[nodiscard]] Record decode(const EntryRecord& entry);
+  // The same for a record that is being visited, under another version of the pipeline.
+  [[nodiscard]] Record decodeUnder(std::int64_t version, const JournalRecord& stored);
   // For a pipeline that is not stored yet.
   void assumePipeline(std::int64_t version, const Pipeline& pipeline);
 

@@ -46,11 +46,25 @@ Status Client::status() const {
                   .health = storedHealth(db),
                   .run = storedReport(db),
                   .lastAudit = lastAuditId(db),
-                  .storeBytes = storeBytes(path()),
+                  .storeBytes = db.first<std::int64_t>("PRAGMA page_count") *
+                                db.first<std::int64_t>("PRAGMA page_size"),
                   .commits = commitCount(db)};
     status.pendingGroups = PendingGroups(db).groups(status.health, status.pipeline);
-    status.recent = readRecentInput(db);
-    status.alerts = storedWatch(db).alerts.firing();
+    if (const std::optional<Time> clock = status.health.clock) {
+      status.recent = readRecentInput(db, *clock, std::chrono::minutes(5));
+      status.latest = readRecentInput(db, *clock, kSampleSpan);
+    }
+    const WatchState watch = storedWatch(db);
+    status.alerts = watch.alerts.firing();
+    status.droppedKey = watch.droppedKey;
+    const auto silence = std::ranges::find(status.alerts, AlertKind::SilentPartition, &Alert::kind);
+    if (silence != status.alerts.end()) {
+      for (const auto& [partition, length] : watch.partitions.silences(Duration(silence->limit))) {
+        // The watch learns of a record only when its sample ends.
+        PartitionHealth& health = status.health.partitions.at(partition);
+        health.silent = *status.health.clock - health.lastHeard >= length;
+      }
+    }
     status.readAt = wallClockNow();
     if (running)
       status.engine = status.run.stateAt(status.readAt, status.pipeline.watermark.idleTimeout);
@@ -72,6 +86,10 @@ std::vector<Alert> Client::alerts(const AlertFilter& filter) const {
 
 std::vector<KeyLoad> Client::busiestKeys(int count) const {
   return readers_->read([&](Database& db) { return tidemark::busiestKeys(db, count); });
+}
+
+std::vector<std::vector<std::string>> Client::keyValues() const {
+  return readers_->read([](Database& db) { return latestKeyValues(db); });
 }
 
 std::int64_t Client::countResults(const ResultFilter& filter) const {
@@ -129,6 +147,12 @@ void Client::entryOutlines(const EntryFilter& filter, const Visitor<Entry>& visi
 
 Entry Client::entry(EntryId id) const {
   return readers_->read([&](Database& db) { return entryById(db, id); });
+}
+
+std::vector<EntryGroup> Client::groups(const EntryFilter& filter) const {
+  return readers_->read([&](Database& db) {
+    return PendingGroups(db).groupsOf(filter, storedHealth(db), currentPipeline(db).pipeline);
+  });
 }
 
 std::int64_t Client::countProposals() const {

@@ -17,7 +17,8 @@ class ReaderPool;
 // Every query and decision on a store, for the CLI and the console alike. It works the same
 // whether the engine is in this process, in another, or not running.
 //
-// Any thread may call it. Each call blocks, sees one committed state, and throws Error.
+// Any thread may call it. Each call blocks, sees one committed state, and throws Error. A
+// CancellationScope can interrupt any but decide(), which only its Progress cancels.
 class Client {
  public:
   // Throws if there is no store at `path`.
@@ -35,6 +36,9 @@ class Client {
   [[nodiscard]] std::vector<Alert> alerts(const AlertFilter& filter) const;
   // By events in the latest windows.
   [[nodiscard]] std::vector<KeyLoad> busiestKeys(int count) const;
+
+  // For each key field, its values in the latest 200,000 results, sorted.
+  [[nodiscard]] std::vector<std::vector<std::string>> keyValues() const;
 
   [[nodiscard]] std::int64_t countResults(const ResultFilter& filter) const;
   void results(const ResultFilter& filter, Order<ResultColumn> order, Page page,
@@ -57,6 +61,8 @@ class Client {
   // In no order, and with only their reasons, causes and times, which is many times quicker.
   void entryOutlines(const EntryFilter& filter, const Visitor<Entry>& visit) const;
   [[nodiscard]] Entry entry(EntryId id) const;
+  // Status::pendingGroups, of only the entries that match.
+  [[nodiscard]] std::vector<EntryGroup> groups(const EntryFilter& filter) const;
 
   // These two read every entry behind the proposals: ask only when Status shows a change.
   [[nodiscard]] std::int64_t countProposals() const;

@@ -6,6 +6,7 @@
 #include "engine/model/text.h"
 #include "engine/review/plan.h"
 #include "engine/review/shortening.h"
+#include "engine/review/side_effects.h"
 #include "engine/review/snapshot_engine.h"
 #include "engine/runtime/client.h"
 #include "engine/runtime/reader_pool.h"
@@ -58,10 +59,13 @@ Preview Client::preview(const Decision& decision, const Progress& progress) cons
     Plan plan = planRequest(db, snapshot.engine, request, progress);
     PreviewToken token{lastEntryId(db), lastAuditId(db), plan.digest};
     if (!decision.expect.empty()) token = PreviewToken::parse(decision.expect);
-    return Preview{plan.effect, std::move(plan.changes), token.toString(), token.lastEntry,
-                   request.newPipeline
-                       ? describeShortening(db, parseStoredPipeline(*request.newPipeline))
-                       : ""};
+    Preview preview{plan.effect, std::move(plan.changes), token.toString(), token.lastEntry};
+    if (request.newPipeline) {
+      const Pipeline wanted = parseStoredPipeline(*request.newPipeline);
+      preview.shortening = describeShortening(db, wanted);
+      preview.sideEffects = findSideEffects(db, wanted);
+    }
+    return preview;
   });
 }
 
@@ -69,6 +73,7 @@ AuditRecord Client::decide(const Decision& decision, const Progress& progress) c
   if (trimmed(decision.why).empty() && decision.action != Action::Recompute) {
     throw UsageError("A decision needs a reason, for the audit log. Give one with --why.");
   }
+  const CancellationScope uninterrupted({});
   Decision signedBy = decision;
   if (trimmed(signedBy.by).empty()) signedBy.by = loginName();
   const std::string id = requestIdOf(signedBy);

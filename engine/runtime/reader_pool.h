@@ -5,6 +5,7 @@
 #include <mutex>
 #include <vector>
 
+#include "engine/model/cancellation.h"
 #include "engine/store/database.h"
 
 namespace tidemark {
@@ -20,7 +21,9 @@ class ReaderPool {
   // Calls `query` with a connection that sees one committed state.
   template <class Query>
   auto read(const Query& query) {
+    throwIfCancelled();
     Lease lease{*this, take()};
+    lease.db->watchWork(throwIfCancelled);
     const ReadTransaction snapshot(*lease.db);
     if constexpr (std::is_void_v<decltype(query(*lease.db))>) {
       query(*lease.db);

@@ -103,7 +103,7 @@ RunSummary readInto(Writer& writer, RunInput& input, Sink* sink, const RunOption
     if (report.inputEnded) writer.endInput();
   }
   writer.commit();
-  if (sink != nullptr) drainSink(*sink, writer, control, observer);
+  if (sink != nullptr && sink->isOn()) drainSink(*sink, writer, control, observer);
 
   const Health after = writer.engine().health();
   summary.fates = after.activity.fates - before.activity.fates;
@@ -129,7 +129,7 @@ RunSummary runPipeline(const RunOptions& options, const RunControl& control,
   const Pipeline pipeline = settings.pipeline;
   if (isNew) checkNewSettings(nullptr, pipeline);
   std::optional<Sink> sink;
-  if (pipeline.sink.isOn() && !options.trial) sink.emplace(pipeline);
+  if (!options.trial) sink.emplace(pipeline);
   RunInput input(options, pipeline, control.stop, observer);
   if (isNew) input.checkFields(pipeline, control.stop);
   if (control.stop) return {.interrupted = true};
@@ -143,7 +143,7 @@ RunSummary runPipeline(const RunOptions& options, const RunControl& control,
   writer.rememberSettings(settings.history);
   writer.report() = input.firstReport(writer.report());
   writer.commit();
-  tellOfSink(options, pipeline, observer);
+  if (!options.scratchStore) tellOfSink(options, pipeline, observer);
   for (const std::string& notice : settings.notices) observer.tell(notice);
   if (sink) sink->start(options.store, writer.report().sink);
   if (observer.storeReady) observer.storeReady();

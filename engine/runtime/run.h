@@ -17,8 +17,9 @@ struct RunOptions {
   std::filesystem::path config;  // empty: the stored pipeline, or the defaults
   std::vector<std::string> overrides;
   bool keepOpen = false;
-  bool trial = false;     // writes nothing to Kafka
-  bool untilEnd = false;  // of a topic, as it is when the run starts
+  bool trial = false;         // writes nothing to Kafka
+  bool scratchStore = false;  // that nobody keeps, so a trial need not warn that it changes it
+  bool untilEnd = false;      // of a topic, as it is when the run starts
   bool acceptNewTopic =
       false;  // one that was made again, or lost records, is read from where it differs
   bool countAgain = false;     // a file without ids, whose records the store has from another
@@ -55,6 +56,8 @@ struct RunObserver {
   std::function<void()> storeReady;                  // a Client can open it from now on
   std::function<void(const RunProgress&)> progress;  // a few times a second
   std::function<void(const std::string&)> notice;
+  // The connection to the topic was lost, or is back. A Status shows that too.
+  std::function<void(const std::string&)> connection;
 
   void tell(const std::string& text) const {
     if (notice) notice(text);

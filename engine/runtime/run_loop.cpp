@@ -148,13 +148,17 @@ void RunLoop::doChores(bool busy) {
   }
   if (now - lastChores_ < kChoresEvery) return;
   lastChores_ = now;
-  serveSpool(spool_, [this](const Request& request) { writer_.decide(request); });
+  serveSpool(spool_, [this](const Request& request) {
+    const Pipeline before = writer_.pipeline()->pipeline;
+    writer_.decide(request);
+    if (sink_ != nullptr) sink_->follow(before, writer_);
+  });
   tellObserver();
 }
 
 // A commit with no records in it still shows that the engine lives, and lets alerts fire.
 Duration RunLoop::longestSilence() const {
-  if (writer_.report().topic || sink_ != nullptr) return std::chrono::seconds(1);
+  if (writer_.report().topic || (sink_ != nullptr && sink_->isOn())) return std::chrono::seconds(1);
   return control_.paused ? std::chrono::seconds(60) : std::chrono::seconds(5);
 }
 
@@ -180,9 +184,9 @@ void RunLoop::updateReport() {
 void RunLoop::tellOfConnection(const TopicReport& now) const {
   const bool down = now.connection == Connection::Disconnected;
   const bool wasDown = writer_.report().topic->connection == Connection::Disconnected;
-  if (down == wasDown) return;
-  observer_.tell(down ? now.problem + " The clock waits meanwhile."
-                      : fmt::format("Connected to {} again.", printable(now.brokers)));
+  if (down == wasDown || !observer_.connection) return;
+  observer_.connection(down ? now.problem + " The clock waits meanwhile."
+                            : fmt::format("Connected to {} again.", printable(now.brokers)));
 }
 
 // The source counts a batch as read once it has handed it over, which a slow replay would show.

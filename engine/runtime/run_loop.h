@@ -13,7 +13,7 @@ namespace tidemark {
 // The engine's thread: takes batches from the source, commits, and serves decisions in between.
 class RunLoop {
  public:
-  // `sink` may be null.
+  // `sink` is null in a trial.
   RunLoop(Writer& writer, Source& source, Sink* sink, const RunControl& control,
           const RunObserver& observer);
 

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "engine/clock/wall_clock.h"
+#include "engine/kafka/topics.h"
 #include "engine/model/kafka_setting_table.h"
 #include "engine/model/text.h"
 #include "engine/report/fields.h"
@@ -84,6 +85,11 @@ std::vector<Message> deadLetters(Database& db, const Pipeline& pipeline, EntryId
 }  // namespace
 
 Sink::Sink(Pipeline pipeline) : pipeline_(std::move(pipeline)) {
+  connect();
+}
+
+void Sink::connect() {
+  if (!isOn()) return;
   const SinkSettings& sink = pipeline_.sink;
   const Cluster cluster = sinkClusterOf(pipeline_);
   report_ = {
@@ -93,6 +99,7 @@ Sink::Sink(Pipeline pipeline) : pipeline_(std::move(pipeline)) {
 }
 
 void Sink::start(const std::filesystem::path& store, const std::optional<SinkReport>& earlier) {
+  if (!isOn()) return;
   readers_.emplace(store);
   const auto begin = [&](std::optional<Publisher>& publisher, SinkTopic SinkReport::* which,
                          auto messagesAfter) {
@@ -110,10 +117,31 @@ void Sink::start(const std::filesystem::path& store, const std::optional<SinkRep
   begin(deadLetters_, &SinkReport::deadLetters, deadLetters);
 }
 
+void Sink::follow(const Pipeline& before, Writer& writer) {
+  const SinkSettings& now = writer.pipeline()->pipeline.sink;
+  const auto placeOf = [](auto& sink) {
+    return std::tie(sink.cluster.brokers, sink.topic, sink.deadLetterTopic);
+  };
+  if (placeOf(now) == placeOf(before.sink)) return;
+  reportTo(writer);
+  revisions_.reset();
+  deadLetters_.reset();
+  placeOf(pipeline_.sink) = placeOf(now);
+  failure_.clear();
+  try {
+    connect();
+    start(writer.database().path(), writer.report().sink);
+  } catch (const UsageError& error) {  // a wrong sink must not stop the reading
+    failure_ = error.what();
+  }
+}
+
 std::vector<std::string> Sink::reportTo(Writer& writer) {
+  if (!isOn()) return {};
   std::vector<std::string> notes;
-  report_.downSince.reset();
-  report_.problem.clear();
+  report_.downSince =
+      failure_.empty() ? std::nullopt : std::optional(report_.downSince.value_or(wallClockNow()));
+  report_.problem = failure_;
   const auto reportOn = [&](std::optional<Publisher>& publisher, SinkTopic& topic,
                             std::int64_t last, std::string_view row) {
     if (!publisher) return;
@@ -151,6 +179,20 @@ void Sink::drain(Writer& writer, const std::atomic<bool>& stop) const {
     if (!isBusy(revisions_, lastRevision) && !isBusy(deadLetters_, lastEntry)) break;
     std::this_thread::sleep_for(kStep);
   }
+}
+
+std::string testSink(const Pipeline& pipeline) {
+  const std::vector<TopicSummary> topics = listTopics(sinkClusterOf(pipeline));
+  std::vector<std::string> missing;
+  for (const std::string& name : {pipeline.sink.topic, pipeline.sink.deadLetterTopic}) {
+    if (!name.empty() && std::ranges::count(topics, name, &TopicSummary::name) == 0)
+      missing.push_back(printable(name));
+  }
+  if (missing.empty()) return {};
+  return fmt::format(
+      "The sink's cluster has no topic {}. Check the name: unless the cluster makes topics on "
+      "first use, nothing can be published.",
+      inWords(missing, "or"));
 }
 
 }  // namespace tidemark

@@ -5,6 +5,7 @@
 #include "engine/review/plan.h"
 #include "engine/review/shortening.h"
 #include "engine/runtime/client.h"
+#include "engine/store/alert_table.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
 #include "engine/store/health_keeper.h"
@@ -29,6 +30,7 @@ Writer::Writer(const std::filesystem::path& store, const Pipeline& pipeline)
       pipeline_(std::make_shared<VersionedPipeline>(currentPipeline(*db_))),
       ledger_(*db_),
       engine_(pipeline_->pipeline, ledger_),
+      volumes_(storedVolumes(*db_)),
       report_(storedReport(*db_)) {
   ledger_.useName(pipeline_->pipeline.name);
 }
@@ -76,6 +78,7 @@ std::size_t Writer::ingest(const Batch& batch, std::size_t first, std::size_t co
   const RecordNumber before = engine_.recordsRead();
   ledger_.setOrigin(batch.source->id, batch.pipelineVersion);
   fates_.clear();
+  const bool watchesVolumes = !engine_.pipeline().alerts[AlertKind::VolumeDrop].off;
   for (std::size_t at = first; at < first + count; ++at) {
     if (at + 2 * kLookAhead < batch.records.size()) {
       const Record& later = batch.records[at + 2 * kLookAhead];
@@ -86,6 +89,8 @@ std::size_t Writer::ingest(const Batch& batch, std::size_t first, std::size_t co
     }
     if (!engine_.hasRoomFor(batch.records[at])) break;
     fates_.push_back(engine_.process(batch.records[at], batch.raw[at]));
+    if (watchesVolumes && fates_.back() <= Fate::Late)
+      volumes_.count(batch.records[at].key, *engine_.clock(), engine_.pipeline());
     if (engine_.stateBytes() > mostState) break;
   }
   if (fates_.empty()) return 0;
@@ -164,7 +169,8 @@ void Writer::commit() {
   engine_.save();
   ledger_.flush();
   report_.lastCommitAt = wallClockNow();
-  keepHealth(*db_, pipeline_->pipeline, report_);
+  if (const std::optional<std::string> volumes = volumes_.save()) storeVolumes(*db_, *volumes);
+  keepHealth(*db_, pipeline_->pipeline, report_, volumes_.takeReadings());
   storeReport(*db_, report_);
   db_->execute("COMMIT");
   // A commit cannot hold its own duration, so the next one stores it.

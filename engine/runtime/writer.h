@@ -10,6 +10,7 @@
 #include "engine/store/journal.h"
 #include "engine/store/store_ledger.h"
 #include "engine/windowing/engine.h"
+#include "engine/windowing/volume_watch.h"
 
 namespace tidemark {
 
@@ -58,6 +59,7 @@ class Writer {
   std::shared_ptr<const VersionedPipeline> pipeline_;
   StoreLedger ledger_;
   Engine engine_;
+  VolumeWatch volumes_;
   RunReport report_;
   std::vector<Fate> fates_;
 };

@@ -155,7 +155,7 @@ void addEngineMetrics(Families& out, const Status& status) {
       .set(status.health.stateBytes);
   out.gauge("state_limit_bytes", "store.max_state, past which the run stops.")
       .set(status.pipeline.maxStateBytes);
-  out.gauge("store_bytes", "The store and its write-ahead log.").set(status.storeBytes);
+  out.gauge("store_bytes", "The store, without its write-ahead log.").set(status.storeBytes);
   out.counter("commits_total", "Commits to the store.").set(status.commits);
   out.gauge("last_commit_timestamp_seconds", "The last commit, on the wall clock.")
       .set(run.lastCommitAt);

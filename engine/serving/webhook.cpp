@@ -13,8 +13,10 @@
 namespace tidemark {
 namespace {
 
-// A row of `tidemark alerts --format json`, after the line that chat services show.
-std::string webhookBody(const Alert& alert, const Pipeline& pipeline) {
+// A row of `tidemark alerts --format json`, after the line that chat services show, and before the
+// problems as `tidemark status` has them now.
+std::string webhookBody(const Alert& alert, const Status& status) {
+  const Pipeline& pipeline = status.pipeline;
   const std::string line = fmt::format("[{}] {}: {}. {}", alert.firing() ? "FIRING" : "CLEARED",
                                        pipeline.name, alertTitle(alert), alertDetail(alert));
   std::ostringstream out;
@@ -25,6 +27,8 @@ std::string webhookBody(const Alert& alert, const Pipeline& pipeline) {
                             line, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}})));
     fields.text("pipeline", pipeline.name);
     fields.put(alert);
+    fields.list("problems", findProblems(status),
+                [&](const Diagnosis& problem) { fields.put(problem); });
   });
   return out.str();
 }
@@ -70,19 +74,17 @@ void Webhook::work() {
 }
 
 void Webhook::postNews() {
-  std::optional<Pipeline> pipeline;
   for (const Alert& alert : client_.alerts({})) {
     if (alert.cleared && alert.cleared->wall < since_ && !toldFiring_.contains(alert.id)) continue;
     const auto told = toldFiring_.find(alert.id);
     if (told != toldFiring_.end() && told->second == alert.firing()) continue;
-    if (!pipeline) pipeline = client_.status().pipeline;
-    deliver(alert, *pipeline);
+    deliver(alert);
     toldFiring_[alert.id] = alert.firing();
   }
 }
 
-void Webhook::deliver(const Alert& alert, const Pipeline& pipeline) {
-  const std::string body = webhookBody(alert, pipeline);
+void Webhook::deliver(const Alert& alert) {
+  const std::string body = webhookBody(alert, client_.status());
   const auto attempt = [&]() -> std::optional<PostFailure> {
     if (outOfTime()) return PostFailure{"the run ended first"};
     return target_.post(body, timing_.timeout, [this] { return outOfTime(); });

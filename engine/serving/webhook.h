@@ -43,7 +43,7 @@ class Webhook {
 
   void work();
   void postNews();
-  void deliver(const Alert& alert, const Pipeline& pipeline);
+  void deliver(const Alert& alert);
   // False if the end has come.
   bool pause(Duration length);
   [[nodiscard]] bool outOfTime() const { return Wall::now() >= giveUpAt_.load(); }

@@ -49,4 +49,12 @@ std::vector<Alert> readAlerts(Database& db, const AlertFilter& filter) {
   return alerts;
 }
 
+std::string storedVolumes(Database& db) {
+  return db.first<std::string>("SELECT state FROM volume_watch");
+}
+
+void storeVolumes(Database& db, std::string_view saved) {
+  db.run("INSERT OR REPLACE INTO volume_watch VALUES (1, ?)", Blob{saved});
+}
+
 }  // namespace tidemark

@@ -2,6 +2,7 @@
 
 #include "engine/model/alert_watch.h"
 #include "engine/model/health.h"
+#include "engine/model/silence_watch.h"
 #include "engine/store/database.h"
 
 namespace tidemark {
@@ -12,9 +13,12 @@ struct WatchState {
   Time judgedUpTo = kDistantPast;       // the samples that start before this
   std::optional<HealthSample> stretch;  // of samples that are still too few for a ratio
   std::optional<Time> waitingSince;     // for the first record, on the wall clock
+  SilenceWatch partitions;
+  std::vector<KeyMatch> droppedKey;  // of the latest reading of volume_drop
 
   static auto packed(auto& self) {
-    return std::tie(self.alerts, self.judgedUpTo, self.stretch, self.waitingSince);
+    return std::tie(self.alerts, self.judgedUpTo, self.stretch, self.waitingSince, self.partitions,
+                    self.droppedKey);
   }
 };
 
@@ -22,6 +26,9 @@ struct WatchState {
 // With the alerts that have changed, which it takes.
 void storeWatch(Database& db, WatchState& state);
 
+// What a VolumeWatch has saved, or nothing.
+[[nodiscard]] std::string storedVolumes(Database& db);
+void storeVolumes(Database& db, std::string_view saved);
 // Oldest first.
 [[nodiscard]] std::vector<Alert> readAlerts(Database& db, const AlertFilter& filter);
 

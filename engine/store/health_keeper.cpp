@@ -25,15 +25,19 @@ class HealthKeeper {
         state_(storedWatch(db)),
         now_{report.lastCommitAt, health_.clock} {}
 
-  void keep() {
+  void keep(std::span<const AlertReading> volumes) {
     if (health_.clock) {
       rollUpSamples(db_, *health_.clock);
       // Sample by sample, so that a replay raises the same alerts at any speed.
       const TimeRange ended{state_.judgedUpTo, alignDown(*health_.clock, kSampleSpan)};
-      visitSamples(db_, ended, [this](const HealthSample& sample) { judgeSample(sample); });
+      visitSamples(db_, ended, [&](const HealthSample& sample) {
+        judgeVolumes(volumes, sample.span.to);
+        judgeSample(sample);
+      });
+      judgeVolumes(volumes, kDistantFuture);
       state_.judgedUpTo = ended.to;
       if (pipeline_.retention) thinOutSamples(db_, *health_.clock, *pipeline_.retention);
-      judgeEntries();
+      judgeEntries(ended.from < ended.to);
     }
     judgeDisk();
     if (report_.inputEnded) {
@@ -60,8 +64,34 @@ class HealthKeeper {
                         pipeline_);
   }
 
+  // Takes those from before a time.
+  void judgeVolumes(std::span<const AlertReading>& volumes, Time before) {
+    for (; !volumes.empty() && volumes.front().from < before; volumes = volumes.subspan(1)) {
+      AlertReading reading = volumes.front();
+      reading.to.wall = now_.wall;
+      state_.droppedKey = reading.key;
+      state_.alerts.judge(reading, pipeline_);
+    }
+  }
+
+  void judgePartitions(const HealthSample& sample) {
+    const Duration limit(
+        limitOf(SilentPartition, pipeline_).value_or(defaultLimit(SilentPartition, pipeline_)));
+    state_.partitions.add(sample, limit);
+    std::optional<std::int64_t> longest;
+    std::vector<std::string> names;
+    for (const SilenceWatch::Silence& silence : state_.partitions.silences(limit)) {
+      longest = std::max(longest, std::optional(silence.length.count()));
+      names.push_back(health_.partitions.at(silence.partition).name);
+    }
+    judgeOver(sample.span, SilentPartition, longest,
+              longest ? describePartitions(std::move(names)) : "");
+  }
+
   void judgeSample(const HealthSample& sample) {
-    if (sample.watermarkLag) {
+    judgePartitions(sample);
+    // While nothing arrives the lag rises too, but that is for no_data to tell.
+    if (sample.watermarkLag && sample.activity.fates.read() > 0) {
       judgeOver(sample.span, WatermarkLag, sample.watermarkLag->count(), stragglerIn(sample));
     }
     judgeOver(sample.span, StateSize, sample.stateBytes);
@@ -101,16 +131,20 @@ class HealthKeeper {
   }
 
   // A decision changes these without moving the clock, so they cannot wait for a sample.
-  void judgeEntries() {
+  void judgeEntries(bool clockMoved) {
     judgeNow(RecomputeBacklog, unlessZero(health_.backlog.totals.count));
-    if (!health_.watermark) return;
+    // On a stopped store the watermark stands still, so no cutoff is coming nearer.
+    const std::vector<Alert> firing = state_.alerts.firing();
+    const bool mayFire = clockMoved || std::ranges::count(firing, NearCutoff, &Alert::kind) > 0;
+    if (!health_.watermark || !mayFire || report_.inputEnded)
+      return judgeNow(NearCutoff, std::nullopt);
     const Time passed = *health_.watermark - pipeline_.lateness.cutoff;
     const Duration warning(limitOf(NearCutoff, pipeline_).value_or(0));
     std::optional<std::int64_t> leastLeft;
     std::int64_t entries = 0;
     for (const Reason reason : {Reason::TooLate, Reason::Invalid, Reason::Future}) {
       // The schedule applies too-late entries just before their cutoff.
-      if (reason == Reason::TooLate && pipeline_.recomputeEvery) continue;
+      if (reason == Reason::TooLate && pipeline_.schedule()) continue;
       for (const PendingGroups::Summary& group : PendingGroups(db_).endingBetween(
                reason, std::max(passed, health_.frontiers.cutoff), passed + warning)) {
         const std::int64_t left = (group.window->to - passed).count();
@@ -129,7 +163,7 @@ class HealthKeeper {
 
   void endWithInput() {
     for (const AlertKind kind : {WatermarkLag, LatenessP99, DropRatio, CorrectionRatio, StateSize,
-                                 NoData, ConsumerLag, Disconnected}) {
+                                 NoData, ConsumerLag, Disconnected, SilentPartition, VolumeDrop}) {
       judgeNow(kind, std::nullopt);
     }
     judgeSink();
@@ -192,8 +226,9 @@ class HealthKeeper {
 
 }  // namespace
 
-void keepHealth(Database& db, const Pipeline& pipeline, const RunReport& report) {
-  HealthKeeper(db, pipeline, report).keep();
+void keepHealth(Database& db, const Pipeline& pipeline, const RunReport& report,
+                const std::vector<AlertReading>& volumes) {
+  HealthKeeper(db, pipeline, report).keep(volumes);
 }
 
 }  // namespace tidemark

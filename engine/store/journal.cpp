@@ -260,6 +260,10 @@ std::vector<BlockId> allBlocks(Database& db) {
   return blockIds(db.query("SELECT id FROM journal ORDER BY id"));
 }
 
+std::vector<BlockId> latestBlocks(Database& db, std::int64_t most) {
+  return blockIds(db.query("SELECT id FROM journal_blocks ORDER BY id DESC LIMIT ?", most));
+}
+
 std::vector<BlockId> blocksWithEventsIn(Database& db, TimeRange eventTime) {
   return blocksByTime(db, eventTime, false);
 }

@@ -51,6 +51,8 @@ void readBlock(Database& db, BlockId id, Block& block);
 
 // Each is in the journal's order, and may name some blocks that turn out not to match.
 [[nodiscard]] std::vector<BlockId> allBlocks(Database& db);
+// Of records, newest first.
+[[nodiscard]] std::vector<BlockId> latestBlocks(Database& db, std::int64_t most);
 [[nodiscard]] std::vector<BlockId> blocksWithEventsIn(Database& db, TimeRange eventTime);
 [[nodiscard]] std::vector<BlockId> blocksWithCountedIn(Database& db, TimeRange eventTime);
 [[nodiscard]] std::vector<BlockId> blocksWithAnyOf(Database& db, std::span<const HashedId> ids);

@@ -7,6 +7,7 @@
 
 #include "engine/model/text.h"
 #include "engine/store/blobs.h"
+#include "engine/store/entry_search.h"
 
 namespace tidemark {
 namespace {
@@ -118,12 +119,25 @@ std::map<Window, Backlog> PendingGroups::backlog() {
 }
 
 std::vector<EntryGroup> PendingGroups::groups(const Health& health, const Pipeline& pipeline) {
+  return merge(summaries(), health, pipeline);
+}
+
+std::vector<EntryGroup> PendingGroups::groupsOf(EntryFilter filter, const Health& health,
+                                                const Pipeline& pipeline) {
+  filter.status = EntryStatus::Pending;
+  Summaries matching;
+  visitEntryRows(db_, filter, [&](const EntryRow& row) { addToSummaries(matching, row); });
+  return merge(matching, health, pipeline);
+}
+
+std::vector<EntryGroup> PendingGroups::merge(const Summaries& summaries, const Health& health,
+                                             const Pipeline& pipeline) {
   struct Merged {
     Summary summary;
     std::set<Time> windowEnds;
   };
   std::map<std::pair<Reason, std::string>, Merged> byCause;
-  for (const auto& [group, summary] : summaries()) {
+  for (const auto& [group, summary] : summaries) {
     const auto& [reason, end, cause] = group;
     Merged& merged = byCause[{groupedReason(reason, end, health.frontiers.cutoff), cause}];
     merged.summary += summary;
@@ -139,6 +153,11 @@ std::vector<EntryGroup> PendingGroups::groups(const Health& health, const Pipeli
       const Duration left = summary.window->to + pipeline.lateness.cutoff - *health.watermark;
       const bool passed = summary.window->to <= health.frontiers.cutoff;
       groups.back().untilCutoff = passed ? std::min(left, Duration::zero()) : left;
+      if (const std::optional<Duration> every = pipeline.schedule();
+          every && name.first == Reason::TooLate) {
+        groups.back().appliesAt = std::min(alignDown(*health.clock, *every) + *every,
+                                           *health.clock + std::max(left, Duration()));
+      }
     }
   }
   std::ranges::sort(groups, [](const EntryGroup& a, const EntryGroup& b) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/model/health.h"
+#include "engine/model/query.h"
 #include "engine/store/entry_table.h"
 
 namespace tidemark {
@@ -48,9 +49,16 @@ class PendingGroups {
   [[nodiscard]] std::vector<Summary> endingBetween(Reason reason, Time after, Time before);
   [[nodiscard]] std::map<Window, Backlog> backlog();
   [[nodiscard]] std::vector<EntryGroup> groups(const Health& health, const Pipeline& pipeline);
+  // Of the pending entries that match. It reads each of them.
+  [[nodiscard]] std::vector<EntryGroup> groupsOf(EntryFilter filter, const Health& health,
+                                                 const Pipeline& pipeline);
   [[nodiscard]] bool agreeWithEntries();
 
  private:
+  [[nodiscard]] static std::vector<EntryGroup> merge(const Summaries& summaries,
+                                                     const Health& health,
+                                                     const Pipeline& pipeline);
+
   Database& db_;
   Summaries added_;
   std::set<std::pair<Reason, Time>> changed_;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "engine/model/window_grid.h"
 #include "engine/store/catalog.h"
@@ -218,6 +219,21 @@ void visitLatest(Database& db, const std::function<void(const Pane&, RevisionId)
 }
 
 // Over as many windows as are open at a time, so that it tells where the state comes from.
+std::vector<std::vector<std::string>> latestKeyValues(Database& db) {
+  std::vector<std::set<std::string>> found(currentPipeline(db).pipeline.fields.keys.size());
+  for (Statement row = db.query("SELECT DISTINCT key FROM (SELECT key FROM latest ORDER BY "
+                                "window_start DESC LIMIT 200000)");
+       row.next();) {
+    for (std::size_t field = 0; std::string & value : keyParts(row.take<std::string_view>()))
+      found.at(field++).insert(std::move(value));
+  }
+  std::vector<std::vector<std::string>> values;
+  values.reserve(found.size());
+  for (const std::set<std::string>& ofField : found)
+    values.emplace_back(ofField.begin(), ofField.end());
+  return values;
+}
+
 std::vector<KeyLoad> busiestKeys(Database& db, int count) {
   const Pipeline pipeline = currentPipeline(db).pipeline;
   const auto newest = db.first<Time>("SELECT max(window_start) FROM latest");

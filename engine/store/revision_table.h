@@ -44,5 +44,6 @@ void visitResults(Database& db, const ResultFilter& filter, Order<ResultColumn> 
 void visitLatest(Database& db, const std::function<void(const Pane&, RevisionId)>& visit);
 
 [[nodiscard]] std::vector<KeyLoad> busiestKeys(Database& db, int count);
+[[nodiscard]] std::vector<std::vector<std::string>> latestKeyValues(Database& db);
 
 }  // namespace tidemark

@@ -104,8 +104,8 @@ std::vector<RecentInput::Held> recentlyHeld(Database& db, const FateCounts& fate
       looked, EntryStatus::Pending);
   while (row.next()) {
     RecentInput::Held& some = held.emplace_back();
-    row.read(some.reason, some.cause);
-    some.share = ratioOf(row.take<std::int64_t>(), looked) * fates.quarantineRatio();
+    row.read(some.reason, some.cause, some.entries);
+    some.share = ratioOf(some.entries, looked) * fates.quarantineRatio();
   }
   return held;
 }
@@ -155,23 +155,10 @@ Timeline readTimeline(Database& db, TimeRange clock, int maxSamples) {
       .marks = marksIn(db, clock)};
 }
 
-RecentInput readRecentInput(Database& db) {
-  // A thin stream is followed further back, so that one bad record is not "most of the input".
-  constexpr Duration kRecent = std::chrono::minutes(5);
-  constexpr std::int64_t kEnoughEvents = 50;
-  constexpr int kMostSamples = 180;
-  RecentInput recent;
-  Statement row =
-      db.query("SELECT sample FROM health_samples WHERE span = ? ORDER BY start DESC LIMIT ?",
-               kSampleSpan.count(), kMostSamples);
-  while (row.next()) {
-    const HealthSample sample = unpackSample(db, row.take<std::string_view>());
-    recent.span.to = recent.span == TimeRange() ? sample.span.to : recent.span.to;
-    const bool old = sample.span.from < recent.span.to - kRecent;
-    if (old && recent.activity.fates.events() >= kEnoughEvents) break;
-    recent.span.from = sample.span.from;
-    recent.activity += sample.activity;
-  }
+RecentInput readRecentInput(Database& db, Time clock, Duration length) {
+  RecentInput recent{.span = {alignDown(clock - length, kSampleSpan), clock + Duration(1)}};
+  visitSamples(db, recent.span,
+               [&](const HealthSample& sample) { recent.activity += sample.activity; });
   recent.held = recentlyHeld(db, recent.activity.fates);
   return recent;
 }

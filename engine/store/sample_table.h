@@ -18,7 +18,7 @@ void thinOutSamples(Database& db, Time clock, Duration retention);
 void visitSamples(Database& db, TimeRange clock, const Visitor<HealthSample>& visit);
 // Merges samples into at most about `maxSamples` round steps.
 [[nodiscard]] Timeline readTimeline(Database& db, TimeRange clock, int maxSamples);
-[[nodiscard]] RecentInput readRecentInput(Database& db);
+[[nodiscard]] RecentInput readRecentInput(Database& db, Time clock, Duration length);
 // How many records were read from the sample that holds `clock` on.
 [[nodiscard]] std::int64_t recordsSince(Database& db, Time clock);
 

@@ -13,6 +13,8 @@ constexpr Time kTen = fromMillis(1'772'445'600'000);  // 2026-03-02T10:00:00Z
 constexpr TimeRange kStorySpan{kTen - 5min, kTen + 45min};
 constexpr TimeRange kIncidentSpan{kTen - 15min, kTen + 50min};
 constexpr std::int64_t kIncidentPartitions = 4;
+// A drop in volume is told by the hour before it.
+constexpr TimeRange kOutageSpan{kTen - 80min, kIncidentSpan.to};
 
 TimeRange afterTen(Duration from, Duration to) {
   return {kTen + from, kTen + to};
@@ -78,7 +80,7 @@ void suffer(Scenario incident, MadeOrder order, Random& random, std::vector<Made
       }
       break;
     case Scenario::MobileOutage:
-      if (order.region == Region::ApSouth && placedIn(-5min, 15min) && order.id % 3 != 0) {
+      if (order.region == Region::ApSouth && placedIn(-5min, 15min) && order.id % 20 != 0) {
         order.arrivesAt = anyTimeIn(afterTen(32min, 36min), random);
       }
       break;
@@ -101,12 +103,14 @@ void suffer(Scenario incident, MadeOrder order, Random& random, std::vector<Made
 }
 
 std::vector<MadeOrder> incidentOrders(Scenario incident, std::uint64_t seed) {
-  Traffic traffic({.records = 4000,
-                   .seed = seed,
-                   .start = kIncidentSpan.from,
-                   .span = kIncidentSpan.to - kIncidentSpan.from,
-                   .partitions = kIncidentPartitions,
-                   .incidents = false});
+  const TimeRange span = outlineOf(incident).span;
+  Traffic traffic(
+      {.records = 4000 * (span.to - span.from) / (kIncidentSpan.to - kIncidentSpan.from),
+       .seed = seed,
+       .start = span.from,
+       .span = span.to - span.from,
+       .partitions = kIncidentPartitions,
+       .incidents = false});
   Random random(seed);
   std::vector<MadeOrder> orders;
   for (MadeOrder order = traffic.next(); order.arrivesAt < kIncidentSpan.to;
@@ -165,6 +169,8 @@ ScenarioOutline ownOutline(Scenario scenario) {
 ScenarioOutline outlineOf(Scenario scenario) {
   ScenarioOutline outline = ownOutline(scenario);
   outline.focus = kTen;
+  outline.playsFrom = outline.span.from;
+  if (scenario == Scenario::MobileOutage) outline.span = kOutageSpan;
   outline.settings.insert(
       outline.settings.end(),
       {"name=demo-orders", "window.size=5m", "watermark.out_of_orderness=30s",

@@ -33,6 +33,7 @@ struct ScenarioOutline {
   std::string premise;                // what the producers do
   TimeRange span;                     // every order arrives in it
   std::vector<std::string> settings;  // of its pipeline, as KEY=VALUE
+  Time playsFrom;                     // what comes before is read at once
   Time focus;                         // the window that holds this time is the one to watch,
   std::string region;                 // in this region, if there are keys
   std::optional<Time> peak;           // when an incident is at its worst

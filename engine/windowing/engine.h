@@ -34,7 +34,7 @@ class Engine {
     __builtin_prefetch(record.key.data());
   }
   // The clock has come to `now` with no record.
-  void tick(Time now) { advanceTo(now); }
+  void tick(Time now);
   // Closes every window that holds events, and runs the schedule once more.
   void endInput();
   // The windows, keys and id must stay the same.

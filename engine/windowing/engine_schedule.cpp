@@ -9,7 +9,7 @@
 namespace tidemark {
 
 void Engine::planSchedule() {
-  const std::optional<Duration> every = pipeline_.recomputeEvery;
+  const std::optional<Duration> every = pipeline_.schedule();
   nextRecompute_ = every && clock_ ? alignDown(*clock_, *every) + *every : kDistantFuture;
 }
 
@@ -24,7 +24,7 @@ bool Engine::scheduleHasWork() const {
 }
 
 Time Engine::nextDeadline() const {
-  if (!pipeline_.recomputeEvery || backlog_.total().totals.count == 0) return kDistantFuture;
+  if (!pipeline_.schedule() || backlog_.total().totals.count == 0) return kDistantFuture;
   const std::optional<Window> first = backlog_.firstEndingAfter(overdueUpTo());
   if (!first) return kDistantFuture;
   if (!grid_.hasSessions()) return first->to;
@@ -32,7 +32,7 @@ Time Engine::nextDeadline() const {
 }
 
 void Engine::recomputeBefore(Time cutoff) {
-  if (!pipeline_.recomputeEvery) return;
+  if (!pipeline_.schedule()) return;
   ScheduledRun run{.firstRevision = lastRevision_ + 1};
   const std::unique_ptr<Edit> edited = edit();
   bool isDue = false;
@@ -83,7 +83,7 @@ void Engine::recomputeBefore(Time cutoff) {
 Time Engine::lastEndOfBacklog() {
   const std::vector<Window> windows = backlog_.endingAfter(overdueUpTo());
   Time last = kDistantPast;
-  if (!pipeline_.recomputeEvery || windows.empty()) return last;
+  if (!pipeline_.schedule() || windows.empty()) return last;
   for (const HeldEvent& event : ledger_.tooLate(windows.back())) {
     last = std::max(last, grid_.lastEndOf(event.time));
   }

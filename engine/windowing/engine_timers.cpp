@@ -16,7 +16,7 @@ void Engine::advanceTo(Time target) {
     setClock(std::max(due, *clock_));
     // Runs that had nothing to do are passed over, and not made up for between their times.
     if (nextRecompute_ < *clock_) {
-      const Duration every = *pipeline_.recomputeEvery;
+      const Duration every = *pipeline_.schedule();
       nextRecompute_ = alignDown(*clock_ - Duration(1), every) + every;
     }
     fireDue();
@@ -24,6 +24,11 @@ void Engine::advanceTo(Time target) {
   setClock(target);
   if (nextRecompute_ <= target) planSchedule();  // it had nothing to do
   if (watermark_.risesWithClock()) fireDue();
+}
+
+void Engine::tick(Time now) {
+  advanceTo(now);
+  std::ignore = activityNow();  // so that samples show the silence, and the lag that grows in it
 }
 
 void Engine::setClock(Time clock) {

@@ -167,6 +167,11 @@ TEST(Guessing, PicksTheAmountThatAPersonWould) {
                        minutesOn(n), n);
   });
   EXPECT_EQ(wrapped.guess().pipeline.fields.amount, "total.$numberDecimal");
+  const Sample nested = sampleOf("", 50, [](int n) {
+    return fmt::format(R"({{"id":"o{}","time":"{}","order":{{"items":2,"total_cents":{}}}}})", n,
+                       minutesOn(n), n * 101);
+  });
+  EXPECT_EQ(nested.guess().pipeline.fields.amount, "order.total_cents");
 }
 
 TEST(Guessing, FollowsAZoneInTheNameOfTheTimeColumn) {

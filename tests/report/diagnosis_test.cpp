@@ -31,11 +31,32 @@ TEST(Diagnosis, NothingReadIsNeitherGoodNorBad) {
   EXPECT_EQ(diagnose(Status()).headline, "Nothing has been read yet.");
 }
 
-TEST(Diagnosis, AFewEntriesDoNotSpoilAHealthyPipeline) {
-  const Diagnosis found = diagnose(withPending(Reason::Invalid, 200));
-  EXPECT_EQ(found.severity, Severity::Good);
-  EXPECT_THAT(found.detail, HasSubstr("200 invalid"));
+TEST(Diagnosis, IsGreenOnlyIfNoEntryNeedsAPerson) {
   EXPECT_EQ(diagnose(healthyStatus()).evidence, Evidence::None);
+  EXPECT_THAT(findProblems(healthyStatus()), testing::IsEmpty());
+  for (const Reason reason : {Reason::Invalid, Reason::Future, Reason::Conflict, Reason::Expired}) {
+    EXPECT_EQ(diagnose(withPending(reason, 1)).severity, Severity::Warning) << nameOf(reason);
+  }
+  Status late = withPending(Reason::TooLate, 1);
+  late.health.firstClock = late.health.clock;
+  EXPECT_EQ(diagnose(late).severity, Severity::Good);
+  late.pipeline.recomputeHeld = true;
+  EXPECT_THAT(diagnose(late).detail, HasSubstr("on hold"));
+}
+
+TEST(Diagnosis, TheWorstComesFirstThenTheNewestAndAStrayRecordNeverTakesTheHeadline) {
+  Status status = withPartitionSevenBehind();
+  status.health.partitions.push_back(
+      {.name = "9", .lastHeard = onTheDay("02:49"), .idle = true, .silent = true});
+  status.pendingGroups = {{.cause = "stray", .totals = {1}, .firstSeen = onTheDay("02:59")},
+                          {.cause = "flood", .totals = {300}, .firstSeen = onTheDay("01:00")}};
+  std::vector<std::string> told;
+  for (const Diagnosis& problem : findProblems(status))
+    told.push_back(std::string(nameOf(problem.severity)) + ": " + problem.headline);
+  EXPECT_THAT(told, testing::ElementsAre("bad: Invalid input: flood.",
+                                         "warning: Partition 9 has been silent for 11 min.",
+                                         "warning: Results are 47 min behind.",
+                                         "neutral: Invalid input: stray."));
 }
 
 TEST(Diagnosis, NamesThePartitionThatHoldsTheWatermark) {
@@ -93,9 +114,9 @@ TEST(Diagnosis, TellsAStoppedEngineFromAFinishedReplay) {
 
 TEST(Diagnosis, AFloodOfEntriesComesFirstEvenAfterAReplay) {
   const std::vector<std::pair<Reason, std::string>> headlines{
-      {Reason::Invalid, "60.0% of the events are invalid"},
+      {Reason::Invalid, "Invalid input"},
       {Reason::Future, "clocks are running ahead"},
-      {Reason::Conflict, "reuse another's id"},
+      {Reason::Conflict, "reused another's id"},
       {Reason::TooLate, "came too late"}};
   for (const auto& [reason, headline] : headlines) {
     Status status = withPending(reason, 600);

@@ -47,10 +47,10 @@ TEST(StatusReport, CsvIsOneRowThatMatchesItsHeader) {
 
 TEST(StatusReport, ListsTheSlowestPartitionFirst) {
   Status status = healthyStatus();
-  EXPECT_THAT(statusAs(Format::Table, status), Not(HasSubstr("holds")));
+  EXPECT_THAT(statusAs(Format::Table, status), Not(HasSubstr("Holds")));
   status.health.partitions[1].reached = onTheDay("02:13");
   EXPECT_THAT(statusAs(Format::Table, status),
-              AllOf(ContainsRegex("\n7 +holds the watermark .*\n3 +keeping up"),
+              AllOf(ContainsRegex("\n7 +Holds the watermark .*\n3 +Keeping up"),
                     ContainsRegex("acme / eu +9 +1.00")));
 }
 

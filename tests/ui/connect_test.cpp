@@ -32,8 +32,8 @@ class ConnectTest : public WindowTest {
     return fact;
   }
 
-  void sell(int count) {
-    const Time now = wallClockNow();
+  void sell(int count, Duration ago = {}) {
+    const Time now = wallClockNow() - ago;
     for (const int last = sold_ + count; sold_ < last; ++sold_) {
       ASSERT_TRUE(producer_->send(
           {.value =
@@ -121,6 +121,52 @@ TEST_F(ConnectTest, SignsInAndKeepsThePasswordOutOfEveryFile) {
   EXPECT_THAT(saved, testing::HasSubstr("${TIDEMARK_SOURCE_KAFKA_SASL_PASSWORD}"));
   EXPECT_THAT(saved + contentOf(settings.fileName().toStdString()),
               testing::Not(testing::HasSubstr(password)));
+}
+
+TEST_F(ConnectTest, KeepsTheDefaultPolicyAfterAnOutageAndOffersAdvice) {
+  sell(30);
+  sell(10, 11h);
+  press("Ctrl+Shift+K");
+  type("Brokers", ui::qt(brokerFact("address")));
+  ASSERT_NO_FATAL_FAILURE(previewTheTopic());
+  EXPECT_TRUE(shows("Windows: 5 min."));
+  EXPECT_TRUE(shows("Late events correct a window for 30 min. After 24 h"));
+  EXPECT_EQ(
+      controlIn<QTableView>(*window, "Sample records")->model()->headerData(0, Qt::Horizontal),
+      "Offset");
+  ASSERT_TRUE(clickButton(*window, "Allow that"));
+  EXPECT_TRUE(shows("Late events correct a window for 12 h"));
+}
+
+TEST_F(ConnectTest, TestsAMistypedSinkLetsItBeMendedLiveAndAsksBeforeStopping) {
+  sell(40);
+  press("Ctrl+Shift+K");
+  type("Brokers", ui::qt(brokerFact("address")));
+  ASSERT_NO_FATAL_FAILURE(previewTheTopic());
+  const auto turnToTheSink = [&] {
+    controlIn<QWidget>(*window, "Groups of settings")->setProperty("currentIndex", 3);
+  };
+  turnToTheSink();
+  type("sink.topic", ui::qt(topic + "-typo"));
+  ASSERT_TRUE(shows("has no topic " + topic + "-typo"));
+  ASSERT_TRUE(clickButton(*window, "Run into a store"));
+  pickFile(store());
+  ASSERT_TRUE(modeBecomes("LIVE"));
+
+  std::ignore = Producer(Cluster{brokerFact("address")}, topic + "-totals").awaitPartitions();
+  press("Ctrl+,");
+  turnToTheSink();
+  type("sink.topic", ui::qt(topic + "-totals"));
+  type("Why you change them", "a typo\r");
+  EXPECT_TRUE(eventually([&] {
+    return window->session()->status().run.sink.value_or(SinkReport()).revisions.name ==
+           topic + "-totals";
+  }));
+
+  press("Ctrl+W");
+  ASSERT_TRUE(shows("The engine runs in this window, so it stops."));
+  ASSERT_TRUE(clickButton(*window, "Close anyway"));
+  EXPECT_TRUE(eventually([&] { return window->session() == nullptr; }));
 }
 
 }  // namespace

@@ -61,9 +61,9 @@ TEST_F(DemoTest, ShowsADirectorWhyANumberChanges) {
   ASSERT_TRUE(pausesWith("Orders placed from 10:00 to 10:05 will add up here"));
   choose("Replay speed", "3,600×");
 
-  for (std::size_t step = 1;
-       const char* sentence : {"an early look at", "The watermark passed 10:05", "was corrected",
-                               "This total is final", "for the scheduled recompute"}) {
+  for (std::size_t step = 1; const char* sentence :
+                             {"an early look at", "The watermark passed 10:05", "was corrected",
+                              "Any later ones wait in quarantine", "for the scheduled recompute"}) {
     press("Space");
     ASSERT_TRUE(pausesWith(sentence)) << textIn(*window);
     const std::vector<Revision> revisions = history();
@@ -156,6 +156,23 @@ TEST_P(IncidentTest, PausesAtItsPeakAndSaysWhatTheEngineFound) {
 INSTANTIATE_TEST_SUITE_P(Each, IncidentTest, testing::ValuesIn(kIncidents), [](const auto& each) {
   return ui::qt(nameOf(each.param)).remove('-').toStdString();
 });
+
+TEST(BundledIncidents, MissingDataIsAlertedInTheOutageAndTheStallAndInNoOther) {
+  for (std::size_t index = 0; index < kNames<Scenario>.size(); ++index) {
+    const auto scenario = static_cast<Scenario>(index);
+    const ui::Demo demo = ui::prepareDemo(scenario, {});
+    std::vector<std::string> told;
+    for (const Alert& alert :
+         Client(std::filesystem::path(demo.plan.options.input).replace_filename("rehearsal.db"))
+             .alerts({})) {
+      if (alert.kind >= AlertKind::SilentPartition) told.push_back(alert.subject);
+    }
+    std::vector<std::string> expected;
+    if (scenario == Scenario::StalledPartition) expected = {"Partition 3"};
+    if (scenario == Scenario::MobileOutage) expected = {"region ap-south"};
+    EXPECT_EQ(told, expected) << nameOf(scenario);
+  }
+}
 
 }  // namespace
 }  // namespace tidemark::test

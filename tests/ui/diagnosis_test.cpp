@@ -1,3 +1,5 @@
+#include "engine/report/diagnosis.h"
+
 #include <fmt/core.h>
 #include <sys/stat.h>
 
@@ -8,6 +10,7 @@
 #include <future>
 
 #include "engine/runtime/run.h"
+#include "engine/runtime/writer.h"
 #include "tests/ui/review_fixture.h"
 #include "ui/charts/chart.h"
 #include "ui/widgets/desktop_notifier.h"
@@ -133,8 +136,10 @@ TEST_F(DiagnosisTest, SeesThatAllIsInvalidNowAfterALongGoodRun) {
   start();
   sendFor(60min);
   sendFor(6min, [](int /*partition*/, Time now) { return Sending{now, "total"}; });
-  ASSERT_TRUE(says("100.0% of the events since 03:01 UTC are invalid."));
-  EXPECT_TRUE(says(R"(In 360 records: field "amount" is missing.)"));
+  ASSERT_TRUE(says(R"(Invalid input: field "amount" is missing.)"));
+  EXPECT_TRUE(
+      says("100.0% of the events in the last 5 min. 360 records are out of the results, the first "
+           "since 03:00 UTC."));
   click("Open 360 entries");
   EXPECT_TRUE(says("360 matches"));
 }
@@ -154,7 +159,7 @@ TEST_F(DiagnosisTest, SaysThatAllIsSilentAndTellsTheDesktop) {
   const QSignalSpy raised(console().findChild<ui::DesktopNotifier*>(),
                           &ui::DesktopNotifier::raised);
   ASSERT_TRUE(says("Nothing has arrived since"));
-  EXPECT_TRUE(says("Nothing is arriving"));
+
   ASSERT_TRUE(eventually([&] { return !raised.empty(); }));
   EXPECT_EQ(raised.front().front().toString(), "orders: No data has come for 2 s");
 }
@@ -188,6 +193,92 @@ TEST_F(DiagnosisTest, ALimitIsEditedInPlaceAuditedAndTakenUpByTheRunningEngine) 
   const AuditRecord change = client().auditRecord(client().status().lastAudit);
   EXPECT_EQ(change.why, "partition 7 is a nightly batch");
   EXPECT_THAT(describeAudit(change), HasSubstr(R"(alerts.watermark_lag from "auto" to "1h")"));
+}
+
+TEST_F(DiagnosisTest, ADeadPartitionIsNeverUpToDate) {
+  start();
+  sendFor(10min + 2s);
+  sendFor(11min, [](int partition, Time now) {
+    return Sending{now, partition == 7 ? nullptr : "amount"};
+  });
+  ASSERT_TRUE(says("Partition 7 has been silent for 11 min."));
+  EXPECT_THAT(
+      rowsOf("Partitions", 2, {0, 1, 5}),
+      ElementsAre("Partition 7 | Silent | 0/min", HasSubstr("Partition 3 | Keeping up | 3")));
+  sendFor(2s);
+  EXPECT_TRUE(says("Results are up to date."));
+}
+
+TEST_F(DiagnosisTest, TurnsRedWithinSecondsOfInvalidInput) {
+  start();
+  sendFor(30min);
+  sendFor(4s, [](int /*partition*/, Time now) { return Sending{now, "total"}; });
+  ASSERT_TRUE(says("Invalid input"));
+  EXPECT_EQ(diagnose(session().status()).severity, Severity::Bad);
+}
+
+TEST_F(DiagnosisTest, APartitionThatFallsBehindComesFirstBeforeItIsOverTheLimit) {
+  start();
+  sendFor(10min);
+  sendFor(4min, [](int partition, Time now) { return Sending{partition == 7 ? now - 216s : now}; });
+  EXPECT_TRUE(eventually([&] {
+    return rowsOf("Partitions", 2, {0, 1}) ==
+           Rows{"Partition 7 | Behind", "Partition 3 | Keeping up"};
+  }));
+}
+
+TEST_F(DiagnosisTest, AnOldProblemHidesNoNewOneAndEachLeadsToItsEvidence) {
+  start();
+  sendFor(20min, [](int partition, Time now) {
+    return Sending{now,
+                   partition == 3 && alignDown(now, 4s) == now ? R"(amount":"n/a","x)" : "amount"};
+  });
+  sendFor(8min, [](int partition, Time now) {
+    const char* amount = alignDown(now, 4s) == now ? "total" : "amount";
+    return Sending{now, partition == 7 ? nullptr : amount};
+  });
+  ASSERT_TRUE(says("Invalid input: field \"amount\" is missing.\n"));
+  EXPECT_TRUE(says("Partition 7 has been silent for 8 min."));
+  EXPECT_TRUE(says("300 records are out of the results, the first since 02:00 UTC.\nfor 28 min"));
+  QTest::keyClick(&console(), Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+  EXPECT_TRUE(eventually([] {
+    return QApplication::clipboard()->text().contains("- Also: Partition 7 has been silent");
+  }));
+  click("Show partition 7");
+  EXPECT_TRUE(table("Partitions")->selectionModel()->isRowSelected(0));
+  click("Open 300 entries");
+  EXPECT_TRUE(says("300 matches"));
+}
+
+TEST_F(DiagnosisTest, AFigureAndItsCaptionAreOfOneSpan) {
+  start({"lateness.allowed=1m", "watermark.max_lag=1m"});
+  sendFor(10min,
+          [](int partition, Time now) { return Sending{partition == 7 ? now - 20min : now}; });
+  ASSERT_TRUE(says("Lateness p99, last min\n20 min\n▲ Over the 5 min limit"));
+  sendFor(80s);
+  EXPECT_TRUE(says("Lateness p99, last min\n0 s\np50 0 s"));
+  EXPECT_THAT(session().status().alerts,
+              testing::Contains(testing::Field(&Alert::kind, AlertKind::LatenessP99)));
+}
+
+TEST_F(DiagnosisTest, TheRateFallsToZeroAndTheLagRisesWhenATopicGoesQuiet) {
+  start();
+  sendFor(10min);
+  ASSERT_TRUE(says("Throughput, last min\n1/s"));
+  stop();
+  // As a topic does while nothing arrives.
+  {
+    Writer writer(store(), {});
+    for (Time now = *writer.engine().clock(), end = now + 3min; now < end;)
+      writer.finish({.tick = now += 1s});
+    writer.commit();
+  }
+  ASSERT_TRUE(says("Watermark lag\n3.2 min"));
+  EXPECT_TRUE(says("Lateness p99, last min\n–"));
+  const QList<ui::Chart*> charts = console().findChildren<ui::Chart*>();
+  EXPECT_TRUE(
+      eventually([&] { return charts.at(0)->data().series.at(0).points.back().value > 180'000; }));
+  EXPECT_EQ(charts.at(4)->data().series.at(0).points.back().value, 0);
 }
 
 }  // namespace

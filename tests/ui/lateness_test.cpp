@@ -65,7 +65,7 @@ TEST_F(LatenessTest, TheSliderShowsWhatASettingWouldHaveDone) {
 
   QTest::keyClick(page->findChild<ui::StepSlider*>(), Qt::Key_Left);
   EXPECT_TRUE(chosenQuarantines("10 · 10.0%"));
-  ASSERT_TRUE(clickButton(*page, "Copy the lines for 30m"));
+  ASSERT_TRUE(clickButton(*page, "Copy the lines"));
   EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr(R"(allowed = "30m")"));
 
   auto* curve = page->findChild<ui::WaitCurve*>();
@@ -95,7 +95,7 @@ TEST_F(LatenessTest, FollowsTheRangeAndNewRecordsAndKeepsTheChoice) {
   show(ordersWithASlowShop(0, 100));
   ASSERT_TRUE(says("Allow 45m"));
   QTest::keyClick(page->findChild<ui::StepSlider*>(), Qt::Key_Home);
-  session().setRange(TimeRange{.from = *parseIso("2026-03-02T05:20:00Z")});
+  session().setRange(ui::TimeAxis::Arrival, TimeRange{.from = *parseIso("2026-03-02T05:20:00Z")});
   EXPECT_TRUE(says("No record has arrived in this time range."));
   EXPECT_EQ(buttonIn(*page, "Copy"), nullptr);
 
@@ -103,7 +103,7 @@ TEST_F(LatenessTest, FollowsTheRangeAndNewRecordsAndKeepsTheChoice) {
   // On a busy machine, the page waits to be asked.
   ASSERT_TRUE(eventually([&] {
     if (QAbstractButton* again = buttonIn(*page, "Replay with 50 new records")) again->click();
-    return buttonIn(*page, "Copy the lines for 0s") != nullptr;
+    return buttonIn(*page, "Apply 0s") != nullptr;
   }));
   EXPECT_TRUE(chosenQuarantines("5 · 10.0%"));
 }

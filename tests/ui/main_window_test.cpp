@@ -33,7 +33,7 @@ using MainWindowTest = WindowTest;
 TEST_F(MainWindowTest, ReplaysIntoAScratchStoreThatCanBeSavedAndIsThenRemoved) {
   window->open({.file = recording});
   ASSERT_TRUE(modeBecomes("REPLAY ENDED"));
-  EXPECT_TRUE(shows("Mean of 4,000 records"));
+  EXPECT_TRUE(shows("\n4,000 records\n"));
   EXPECT_EQ(scratchStores().count(), 1);
 
   window->saveStore(ui::qt(store().string()));
@@ -56,7 +56,7 @@ TEST_F(MainWindowTest, PlaysTheExampleGentlyAndCanPauseAndHurryIt) {
   EXPECT_EQ(window->replay()->speed(), 0);
   QTest::keySequence(window.get(), QKeySequence("Ctrl+P"));
   EXPECT_TRUE(modeBecomes("REPLAY ENDED"));
-  EXPECT_TRUE(shows("Mean of 4,000 records"));
+  EXPECT_TRUE(shows("\n4,000 records\n"));
 }
 
 TEST_F(MainWindowTest, ClosingAPausedReplayStopsItsEngine) {
@@ -78,7 +78,7 @@ TEST_F(MainWindowTest, AttachesToADroppedStoreAndFollowsAnotherEngine) {
   EXPECT_EQ(window->replay(), nullptr);
 
   record(orders.substr(half));
-  EXPECT_TRUE(shows("Mean of 4,000 records"));
+  EXPECT_TRUE(shows("\n4,000 records\n"));
 }
 
 TEST_F(MainWindowTest, AWrongFileIsExplainedAndWhatWasOpenStays) {

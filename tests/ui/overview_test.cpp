@@ -68,7 +68,7 @@ TEST_F(OverviewTest, ShowsTheStoresOwnFigures) {
   const std::string text = textIn(*page);
   EXPECT_THAT(text, HasSubstr(diagnose(status).headline));
   EXPECT_THAT(text, HasSubstr("22/min"));
-  EXPECT_THAT(text, HasSubstr("Mean of 4,000 records"));
+  EXPECT_THAT(text, HasSubstr("\n4,000 records\n"));
   EXPECT_THAT(text, HasSubstr(describeRatio(status.health.activity.fates.correctionRatio())));
   EXPECT_THAT(text, HasSubstr(describeAmount(status.health.backlog.totals.sum)));
   ASSERT_EQ(charts.size(), 6);
@@ -93,7 +93,7 @@ TEST_F(OverviewTest, DraggingOneChartZoomsAllAndADoubleClickGoesBack) {
   const TimeRange whole = charts[5]->data().range;
   QTest::mousePress(plot()->viewport(), Qt::LeftButton, {}, {150, 40});
   QTest::mouseRelease(plot()->viewport(), Qt::LeftButton, {}, {250, 40});
-  const TimeRange zoomed = session().range();
+  const TimeRange zoomed = session().range(ui::TimeAxis::Arrival);
   EXPECT_GT(zoomed.from, whole.from);
   EXPECT_LT(zoomed.to, whole.to);
   ASSERT_TRUE(eventually([&] { return charts[5]->data().range == zoomed; }));

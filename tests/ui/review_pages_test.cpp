@@ -166,16 +166,16 @@ TEST_F(ReviewPages, ChoosingAFileLeavesTheStoreLocked) {
   EXPECT_TRUE(locked());
 }
 
-TEST_F(ReviewPages, ScheduledRunsAreHiddenUntilAskedFor) {
+TEST_F(ReviewPages, ScheduledRunsAreShownAndCanBeHidden) {
   receive({{"ten", 30, "02T10:10", "02T10:10"},
            {"noon", 1, "02T12:10", "02T12:10"},
            {"late", 1, "02T10:20", "02T12:11"},
            {"evening", 1, "02T18:00", "02T18:00"}},
           {"recompute.every=1h"});
   click("Audit");
-  EXPECT_THAT(rowsOf("Audit log", 0, {3}), ElementsAre());
-  QTest::keyClick(buttonIn(console(), "Show scheduled runs"), Qt::Key_Space);
   EXPECT_THAT(rowsOf("Audit log", 1, {3}), ElementsAre("Scheduled run"));
+  QTest::keyClick(buttonIn(console(), "Show scheduled runs"), Qt::Key_Space);
+  EXPECT_THAT(rowsOf("Audit log", 0, {3}), ElementsAre());
 }
 
 TEST_F(ReviewPages, RunningJobIsCancelledOnTheAuditPage) {

@@ -45,12 +45,12 @@ TEST_F(WindowsChartTest, DraggingNarrowsTheTableAndTheOverviewAndEnterOpensTheEv
   console().navigate(ui::PageId::Windows);
   choose("Event time", "Yesterday");
   ASSERT_EQ(legend().size(), 3);
-  EXPECT_EQ(session().range().from, parseIso("2026-03-02"));
+  EXPECT_EQ(session().range(ui::TimeAxis::Event).from, parseIso("2026-03-02"));
   QWidget* viewport = chart().findChild<QGraphicsView*>()->viewport();
   QTest::mousePress(viewport, Qt::LeftButton, {}, {viewport->width() / 2, 30});
   QTest::mouseRelease(viewport, Qt::LeftButton, {}, {viewport->width() - 1, 30});
   EXPECT_THAT(rowsOf("Results", 2, {0}), ElementsAre("2 Mar 11:00 – 12:00", "2 Mar 10:00 – 11:00"));
-  EXPECT_GT(session().range().from, parseIso("2026-03-02T04:00"));
+  EXPECT_GT(session().range(ui::TimeAxis::Event).from, parseIso("2026-03-02T04:00"));
 
   ASSERT_THAT(legend(), ElementsAre("Final 2,000.00", "By arrival 2,000.00"));
   QTest::keyClick(plot(), Qt::Key_Left);

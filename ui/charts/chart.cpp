@@ -43,16 +43,16 @@ std::vector<Chart::LegendItem> fitted(std::vector<Chart::LegendItem> items, int 
 
 }  // namespace
 
-Chart::Chart(Session& session, ChartCursor& cursor)
-    : session_(session), cursor_(cursor), plot_(new Plot(session, cursor)) {
+Chart::Chart(Session& session, ChartCursor& cursor, TimeAxis axis)
+    : session_(session), cursor_(cursor), plot_(new Plot(session, cursor, axis)) {
   body()->setContentsMargins(2, kLegendHeight, 2, 2);
   body()->addWidget(plot_);
 
   auto* back = new QAction("Zoom out", this);
   menu()->insertAction(menu()->actions().front(), back);
-  connect(back, &QAction::triggered, &session, &Session::zoomOut);
+  connect(back, &QAction::triggered, &session, [&session, axis] { session.zoomOut(axis); });
   connect(menu(), &QMenu::aboutToShow, back,
-          [back, &session] { back->setEnabled(session.zoomed()); });
+          [back, &session, axis] { back->setEnabled(session.zoomed(axis)); });
   connect(&cursor, &ChartCursor::moved, this, qOverload<>(&QWidget::update));
 }
 

@@ -16,7 +16,7 @@ class Chart : public ChartCard {
   Q_OBJECT
 
  public:
-  Chart(Session& session, ChartCursor& cursor);
+  Chart(Session& session, ChartCursor& cursor, TimeAxis axis = TimeAxis::Arrival);
 
   [[nodiscard]] const ChartData& data() const;
   void setData(ChartData data);

@@ -145,11 +145,12 @@ void DrawnChart::mouseReleaseEvent(QMouseEvent* event) {
   update();
   if (!start || std::abs(event->position().x() - *start) < kGap) return;
   const auto [from, to] = std::minmax({timeAt(*start), timeAt(event->position().x())});
-  session_.zoomTo({alignDown(from, kSampleSpan), alignDown(to, kSampleSpan) + kSampleSpan});
+  session_.zoomTo(TimeAxis::Arrival,
+                  {alignDown(from, kSampleSpan), alignDown(to, kSampleSpan) + kSampleSpan});
 }
 
 void DrawnChart::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
-  if (zooms_) session_.zoomOut();
+  if (zooms_) session_.zoomOut(TimeAxis::Arrival);
 }
 
 void DrawnChart::keyPressEvent(QKeyEvent* event) {

@@ -25,8 +25,8 @@ void paintUpright(QPainter& painter, qreal x, const QRectF& area, const QColor& 
 
 }  // namespace
 
-Plot::Plot(Session& session, ChartCursor& cursor)
-    : session_(session), cursor_(cursor), layer_(*chart()) {
+Plot::Plot(Session& session, ChartCursor& cursor, TimeAxis timeAxis)
+    : session_(session), cursor_(cursor), timeAxis_(timeAxis), layer_(*chart()) {
   setRenderHint(QPainter::Antialiasing);
   setViewportUpdateMode(FullViewportUpdate);
   setFocusPolicy(Qt::TabFocus);
@@ -239,7 +239,8 @@ void Plot::zoom(Time from, Time to) {
   const Duration margin = std::max(kNarrowestZoom - (to - from), Duration()) / 2;
   const Duration grain =
       to - from < std::chrono::minutes(10) ? kSampleSpan : std::chrono::minutes(1);
-  session_.zoomTo({alignDown(from - margin, grain), alignDown(to + margin + grain / 2, grain)});
+  session_.zoomTo(timeAxis_,
+                  {alignDown(from - margin, grain), alignDown(to + margin + grain / 2, grain)});
 }
 
 void Plot::mousePressEvent(QMouseEvent* event) {
@@ -260,7 +261,7 @@ void Plot::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void Plot::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
-  session_.zoomOut();
+  session_.zoomOut(timeAxis_);
 }
 
 void Plot::keyPressEvent(QKeyEvent* event) {
@@ -269,7 +270,7 @@ void Plot::keyPressEvent(QKeyEvent* event) {
   const Time at = cursor_.time().value_or(range.to);
   const Duration stride = data_.step * (event->modifiers().testFlag(Qt::ShiftModifier) ? 10 : 1);
   if (event->key() == Qt::Key_Minus) {
-    session_.zoomOut();
+    session_.zoomOut(timeAxis_);
   } else if (data_.empty()) {
     event->ignore();
   } else if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right) {

@@ -13,7 +13,7 @@ namespace tidemark::ui {
 // ticks in a chosen zone or line up with a neighbour's, so those are painted here.
 class Plot : public QChartView {
  public:
-  Plot(Session& session, ChartCursor& cursor);
+  Plot(Session& session, ChartCursor& cursor, TimeAxis timeAxis);
 
   [[nodiscard]] const ChartData& data() const { return data_; }
   void setData(ChartData data);
@@ -56,6 +56,7 @@ class Plot : public QChartView {
 
   Session& session_;
   ChartCursor& cursor_;
+  TimeAxis timeAxis_;
   SeriesLayer layer_;
   ChartData data_;
   ValueAxis axis_;

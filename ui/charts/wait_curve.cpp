@@ -171,7 +171,7 @@ void WaitCurve::draw(QPainter& painter) const {
       {{"Events", Tone::Muted, Shape::Dot, Tone::Accent},
        countedText(*chosen(), &Portion::shareOfEvents)}};
   if (showsMoney()) {
-    legend.push_back({{"Money", Tone::Muted, Shape::Diamond, Tone::Info},
+    legend.push_back({{"Amount", Tone::Muted, Shape::Diamond, Tone::Info},
                       countedText(*chosen(), &Portion::shareOfMoney)});
   }
   drawLegend(painter, legend);

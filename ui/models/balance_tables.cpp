@@ -36,6 +36,7 @@ std::vector<PagedTable<ShareRow>::Field> shareFields(const Session& session) {
       {{"Made of"},
        [](const ShareRow& row) {
          Cell cell = shareCell(row.share, row.totals);
+         if (row.unreadable) cell.text = "Unreadable, and in no total";
          if (entriesOf(row.share, {})) cell.tone = Tone::Accent;  // it opens them
          return cell;
        }},
@@ -43,12 +44,13 @@ std::vector<PagedTable<ShareRow>::Field> shareFields(const Session& session) {
        [](const ShareRow& row) { return mutedCell(qt(describeCount(row.totals.count))); }},
       {{"Amount", 48, true},
        [=](const ShareRow& row) {
+         if (row.unreadable) return Cell{"Unknown", Tone::Warning};
          return amounts ? Cell{measure.value(row.totals)} : absentCell();
        }},
       {{"Share", 48, true},
        [=](const ShareRow& row) {
          const std::optional<double> part = measure.ratio(row.totals, row.batch);
-         return part ? mutedCell(qt(describeRatio(*part))) : absentCell();
+         return part && !row.unreadable ? mutedCell(qt(describeRatio(*part))) : absentCell();
        }},
   };
 }
@@ -57,15 +59,26 @@ bool isUnexplained(const PaneBalance& row) {
   return row.balance[Share::Unexplained] != Totals();
 }
 
-// Whatever is unexplained, or else the share with the most events.
-Cell mainCause(const PaneBalance& row) {
+// The share that makes up most of the difference, and how much of it is unexplained.
+Cell mainCause(const PaneBalance& row, const Yardstick& measure) {
   std::vector<ShareRow> shares = sharesOf(row.balance);
-  std::erase_if(shares, [](const ShareRow& part) { return part.share == Share::Published; });
-  const ShareRow& cause =
-      isUnexplained(row) ? shares.back()
-                         : *std::ranges::max_element(
-                               shares, {}, [](const ShareRow& part) { return part.totals.count; });
-  return shareCell(cause.share, cause.totals);
+  std::erase_if(shares, [](const ShareRow& part) {
+    return part.share == Share::Published || part.totals == Totals();
+  });
+  if (shares.empty())
+    return {qt(describeCount(row.balance.unreadable) + " unreadable"), Tone::Warning,
+            Shape::Triangle, Tone::Warning};
+  const auto sizeOf = [&](const ShareRow& part) { return std::abs(measure.size(part.totals)); };
+  const ShareRow& cause = *std::ranges::max_element(shares, {}, sizeOf);
+  Cell cell = shareCell(cause.share, cause.totals);
+  if (cause.share == Share::Unexplained || !isUnexplained(row)) return cell;
+  double all = 0;
+  for (const ShareRow& part : shares) all += sizeOf(part);
+  cell.text = cell.text.section(',', 0, 0) +
+              (all > 0 ? qt("; " + describeRatio(sizeOf(shares.back()) / all) + " unexplained")
+                       : "; some unexplained");
+  cell.tone = Tone::Bad;
+  return cell;
 }
 
 }  // namespace
@@ -83,7 +96,10 @@ std::vector<ShareRow> sharesOf(const Balance& balance) {
 
 PagedTable<ShareRow>* shareTable(const Session& session, QObject* parent) {
   return new PagedTable<ShareRow>(
-      shareFields(session), [](const ShareRow& row) { return std::string(nameOf(row.share)); },
+      shareFields(session),
+      [](const ShareRow& row) {
+        return std::string(row.unreadable ? "unreadable" : nameOf(row.share));
+      },
       parent);
 }
 
@@ -100,7 +116,8 @@ std::vector<PaneBalance> differencesOf(const Reconciliation& reconciliation) {
   std::vector<PaneBalance> rows;
   std::ranges::copy_if(reconciliation.rows, std::back_inserter(rows), isUnexplained);
   std::ranges::copy_if(reconciliation.rows, std::back_inserter(rows), [](const PaneBalance& row) {
-    return !isUnexplained(row) && row.balance.batch != row.balance[Share::Published];
+    return !isUnexplained(row) &&
+           (row.balance.batch != row.balance[Share::Published] || row.balance.unreadable > 0);
   });
   return rows;
 }
@@ -115,7 +132,7 @@ PagedTable<PaneBalance>* differenceTable(const Session& session, QObject* parent
         [=](const PaneBalance& row) {
           return Cell{measure.value(row.balance.batch - row.balance[Share::Published])};
         }},
-       {{"Mostly"}, mainCause}},
+       {{"Mostly"}, [=](const PaneBalance& row) { return mainCause(row, measure); }}},
       [](const PaneBalance& row) {
         return formatIso(row.pane.window.from) + formatIso(row.pane.window.to) + row.pane.key;
       },
@@ -123,7 +140,8 @@ PagedTable<PaneBalance>* differenceTable(const Session& session, QObject* parent
 }
 
 Verdict verdictOn(const Reconciliation& reconciliation, const Pipeline& pipeline) {
-  if (reconciliation.rows.empty()) return {Tone::Muted, "There are no events in this range."};
+  if (reconciliation.rows.empty() && reconciliation.unreadable == 0)
+    return {Tone::Muted, "There are no events in this range."};
   const Yardstick measure(pipeline);
   const Totals batch = reconciliation.total.batch;
   const Totals gap = batch - reconciliation.total[Share::Published];
@@ -138,16 +156,24 @@ Verdict verdictOn(const Reconciliation& reconciliation, const Pipeline& pipeline
                            .arg(measure.value(part > 0 ? gap : Totals() - gap),
                                 qt(describeRatio(std::abs(part))), part > 0 ? "below" : "above");
   }
+  if (reconciliation.unreadable > 0) {
+    const QString some =
+        qt(countOf(reconciliation.unreadable, "pending entry has", "pending entries have"));
+    if (gap == Totals()) verdict.headline = "The true total is not known.";
+    verdict.tone = Tone::Warning;
+    verdict.detail =
+        some + " no readable time or amount, so both sides may be low. A line opens its events.";
+  }
   if (const std::int64_t rows = reconciliation.unexplainedRows(); rows > 0) {
     verdict.tone = Tone::Bad;
-    if (gap == Totals()) verdict.headline = "The totals are equal, but their rows differ.";
+    if (gap == Totals() && reconciliation.unreadable == 0)
+      verdict.headline = "The totals are equal, but their rows differ.";
     verdict.detail = qt("No entry explains the difference in " + countOf(rows, "row") +
                         ". They are listed first below.");
   }
-  if (reconciliation.copies + reconciliation.unreadable > 0) {
+  if (reconciliation.copies > 0) {
     verdict.detail += qt(" In neither side: " + countOf(reconciliation.copies, "copy", "copies") +
-                         " of a known id, and " + describeCount(reconciliation.unreadable) +
-                         " with no readable time or amount.");
+                         " of a known id.");
   }
   if (reconciliation.totalRepeatsEvents) verdict.detail += ' ' + qt(kRepeatsEvents);
   verdict.detail = verdict.detail.trimmed();

@@ -12,6 +12,7 @@ struct ShareRow {
   Share share = Share::Published;
   Totals totals;
   Totals batch;
+  bool unreadable = false;  // no share: entries whose amount is not known
 };
 
 // The shares that hold anything, and always the published and the unexplained one.

@@ -1,5 +1,8 @@
 #include "ui/models/cell.h"
 
+#include <QStringList>
+#include <ranges>
+
 #include "engine/model/text.h"
 #include "engine/report/diagnosis.h"
 
@@ -12,6 +15,13 @@ QString qt(std::string_view text) {
 QString userText(std::string_view text) {
   constexpr std::size_t kLongest = 1000;
   return qt(printable(text, kLongest));
+}
+
+QString userProse(std::string_view text, QChar between) {
+  QStringList lines;
+  for (const auto line : std::views::split(text, '\n'))
+    lines << userText(trimmed({line.begin(), line.end()}));
+  return lines.join(between);
 }
 
 QString plainTooltip(const QString& text) {

@@ -35,6 +35,8 @@ struct Cell {
 [[nodiscard]] QString qt(std::string_view text);
 // For users' text: one line, with escapes for what cannot be shown, and cut if it is very long.
 [[nodiscard]] QString userText(std::string_view text);
+// The same for prose, such as a reason, whose lines are joined with `between`.
+[[nodiscard]] QString userProse(std::string_view text, QChar between);
 // Tooltips guess at HTML. This one shows exactly `text`.
 [[nodiscard]] QString plainTooltip(const QString& text);
 

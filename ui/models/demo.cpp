@@ -73,6 +73,7 @@ Demo prepareDemo(Scenario scenario, const std::vector<std::string>& overrides, s
                .span = demo.outline.span,
                .keep = folder};
 
+  if (demo.outline.playsFrom > demo.outline.span.from) demo.plan.startAt = demo.outline.playsFrom;
   options.store = folder->path() / "rehearsal.db";
   options.trial = true;
   runPipeline(options, RunControl());

@@ -97,7 +97,8 @@ void annotate(std::array<HealthChart, HealthReport::kCharts>& charts, const Pipe
   addAlerts(ratios.data, timeline, {DropRatio, CorrectionRatio});
   addAlerts(state.data, timeline, {StateSize, FreeDisk});
   addAlerts(throughput.data, timeline,
-            {NoData, ConsumerLag, Disconnected, OutputFailing, LostRecords, SkippedOutput});
+            {NoData, ConsumerLag, Disconnected, OutputFailing, LostRecords, SkippedOutput,
+             SilentPartition, VolumeDrop});
   addAlerts(backlog.data, timeline, {RecomputeBacklog, NearCutoff});
   for (HealthChart& chart : charts) addMarks(chart.data, timeline, &chart == &backlog);
 }

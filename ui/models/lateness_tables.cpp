@@ -41,10 +41,10 @@ std::vector<ComparisonRow> compareWithPresent(const Study& study, const Goal& go
       "Quarantined", [](const Forecast& of) { return eventsAndShare(of.missed(), of); },
       !goal.isMetBy(chosen));
   if (study.pipeline.hasAmounts()) {
-    add("Money on time, corrected", [](const Forecast& of) {
+    add("Amount on time, corrected", [](const Forecast& of) {
       return moneyShare(of.onTime, of) + ", " + moneyShare(of.late, of);
     });
-    add("Money quarantined", [](const Forecast& of) {
+    add("Amount quarantined", [](const Forecast& of) {
       return describeAmount(of.missed().sum) + " · " + moneyShare(of.missed(), of);
     });
   }

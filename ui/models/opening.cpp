@@ -12,7 +12,7 @@ namespace {
 ReplayPlan playedAsAsked(ReplayPlan plan, const OpenRequest& request) {
   plan.speed = request.speed.value_or(plan.speed);
   plan.paused = request.paused.value_or(plan.paused);
-  plan.startAt = request.startAt;
+  if (request.startAt) plan.startAt = request.startAt;
   return plan;
 }
 

@@ -50,6 +50,11 @@ void PagedModel::replace(AnySource source) {
   refresh();
 }
 
+void PagedModel::setColumnTitle(int index, const QString& title) {
+  if (std::exchange(columns_[index].title, title) != title)
+    Q_EMIT headerDataChanged(Qt::Horizontal, index, index);
+}
+
 void PagedModel::refresh() {
   stale_ = true;
   readNext();

@@ -56,6 +56,7 @@ class PagedModel : public QAbstractTableModel {
   // Nothing is being read.
   [[nodiscard]] bool settled() const { return !reading_.busy() && missing_.empty(); }
   [[nodiscard]] const Column& column(int index) const { return columns_[index]; }
+  void setColumnTitle(int index, const QString& title);
   [[nodiscard]] int cachedPages() const { return static_cast<int>(pages_.size()); }
 
   // Reads the same source again. The view keeps its scroll position, and the selection follows its

@@ -6,6 +6,8 @@
 #include <QThreadPool>
 #include <QtConcurrentRun>
 
+#include "engine/model/cancellation.h"
+
 namespace tidemark::ui {
 namespace {
 
@@ -18,10 +20,20 @@ QThreadPool* queryPool() {
   return pool;
 }
 
-std::optional<QString> failureOf(const std::function<void()>& work) {
+// A thread cannot get its priority back, so these are kept apart. A replay that was stopped may
+// still be ending while the next begins.
+QThreadPool* enginePool() {
+  static QThreadPool pool;
+  pool.setMaxThreadCount(kQueryThreads);
+  return &pool;
+}
+
+std::optional<QString> failureOf(const std::function<void()>& work, Query::Priority priority,
+                                 std::stop_token stop) {
   // The window's thread goes first. On Linux this concerns this thread, and those that it starts.
   constexpr int kNiceness = 8;
-  setpriority(PRIO_PROCESS, 0, kNiceness);
+  if (priority == Query::Priority::Background) setpriority(PRIO_PROCESS, 0, kNiceness);
+  const CancellationScope scope(std::move(stop));
   try {
     work();
     return std::nullopt;
@@ -33,11 +45,13 @@ std::optional<QString> failureOf(const std::function<void()>& work) {
 }  // namespace
 
 void Query::cancel() {
+  stop_.request_stop();
   running_.reset();
   waiting_.reset();
 }
 
 void Query::waitForAll() {
+  enginePool()->waitForDone();
   queryPool()->waitForDone();
 }
 
@@ -56,7 +70,11 @@ void Query::start(Task task) {
                      // Last, since the receiver may ask again or destroy this Query.
                      failure ? failed(*failure) : done();
                    });
-  watcher->setFuture(QtConcurrent::run(queryPool(), failureOf, std::move(task.work)));
+  // The engine is stopped by its RunControl, and then still has to save.
+  stop_ = priority_ == Priority::Engine ? std::stop_source(std::nostopstate) : std::stop_source();
+  watcher->setFuture(QtConcurrent::run(priority_ == Priority::Engine ? enginePool() : queryPool(),
+                                       failureOf, std::move(task.work), priority_,
+                                       stop_.get_token()));
   running_ = std::move(watcher);
 }
 

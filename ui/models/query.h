@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <utility>
 
 namespace tidemark::ui {
@@ -21,6 +22,13 @@ namespace tidemark::ui {
 class Query {
  public:
   using Failed = std::function<void(const QString& message)>;
+  // Queries give way to the window's thread. The embedded engine does not, and never waits for one.
+  enum class Priority : std::uint8_t { Background, Engine };
+
+  explicit Query(Priority priority = Priority::Background) : priority_(priority) {}
+  ~Query() { cancel(); }
+  Query(const Query&) = delete;
+  Query& operator=(const Query&) = delete;
 
   // For a new question: the answer to any earlier one is dropped.
   template <class Work, class Done>
@@ -36,7 +44,7 @@ class Query {
     start(taskOf(std::move(work), std::move(done), std::move(failed)));
   }
 
-  // Drops the answer. The work itself runs to its end.
+  // Drops the answer, and interrupts what the work is asking of a store.
   void cancel();
   [[nodiscard]] bool busy() const { return running_ != nullptr; }
 
@@ -59,6 +67,8 @@ class Query {
   }
   void start(Task task);
 
+  Priority priority_;
+  std::stop_source stop_;
   std::unique_ptr<QObject> running_;
   std::optional<Task> waiting_;
 };

@@ -4,13 +4,14 @@ namespace tidemark::ui {
 
 using namespace std::chrono_literals;
 
-RateMeter::RateMeter(const Health& health)
+RateMeter::RateMeter(const Health& health, std::optional<Time> now)
     : covered_{health.firstClock.value_or(kDistantPast), health.clock.value_or(kDistantFuture)} {
   const std::int64_t records = health.activity.fates.read();
   for (const Period& longer :
        {Period{1min, Unit::PerMinute, "/min"}, Period{1h, Unit::PerHour, "/h"}}) {
     if (records > 0 && rateOf(records, covered_) < 1) period_ = longer;
   }
+  covered_.to = now.value_or(covered_.to);
 }
 
 double RateMeter::rateOf(std::int64_t records, TimeRange span) const {

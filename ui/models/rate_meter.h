@@ -8,7 +8,8 @@ namespace tidemark::ui {
 // Turns counts of records into rates: each second, or for a sparse stream each minute or hour.
 class RateMeter {
  public:
-  explicit RateMeter(const Health& health);
+  // `now` stands for the clock, where that waits for the next record.
+  explicit RateMeter(const Health& health, std::optional<Time> now = {});
 
   [[nodiscard]] Unit unit() const { return period_.unit; }
   [[nodiscard]] QString suffix() const { return period_.suffix; }

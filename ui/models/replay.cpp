@@ -48,6 +48,7 @@ struct Replay::Shared {
     if (options.trial) {
       folder = std::make_shared<ScratchFolder>();
       options.store = folder->path() / "replay.db";
+      options.scratchStore = true;
     }
     const auto ready = [&] {
       store = openIn(options.store, folder);

@@ -92,7 +92,7 @@ class Replay : public QObject {
   RunProgress progress_;
   QString error_;
   QTimer collecting_;
-  Query run_;
+  Query run_{Query::Priority::Engine};
 };
 
 }  // namespace tidemark::ui

@@ -32,6 +32,9 @@ class Yardstick {
   [[nodiscard]] QString name() const { return byAmount_ ? "amount" : "count"; }
   [[nodiscard]] QString value(Totals totals) const;
   [[nodiscard]] QString change(Totals delta) const;
+  [[nodiscard]] double size(Totals totals) const {
+    return byAmount_ ? totals.sum.approximate() : static_cast<double>(totals.count);
+  }
   // None if the whole is nothing.
   [[nodiscard]] std::optional<double> ratio(Totals part, Totals whole) const;
   // +19.8%, or "New" if there was nothing before.

@@ -56,6 +56,7 @@ QString reviewTitle(const ReviewRequest& request, const Effect* effect) {
   switch (decision.action) {
     case Action::Reject: return qt("Reject " + entries);
     case Action::Retry: return qt("Fix and retry " + entries);
+    case Action::PipelineChange: return qt(request.subject);
     case Action::Amend: return qt("Amend " + request.subject);
     case Action::CutoffApprove: return qt("Approve " + proposals);
     case Action::CutoffReject: return qt("Reject " + proposals);
@@ -100,6 +101,15 @@ std::vector<Tally> ledgerOf(const Effect& effect, bool asPreview) {
   lines.insert(lines.end(), effect.held.begin(), effect.held.end());
   lines.insert(lines.end(), effect.skipped.begin(), effect.skipped.end());
   return lines;
+}
+
+ReviewRequest scheduleRequest(bool hold) {
+  return {{.action = Action::PipelineChange,
+           .settings = {hold ? "recompute.schedule=hold" : "recompute.schedule=run"}},
+          hold ? "Hold the schedule" : "Resume the schedule",
+          hold ? "No too-late event is applied until someone approves it or resumes the schedule. "
+                 "Those that pass the cutoff meanwhile need an approval."
+               : "Its next run applies every too-late event that is still pending."};
 }
 
 }  // namespace tidemark::ui

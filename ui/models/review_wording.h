@@ -11,9 +11,14 @@ namespace tidemark::ui {
 
 struct ReviewRequest {
   Decision decision;
-  // What entries are called ("too-late event"), or the range of a recompute.
+  // What entries are called ("too-late event"), the range of a recompute, or what a change of the
+  // pipeline does.
   std::string subject = "event";
+  std::string consequence;  // of a change of the pipeline
 };
+
+// The request to put the scheduled recompute on hold, or to resume it.
+[[nodiscard]] ReviewRequest scheduleRequest(bool hold);
 
 // Every entry that the decision looked at.
 [[nodiscard]] std::int64_t entriesIn(const Effect& effect);

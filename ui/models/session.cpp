@@ -1,5 +1,7 @@
 #include "ui/models/session.h"
 
+#include <QScopeGuard>
+
 #include "engine/model/error.h"
 #include "engine/runtime/store_file.h"
 #include "ui/models/cell.h"
@@ -34,6 +36,20 @@ Session::Session(OpenStore store, QObject* parent)
   nextPoll_.setSingleShot(true);
   connect(&nextPoll_, &QTimer::timeout, this, &Session::poll);
   nextPoll_.start(kBusyPoll);
+}
+
+Session::~Session() {
+  decisions_->withdrawn = true;
+}
+
+AuditRecord Session::Decisions::make(const Client& client, const Decision& decision,
+                                     const Progress& progress) {
+  ++underWay;
+  const QScopeGuard ended([this] { --underWay; });
+  return client.decide(decision, [&](std::string_view stage, double done) {
+    if (withdrawn) throw Cancelled();
+    if (progress) progress(stage, done);
+  });
 }
 
 void Session::poll() {
@@ -76,29 +92,30 @@ void Session::setZone(const TimeZone& zone) {
   Q_EMIT zoneChanged();
 }
 
-TimeRange Session::range() const {
-  if (const auto* fixed = std::get_if<TimeRange>(&rangeChoice_)) return *fixed;
+TimeRange Session::range(TimeAxis axis) const {
+  if (const auto* fixed = std::get_if<TimeRange>(&rangeChoice(axis))) return *fixed;
   if (!status_.health.clock) return {};
-  return {.from = *status_.health.clock - std::get<Duration>(rangeChoice_)};
+  return {.from = *status_.health.clock - std::get<Duration>(rangeChoice(axis))};
 }
 
-void Session::setRange(const RangeChoice& choice) {
-  if (choice == rangeChoice_) return;
-  beforeZoom_.clear();
-  rangeChoice_ = choice;
+void Session::setRange(TimeAxis axis, const RangeChoice& choice) {
+  if (choice == rangeChoice(axis)) return;
+  rangeOf(axis) = {choice};
   Q_EMIT rangeChanged();
 }
 
-void Session::zoomTo(TimeRange range) {
-  if (RangeChoice(range) == rangeChoice_) return;
-  beforeZoom_.push_back(std::exchange(rangeChoice_, range));
+void Session::zoomTo(TimeAxis axis, TimeRange range) {
+  ChosenRange& chosen = rangeOf(axis);
+  if (RangeChoice(range) == chosen.choice) return;
+  chosen.beforeZoom.push_back(std::exchange(chosen.choice, range));
   Q_EMIT rangeChanged();
 }
 
-void Session::zoomOut() {
-  if (!zoomed()) return;
-  rangeChoice_ = beforeZoom_.back();
-  beforeZoom_.pop_back();
+void Session::zoomOut(TimeAxis axis) {
+  if (!zoomed(axis)) return;
+  ChosenRange& chosen = rangeOf(axis);
+  chosen.choice = chosen.beforeZoom.back();
+  chosen.beforeZoom.pop_back();
   Q_EMIT rangeChanged();
 }
 

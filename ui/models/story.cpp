@@ -49,7 +49,8 @@ std::string tellLatest(const Revision& latest, const Session& session) {
                          ordersText(added));
     case RevisionKind::Final:
       return fmt::format(
-          "After waiting {} for late orders the window closed{}. This total is final.",
+          "After waiting {} for late orders the window closed{}. Any later ones wait in "
+          "quarantine.",
           describeDuration(session.pipeline().lateness.allowed),
           added == 0 ? "" : ", with " + describeCount(added) + " more");
     case RevisionKind::Retraction: return "This session joined another, which has its orders now.";

@@ -28,7 +28,7 @@ std::vector<PagedTable<Proposal>::Field> proposalFields(const Session* session) 
        [=](const Proposal& row) { return mutedCell(measure.value(row.after)); }},
       {{"Change", 64, true},
        [=](const Proposal& row) { return strongCell(measure.change(row.after - row.before)); }},
-      {{"Percent", 48, true},
+      {{"Of before", 48, true},
        [=](const Proposal& row) { return Cell{measure.percentChange(row.before, row.after)}; }},
   };
   if (session->pipeline().hasDistinct()) {

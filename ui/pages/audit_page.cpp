@@ -18,7 +18,7 @@ std::vector<PagedTable<AuditRecord>::Field> auditFields(const Session* session) 
          if (row.undoneBy) cell = {cell.text + ", undone", Tone::Muted, cell.shape};
          return cell;
        }},
-      {{"Why"}, [](const AuditRecord& row) { return Cell{userText(row.why)}; }},
+      {{"Why"}, [](const AuditRecord& row) { return Cell{userProse(row.why, ' ')}; }},
       {{"What changed"},
        [](const AuditRecord& row) { return mutedCell(userText(describeAudit(row))); }},
   };
@@ -36,6 +36,11 @@ AuditPage::AuditPage(Session& session)
       undo_(secondaryButton("Undo…", "undo")) {
   arrange(jobs_, makeLogCard(), makeDetailCard());
   jobs_->hide();
+  scheduled_->setChecked(true);
+  connect(panel(), &ReviewPanel::openChanged, this, [this](bool open) {
+    reviewing_ = open;
+    followSelection();
+  });
   const Jobs& jobs = Jobs::of(session);
   for (Job* job : jobs.findChildren<Job*>()) addJob(job);
   connect(&jobs, &Jobs::started, this, &AuditPage::addJob);
@@ -48,7 +53,7 @@ AuditPage::AuditPage(Session& session)
 }
 
 QWidget* AuditPage::makeLogCard() {
-  auto* card = new Card("Audit log", "Newest first. Nothing in it is ever changed.");
+  auto* card = new Card("Audit log", "Newest first. A row opens what it changed.");
   auto* exporter = new Exporter(session());
   QPushButton* save = exporter->button("Export", "audit", [this] {
     const auto client = session().client();
@@ -72,10 +77,8 @@ QWidget* AuditPage::makeDetailCard() {
   auto* card = new Card;
   card->setAccessibleName("Decision");
   receipt_->addButton(undo_);
-  hint_->setAlignment(Qt::AlignCenter);
-  detail_ = stackOf({paddedRow({title_}, 12, 6), receipt_}, receipt_);
-  card->body()->addWidget(detail_, 1);
-  card->body()->addWidget(hint_, 1);
+  card->body()->addWidget(stackOf({paddedRow({title_}, 12, 6), receipt_}, receipt_));
+  detail_ = card;
   return card;
 }
 
@@ -116,8 +119,7 @@ void AuditPage::addJob(Job* job) {
 void AuditPage::followSelection() {
   const AuditRecord* record =
       table_->selectedCount() > 0 ? log_->rowAt(table_->currentIndex().row()) : nullptr;
-  detail_->setVisible(record != nullptr);
-  hint_->setVisible(record == nullptr);
+  detail_->setVisible(record != nullptr && !reviewing_);
   if (record == nullptr) return;
   selected_ = record->id;
   title_->setText(receiptTitle(*record));

@@ -26,12 +26,13 @@ class AuditPage : public ReviewPage {
   AuditId readAt_ = -1;
   AuditId selected_ = 0;
   int running_ = 0;
+  bool reviewing_ = false;
   Card* jobs_ = new Card("Running", "Jobs go on while you use other pages");
   PagedTable<AuditRecord>* log_;
   FittedTable* table_;
   QCheckBox* scheduled_ = new QCheckBox("Show scheduled runs");
   Label* title_ = new Label({}, Tone::Text, TextSize::Large, QFont::DemiBold);
-  Label* hint_ = new Label("Select a decision to see what it changed, or to undo it.", Tone::Muted);
+
   ReceiptView* receipt_;
   QWidget* detail_ = nullptr;
   QPushButton* undo_;

@@ -24,9 +24,13 @@ struct TraceRequest {
   std::string eventId;
 };
 
+struct SettingsRequest {
+  std::vector<std::string> edits;  // KEY=VALUE
+};
+
 // A page as it was left, the Quarantine page with these entries, the Windows page with these
-// results, or the trace of an id.
-using Destination = std::variant<PageId, EntryFilter, ResultFilter, TraceRequest>;
+// results, the trace of an id, or the settings with these edits ready to apply.
+using Destination = std::variant<PageId, EntryFilter, ResultFilter, TraceRequest, SettingsRequest>;
 
 // One page of the console. The shell makes it from the session, gives it its outer margins, and
 // destroys it before the session. A page that is out of sight asks the store nothing.

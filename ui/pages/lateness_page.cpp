@@ -7,6 +7,7 @@
 #include "engine/model/pipeline_file.h"
 #include "engine/model/text.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/icons.h"
 #include "ui/widgets/rows.h"
 
 namespace tidemark::ui {
@@ -26,7 +27,8 @@ LatenessPage::LatenessPage(Session& session)
     : ConsolePage(session),
       target_(comboBox("Target")),
       again_(secondaryButton("Replay again", "refresh")),
-      copy_(primaryButton({})),
+      copy_(secondaryButton({}, "copy")),
+      apply_(primaryButton({})),
       curve_(new WaitCurve(session)),
       distribution_(new LatenessChart(session)),
       scatter_(new ArrivalScatter(session)) {
@@ -36,7 +38,10 @@ LatenessPage::LatenessPage(Session& session)
   target_->setCurrentText("Target " + qt(Goal().describePercent()));
   target_->setToolTip("The share of events to count with no recompute");
   progress_->setFixedWidth(360);
-  for (QWidget* control : std::initializer_list<QWidget*>{progress_, again_, target_, copy_}) {
+  copy_->setAccessibleName("Copy the lines for the pipeline file");
+  copy_->setProperty("square", true);
+  for (QWidget* control :
+       std::initializer_list<QWidget*>{progress_, again_, target_, copy_, apply_}) {
     headline_->buttons()->addWidget(control);
   }
   cards_ = scrolling(makeCards());
@@ -48,6 +53,9 @@ LatenessPage::LatenessPage(Session& session)
   });
   connect(again_, &QPushButton::clicked, this, [this] { replay(true); });
   connect(copy_, &QPushButton::clicked, this, &LatenessPage::copyLines);
+  connect(apply_, &QPushButton::clicked, this, [this] {
+    Q_EMIT navigate(SettingsRequest{settingsFor(study_->pipeline, *curve_->chosen())});
+  });
   connect(target_, &QComboBox::currentIndexChanged, this, [this] {
     moved_.reset();
     showAdvice();
@@ -96,7 +104,7 @@ QWidget* LatenessPage::makeCards() {
 }
 
 LatenessPage::Subject LatenessPage::subjectNow() const {
-  return {session().rangeChoice(), formatPipeline(session().pipeline()),
+  return {session().rangeChoice(TimeAxis::Arrival), formatPipeline(session().pipeline()),
           session().status().health.activity.fates.read()};
 }
 
@@ -120,7 +128,7 @@ void LatenessPage::replay(bool showProgress) {
   subject_ = subjectNow();
   timing_.start();
   const auto client = session().client();
-  const TimeRange range = session().range();
+  const TimeRange range = session().range(TimeAxis::Arrival);
   job_ = Jobs::of(session()).start(
       "Trying other waits", this,
       [client, range, pipeline = session().pipeline()](const Progress& progress) {
@@ -135,9 +143,10 @@ void LatenessPage::replay(bool showProgress) {
   if (!showProgress) return;
   showNothing("Loading…");
   scatter_->setPlaceholder("Loading…");
-  headline_->showMessage(Tone::Accent, "How long should you wait?",
-                         "The records in the time range are being replayed under other settings. "
-                         "A shorter range is quicker.");
+  headline_->showMessage(
+      Tone::Accent, "How long should you wait?",
+      "The records that arrived in the time range are being replayed under other settings. "
+      "A shorter range is quicker.");
   progress_->follow(job_);
 }
 
@@ -180,7 +189,7 @@ void LatenessPage::fail(const QString& message) {
 void LatenessPage::showNothing(const QString& placeholder) {
   study_.reset();
   for (QWidget* widget :
-       std::initializer_list<QWidget*>{warnings_, error_, again_, target_, copy_}) {
+       std::initializer_list<QWidget*>{warnings_, error_, again_, target_, copy_, apply_}) {
     widget->hide();
   }
   curve_->clear(placeholder);
@@ -194,8 +203,8 @@ void LatenessPage::showAdvice() {
   if (!study_) return;
   const Goal goal = goalChosenIn(*target_);
   const Recommendation advice = recommend(*study_, goal);
-  headline_->showMessage(advice.meetsGoal ? Tone::Good : Tone::Warning, qt(advice.headline),
-                         qt(advice.detail));
+  headline_->showMessage(advice.meetsGoal && advice.warnings.empty() ? Tone::Good : Tone::Warning,
+                         qt(advice.headline), qt(advice.detail));
   QStringList warnings;
   for (const std::string& warning : advice.warnings) warnings += qt(warning);
   if (warnings.empty()) {
@@ -205,6 +214,7 @@ void LatenessPage::showAdvice() {
   }
   target_->show();
   copy_->show();
+  apply_->show();
   curve_->setStudy(study_, goal, advice.waits);
   if (moved_) curve_->choose(*moved_);
   showChoice();
@@ -213,13 +223,16 @@ void LatenessPage::showAdvice() {
 void LatenessPage::showChoice() {
   const Forecast& chosen = *curve_->chosen();
   comparison_->setRows(compareWithPresent(*study_, goalChosenIn(*target_), chosen));
-  copy_->setText("Copy the lines for " + qt(formatDuration(chosen.waits.allowed)));
-  copy_->setToolTip(plainTooltip(qt(pipelineLines(study_->pipeline, chosen)).trimmed()));
+  apply_->setText("Apply " + qt(formatDuration(chosen.waits.allowed)) + "…");
+  apply_->setEnabled(chosen.waits != study_->present().waits);
+  copy_->setIcon(iconOf("copy"));
+  copy_->setToolTip(plainTooltip("Copy for the pipeline file:\n\n" +
+                                 qt(pipelineLines(study_->pipeline, chosen)).trimmed()));
 }
 
 void LatenessPage::copyLines() {
   QGuiApplication::clipboard()->setText(qt(pipelineLines(study_->pipeline, *curve_->chosen())));
-  copy_->setText("Copied for the pipeline file");
+  copy_->setIcon(iconOf("check-circle", Tone::Good));
 }
 
 }  // namespace tidemark::ui

@@ -58,6 +58,7 @@ class LatenessPage : public ConsolePage {
   QComboBox* target_;
   QPushButton* again_;
   QPushButton* copy_;
+  QPushButton* apply_;
   WaitCurve* curve_;
   PagedTable<ComparisonRow>* comparison_ = makeComparisonTable(this);
   FittedTable* comparisonTable_ = new FittedTable(comparison_, "What the chosen wait would do");

@@ -5,6 +5,7 @@
 
 #include "engine/model/text.h"
 #include "engine/report/incident_summary.h"
+#include "ui/models/health_charts.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/icons.h"
 
@@ -12,26 +13,6 @@ namespace tidemark::ui {
 namespace {
 
 constexpr int kChartColumns = 3;
-
-QString evidenceText(const Diagnosis& diagnosis) {
-  constexpr std::size_t kLongestName = 24;
-  switch (diagnosis.evidence) {
-    case Evidence::Partition:
-      if (diagnosis.partition.empty()) return "Show the partitions";
-      return qt("Show partition " + printable(diagnosis.partition, kLongestName))
-          .replace('&', "&&")
-          .trimmed();
-    case Evidence::Quarantine:
-      if (!diagnosis.entries) return "Open Quarantine";
-      return qt("Open " + countOf(diagnosis.entries->totals.count, "entry", "entries"));
-    case Evidence::Engine: return "Show the details";
-    case Evidence::Alerts: return "Show the alerts";
-    case Evidence::Approvals: return "Open Approvals";
-    case Evidence::Windows: return "Show the open windows";
-    case Evidence::None: break;
-  }
-  return {};
-}
 
 }  // namespace
 
@@ -46,6 +27,7 @@ OverviewPage::OverviewPage(Session& session)
   copy_->setToolTip("Copy incident summary (Ctrl+Shift+C)");
   copy_->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
   copy_->setProperty("square", true);
+  headline_->buttons()->addWidget(age_);
   headline_->buttons()->addWidget(copy_);
   headline_->buttons()->addWidget(waiting_);
   headline_->buttons()->addWidget(evidence_);
@@ -58,16 +40,21 @@ OverviewPage::OverviewPage(Session& session)
   layout->setContentsMargins({});
   layout->setSpacing(kGap);
   layout->addWidget(headline_);
+  layout->addWidget(others_);
   layout->addWidget(error_);
   layout->addWidget(scroll_, 1);
 
   connect(&session, &Session::statusChanged, this, &OverviewPage::showHeadline);
   connect(digest_, &DigestCard::navigate, this, &ConsolePage::navigate);
-  connect(evidence_, &QPushButton::clicked, this, &OverviewPage::showEvidence);
+  connect(evidence_, &QPushButton::clicked, this, [this] { showEvidence(Diagnosis(diagnosis_)); });
+  connect(others_, &ProblemList::evidenceRequested, this, &OverviewPage::showEvidence);
   connect(waiting_, &QPushButton::clicked, this, &OverviewPage::openWaitingWindows);
   connect(copy_, &QPushButton::clicked, this, &OverviewPage::copySummary);
   connect(digest_, &DigestCard::summaryRequested, this, &OverviewPage::copySummary);
-  showTitles(HealthReport::of(session.status(), {}, {}));
+  for (std::size_t index = 0; const HealthChart& chart : healthCharts(session.status(), {}, {})) {
+    charts_[index]->setTitle(chart.title);
+    charts_[index++]->setExplanation(chart.explanation);
+  }
 }
 
 QWidget* OverviewPage::makeDetails() {
@@ -136,14 +123,21 @@ void OverviewPage::refresh() {
                      diagnosis_.condition,
                      status.engine,
                      alignDown(status.readAt, kSampleSpan),
-                     session().rangeChoice(),
+                     session().rangeChoice(TimeAxis::Arrival),
                      session().zone().name()};
-  if (std::exchange(readFor_, now) == now) return;
+  using Answer = std::pair<std::shared_ptr<const HealthReport>, HealthFigures>;
   reading_.refresh(
-      [client = session().client(), status, range = session().range()] {
-        return HealthReport::read(*client, status, range);
+      [client = session().client(), status, range = session().range(TimeAxis::Arrival),
+       report = readFor_ == now ? report_ : nullptr]() mutable {
+        if (!report)
+          report = std::make_shared<const HealthReport>(HealthReport::read(*client, status, range));
+        return Answer{report, HealthFigures::read(*client, status, range, *report->timeline)};
       },
-      [this](const HealthReport& report) { showReport(report); },
+      [this, now](const Answer& answer) {
+        readFor_ = now;
+        if (std::exchange(report_, answer.first) != answer.first) showReport(*report_);
+        showFigures(answer.second);
+      },
       [this](const QString& message) {
         readFor_.reset();
         error_->showMessage(Tone::Bad, "The figures below could not be read again.", message);
@@ -160,6 +154,11 @@ void OverviewPage::showHeadline() {
                    : diagnose(status, session().zone());
   headline_->showMessage(toneOf(diagnosis_.severity), qt(diagnosis_.headline),
                          qt(diagnosis_.detail));
+  std::vector<Diagnosis> others = findProblems(status, session().zone());
+  others.erase(others.begin(),
+               session().lost() || others.empty() ? others.end() : others.begin() + 1);
+  others_->setProblems(std::move(others));
+  age_->setText(ageText(diagnosis_));
   evidence_->setText(evidenceText(diagnosis_));
   evidence_->setVisible(diagnosis_.evidence != Evidence::None);
   copy_->setVisible(!session().lost());
@@ -168,19 +167,22 @@ void OverviewPage::showHeadline() {
                        status.health.waitingWindows > 0);
 }
 
-void OverviewPage::showEvidence() {
-  switch (diagnosis_.evidence) {
-    case Evidence::Partition: partitions_->select(diagnosis_.partition); break;
+void OverviewPage::showEvidence(const Diagnosis& problem) {
+  switch (problem.evidence) {
+    case Evidence::Partition: partitions_->select(problem.partition); break;
     case Evidence::Engine: digest_->bringUp(DigestCard::Tab::Engine); break;
     case Evidence::Alerts: digest_->bringUp(DigestCard::Tab::Alerts); break;
     case Evidence::Quarantine:
-      Q_EMIT navigate(diagnosis_.entries ? Destination(entriesOf(*diagnosis_.entries))
-                                         : PageId::Quarantine);
+      Q_EMIT navigate(problem.entries ? Destination(entriesOf(*problem.entries))
+                                      : PageId::Quarantine);
       return;
     case Evidence::Approvals: Q_EMIT navigate(PageId::Approvals); return;
     case Evidence::Windows:
-      Q_EMIT navigate(ResultFilter{.states = {ResultState::Provisional}});
+      Q_EMIT navigate(problem.condition == Condition::VolumeDrop
+                          ? ResultFilter{.key = problem.key}
+                          : ResultFilter{.states = {ResultState::Provisional}});
       return;
+    case Evidence::Settings: Q_EMIT navigate(SettingsRequest{{"recompute.schedule=run"}}); return;
     case Evidence::None: return;
   }
   scroll_->ensureVisible(0, details_->height());
@@ -198,36 +200,29 @@ void OverviewPage::copySummary() {
   QTimer::singleShot(kLongEnoughToSee, copy_, [this] { copy_->setIcon(iconOf("copy")); });
 }
 
-void OverviewPage::showTitles(const HealthReport& report) {
-  for (std::size_t index = 0; index < figures_.size(); ++index) {
-    figures_[index].title->setText(report.figures[index].title);
-  }
-  for (std::size_t index = 0; index < charts_.size(); ++index) {
-    charts_[index]->setTitle(report.charts[index].title);
-    charts_[index]->setNote(report.charts[index].note);
-    charts_[index]->setExplanation(report.charts[index].explanation);
-  }
-}
-
 void OverviewPage::showReport(const HealthReport& report) {
-  error_->hide();
-  showTitles(report);
-  for (std::size_t index = 0; index < figures_.size(); ++index) {
-    const Figure& figure = report.figures[index];
-    figures_[index].value->setText(figure.value);
-    figures_[index].value->setTone(figure.tone);
-    figures_[index].detail->setText(figure.detail);
-    figures_[index].detail->setTone(figure.alarming ? Tone::Warning : Tone::Muted);
-  }
   for (std::size_t index = 0; index < charts_.size(); ++index) {
+    charts_[index]->setNote(report.charts[index].note);
     if (!session().status().health.clock) {
       charts_[index]->setPlaceholder("No records yet");
     } else {
       charts_[index]->setData(report.charts[index].data);
     }
   }
-  partitions_->setReport(report);
   digest_->setReport(report);
+}
+
+void OverviewPage::showFigures(const HealthFigures& figures) {
+  error_->hide();
+  for (std::size_t index = 0; index < figures_.size(); ++index) {
+    const Figure& figure = figures.figures[index];
+    figures_[index].title->setText(figure.title);
+    figures_[index].value->setText(figure.value);
+    figures_[index].value->setTone(figure.tone);
+    figures_[index].detail->setText(figure.detail);
+    figures_[index].detail->setTone(figure.alarming ? Tone::Warning : Tone::Muted);
+  }
+  partitions_->setFigures(figures, report_->range);
 }
 
 }  // namespace tidemark::ui

@@ -5,8 +5,10 @@
 
 #include "engine/report/diagnosis.h"
 #include "ui/charts/chart.h"
+#include "ui/models/health_figures.h"
 #include "ui/pages/digest_card.h"
 #include "ui/pages/partition_card.h"
+#include "ui/pages/problem_list.h"
 #include "ui/widgets/banner.h"
 
 namespace tidemark::ui {
@@ -47,26 +49,29 @@ class OverviewPage : public ConsolePage {
   QWidget* makeDetails();
   Chart* makeChart();
   void showHeadline();
-  void showEvidence();
+  void showEvidence(const Diagnosis& problem);
   void openWaitingWindows();
   void copySummary();
   void showReport(const HealthReport& report);
-  void showTitles(const HealthReport& report);
+  void showFigures(const HealthFigures& figures);
 
   ChartCursor* cursor_ = new ChartCursor(this);
   Banner* headline_ = new Banner(TextSize::Large);
+  Label* age_ = new Label({}, Tone::Muted);
+  ProblemList* others_ = new ProblemList;
   Banner* error_ = new Banner;
   QPushButton* waiting_;
   QPushButton* evidence_;
   QPushButton* copy_;
   QScrollArea* scroll_ = new QScrollArea;
   QWidget* details_ = nullptr;
-  std::array<FigureLabels, HealthReport::kFigures> figures_;
+  std::array<FigureLabels, HealthFigures::kFigures> figures_;
   std::array<Chart*, HealthReport::kCharts> charts_{};
   PartitionCard* partitions_;
   DigestCard* digest_;
   Diagnosis diagnosis_;
   std::optional<Occasion> readFor_;
+  std::shared_ptr<const HealthReport> report_;
   Query reading_;
 };
 

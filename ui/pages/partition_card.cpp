@@ -20,13 +20,13 @@ QString partitionName(const std::string& name) {
 }
 
 std::vector<PartitionTable::Field> partitionFields(const Session& session) {
-  const auto behind = [](const PartitionRow& row) { return row.state.tone == Tone::Warning; };
+  const auto behind = [](const PartitionRow& row) { return isTroubled(row.state); };
   return {
       {{"Partitions", 112},
        [=](const PartitionRow& row) {
          return Cell{.text = partitionName(row.health.name), .strong = behind(row)};
        }},
-      {{"State, worst first", 156}, [](const PartitionRow& row) { return row.state; }},
+      {{"State, worst first", 156}, [](const PartitionRow& row) { return cellOf(row.state); }},
       {{"Watermark", 88, true},
        [&session](const PartitionRow& row) {
          if (row.lag < std::chrono::hours(12))
@@ -35,8 +35,9 @@ std::vector<PartitionTable::Field> partitionFields(const Session& session) {
        }},
       {{"Lag", 88, true},
        [=](const PartitionRow& row) {
-         return Cell{
-             .text = qt(describeDuration(row.lag)), .tone = row.state.tone, .strong = behind(row)};
+         return Cell{.text = qt(describeDuration(row.lag)),
+                     .tone = cellOf(row.state).tone,
+                     .strong = behind(row)};
        }},
       {{"Silent for", 88, true},
        [](const PartitionRow& row) {
@@ -103,12 +104,13 @@ PartitionCard::PartitionCard(const Session& session, const ChartCursor& cursor)
   connect(&cursor, &ChartCursor::moved, table_->viewport(), qOverload<>(&QWidget::update));
 }
 
-void PartitionCard::setReport(const HealthReport& report) {
-  range_ = report.range;
-  rows_->setRows(report.partitions);
+void PartitionCard::setFigures(const HealthFigures& figures, TimeRange range) {
+  range_ = range;
+  rows_->setColumnTitle(kRateColumn, figures.span.left(1).toUpper() + figures.span.mid(1));
+  rows_->setRows(figures.partitions);
   // There is room for one of the two, and a backlog is the more pressing.
-  const bool backlog = std::ranges::any_of(report.partitions, [](const PartitionRow& row) {
-    return row.unread > 0 && row.state.shapeTone != Tone::Good;
+  const bool backlog = std::ranges::any_of(figures.partitions, [](const PartitionRow& row) {
+    return row.unread > 0 && row.state != PartitionState::KeepingUp;
   });
   table_->setColumnHidden(kRateColumn, backlog);
   table_->setColumnHidden(kUnreadColumn, !backlog);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/charts/chart_cursor.h"
-#include "ui/models/health_report.h"
+#include "ui/models/health_figures.h"
 #include "ui/models/paged_table.h"
 #include "ui/models/session.h"
 #include "ui/widgets/card.h"
@@ -16,7 +16,8 @@ class PartitionCard : public Card {
  public:
   PartitionCard(const Session& session, const ChartCursor& cursor);
 
-  void setReport(const HealthReport& report);
+  // The lanes are drawn over `range`.
+  void setFigures(const HealthFigures& figures, TimeRange range);
   // Empty: all of them.
   void select(const std::string& partition);
 

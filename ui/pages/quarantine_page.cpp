@@ -12,11 +12,13 @@ QuarantinePage::QuarantinePage(Session& session)
   arrange(groups_, split("quarantine", entries_, payload, 200));
 
   connect(groups_, &GroupTable::chosen, this,
-          [this](const EntryGroup& group) { entries_->setFilter(entriesOf(group)); });
+          [this](const EntryGroup& group) { entries_->setFilter(groups_->entriesIn(group)); });
   connect(groups_, &GroupTable::actionRequested, this, &QuarantinePage::actOn);
+  connect(groups_, &GroupTable::holdRequested, this,
+          [this](bool hold) { panel()->review(scheduleRequest(hold)); });
   connect(entries_, &EntryBrowser::filterChanged, this, [this] {
     filtered_ = true;
-    groups_->markGroupOf(entries_->filter());
+    groups_->followFilter(entries_->filter());
   });
   connect(entries_, &EntryBrowser::currentChanged, payload,
           [this, payload] { payload->setEntry(entries_->currentEntry()); });
@@ -51,7 +53,7 @@ void QuarantinePage::actOn(const EntryGroup& group) {
     Q_EMIT navigate(PageId::Approvals);
     return;
   }
-  const EntryFilter filter = entriesOf(group);
+  const EntryFilter filter = groups_->entriesIn(group);
   if (filter != entries_->filter()) entries_->setFilter(filter);
   for (const Action action : {Action::Approve, Action::Retry, Action::Reject}) {
     if (suits(action, group.reason)) return review(requestFor(action, filter));

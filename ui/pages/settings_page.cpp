@@ -4,10 +4,31 @@
 
 #include "engine/model/pipeline_file.h"
 #include "engine/model/text.h"
+#include "engine/runtime/sink.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/rows.h"
 
 namespace tidemark::ui {
+
+namespace {
+
+// What an operator should know before these settings apply, a sentence each. Blocks.
+QStringList warningsOn(const Client& client, const Decision& change, const Pipeline& wanted) {
+  const Preview preview = client.preview(change);
+  QStringList warnings{userText(preview.shortening)};
+  if (preview.sideEffects.any()) warnings << qt(describeSideEffects(preview.sideEffects));
+  const bool movesSink = std::ranges::any_of(
+      change.settings, [](const std::string& setting) { return setting.starts_with("sink."); });
+  try {
+    if (movesSink && wanted.sink.isOn()) warnings << qt(testSink(wanted));
+  } catch (const Error& error) {  // the engine may reach what this machine cannot
+    warnings << "The sink could not be reached from here. " + userText(error.what());
+  }
+  warnings.removeAll(QString());
+  return warnings;
+}
+
+}  // namespace
 
 SettingsPage::SettingsPage(Session& session, Applying how)
     : ConsolePage(session),
@@ -41,6 +62,17 @@ SettingsPage::SettingsPage(Session& session, Applying how)
   startAfresh();
 }
 
+void SettingsPage::reveal(const Destination& destination) {
+  const auto* request = std::get_if<SettingsRequest>(&destination);
+  if (request == nullptr) return;
+  refresh();
+  for (const std::string& edit : request->edits) {
+    form_->assign(edit);
+    form_->reveal(edit.substr(0, edit.find('=')));
+  }
+  why_->setFocus();
+}
+
 // Edits that are under way stay: they are sent as changes, so they undo nobody else's.
 void SettingsPage::refresh() {
   const PipelineDraft& draft = form_->draft();
@@ -54,6 +86,8 @@ void SettingsPage::startAfresh() {
   using Access = SettingsFormOptions::Access;
   const PipelineDraft now(session().pipeline());
   const auto access = [now, replays = how_ == Applying::ByReplaying](const std::string& key) {
+    if (key.starts_with("sink.") && !key.starts_with("sink.kafka.") && !replays)
+      return Access::Editable;
     if (key.starts_with("source.") || key.starts_with("sink.")) {
       const bool unused = key == "source.start" ? now.base().source.topic.empty()
                                                 : now.valueOf(key).items.front().empty();
@@ -99,21 +133,24 @@ void SettingsPage::apply() {
                           .settings = form_->draft().overrides(),
                           .why = why_->text().toStdString()};
   if (warned_) return send(decision);
-  applying_.run([client = session().client(), decision] { return client->preview(decision); },
-                [this, decision](const Preview& preview) {
-                  if (preview.shortening.empty()) return send(decision);
-                  warned_ = decision.settings == form_->draft().overrides();
-                  message_->showMessage(Tone::Warning, userText(preview.shortening),
-                                        "Nothing has changed yet, and this cannot be undone.");
-                  if (warned_) apply_->setText("Apply anyway");
-                },
-                std::bind_front(&SettingsPage::showFailure, this));
+  message_->showMessage(Tone::Accent, "Trying the change…");
+  applying_.run(
+      [client = session().client(), decision, wanted = form_->draft().pipeline()] {
+        return warningsOn(*client, decision, wanted);
+      },
+      [this, decision](const QStringList& warnings) {
+        if (warnings.empty()) return send(decision);
+        warned_ = decision.settings == form_->draft().overrides();
+        message_->showMessage(Tone::Warning, warnings.join(' '), "Nothing has changed yet.");
+        if (warned_) apply_->setText("Apply anyway");
+      },
+      std::bind_front(&SettingsPage::showFailure, this));
 }
 
 void SettingsPage::send(const Decision& decision) {
   message_->showMessage(Tone::Accent, "Applying…");
   applying_.run(
-      [client = session().client(), decision] { return client->decide(decision); },
+      session().deciding(decision),
       [this](const AuditRecord& receipt) {
         why_->clear();
         startAfresh();

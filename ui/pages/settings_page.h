@@ -20,6 +20,8 @@ class SettingsPage : public ConsolePage {
 
   SettingsPage(Session& session, Applying how);
 
+  void reveal(const Destination& destination) override;
+
  Q_SIGNALS:
   // Each is KEY=VALUE.
   void replayWanted(const std::vector<std::string>& overrides);
@@ -44,7 +46,7 @@ class SettingsPage : public ConsolePage {
   QPushButton* discard_;
   QPushButton* apply_;
   Query applying_;
-  bool warned_ = false;  // of what the present edits settle or delete
+  bool warned_ = false;  // of what the present edits settle, delete or break
 };
 
 }  // namespace tidemark::ui

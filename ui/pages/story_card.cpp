@@ -148,9 +148,9 @@ void StoryCard::approve() {
   const Decision decision{.action = Action::CutoffApprove,
                           .proposals = {story_.proposal->id},
                           .why = why_->text().toStdString()};
-  approving_.run([client = session_.client(), decision] { return client->decide(decision); },
-                 [this](const AuditRecord&) { session_.poll(); },
-                 [this](const QString& why) { refusal_->showError(why); });
+  approving_.run(
+      session_.deciding(decision), [this](const AuditRecord&) { session_.poll(); },
+      [this](const QString& why) { refusal_->showError(why); });
 }
 
 }  // namespace tidemark::ui

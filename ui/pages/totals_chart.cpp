@@ -16,7 +16,7 @@ constexpr std::int64_t kRecordsReadUnseen = 300'000;
 }  // namespace
 
 TotalsChart::TotalsChart(Session& session, ChartCursor& cursor)
-    : Chart(session, cursor), session_(session), measure_(comboBox("Measure")) {
+    : Chart(session, cursor, TimeAxis::Event), session_(session), measure_(comboBox("Measure")) {
   setTitle("Totals");
   setExplanation(
       "Results by the time that their events happened. The dashed line is what windows of arrival "

@@ -10,7 +10,7 @@ namespace tidemark::ui {
 namespace {
 
 constexpr std::size_t kCopiesAtATime = 20;
-constexpr int kCopyCardHeight = 248;
+constexpr int kCopyCardHeight = 300;
 
 bool isCounted(const TracedCopy& copy) {
   return copy.entry ? copy.entry->status == EntryStatus::Applied
@@ -46,7 +46,7 @@ std::vector<FactRow> factsOfCopy(const TracedCopy& copy, const Session& session)
     facts.push_back(
         {"Decision", QString("%1, by %2: %3")
                          .arg(QString::number(copy.decision->id), userText(copy.decision->by),
-                              userText(copy.decision->why))});
+                              userProse(copy.decision->why, '\n'))});
   }
   facts.push_back({"Source", userText(copy.origin)});
   return facts;
@@ -61,7 +61,7 @@ TracePage::TracePage(Session& session) : ConsolePage(session), more_(secondaryBu
   auto* listed = new QVBoxLayout(list);
   listed->setContentsMargins({});
   cards_->setSpacing(kGap);
-  listed->addLayout(cards_);
+  listed->addLayout(cards_, 1);
   listed->addWidget(more_, 0, Qt::AlignHCenter);
   listed->addStretch();
   more_->hide();
@@ -127,7 +127,8 @@ void TracePage::addCards() {
 
 QWidget* TracePage::cardOf(const TracedCopy& copy, std::size_t number) {
   auto* card = new PayloadCard(QString("Record %1 of %2").arg(number).arg(copies_.size()));
-  card->setFixedHeight(kCopyCardHeight);
+  card->setMinimumHeight(kCopyCardHeight);
+  card->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Expanding);
   card->setNote(fateText(copy));
   card->setContent({copy.payload, copy.entry ? copy.entry->amendedPayload : std::nullopt,
                     userText(copy.story), factsOfCopy(copy, session())});

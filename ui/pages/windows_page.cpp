@@ -69,12 +69,15 @@ WindowsPage::WindowsPage(Session& session)
   resultsCard_->header()->addWidget(new Label("A row opens its revisions", Tone::Muted));
   resultsCard_->body()->addWidget(stackOf({divider(), table_}, table_));
   arrange(makeFilterCard(), makeResults(), reconciliation_);
-  times_->setRange(session.range());
+  times_->setRange(session.range(TimeAxis::Event));
 
-  connect(search_, &QLineEdit::textEdited, this, &WindowsPage::load);
+  typing_.setSingleShot(true);
+  typing_.setInterval(kPauseAfterTyping);
+  connect(search_, &QLineEdit::textEdited, &typing_, qOverload<>(&QTimer::start));
+  connect(&typing_, &QTimer::timeout, this, &WindowsPage::load);
   connect(times_, &RangePicker::changed, this, &WindowsPage::chooseRange);
   connect(&session, &Session::rangeChanged, this, [this, &session] {
-    times_->setRange(session.range());
+    times_->setRange(session.range(TimeAxis::Event));
     if (isVisible() && loaded_ != chosenFilter()) load();
   });
   connect(keys_, &KeyPicker::changed, this, &WindowsPage::load);
@@ -102,9 +105,8 @@ QWidget* WindowsPage::makeResults() {
   return splitter;
 }
 
-// The Overview's charts follow, as this page follows them.
 void WindowsPage::chooseRange() {
-  session().setRange(times_->range());
+  session().setRange(TimeAxis::Event, times_->range());
   if (loaded_ != chosenFilter()) load();
 }
 
@@ -153,7 +155,7 @@ void WindowsPage::reveal(const Destination& destination) {
 
 void WindowsPage::refresh() {
   keys_->loadChoices();
-  if (loaded_ == chosenFilter()) {
+  if (loaded_ && (typing_.isActive() || loaded_ == chosenFilter())) {
     results_->refresh();
     chart_->load(*loaded_);
   } else {

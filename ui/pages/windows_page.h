@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QTimer>
+
 #include "ui/pages/review_page.h"
 
 namespace tidemark::ui {
@@ -34,6 +36,7 @@ class WindowsPage : public ReviewPage {
   std::optional<ResultFilter> loaded_;
   bool selectOnlyRow_ = false;
   QLineEdit* search_;
+  QTimer typing_;
   RangePicker* times_;
   KeyPicker* keys_;
   QComboBox* state_;

@@ -36,6 +36,7 @@ ConnectView::ConnectView()
   arrange(form, makeTopics());
   footer()->addWidget(preview_);
   setFocusProxy(brokers_);
+  setWindowTitle("Connect to Kafka");
   connect(test_, &QPushButton::clicked, this, &ConnectView::test);
   connect(preview_, &QPushButton::clicked, this, &ConnectView::preview);
   connect(table_, &QTableView::activated, preview_, &QPushButton::click);

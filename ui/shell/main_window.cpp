@@ -54,28 +54,42 @@ MainWindow::MainWindow(std::filesystem::path example)
   messageArea_->hide();
   showView(start_);
   if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
-    resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+    constexpr QSize kRoomForFrame(32, 64);
+    resize(QSize(1440, 900).boundedTo(screen()->availableSize() - kRoomForFrame));
   }
 }
 
 void MainWindow::open(const OpenRequest& request) {
+  prepare(request, "Open");
+}
+
+void MainWindow::prepare(const OpenRequest& request, const QString& leaving) {
   stopOpening();
   const QString name = request.name();
   opening_.run(
       [request] { return openingFor(request); },
-      [this, request](Opening opening) {
-        if (auto* store = std::get_if<OpenStore>(&opening)) {
-          showStore(request, std::move(*store), nullptr, std::nullopt);
-        } else if (auto* setup = std::get_if<Setup>(&opening)) {
-          showSetup(*setup, request);
-        } else if (auto* demo = std::get_if<Demo>(&opening)) {
-          startReplay(request, demo->plan, *demo);
-        } else {
-          startReplay(request, std::get<ReplayPlan>(opening), std::nullopt);
-        }
+      [this, request, leaving](Opening opening) {
+        // Setting a recording up leaves what is open as it is.
+        if (!guard_ || guard_->isFree() || leaving.isEmpty() ||
+            std::holds_alternative<Setup>(opening))
+          return showOpening(request, std::move(opening));
+        messageArea_->hide();
+        guard_->ask(leaving, [this, request, opening] { showOpening(request, opening); });
       },
       [this, name](const QString& why) { tell(Tone::Bad, "Cannot open " + name + '.', why); });
   tell(Tone::Accent, "Opening " + name + "…");
+}
+
+void MainWindow::showOpening(const OpenRequest& request, Opening opening) {
+  if (auto* store = std::get_if<OpenStore>(&opening)) {
+    showStore(request, std::move(*store), nullptr, std::nullopt);
+  } else if (auto* setup = std::get_if<Setup>(&opening)) {
+    showSetup(*setup, request);
+  } else if (auto* demo = std::get_if<Demo>(&opening)) {
+    startReplay(request, demo->plan, *demo);
+  } else {
+    startReplay(request, std::get<ReplayPlan>(opening), std::nullopt);
+  }
 }
 
 void MainWindow::showConnect() {
@@ -160,11 +174,13 @@ void MainWindow::showStore(const OpenRequest& request, OpenStore store,
   session_->setZone(zone);
   workspace_ =
       std::make_unique<Workspace>(*session_, replay_.get(), demo_ ? &*demo_ : nullptr, demos_);
+  connect(session_.get(), &Session::storeReplaced, this, [this] { guard_->noteSaved(0); });
   connect(workspace_.get(), &Workspace::replayWanted, this, &MainWindow::replayWith);
   connect(workspace_.get(), &Workspace::saveWanted, this, &MainWindow::saveOpenPipeline);
   connect(session_.get(), &Session::statusChanged, this, &MainWindow::enableActions);
+  guard_ = std::make_unique<LeaveGuard>(*this, *session_, replay_.get(), demo_.has_value());
+  workspace_->setWindowTitle(userText(session_->pipeline().name));
   showView(workspace_.get());
-  setWindowTitle(userText(session_->pipeline().name));
   messageArea_->hide();
 }
 
@@ -174,22 +190,23 @@ void MainWindow::replayWith(const std::vector<std::string>& overrides) {
   request.speed = replay_->speed();
   request.startAt = replay_->running() ? replay_->position() : kDistantFuture;
   request.paused = replay_->state() == Replay::State::Paused;
-  open(request);
+  prepare(request, "Replay");
 }
 
 void MainWindow::showView(QWidget* view) {
   if (views_->indexOf(view) < 0) views_->addWidget(view);
   views_->setCurrentWidget(view);
+  setWindowTitle(view->windowTitle());
   view->setFocus();
   enableActions();
 }
 
 void MainWindow::closeStore() {
+  guard_.reset();
   workspace_.reset();
   session_.reset();
   replay_.reset();
   demo_.reset();
-  setWindowTitle({});
   showView(start_);
 }
 
@@ -206,7 +223,11 @@ void MainWindow::saveStore(const QString& path) {
         backUpStore(client->path(), path.toStdString());
         return path;
       },
-      [this](const QString& saved) { tell(Tone::Good, "Saved the store as " + saved + '.'); },
+      [this, client = session_->client(),
+       lastAudit = session_->status().lastAudit](const QString& saved) {
+        if (session_ && session_->client() == client) guard_->noteSaved(lastAudit);
+        tell(Tone::Good, "Saved the store as " + saved + '.');
+      },
       [this](const QString& why) { tell(Tone::Bad, "The store was not saved.", why); });
 }
 
@@ -224,6 +245,13 @@ Transport* MainWindow::transport() const {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  if (guard_ && !guard_->isFree() && !mayQuit_) {
+    event->ignore();
+    return guard_->ask("Quit", [this] {
+      mayQuit_ = true;
+      close();
+    });
+  }
   QSettings().setValue("geometry", saveGeometry());
   QMainWindow::closeEvent(event);
 }

@@ -6,6 +6,7 @@
 #include <QStackedWidget>
 #include <memory>
 
+#include "ui/shell/leave_guard.h"
 #include "ui/shell/start_view.h"
 #include "ui/shell/workspace.h"
 
@@ -48,6 +49,9 @@ class MainWindow : public QMainWindow {
   void askToSavePipeline(const Guess& pipeline);
   void saveOpenPipeline(Pipeline pipeline);
 
+  // `leaving` is the verb with which to ask about leaving what is open. Empty: do not ask.
+  void prepare(const OpenRequest& request, const QString& leaving);
+  void showOpening(const OpenRequest& request, Opening opening);
   void showConnect();
   void showSetup(const Setup& setup, const OpenRequest& request);
   void leaveWizard();
@@ -84,11 +88,13 @@ class MainWindow : public QMainWindow {
   Query saving_;
   std::unique_ptr<Replay> starting_;  // until it has a store to show
   OpenRequest opened_;
+  bool mayQuit_ = false;
   // Each refers to those before it.
   std::optional<Demo> demo_;
   std::unique_ptr<Replay> replay_;
   std::unique_ptr<Session> session_;
   std::unique_ptr<Workspace> workspace_;
+  std::unique_ptr<LeaveGuard> guard_;
 };
 
 }  // namespace tidemark::ui

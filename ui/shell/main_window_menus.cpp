@@ -61,7 +61,8 @@ void MainWindow::addFileMenu() {
   menu->addSeparator();
   needStore_ +=
       menu->addAction("&Save store as…", QKeySequence::Save, this, &MainWindow::askToSaveStore);
-  needStore_ += menu->addAction("&Close", QKeySequence("Ctrl+W"), this, &MainWindow::closeStore);
+  needStore_ += menu->addAction("&Close", QKeySequence("Ctrl+W"), this,
+                                [this] { guard_->ask("Close", [this] { closeStore(); }); });
   menu->addSeparator();
   menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
 }
@@ -77,10 +78,11 @@ void MainWindow::addViewMenu() {
   needStore_ += menu->addAction("&Trace an event id", QKeySequence("Ctrl+K"), this,
                                 [this] { workspace_->focusTrace(); });
   menu->addSeparator();
-  needStore_ +=
-      menu->addAction("&Zoom out", QKeySequence("Ctrl+-"), this, [this] { session_->zoomOut(); });
-  needStore_ += menu->addAction("&All time", QKeySequence("Ctrl+0"), this,
-                                [this] { session_->setRange(TimeRange{}); });
+  needStore_ += menu->addAction("&Zoom out", QKeySequence("Ctrl+-"), this,
+                                [this] { session_->zoomOut(workspace_->timeAxis()); });
+  needStore_ += menu->addAction("&All time", QKeySequence("Ctrl+0"), this, [this] {
+    session_->setRange(workspace_->timeAxis(), TimeRange{});
+  });
   menu->addSeparator();
   QAction* dark = menu->addAction("&Dark theme", QKeySequence("Ctrl+Shift+D"), this, [](bool on) {
     chooseTheme(on ? Theme::Mode::Dark : Theme::Mode::Light);
@@ -102,7 +104,7 @@ void MainWindow::addPipelineMenu() {
     open({.store = session_->client()->path(), .runsStore = true});
   });
   stopEngine_ = menu->addAction("S&top the engine", this,
-                                [this] { open({.store = session_->client()->path()}); });
+                                [this] { prepare({.store = session_->client()->path()}, {}); });
 }
 
 void MainWindow::addReplayMenu() {

@@ -3,6 +3,8 @@
 #include <span>
 
 #include "engine/model/text.h"
+#include "engine/report/wording.h"
+#include "engine/runtime/sink.h"
 #include "ui/models/review_cells.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/controls.h"
@@ -24,23 +26,23 @@ Cell sampledKind(const PreviewRow& row) {
   return {"Event", Tone::Text, Shape::Dot, Tone::Good};
 }
 
-std::vector<PagedTable<PreviewRow>::Field> sampleFields() {
+std::vector<PagedTable<PreviewRow>::Field> sampleFields(bool ofTopic) {
   using Row = PreviewRow;
-  return {
-      {{"Line", 40, true}, [](const Row& row) { return mutedCell(qt(describeCount(row.line))); }},
-      {{"Read as", 72}, sampledKind},
-      {{"Id"},
-       [](const Row& row) {
-         return row.eventId.empty() ? absentCell()
-                                    : Cell{.text = userText(row.eventId), .mono = true};
-       }},
-      {{"Event time (UTC)", 128}, [](const Row& row) { return sampledTime(row.eventTime); }},
-      {{"Arrival time (UTC)", 128}, [](const Row& row) { return sampledTime(row.arrival); }},
-      {{"Key"},
-       [](const Row& row) { return row.key.empty() ? absentCell() : Cell{keyText(row.key)}; }},
-      {{"Amount", 64, true}, [](const Row& row) {
-         return row.amount ? Cell{qt(describeAmount(*row.amount))} : absentCell();
-       }}};
+  return {{{ofTopic ? "Offset" : "Line", 40, true},
+           [](const Row& row) { return mutedCell(qt(describeCount(row.line))); }},
+          {{"Read as", 72}, sampledKind},
+          {{"Id"},
+           [](const Row& row) {
+             return row.eventId.empty() ? absentCell()
+                                        : Cell{.text = userText(row.eventId), .mono = true};
+           }},
+          {{"Event time (UTC)", 128}, [](const Row& row) { return sampledTime(row.eventTime); }},
+          {{"Arrival time (UTC)", 128}, [](const Row& row) { return sampledTime(row.arrival); }},
+          {{"Key"},
+           [](const Row& row) { return row.key.empty() ? absentCell() : Cell{keyText(row.key)}; }},
+          {{"Amount", 64, true}, [](const Row& row) {
+             return row.amount ? Cell{qt(describeAmount(*row.amount))} : absentCell();
+           }}};
 }
 
 QString describeSample(const Setup& setup) {
@@ -62,13 +64,16 @@ SetupView::SetupView(Setup setup, OpenRequest request)
       setup_(std::move(setup)),
       request_(std::move(request)),
       rows_(new PagedTable<PreviewRow>(
-          sampleFields(),
+          sampleFields(setup_.isTopic()),
           [](const PreviewRow& row) { return fmt::format("{} {}", row.line, row.payload); }, this)),
       table_(new FittedTable(rows_, "Sample records")),
       save_(secondaryButton("Save pipeline file…")) {
   QWidget* form = makeForm();
   arrange(form, makeSample());
   addButtons();
+  setWindowTitle("Set up " + setupTitle(setup_));
+  typingSink_.setSingleShot(true);
+  connect(&typingSink_, &QTimer::timeout, this, &SetupView::testSinkNow);
   connect(form_, &SettingsForm::edited, this, &SetupView::readAgain);
   connect(table_, &TableView::selectionUpdated, this, &SetupView::showPayload);
   readAgain();
@@ -86,7 +91,8 @@ QWidget* SetupView::makeForm() {
     return key.starts_with("source.") ? Access::Hidden : Access::Editable;
   };
   form_ = new SettingsForm(setup_.guess.pipeline, std::move(options));
-  auto* card = new Card("Pipeline", "guessed from the records");
+  auto* card = new Card("Pipeline", setup_.isTopic() ? "its fields are guessed from the records"
+                                                     : "guessed from the records");
   card->body()->addWidget(form_);
   return card;
 }
@@ -109,8 +115,69 @@ QWidget* SetupView::makeSample() {
   side->setLayout(findings_);
   findings_->setContentsMargins({});
   findings_->setSpacing(kGap);
+  findings_->addWidget(makePolicy());
   findings_->addWidget(sample_, 1);
   return side;
+}
+
+// A store keeps its windows for good, so they are not left to a tab that nobody may open.
+QWidget* SetupView::makePolicy() {
+  QPushButton* change = secondaryButton("Change");
+  QPushButton* accept = secondaryButton("Allow that");
+  for (QPushButton* button : {change, accept}) button->setProperty("compact", true);
+  policy_->buttons()->addWidget(change);
+  advice_->buttons()->addWidget(accept);
+  connect(change, &QPushButton::clicked, this, [this] { form_->reveal("window.size"); });
+  connect(accept, &QPushButton::clicked, this, [this] {
+    for (const std::string& assignment : setup_.guess.advisedSettings) form_->assign(assignment);
+    advice_->hide();
+  });
+  if (!setup_.guess.advice.empty()) advice_->showMessage(Tone::Accent, qt(setup_.guess.advice));
+  return stackOf({sink_, policy_, advice_}, nullptr, kGap);
+}
+
+void SetupView::showPolicy(const Pipeline& pipeline) {
+  policy_->showMessage(
+      Tone::Muted,
+      qt(fmt::format("Windows: {}. A store keeps them for good.",
+                     describeWindows(pipeline.window))),
+      qt(fmt::format("Late events correct a window for {}. After {}, a change needs an approval.",
+                     describeDuration(pipeline.lateness.allowed),
+                     describeDuration(pipeline.lateness.cutoff))));
+}
+
+void SetupView::followSink(const Pipeline& pipeline) {
+  const SinkSettings& sink = pipeline.sink;
+  const std::string place =
+      sink.isOn() ? fmt::format("{} {} {}", sink.cluster.brokers, sink.topic, sink.deadLetterTopic)
+                  : "";
+  if (std::exchange(sinkTested_, place) == place) return;
+  testingSink_.cancel();
+  typingSink_.stop();
+  sinkWorks_ = !sink.isOn();
+  if (sinkWorks_) return sink_->hide();
+  sink_->showMessage(Tone::Accent, "Testing the sink…");
+  typingSink_.start(2 * kPauseAfterTyping);
+}
+
+void SetupView::testSinkNow() {
+  if (!form_->draft().fault().empty()) return sinkTested_.clear();
+  testingSink_.run([pipeline = form_->draft().pipeline()] { return testSink(pipeline); },
+                   [this](const std::string& warning) {
+                     warning.empty()
+                         ? sink_->showMessage(Tone::Good, "The sink answers, and has the topic.")
+                         : sink_->showMessage(Tone::Warning, qt(warning));
+                     sinkWorks_ = true;
+                     enableStarting();
+                   },
+                   [this](const QString& why) {
+                     sink_->showMessage(Tone::Bad, "The sink cannot be reached.", why);
+                   });
+}
+
+void SetupView::enableStarting() {
+  trial_->setEnabled(readable_);
+  keep_->setEnabled(readable_ && sinkWorks_);
 }
 
 void SetupView::addButtons() {
@@ -121,23 +188,24 @@ void SetupView::addButtons() {
                   [this](const auto& reason) { return form_->draft().isEdited(reason.first); });
     Q_EMIT saveWanted(edited);
   });
-  QPushButton* keep =
-      secondaryButton(setup_.isTopic() ? "Run into a store…" : "Replay into a store…");
-  QPushButton* trial = primaryButton(setup_.isTopic() ? "Try it live" : "Replay the recording");
-  keep->setToolTip("Keeps the results and your decisions, and publishes them if there is a sink");
-  trial->setToolTip("In a scratch store. Nothing is written to Kafka");
-  connect(keep, &QPushButton::clicked, this, &SetupView::askForStore);
-  connect(trial, &QPushButton::clicked, this, [this] { start({}); });
-  starters_ = {keep, trial};
-  for (QPushButton* button : starters_) footer()->addWidget(button);
+  keep_ = secondaryButton(setup_.isTopic() ? "Run into a store…" : "Replay into a store…");
+  trial_ = primaryButton(setup_.isTopic() ? "Try it live" : "Replay the recording");
+  keep_->setToolTip("Keeps the results and your decisions, and publishes them if there is a sink");
+  trial_->setToolTip("In a scratch store. Nothing is written to Kafka");
+  connect(keep_, &QPushButton::clicked, this, &SetupView::askForStore);
+  connect(trial_, &QPushButton::clicked, this, [this] { start({}); });
+  for (QPushButton* button : {keep_, trial_}) footer()->addWidget(button);
 }
 
 void SetupView::readAgain() {
   const std::string fault = form_->draft().fault();
   save_->setEnabled(fault.empty());
-  for (QPushButton* button : starters_) button->setEnabled(false);
+  readable_ = false;
+  enableStarting();
   reading_.cancel();
   if (!fault.empty()) return showProblems({{.text = fault, .stopsRun = true}});
+  showPolicy(form_->draft().pipeline());
+  followSink(form_->draft().pipeline());
   reading_.run([sample = setup_.sample,
                 pipeline = form_->draft().pipeline()] { return sample.preview(pipeline); },
                [this](const SamplePreview& preview) { showPreview(preview); },
@@ -157,8 +225,8 @@ void SetupView::showPreview(const SamplePreview& preview) {
                                         describeCount(preview.invalid), describeCount(size))));
   showProblems(preview.problems);
   showPayload();
-  const bool runs = std::ranges::none_of(preview.problems, &Problem::stopsRun);
-  for (QPushButton* button : starters_) button->setEnabled(runs);
+  readable_ = std::ranges::none_of(preview.problems, &Problem::stopsRun);
+  enableStarting();
 }
 
 void SetupView::showProblems(const std::vector<Problem>& problems) {

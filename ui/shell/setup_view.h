@@ -2,10 +2,12 @@
 
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QTimer>
 
 #include "ui/models/opening.h"
 #include "ui/models/paged_table.h"
 #include "ui/shell/wizard_frame.h"
+#include "ui/widgets/banner.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/fitted_table.h"
 #include "ui/widgets/settings_form.h"
@@ -29,7 +31,12 @@ class SetupView : public WizardFrame {
   QWidget* makeForm();
   QWidget* makeSample();
   void addButtons();
+  QWidget* makePolicy();
   void readAgain();
+  void showPolicy(const Pipeline& pipeline);
+  void followSink(const Pipeline& pipeline);
+  void testSinkNow();
+  void enableStarting();
   void showPreview(const SamplePreview& preview);
   void showProblems(const std::vector<Problem>& problems);
   void applyRemedy(const std::string& assignment);
@@ -48,8 +55,17 @@ class SetupView : public WizardFrame {
   QPlainTextEdit* payload_ = new QPlainTextEdit;
   std::vector<PreviewRow> shown_;
   QPushButton* save_;
-  std::vector<QPushButton*> starters_;
+  QPushButton* keep_ = nullptr;
+  QPushButton* trial_ = nullptr;
+  Banner* policy_ = new Banner;
+  Banner* advice_ = new Banner;
+  Banner* sink_ = new Banner;
+  bool readable_ = false;
+  bool sinkWorks_ = true;  // or there is none
+  std::string sinkTested_;
+  QTimer typingSink_;
   Query reading_;
+  Query testingSink_;
 };
 
 }  // namespace tidemark::ui

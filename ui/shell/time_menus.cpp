@@ -1,6 +1,7 @@
 #include "ui/shell/time_menus.h"
 
-#include <QInputDialog>
+#include <QDialog>
+#include <QListWidget>
 #include <QMenu>
 #include <QTimeZone>
 #include <array>
@@ -25,9 +26,9 @@ const auto kRangePresets = std::to_array<std::pair<const char*, RangeChoice>>({
 
 QString nameOfRange(const Session& session) {
   for (const auto& [name, choice] : kRangePresets) {
-    if (choice == session.rangeChoice()) return name;
+    if (choice == session.rangeChoice(TimeAxis::Arrival)) return QString(name).toLower();
   }
-  return session.span(session.range());
+  return session.span(session.range(TimeAxis::Arrival));
 }
 
 QPushButton* menuButton(const QString& icon, const QString& name) {
@@ -48,14 +49,32 @@ void askForZone(Session& session, QWidget* parent) {
   for (const QByteArray& id : QTimeZone::availableTimeZoneIds()) {
     if (id.contains('/')) names.append(QString::fromUtf8(id));
   }
-  auto* dialog = new QInputDialog(parent);
+  auto* dialog = new QDialog(parent);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle("Time zone");
-  dialog->setLabelText("Show and read times in:");
-  dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
-  dialog->setComboBoxItems(names);
-  QObject::connect(dialog, &QInputDialog::textValueSelected, &session,
-                   [&session](const QString& name) { chooseZone(session, name); });
+  QLineEdit* search = searchBox("Find a city or a region");
+  auto* list = new QListWidget;
+  list->setAccessibleName("Time zones");
+  QPushButton* choose = primaryButton("Use this zone");
+  choose->setDefault(true);
+  auto* layout = new QVBoxLayout(dialog);
+  for (QWidget* part : std::initializer_list<QWidget*>{search, list, choose})
+    layout->addWidget(part);
+
+  const auto showMatches = [=](const QString& text) {
+    list->clear();
+    list->addItems(names.filter(text.trimmed().replace(' ', '_'), Qt::CaseInsensitive));
+    list->setCurrentRow(0);
+    choose->setEnabled(list->count() > 0);
+  };
+  QObject::connect(search, &QLineEdit::textChanged, list, showMatches);
+  QObject::connect(list, &QListWidget::itemDoubleClicked, choose, &QPushButton::click);
+  QObject::connect(choose, &QPushButton::clicked, dialog, [&session, dialog, list] {
+    chooseZone(session, list->currentItem()->text());
+    dialog->accept();
+  });
+  showMatches({});
+  dialog->resize(360, 420);
   dialog->open();
 }
 
@@ -64,10 +83,10 @@ void askForZone(Session& session, QWidget* parent) {
 QPushButton* sessionRangeButton(Session& session) {
   QPushButton* button = menuButton("clock", "Time range, on the pipeline's clock");
   for (const auto& [name, choice] : kRangePresets) {
-    button->menu()->addAction(name, &session,
-                              [&session, range = choice] { session.setRange(range); });
+    button->menu()->addAction(
+        name, &session, [&session, range = choice] { session.setRange(TimeAxis::Arrival, range); });
   }
-  const auto show = [&session, button] { button->setText(' ' + nameOfRange(session)); };
+  const auto show = [&session, button] { button->setText(" Arrived: " + nameOfRange(session)); };
   QObject::connect(&session, &Session::rangeChanged, button, show);
   QObject::connect(&session, &Session::zoneChanged, button, show);
   show();

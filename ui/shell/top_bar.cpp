@@ -73,9 +73,10 @@ TopBar::TopBar(Session& session, Replay* replay)
   layout->addWidget(trace_);
   zoomOut->hide();
 
-  connect(zoomOut, &QPushButton::clicked, &session, &Session::zoomOut);
+  connect(zoomOut, &QPushButton::clicked, &session,
+          [&session] { session.zoomOut(TimeAxis::Arrival); });
   connect(&session, &Session::rangeChanged, zoomOut,
-          [&session, zoomOut] { zoomOut->setVisible(session.zoomed()); });
+          [&session, zoomOut] { zoomOut->setVisible(session.zoomed(TimeAxis::Arrival)); });
   connect(&session, &Session::statusChanged, this, &TopBar::showStatus);
   connect(&session, &Session::zoneChanged, this, &TopBar::showStatus);
   connect(trace_, &QLineEdit::returnPressed, this, [this] {

@@ -22,6 +22,7 @@ namespace {
 
 PageId pageOf(const Destination& destination) {
   if (const auto* page = std::get_if<PageId>(&destination)) return *page;
+  if (std::holds_alternative<SettingsRequest>(destination)) return PageId::Settings;
   if (std::holds_alternative<EntryFilter>(destination)) return PageId::Quarantine;
   return std::holds_alternative<ResultFilter>(destination) ? PageId::Windows : PageId::Trace;
 }

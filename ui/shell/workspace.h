@@ -23,6 +23,10 @@ class Workspace : public QWidget {
 
   void navigate(const Destination& destination);
   [[nodiscard]] PageId currentPage() const { return current_; }
+  // Of the page in sight.
+  [[nodiscard]] TimeAxis timeAxis() const {
+    return current_ == PageId::Windows ? TimeAxis::Event : TimeAxis::Arrival;
+  }
   void focusTrace() { top_->focusTrace(); }
   // Null unless a recording is replayed.
   [[nodiscard]] Transport* transport() const { return transport_; }

@@ -106,7 +106,8 @@ AlertList::AlertList(Session& session, PagedTable<Alert>* alerts)
     // With enough before it to show what is usual.
     constexpr Duration kAround = std::chrono::minutes(20);
     const std::optional<Time> end = alert->cleared ? alert->cleared->clock : std::nullopt;
-    session.zoomTo({alignDown(*alert->fired.clock - kAround, std::chrono::minutes(1)),
+    session.zoomTo(TimeAxis::Arrival,
+                   {alignDown(*alert->fired.clock - kAround, std::chrono::minutes(1)),
                     end ? alignDown(*end + kAround, std::chrono::minutes(1)) : kDistantFuture});
   });
 }

@@ -19,6 +19,7 @@ class Banner : public QWidget {
   void showMessage(Tone tone, const QString& headline, const QString& detail = {});
   void showError(const QString& message) { showMessage(Tone::Bad, message); }
 
+  [[nodiscard]] Tone tone() const { return tone_; }
   [[nodiscard]] QHBoxLayout* buttons() const { return buttons_; }
 
  protected:

@@ -4,6 +4,7 @@
 #include <QFrame>
 #include <QLineEdit>
 #include <QPushButton>
+#include <chrono>
 
 // Qt's own controls in the console's look. A layout takes ownership of each. A button's text treats
 // & as a mnemonic, so double it in users' text.
@@ -18,6 +19,8 @@ namespace tidemark::ui {
 // `name` is its tooltip and what a screen reader says.
 [[nodiscard]] QPushButton* iconButton(const QString& icon, const QString& name);
 
+// A search waits this long for the next key.
+inline constexpr std::chrono::milliseconds kPauseAfterTyping{250};
 [[nodiscard]] QLineEdit* searchBox(const QString& placeholder);
 [[nodiscard]] QComboBox* comboBox(const QString& name);
 // A combo box in a row of filters, which stays narrow whatever its items are.

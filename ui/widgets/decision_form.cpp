@@ -21,7 +21,7 @@ Entry sampleOf(const Client& client, const Decision& retry) {
 }  // namespace
 
 AmendForm::AmendForm(const Entry& entry) {
-  constexpr int kHeight = 88;
+  constexpr int kHeight = 200;
   text_->setPlainText(qt(entry.amendedPayload.value_or(entry.payload)));
   text_->setFont(monoFont());
   text_->setAccessibleName("Corrected payload");
@@ -44,7 +44,7 @@ FixForm::FixForm(Session& session, const Decision& retry) {
   grid_->setHorizontalSpacing(kGap);
   grid_->setVerticalSpacing(4);
   grid_->setColumnStretch(1, 1);
-  grid_->setColumnStretch(2, 1);
+
   sample_.run([client = session.client(), pipeline = session.pipeline(),
                retry] { return FieldMapping(pipeline, sampleOf(*client, retry)); },
               [this](const FieldMapping& mapping) { offer(mapping); },
@@ -69,7 +69,7 @@ void FixForm::offer(const FieldMapping& mapping) {
   }
   other_ = new QLineEdit;
   other_->setAccessibleName("Another setting");
-  other_->setPlaceholderText("Optional, such as fields.time_format=%d/%m/%Y %H:%M");
+  other_->setPlaceholderText("Optional: fields.time_zone=Europe/Paris");
   connect(other_, &QLineEdit::textChanged, this, &DecisionForm::edited);
   addRow("Also set", other_);
   Q_EMIT built();
@@ -99,8 +99,8 @@ void FixForm::addSource(const FieldMapping::Need& need) {
 void FixForm::addRow(const QString& name, QWidget* control, QWidget* aside) {
   const int row = grid_->count() == 0 ? 0 : grid_->rowCount();
   grid_->addWidget(new Label(name), row, 0);
-  grid_->addWidget(control, row, 1, 1, aside != nullptr ? 1 : 2);
-  if (aside != nullptr) grid_->addWidget(aside, row, 2);
+  grid_->addWidget(control, row, 1);
+  if (aside != nullptr) grid_->addWidget(aside, row + 1, 1);
 }
 
 void FixForm::fill(Decision& decision) const {

@@ -29,7 +29,7 @@ EntryFilterBar::EntryFilterBar(const Session& session, QWidget* last)
   text_->setMinimumWidth(72);
   text_->setPlaceholderText("Id or payload");
   pause_.setSingleShot(true);
-  pause_.setInterval(250);
+  pause_.setInterval(kPauseAfterTyping);
 
   connect(text_, &QLineEdit::textEdited, &pause_, qOverload<>(&QTimer::start));
   connect(&pause_, &QTimer::timeout, this, [this] {

@@ -25,14 +25,23 @@ enum GroupColumn : std::uint8_t {
 constexpr int kGroupsInSight = 4;
 constexpr int kGroupRowHeight = 38;
 constexpr int kGroupButtonWidth = 128;
+constexpr int kHoldButtonWidth = 64;
 // Time enough to find someone who may decide.
 constexpr Duration kCutoffIsNear = std::chrono::hours(2);
 
-Cell countdownCell(const EntryGroup& group) {
+Cell countdownCell(const EntryGroup& group, const Session& session) {
+  if (group.appliesAt) {
+    const bool running = session.status().engine != EngineState::Stopped;
+    return mutedCell(running ? "Applies automatically at " +
+                                   qt(session.zone().format("%H:%M", *group.appliesAt))
+                             : "Applies when the engine runs on");
+  }
   if (!group.untilCutoff) return absentCell();
   const Duration left = *group.untilCutoff;
-  if (left <= Duration::zero()) return mutedCell(qt("Passed " + describeDuration(-left) + " ago"));
-  const QString text = qt("First window in " + describeDuration(left));
+  if (left <= Duration::zero())
+    return mutedCell(qt("Cutoff passed " + describeDuration(-left) + " ago"));
+  const bool held = group.reason == Reason::TooLate && session.pipeline().recomputeHeld;
+  const QString text = qt((held ? "On hold; cutoff in " : "Cutoff in ") + describeDuration(left));
   return left < kCutoffIsNear ? Cell{text, Tone::Warning, Shape::Diamond, Tone::Warning}
                               : mutedCell(text);
 }
@@ -71,8 +80,10 @@ std::vector<PagedTable<EntryGroup>::Field> groupFields(const Session* session) {
                               ? session->dateTime(*group.firstEvent)
                               : session->span({*group.firstEvent, *group.lastEvent}));
        }},
-      {{"Cutoff", 96}, countdownCell},
-      {{{}, kGroupButtonWidth + kPadding + kGap}, [](const EntryGroup&) { return Cell(); }},
+      {{"What happens next", 96},
+       [=](const EntryGroup& group) { return countdownCell(group, *session); }},
+      {{{}, kHoldButtonWidth + kGroupButtonWidth + kPadding + 2 * kGap},
+       [](const EntryGroup&) { return Cell(); }},
   };
 }
 
@@ -126,13 +137,13 @@ GroupTable::GroupTable(const Session& session)
   QWidget* heading = paddedRow(
       {new Label("Groups", Tone::Text, TextSize::Medium, QFont::DemiBold), count_, nullptr}, 0, 0);
   heading->setParent(table_);
-  heading->resize(280, TableView::kHeaderHeight - 1);
+  heading->resize(320, TableView::kHeaderHeight - 1);
 
   connect(groups_, &PagedModel::updated, this, &GroupTable::dressRows);
   connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
     if (dressing_ || !table_->hasFocus() || table_->selectedCount() == 0) return;
     const EntryGroup* group = groups_->rowAt(static_cast<int>(table_->selectedRanges()[0].offset));
-    if (group != nullptr && entriesOf(*group) != marked_) Q_EMIT chosen(EntryGroup(*group));
+    if (group != nullptr && entriesIn(*group) != marked_) Q_EMIT chosen(EntryGroup(*group));
   });
   connect(table_, &QTableView::activated, this, [this](const QModelIndex& index) {
     if (const EntryGroup* group = groups_->rowAt(index.row())) {
@@ -143,14 +154,48 @@ GroupTable::GroupTable(const Session& session)
 }
 
 void GroupTable::refresh() {
-  const Status& status = session_.status();
-  count_->setText(qt(countOf(status.pendingEntries(), "pending entry", "pending entries")));
-  groups_->setRows(status.pendingGroups);
+  if (scope_ == EntryFilter()) {
+    reading_.cancel();
+    return showGroups(session_.status().pendingGroups);
+  }
+  reading_.refresh([client = session_.client(), scope = scope_] { return client->groups(scope); },
+                   [this](const std::vector<EntryGroup>& groups) { showGroups(groups); },
+                   [this](const QString& message) {
+                     groups_->setRows({});
+                     table_->setEmptyText("The groups could not be read", message);
+                   });
 }
 
-void GroupTable::markGroupOf(const EntryFilter& filter) {
+void GroupTable::showGroups(const std::vector<EntryGroup>& groups) {
+  const bool narrowed = scope_ != EntryFilter();
+  std::int64_t matches = 0;
+  for (const EntryGroup& group : groups) matches += group.totals.count;
+  const std::string pending =
+      countOf(session_.status().pendingEntries(), "pending entry", "pending entries");
+  count_->setText(qt(narrowed ? describeCount(matches) + " of " + pending + " match" : pending));
+  table_->setEmptyText(narrowed ? "No pending entry matches the filter" : "Nothing is pending");
+  groups_->setRows(groups);
+}
+
+void GroupTable::followFilter(const EntryFilter& filter) {
   marked_ = filter;
+  const EntryFilter scope{.eventTime = filter.eventTime,
+                          .arrival = filter.arrival,
+                          .key = filter.key,
+                          .text = filter.text};
+  if (std::exchange(scope_, scope) != scope) {
+    reading_.cancel();
+    refresh();
+  }
   dressRows();
+}
+
+EntryFilter GroupTable::entriesIn(const EntryGroup& group) const {
+  const EntryFilter whole = entriesOf(group);
+  EntryFilter filter = scope_;
+  std::tie(filter.reasons, filter.reasonsAsGrouped, filter.cause, filter.status) =
+      std::tie(whole.reasons, whole.reasonsAsGrouped, whole.cause, whole.status);
+  return filter;
 }
 
 void GroupTable::dressRows() {
@@ -162,8 +207,12 @@ void GroupTable::dressRows() {
     if (group == nullptr) continue;
     const QModelIndex index = groups_->index(row, Next);
     if (table_->indexWidget(index) == nullptr) addButton(index);
-    table_->indexWidget(index)->findChild<QPushButton*>()->setText(actionLabelOf(group->reason));
-    if (entriesOf(*group) == marked_) {
+    const QWidget* buttons = table_->indexWidget(index);
+    buttons->findChild<QPushButton*>("action")->setText(actionLabelOf(group->reason));
+    auto* hold = buttons->findChild<QPushButton*>("hold");
+    hold->setText(session_.pipeline().recomputeHeld ? "Resume" : "Hold");
+    hold->setVisible(group->reason == Reason::TooLate && session_.pipeline().recomputeEvery);
+    if (entriesIn(*group) == marked_) {
       table_->selectionModel()->select(index,
                                        QItemSelectionModel::Select | QItemSelectionModel::Rows);
     }
@@ -175,7 +224,13 @@ void GroupTable::addButton(const QModelIndex& index) {
   button->setProperty("compact", true);
   button->setFixedWidth(kGroupButtonWidth);
   button->setFocusPolicy(Qt::NoFocus);  // Enter on its row does the same
-  QWidget* holder = paddedRow({nullptr, button}, 0, 1);
+  button->setObjectName("action");
+  QPushButton* hold = linkButton({});
+  hold->setObjectName("hold");
+  hold->setToolTip("The scheduled recompute");
+  connect(hold, &QPushButton::clicked, this,
+          [this] { Q_EMIT holdRequested(!session_.pipeline().recomputeHeld); });
+  QWidget* holder = paddedRow({nullptr, hold, button}, 0, 1);
   holder->layout()->setContentsMargins(0, 0, kPadding - 1, 1);
   table_->setIndexWidget(index, holder);
   connect(button, &QPushButton::clicked, this,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/models/paged_table.h"
+#include "ui/models/query.h"
 #include "ui/models/session.h"
 #include "ui/widgets/card.h"
 #include "ui/widgets/fitted_table.h"
@@ -15,14 +16,19 @@ class GroupTable : public Card {
   explicit GroupTable(const Session& session);
 
   void refresh();
-  // Marks the group that the filter shows, if it is one.
-  void markGroupOf(const EntryFilter& filter);
+  // Counts only the entries that have the filter's key, times and text, and marks the group that
+  // the filter shows, if it is one.
+  void followFilter(const EntryFilter& filter);
+  // Those of the group's entries that the table counts.
+  [[nodiscard]] EntryFilter entriesIn(const EntryGroup& group) const;
 
  Q_SIGNALS:
   void chosen(const tidemark::EntryGroup& group);
   void actionRequested(const tidemark::EntryGroup& group);
+  void holdRequested(bool hold);
 
  private:
+  void showGroups(const std::vector<EntryGroup>& groups);
   void dressRows();
   void addButton(const QModelIndex& index);
 
@@ -32,6 +38,8 @@ class GroupTable : public Card {
   Label* count_ = new Label({}, Tone::Muted);
 
   EntryFilter marked_;
+  EntryFilter scope_;
+  Query reading_;
 
   bool dressing_ = false;
 };

@@ -103,15 +103,16 @@ void LimitsDialog::check() {
 void LimitsDialog::save() {
   const Decision change{
       .action = Action::PipelineChange, .settings = changes(), .why = why_->text().toStdString()};
-  saving_.run([client = session_.client(), change] { return client->decide(change); },
-              [this](const AuditRecord& /*receipt*/) {
-                session_.poll();
-                accept();
-              },
-              [this](const QString& message) {
-                check();
-                problem_->setText(message);
-              });
+  saving_.run(
+      session_.deciding(change),
+      [this](const AuditRecord& /*receipt*/) {
+        session_.poll();
+        accept();
+      },
+      [this](const QString& message) {
+        check();
+        problem_->setText(message);
+      });
   check();
 }
 

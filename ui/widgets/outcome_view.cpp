@@ -93,15 +93,11 @@ OutcomeView::OutcomeView(const Session& session)
       revisions_(figureLabel()) {
   change_->setObjectName("change");
   const QString measure = Yardstick(session.pipeline()).name();
-  QWidget* figures = paddedRow(
-      {stackOf({new Label("Change in " + measure, Tone::Muted), change_}, nullptr, 2), nullptr,
-       stackOf(
-           {new Label(session.pipeline().window.slide ? "In its first window" : "Change in percent",
-                      Tone::Muted),
-            percent_},
-           nullptr, 2),
-       nullptr, stackOf({revisionsName_, revisions_}, nullptr, 2)},
-      10);
+  QWidget* figures =
+      paddedRow({stackOf({new Label("Change in " + measure, Tone::Muted), change_}, nullptr, 2),
+                 nullptr, stackOf({percentName_, percent_}, nullptr, 2), nullptr,
+                 stackOf({revisionsName_, revisions_}, nullptr, 2)},
+                10);
   table_->setOptionalColumns(session.pipeline().window.gap ? std::vector{1, 2} : std::vector{1});
   table_->setEmptyText("No result changes");
 
@@ -123,6 +119,10 @@ void OutcomeView::setOutcome(const Effect& effect, const Changes& changes, bool 
     total = changes_->first();
   }
   change_->setText(measure.change(change));
+  percentName_->setText(session_.pipeline().window.slide
+                            ? "Of its first window"
+                            : qt("Of the " + countOf(std::ssize(*changes), "result") + " that " +
+                                 (changes->size() == 1 ? "changes" : "change")));
   percent_->setText(measure.percentChange(total.before, total.after));
   revisionsName_->setText(asPreview ? "Revisions to write" : "Revisions written");
   revisions_->setText(qt(describeCount(effect.revisions)));

@@ -20,6 +20,7 @@ class OutcomeView : public QWidget {
   ChangeTable* changes_;
   FittedTable* table_;
   Label* change_;
+  Label* percentName_ = new Label({}, Tone::Muted);
   Label* percent_;
   Label* revisionsName_;
   Label* revisions_;

@@ -1,5 +1,6 @@
 #include "ui/widgets/pickers.h"
 
+#include <QAbstractItemView>
 #include <QDialog>
 #include <QFormLayout>
 #include <set>
@@ -13,7 +14,7 @@ namespace {
 
 enum RangeItem : std::uint8_t { AnyTime, Today, Yesterday, LastWeek, OtherRange, CustomRange };
 
-constexpr int kKeysOffered = 40;
+constexpr std::size_t kValuesOffered = 500;  // for each field; the others can be typed
 
 // Returns what is wrong with the answers, or nothing once it has taken them.
 using TakeAnswers = std::function<QString(const QStringList&)>;
@@ -54,11 +55,13 @@ void askBelow(QWidget* anchor, const QString& hint, const QStringList& names,
   boxes.front()->setFocus();
 }
 
-QString matchText(const std::vector<KeyMatch>& key) {
-  std::vector<std::string> values;
-  values.reserve(key.size());
-  for (const KeyMatch& match : key) values.push_back(match.value);
-  return qt(describeKey(makeKey(values)));
+// "region: eu"
+QString matchText(const std::vector<KeyMatch>& key, const Pipeline& pipeline) {
+  QStringList parts;
+  for (const KeyMatch& match : key)
+    parts << userText(pipeline.fields.keys.at(match.field)) + ": " +
+                 qt(describeKey(makeKey({match.value})));
+  return parts.join(", ");
 }
 
 }  // namespace
@@ -146,27 +149,34 @@ void KeyPicker::setKey(std::vector<KeyMatch> key) {
   const auto item = static_cast<int>(std::ranges::find(choices_, key_) - choices_.begin());
   if (item == std::ssize(choices_)) {
     choices_.push_back(key_);
-    box_->insertItem(item, matchText(key_));
+    box_->insertItem(item, matchText(key_, session_.pipeline()));
   }
   box_->setCurrentIndex(item);
 }
 
 void KeyPicker::loadChoices() {
-  if (loaded_) return;
-  loading_.refresh([client = session_.client()] { return client->busiestKeys(kKeysOffered); },
-                   [this](const std::vector<KeyLoad>& busiest) {
-                     loaded_ = !busiest.empty();
-                     std::set<std::pair<std::size_t, std::string>> values;
-                     for (const KeyLoad& load : busiest) {
-                       for (const KeyMatch& match : matchOf(load.key))
-                         values.emplace(match.field, match.value);
-                     }
-                     const std::vector<KeyMatch> chosen = key_;
-                     for (const auto& [field, value] : values) setKey({{field, value}});
-                     setKey(chosen);
-                   },
+  if (!fresh_.hasExpired()) return;
+  loading_.refresh([client = session_.client()] { return client->keyValues(); },
+                   [this](const std::vector<std::vector<std::string>>& values) { offer(values); },
                    [](const QString& /*message*/) {
                    });  // keys can still be typed, and the next refresh asks again
+}
+
+void KeyPicker::offer(const std::vector<std::vector<std::string>>& values) {
+  constexpr std::chrono::seconds kFreshFor(10);
+  if (values.empty() || !values.front().empty()) fresh_.setRemainingTime(kFreshFor);
+  if (box_->view()->isVisible() || std::exchange(offered_, values) == values) return;
+  choices_.resize(1);
+  box_->model()->removeRows(1, box_->count() - 2);
+  for (std::size_t field = 0; field < values.size(); ++field) {
+    for (const std::string& value :
+         std::span(values[field]).first(std::min(values[field].size(), kValuesOffered))) {
+      choices_.push_back({{field, value}});
+      box_->insertItem(box_->count() - 1, matchText(choices_.back(), session_.pipeline()));
+    }
+  }
+  box_->view()->setMinimumWidth(std::min(box_->view()->sizeHintForColumn(0) + 2 * kPadding, 400));
+  setKey(key_);
 }
 
 void KeyPicker::choose(int item) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QComboBox>
+#include <QDeadlineTimer>
 #include <vector>
 
 #include "ui/models/session.h"
@@ -33,7 +34,7 @@ class RangePicker : public QObject {
   TimeRange custom_;
 };
 
-// Chooses values that key fields must have: a busy one from the list, or any that is typed.
+// Chooses values that key fields must have: one from the list, or any that is typed.
 class KeyPicker : public QObject {
   Q_OBJECT
 
@@ -44,7 +45,7 @@ class KeyPicker : public QObject {
   [[nodiscard]] const std::vector<KeyMatch>& key() const { return key_; }
   // Does not emit changed().
   void setKey(std::vector<KeyMatch> key);
-  // Reads the busiest keys, unless it has some.
+  // Reads the values of the key fields, unless it has done so a moment ago.
   void loadChoices();
 
  Q_SIGNALS:
@@ -53,12 +54,14 @@ class KeyPicker : public QObject {
  private:
   void choose(int item);
   void askForKey();
+  void offer(const std::vector<std::vector<std::string>>& values);
 
   const Session& session_;
   QComboBox* box_;
   std::vector<KeyMatch> key_;
   std::vector<std::vector<KeyMatch>> choices_{{}};  // one for each item but the last
-  bool loaded_ = false;
+  std::vector<std::vector<std::string>> offered_;
+  QDeadlineTimer fresh_;
   Query loading_;
 };
 

@@ -96,7 +96,10 @@ void ReconcileCard::setScope(TimeRange windows, const std::vector<KeyMatch>& key
 
 void ReconcileCard::refresh() {
   setNote(session_.span(request_.windows));
-  if (found_ && progress_->job() == nullptr && countedAfter_ != session_.status().lastAudit)
+  const bool inAnotherZone = !request_.against.empty() &&
+                             request_.zone.value_or(TimeZone()).name() != session_.zone().name();
+  if (inAnotherZone ||
+      (found_ && progress_->job() == nullptr && countedAfter_ != session_.status().lastAudit))
     count();
 }
 
@@ -123,6 +126,7 @@ void ReconcileCard::count() {
   progress_->abandon();
   invitation_->hide();
   countedAfter_ = session_.status().lastAudit;
+  request_.zone = session_.zone().name() == "UTC" ? std::nullopt : std::optional(session_.zone());
   progress_->follow(Jobs::of(session_).start(
       "Reconcile", this,
       [client = session_.client(), request = request_](const Progress& progress) {
@@ -145,27 +149,37 @@ void ReconcileCard::showAnswer(Reconciliation found) {
     verdict.detail = (verdict.detail + ' ' + qt(note)).trimmed();
   }
   verdict_->showMessage(verdict.tone, verdict.headline, verdict.detail);
-  const std::vector<ShareRow> shares = sharesOf(found_->total);
+  std::vector<ShareRow> shares = sharesOf(found_->total);
+  if (found_->unreadable > 0)
+    shares.push_back({.share = Share::Invalid, .totals = {found_->unreadable}, .unreadable = true});
   shares_->setRows(shares);
   shareView_->setTotals(batchCells(session_, found_->total.batch));
   shareView_->setFixedHeight(shareView_->heightFor(static_cast<int>(shares.size())));
   differences_->setRows(differencesOf(*found_));
   const Time now = wallClockNow();
-  const QString source = request_.against.empty()
-                             ? "Counted from the raw records"
-                             : "Read from " + QFileInfo(qt(request_.against)).fileName();
+  const QString source =
+      request_.against.empty()
+          ? "Counted from the raw records"
+          : "Read from " + QFileInfo(qt(request_.against)).fileName() +
+                (request_.zone ? ", in " + qt(request_.zone->name()) + " time," : "");
   source_->setText(source + " at " + session_.timeOfDay(now));
   answer_->show();
 }
 
 void ReconcileCard::openShare(const QModelIndex& index) {
   const ShareRow* row = shares_->rowAt(index.row());
-  if (row == nullptr || found_->rows.empty()) return;
+  if (row == nullptr) return;
+  // A filter by time or key would leave out the entries that have none.
+  if (row->unreadable && (found_->undated > 0 || found_->rows.empty())) {
+    Q_EMIT entriesRequested(*entriesOf(Share::Invalid, {}));
+    return;
+  }
+  if (found_->rows.empty()) return;
   // The windows that were counted may reach past the ends of the range.
   const TimeRange counted{std::min(request_.windows.from, found_->rows.front().pane.window.from),
                           std::max(request_.windows.to, found_->rows.back().pane.window.to)};
   if (std::optional<EntryFilter> filter = entriesOf(row->share, counted)) {
-    filter->key = request_.key;
+    if (!row->unreadable) filter->key = request_.key;
     Q_EMIT entriesRequested(*filter);
   }
 }

@@ -46,13 +46,18 @@ ReviewPanel::ReviewPanel(Session& session)
       apply_(primaryButton({})),
       draft_(makeDraft()),
       receipt_(new ReceiptView(session)),
+      remaining_(secondaryButton({})),
       done_(primaryButton("Done")) {
   setAccessibleName("Review");
   setFixedWidth(kWidth);
   receipt_->addButton(done_);
+
   body()->addWidget(paddedRow({title_, nullptr, close_}, 12, 6));
   body()->addWidget(draft_, 1);
+  body()->addWidget(paddedWhileShown(remaining_));
   body()->addWidget(receipt_, 1);
+  verdict_->setWordWrap(true);
+  connect(remaining_, &QPushButton::clicked, this, &ReviewPanel::reviewRemaining);
   pause_.setSingleShot(true);
 
   connect(&pause_, &QTimer::timeout, this, &ReviewPanel::preview);
@@ -91,9 +96,9 @@ QWidget* ReviewPanel::makeDraft() {
                      : new Label("The store is read-only.", Tone::Warning);
   buttons_ = paddedRow({terms, nullptr, cancel_, apply_}, 4, kPadding - 1);
   auto* reason = new Label("Reason", Tone::Text, TextSize::Small, QFont::DemiBold);
-  QWidget* findings =
-      stackOf({formRow_, paddedWhileShown(verdict_), paddedWhileShown(refusal_), outcome_, blank_},
-              outcome_);
+  QWidget* findings = stackOf({formRow_, paddedWhileShown(verdict_), paddedWhileShown(sideEffects_),
+                               paddedWhileShown(refusal_), outcome_, blank_},
+                              outcome_);
   QWidget* scroll = scrolling(findings);
   return stackOf({paddedRow({new LockIcon, frozen_, nullptr}, 0, 10), scroll, pastCutoffRow_,
                   paddedRow({reason, whyHint_, nullptr}, kGap, 0), paddedRow({why_}, 6, 6),
@@ -151,12 +156,14 @@ void ReviewPanel::enter(Step step) {
   step_ = step;
   const bool previewed = step == Step::Ready || step == Step::Applying;
   const bool retry = request_.decision.action == Action::Retry;
+  const bool onlySettings = request_.decision.action == Action::PipelineChange;
   if (step != Step::Applying) progress_->follow(nullptr);
   draft_->setHidden(step == Step::Done);
   receipt_->setVisible(step == Step::Done);
-  outcome_->setVisible(previewed);
-  blank_->setHidden(previewed);
-  verdict_->setVisible(previewed && retry);
+  outcome_->setVisible(previewed && !onlySettings);
+  blank_->setHidden(previewed && !onlySettings);
+  verdict_->setVisible(previewed && (retry || onlySettings));
+  remaining_->hide();
   refusal_->hide();
   again_->setVisible(step == Step::Refused);
   buttons_->setHidden(step == Step::Applying);
@@ -168,6 +175,7 @@ void ReviewPanel::enter(Step step) {
     request_.decision.expect.clear();
     frozen_->setText("Nothing changes until you have seen a preview and confirmed it.");
     pastCutoffRow_->hide();
+    sideEffects_->hide();
   }
   updateApply();
 }
@@ -199,19 +207,29 @@ void ReviewPanel::showPreview(Preview preview) {
   frozenAt_ = wallClockNow();
   request_.decision.expect = preview.token;
   title_->setText(reviewTitle(request_, &effect_));
-  verdict_->setText(retryVerdict(effect_));
+  verdict_->setText(request_.consequence.empty() ? retryVerdict(effect_)
+                                                 : qt(request_.consequence));
+  harms_ = preview.sideEffects.any();
   outcome_->setOutcome(
       effect_, std::make_shared<const std::vector<PaneChange>>(std::move(preview.changes)), true);
   enter(Step::Ready);
+  if (harms_) {
+    sideEffects_->showMessage(
+        Tone::Bad, "This changes how good records are read.",
+        qt(describeSideEffects(preview.sideEffects)) + " So would new ones like them.");
+  } else if (request_.decision.action == Action::Retry && preview.sideEffects.tried > 0) {
+    sideEffects_->showMessage(Tone::Good, qt(describeSideEffects(preview.sideEffects)));
+  }
+  if (request_.decision.action == Action::PipelineChange) return;
   showFrozenSet(0);
   followStore();
 }
 
-void ReviewPanel::showFrozenSet(std::int64_t arrivedSince) {
+void ReviewPanel::showFrozenSet(std::int64_t arrived) {
   QString later = "What arrives later is left as it is.";
-  if (arrivedSince > 0) {
+  if (arrived > 0) {
     later = QString("The %1 that arrived since %2 pending.")
-                .arg(qt(describeCount(arrivedSince)), arrivedSince == 1 ? "stays" : "stay");
+                .arg(qt(describeCount(arrived)), arrived == 1 ? "stays" : "stay");
   }
   frozen_->setText("Set frozen at " + session_.timeOfDay(frozenAt_) + ". " + later);
 }
@@ -231,20 +249,42 @@ void ReviewPanel::followStore() {
   note.tone = Tone::Muted;
   pastCutoff_->setCell(note);
   if (!takesAllMatches(decision)) return;
-  EntryFilter later = decision.filter;
+  arrivals_.refresh(
+      [client = session_.client(), later = arrivedSince()] { return client->countEntries(later); },
+      [this](std::int64_t count) { showFrozenSet(count); },
+      [this](const QString& message) { refusal_->showError(message); });
+}
+
+EntryFilter ReviewPanel::arrivedSince() const {
+  EntryFilter later = request_.decision.filter;
   later.status = EntryStatus::Pending;
   later.after = lastEntry_;
-  arrivals_.refresh([client = session_.client(), later] { return client->countEntries(later); },
-                    [this](std::int64_t count) { showFrozenSet(count); },
-                    [this](const QString& message) { refusal_->showError(message); });
+  return later;
+}
+
+void ReviewPanel::offerRemaining(std::int64_t count) {
+  const char* verb = request_.decision.action == Action::Retry ? "Retry" : "Review";
+  remaining_->setText(qt(fmt::format("{} the remaining {}, which came during the review", verb,
+                                     describeCount(count))));
+  remaining_->setVisible(count > 0);
+}
+
+// The settings of a retry are the store's by now, so there is no form to fill in again.
+void ReviewPanel::reviewRemaining() {
+  const QString why = why_->toPlainText();
+  review({{.action = request_.decision.action, .filter = arrivedSince()}, request_.subject});
+  why_->setPlainText(why);
 }
 
 void ReviewPanel::updateApply() {
   const Action action = request_.decision.action;
   const bool explained = action == Action::Recompute || !why_->toPlainText().trimmed().isEmpty();
   apply_->setVisible(step_ == Step::Ready);
-  apply_->setText(applyLabel(action, effect_));
-  apply_->setEnabled(step_ == Step::Ready && explained && !effect_.changesNothing() &&
+  const bool onlySettings = action == Action::PipelineChange;
+  const bool acts = onlySettings || !effect_.changesNothing();
+  apply_->setText((onlySettings ? qt(request_.subject) : applyLabel(action, effect_)) +
+                  (harms_ && acts ? " anyway" : ""));
+  apply_->setEnabled(step_ == Step::Ready && explained && acts &&
                      session_.readOnlyBecause().isEmpty());
 }
 
@@ -253,10 +293,7 @@ void ReviewPanel::apply() {
   why_->setFocus();
   enter(Step::Applying);
   progress_->follow(Jobs::of(session_).start(
-      apply_->text(), this,
-      [client = session_.client(), decision = request_.decision](const Progress& progress) {
-        return client->decide(decision, progress);
-      },
+      apply_->text(), this, session_.deciding(request_.decision),
       [this](const AuditRecord& record) { showReceipt(record); },
       [this](const QString& message) { refuse("This was not applied.", message); }));
 }
@@ -267,6 +304,12 @@ void ReviewPanel::showReceipt(const AuditRecord& record) {
   receipt_->setRecord(record);
   enter(Step::Done);
   if (focused) done_->setFocus();
+  if (takesAllMatches(request_.decision)) {
+    arrivals_.run([client = session_.client(),
+                   later = arrivedSince()] { return client->countEntries(later); },
+                  [this](std::int64_t count) { offerRemaining(count); },
+                  [](const QString& /*message*/) {});  // the groups show them too
+  }
   session_.poll();
   Q_EMIT decided();
 }

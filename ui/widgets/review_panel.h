@@ -38,8 +38,11 @@ class ReviewPanel : public Card {
   void startAgain();
   void preview();
   void showPreview(Preview preview);
-  void showFrozenSet(std::int64_t arrivedSince);
+  void showFrozenSet(std::int64_t arrived);
   void followStore();
+  [[nodiscard]] EntryFilter arrivedSince() const;
+  void offerRemaining(std::int64_t count);
+  void reviewRemaining();
   void updateApply();
   void apply();
   void showReceipt(const AuditRecord& record);
@@ -51,6 +54,7 @@ class ReviewPanel : public Card {
   ReviewRequest request_;
   Step step_ = Step::Done;
   Effect effect_;
+  bool harms_ = false;  // records that are counted now
   EntryId lastEntry_ = 0;
   Time frozenAt_;
   QTimer pause_;  // after an edit, before the next preview
@@ -64,6 +68,7 @@ class ReviewPanel : public Card {
   QWidget* formRow_ = nullptr;
   DecisionForm* form_ = nullptr;
   Label* verdict_ = new Label({}, Tone::Text, TextSize::Medium, QFont::DemiBold);
+  Banner* sideEffects_ = new Banner;
   OutcomeView* outcome_;
   QWidget* blank_ = new QWidget;
   StatusLabel* pastCutoff_ = new StatusLabel;
@@ -78,6 +83,7 @@ class ReviewPanel : public Card {
   QWidget* buttons_ = nullptr;
   QWidget* draft_;
   ReceiptView* receipt_;
+  QPushButton* remaining_;
   QPushButton* done_;
 };
 
