@@ -36,10 +36,9 @@ void Findings::examineInput() {
       {Condition::VolumeDrop,
        Severity::Warning,
        fmt::format("Events are missing from {}.", printable(drop->subject)),
-       fmt::format("Over 10 minutes, up to {} fewer came than the hour before {} made likely. "
-                   "Totals are low until they arrive.",
-                   describeAlertValue(drop->kind, drop->worst),
-                   at(drop->fired.on(drop->kind) - std::chrono::minutes(10))),
+       fmt::format(
+           "Up to {} fewer than the usual share have come. Totals are low until they arrive.",
+           describeAlertValue(drop->kind, drop->worst)),
        Evidence::Windows,
        {},
        {},

@@ -70,7 +70,9 @@ std::optional<Findings::Flood> Findings::floodOf(const EntryGroup& group) const 
     // A smaller share counts too, if it is most of what the alert on drops is about.
     const bool alerted =
         dropsAreAlerted(status_) && held->share > input->activity.fates.quarantineRatio() / 2;
-    if (held->share <= (invalid ? dropLimit(status_.pipeline) : kTroublingShare) && !alerted)
+    if (held->share <= (invalid || group.reason == Reason::TooLate ? dropLimit(status_.pipeline)
+                                                                   : kTroublingShare) &&
+        !alerted)
       continue;
     const std::string span = input == &status_.latest ? "in the last seconds" : "in the last 5 min";
     return Flood{fmt::format("{} of the events {}", describeRatio(held->share), span),

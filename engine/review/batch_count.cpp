@@ -53,7 +53,9 @@ class BatchCounter {
       if (!pane.window.overlaps(events_)) return;
       rows_.ofPane(pane)[Share::Unpublished] += totals.withoutDistinct();
     });
-    for (const auto& [pane, balance] : rows_.take()) {
+    absl::flat_hash_map<Pane, Balance> rows = rows_.take();
+    addUnreadableToSessions(rows);
+    for (const auto& [pane, balance] : rows) {
       if (pane.window.overlaps(windows_) && keyMatches(pane.key, key_)) {
         found_.rows.push_back({pane, balance});
       }
@@ -100,7 +102,11 @@ class BatchCounter {
       const bool mayMatch = !row.key || keyMatches(*row.key, key_);
       if (row.status != EntryStatus::Pending || !mayMatch) return;
       ++found_.unreadable;
-      ++rows_.ofEvent(key, *row.eventTime).unreadable;
+      if (pipeline().window.gap) {
+        unreadableInSessions_.emplace_back(key, *row.eventTime);
+      } else {
+        ++rows_.ofEvent(key, *row.eventTime).unreadable;
+      }
       return;
     }
     if (row.reason == Reason::Conflict && !row.ownsId) {
@@ -119,6 +125,24 @@ class BatchCounter {
     const Record record = records_.decode(entryRecord(db_, row.id));
     if (record.kind == RecordKind::Event) return addToBatch(record);
     rows_.ofEvent(key, *row.eventTime).batch += {1, record.amount.value_or(Decimal())};
+  }
+
+  // They are in no total, so they must not stretch or join the sessions that they are counted
+  // beside.
+  void addUnreadableToSessions(absl::flat_hash_map<Pane, Balance>& rows) const {
+    if (unreadableInSessions_.empty()) return;
+    std::map<std::pair<Key, Time>, Time> startByEnd;
+    for (const auto& [pane, balance] : rows)
+      startByEnd[{pane.key, pane.window.to}] = pane.window.from;
+    PaneSums<Balance> apart(pipeline().window);
+    for (const auto& [key, time] : unreadableInSessions_) {
+      const auto next = startByEnd.upper_bound({key, time});
+      const bool isInside =
+          next != startByEnd.end() && next->first.first == key && next->second <= time;
+      ++(isInside ? rows[{{next->second, next->first.second}, key}] : apart.ofEvent(key, time))
+            .unreadable;
+    }
+    for (const auto& [pane, balance] : apart.take()) rows[pane] += balance;
   }
 
   void addRecord(const JournalRecord& stored) {
@@ -193,6 +217,7 @@ class BatchCounter {
   std::map<Window, WindowIds> ids_;
   std::multimap<BlockId, Window> finishAfter_;
   std::vector<Doubtful> strays_;
+  std::vector<std::pair<Key, Time>> unreadableInSessions_;
   Reconciliation found_;
 };
 

@@ -16,6 +16,7 @@ constexpr std::ptrdiff_t kValuesWatched = 100;
 // More are followed than are watched, as a value must be followed to be found among the busiest.
 constexpr std::size_t kValuesFollowed = 256;
 constexpr std::size_t kLongestValue = 256;
+constexpr std::size_t kKeysBuffered = 1024;
 constexpr double kLikelyEvents = 50;
 constexpr Duration kLongestDrop = std::chrono::hours(24);
 
@@ -29,16 +30,33 @@ VolumeWatch::VolumeWatch(std::string_view saved) {
 }
 
 std::optional<std::string> VolumeWatch::save() {
+  tally();
   return std::exchange(changed_, false) ? std::optional(pack(state_)) : std::nullopt;
 }
 
 void VolumeWatch::count(std::string_view key, Time clock, const Pipeline& pipeline) {
   if (clock >= state_.minuteEnds) {
+    tally();
     advanceTo(clock);
     report(clock, pipeline);
   }
   changed_ = true;
-  ++state_.all.minutes[slot_];
+  if (const auto known = untallied_.find(key); known != untallied_.end()) {
+    ++known->second;
+    return;
+  }
+  // The first of each key goes in at once, so values are taken up in the order in which they came.
+  tally(key, 1);
+  if (untallied_.size() < kKeysBuffered && key.size() <= kLongestValue) untallied_.emplace(key, 0);
+}
+
+void VolumeWatch::tally() {
+  for (const auto& [key, events] : untallied_) tally(key, events);
+  untallied_.clear();
+}
+
+void VolumeWatch::tally(std::string_view key, std::int64_t events) {
+  state_.all.minutes[slot_] += events;
   // The key is ["first","second"].
   for (std::size_t field = 0, start = 2; start < key.size(); ++field) {
     std::size_t end = start;
@@ -52,7 +70,7 @@ void VolumeWatch::count(std::string_view key, Time clock, const Pipeline& pipeli
       place = placeOfValue_[field].emplace(text, state_.values.size()).first;
       state_.values.push_back({field, std::string(text)});
     }
-    ++state_.values[place->second].events.minutes[slot_];
+    state_.values[place->second].events.minutes[slot_] += events;
   }
 }
 
@@ -125,7 +143,13 @@ void VolumeWatch::judge(Value& value, Time clock, double limit) {
   const Series& events = value.events;
   const double share =
       value.drop ? value.drop->share : ratioOf(events.hourBefore, state_.all.hourBefore);
-  const double likely = share * static_cast<double>(state_.all.recent);
+  // A surge of other values lowers its share too, but nothing of its own is missing then. So no
+  // more
+  // than twice its earlier rate is ever likely.
+  const double mostLikely = value.drop
+                                ? value.drop->mostLikely
+                                : 2 * ratioOf(events.hourBefore * kRecentMinutes, kHourMinutes);
+  const double likely = std::min(share * static_cast<double>(state_.all.recent), mostLikely);
   if (likely < kLikelyEvents) return;
   const double size = 1 - static_cast<double>(events.recent) / likely;
   if (value.drop) {
@@ -139,7 +163,7 @@ void VolumeWatch::judge(Value& value, Time clock, double limit) {
   };
   if (size > limit && events.wasSteady(currentMinute()) &&
       std::ranges::count_if(state_.values, isBusier) < kValuesWatched) {
-    value.drop = {clock, share, size};
+    value.drop = {clock, share, mostLikely, size};
   }
 }
 

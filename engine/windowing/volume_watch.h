@@ -42,10 +42,14 @@ class VolumeWatch {
   };
   struct Drop {
     Time since;
-    double share = 0;  // from before it began
-    double size = 0;   // 0.8: it has 80% less than that share
+    // These two are from before it began.
+    double share = 0;
+    double mostLikely = 0;
+    double size = 0;  // 0.8: it has 80% less than that share
 
-    static auto packed(auto& self) { return std::tie(self.since, self.share, self.size); }
+    static auto packed(auto& self) {
+      return std::tie(self.since, self.share, self.mostLikely, self.size);
+    }
   };
   struct Value {
     std::size_t field = 0;
@@ -70,6 +74,8 @@ class VolumeWatch {
 
   [[nodiscard]] static std::size_t slotOf(std::int64_t minute);
   [[nodiscard]] std::int64_t currentMinute() const;
+  void tally();
+  void tally(std::string_view key, std::int64_t events);
   void advanceTo(Time clock);
   void forgetTheQuietest();
   void index();
@@ -79,6 +85,9 @@ class VolumeWatch {
   State state_;
   std::size_t slot_ = 0;                            // of the current minute
   std::vector<TextMap<std::size_t>> placeOfValue_;  // by field
+  // Events of the current minute that are not yet in `state_`. One look-up for the whole key is
+  // cheaper than one for each of its values.
+  TextMap<std::int64_t> untallied_;
   std::vector<AlertReading> readings_;
   bool changed_ = false;
 };

@@ -115,5 +115,15 @@ TEST(VolumeDrop, FindsABusyValueAmongManyRareOnesAndWithQuotesInIt) {
               ElementsAre(testing::EndsWith(R"(shop x","y)")));
 }
 
+TEST(VolumeDrop, IsNotASurgeOfOtherValues) {
+  Driver run;
+  sendFor(run, 85min, [](Duration since) {
+    std::vector<Event> events(since < 70min ? 1 : 30, {.key = "a"});
+    events.push_back({.key = "b"});
+    return events;
+  });
+  EXPECT_THAT(spellsOf(run, AlertKind::VolumeDrop), IsEmpty());
+}
+
 }  // namespace
 }  // namespace tidemark::test

@@ -205,5 +205,15 @@ TEST(SessionShapes, AMergeCountsAValueOfBothSessionsOnce) {
   EXPECT_THAT(run.faults(), IsEmpty());
 }
 
+TEST_F(Sessions, AnUnreadableEntryIsCountedBesideOneAndDoesNotStretchIt) {
+  run.at("10:00").receive({"first", "10:00"});
+  for (const std::string time : {"10:04", "10:30"})
+    run.receiveLine(R"({"shop":"a","event_id":"x","event_time":"2026-03-02T)" + time + "Z\"}");
+  Lines rows;
+  for (const PaneBalance& row : run.client().reconcile({}).rows)
+    rows.push_back(spell(row.pane) + ' ' + std::to_string(row.balance.unreadable));
+  EXPECT_THAT(rows, ElementsAre("10:00-10:05 a 1", "10:30-10:35 a 1"));
+}
+
 }  // namespace
 }  // namespace tidemark::test

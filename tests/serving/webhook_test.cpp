@@ -49,7 +49,8 @@ TEST_F(Posting, AnAlertGoesOutWhenItFiresAndWhenItClearsAndNotAgain) {
   hookTo(receiver).reset();
   const auto message = [](const char* start, const char* state) {
     return AllOf(testing::StartsWith(start), HasSubstr(R"("pipeline":"orders","id":1,)"),
-                 HasSubstr(R"("alert":"free_disk")"), HasSubstr(state));
+                 HasSubstr(R"("alert":"free_disk")"), HasSubstr(R"("problems":[)"),
+                 HasSubstr(state));
   };
   EXPECT_THAT(receiver.bodies(),
               ElementsAre(message(R"({"text":"[FIRING] orders: )", R"("state":"firing")"),

@@ -215,6 +215,7 @@ TEST_F(DiagnosisTest, TurnsRedWithinSecondsOfInvalidInput) {
   sendFor(4s, [](int /*partition*/, Time now) { return Sending{now, "total"}; });
   ASSERT_TRUE(says("Invalid input"));
   EXPECT_EQ(diagnose(session().status()).severity, Severity::Bad);
+  EXPECT_EQ(buttonIn(console(), "Overview")->accessibleDescription(), "1 problem");
 }
 
 TEST_F(DiagnosisTest, APartitionThatFallsBehindComesFirstBeforeItIsOverTheLimit) {

@@ -52,11 +52,11 @@ TEST_F(Incident, OutageFillsTheQuarantine) {
   receiveOutage();
   click("Quarantine");
   EXPECT_THAT(rowsOf("Groups", 2, {0, 2, 3, 5}),
-              ElementsAre("Too late | 50 | 500.00 | First window in 1 h 30 min",
-                          "Past the cutoff | 5 | 50.00 | Passed 5 h 30 min ago"));
+              ElementsAre("Too late | 50 | 500.00 | Cutoff in 1 h 30 min",
+                          "Past the cutoff | 5 | 50.00 | Cutoff passed 5 h 30 min ago"));
   click("Review all");
   EXPECT_TRUE(says("Review 50 too-late events"));
-  EXPECT_TRUE(says("+500.00\nChange in percent\n+25.0%\nRevisions to write\n3\n"));
+  EXPECT_TRUE(says("+500.00\nOf the 3 results that change\n+25.0%\nRevisions to write\n3\n"));
   clickRow("Windows before and after", 0);
   EXPECT_THAT(rowsOf("Windows before and after", 4, {0, 2, 3}),
               ElementsAre("2 Mar 10:00 | 1,000.00 | 1,300.00", "eu | 1,000.00 | 1,200.00",

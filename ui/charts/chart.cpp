@@ -117,6 +117,7 @@ std::vector<Chart::LegendItem> Chart::legend() const {
     if (time) point = shown.pointNear(series, *time);
     QString value = point != nullptr ? shown.describe(*point) : "–";
     if (!time && !series.summary.isEmpty()) value = series.summary;
+    if (!time && !readsLatest_) value.clear();
     items.push_back({series.name, value, series.tone, series.stroke});
   }
   return items;

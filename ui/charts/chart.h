@@ -20,6 +20,8 @@ class Chart : public ChartCard {
 
   [[nodiscard]] const ChartData& data() const;
   void setData(ChartData data);
+  // Where a figure beside it has the present value, the last step's would be a second one.
+  void readOnlyUnderCursor() { readsLatest_ = false; }
   // Shows this in place of any data.
   void setPlaceholder(const QString& text);
   // A sentence or two on what it measures, for a tooltip.
@@ -47,6 +49,7 @@ class Chart : public ChartCard {
   const Session& session_;
   ChartCursor& cursor_;
   Plot* plot_;
+  bool readsLatest_ = true;
   std::function<void(TimeRange)> openOnEnter_;
 };
 

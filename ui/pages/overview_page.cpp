@@ -107,6 +107,7 @@ Chart* OverviewPage::makeChart() {
   auto* chart = new Chart(session(), *cursor_);
   chart->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   chart->setMinimumSize(260, 148);
+  chart->readOnlyUnderCursor();
   chart->addOpener("Open the entries quarantined",
                    [this](TimeRange arrival) { Q_EMIT navigate(EntryFilter{.arrival = arrival}); });
   connect(chart, &Chart::failed, error_, &Banner::showError);

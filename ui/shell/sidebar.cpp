@@ -5,6 +5,7 @@
 #include <QAbstractButton>
 
 #include "engine/model/text.h"
+#include "engine/report/diagnosis.h"
 #include "engine/report/wording.h"
 #include "ui/shell/logo.h"
 #include "ui/widgets/controls.h"
@@ -23,9 +24,14 @@ class NavigationButton : public QAbstractButton {
     setAttribute(Qt::WA_Hover);
   }
 
-  void setCount(std::int64_t count) {
-    if (std::exchange(count_, count) == count) return;
-    setAccessibleDescription(count == 0 ? QString() : qt(describeCount(count) + " pending"));
+  // With a tone, it counts problems.
+  void setCount(std::int64_t count, Tone tone = Tone::Muted) {
+    if (count == count_ && tone == tone_) return;
+    count_ = count;
+    tone_ = tone;
+    const std::string counted =
+        tone == Tone::Muted ? describeCount(count) + " pending" : countOf(count, "problem");
+    setAccessibleDescription(count == 0 ? QString() : qt(counted));
     update();
   }
 
@@ -47,18 +53,21 @@ class NavigationButton : public QAbstractButton {
  private:
   void paintBadge(QPainter& painter) const {
     constexpr std::int64_t kMillion = 1'000'000;
-    const Cell count{qt(count_ < kMillion ? describeCount(count_)
-                                          : fmt::format("{:.1f} M", ratioOf(count_, kMillion))),
-                     isChecked() ? Tone::Accent : Tone::Text};
+    Cell count{qt(count_ < kMillion ? describeCount(count_)
+                                    : fmt::format("{:.1f} M", ratioOf(count_, kMillion))),
+               isChecked() ? Tone::Accent : Tone::Text};
+    if (tone_ != Tone::Muted)
+      count = {count.text, tone_, tone_ == Tone::Bad ? Shape::Cross : Shape::Triangle, tone_};
     const int badgeWidth = widthOf(count) + 12;
     const QRect badge(width() - badgeWidth - 4, 6, badgeWidth, 20);
-    const QColor fill = washOf(Tone::Muted, 0.18F);
+    const QColor fill = washOf(tone_, 0.18F);
     if (!isChecked()) paintBox(painter, badge, fill, fill, 9.5);
     paintCell(painter, badge.adjusted(6, 0, 0, 0), count);
   }
 
   QString icon_;
   std::int64_t count_ = 0;
+  Tone tone_ = Tone::Muted;
 };
 
 namespace {
@@ -74,7 +83,7 @@ std::vector<std::pair<const char*, std::string>> mainSettingsOf(const Pipeline& 
           {"Correction", every(pipeline.emit.correctionEvery)},
           {"Allowed lateness", describeDuration(pipeline.lateness.allowed)},
           {"Cutoff", describeDuration(pipeline.lateness.cutoff)},
-          {"Recompute", every(pipeline.recomputeEvery)}};
+          {"Recompute", pipeline.recomputeHeld ? "on hold" : every(pipeline.recomputeEvery)}};
 }
 
 }  // namespace
@@ -147,6 +156,11 @@ void Sidebar::showStatus() {
     settings_[row++]->setText(qt(setting.second));
   }
   buttons_[PageId::Quarantine]->setCount(session_.status().pendingEntries());
+  // So that no other page looks calm while something is wrong.
+  const std::vector<Diagnosis> problems = findProblems(session_.status());
+  const Severity worst = problems.empty() ? Severity::Good : problems.front().severity;
+  buttons_[PageId::Overview]->setCount(worst < Severity::Warning ? 0 : std::ssize(problems),
+                                       toneOf(worst));
   countProposals();
 }
 

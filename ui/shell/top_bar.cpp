@@ -129,8 +129,8 @@ Cell TopBar::mode() const {
   if (status.engine == EngineState::Disconnected) {
     return modeCell("DISCONNECTED", ui::Shape::Triangle, Tone::Bad);
   }
-  return modeCell(replay_ != nullptr ? "LIVE" : "ATTACHED", ui::Shape::Dot,
-                  status.engine == EngineState::Behind ? Tone::Accent : Tone::Good);
+  // Never green: that an engine runs says nothing of its results.
+  return modeCell(replay_ != nullptr ? "LIVE" : "ATTACHED", ui::Shape::Dot, Tone::Accent);
 }
 
 QString TopBar::newestData() const {
