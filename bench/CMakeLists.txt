@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_executable(bench_${name} ${source})
-  target_link_libraries(bench_${name} PRIVATE tidemark_runtime tidemark_traffic)
+  target_link_libraries(bench_${name} PRIVATE tidemark_runtime tidemark_demo)
 endforeach()
 
 if(TIDEMARK_CONSOLE)

@@ -9,13 +9,13 @@
 #include <future>
 #include <thread>
 
+#include "engine/api/client.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
+#include "engine/demo/traffic.h"
 #include "engine/kafka/producer.h"
-#include "engine/model/error.h"
-#include "engine/model/text.h"
-#include "engine/runtime/client.h"
 #include "engine/runtime/run.h"
-#include "engine/traffic/traffic.h"
 
 namespace tidemark {
 namespace {

@@ -12,8 +12,8 @@
 #include <functional>
 #include <span>
 
-#include "engine/model/error.h"
-#include "engine/traffic/traffic.h"
+#include "engine/base/error.h"
+#include "engine/demo/traffic.h"
 
 // What the benchmarks share.
 

@@ -5,8 +5,8 @@
 #include <sys/wait.h>
 
 #include "bench/measure.h"
-#include "engine/model/text.h"
-#include "engine/runtime/client.h"
+#include "engine/api/client.h"
+#include "engine/base/text.h"
 #include "engine/runtime/run.h"
 
 namespace tidemark::bench {

@@ -11,8 +11,8 @@
 #include <numbers>
 #include <queue>
 
-#include "engine/model/error.h"
-#include "engine/model/time.h"
+#include "engine/base/error.h"
+#include "engine/base/time.h"
 
 namespace tidemark::bench {
 namespace {

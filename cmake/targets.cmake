@@ -20,14 +20,36 @@ target_precompile_headers(tidemark_precompiled PRIVATE
   <algorithm> <chrono> <filesystem> <fmt/core.h> <functional> <map> <memory> <optional> <span>
   <string> <thread> <vector> <absl/container/flat_hash_map.h>)
 
-# tidemark_library(<name> <folder> [PUBLIC libs...] [PRIVATE libs...])
-# One folder is one static library, tidemark_<name>, made of every source in it.
+# Fails if a file includes from a folder under engine/ or ui/ that is not among the allowed ones,
+# which are named as their libraries are: store, ui_kit.
+function(tidemark_check_includes files allowed)
+  foreach(file IN LISTS files)
+    file(STRINGS "${file}" includes REGEX "^#include \"(engine|ui)/")
+    foreach(include IN LISTS includes)
+      string(REGEX REPLACE "^#include \"((engine|ui)/[a-z]+)/.*" "\\1" folder "${include}")
+      string(REPLACE "engine/" "" folder "${folder}")
+      string(REPLACE "ui/" "ui_" folder "${folder}")
+      if(NOT folder IN_LIST allowed)
+        message(SEND_ERROR "${file} has ${include}, but its library does not list ${folder} under USES.")
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
+# tidemark_library(<name> <folder> [USES names...] [PUBLIC libs...] [PRIVATE libs...])
+# One folder, with its subfolders, is one static library: tidemark_<name>. It may include only from
+# the libraries that it USES. PUBLIC and PRIVATE are for other people's libraries.
 function(tidemark_library name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "PUBLIC;PRIVATE")
-  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "USES;PUBLIC;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${folder}/*.h")
+  tidemark_check_includes("${sources};${headers}" "${name};${arg_USES}")
+  list(TRANSFORM arg_USES PREPEND tidemark_)
   add_library(tidemark_${name} STATIC ${sources})
-  set_target_properties(tidemark_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  # scripts/lint compiles each header of this set alone.
+  target_sources(tidemark_${name} PUBLIC
+    FILE_SET HEADERS BASE_DIRS "${PROJECT_SOURCE_DIR}" FILES ${headers})
   target_link_libraries(tidemark_${name}
-    PUBLIC tidemark_options ${arg_PUBLIC}
+    PUBLIC tidemark_options ${arg_USES} ${arg_PUBLIC}
     PRIVATE ${arg_PRIVATE})
 endfunction()

@@ -1,39 +1,58 @@
-# Each folder links only what it may include. Nothing here uses Qt.
-tidemark_library(model model
-  PUBLIC fmt::fmt
-  PRIVATE absl::strings absl::time PkgConfig::toml PkgConfig::xxhash)
+# A folder uses only those above it. Nothing here uses Qt.
+tidemark_library(base base
+  PUBLIC fmt::fmt Threads::Threads absl::btree absl::flat_hash_map absl::flat_hash_set
+         absl::function_ref absl::inlined_vector absl::node_hash_map
+  PRIVATE PkgConfig::xxhash absl::strings absl::time)
 tidemark_library(clock clock
-  PUBLIC tidemark_model)
+  USES base)
+tidemark_library(config config
+  USES base
+  PRIVATE PkgConfig::toml absl::strings)
+tidemark_library(domain domain
+  USES base config
+  PRIVATE absl::strings)
+tidemark_library(api api
+  USES base config domain)
 tidemark_library(windowing windowing
-  PUBLIC tidemark_model absl::btree absl::flat_hash_map absl::flat_hash_set absl::function_ref
-         absl::inlined_vector)
-tidemark_library(input input
-  PUBLIC tidemark_clock tidemark_model
-  PRIVATE absl::flat_hash_map absl::strings PkgConfig::zstd simdjson::simdjson Threads::Threads
-          ZLIB::ZLIB)
+  USES base config domain)
+tidemark_library(format format
+  USES base clock config domain
+  PRIVATE PkgConfig::zstd ZLIB::ZLIB absl::strings simdjson::simdjson)
+tidemark_library(infer infer
+  USES base clock config domain format
+  PRIVATE absl::strings)
+tidemark_library(source source
+  USES base clock config domain format infer
+  PRIVATE PkgConfig::zstd)
 tidemark_library(kafka kafka
-  PUBLIC tidemark_model
-  PRIVATE tidemark_input absl::strings PkgConfig::rdkafka Threads::Threads)
+  USES base clock config domain format infer source
+  PRIVATE PkgConfig::rdkafka)
+tidemark_library(sink sink
+  USES base clock kafka)
 tidemark_library(store store
-  PUBLIC tidemark_clock tidemark_model absl::flat_hash_map absl::flat_hash_set absl::node_hash_map
-  PRIVATE absl::strings PkgConfig::zstd SQLite::SQLite3)
-tidemark_library(report report
-  PUBLIC tidemark_model
+  USES base clock config domain api
+  PRIVATE PkgConfig::zstd SQLite::SQLite3 absl::strings)
+tidemark_library(health health
+  USES base config domain api store)
+tidemark_library(output output
+  USES base config domain api health
   PRIVATE absl::strings)
-tidemark_library(traffic traffic
-  PUBLIC tidemark_model)
-tidemark_library(review review
-  PUBLIC tidemark_input tidemark_store tidemark_windowing
+tidemark_library(explain explain
+  USES base config domain api windowing format store health
   PRIVATE absl::strings)
-tidemark_library(advice advice
-  PUBLIC tidemark_report
-  PRIVATE tidemark_review)
+tidemark_library(decisions decisions
+  USES base config domain windowing store explain)
+tidemark_library(advisor advisor
+  USES base config domain api windowing source store output explain)
 tidemark_library(runtime runtime
-  PUBLIC tidemark_advice tidemark_input tidemark_kafka tidemark_model tidemark_report
-  PRIVATE absl::strings tidemark_review Threads::Threads)
-tidemark_library(serving serving
-  PUBLIC tidemark_runtime
-  PRIVATE absl::strings PkgConfig::curl PkgConfig::prometheus Threads::Threads)
+  USES base clock config domain api windowing format source kafka sink store health output explain
+       decisions
+  PRIVATE absl::strings)
+tidemark_library(server server
+  USES base clock config api health output runtime
+  PRIVATE PkgConfig::curl PkgConfig::prometheus absl::strings)
+tidemark_library(demo demo
+  USES base)
 
 get_directory_property(libraries BUILDSYSTEM_TARGETS)
 foreach(library IN LISTS libraries)

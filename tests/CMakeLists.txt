@@ -2,32 +2,35 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-tidemark_library(test_support support
-  PUBLIC tidemark_model GTest::gmock rapidcheck)
+# Tests run for moments, so compiling them quickly matters more than optimising them.
+add_compile_options($<$<CONFIG:Release>:-O0>)
+
+file(GLOB_RECURSE support CONFIGURE_DEPENDS support/*.cpp)
+add_library(tidemark_test_support STATIC ${support})
+target_link_libraries(tidemark_test_support PUBLIC
+  tidemark_advisor tidemark_demo tidemark_server GTest::gmock rapidcheck SQLite::SQLite3 ZLIB::ZLIB)
+target_compile_definitions(tidemark_test_support PUBLIC TIDEMARK_SOURCE="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(tidemark_test_support PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
+# The precompiled header is valid only with the flags of the library that it was made for.
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+add_compile_options(-fPIC)
 
 # tidemark_tests(<folder> libs...): one program, <folder>_tests, of every source in the folder.
 function(tidemark_tests folder)
-  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.h")
-  if(NOT sources)
-    return()
-  endif()
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE tidemark_test_support GTest::gtest_main ${ARGN})
-  target_compile_definitions(${folder}_tests PRIVATE TIDEMARK_SOURCE="${PROJECT_SOURCE_DIR}")
-  target_precompile_headers(${folder}_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
-  # Tests run for moments, so compiling them quickly matters more than optimising them.
-  target_compile_options(${folder}_tests PRIVATE $<$<CONFIG:Release>:-O0>)
+  target_precompile_headers(${folder}_tests REUSE_FROM tidemark_test_support)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 endfunction()
 
-tidemark_tests(model)
-tidemark_tests(input tidemark_input ZLIB::ZLIB)
-tidemark_tests(report tidemark_report)
-tidemark_tests(traffic tidemark_traffic)
-tidemark_tests(engine tidemark_runtime tidemark_review tidemark_traffic SQLite::SQLite3)
-tidemark_tests(store tidemark_runtime tidemark_store tidemark_traffic SQLite::SQLite3)
-tidemark_tests(serving tidemark_serving tidemark_traffic simdjson::simdjson)
-tidemark_tests(cli tidemark_runtime simdjson::simdjson)
+# Each has the tests of the folder of that name under engine/.
+foreach(folder base config domain windowing format infer source store health output explain
+               decisions advisor demo)
+  tidemark_tests(${folder})
+endforeach()
+tidemark_tests(server simdjson::simdjson)
+tidemark_tests(cli simdjson::simdjson)
 add_dependencies(cli_tests tidemark_example)
 target_compile_definitions(cli_tests PRIVATE
   TIDEMARK_PROGRAM="$<TARGET_FILE:tidemark>"

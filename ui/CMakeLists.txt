@@ -1,30 +1,44 @@
 set(CMAKE_AUTOMOC ON)
 # Qt's own code does the heavy work, so compiling quickly matters more than optimising.
 add_compile_options($<$<CONFIG:Release>:-O1>)
-
-# Each folder links only what it may include: models know no widget, and widgets no page.
-tidemark_library(ui_models models
-  PUBLIC tidemark_runtime tidemark_traffic Qt6::Core
-  PRIVATE Qt6::Concurrent)
-tidemark_library(ui_widgets widgets
-  PUBLIC tidemark_ui_models Qt6::Widgets)
-tidemark_library(ui_charts charts
-  PUBLIC tidemark_ui_widgets
-  PRIVATE Qt6::Charts)
-tidemark_library(ui_pages pages
-  PUBLIC tidemark_ui_charts)
-tidemark_library(ui_shell shell
-  PUBLIC tidemark_ui_pages)
 # At -O1, GCC 12 does not see that an optional is checked before it is read.
-target_compile_options(tidemark_ui_widgets PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-target_link_libraries(tidemark_ui_widgets PRIVATE Qt6::DBus Qt6::Svg)
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+
+# A folder uses only those above it: first the shared ones, then one for each feature.
+tidemark_library(ui_core core
+  USES base config domain api health output runtime
+  PUBLIC Qt6::Core
+  PRIVATE Qt6::Concurrent)
+tidemark_library(ui_kit kit
+  USES base ui_core
+  PUBLIC Qt6::Widgets
+  PRIVATE Qt6::Svg)
+tidemark_library(ui_charts charts
+  USES base domain api ui_core ui_kit
+  PRIVATE Qt6::Charts)
+tidemark_library(ui_replay replay
+  USES base domain api runtime demo ui_core ui_kit ui_charts)
+tidemark_library(ui_setup setup
+  USES base config api infer kafka runtime ui_core ui_kit ui_replay)
+tidemark_library(ui_review review
+  USES base clock config domain api ui_core ui_kit)
+tidemark_library(ui_results results
+  USES base clock api ui_core ui_kit ui_charts ui_review)
+tidemark_library(ui_lateness lateness
+  USES base config api advisor ui_core ui_kit ui_charts)
+tidemark_library(ui_overview overview
+  USES base config domain api health ui_core ui_kit ui_charts ui_setup
+  PRIVATE Qt6::DBus)
+tidemark_library(ui_shell shell
+  USES base clock api health runtime ui_core ui_kit ui_replay ui_setup ui_review ui_results
+       ui_lateness ui_overview)
 
 file(GLOB icons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/icons/*.svg")
-qt_add_resources(tidemark_ui_widgets look
+qt_add_resources(tidemark_ui_kit look
   PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources"
   FILES ${icons} "${PROJECT_SOURCE_DIR}/resources/console.qss")
 
-target_precompile_headers(tidemark_ui_models PRIVATE
+target_precompile_headers(tidemark_ui_core PRIVATE
   <QAbstractTableModel> <QTimer> <chrono> <filesystem> <functional>)
 
 # A precompiled header is valid only where its macros are defined too, so it is built by a target
@@ -37,6 +51,6 @@ target_precompile_headers(tidemark_ui_precompiled PRIVATE
   <QApplication> <QBoxLayout> <QComboBox> <QHeaderView> <QLabel> <QLineEdit> <QMenu> <QPainter>
   <QPushButton> <QStyledItemDelegate> <QTableView> <QTimer> <QtEvents>
   <any> <chrono> <filesystem> <fmt/core.h> <functional>)
-foreach(folder widgets charts pages shell)
+foreach(folder kit charts replay setup review results lateness overview shell)
   target_precompile_headers(tidemark_ui_${folder} REUSE_FROM tidemark_ui_precompiled)
 endforeach()

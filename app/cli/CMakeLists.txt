@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
 add_executable(tidemark ${sources})
 target_link_libraries(tidemark PRIVATE
-  tidemark_about tidemark_runtime tidemark_serving tidemark_store tidemark_traffic CLI11::CLI11)
+  tidemark_about tidemark_advisor tidemark_demo tidemark_server CLI11::CLI11)
 # The precompiled header is valid only with the flags of the libraries that it was made for.
 set_target_properties(tidemark PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 target_compile_options(tidemark PRIVATE -fPIC)

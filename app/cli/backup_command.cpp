@@ -1,10 +1,10 @@
 #include <iostream>
 
 #include "app/cli/terminal.h"
-#include "engine/model/error.h"
-#include "engine/model/text.h"
-#include "engine/report/review_reports.h"
-#include "engine/runtime/client.h"
+#include "engine/api/client.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/output/review_reports.h"
 #include "engine/runtime/store_file.h"
 
 namespace tidemark {

@@ -7,10 +7,10 @@
 #include "app/about/version.h"
 #include "app/cli/completion.h"
 #include "app/cli/values.h"
-#include "engine/model/error.h"
-#include "engine/model/pipeline_file.h"
-#include "engine/model/secrets.h"
-#include "engine/model/text.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/config/pipeline_file.h"
+#include "engine/config/secrets.h"
 
 namespace tidemark {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/report/listing.h"
+#include "engine/output/listing.h"
 
 namespace CLI {
 class App;

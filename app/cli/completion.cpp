@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/model/setting_table.h"
-#include "engine/report/listing.h"
+#include "engine/config/setting_table.h"
+#include "engine/output/listing.h"
 
 namespace tidemark {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/cli/deciding.h"
 #include "app/cli/filters.h"
-#include "engine/model/error.h"
+#include "engine/base/error.h"
 
 namespace tidemark {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "engine/model/error.h"
-#include "engine/model/text.h"
-#include "engine/report/wording.h"
+#include "engine/api/wording.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
 
 namespace tidemark {
 namespace {

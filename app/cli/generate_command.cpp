@@ -3,9 +3,9 @@
 #include "app/cli/recording_file.h"
 #include "app/cli/send_traffic.h"
 #include "app/cli/terminal.h"
-#include "engine/model/error.h"
-#include "engine/model/text.h"
-#include "engine/traffic/traffic.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/demo/traffic.h"
 
 namespace tidemark {
 namespace {

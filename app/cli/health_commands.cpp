@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "app/cli/list_rows.h"
-#include "engine/model/error.h"
-#include "engine/report/incident_summary.h"
-#include "engine/report/status_report.h"
-#include "engine/runtime/client.h"
+#include "engine/api/client.h"
+#include "engine/base/error.h"
+#include "engine/health/incident_summary.h"
+#include "engine/output/status_report.h"
 
 namespace tidemark {
 namespace {

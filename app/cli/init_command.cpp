@@ -3,8 +3,8 @@
 
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
-#include "engine/input/sample.h"
-#include "engine/model/text.h"
+#include "engine/base/text.h"
+#include "engine/infer/sample.h"
 
 namespace tidemark {
 namespace {

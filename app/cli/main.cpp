@@ -3,9 +3,9 @@
 
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
-#include "engine/input/sample.h"
-#include "engine/model/error.h"
-#include "engine/report/row_writer.h"
+#include "engine/base/error.h"
+#include "engine/infer/sample.h"
+#include "engine/output/row_writer.h"
 
 namespace tidemark {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "engine/model/error.h"
+#include "engine/base/error.h"
 
 namespace tidemark {
 

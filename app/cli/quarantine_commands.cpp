@@ -1,10 +1,10 @@
 #include "app/cli/deciding.h"
 #include "app/cli/filters.h"
 #include "app/cli/list_rows.h"
-#include "engine/model/error.h"
-#include "engine/report/review_reports.h"
-#include "engine/report/wording.h"
-#include "engine/runtime/client.h"
+#include "engine/api/client.h"
+#include "engine/api/wording.h"
+#include "engine/base/error.h"
+#include "engine/output/review_reports.h"
 
 namespace tidemark {
 namespace {

@@ -3,8 +3,8 @@
 #include "app/cli/pipeline_options.h"
 #include "app/cli/recording_file.h"
 #include "app/cli/terminal.h"
-#include "engine/model/error.h"
-#include "engine/model/text.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/runtime/recorder.h"
 
 namespace tidemark {

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <iostream>
 
-#include "engine/model/error.h"
-#include "engine/model/text.h"
-#include "engine/runtime/client.h"
+#include "engine/api/client.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
 
 namespace tidemark {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/store/draft_file.h"
+#include "engine/store/sqlite/draft_file.h"
 
 namespace tidemark {
 

@@ -1,7 +1,7 @@
 #include "app/cli/filters.h"
 #include "app/cli/list_rows.h"
-#include "engine/model/error.h"
-#include "engine/runtime/client.h"
+#include "engine/api/client.h"
+#include "engine/base/error.h"
 
 namespace tidemark {
 namespace {

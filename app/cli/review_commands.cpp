@@ -1,9 +1,9 @@
 #include "app/cli/deciding.h"
 #include "app/cli/filters.h"
 #include "app/cli/list_rows.h"
-#include "engine/model/error.h"
-#include "engine/report/review_reports.h"
-#include "engine/runtime/client.h"
+#include "engine/api/client.h"
+#include "engine/base/error.h"
+#include "engine/output/review_reports.h"
 
 namespace tidemark {
 namespace {

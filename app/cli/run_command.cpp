@@ -2,10 +2,10 @@
 #include "app/cli/pipeline_options.h"
 #include "app/cli/run_summary.h"
 #include "app/cli/terminal.h"
-#include "engine/model/error.h"
-#include "engine/model/text.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/runtime/run.h"
-#include "engine/serving/serving.h"
+#include "engine/server/serving.h"
 
 namespace tidemark {
 namespace {

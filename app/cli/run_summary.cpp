@@ -5,10 +5,10 @@
 #include <iostream>
 
 #include "app/cli/terminal.h"
-#include "engine/model/text.h"
-#include "engine/report/quarantine_advice.h"
-#include "engine/report/wording.h"
-#include "engine/runtime/client.h"
+#include "engine/api/client.h"
+#include "engine/api/wording.h"
+#include "engine/base/text.h"
+#include "engine/output/quarantine_advice.h"
 
 namespace tidemark {
 namespace {

@@ -3,10 +3,10 @@
 #include <thread>
 
 #include "app/cli/terminal.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
 #include "engine/kafka/producer.h"
-#include "engine/model/error.h"
-#include "engine/model/text.h"
 
 namespace tidemark {
 namespace {

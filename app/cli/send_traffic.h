@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "engine/model/kafka_settings.h"
-#include "engine/traffic/traffic.h"
+#include "engine/config/kafka_settings.h"
+#include "engine/demo/traffic.h"
 
 namespace tidemark {
 

@@ -9,8 +9,8 @@
 #include <iostream>
 #include <memory>
 
-#include "engine/model/error.h"
-#include "engine/model/text.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
 
 namespace tidemark {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "engine/model/error.h"
-#include "engine/model/text.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
 
 namespace tidemark {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/model/names.h"
+#include "engine/base/names.h"
 
 // Reads the values of options. Each function throws UsageError, naming `option`.
 

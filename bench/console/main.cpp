@@ -12,12 +12,12 @@
 #include <fstream>
 
 #include "bench/console/stall_meter.h"
-#include "engine/model/error.h"
+#include "engine/base/error.h"
 #include "engine/runtime/run.h"
 #include "ui/charts/chart.h"
+#include "ui/kit/table_view.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/workspace.h"
-#include "ui/widgets/table_view.h"
 
 namespace tidemark::bench {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/time.h"
+#include "engine/base/time.h"
 
 // Apart from engine/model, so that the engine's core cannot link it.
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "engine/model/text.h"
+#include "engine/base/text.h"
 
 namespace tidemark {
 namespace {

@@ -3,9 +3,9 @@
 #include <atomic>
 #include <string>
 
-#include "engine/kafka/surveyor.h"
+#include "engine/domain/topic_position.h"
+#include "engine/kafka/offset_poller.h"
 #include "engine/kafka/topic_link.h"
-#include "engine/model/topic_position.h"
 
 namespace tidemark {
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include "engine/domain/source.h"
 #include "engine/kafka/kafka_client.h"
-#include "engine/model/source.h"
 
 namespace tidemark {
 

@@ -5,10 +5,10 @@
 #include <span>
 #include <thread>
 
-#include "engine/model/kafka_setting_table.h"
-#include "engine/model/pipeline_file.h"
-#include "engine/model/secrets.h"
-#include "engine/model/text.h"
+#include "engine/base/text.h"
+#include "engine/config/kafka_setting_table.h"
+#include "engine/config/pipeline_file.h"
+#include "engine/config/secrets.h"
 
 namespace tidemark {
 namespace {

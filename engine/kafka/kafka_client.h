@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/error.h"
+#include "engine/config/kafka_settings.h"
+#include "engine/domain/record.h"
 #include "engine/kafka/rdkafka.h"
-#include "engine/model/error.h"
-#include "engine/model/kafka_settings.h"
-#include "engine/model/record.h"
 
 namespace tidemark {
 

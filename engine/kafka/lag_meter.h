@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "engine/kafka/surveyor.h"
-#include "engine/model/topic_position.h"
+#include "engine/domain/topic_position.h"
+#include "engine/kafka/offset_poller.h"
 
 namespace tidemark {
 

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "engine/model/kafka_settings.h"
-#include "engine/model/record.h"
+#include "engine/config/kafka_settings.h"
+#include "engine/domain/record.h"
 
 namespace tidemark {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "engine/model/source.h"
+#include "engine/domain/source.h"
 
 namespace tidemark {
 

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
+#include "engine/base/worker_pool.h"
 #include "engine/clock/wall_clock.h"
-#include "engine/input/conventions.h"
-#include "engine/input/decoder.h"
-#include "engine/input/feed.h"
-#include "engine/input/field_check.h"
-#include "engine/input/unread_files.h"
-#include "engine/input/workers.h"
+#include "engine/format/conventions.h"
+#include "engine/format/decoder.h"
+#include "engine/infer/field_check.h"
 #include "engine/kafka/lag_meter.h"
 #include "engine/kafka/topic_reader.h"
+#include "engine/source/feed.h"
+#include "engine/source/unread_files.h"
 
 namespace tidemark {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "engine/model/source.h"
+#include "engine/domain/source.h"
 
 namespace tidemark {
 

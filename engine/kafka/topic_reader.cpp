@@ -2,9 +2,9 @@
 
 #include <thread>
 
+#include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
 #include "engine/kafka/divergence.h"
-#include "engine/model/text.h"
 
 namespace tidemark {
 namespace {

@@ -5,9 +5,9 @@
 #include <mutex>
 #include <optional>
 
-#include "engine/kafka/surveyor.h"
+#include "engine/kafka/offset_poller.h"
 #include "engine/kafka/topic_link.h"
-#include "engine/model/partition_merge.h"
+#include "engine/source/partition_merge.h"
 
 namespace tidemark {
 

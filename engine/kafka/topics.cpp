@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/input/envelope.h"
+#include "engine/base/text.h"
+#include "engine/format/dump/envelope.h"
 #include "engine/kafka/topic_reader.h"
-#include "engine/model/text.h"
 
 namespace tidemark {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/input/sample.h"
-#include "engine/model/kafka_settings.h"
+#include "engine/config/kafka_settings.h"
+#include "engine/infer/sample.h"
 
 // A look at a cluster before anything runs. Each call blocks, for 15 s at most if the cluster does
 // not answer, and throws Error with the cause and what to do. None creates or commits anything.

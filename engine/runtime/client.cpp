@@ -1,26 +1,26 @@
-#include "engine/runtime/client.h"
+#include "engine/api/client.h"
 
 #include <pwd.h>
 #include <unistd.h>
 
+#include "engine/base/error.h"
 #include "engine/clock/wall_clock.h"
-#include "engine/model/error.h"
-#include "engine/review/arrival_map.h"
-#include "engine/review/proposals.h"
-#include "engine/review/reconcile.h"
-#include "engine/review/totals_over_time.h"
-#include "engine/review/trace.h"
-#include "engine/review/verify.h"
-#include "engine/runtime/reader_pool.h"
-#include "engine/store/alert_table.h"
+#include "engine/decisions/proposals.h"
+#include "engine/explain/arrival_map.h"
+#include "engine/explain/reconcile.h"
+#include "engine/explain/totals_over_time.h"
+#include "engine/explain/trace.h"
+#include "engine/explain/verify.h"
+#include "engine/health/alert_table.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
-#include "engine/store/entry_search.h"
-#include "engine/store/file_lock.h"
-#include "engine/store/pending_groups.h"
+#include "engine/store/quarantine/entry_search.h"
+#include "engine/store/quarantine/pending_groups.h"
+#include "engine/store/reader_pool.h"
 #include "engine/store/revision_table.h"
 #include "engine/store/sample_table.h"
 #include "engine/store/schema.h"
+#include "engine/store/sqlite/file_lock.h"
 
 namespace tidemark {
 

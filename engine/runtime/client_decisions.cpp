@@ -1,18 +1,18 @@
 #include <thread>
 
-#include "engine/model/hash.h"
-#include "engine/model/packing.h"
-#include "engine/model/pipeline_file.h"
-#include "engine/model/text.h"
-#include "engine/review/plan.h"
-#include "engine/review/shortening.h"
-#include "engine/review/side_effects.h"
-#include "engine/review/snapshot_engine.h"
-#include "engine/runtime/client.h"
-#include "engine/runtime/reader_pool.h"
+#include "engine/api/client.h"
+#include "engine/base/hash.h"
+#include "engine/base/packing.h"
+#include "engine/base/text.h"
+#include "engine/config/pipeline_file.h"
+#include "engine/decisions/plan.h"
+#include "engine/decisions/shortening.h"
+#include "engine/decisions/side_effects.h"
+#include "engine/explain/snapshot_engine.h"
 #include "engine/runtime/spool.h"
 #include "engine/runtime/writer.h"
 #include "engine/store/audit_table.h"
+#include "engine/store/reader_pool.h"
 
 namespace tidemark {
 namespace {

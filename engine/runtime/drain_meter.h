@@ -4,7 +4,7 @@
 #include <deque>
 #include <optional>
 
-#include "engine/model/time.h"
+#include "engine/base/time.h"
 
 namespace tidemark {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "engine/model/record.h"
+#include "engine/domain/record.h"
 #include "engine/runtime/run.h"
 
 namespace tidemark {

@@ -4,13 +4,13 @@
 
 #include <ostream>
 
+#include "engine/base/packing.h"
+#include "engine/base/text.h"
 #include "engine/kafka/topic_copy.h"
-#include "engine/model/packing.h"
-#include "engine/model/text.h"
-#include "engine/report/row_writer.h"
-#include "engine/runtime/reader_pool.h"
+#include "engine/output/row_writer.h"
 #include "engine/store/catalog.h"
 #include "engine/store/journal.h"
+#include "engine/store/reader_pool.h"
 
 namespace tidemark {
 namespace {

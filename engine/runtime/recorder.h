@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <iosfwd>
 
-#include "engine/model/pipeline.h"
+#include "engine/config/pipeline.h"
 #include "engine/runtime/run.h"
 
 // Recordings that `run` replays. docs/kafka.md has their form.

@@ -3,21 +3,21 @@
 #include <algorithm>
 #include <thread>
 
-#include "engine/input/whole_file.h"
-#include "engine/model/kafka_setting_table.h"
-#include "engine/model/pipeline_file.h"
-#include "engine/model/text.h"
-#include "engine/review/stored_copies.h"
-#include "engine/runtime/client.h"
-#include "engine/runtime/reader_pool.h"
+#include "engine/api/client.h"
+#include "engine/base/text.h"
+#include "engine/base/whole_file.h"
+#include "engine/config/kafka_setting_table.h"
+#include "engine/config/pipeline_file.h"
+#include "engine/explain/stored_copies.h"
 #include "engine/runtime/run_input.h"
 #include "engine/runtime/run_loop.h"
 #include "engine/runtime/run_settings.h"
 #include "engine/store/catalog.h"
-#include "engine/store/file_access.h"
-#include "engine/store/file_lock.h"
 #include "engine/store/journal.h"
+#include "engine/store/reader_pool.h"
 #include "engine/store/schema.h"
+#include "engine/store/sqlite/file_access.h"
+#include "engine/store/sqlite/file_lock.h"
 
 namespace tidemark {
 namespace {

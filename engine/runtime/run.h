@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/health.h"
-#include "engine/model/pipeline.h"
+#include "engine/config/pipeline.h"
+#include "engine/domain/health.h"
 
 namespace tidemark {
 

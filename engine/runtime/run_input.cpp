@@ -1,10 +1,10 @@
 #include "engine/runtime/run_input.h"
 
+#include "engine/base/hash.h"
+#include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
-#include "engine/model/hash.h"
-#include "engine/model/kafka_setting_table.h"
-#include "engine/model/secrets.h"
-#include "engine/model/text.h"
+#include "engine/config/kafka_setting_table.h"
+#include "engine/config/secrets.h"
 #include "engine/store/audit_table.h"
 
 namespace tidemark {

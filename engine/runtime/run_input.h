@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "engine/input/recording.h"
+#include "engine/api/status.h"
 #include "engine/kafka/topic_input.h"
-#include "engine/model/status.h"
 #include "engine/runtime/run.h"
+#include "engine/source/recording.h"
 
 namespace tidemark {
 

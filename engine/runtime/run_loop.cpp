@@ -3,11 +3,11 @@
 #include <cmath>
 #include <thread>
 
+#include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
-#include "engine/input/decoder.h"
-#include "engine/model/partition_merge.h"
-#include "engine/model/text.h"
+#include "engine/format/decoder.h"
 #include "engine/runtime/spool.h"
+#include "engine/source/partition_merge.h"
 #include "engine/store/audit_table.h"
 
 namespace tidemark {

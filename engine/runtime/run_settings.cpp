@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "engine/input/whole_file.h"
-#include "engine/model/pipeline_file.h"
-#include "engine/model/text.h"
+#include "engine/base/text.h"
+#include "engine/base/whole_file.h"
+#include "engine/config/pipeline_file.h"
 #include "engine/store/catalog.h"
 
 namespace tidemark {

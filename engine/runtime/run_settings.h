@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/setting_history.h"
+#include "engine/config/setting_history.h"
 #include "engine/runtime/run.h"
-#include "engine/store/database.h"
+#include "engine/store/sqlite/database.h"
 
 namespace tidemark {
 

@@ -2,12 +2,12 @@
 
 #include <sstream>
 
+#include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
+#include "engine/config/kafka_setting_table.h"
 #include "engine/kafka/topics.h"
-#include "engine/model/kafka_setting_table.h"
-#include "engine/model/text.h"
-#include "engine/report/fields.h"
-#include "engine/store/entry_table.h"
+#include "engine/output/fields.h"
+#include "engine/store/quarantine/entry_table.h"
 #include "engine/store/revision_table.h"
 
 namespace tidemark {

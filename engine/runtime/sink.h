@@ -3,12 +3,12 @@
 #include <atomic>
 #include <optional>
 
-#include "engine/model/entry.h"
-#include "engine/model/pipeline.h"
-#include "engine/model/topic_report.h"
-#include "engine/runtime/publisher.h"
-#include "engine/runtime/reader_pool.h"
+#include "engine/config/pipeline.h"
+#include "engine/domain/entry.h"
+#include "engine/domain/topic_report.h"
 #include "engine/runtime/writer.h"
+#include "engine/sink/publisher.h"
+#include "engine/store/reader_pool.h"
 
 namespace tidemark {
 

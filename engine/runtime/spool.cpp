@@ -8,9 +8,9 @@
 #include <fstream>
 #include <random>
 
-#include "engine/input/whole_file.h"
-#include "engine/model/packing.h"
-#include "engine/store/file_access.h"
+#include "engine/base/packing.h"
+#include "engine/base/whole_file.h"
+#include "engine/store/sqlite/file_access.h"
 
 namespace tidemark {
 namespace {

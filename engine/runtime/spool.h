@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "engine/review/request.h"
-#include "engine/store/file_lock.h"
+#include "engine/decisions/request.h"
+#include "engine/store/sqlite/file_lock.h"
 
 // How a decision reaches an engine that is running: as a file in a folder beside the store. Its
 // receipt is its row in the audit log, committed with its effect; only a refusal comes back here.

@@ -1,7 +1,7 @@
 #include "engine/runtime/store_file.h"
 
-#include "engine/store/file_access.h"
-#include "engine/store/page_checksums.h"
+#include "engine/store/sqlite/file_access.h"
+#include "engine/store/sqlite/page_checksums.h"
 #include "engine/store/store_copy.h"
 
 namespace tidemark {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "engine/model/decision.h"
+#include "engine/domain/decision.h"
 
 // A store as a file: who may change it, and copies of it.
 

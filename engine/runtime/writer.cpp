@@ -1,14 +1,14 @@
 #include "engine/runtime/writer.h"
 
+#include "engine/api/client.h"
 #include "engine/clock/wall_clock.h"
-#include "engine/model/pipeline_file.h"
-#include "engine/review/plan.h"
-#include "engine/review/shortening.h"
-#include "engine/runtime/client.h"
-#include "engine/store/alert_table.h"
+#include "engine/config/pipeline_file.h"
+#include "engine/decisions/plan.h"
+#include "engine/decisions/shortening.h"
+#include "engine/health/alert_table.h"
+#include "engine/health/health_keeper.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
-#include "engine/store/health_keeper.h"
 #include "engine/store/schema.h"
 
 namespace tidemark {

@@ -4,13 +4,13 @@
 #include <memory>
 #include <vector>
 
-#include "engine/model/setting_history.h"
-#include "engine/model/status.h"
-#include "engine/review/request.h"
+#include "engine/api/status.h"
+#include "engine/config/setting_history.h"
+#include "engine/decisions/request.h"
+#include "engine/health/volume_watch.h"
 #include "engine/store/journal.h"
 #include "engine/store/store_ledger.h"
 #include "engine/windowing/engine.h"
-#include "engine/windowing/volume_watch.h"
 
 namespace tidemark {
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
-#include "engine/model/error.h"
-#include "engine/model/text.h"
 #include "engine/store/blobs.h"
-#include "engine/store/conditions.h"
 #include "engine/store/revision_table.h"
+#include "engine/store/sqlite/conditions.h"
 
 namespace tidemark {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/status.h"
-#include "engine/store/database.h"
+#include "engine/api/status.h"
+#include "engine/store/sqlite/database.h"
 
 namespace tidemark {
 

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <memory>
 
-#include "engine/model/error.h"
-#include "engine/model/hash.h"
+#include "engine/base/error.h"
+#include "engine/base/hash.h"
 
 namespace tidemark {
 namespace {

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/model/packing.h"
-#include "engine/store/database.h"
+#include "engine/base/packing.h"
+#include "engine/store/sqlite/database.h"
 
 namespace tidemark {
 

@@ -1,9 +1,9 @@
 #include "engine/store/catalog.h"
 
-#include "engine/model/error.h"
-#include "engine/model/key.h"
-#include "engine/model/pipeline_file.h"
-#include "engine/model/text.h"
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/config/pipeline_file.h"
+#include "engine/domain/key.h"
 #include "engine/store/blobs.h"
 
 namespace tidemark {

@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "engine/model/setting_history.h"
-#include "engine/model/source.h"
-#include "engine/model/status.h"
-#include "engine/store/database.h"
+#include "engine/api/status.h"
+#include "engine/config/setting_history.h"
+#include "engine/domain/source.h"
+#include "engine/store/sqlite/database.h"
 
 // What a store says about itself: its pipelines, its sources, and the engine's last word.
 

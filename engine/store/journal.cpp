@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
-#include "engine/model/hash.h"
+#include "engine/base/hash.h"
 #include "engine/store/blobs.h"
-#include "engine/store/id_filter.h"
+#include "engine/store/ids/id_filter.h"
 
 namespace tidemark {
 namespace {

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "engine/model/entry.h"
-#include "engine/model/source.h"
-#include "engine/store/database.h"
+#include "engine/domain/entry.h"
+#include "engine/domain/source.h"
+#include "engine/store/sqlite/database.h"
 
 // The engine's input, in the order that it took it. Ticks are not kept.
 

@@ -1,6 +1,6 @@
 #include "engine/store/metric_table.h"
 
-#include "engine/model/text.h"
+#include "engine/base/text.h"
 
 namespace tidemark {
 

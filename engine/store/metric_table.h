@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "engine/model/revision.h"
-#include "engine/store/database.h"
+#include "engine/domain/revision.h"
+#include "engine/store/sqlite/database.h"
 
 namespace tidemark {
 

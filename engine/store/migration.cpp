@@ -2,11 +2,11 @@
 
 #include <vector>
 
-#include "engine/model/decision.h"
-#include "engine/model/pipeline_file.h"
-#include "engine/model/secrets.h"
+#include "engine/config/pipeline_file.h"
+#include "engine/config/secrets.h"
+#include "engine/domain/decision.h"
 #include "engine/store/catalog.h"
-#include "engine/store/page_checksums.h"
+#include "engine/store/sqlite/page_checksums.h"
 #include "engine/store/views.h"
 
 namespace tidemark {

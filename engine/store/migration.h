@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/store/database.h"
+#include "engine/store/sqlite/database.h"
 
 namespace tidemark {
 

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "engine/model/health.h"
-#include "engine/model/window_grid.h"
-#include "engine/store/id_archive.h"
+#include "engine/domain/health.h"
+#include "engine/domain/window_grid.h"
+#include "engine/store/ids/id_archive.h"
 
 namespace tidemark {
 

@@ -7,10 +7,10 @@
 #include <numeric>
 #include <set>
 
-#include "engine/model/window_grid.h"
+#include "engine/domain/window_grid.h"
 #include "engine/store/catalog.h"
-#include "engine/store/conditions.h"
 #include "engine/store/metric_table.h"
+#include "engine/store/sqlite/conditions.h"
 
 namespace tidemark {
 namespace {

@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "engine/model/query.h"
-#include "engine/model/status.h"
-#include "engine/store/database.h"
+#include "engine/api/status.h"
+#include "engine/domain/query.h"
+#include "engine/store/sqlite/database.h"
 
 // Every revision, and for each pane which one is the latest. Retracted panes are listed apart, as
 // a busy session leaves many, and so the others are exactly the results.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/model/status.h"
-#include "engine/store/database.h"
+#include "engine/api/status.h"
+#include "engine/store/sqlite/database.h"
 
 namespace tidemark {
 

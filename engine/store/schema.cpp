@@ -2,11 +2,11 @@
 
 #include <system_error>
 
-#include "engine/model/error.h"
+#include "engine/base/error.h"
 #include "engine/store/catalog.h"
-#include "engine/store/file_access.h"
 #include "engine/store/migration.h"
-#include "engine/store/page_checksums.h"
+#include "engine/store/sqlite/file_access.h"
+#include "engine/store/sqlite/page_checksums.h"
 #include "engine/store/views.h"
 
 namespace tidemark {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <system_error>
 
-#include "engine/store/draft_file.h"
-#include "engine/store/file_access.h"
-#include "engine/store/file_lock.h"
 #include "engine/store/schema.h"
+#include "engine/store/sqlite/draft_file.h"
+#include "engine/store/sqlite/file_access.h"
+#include "engine/store/sqlite/file_lock.h"
 
 namespace tidemark {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/store/page_checksums.h"
+#include "engine/store/sqlite/page_checksums.h"
 
 namespace tidemark {
 namespace {

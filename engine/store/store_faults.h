@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/store/database.h"
+#include "engine/store/sqlite/database.h"
 
 namespace tidemark {
 

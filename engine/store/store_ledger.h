@@ -4,14 +4,14 @@
 
 #include <set>
 
-#include "engine/model/ledger.h"
-#include "engine/store/entry_outlines.h"
-#include "engine/store/id_archive.h"
+#include "engine/domain/ledger.h"
+#include "engine/store/ids/id_archive.h"
 #include "engine/store/metric_table.h"
-#include "engine/store/pending_groups.h"
+#include "engine/store/quarantine/entry_index.h"
+#include "engine/store/quarantine/pending_groups.h"
 #include "engine/store/retention.h"
 #include "engine/store/revision_table.h"
-#include "engine/store/shelf_tables.h"
+#include "engine/store/time_bucket_tables.h"
 
 namespace tidemark {
 

@@ -3,8 +3,8 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
-#include "engine/model/decision.h"
-#include "engine/model/text.h"
+#include "engine/base/text.h"
+#include "engine/domain/decision.h"
 #include "engine/store/metric_table.h"
 
 namespace tidemark {

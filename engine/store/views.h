@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "engine/model/pipeline.h"
-#include "engine/store/database.h"
+#include "engine/config/pipeline.h"
+#include "engine/store/sqlite/database.h"
 
 namespace tidemark {
 

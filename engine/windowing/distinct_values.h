@@ -5,10 +5,10 @@
 
 #include <vector>
 
-#include "engine/model/ledger.h"
-#include "engine/model/window_grid.h"
-#include "engine/windowing/key_panes.h"
-#include "engine/windowing/text_map.h"
+#include "engine/base/text_map.h"
+#include "engine/domain/ledger.h"
+#include "engine/domain/window_grid.h"
+#include "engine/windowing/key_windows.h"
 
 namespace tidemark {
 

@@ -7,10 +7,10 @@
 #include <memory>
 #include <vector>
 
-#include "engine/model/decision.h"
-#include "engine/model/ledger.h"
-#include "engine/model/window_grid.h"
-#include "engine/windowing/open_panes.h"
+#include "engine/domain/decision.h"
+#include "engine/domain/ledger.h"
+#include "engine/domain/window_grid.h"
+#include "engine/windowing/open_windows.h"
 
 namespace tidemark {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/model/session_list.h"
+#include "engine/domain/session_list.h"
 #include "engine/windowing/edit.h"
 
 namespace tidemark {

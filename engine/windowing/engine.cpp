@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/model/text.h"
+#include "engine/base/text.h"
 #include "engine/windowing/state_size.h"
 
 namespace tidemark {

@@ -2,13 +2,13 @@
 
 #include <optional>
 
-#include "engine/model/ledger.h"
-#include "engine/model/window_grid.h"
+#include "engine/domain/ledger.h"
+#include "engine/domain/window_grid.h"
 #include "engine/windowing/distinct_values.h"
 #include "engine/windowing/edit.h"
 #include "engine/windowing/health_meter.h"
 #include "engine/windowing/known_ids.h"
-#include "engine/windowing/open_panes.h"
+#include "engine/windowing/open_windows.h"
 #include "engine/windowing/recompute_backlog.h"
 #include "engine/windowing/watermark_tracker.h"
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "engine/model/ledger.h"
-#include "engine/model/pipeline.h"
+#include "engine/config/pipeline.h"
+#include "engine/domain/ledger.h"
 
 namespace tidemark {
 

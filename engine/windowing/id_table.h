@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/model/record.h"
+#include "engine/domain/record.h"
 #include "engine/windowing/huge_pages.h"
 
 namespace tidemark {

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "engine/model/ledger.h"
+#include "engine/domain/ledger.h"
 #include "engine/windowing/id_table.h"
 
 namespace tidemark {

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "engine/model/health.h"
+#include "engine/domain/health.h"
 
 namespace tidemark {
 

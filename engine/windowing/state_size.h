@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/model/record.h"
-#include "engine/windowing/key_panes.h"
+#include "engine/domain/record.h"
+#include "engine/windowing/key_windows.h"
 
 // What each thing adds to the state size. These go by counts and not by capacities, so that the
 // size is the same after a restart, and can be foretold.

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/health.h"
-#include "engine/model/pipeline.h"
-#include "engine/windowing/text_map.h"
+#include "engine/base/text_map.h"
+#include "engine/config/pipeline.h"
+#include "engine/domain/health.h"
 
 namespace tidemark {
 

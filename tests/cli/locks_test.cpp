@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "engine/runtime/client.h"
+#include "engine/api/client.h"
 #include "tests/cli/program.h"
 
 namespace tidemark::test {

@@ -12,7 +12,7 @@
 #include <thread>
 #include <utility>
 
-#include "engine/model/error.h"
+#include "engine/base/error.h"
 
 namespace tidemark::test {
 namespace {

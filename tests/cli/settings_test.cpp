@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "engine/runtime/client.h"
+#include "engine/api/client.h"
 #include "tests/cli/program.h"
 
 namespace tidemark::test {

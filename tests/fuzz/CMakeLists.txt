@@ -9,13 +9,13 @@ find_package(absl REQUIRED)
 find_package(fmt REQUIRED)
 find_package(simdjson REQUIRED)
 
-set(model decimal packing text text_search time time_text)
-set(input amount_text bracket_scan csv_framer csv_layout csv_reader csv_syntax envelope framer
-  json_framer json_layout json_members json_reader json_shape json_text layout transcoder unwrapped
-  values)
-list(TRANSFORM model REPLACE ".+" "${root}/engine/model/\\0.cpp")
-list(TRANSFORM input REPLACE ".+" "${root}/engine/input/\\0.cpp")
-add_library(parsers STATIC ${model} ${input})
+set(base decimal packing text text_search time time_text)
+set(format amount_text framer layout values bytes/transcoder csv/csv_framer csv/csv_layout
+  csv/csv_reader csv/csv_syntax dump/envelope dump/unwrapped json/bracket_scan json/json_framer
+  json/json_layout json/json_members json/json_reader json/json_shape json/json_text)
+list(TRANSFORM base REPLACE ".+" "${root}/engine/base/\\0.cpp")
+list(TRANSFORM format REPLACE ".+" "${root}/engine/format/\\0.cpp")
+add_library(parsers STATIC ${base} ${format})
 set_target_properties(parsers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(parsers PUBLIC "${root}")
 target_compile_definitions(parsers PUBLIC _GLIBCXX_ASSERTIONS)

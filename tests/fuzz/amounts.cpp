@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "engine/input/values.h"
-#include "engine/model/text.h"
+#include "engine/base/text.h"
+#include "engine/format/values.h"
 #include "tests/fuzz/fuzzing.h"
 
 void tidemark::fuzz::tryInput(std::string_view input) {

@@ -1,5 +1,5 @@
-#include "engine/input/field_reader.h"
-#include "engine/input/transcoder.h"
+#include "engine/format/bytes/transcoder.h"
+#include "engine/format/field_reader.h"
 #include "tests/fuzz/framing.h"
 
 void tidemark::fuzz::tryInput(std::string_view input) {

@@ -1,5 +1,5 @@
-#include "engine/input/bracket_scan.h"
-#include "engine/input/unwrapped.h"
+#include "engine/format/dump/unwrapped.h"
+#include "engine/format/json/bracket_scan.h"
 #include "tests/fuzz/framing.h"
 
 void tidemark::fuzz::tryInput(std::string_view input) {

@@ -1,4 +1,4 @@
-#include "engine/model/time.h"
+#include "engine/base/time.h"
 #include "tests/fuzz/fuzzing.h"
 
 void tidemark::fuzz::tryInput(std::string_view input) {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/input/layout.h"
-#include "engine/model/source.h"
+#include "engine/domain/source.h"
+#include "engine/format/layout.h"
 #include "tests/fuzz/fuzzing.h"
 
 namespace tidemark::fuzz {

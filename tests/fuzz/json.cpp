@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/input/field_reader.h"
-#include "engine/model/source.h"
+#include "engine/domain/source.h"
+#include "engine/format/field_reader.h"
 #include "tests/fuzz/fuzzing.h"
 
 // A reader that has learnt the shapes of earlier lines must read what a new one reads.

@@ -1,4 +1,4 @@
-#include "engine/input/values.h"
+#include "engine/format/values.h"
 #include "tests/fuzz/fuzzing.h"
 
 void tidemark::fuzz::tryInput(std::string_view input) {

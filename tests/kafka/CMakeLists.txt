@@ -2,10 +2,9 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
 add_executable(kafka_tests ${sources} ../cli/program.cpp)
 target_link_libraries(kafka_tests PRIVATE
-  tidemark_runtime tidemark_test_support tidemark_traffic GTest::gtest_main PkgConfig::rdkafka
+  tidemark_runtime tidemark_test_support tidemark_demo GTest::gtest_main PkgConfig::rdkafka
   simdjson::simdjson)
-target_precompile_headers(kafka_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
-target_compile_options(kafka_tests PRIVATE $<$<CONFIG:Release>:-O0>)
+target_precompile_headers(kafka_tests REUSE_FROM tidemark_test_support)
 target_compile_definitions(kafka_tests PRIVATE
   TIDEMARK_PROGRAM="$<TARGET_FILE:tidemark>"
   TIDEMARK_KAFKA_SCRIPT="${PROJECT_SOURCE_DIR}/scripts/kafka")

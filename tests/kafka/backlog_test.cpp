@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "engine/demo/traffic.h"
 #include "engine/kafka/topics.h"
-#include "engine/traffic/traffic.h"
 #include "tests/kafka/fixture.h"
 
 namespace tidemark::test {

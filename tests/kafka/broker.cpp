@@ -9,8 +9,8 @@
 #include <random>
 #include <thread>
 
+#include "engine/base/text.h"
 #include "engine/kafka/topic_link.h"
-#include "engine/model/text.h"
 #include "tests/support/scratch.h"
 
 namespace tidemark::test {

@@ -3,10 +3,10 @@
 
 #include <cstdlib>
 
-#include "engine/kafka/surveyor.h"
+#include "engine/config/kafka_setting_table.h"
+#include "engine/kafka/offset_poller.h"
 #include "engine/kafka/topic_link.h"
 #include "engine/kafka/topics.h"
-#include "engine/model/kafka_setting_table.h"
 #include "tests/kafka/fixture.h"
 
 namespace tidemark::test {

@@ -1,4 +1,4 @@
-#include "engine/report/diagnosis.h"
+#include "engine/health/diagnosis.h"
 
 #include "engine/clock/wall_clock.h"
 #include "tests/kafka/fixture.h"

@@ -2,8 +2,8 @@
 
 #include <csignal>
 
+#include "engine/api/client.h"
 #include "engine/clock/wall_clock.h"
-#include "engine/runtime/client.h"
 
 namespace tidemark::test {
 

@@ -4,7 +4,7 @@
 
 #include <thread>
 
-#include "engine/model/status.h"
+#include "engine/api/status.h"
 #include "tests/cli/program.h"
 #include "tests/kafka/broker.h"
 

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "engine/clock/wall_clock.h"
-#include "engine/report/diagnosis.h"
+#include "engine/health/diagnosis.h"
 #include "tests/kafka/fixture.h"
 
 namespace tidemark::test {

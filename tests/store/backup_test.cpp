@@ -3,7 +3,7 @@
 #include <atomic>
 #include <thread>
 
-#include "engine/model/error.h"
+#include "engine/base/error.h"
 #include "engine/runtime/store_file.h"
 #include "tests/store/faulty_disk.h"
 #include "tests/store/story.h"

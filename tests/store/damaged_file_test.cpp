@@ -3,8 +3,8 @@
 #include <random>
 
 #include "engine/runtime/store_file.h"
-#include "engine/store/database.h"
-#include "engine/store/page_checksums.h"
+#include "engine/store/sqlite/database.h"
+#include "engine/store/sqlite/page_checksums.h"
 #include "tests/store/faulty_disk.h"
 #include "tests/store/foreign_sql.h"
 #include "tests/store/story.h"

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "engine/store/vfs_layer.h"
+#include "engine/store/sqlite/vfs_layer.h"
 #include "tests/support/scratch.h"
 
 namespace tidemark::test {

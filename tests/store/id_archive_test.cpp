@@ -1,8 +1,8 @@
-#include "engine/store/id_archive.h"
+#include "engine/store/ids/id_archive.h"
 
 #include <gtest/gtest.h>
 
-#include "engine/store/id_filter.h"
+#include "engine/store/ids/id_filter.h"
 #include "engine/store/schema.h"
 #include "tests/support/scratch.h"
 

@@ -2,10 +2,10 @@
 
 #include <sstream>
 
-#include "engine/model/error.h"
-#include "engine/report/listing.h"
+#include "engine/base/error.h"
+#include "engine/demo/traffic.h"
+#include "engine/output/listing.h"
 #include "engine/runtime/run.h"
-#include "engine/traffic/traffic.h"
 
 namespace tidemark::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/runtime/client.h"
+#include "engine/api/client.h"
 #include "tests/support/scratch.h"
 
 namespace tidemark::test {

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "engine/model/error.h"
+#include "engine/base/error.h"
 
 namespace tidemark::test {
 

@@ -1,11 +1,11 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_executable(ui_tests ${sources})
 target_link_libraries(ui_tests PRIVATE
-  tidemark_test_support tidemark_traffic tidemark_ui_shell GTest::gtest_main Qt6::Test)
+  tidemark_test_support tidemark_demo tidemark_ui_shell GTest::gtest_main Qt6::Test)
 target_precompile_headers(ui_tests PRIVATE
   <gmock/gmock.h> <gtest/gtest.h> <QApplication> <QBoxLayout> <QComboBox> <QLabel> <QLineEdit>
   <QPushButton> <QTableView> <QTest> <filesystem>)
-target_compile_options(ui_tests PRIVATE $<$<CONFIG:Release>:-O0>)
+
 gtest_discover_tests(ui_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

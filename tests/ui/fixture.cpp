@@ -5,9 +5,9 @@
 #include <QLineEdit>
 #include <sstream>
 
+#include "engine/demo/traffic.h"
 #include "engine/runtime/run.h"
-#include "engine/traffic/traffic.h"
-#include "ui/widgets/theme.h"
+#include "ui/kit/theme.h"
 
 namespace tidemark::test {
 namespace {

@@ -7,9 +7,9 @@
 #include <functional>
 #include <memory>
 
-#include "engine/model/error.h"
+#include "engine/base/error.h"
 #include "tests/support/scratch.h"
-#include "ui/models/session.h"
+#include "ui/core/session.h"
 
 // Every test here runs in a QApplication on the offscreen platform, with settings and a cache of
 // its own.

@@ -2,8 +2,8 @@
 
 #include <QComboBox>
 
-#include "engine/model/error.h"
-#include "ui/models/paged_model.h"
+#include "engine/base/error.h"
+#include "ui/core/paged_model.h"
 
 namespace tidemark::test {
 

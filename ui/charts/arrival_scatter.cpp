@@ -5,9 +5,9 @@
 #include <QPainterPath>
 #include <algorithm>
 
-#include "engine/model/text.h"
-#include "engine/model/window_grid.h"
-#include "ui/widgets/painting.h"
+#include "engine/base/text.h"
+#include "engine/domain/window_grid.h"
+#include "ui/kit/painting.h"
 
 namespace tidemark::ui {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/arrival_map.h"
+#include "engine/api/arrival_map.h"
 #include "ui/charts/drawn_chart.h"
 
 namespace tidemark::ui {

@@ -3,7 +3,7 @@
 #include <QKeyEvent>
 
 #include "ui/charts/plot.h"
-#include "ui/widgets/painting.h"
+#include "ui/kit/painting.h"
 
 namespace tidemark::ui {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "ui/charts/chart_card.h"
 #include "ui/charts/chart_cursor.h"
-#include "ui/models/chart_data.h"
-#include "ui/models/session.h"
+#include "ui/charts/chart_data.h"
+#include "ui/core/session.h"
 
 namespace tidemark::ui {
 

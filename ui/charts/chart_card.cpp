@@ -3,9 +3,9 @@
 #include <QBuffer>
 #include <QContextMenuEvent>
 
-#include "ui/models/saving.h"
-#include "ui/widgets/controls.h"
-#include "ui/widgets/file_dialogs.h"
+#include "ui/core/saving.h"
+#include "ui/kit/controls.h"
+#include "ui/kit/file_dialogs.h"
 
 namespace tidemark::ui {
 

@@ -4,8 +4,8 @@
 #include <QPushButton>
 #include <string>
 
-#include "ui/models/query.h"
-#include "ui/widgets/card.h"
+#include "ui/core/query.h"
+#include "ui/kit/card.h"
 
 namespace tidemark::ui {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "engine/model/time.h"
+#include "engine/base/time.h"
 
 namespace tidemark::ui {
 

@@ -3,7 +3,7 @@
 #include <QtEvents>
 #include <algorithm>
 
-#include "ui/widgets/painting.h"
+#include "ui/kit/painting.h"
 
 namespace tidemark::ui {
 

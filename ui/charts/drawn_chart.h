@@ -1,8 +1,8 @@
 #pragma once
 
+#include "ui/charts/axis.h"
 #include "ui/charts/chart_card.h"
-#include "ui/models/axis.h"
-#include "ui/models/session.h"
+#include "ui/core/session.h"
 
 namespace tidemark::ui {
 

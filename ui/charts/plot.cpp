@@ -4,8 +4,8 @@
 #include <QtEvents>
 #include <algorithm>
 
-#include "ui/widgets/painting.h"
-#include "ui/widgets/theme.h"
+#include "ui/kit/painting.h"
+#include "ui/kit/theme.h"
 
 namespace tidemark::ui {
 namespace {

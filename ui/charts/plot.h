@@ -5,7 +5,7 @@
 
 #include "ui/charts/chart_cursor.h"
 #include "ui/charts/series_layer.h"
-#include "ui/models/session.h"
+#include "ui/core/session.h"
 
 namespace tidemark::ui {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ui/widgets/painting.h"
+#include "ui/kit/painting.h"
 
 namespace tidemark::ui {
 

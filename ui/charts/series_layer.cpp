@@ -7,7 +7,7 @@
 #include <QValueAxis>
 #include <algorithm>
 
-#include "ui/widgets/theme.h"
+#include "ui/kit/theme.h"
 
 namespace tidemark::ui {
 namespace {

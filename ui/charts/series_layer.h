@@ -4,7 +4,7 @@
 #include <QRectF>
 #include <vector>
 
-#include "ui/models/chart_data.h"
+#include "ui/charts/chart_data.h"
 
 class QAbstractSeries;
 class QAreaSeries;

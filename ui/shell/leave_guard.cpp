@@ -3,7 +3,8 @@
 #include <QMessageBox>
 #include <QPushButton>
 
-#include "engine/model/text.h"
+#include "engine/base/text.h"
+#include "ui/core/cell.h"
 
 namespace tidemark::ui {
 

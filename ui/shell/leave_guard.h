@@ -4,9 +4,9 @@
 #include <QWidget>
 #include <functional>
 
-#include "ui/models/query.h"
-#include "ui/models/replay.h"
-#include "ui/models/session.h"
+#include "ui/core/query.h"
+#include "ui/core/session.h"
+#include "ui/replay/replay.h"
 
 namespace tidemark::ui {
 

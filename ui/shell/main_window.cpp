@@ -6,10 +6,10 @@
 #include <QtEvents>
 
 #include "engine/runtime/store_file.h"
-#include "ui/shell/connect_view.h"
-#include "ui/shell/logo.h"
-#include "ui/shell/setup_view.h"
-#include "ui/widgets/controls.h"
+#include "ui/kit/controls.h"
+#include "ui/kit/logo.h"
+#include "ui/setup/connect_view.h"
+#include "ui/setup/setup_view.h"
 
 namespace tidemark::ui {
 namespace {

@@ -6,8 +6,8 @@
 #include <QStackedWidget>
 #include <memory>
 
+#include "ui/setup/start_view.h"
 #include "ui/shell/leave_guard.h"
-#include "ui/shell/start_view.h"
 #include "ui/shell/workspace.h"
 
 namespace tidemark::ui {

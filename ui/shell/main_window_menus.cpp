@@ -2,9 +2,9 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
+#include "ui/kit/file_dialogs.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/saved_theme.h"
-#include "ui/widgets/file_dialogs.h"
 
 namespace tidemark::ui {
 namespace {

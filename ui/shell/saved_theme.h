@@ -4,7 +4,7 @@
 #include <QPalette>
 #include <QSettings>
 
-#include "ui/widgets/theme.h"
+#include "ui/kit/theme.h"
 
 namespace tidemark::ui {
 

@@ -4,13 +4,13 @@
 
 #include <QAbstractButton>
 
-#include "engine/model/text.h"
-#include "engine/report/diagnosis.h"
-#include "engine/report/wording.h"
-#include "ui/shell/logo.h"
-#include "ui/widgets/controls.h"
-#include "ui/widgets/icons.h"
-#include "ui/widgets/painting.h"
+#include "engine/api/wording.h"
+#include "engine/base/text.h"
+#include "engine/health/diagnosis.h"
+#include "ui/kit/controls.h"
+#include "ui/kit/icons.h"
+#include "ui/kit/logo.h"
+#include "ui/kit/painting.h"
 
 namespace tidemark::ui {
 

@@ -5,8 +5,8 @@
 #include <array>
 #include <map>
 
-#include "ui/pages/console_page.h"
-#include "ui/widgets/label.h"
+#include "ui/kit/console_page.h"
+#include "ui/kit/label.h"
 
 namespace tidemark::ui {
 

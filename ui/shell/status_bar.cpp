@@ -2,9 +2,9 @@
 
 #include <QBoxLayout>
 
-#include "engine/model/text.h"
-#include "engine/report/engine_wording.h"
-#include "ui/widgets/controls.h"
+#include "engine/base/text.h"
+#include "engine/health/engine_wording.h"
+#include "ui/kit/controls.h"
 
 namespace tidemark::ui {
 namespace {

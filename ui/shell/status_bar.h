@@ -2,8 +2,8 @@
 
 #include <QFrame>
 
-#include "ui/models/session.h"
-#include "ui/widgets/label.h"
+#include "ui/core/session.h"
+#include "ui/kit/label.h"
 
 namespace tidemark::ui {
 

@@ -6,8 +6,8 @@
 #include <QTimeZone>
 #include <array>
 
-#include "ui/models/cell.h"
-#include "ui/widgets/controls.h"
+#include "ui/core/cell.h"
+#include "ui/kit/controls.h"
 
 namespace tidemark::ui {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <QPushButton>
 
-#include "ui/models/session.h"
+#include "ui/core/session.h"
 
 // Buttons that show the session's time range and time zone, each with a menu to change it.
 

@@ -2,11 +2,11 @@
 
 #include <QBoxLayout>
 
+#include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
-#include "engine/model/text.h"
+#include "ui/kit/controls.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/time_menus.h"
-#include "ui/widgets/controls.h"
 
 namespace tidemark::ui {
 namespace {

@@ -5,8 +5,8 @@
 #include <QMenu>
 #include <QTimer>
 
-#include "ui/models/replay.h"
-#include "ui/widgets/label.h"
+#include "ui/kit/label.h"
+#include "ui/replay/replay.h"
 
 namespace tidemark::ui {
 

@@ -3,19 +3,19 @@
 #include <QSettings>
 #include <QSplitter>
 
-#include "ui/models/jobs.h"
-#include "ui/pages/approvals_page.h"
-#include "ui/pages/audit_page.h"
-#include "ui/pages/demo_page.h"
-#include "ui/pages/lateness_page.h"
-#include "ui/pages/overview_page.h"
-#include "ui/pages/quarantine_page.h"
-#include "ui/pages/settings_page.h"
-#include "ui/pages/trace_page.h"
-#include "ui/pages/windows_page.h"
+#include "ui/core/jobs.h"
+#include "ui/kit/controls.h"
+#include "ui/lateness/lateness_page.h"
+#include "ui/overview/desktop_notifier.h"
+#include "ui/overview/overview_page.h"
+#include "ui/replay/demo_page.h"
+#include "ui/results/windows_page.h"
+#include "ui/review/approvals_page.h"
+#include "ui/review/audit_page.h"
+#include "ui/review/quarantine_page.h"
+#include "ui/review/trace_page.h"
+#include "ui/setup/settings_page.h"
 #include "ui/shell/status_bar.h"
-#include "ui/widgets/controls.h"
-#include "ui/widgets/desktop_notifier.h"
 
 namespace tidemark::ui {
 namespace {

@@ -3,12 +3,12 @@
 #include <QStackedWidget>
 #include <map>
 
-#include "ui/models/demo.h"
-#include "ui/pages/console_page.h"
+#include "ui/kit/banner.h"
+#include "ui/kit/console_page.h"
+#include "ui/replay/demo.h"
+#include "ui/replay/transport.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/top_bar.h"
-#include "ui/shell/transport.h"
-#include "ui/widgets/banner.h"
 
 namespace tidemark::ui {
 

@@ -1,0 +1,127 @@
+#include "engine/advisor/advisor.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "engine/advisor/simulation.h"
+#include "engine/api/lateness_grid.h"
+#include "engine/config/pipeline_file.h"
+#include "engine/explain/stored_records.h"
+#include "engine/source/recording.h"
+#include "engine/store/catalog.h"
+#include "engine/store/schema.h"
+
+namespace tidemark {
+namespace {
+
+// The temporary folder is the second choice, as it may be memory.
+std::string scratchFolderIn(const std::filesystem::path& folder) {
+  const std::filesystem::path wanted = folder.empty() ? "." : folder;
+  return ::access(wanted.c_str(), W_OK) == 0 ? wanted : std::filesystem::temp_directory_path();
+}
+
+bool readsDifferently(const Pipeline& stored, const Pipeline& wanted) {
+  Pipeline reading = stored;
+  reading.fields = wanted.fields;
+  reading.schemaVersionField = wanted.schemaVersionField;
+  reading.acceptedVersions = wanted.acceptedVersions;
+  reading.versionOverrides = wanted.versionOverrides;
+  return formatPipeline(reading) != formatPipeline(stored);
+}
+
+// The journal follows the clock, so a short range costs little in a long one.
+std::span<const BlockId> blocksArriving(Database& db, std::span<const BlockId> blocks,
+                                        TimeRange arrivals) {
+  Block block;
+  const auto firstEndingFrom = [&](Time time) {
+    return std::ranges::partition_point(blocks, [&](const BlockId& id) {
+      // A block with no records goes with those before it.
+      for (auto at = &id - blocks.data(); at >= 0; --at) {
+        readBlock(db, blocks[at], block);
+        if (!block.arrivals.empty()) return std::ranges::max(block.arrivals) < time;
+      }
+      return true;
+    });
+  };
+  const auto first =
+      arrivals.from == kDistantPast ? blocks.begin() : firstEndingFrom(arrivals.from);
+  const auto last = arrivals.to == kDistantFuture ? blocks.end() : firstEndingFrom(arrivals.to);
+  return {first, last == blocks.end() ? last : last + 1};
+}
+
+void digestJournal(Database& db, Digest& digest, const StudyPlan& plan) {
+  const ReadTransaction snapshot(db);
+  StoredRecords records(db);
+  const VersionedPipeline stored = currentPipeline(db);
+  if (readsDifferently(stored.pipeline, digest.pipeline())) {
+    for (std::int64_t version = 1; version <= stored.version; ++version) {
+      records.assumePipeline(version, digest.pipeline());
+    }
+  }
+  const std::vector<BlockId> all = allBlocks(db);
+  const std::span<const BlockId> blocks = blocksArriving(db, all, plan.arrivals);
+  Block other;
+  for (std::int64_t done = 0; const BlockId id : blocks) {
+    if (plan.progress) plan.progress("Reading", ratioOf(done++, std::ssize(blocks)));
+    bool hasRecords = false;
+    records.visitBlock(id, [&](const JournalRecord& read) {
+      digest.add(read.record, read.arrival);
+      hasRecords = true;
+    });
+    if (hasRecords) continue;
+    readBlock(db, id, other);
+    if (other.header.kind == BlockKind::EndOfInput) digest.endInput();
+  }
+  if (const std::optional<Time> clock = storedHealth(db).clock) digest.tick(*clock);
+}
+
+void digestSource(Source& source, Digest& digest, const StudyPlan& plan) {
+  constexpr Duration kPatienceWithSource(100);
+  for (bool more = true; more;) {
+    const std::unique_ptr<Batch> batch = source.next(kPatienceWithSource);
+    more = batch || !source.ended();
+    for (const std::string& notice : source.takeNotices()) {
+      if (plan.notice) plan.notice(notice);
+    }
+    const SourceProgress progress = source.progress();
+    if (plan.progress) plan.progress(progress.stage, progress.done.value_or(0));
+    if (!batch) continue;
+    for (const Record& record : batch->records) digest.add(record, record.arrival);
+    if (batch->endsInput) digest.endInput();
+  }
+  digest.endInput();
+}
+
+Study studyDigest(Digest& digest, const StudyPlan& plan) {
+  digest.finish(plan.progress);
+  const WaitGrid grid = completeGrid(plan.grid, digest.pipeline(), digest.disorder());
+  Study study = tryWaits(digest, grid, plan.progress);
+  if (plan.grid.allowed.empty()) dropNeedlessWaits(study);
+  return study;
+}
+
+}  // namespace
+
+Study studyStore(const std::filesystem::path& store, const Pipeline& pipeline,
+                 const StudyPlan& plan) {
+  checkGrid(plan.grid);
+  Digest digest(pipeline, plan.arrivals, scratchFolderIn(store.parent_path()));
+  digestJournal(*openForReading(store), digest, plan);
+  return studyDigest(digest, plan);
+}
+
+Study studyRecording(const std::string& file, const Pipeline& pipeline,
+                     const std::filesystem::path& folder, const StudyPlan& plan) {
+  checkGrid(plan.grid);
+  const std::string scratch = scratchFolderIn(folder);
+  Recording recording(file, false);
+  const std::atomic<bool> never = false;
+  recording.checkFields(pipeline, never);
+  Digest digest(pipeline, plan.arrivals, scratch);
+  const auto first = std::make_shared<VersionedPipeline>(VersionedPipeline{1, pipeline});
+  digestSource(*recording.start({.pipeline = first, .scratchDirectory = scratch}), digest, plan);
+  return studyDigest(digest, plan);
+}
+
+}  // namespace tidemark

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <iosfwd>
+
+#include "engine/advisor/recommendation.h"
+#include "engine/output/listing.h"
+
+namespace tidemark {
+
+// One row for each forecast, as CSV or JSON. Scripts depend on the fields; docs/advisor.md lists
+// them.
+void writeForecasts(std::ostream& out, Format format, const Study& study, const Goal& goal);
+
+// For people: what was read, and the forecasts in line with the recommended one.
+void writeStudyTables(std::ostream& out, const Study& study, const Recommendation& advice);
+
+// For people: the recommendation, its lines for the pipeline file, and the warnings.
+void writeRecommendation(std::ostream& out, const Study& study, const Recommendation& advice);
+
+}  // namespace tidemark

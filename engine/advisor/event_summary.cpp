@@ -1,0 +1,90 @@
+#include "engine/advisor/event_summary.h"
+
+#include "engine/base/hash.h"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t kStepsPerBlock = 16'384;
+constexpr std::size_t kNamedKeysOfEachSort = 500;
+
+}  // namespace
+
+Digest::Digest(Pipeline pipeline, TimeRange arrivals, std::string scratchDirectory)
+    : pipeline_(std::move(pipeline)),
+      arrivals_(arrivals),
+      space_(std::move(scratchDirectory)),
+      steps_(space_, kStepsPerBlock),
+      copies_(space_) {}
+
+void Digest::add(const Record& record, std::optional<Time> arrival) {
+  if (!arrivals_.contains(arrival.value_or(kDistantPast))) return;
+  if (arrival) moveClock(*arrival);
+  ++facts_.records;
+  if (record.kind == RecordKind::Invalid) {
+    ++facts_.invalid;
+    return;
+  }
+  if (!facts_.clock || *record.eventTime > facts_.clock->to + pipeline_.watermark.maxFuture) {
+    ++facts_.future;
+    return;
+  }
+  DigestStep step{.clock = facts_.clock->to, .eventTime = *record.eventTime};
+  step.partition = indexOfPartition(record.partition);
+  if (record.kind == RecordKind::Heartbeat) {
+    step.kind = DigestStep::Kind::Heartbeat;
+    ++facts_.heartbeats;
+  } else {
+    addEvent(record, step);
+  }
+  newest_ = std::max(newest_, std::min(step.eventTime, step.clock));
+  steps_.add(step);
+}
+
+void Digest::addEvent(const Record& event, DigestStep& step) {
+  step.kind = DigestStep::Kind::Event;
+  step.amount = event.amount.value_or(Decimal());
+  step.key = hash64(event.key);
+  if (!event.distinct.empty()) step.value = static_cast<std::uint32_t>(hash64(event.distinct)) | 1U;
+  if (event.id) copies_.add(events_, *event.id, step.eventTime);
+  ++events_;
+  keyBytes_ += std::ssize(event.key);
+  if (step.clock > std::max(newest_, step.eventTime)) ++delayed_;
+
+  const Time highest = pipeline_.watermark.advanceWhenAllIdle ? step.clock : newest_;
+  const Duration behind = highest - step.eventTime;
+  if (behind > Duration::zero()) disorder_.add(behind);
+  const bool straggles = behind > Waits::of(pipeline_).total();
+  if (namedKeys_.size() < kNamedKeysOfEachSort * (straggles ? 2 : 1)) {
+    namedKeys_.try_emplace(step.key, event.key);
+  }
+}
+
+void Digest::tick(Time now) {
+  if (facts_.clock && arrivals_.contains(now)) moveClock(now);
+}
+
+void Digest::endInput() {
+  if (facts_.clock) steps_.add({.clock = facts_.clock->to, .kind = DigestStep::Kind::EndOfInput});
+}
+
+void Digest::finish(const Progress& progress) {
+  constexpr double kStrayShare = 0.01;  // an invalid line can move the clock too
+  if (facts_.clock) steps_.add({.clock = facts_.clock->to, .kind = DigestStep::Kind::Tick});
+  facts_.showsDelays = events_ == 0 || ratioOf(delayed_, events_) > kStrayShare;
+  copies_.compare(progress);
+}
+
+void Digest::moveClock(Time now) {
+  if (!facts_.clock) facts_.clock = {now, now};
+  facts_.clock->to = std::max(facts_.clock->to, now);
+}
+
+std::uint32_t Digest::indexOfPartition(std::string_view name) {
+  const auto [found, isNew] = partitionIndexes_.try_emplace(
+      absl::string_view(name.data(), name.size()), static_cast<std::uint32_t>(partitions_.size()));
+  if (isNew) partitions_.emplace_back(name);
+  return found->second;
+}
+
+}  // namespace tidemark

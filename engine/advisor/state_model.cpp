@@ -1,0 +1,114 @@
+#include "engine/advisor/state_model.h"
+
+#include "engine/windowing/state_size.h"
+
+namespace tidemark {
+namespace {
+
+Duration longestSessionIn(const Digest& digest, const WindowGrid& grid) {
+  RecentMap<std::optional<Window>> latestOfKey;
+  Duration longest{};
+  digest.steps().visitAll([&](const DigestStep& step) {
+    if (step.kind != DigestStep::Kind::Event) return;
+    const Window own = grid.sessionOf(step.eventTime);
+    std::optional<Window>& latest = latestOfKey[step.key];
+    if (!latest || own.from >= latest->to) latest = own;
+    if (own.overlaps(*latest))
+      latest->to = std::min(std::max(latest->to, own.to), grid.cutOf(latest->from));
+    longest = std::max(longest, latest->to - latest->from);
+  });
+  return longest;
+}
+
+}  // namespace
+
+StateModel::StateModel(const Digest& digest, OpenLoad& load)
+    : load_(load),
+      grid_(digest.pipeline().window),
+      idBytes_(digest.pipeline().fields.id.empty() ? 0 : state_size::kId),
+      keyBytes_(state_size::ofKey(digest.meanKeyLength())) {
+  constexpr int kGrainsPerGap = 32;
+  if (!grid_.hasSessions()) return;
+  grain_ = std::max(*digest.pipeline().window.gap / kGrainsPerGap, grain_);
+  if (idBytes_ > 0) longestSession_ = longestSessionIn(digest, grid_);
+}
+
+void StateModel::add(const DigestStep& event) {
+  if (grid_.hasSessions()) {
+    addToSession(event);
+  } else {
+    addToWindows(event);
+  }
+}
+
+void StateModel::endInput() {
+  load_.endInput();
+  latestOfKey_ = {};
+}
+
+void StateModel::addToWindows(const DigestStep& event) {
+  const WindowGrid::Cover& cover = grid_.coverOf(event.eventTime);
+  if (idBytes_ > 0) load_.add(cover.first.to, {idBytes_});
+  // From the last, since a key that has some sliding window mostly has those before it too.
+  for (std::size_t left = cover.windows; left > 0; --left) {
+    const Time end = grid_.windowAt(cover, left - 1).to;
+    if (!isNew(event.key, end, 0)) break;
+    load_.add(end, {state_size::kPane, 1});
+    if (left == cover.windows) keepKey(latestOfKey_[event.key], end);
+  }
+  if (event.value == 0) return;
+  // A value is kept once for all the sliding windows that hold it.
+  const Time shelfEnd = grid_.shelfOf(event.eventTime).to;
+  if (isNew(event.key, shelfEnd, event.value)) {
+    load_.add(cover.lastEnd, {state_size::kDistinctValue});
+  }
+}
+
+void StateModel::addToSession(const DigestStep& event) {
+  const Window own = grid_.sessionOf(event.eventTime);
+  if (idBytes_ > 0) {
+    // An id stays for as long as any session that had begun by its minute.
+    const Time end = std::min(grid_.windowOf(event.eventTime).to + longestSession_,
+                              grid_.cutOf(event.eventTime));
+    load_.add(end, {idBytes_});
+  }
+  LatestOfKey& latest = latestOfKey_[event.key];
+  if (own.to <= latest.session.from) {
+    load_.add(rounded(own.to), {state_size::kPane, 1});
+    return;
+  }
+  if (own.from >= latest.session.to) {
+    latest.session.from = own.from;
+    latest.sessionBytes = state_size::kPane;
+    load_.add(rounded(own.to), {state_size::kPane, 1});
+  } else if (own.to > latest.session.to) {
+    load_.move(rounded(latest.session.to), rounded(own.to), {latest.sessionBytes, 1});
+  }
+  keepKey(latest, own.to);
+  if (event.value != 0 && isNew(event.key, latest.session.from, event.value)) {
+    latest.sessionBytes += state_size::kDistinctValue;
+    load_.add(rounded(latest.session.to), {state_size::kDistinctValue});
+  }
+}
+
+void StateModel::keepKey(LatestOfKey& latest, Time end) {
+  if (end <= latest.session.to) return;
+  if (latest.session.to == kDistantPast) {
+    load_.add(rounded(end), {keyBytes_});
+  } else {
+    load_.move(rounded(latest.session.to), rounded(end), {keyBytes_});
+  }
+  latest.session.to = end;
+}
+
+bool StateModel::isNew(KeyHash key, Time time, std::uint32_t value) {
+  constexpr std::uint64_t kOddMultiplier = 0x9E37'79B9'7F4A'7C15;
+  const auto millis = static_cast<std::uint64_t>(toMillis(time));
+  return !std::exchange(seen_[(key + millis * kOddMultiplier) ^ value], true);
+}
+
+Time StateModel::rounded(Time end) const {
+  return alignDown(end + grain_ - Duration(1), grain_);
+}
+
+}  // namespace tidemark

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/api/lateness_analysis.h"
+
+namespace tidemark {
+
+inline constexpr std::size_t kMostCandidates = 256;
+
+// Throws UsageError if there are too many values to try.
+void checkGrid(const WaitGrid& wanted);
+
+// A list of `wanted` that is empty is filled with the pipeline's own value, and with round ones
+// that suit the recording. See Digest::disorder.
+[[nodiscard]] WaitGrid completeGrid(WaitGrid wanted, const Pipeline& pipeline,
+                                    const Histogram& disorder);
+
+// Drops the longest values of `allowed` for as long as they count no more than a shorter one.
+void dropNeedlessWaits(Study& study);
+
+}  // namespace tidemark

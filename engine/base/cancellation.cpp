@@ -1,0 +1,29 @@
+#include "engine/base/cancellation.h"
+
+#include <utility>
+
+#include "engine/base/error.h"
+
+namespace tidemark {
+
+namespace {
+
+std::stop_token& tokenOfThisThread() {
+  thread_local std::stop_token token;
+  return token;
+}
+
+}  // namespace
+
+CancellationScope::CancellationScope(std::stop_token token)
+    : outer_(std::exchange(tokenOfThisThread(), std::move(token))) {}
+
+CancellationScope::~CancellationScope() {
+  tokenOfThisThread() = outer_;
+}
+
+void throwIfCancelled() {
+  if (tokenOfThisThread().stop_requested()) throw Cancelled();
+}
+
+}  // namespace tidemark

@@ -1,0 +1,114 @@
+#include "engine/base/worker_pool.h"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <exception>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace tidemark {
+namespace {
+
+constexpr int kMostWorkers = 8;
+
+// The engine's thread sets the pace, so it goes first, and workers catch up while it waits for the
+// disk. On Linux this concerns the calling thread alone.
+void giveWayToEngine() {
+  static thread_local bool gaveWay = false;
+  if (!std::exchange(gaveWay, true)) std::ignore = nice(5);
+}
+
+class Crew {
+ public:
+  explicit Crew(const WorkerSteps& steps) : steps_(steps) {}
+
+  void run(std::size_t worker) {
+    giveWayToEngine();
+    while (true) {
+      std::uint64_t turn = 0;
+      std::exception_ptr failure;
+      try {
+        if (!take(worker, turn)) return;
+        steps_.work(worker);
+      } catch (...) {
+        failure = std::current_exception();
+      }
+      finish(worker, turn, failure);
+    }
+  }
+
+  void rethrow() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  bool take(std::size_t worker, std::uint64_t& turn) {
+    const std::scoped_lock lock(taking_);
+    if (exhausted_ || failed_) return false;
+    turn = taken_++;
+    exhausted_ = true;  // and stays so if the step throws
+    exhausted_ = !steps_.take(worker);
+    return !exhausted_;
+  }
+
+  void finish(std::size_t worker, std::uint64_t turn, const std::exception_ptr& failure) {
+    std::unique_lock lock(finishing_);
+    turnChanged_.wait(lock, [&] { return finished_ == turn; });
+    if (!failure_) failure_ = failure;
+    try {
+      if (!failure_) steps_.finish(worker);
+    } catch (...) {
+      failure_ = std::current_exception();
+    }
+    failed_ = failure_ != nullptr;
+    ++finished_;
+    turnChanged_.notify_all();
+  }
+
+  const WorkerSteps& steps_;
+  std::atomic<bool> failed_ = false;
+
+  std::mutex taking_;
+  std::uint64_t taken_ = 0;
+  bool exhausted_ = false;
+
+  std::mutex finishing_;
+  std::condition_variable turnChanged_;
+  std::uint64_t finished_ = 0;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+std::size_t workerCount() {
+  cpu_set_t cores;
+  if (::sched_getaffinity(0, sizeof cores, &cores) != 0) return kMostWorkers;
+  return std::clamp(CPU_COUNT(&cores), 1, kMostWorkers);
+}
+
+void runWorkers(std::size_t workers, const WorkerSteps& steps) {
+  Crew crew(steps);
+  std::vector<std::jthread> threads;
+  threads.reserve(workers);
+  for (std::size_t worker = 1; worker < workers; ++worker) {
+    try {
+      threads.emplace_back([&crew, worker] { crew.run(worker); });
+    } catch (const std::system_error&) {
+      break;  // Fewer threads give the same results.
+    }
+  }
+  crew.run(0);
+  threads.clear();
+  crew.rethrow();
+}
+
+}  // namespace tidemark

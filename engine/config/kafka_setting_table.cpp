@@ -1,0 +1,121 @@
+#include "engine/config/kafka_setting_table.h"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+#include <array>
+
+#include "engine/base/text.h"
+#include "engine/config/secrets.h"
+
+namespace tidemark {
+namespace {
+
+constexpr std::string_view kSourceProperties = "source.kafka.";
+constexpr std::string_view kSinkProperties = "sink.kafka.";
+
+void addProperties(std::vector<Setting>& settings, std::string_view prefix, Cluster& cluster) {
+  for (auto& [name, value] : cluster.properties) {
+    const std::string key = std::string(prefix) + name;
+    settings.push_back(scalarSetting(key, value, std::identity(), [key](const std::string& text) {
+      return isSecretProperty(key) ? variableInPlaceOf(key, text) : text;
+    }));
+  }
+}
+
+void checkTopicName(const std::string& name) {
+  constexpr std::size_t kLongest = 249;
+  const auto fits = [](char c) {
+    return absl::ascii_isalnum(c) || c == '.' || c == '_' || c == '-';
+  };
+  if (name.size() > kLongest || !std::ranges::all_of(name, fits)) {
+    throw UsageError(R"(must name one topic, in letters, digits, ".", "_" and "-")");
+  }
+}
+
+// A store's offsets belong to one topic, so it keeps the name that a variable gave.
+Setting topicSetting(std::string key, std::string& member) {
+  const auto parse = [](const std::string& written) {
+    std::string name = withEnvironment(written, "it");
+    checkTopicName(name);
+    return name;
+  };
+  return scalarSetting(std::move(key), member, parse, std::identity());
+}
+
+TopicStart parseStart(const std::string& text) {
+  if (text == "earliest" || text == "latest") return {.latest = text == "latest"};
+  if (const std::optional<Time> time = parseIso(text)) return {.time = time};
+  throw UsageError(R"(must be "earliest", "latest" or a time such as "2026-03-02T10:00:00Z")");
+}
+
+std::string formatStart(const TopicStart& start) {
+  if (start.time) return formatIso(*start.time);
+  return start.latest ? "latest" : "earliest";
+}
+
+}  // namespace
+
+std::vector<Setting> kafkaSettingsOf(Pipeline& pipeline) {
+  SourceSettings& source = pipeline.source;
+  SinkSettings& sink = pipeline.sink;
+  std::vector<Setting> settings{
+      textSetting("source.brokers", source.cluster.brokers),
+      topicSetting("source.topic", source.topic),
+      scalarSetting("source.start", source.start, parseStart, formatStart),
+      textSetting("sink.brokers", sink.cluster.brokers),
+      topicSetting("sink.topic", sink.topic),
+      topicSetting("sink.dead_letter_topic", sink.deadLetterTopic),
+  };
+  addProperties(settings, kSourceProperties, source.cluster);
+  addProperties(settings, kSinkProperties, sink.cluster);
+  return settings;
+}
+
+bool setKafkaProperty(Pipeline& pipeline, const std::string& key, const SettingValue& value) {
+  const bool ofSource = key.starts_with(kSourceProperties);
+  if (!ofSource && !key.starts_with(kSinkProperties)) return false;
+  std::string name = key.substr((ofSource ? kSourceProperties : kSinkProperties).size());
+  std::erase(name, '"');  // --set takes the key as the file spells it, too
+  const auto fits = [](char c) { return absl::ascii_isalnum(c) || c == '.' || c == '_'; };
+  const bool wellFormed = std::ranges::all_of(name, fits) && !name.empty() && name[0] != '.' &&
+                          name.back() != '.' && name.find("..") == std::string::npos;
+  if (!wellFormed) throw UsageError("{} is not a property of librdkafka.", printable(key));
+  if (value.isList) throw UsageError("{} must be one value, not a list.", key);
+  auto& properties = (ofSource ? pipeline.source.cluster : pipeline.sink.cluster).properties;
+  properties[name] = value.items.front();
+  if (value.items.front().empty()) properties.erase(name);
+  return true;
+}
+
+void checkKafkaSettings(const Pipeline& pipeline) {
+  const SourceSettings& source = pipeline.source;
+  const SinkSettings& sink = pipeline.sink;
+  if (!source.topic.empty() && source.cluster.brokers.empty()) {
+    throw UsageError(R"(source.topic needs source.brokers, such as "localhost:9092".)");
+  }
+  if (!source.topic.empty() && !source.file.empty()) {
+    throw UsageError(R"(source.file and source.topic are both set. Set one of them to "".)");
+  }
+  if (!sink.isOn()) return;
+  const std::string brokers = sinkClusterOf(pipeline).brokers;
+  if (brokers.empty()) throw UsageError(R"([sink] needs sink.brokers, such as "localhost:9092".)");
+  const bool feedsItself = brokers == source.cluster.brokers && !source.topic.empty() &&
+                           (sink.topic == source.topic || sink.deadLetterTopic == source.topic);
+  if (feedsItself || sink.topic == sink.deadLetterTopic) {
+    throw UsageError("source.topic, sink.topic and sink.dead_letter_topic must all differ.");
+  }
+}
+
+Cluster sinkClusterOf(const Pipeline& pipeline) {
+  Cluster cluster = pipeline.sink.cluster;
+  for (const auto& [name, value] : cluster.properties) cluster.propertiesOfTheSink.insert(name);
+  cluster.brokersAreTheSinks = !cluster.brokers.empty();
+  if (cluster.brokersAreTheSinks) return cluster;
+  const Cluster& source = pipeline.source.cluster;
+  cluster.brokers = source.brokers;
+  cluster.properties.insert(source.properties.begin(), source.properties.end());
+  return cluster;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,340 @@
+#include "engine/decisions/plan.h"
+
+#include <absl/container/flat_hash_set.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/base/hash.h"
+#include "engine/base/packing.h"
+#include "engine/base/text.h"
+#include "engine/explain/stage_progress.h"
+#include "engine/store/audit_table.h"
+#include "engine/store/catalog.h"
+#include "engine/store/revision_table.h"
+
+namespace tidemark {
+namespace {
+
+void addToTally(std::vector<Tally>& tallies, const std::string& what) {
+  auto found = std::ranges::find(tallies, what, &Tally::what);
+  if (found == tallies.end()) found = tallies.insert(found, {what});
+  ++found->entries;
+}
+
+// Why approving cannot apply an entry, for the reasons that it never can.
+std::string whyNotApproved(Reason reason) {
+  switch (reason) {
+    case Reason::Invalid: return "invalid, and needs a retry or an amendment";
+    case Reason::Conflict: return "in conflict with the first copy, and needs an amendment";
+    case Reason::Expired: return "expired, and can only be rejected";
+    default: return "past the cutoff, and needs its proposal approved";
+  }
+}
+
+class Planner {
+ public:
+  Planner(Database& db, Engine& engine, const Request& request)
+      : db_(db), engine_(engine), request_(request), edit_(engine.edit()), rival_(request.rival) {}
+
+  Plan plan(const Progress& progress) {
+    checkPreconditions();
+    StageProgress planning(progress, "Working out the effect", std::ssize(request_.entries));
+    std::int64_t done = 0;
+    for (const std::size_t at : planningOrder()) {
+      planning.step(done++);
+      planEntry(rowAt(at), at);
+    }
+    for (const Repair& repair : request_.repairs) planRepair(repair);
+    finish();
+    if (request_.expectedDigest && request_.expectedDigest != plan_.digest) {
+      throw Refusal("{} Nothing was changed. Preview it again.",
+                    rival_ ? "Some of the previewed entries have been decided since. " +
+                                 describeRival(auditById(db_, *rival_))
+                           : "This would no longer do what the preview showed.");
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  void checkPreconditions() {
+    if (request_.action > Action::Undo &&
+        (request_.action != Action::PipelineChange || !request_.newPipeline)) {
+      throw Refusal(
+          "The running engine does not know this decision. Use the same version of Tidemark.");
+    }
+    if (request_.pipelineVersion != 0 && request_.pipelineVersion != currentPipeline(db_).version) {
+      throw Refusal("The pipeline changed in the meantime. Nothing was changed. Try again.");
+    }
+    if (!request_.undoes) return;
+    const AuditId id = *request_.undoes;
+    if (id < 1 || id > lastAuditId(db_)) {
+      throw Refusal("There is no decision {}. `tidemark audit` lists them.", id);
+    }
+    const AuditRecord undone = auditById(db_, id);
+    if (undone.undoneBy) {
+      throw Refusal("Decision {} has been undone already. {}", id,
+                    describeRival(auditById(db_, *undone.undoneBy)));
+    }
+    if (!undone.canBeUndone()) {
+      throw Refusal("Decision {} applied and rejected no entries, so there is nothing to undo.",
+                    id);
+    }
+  }
+
+  EntryRow rowAt(std::size_t at) {
+    std::optional<EntryRow> row = findEntryRow(db_, request_.entries[at]);
+    if (!row) throw Refusal("There is no entry {}. Nothing was changed.", request_.entries[at]);
+    return std::move(*row);
+  }
+
+  // As they came; but for sessions the latest first, as Edit asks.
+  std::vector<std::size_t> planningOrder() {
+    std::vector<std::size_t> order(request_.entries.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (engine_.pipeline().window.type != WindowType::Session) return order;
+    std::vector<std::optional<Time>> times;
+    times.reserve(order.size());
+    for (const std::size_t at : order) {
+      times.push_back(request_.rereadings.empty() ? rowAt(at).eventTime
+                                                  : request_.rereadings.at(at).values.eventTime);
+    }
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t at) { return times[at]; });
+    return order;
+  }
+
+  void planEntry(const EntryRow& row, std::size_t at) {
+    if (request_.action == Action::Undo) return undo(row);
+    if (row.status != EntryStatus::Pending) return skipDecided(row);
+    switch (request_.action) {
+      case Action::Reject: return reject(row);
+      case Action::CutoffApprove:
+      case Action::CutoffReject: return decideOverdue(row);
+      case Action::Retry:
+        if (row.reason != Reason::Invalid) return skip(row, "not invalid, so there is no retry");
+        return reread(row, request_.rereadings.at(at));
+      case Action::Amend: return reread(row, request_.rereadings.at(at));
+      default: return approve(row);
+    }
+  }
+
+  void approve(const EntryRow& row) {
+    if (row.reason == Reason::Future) {
+      if (!row.key) return skip(row, "a heartbeat, and can only be rejected");
+      if (engine_.isFuture(*row.eventTime)) return skip(row, "still ahead of the clock");
+      return admit(row, row);
+    }
+    if (row.reason != Reason::TooLate) return skip(row, whyNotApproved(row.reason));
+    const Standing standing = edit_->standingOf(*row.key, *row.eventTime);
+    if (standing.waiting) return skip(row, "waiting for its session to close");
+    if (standing.overdue) return skip(row, whyNotApproved(row.reason));
+    apply(row);
+    addStep(row, EntryStatus::Applied);
+  }
+
+  void reject(const EntryRow& row) {
+    plan_.effect.rejected += row.totals();
+    addStep(row, EntryStatus::Rejected);
+  }
+
+  // An entry may have been amended since it was chosen.
+  void decideOverdue(const EntryRow& row) {
+    if (!row.ownsId || !edit_->isProposed(*row.key, *row.eventTime)) {
+      return skip(row, "not part of a proposal");
+    }
+    if (request_.action == Action::CutoffReject) return reject(row);
+    apply(row);
+    addStep(row, EntryStatus::Applied);
+  }
+
+  void reread(const EntryRow& old, const Rereading& again) {
+    if (old.reason == Reason::Expired) return skip(old, whyNotApproved(old.reason));
+    if (again.kind == RecordKind::Heartbeat) {
+      return skip(old, "a heartbeat, and can only be rejected");
+    }
+    if (again.kind == RecordKind::Invalid) {
+      const std::string found = again.badValue.empty() ? "" : ": \"" + again.badValue + "\"";
+      skip(old, "still invalid: " + printable(again.values.cause) + found);
+      if (!again.newFault.empty()) giveCause(old, again);
+      return;
+    }
+    admit(old, rowAsReread(old, again));
+  }
+
+  EntryRow rowAsReread(const EntryRow& old, const Rereading& again) {
+    EntryRow row = old;
+    row.eventTime = again.values.eventTime;
+    row.window = row.eventTime ? std::optional(engine_.windowOf(*row.eventTime)) : std::nullopt;
+    row.key = again.values.key;
+    row.amount = again.values.amount;
+    row.eventId = again.values.eventId;
+    row.distinct = again.values.distinct;
+    row.ownsId = old.ownsId && row.eventId == old.eventId;
+    return row;
+  }
+
+  // So that the next attempt starts from what is wrong now.
+  void giveCause(const EntryRow& old, const Rereading& again) {
+    EntryRow row = rowAsReread(old, again);
+    row.cause = again.values.cause;
+    plan_.groups.emplace(row.reason, row.window);
+    EntryStep& step = addStep(old, EntryStatus::Pending);
+    step.detail = again.newFault;
+    step.row = std::make_unique<EntryRow>(std::move(row));
+  }
+
+  // The table of fates from `future` down, for an event that comes in by a decision.
+  void admit(const EntryRow& old, EntryRow row) {
+    if (engine_.isFuture(*row.eventTime)) return hold(old, std::move(row), Reason::Future);
+    if (engine_.stageOfEvent(*row.key, *row.eventTime) == Stage::Expired) {
+      return hold(old, std::move(row), Reason::Expired);
+    }
+    if (const std::optional<HashedId> first = row.ownsId ? std::nullopt : firstCopyOf(row)) {
+      if (first->fingerprint == row.hashedId()->fingerprint) {
+        plan_.effect.duplicates += row.totals();
+        EntryStep& step = addStep(old, EntryStatus::Rejected);
+        step.row = std::make_unique<EntryRow>(std::move(row));
+      } else if (request_.action == Action::Amend) {
+        skip(old, "still in conflict: its id is known with another key or amount");
+      } else {
+        hold(old, std::move(row), Reason::Conflict);
+      }
+      return;
+    }
+    row.ownsId = true;
+    const Standing standing = edit_->standingOf(*row.key, *row.eventTime);
+    if (standing.overdue) {
+      hold(old, std::move(row), Reason::PastCutoff);
+    } else if (standing.waiting) {
+      hold(old, std::move(row), Reason::TooLate);
+      plan_.steps.back().detail = "It can be applied once its session has closed.";
+    } else {
+      apply(row);
+      addStep(old, EntryStatus::Applied).row = std::make_unique<EntryRow>(std::move(row));
+    }
+    plan_.steps.back().claimsId = true;
+  }
+
+  // If there is none, this one is the first from now on.
+  std::optional<HashedId> firstCopyOf(const EntryRow& row) {
+    const std::optional<HashedId> id = row.hashedId();
+    if (!id) return std::nullopt;
+    if (const std::optional<HashedId> first = engine_.firstCopyOf(*id, *row.window)) return first;
+    const auto [first, added] = claimed_.insert(*id);
+    return added ? std::nullopt : std::optional(*first);
+  }
+
+  void hold(const EntryRow& old, EntryRow row, Reason reason) {
+    addToTally(plan_.effect.held, fmt::format("now pending as {}", nameOf(reason)));
+    giveReason(addStep(old, EntryStatus::Pending), std::move(row), reason);
+  }
+
+  void giveReason(EntryStep& step, EntryRow row, Reason reason) {
+    row.reason = reason;
+    row.cause.clear();
+    plan_.groups.emplace(reason, row.window);
+    step.detail = engine_.explain(reason, *row.eventTime);
+    step.row = std::make_unique<EntryRow>(std::move(row));
+  }
+
+  void undo(const EntryRow& row) {
+    if (row.decision != request_.undoes || row.status == EntryStatus::Pending) return;
+    if (engine_.pipeline().hasDistinct() && row.ownsId &&
+        engine_.stageOfEvent(*row.key, *row.eventTime) == Stage::Expired) {
+      throw Refusal(
+          "The window of entry {} has expired, and the values of its distinct count are deleted, "
+          "so the count could not be kept exact. Nothing was changed.",
+          row.id);
+    }
+    if (row.status == EntryStatus::Applied) {
+      plan_.effect.rejected += row.totals();
+      edit_->remove(row.event());
+      addStep(row, EntryStatus::Rejected);
+      return;
+    }
+    plan_.effect.reopened += row.totals();
+    EntryStep& step = addStep(row, EntryStatus::Pending);
+    // An amendment may have ended its conflict, or left it in a window that is not late, or with an
+    // id that is not its own.
+    const bool late = row.reason == Reason::TooLate || row.reason == Reason::PastCutoff;
+    const Stage needed = row.reason == Reason::TooLate ? Stage::Closed : Stage::PastCutoff;
+    const bool outdated =
+        late ? !row.ownsId || engine_.stageOfEvent(*row.key, *row.eventTime) < needed
+             : row.reason == Reason::Conflict && row.ownsId;
+    if (outdated) {
+      giveReason(step, row, Reason::Future);
+      step.detail = "It was amended and then reopened. Approving it checks it again.";
+    }
+  }
+
+  void apply(const EntryRow& row) {
+    plan_.effect.applied += row.totals();
+    edit_->add(row.event());
+  }
+
+  EntryStep& addStep(const EntryRow& old, EntryStatus status) {
+    plan_.groups.emplace(old.reason, old.window);
+    return plan_.steps.emplace_back(EntryStep{old.id, status});
+  }
+
+  void skip(const EntryRow& row, const std::string& why) {
+    if (request_.named) throw Refusal("Entry {} is {}. Nothing was changed.", row.id, why);
+    addToTally(plan_.effect.skipped, why);
+  }
+
+  void skipDecided(const EntryRow& row) {
+    if (request_.named) {
+      throw Refusal("Entry {} is {} already. {} Nothing was changed.", row.id, nameOf(row.status),
+                    describeRival(auditById(db_, *row.decision)));
+    }
+    if (rival_ != row.decision || rivalName_.empty()) {
+      rival_ = row.decision;
+      rivalName_ = printable(auditById(db_, *rival_).by);
+    }
+    skip(row, fmt::format("decided first by {}, in decision {}", rivalName_, *rival_));
+  }
+
+  void planRepair(const Repair& repair) {
+    if (engine_.stageOf(repair.pane.window) != Stage::Closed) return;
+    if (latestRevisionId(db_, repair.pane) != repair.base) {
+      throw Refusal("A result changed while it was being rebuilt. Nothing was changed. Try again.");
+    }
+    edit_->repair(repair.pane, repair.delta);
+    ++plan_.effect.repairs;
+  }
+
+  void finish() {
+    Packer seen;
+    for (const EntryStep& step : plan_.steps) {
+      seen.put(step.id);
+      seen.put(step.status);
+    }
+    plan_.changes = edit_->changes();
+    for (const PaneChange& change : plan_.changes) {
+      if (!change.open) ++plan_.effect.revisions;
+      seen.put(change.pane);
+      seen.put((change.after - change.before).withoutDistinct());
+      // Past the cutoff a person signs for the value itself. Before it, values move on their own.
+      if (change.kind == RevisionKind::Approved) seen.put(change.before);
+    }
+    seen.put(request_.newPipeline);
+    plan_.digest = hash64(seen.take(), static_cast<std::uint64_t>(request_.action));
+  }
+
+  Database& db_;
+  Engine& engine_;
+  const Request& request_;
+  std::unique_ptr<Edit> edit_;
+  Plan plan_;
+  absl::flat_hash_set<HashedId, ById, ById> claimed_;
+  std::optional<AuditId> rival_;
+  std::string rivalName_;
+};
+
+}  // namespace
+
+Plan planRequest(Database& db, Engine& engine, const Request& request, const Progress& progress) {
+  return Planner(db, engine, request).plan(progress);
+}
+
+}  // namespace tidemark

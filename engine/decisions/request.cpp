@@ -1,0 +1,205 @@
+#include "engine/decisions/request.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "engine/base/text.h"
+#include "engine/config/pipeline_file.h"
+#include "engine/config/secrets.h"
+#include "engine/decisions/proposals.h"
+#include "engine/domain/window_grid.h"
+#include "engine/explain/stage_progress.h"
+#include "engine/explain/stored_records.h"
+#include "engine/store/audit_table.h"
+#include "engine/store/catalog.h"
+#include "engine/store/quarantine/entry_search.h"
+
+namespace tidemark {
+namespace {
+
+// The entries that a decision is about when it names none, whatever their status.
+EntryFilter scopeOf(Database& db, const Decision& decision) {
+  const WindowSettings settings = currentPipeline(db).pipeline.window;
+  const TimeRange asked = decision.windows;
+  switch (decision.action) {
+    case Action::CutoffApprove:
+    case Action::CutoffReject:
+      // Whether a session's entry is past the cutoff depends on its neighbours: the plan looks.
+      if (settings.gap) {
+        return {.reasons = {Reason::TooLate, Reason::PastCutoff},
+                .eventTime = {.to = storedHealth(db).frontiers.cutoff}};
+      }
+      return {.reasons = {Reason::PastCutoff}, .reasonsAsGrouped = true};
+    case Action::Recompute:
+      return {.reasons = {Reason::TooLate},
+              .eventTime = settings.gap
+                               ? TimeRange{asked.from - *settings.gap + Duration(1), asked.to}
+                               : WindowGrid(settings).widen(asked)};
+    case Action::Undo: return {.decision = decision.undoes};
+    default: return decision.filter;
+  }
+}
+
+// The latest decision after `since` that took some of the scope's entries.
+std::optional<AuditId> findRival(Database& db, EntryFilter scope, EntryId lastEntry,
+                                 AuditId since) {
+  if (lastAuditId(db) <= since) return std::nullopt;
+  // Once decided, an overdue too_late entry no longer groups as past_cutoff.
+  const bool overdueToo =
+      scope.reasonsAsGrouped && std::ranges::count(scope.reasons, Reason::PastCutoff) > 0;
+  if (overdueToo) scope.reasons.push_back(Reason::TooLate);
+  scope.status.reset();
+  std::optional<AuditId> rival;
+  visitEntryRows(db, scope, [&](const EntryRow& row) {
+    if (row.id <= lastEntry && row.decision > since) rival = std::max(rival, row.decision);
+  });
+  return rival;
+}
+
+void selectEntries(Database& db, const Decision& decision, const Progress& progress,
+                   Request& request) {
+  std::optional<PreviewToken> token;
+  if (!decision.expect.empty()) {
+    token = PreviewToken::parse(decision.expect);
+    request.expectedDigest = token->digest;
+  }
+  request.entries =
+      decision.proposals.empty() ? decision.entries : entriesOfProposals(db, decision.proposals);
+  request.named = !request.entries.empty();
+  if (!request.named) {
+    EntryFilter scope = scopeOf(db, decision);
+    if (decision.action != Action::Undo) scope.status = EntryStatus::Pending;
+    const EntryId newest = lastEntryId(db);
+    const EntryId last = token ? token->lastEntry : newest;
+    StageProgress finding(progress, "Finding the entries", newest);
+    visitEntryRows(db, scope, [&](const EntryRow& row) {
+      if (row.id <= last) request.entries.push_back(row.id);
+      finding.step(row.id);
+    });
+    if (token) {
+      request.rival = findRival(db, scope, last, token->lastAudit);
+    } else if (request.entries.empty() && decision.action < Action::Recompute) {
+      request.note = "No such entry was pending.";
+      if (const std::optional<AuditId> rival = findRival(db, scope, last, 0)) {
+        request.note += " " + describeRival(auditById(db, *rival));
+      }
+    }
+  }
+  std::ranges::sort(request.entries);
+  const auto repeats = std::ranges::unique(request.entries);
+  request.entries.erase(repeats.begin(), repeats.end());
+}
+
+Pipeline changeSettings(const VersionedPipeline& current, const Decision& decision,
+                        Request& request) {
+  Pipeline wanted = withOverrides(current.pipeline, decision.settings);
+  const bool newRules =
+      decision.action != Action::PipelineChange && wanted.rules != current.pipeline.rules;
+  if (!describeChange(current.pipeline, wanted).empty() || newRules) {
+    request.newPipeline = formatPipeline(wanted);
+  }
+  request.pipelineVersion = current.version;
+  return wanted;
+}
+
+void rereadEntries(Database& db, const Decision& decision, const Progress& progress,
+                   Request& request) {
+  const VersionedPipeline current = currentPipeline(db);
+  for (const std::string& setting : decision.settings) {
+    if (!trimmed(setting).starts_with("fields.")) {
+      throw UsageError("A retry can change only fields.* settings, not {}.",
+                       printable(withoutSecretValue(setting)));
+    }
+  }
+  const Pipeline wanted = changeSettings(current, decision, request);
+  StoredRecords records(db);
+  records.assumePipeline(current.version, wanted);
+  StageProgress reading(progress, "Reading the entries again", std::ssize(request.entries));
+  for (const EntryId id : request.entries) {
+    reading.step(std::ssize(request.rereadings));
+    Rereading& rereading = request.rereadings.emplace_back();
+    const std::optional<EntryRow> row = findEntryRow(db, id);
+    if (!row) continue;  // the plan refuses it by name
+    EntryRecord stored = entryRecord(db, id);
+    stored.pipelineVersion = current.version;
+    if (request.amended) stored.amended = request.amended;
+    const Record record = records.decode(stored);
+    rereading.kind = record.kind;
+    rereading.values.readFrom(record);
+    if (request.named) rereading.badValue = printable(record.value, 80);
+    if (record.kind == RecordKind::Invalid && record.cause != row->cause) {
+      // The detail begins with where the record came from, up to a colon.
+      rereading.newFault =
+          stored.detail.substr(0, stored.detail.find(": ") + 2) + describeCause(record) + '.';
+    }
+  }
+}
+
+std::string describeWindows(TimeRange range) {
+  std::string text = "Closed windows";
+  if (range.from > kDistantPast) text += " from " + describeTime(range.from);
+  if (range.to < kDistantFuture) text += " to " + describeTime(range.to);
+  return range == TimeRange() ? "All closed windows." : text + " UTC.";
+}
+
+}  // namespace
+
+std::string PreviewToken::toString() const {
+  return fmt::format("{:x}-{:x}-{:016x}", lastEntry, lastAudit, digest);
+}
+
+PreviewToken PreviewToken::parse(std::string_view text) {
+  PreviewToken token;
+  const char* at = text.data();
+  const char* const end = at + text.size();
+  const auto take = [&](auto& number) {
+    at = std::from_chars(at, end, number, 16).ptr;
+    if (at != end) ++at;
+  };
+  take(token.lastEntry);
+  take(token.lastAudit);
+  take(token.digest);
+  if (token.toString() != text) {
+    throw UsageError("{} is not a preview's token. --dry-run prints one.", printable(text));
+  }
+  return token;
+}
+
+Request prepareRequest(Database& db, const Decision& decision, const Progress& progress) {
+  if (decision.action > Action::Undo && decision.action != Action::PipelineChange) {
+    throw UsageError("Only the engine can do that.");
+  }
+  Request request{.action = decision.action, .by = decision.by, .why = decision.why};
+  if (decision.action == Action::PipelineChange) {
+    changeSettings(currentPipeline(db), decision, request);
+    if (!request.newPipeline) throw Refusal("The store has those settings already.");
+    return request;
+  }
+  if (decision.action == Action::Amend) {
+    if (decision.entries.size() != 1) throw UsageError("An amendment is for exactly one entry.");
+    if (trimmed(decision.payload).empty()) throw UsageError("An amendment needs a payload.");
+    request.amended = decision.payload.substr(0, decision.payload.find_last_not_of("\r\n") + 1);
+  }
+  selectEntries(db, decision, progress, request);
+  if (decision.action == Action::Retry || decision.action == Action::Amend) {
+    rereadEntries(db, decision, progress, request);
+  } else if (decision.action == Action::Recompute) {
+    request.repairs = findRepairs(db, decision.windows, progress);
+    request.note = describeWindows(decision.windows);
+  } else if (decision.action == Action::Undo) {
+    request.undoes = decision.undoes;
+    request.note = fmt::format("Undid decision {}.", decision.undoes);
+  }
+  return request;
+}
+
+std::string describeRival(const AuditRecord& rival) {
+  const bool scheduled = rival.action == Action::ScheduledRecompute;
+  return fmt::format("{} was first, at {} UTC (decision {}, {}{}).",
+                     scheduled ? "The scheduled recompute" : printable(rival.by),
+                     describeTime(alignDown(rival.at, std::chrono::seconds(1))), rival.id,
+                     nameOf(rival.action),
+                     rival.why.empty() ? "" : ": \"" + printable(rival.why, 200) + "\"");
+}
+
+}  // namespace tidemark

@@ -1,0 +1,151 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/domain/query.h"
+
+namespace tidemark {
+
+enum class Action : std::uint8_t {
+  Approve,
+  Reject,
+  Retry,
+  Amend,
+  CutoffApprove,
+  CutoffReject,
+  Recompute,
+  Undo,
+  ScheduledRecompute,  // this and those after the next are audited, and cannot be asked for
+  PipelineChange,
+  RecordsLost,    // the broker deleted them before they were read
+  TopicReplaced,  // and is read from where it differs
+  UnreadAbandoned,
+  OutputSkipped,  // a message that the sink can never take
+};
+template <>
+inline constexpr auto kNames<Action> = std::array{"approve",
+                                                  "reject",
+                                                  "retry",
+                                                  "amend",
+                                                  "cutoff_approve",
+                                                  "cutoff_reject",
+                                                  "recompute",
+                                                  "undo",
+                                                  "scheduled_recompute",
+                                                  "pipeline_change",
+                                                  "records_lost",
+                                                  "topic_replaced",
+                                                  "unread_abandoned",
+                                                  "output_skipped"};
+
+// What an operator asks for.
+struct Decision {
+  Action action = Action::Approve;
+
+  // Approve, reject, retry and amend: these entries, each of which must be decidable. With none,
+  // the pending entries that match `filter`, skipping those that are not.
+  std::vector<EntryId> entries;
+  EntryFilter filter;
+  std::string payload;                 // amend: JSON, or a row in the form of the entry's file
+  std::vector<std::string> settings;   // of a pipeline change or a retry, as KEY=VALUE
+  std::vector<std::string> proposals;  // cutoff approve and reject; empty: all
+  TimeRange windows;                   // recompute: those that overlap it
+  AuditId undoes = 0;
+
+  // A Preview's token. The decision then acts on exactly that set, or is refused. Given again
+  // after it has succeeded, it changes nothing and returns the first receipt.
+  std::string expect;
+  std::string by;  // empty: the login name
+  std::string why;
+};
+
+struct PaneChange {
+  Pane pane;
+  Totals before;
+  Totals after;
+  bool open = false;  // the change goes out with the window's next revision, not at once
+  RevisionKind kind = RevisionKind::Recompute;  // of the revision, if it is written at once
+
+  static auto packed(auto& self) {
+    return std::tie(self.pane, self.before, self.after, self.open, self.kind);
+  }
+};
+
+// Some entries that met the same end, and a phrase for it: "past the cutoff, so not applied".
+struct Tally {
+  std::string what;
+  std::int64_t entries = 0;
+
+  static auto packed(auto& self) { return std::tie(self.what, self.entries); }
+};
+
+// What a decision does to entries. Every entry that it looked at is in exactly one member.
+struct Effect {
+  Totals applied;
+  Totals rejected;             // by an undo, these leave the results
+  Totals duplicates;           // rejected, as their id is known
+  Totals reopened;             // pending again after an undo
+  std::vector<Tally> held;     // now readable, and pending for another reason
+  std::vector<Tally> skipped;  // left as they were
+  std::int64_t repairs = 0;    // results that differed from their raw records
+  std::int64_t revisions = 0;  // written at once
+
+  [[nodiscard]] std::int64_t heldCount() const;
+  [[nodiscard]] std::int64_t skippedCount() const;
+  [[nodiscard]] bool changesNothing() const;
+  static auto packed(auto& self) {
+    return std::tie(self.applied, self.rejected, self.duplicates, self.reopened, self.held,
+                    self.skipped, self.repairs, self.revisions);
+  }
+};
+
+// What changed settings make of the latest records that were counted.
+struct SideEffects {
+  std::int64_t tried = 0;
+  std::int64_t failing = 0;  // would be invalid
+  std::int64_t changed = 0;  // would have another id, time, key or amount
+  std::string cause;         // of the newest that would fail
+
+  [[nodiscard]] bool any() const { return failing + changed > 0; }
+};
+
+struct Preview {
+  Effect effect;
+  std::vector<PaneChange> changes;  // by window, then key
+  std::string token;                // for Decision::expect
+  EntryId lastEntry = 0;            // entries after this one came later, and are not in the set
+  std::string shortening;   // of a pipeline change: what it closes, settles or deletes at once
+  SideEffects sideEffects;  // of a pipeline change, or of a retry with settings
+};
+
+struct AuditRecord {
+  AuditId id = 0;
+  Time at;  // on the wall clock
+  std::optional<Time> clock;
+  std::string by;
+  Action action = Action::Approve;
+  std::string why;
+  std::string note;     // the settings that changed, the range, or the decision that was undone
+  std::string entries;  // the ids of those that it changed: 1-190020,190025
+  Effect effect;
+  std::optional<AuditId> undoneBy;
+
+  [[nodiscard]] bool canBeUndone() const;
+};
+
+// "Applied 190,020 entries (7,406,878.30); wrote 32 revisions." For a preview, "Would apply ...".
+[[nodiscard]] std::string describeEffect(const Effect& effect, bool asPreview = false);
+// "Of the latest 2,000 counted records, 950 would now be invalid: ..." Empty if none was tried.
+[[nodiscard]] std::string describeSideEffects(const SideEffects& effects);
+// Its note and its effect, as one line of the audit log.
+[[nodiscard]] std::string describeAudit(const AuditRecord& record);
+
+// Called now and then by a long job, on the job's thread, with what it is doing and how far that
+// is (0 to 1). It cancels the job by throwing Cancelled.
+using Progress = std::function<void(std::string_view stage, double done)>;
+
+}  // namespace tidemark

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/base/hash.h"
+#include "engine/domain/health.h"
+#include "engine/domain/record.h"
+
+namespace tidemark {
+
+// Why the engine could not count a record.
+struct Hold {
+  RecordNumber record = 0;
+  Reason reason = Reason::Invalid;
+  std::optional<Window> window;
+  std::optional<Time> clock;
+  std::string detail;  // empty for an invalid record, whose cause says it
+};
+
+// A quarantined event, as far as results depend on it.
+struct HeldEvent {
+  EntryId entry = 0;
+  Key key;
+  Time time;
+  Decimal amount;
+  std::optional<Hash128> value;  // of fields.distinct
+
+  [[nodiscard]] Totals totals() const { return {1, amount}; }
+};
+
+// A value of fields.distinct, at an event time.
+struct Sighting {
+  Hash128 value;
+  Time at;
+};
+
+// A piece of a session, as in SessionList: of counted records only, so that no undo can take it
+// apart.
+struct CountedSession {
+  Window window;
+  Totals totals;
+
+  static auto packed(auto& self) { return std::tie(self.window, self.totals); }
+};
+
+// What one run of the schedule does.
+struct ScheduledRun {
+  Time clock;
+  std::vector<EntryId> entries;
+  Totals totals;
+  std::vector<Window> windows;  // that the entries are filed under
+  RevisionId firstRevision = 0;
+  std::int64_t revisions = 0;
+};
+
+struct Checkpoint {
+  Health health;
+  // Saved panes, oldest first. A later copy of a pane replaces an earlier one.
+  std::vector<std::string> panes;
+};
+
+// All that the engine writes, and all that it asks about what it has let go of. Reads see earlier
+// writes. The engine's thread calls it.
+class Ledger {
+ public:
+  virtual ~Ledger() = default;
+
+  virtual void publish(const Revision& revision) = 0;
+  [[nodiscard]] virtual std::optional<Revision> latest(const Pane& pane) = 0;
+
+  virtual void quarantine(const Record& record, const RawRecord& raw, const Hold& hold) = 0;
+  [[nodiscard]] virtual std::map<Window, Backlog> backlog() = 0;
+  // The pending too_late entries that are filed under a window.
+  [[nodiscard]] virtual std::vector<HeldEvent> tooLate(Window window) = 0;
+  // Audits the run, and marks its entries as applied. The engine writes the revisions next.
+  virtual void recordRun(ScheduledRun run) = 0;
+  [[nodiscard]] virtual std::vector<HeldEvent> applied(const Key& key, TimeRange eventTime) = 0;
+
+  // These are filed by the start of a shelf: see WindowGrid::shelfOf. Both are of counted records.
+  virtual void addSightings(Time shelf, const Key& key, std::span<const Sighting> sightings) = 0;
+  [[nodiscard]] virtual std::vector<Sighting> sightings(Time shelf, const Key& key) = 0;
+  virtual void addSession(Time shelf, const Key& key, const CountedSession& session) = 0;
+  [[nodiscard]] virtual std::vector<CountedSession> sessions(Time shelf, const Key& key) = 0;
+
+  // A window's ids are logged while it is open and sealed when it closes. Those that come after
+  // that are added one by one.
+  virtual void logIds(Window window, std::span<const HashedId> ids) = 0;
+  virtual void readOpenIds(const std::function<void(Window, std::span<const HashedId>)>& take) = 0;
+  virtual void sealIds(Window window, std::span<const HashedId> ids) = 0;
+  virtual void addClosedId(Window window, const HashedId& id) = 0;
+  [[nodiscard]] virtual std::optional<HashedId> findClosedId(Window window, const HashedId& id) = 0;
+
+  // Merges with a sample of the same span, if there is one.
+  virtual void addSample(const HealthSample& sample) = 0;
+
+  [[nodiscard]] virtual Checkpoint loadCheckpoint() = 0;
+  virtual void saveHealth(const Health& health) = 0;
+  // With `replacing`, these are all the open panes; otherwise those that changed.
+  virtual void savePanes(const std::string& panes, bool replacing) = 0;
+};
+
+}  // namespace tidemark

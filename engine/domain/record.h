@@ -1,0 +1,101 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "engine/base/decimal.h"
+#include "engine/base/time.h"
+
+namespace tidemark {
+
+// An id as deduplication remembers it: 96 bits of its hash, and 32 bits of the key and amount
+// that came with it, to tell a duplicate from a conflict. Stores hold these, so they never change.
+struct HashedId {
+  std::uint64_t high = 0;
+  std::uint32_t low = 0;
+  std::uint32_t fingerprint = 0;
+
+  // `id` must be unambiguous: see Record::eventId.
+  [[nodiscard]] static HashedId of(std::string_view id, std::string_view key, Decimal amount);
+  [[nodiscard]] bool sameIdAs(const HashedId& other) const {
+    return high == other.high && low == other.low;
+  }
+  static auto packed(auto& self) { return std::tie(self.high, self.low, self.fingerprint); }
+};
+
+// The hash and the equality of a set of ids.
+struct ById {
+  std::size_t operator()(const HashedId& id) const { return id.high; }
+  bool operator()(const HashedId& a, const HashedId& b) const { return a.sameIdAs(b); }
+};
+
+// Why some bytes are invalid, whatever they would decode to. The journal holds these numbers.
+enum class Defect : std::uint8_t { None, Oversize, UnclosedQuote, Tombstone, NoList };
+
+inline constexpr std::size_t kMaxRecordBytes = std::size_t{8} << 20;
+inline constexpr std::size_t kKeptOfOversize = std::size_t{64} << 10;
+
+using PartitionId = std::int32_t;
+inline constexpr PartitionId kNoPartition = -1;
+
+// A record as it was received.
+struct RawRecord {
+  std::string_view bytes;   // without its line end
+  std::int64_t line = 0;    // where it starts, from 1
+  std::int64_t offset = 0;  // of its first byte in the uncompressed input, or in its partition
+  Defect defect = Defect::None;
+  // Its event time is a local time that occurs twice, and the records around it showed which.
+  bool secondOccurrence = false;
+  // Of a record from Kafka, or from a dump of it.
+  PartitionId partition = kNoPartition;
+  std::optional<Time> timestamp;
+
+  [[nodiscard]] bool hasOffset() const { return partition != kNoPartition; }
+  // The defect and the occurrence, as stores and recordings keep them.
+  [[nodiscard]] std::uint8_t marks() const {
+    return static_cast<std::uint8_t>(static_cast<int>(defect) | (secondOccurrence ? 0x80 : 0));
+  }
+  void setMarks(std::uint8_t marks) {
+    defect = std::min(static_cast<Defect>(marks & 0x7F), Defect::NoList);
+    secondOccurrence = (marks & 0x80) != 0;
+  }
+  // The number by which people find it.
+  [[nodiscard]] std::int64_t place() const { return hasOffset() ? offset : line; }
+};
+
+// How much later a local time occurs again. Zero once it is known which is meant.
+using Recurrence = std::chrono::duration<std::int16_t, std::ratio<60>>;
+
+enum class RecordKind : std::uint8_t { Event, Heartbeat, Invalid };
+
+// A record as it was read. Its text belongs to a TextArena, or to the raw bytes.
+// An event has a time, a key, and an id and an amount if the pipeline has those. A heartbeat has a
+// time. An invalid record has whatever could be read.
+struct Record {
+  RecordKind kind = RecordKind::Invalid;
+  Recurrence eventRepeat{};
+  Recurrence arrivalRepeat{};
+  std::optional<Time> eventTime;
+  // A decoder puts the payload's own here. A Source replaces it with the one that it decides on,
+  // which is absent only if nothing has arrived before.
+  std::optional<Time> arrival;
+  std::optional<Decimal> amount;
+  std::optional<HashedId> id;  // whenever there is an eventId
+  // An id of several fields has "/" between them, and "\" before any "/" or "\" inside them.
+  std::string_view eventId;
+  std::string_view key;        // a Key; empty if it is unreadable
+  std::string_view distinct;   // the value of fields.distinct; empty if it has none
+  std::string_view partition;  // empty if it has none
+  std::string_view cause;      // the same for the same fault: field "amount" is not a number
+  std::string_view value;      // what was found there, if anything
+};
+
+// Line 12: field "amount" is not a number: "NaN".
+[[nodiscard]] std::string describeFault(const Record& invalid, const RawRecord& raw);
+// The part of that without the place.
+[[nodiscard]] std::string describeCause(const Record& invalid);
+
+}  // namespace tidemark

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "engine/base/decimal.h"
+#include "engine/base/names.h"
+#include "engine/base/time.h"
+#include "engine/domain/key.h"
+
+namespace tidemark {
+
+using Window = TimeRange;
+using AuditId = std::int64_t;
+using RevisionId = std::int64_t;    // counts every revision of a store from 1, as written
+using RecordNumber = std::int64_t;  // counts every record of a store from 1, as read
+
+// What is computed for a window and key, or a change to that.
+struct Totals {
+  std::int64_t count = 0;
+  Decimal sum;
+  std::int64_t distinct = 0;  // of one pane: those of several do not add up to anything
+
+  friend Totals operator+(Totals a, Totals b) {
+    return {a.count + b.count, a.sum + b.sum, a.distinct + b.distinct};
+  }
+  friend Totals operator-(Totals a, Totals b) {
+    return {a.count - b.count, a.sum - b.sum, a.distinct - b.distinct};
+  }
+  [[nodiscard]] Totals withoutDistinct() const { return {count, sum}; }
+  Totals& operator+=(Totals other) { return *this = *this + other; }
+  bool operator==(const Totals&) const = default;
+  static auto packed(auto& self) { return std::tie(self.count, self.sum, self.distinct); }
+};
+
+// One window and key: the thing that has revisions.
+struct Pane {
+  Window window;
+  Key key;
+
+  auto operator<=>(const Pane&) const = default;
+  static auto packed(auto& self) { return std::tie(self.window, self.key); }
+  template <class Hash>
+  friend Hash AbslHashValue(Hash hash, const Pane& pane) {
+    return Hash::combine(std::move(hash), toMillis(pane.window.from), pane.key);
+  }
+};
+
+enum class RevisionKind : std::uint8_t {
+  Early,
+  OnTime,
+  Correction,
+  Final,
+  Recompute,
+  Approved,
+  Retraction
+};
+template <>
+inline constexpr auto kNames<RevisionKind> =
+    std::array{"early", "on_time", "correction", "final", "recompute", "approved", "retraction"};
+
+[[nodiscard]] constexpr bool isFinal(RevisionKind kind) {
+  return kind >= RevisionKind::Final;
+}
+
+struct Revision {
+  RevisionId id = 0;
+  RevisionId previous = 0;  // of the same pane; 0 for its first
+  Pane pane;
+  std::int64_t number = 0;
+  RevisionKind kind = RevisionKind::Early;
+  Totals totals;
+  Totals delta;
+  Time emittedAt;
+  RecordNumber recordsRead = 0;  // it holds no record after this one
+  std::optional<AuditId> decision;
+  std::string metric;  // the pipeline's name at its pane's first revision; the store fills it in
+
+  bool operator==(const Revision&) const = default;
+};
+
+// How far a window has come. It only ever moves down this list.
+enum class Stage : std::uint8_t { Open, Complete, Closed, PastCutoff, Expired };
+
+// A window has reached a stage once its end is at or before that stage's frontier. Frontiers never
+// go back, which is why a longer allowance or cutoff reopens nothing.
+struct Frontiers {
+  Time complete = kDistantPast;
+  Time closed = kDistantPast;
+  Time cutoff = kDistantPast;
+  Time expired = kDistantPast;
+  Time ended = kDistantPast;   // closed by the end of an input, ahead of the watermark
+  Time sealed = kDistantPast;  // ids filed under windows that end by then have left memory
+
+  [[nodiscard]] Stage stageOf(Window window) const {
+    if (window.to > complete) return Stage::Open;
+    if (window.to > closed) return Stage::Complete;
+    if (window.to > cutoff) return Stage::Closed;
+    return window.to > expired ? Stage::PastCutoff : Stage::Expired;
+  }
+  static auto packed(auto& self) {
+    return std::tie(self.complete, self.closed, self.cutoff, self.expired, self.ended, self.sealed);
+  }
+};
+
+enum class ResultState : std::uint8_t { Provisional, Final, Settled };
+template <>
+inline constexpr auto kNames<ResultState> = std::array{"provisional", "final", "settled"};
+
+// A pane's latest revision.
+struct Result {
+  Revision latest;
+  ResultState state = ResultState::Provisional;
+};
+
+}  // namespace tidemark

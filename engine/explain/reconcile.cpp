@@ -1,0 +1,129 @@
+#include "engine/explain/reconcile.h"
+
+#include <algorithm>
+
+#include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/explain/batch_count.h"
+#include "engine/explain/outside_totals.h"
+#include "engine/format/conventions.h"
+#include "engine/store/catalog.h"
+#include "engine/store/retention.h"
+
+namespace tidemark {
+namespace {
+
+Totals explained(const Balance& balance) {
+  Totals all;
+  for (const Totals& share : balance.shares) all += share;
+  return all;
+}
+
+// If that narrows the range, returns where the raw records begin.
+std::optional<Time> leaveOutExpired(Database& db, const Pipeline& pipeline, TimeRange& windows) {
+  const Health health = storedHealth(db);
+  const Time kept = rawRecordsFrom(pipeline.window, health.frontiers);
+  if (windows.from >= health.frontiers.expired || !hasOutlivedRetention(db, health, kept)) {
+    return std::nullopt;
+  }
+  if (windows.to <= health.frontiers.expired) {
+    throw Error(
+        "Those windows have expired, and store.retention has deleted their raw records. Their "
+        "results are still there. Reconcile from {} UTC on.",
+        describeTime(kept));
+  }
+  windows.from = health.frontiers.expired;
+  return kept;
+}
+
+// Their rows that the request asks about. The request's open ends close around them.
+void narrowToRequest(OutsideTotals& theirs, const ReconcileRequest& request, TimeRange& windows) {
+  std::vector<KeyMatch> key;  // by the place in their keys
+  for (const KeyMatch& match : request.key) {
+    const auto field = std::ranges::find(theirs.keyFields, match.field);
+    if (field != theirs.keyFields.end()) {
+      key.push_back({static_cast<std::size_t>(field - theirs.keyFields.begin()), match.value});
+    }
+  }
+  std::erase_if(theirs.rows, [&](const auto& row) {
+    return !row.first.window.overlaps(windows) || !keyMatches(row.first.key, key);
+  });
+  if (!theirs.hasTimes) return;
+  if (theirs.rows.empty()) throw UsageError("{} has no totals for that range.", request.against);
+  const Time first = theirs.rows.begin()->first.window.from;
+  Time last = first;
+  for (const auto& [pane, totals] : theirs.rows) last = std::max(last, pane.window.to);
+  windows = {windows.from == kDistantPast ? first : std::min(windows.from, first),
+             windows.to == kDistantFuture ? last : std::max(windows.to, last)};
+}
+
+// Adds our rows up to the size of theirs, and takes theirs for the batch totals.
+void setAgainst(const OutsideTotals& theirs, WindowType type, Reconciliation& ours) {
+  const bool byPeriod = type == WindowType::Tumbling || !theirs.hasTimes;
+  std::map<Time, Window> periods;  // by end
+  Window stated{kDistantFuture, kDistantPast};
+  std::map<Pane, Balance> rows;
+  for (const auto& [pane, totals] : theirs.rows) {
+    periods[pane.window.to] = pane.window;
+    stated = {std::min(stated.from, pane.window.from), std::max(stated.to, pane.window.to)};
+    rows[pane].batch = totals;
+  }
+  const auto theirFields = [&](const std::vector<std::string>& all) {
+    std::vector<std::string> some;
+    some.reserve(theirs.keyFields.size());
+    for (const std::size_t field : theirs.keyFields) some.push_back(all.at(field));
+    return some;
+  };
+  Window covered{kDistantFuture, kDistantPast};
+  for (PaneBalance& row : ours.rows) {
+    const Window window = row.pane.window;
+    covered = {std::min(covered.from, window.from), std::max(covered.to, window.to)};
+    const auto period = periods.upper_bound(window.from);
+    const bool listed = byPeriod && period != periods.end() && period->second.contains(window.from);
+    // Sliding windows reach out of the range that their rows cover.
+    if (type == WindowType::Sliding && (window.from < stated.from || window.to > stated.to))
+      continue;
+    row.balance.batch = {};
+    rows[{listed ? period->second : window, makeKey(theirFields(keyParts(row.pane.key)))}] +=
+        row.balance;
+  }
+  ours.keyFields = theirFields(ours.keyFields);
+  if (ours.rows.empty()) covered = {Time(), Time()};
+  ours.rows.clear();
+  for (auto& [pane, balance] : rows) {
+    // What they do not state cannot differ.
+    if (!theirs.hasCounts) balance.batch.count = explained(balance).count;
+    if (!theirs.hasSums) balance.batch.sum = explained(balance).sum;
+    ours.rows.push_back({{pane.window == Window() ? covered : pane.window, pane.key}, balance});
+  }
+}
+
+}  // namespace
+
+Reconciliation reconcileStore(Database& db, const ReconcileRequest& request,
+                              const Progress& progress) {
+  const Pipeline pipeline = currentPipeline(db).pipeline;
+  TimeRange windows = request.windows;
+  const std::optional<Time> expiredBefore = leaveOutExpired(db, pipeline, windows);
+  std::optional<OutsideTotals> theirs;
+  if (!request.against.empty()) {
+    theirs = readOutsideTotals(request.against, pipeline, request.zone,
+                               conventionsOf(storedSources(db)).value_or(Conventions()));
+    narrowToRequest(*theirs, request, windows);
+  }
+  Reconciliation found = countBatch(db, windows, request.key, progress);
+  found.expiredBefore = expiredBefore;
+  if (theirs) setAgainst(*theirs, pipeline.window.type, found);
+  const WindowSettings& shape = pipeline.window;
+  found.totalRepeatsEvents = shape.slide && (theirs || shape.size % *shape.slide != Duration());
+  for (PaneBalance& row : found.rows) {
+    row.balance[Share::Unexplained] = row.balance.batch - explained(row.balance);
+    const Time start = row.pane.window.from;
+    if (!shape.slide || found.totalRepeatsEvents || start == alignDown(start, shape.size)) {
+      found.total += row.balance;
+    }
+  }
+  return found;
+}
+
+}  // namespace tidemark

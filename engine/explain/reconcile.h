@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/api/explanation.h"
+#include "engine/store/sqlite/database.h"
+
+namespace tidemark {
+
+[[nodiscard]] Reconciliation reconcileStore(Database& db, const ReconcileRequest& request,
+                                            const Progress& progress);
+
+}  // namespace tidemark

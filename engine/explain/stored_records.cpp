@@ -1,0 +1,68 @@
+#include "engine/explain/stored_records.h"
+
+#include "engine/base/text.h"
+#include "engine/store/catalog.h"
+
+namespace tidemark {
+
+void StoredRecords::visitBlock(BlockId id, const Visitor<JournalRecord>& visit) {
+  readBlock(db_, id, block_);
+  const BlockHeader& header = block_.header;
+  if (header.kind != BlockKind::Records) return;
+  Decoder& decoder = decoderFor(header.source, header.pipelineVersion);
+  blockText_.clear();
+  RecordNumber number = header.recordsBefore;
+  for (std::size_t at = 0; at < block_.raw.size(); ++at) {
+    const Record record = decoder.decode(block_.raw[at], blockText_);
+    visit({id, header.source, ++number, block_.raw[at], record, block_.arrivals[at],
+           block_.fates[at]});
+  }
+}
+
+void StoredRecords::visitBlocks(const std::vector<BlockId>& ids, const Progress& progress,
+                                const Visitor<JournalRecord>& visit) {
+  for (std::size_t at = 0; at < ids.size(); ++at) {
+    if (progress) {
+      progress("Reading the raw records",
+               static_cast<double>(at) / static_cast<double>(ids.size()));
+    }
+    visitBlock(ids[at], visit);
+  }
+}
+
+Record StoredRecords::decode(const EntryRecord& entry) {
+  payload_ = entry.amended.value_or(entry.payload);
+  const std::size_t size = payload_.size();
+  const bool amendedAsJson = entry.amended && trimmed(payload_).starts_with('{');
+  payload_.append(Batch::kPadding, '\0');
+  payloadText_.clear();
+  RawRecord raw{.bytes = std::string_view(payload_).substr(0, size),
+                .line = entry.line,
+                .offset = entry.line,
+                .partition = entry.topicPartition};
+  raw.setMarks(entry.marks);
+  if (entry.amended) raw.defect = Defect::None;
+  return decoderFor(amendedAsJson ? 0 : entry.source, entry.pipelineVersion)
+      .decode(raw, payloadText_);
+}
+
+void StoredRecords::assumePipeline(std::int64_t version, const Pipeline& pipeline) {
+  pipelines_[version] = pipeline;
+}
+
+Decoder& StoredRecords::decoderFor(SourceId source, std::int64_t version) {
+  std::unique_ptr<Decoder>& decoder = decoders_[{source, version}];
+  if (!decoder) {
+    if (!pipelines_.contains(version)) pipelines_[version] = pipelineOfVersion(db_, version);
+    decoder = std::make_unique<Decoder>(pipelines_[version],
+                                        source == 0 ? Dialect() : sourceInfo(db_, source).dialect);
+  }
+  return *decoder;
+}
+
+Record StoredRecords::decodeUnder(std::int64_t version, const JournalRecord& stored) {
+  payloadText_.clear();
+  return decoderFor(stored.source, version).decode(stored.raw, payloadText_);
+}
+
+}  // namespace tidemark

@@ -1,0 +1,129 @@
+#include "engine/explain/trace.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "engine/base/text.h"
+#include "engine/domain/window_grid.h"
+#include "engine/explain/stored_records.h"
+#include "engine/store/audit_table.h"
+#include "engine/store/catalog.h"
+#include "engine/store/revision_table.h"
+
+namespace tidemark {
+namespace {
+
+// It is in every revision of its pane after `after`. A session's pane is only known from those.
+void findRevision(Database& db, const WindowGrid& grid, TracedCopy& copy, const Key& key,
+                  RevisionId after) {
+  if (grid.hasSessions()) {
+    copy.revision = nextRevisionHolding(db, after, key, *copy.eventTime);
+    if (copy.revision) copy.pane = copy.revision->pane;
+    return;
+  }
+  const std::vector<Revision> history = historyOf(db, *copy.pane);
+  const auto found = std::ranges::upper_bound(history, after, {}, &Revision::id);
+  if (found != history.end()) copy.revision = *found;
+}
+
+void followEntry(Database& db, const WindowGrid& grid, TracedCopy& copy) {
+  const std::optional<EntryId> id = entryOfRecord(db, copy.record);
+  if (!id) db.failDamaged(fmt::format("the entry of record {} is missing", copy.record));
+  const Entry& entry = copy.entry.emplace(entryById(db, *id));
+  copy.eventTime = entry.eventTime;
+  copy.amount = entry.amount;
+  if (entry.window && entry.key) copy.pane = Pane{*entry.window, *entry.key};
+  if (entry.decision) copy.decision = auditById(db, *entry.decision);
+  if (entry.status != EntryStatus::Applied) return;
+  findRevision(db, grid, copy, *entry.key, *findEntryRow(db, *id)->decidedAfter);
+}
+
+std::string tellRevision(const TracedCopy& copy) {
+  if (!copy.revision) return " It is due in its window's next revision.";
+  return fmt::format(" It entered revision {} ({}) of its window.", copy.revision->number,
+                     nameOf(copy.revision->kind));
+}
+
+std::string tellEntry(const TracedCopy& copy) {
+  const Entry& entry = *copy.entry;
+  std::string story =
+      fmt::format("Quarantined as {}, entry {}. {}", nameOf(entry.reason), entry.id, entry.detail);
+  if (entry.status == EntryStatus::Pending || !copy.decision) {
+    return story + " It is pending, and in no result.";
+  }
+  const AuditRecord& decision = *copy.decision;
+  if (decision.action == Action::ScheduledRecompute) {
+    return story + " The scheduled recompute applied it." + tellRevision(copy);
+  }
+  story += fmt::format(" It was {}{} by {} in decision {} ({}).",
+                       entry.amendedPayload ? "amended, and " : "", nameOf(entry.status),
+                       printable(decision.by), decision.id, nameOf(decision.action));
+  return entry.status == EntryStatus::Applied ? story + tellRevision(copy) : story;
+}
+
+std::string tellCopy(const TracedCopy& copy) {
+  switch (copy.fate) {
+    case Fate::OnTime: return "Counted on time." + tellRevision(copy);
+    case Fate::Late:
+      return "Counted late: its window was complete, and not yet closed." + tellRevision(copy);
+    case Fate::Duplicate: return "A duplicate of an earlier copy, so not counted again.";
+    case Fate::Heartbeat: return "A heartbeat, which moves the watermark and is not counted.";
+    case Fate::Quarantined: break;
+  }
+  return tellEntry(copy);
+}
+
+}  // namespace
+
+std::vector<TracedCopy> traceEvent(Database& db, const std::string& eventId) {
+  if (eventId.empty()) return {};
+  const std::vector<BlockId> filtered =
+      blocksWithAnyOf(db, std::array{HashedId::of(eventId, {}, {})});
+  std::set<BlockId> blocks(filtered.begin(), filtered.end());
+  // A retry or an amendment can give a record an id that its block's filter does not have.
+  std::set<RecordNumber> ofEntries;
+  visitEntryRowsWithId(
+      db, eventId, [&](const EntryRow& row) { ofEntries.insert(entryRecord(db, row.id).record); });
+  for (const BlockId block : blocksOfRecords(db, ofEntries)) blocks.insert(block);
+
+  WindowGrid grid(currentPipeline(db).pipeline.window);
+  std::vector<TracedCopy> copies;
+  StoredRecords(db).visitBlocks(
+      {blocks.begin(), blocks.end()}, {}, [&](const JournalRecord& stored) {
+        const Record& record = stored.record;
+        if (record.eventId != eventId && !ofEntries.contains(stored.number)) return;
+        TracedCopy& copy = copies.emplace_back(
+            TracedCopy{.record = stored.number,
+                       .origin = describeOrigin(sourceInfo(db, stored.source).name,
+                                                stored.raw.place(), stored.raw.partition),
+                       .arrivedAt = stored.arrival,
+                       .eventTime = record.eventTime,
+                       .amount = record.amount,
+                       .payload = std::string(stored.raw.bytes),
+                       .fate = stored.fate});
+        if (record.kind == RecordKind::Event && !grid.hasSessions()) {
+          copy.pane = Pane{grid.windowOf(*record.eventTime), Key(record.key)};
+        }
+        if (stored.fate == Fate::Quarantined) followEntry(db, grid, copy);
+        if (stored.counted() && record.kind == RecordKind::Event) {
+          findRevision(db, grid, copy, Key(record.key), lastRevisionBefore(db, copy.record));
+        }
+        copy.story = tellCopy(copy);
+        ofEntries.erase(stored.number);
+      });
+  // An entry outlives its record in the journal.
+  for (const RecordNumber record : ofEntries) {
+    TracedCopy& copy = copies.emplace_back(TracedCopy{.record = record, .fate = Fate::Quarantined});
+    followEntry(db, grid, copy);
+    copy.origin = copy.entry->origin;
+    copy.arrivedAt = copy.entry->arrivedAt;
+    copy.payload = copy.entry->payload;
+    copy.story = tellCopy(copy);
+  }
+  std::ranges::sort(copies, {}, &TracedCopy::record);
+  return copies;
+}
+
+}  // namespace tidemark

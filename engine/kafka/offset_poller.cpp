@@ -1,0 +1,159 @@
+#include "engine/kafka/offset_poller.h"
+
+#include "engine/clock/wall_clock.h"
+#include "engine/kafka/topic_link.h"
+
+namespace tidemark {
+namespace {
+
+constexpr Duration kBetweenSurveys(50);
+constexpr Duration kBetweenQuietSurveys(250);
+constexpr Duration kFullSurveyEvery = std::chrono::seconds(1);
+constexpr Duration kFreshFor = std::chrono::seconds(4);
+// An answer that takes this much longer than those before it came from a broker that producers
+// could not reach either.
+constexpr Duration kSlowAnswer = std::chrono::seconds(2);
+// Producers back off for up to 10 s between attempts, and for less after a short outage.
+constexpr Duration kLongestSettling = std::chrono::seconds(12);
+constexpr Duration kLongestSurvey = std::chrono::seconds(15);
+constexpr Duration kBetweenNewClients = std::chrono::seconds(3);
+constexpr int kAnswersThatShowStuckClients = 3;
+
+// The wall clock may be set back, too.
+bool isWithin(Duration limit, Time earlier, Time now) {
+  return std::chrono::abs(now - earlier) < limit;
+}
+
+void setConnection(TopicSurvey& survey, Connection connection, Time since) {
+  if (std::exchange(survey.connection, connection) != connection) survey.since = since;
+}
+
+}  // namespace
+
+bool TopicSurvey::isFresh(Time now) const {
+  return number > 0 && connection != Connection::Disconnected &&
+         isWithin(kFreshFor + 3 * slowest, askedAt, now);
+}
+
+Surveyor::Surveyor(KafkaClient& all, KafkaClient& committed, Cluster cluster, std::string topic)
+    : all_(all),
+      committed_(committed),
+      cluster_(std::move(cluster)),
+      topic_(std::move(topic)),
+      latest_(std::make_shared<TopicSurvey>(TopicSurvey{.since = wallClockNow()})),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+std::shared_ptr<const TopicSurvey> Surveyor::latest() const {
+  const std::scoped_lock lock(mutex_);
+  return latest_;
+}
+
+void Surveyor::awaitNewer(const std::shared_ptr<const TopicSurvey>& known,
+                          Duration patience) const {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, patience, [&] { return latest_ != known; });
+}
+
+void Surveyor::run(const std::stop_token& stop) {
+  TopicSurvey survey = *latest();
+  while (!stop.stop_requested()) {
+    const Time askedAt = wallClockNow();
+    const bool unwatched = !survey.isFresh(askedAt);
+    if (distrusted_.exchange(false) || unwatched) {
+      ++survey.era;
+      askedInFullAt_ = Time();
+    }
+    try {
+      ask(survey);
+      noteAnswer(survey, askedAt);
+    } catch (const Error& error) {
+      noteFailure(survey, askedAt, error.what());
+    }
+    std::unique_lock lock(mutex_);
+    latest_ = std::make_shared<TopicSurvey>(survey);
+    changed_.notify_all();
+    const Duration pause =
+        survey.problem.empty() && !quiet_ ? kBetweenSurveys : kBetweenQuietSurveys;
+    changed_.wait_for(lock, stop, pause, [] { return false; });
+  }
+}
+
+void Surveyor::ask(TopicSurvey& survey) {
+  const Time now = wallClockNow();
+  std::vector<Extent> extents = survey.extents;
+  const bool inFull = !isWithin(kFullSurveyEvery, askedInFullAt_, now);
+  if (inFull) extents.resize(all_.partitionsOf(topic_));
+  const auto partitions = static_cast<PartitionId>(extents.size());
+  try {
+    // Or else it would learn of new partitions only minutes later.
+    if (extents.size() != survey.extents.size()) std::ignore = committed_.partitionsOf(topic_);
+    askForOffsets(extents, inFull, now);
+  } catch (const Error&) {
+    if (inFull) askNewClient(partitions);
+    throw;
+  }
+  survey.extents = std::move(extents);
+  if (inFull) askedInFullAt_ = now;
+}
+
+void Surveyor::askForOffsets(std::vector<Extent>& extents, bool inFull, Time now) {
+  const auto partitions = static_cast<PartitionId>(extents.size());
+  const Offsets firsts = inFull ? all_.firstOffsets(topic_, partitions) : Offsets();
+  const Offsets ends = all_.endOffsets(topic_, partitions);
+  const Offsets stables = committed_.endOffsets(topic_, partitions);
+  for (PartitionId partition = 0; partition < partitions; ++partition) {
+    Extent& extent = extents[partition];
+    const std::int64_t stable = std::min(stables[partition], ends[partition]);
+    const bool stillOpen = extent.stable < extent.end && extent.stable == stable;
+    extent = {.first = inFull ? firsts[partition] : extent.first,
+              .stable = stable,
+              .end = ends[partition],
+              .stableSince = stillOpen ? extent.stableSince : now};
+  }
+}
+
+// The brokers know the topic, and yet there are no offsets. librdkafka 2.8 can be so for good,
+// after a topic was made again between two of its questions.
+void Surveyor::askNewClient(PartitionId partitions) try {
+  if (isWithin(kBetweenNewClients, askedNewClientAt_, wallClockNow())) return;
+  askedNewClientAt_ = wallClockNow();
+  std::ignore = KafkaClient(cluster_, observingRole()).endOffsets(topic_, partitions);
+  ++answersToNewClients_;
+} catch (const Error&) {
+  answersToNewClients_ = 0;
+}
+
+void Surveyor::noteAnswer(TopicSurvey& survey, Time askedAt) {
+  const Time now = wallClockNow();
+  const Duration took = std::chrono::abs(now - askedAt);
+  if (survey.number > 0 && took >= kSlowAnswer + 2 * survey.slowest && !downSince_) {
+    downSince_ = now - kSlowAnswer;
+    distrust();
+  }
+  // On a slow or busy link, that must happen once and not with every answer.
+  survey.slowest = std::max(std::min(took, kLongestSurvey), survey.slowest - Duration(1));
+  if (downSince_) {
+    // What producers held during the outage has the times of then. Were the clock to go on before
+    // it is all here, their partitions would turn idle and their records late.
+    settledAt_ = std::max(settledAt_, now + std::min(2 * (now - *downSince_), kLongestSettling));
+    downSince_.reset();
+  }
+  settledAt_ = std::min(settledAt_, now + kLongestSettling);
+  setConnection(survey, askedAt < settledAt_ ? Connection::Settling : Connection::Connected, now);
+  survey.problem.clear();
+  answersToNewClients_ = 0;
+  survey.clientsAreStuck = false;
+  survey.askedAt = askedAt;
+  ++survey.number;
+}
+
+void Surveyor::noteFailure(TopicSurvey& survey, Time askedAt, std::string problem) {
+  // A question that took longer than its limit was asked by a process that was then suspended.
+  const Time since = std::max(askedAt, wallClockNow() - KafkaClient::kAnswerWithin);
+  if (!downSince_) downSince_ = since;
+  setConnection(survey, Connection::Disconnected, since);
+  survey.problem = std::move(problem);
+  survey.clientsAreStuck = answersToNewClients_ >= kAnswersThatShowStuckClients;
+}
+
+}  // namespace tidemark

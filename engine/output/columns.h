@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/api/explanation.h"
+#include "engine/config/pipeline.h"
+#include "engine/output/row_writer.h"
+
+// What people read: the columns of tables. Unlike fields, these are free to change.
+
+namespace tidemark {
+
+class Columns {
+ public:
+  Columns(RowWriter& writer, const Pipeline& pipeline) : writer_(writer), pipeline_(pipeline) {}
+
+  void text(std::string_view heading, std::string_view value);
+  void prose(std::string_view heading, std::string_view value);
+  void figure(std::string_view heading, std::string_view value);
+  void count(std::string_view heading, std::int64_t value);
+  // Nothing, if the pipeline has no amounts.
+  void amount(std::string_view heading, std::optional<Decimal> value);
+  // Nothing, if the pipeline counts no distinct values.
+  void distinct(std::string_view heading, std::int64_t value);
+  // To the second.
+  void time(std::string_view heading, std::optional<Time> value);
+  void key(const std::optional<Key>& value);
+
+  void put(const Revision& revision);
+  void put(const Result& result);
+  void put(const Entry& entry);
+  void put(const EntryGroup& group);
+  void put(const Proposal& proposal);
+  void put(const PaneChange& change);
+  void put(const AuditRecord& record);
+  void put(const PaneBalance& row);
+  void put(const Alert& alert);
+
+ private:
+  void pane(const Pane& value);
+  void beforeAndAfter(Totals before, Totals after);
+
+  RowWriter& writer_;
+  const Pipeline& pipeline_;
+};
+
+// A table of one row for each item, which `putRow(columns, item)` fills.
+void writeTable(std::ostream& out, const Pipeline& pipeline, const auto& items,
+                const auto& putRow) {
+  const std::unique_ptr<RowWriter> writer = makeTableWriter(out);
+  Columns columns(*writer, pipeline);
+  for (const auto& item : items) {
+    putRow(columns, item);
+    writer->endRow();
+  }
+  writer->finish();
+}
+
+}  // namespace tidemark

@@ -1,0 +1,49 @@
+#include "engine/output/listing.h"
+
+#include "engine/output/columns.h"
+#include "engine/output/fields.h"
+
+namespace tidemark {
+
+template <class Row>
+Listing<Row>::Listing(std::ostream& out, Format format, Pipeline pipeline)
+    : format_(format), pipeline_(std::move(pipeline)) {
+  switch (format) {
+    case Format::Table: writer_ = makeTableWriter(out); break;
+    case Format::Json: writer_ = makeJsonWriter(out); break;
+    case Format::Csv:
+    case Format::ExactCsv:
+      writer_ =
+          makeCsvWriter(out, format, [&](RowWriter& csv) { Fields(csv, pipeline_).put(Row()); });
+  }
+}
+
+template <class Row>
+Listing<Row>::~Listing() = default;
+
+template <class Row>
+void Listing<Row>::add(const Row& row) {
+  if (format_ == Format::Table) {
+    Columns(*writer_, pipeline_).put(row);
+  } else {
+    Fields(*writer_, pipeline_).put(row);
+  }
+  writer_->endRow();
+}
+
+template <class Row>
+std::int64_t Listing<Row>::finish() {
+  return writer_->finish();
+}
+
+template class Listing<Result>;
+template class Listing<Revision>;
+template class Listing<Entry>;
+template class Listing<EntryGroup>;
+template class Listing<Proposal>;
+template class Listing<PaneChange>;
+template class Listing<AuditRecord>;
+template class Listing<PaneBalance>;
+template class Listing<Alert>;
+
+}  // namespace tidemark

@@ -1,0 +1,183 @@
+#include "engine/source/dump_replay.h"
+
+#include <algorithm>
+
+#include "engine/base/text.h"
+#include "engine/base/worker_pool.h"
+#include "engine/clock/wall_clock.h"
+#include "engine/format/decoder.h"
+#include "engine/format/dump/unwrapped.h"
+#include "engine/source/partition_merge.h"
+#include "engine/source/partition_spill.h"
+
+namespace tidemark {
+namespace {
+
+// A pipe that brings less than this in a second has no backlog, whose partitions should be awaited.
+constexpr std::size_t kBacklogBytes = std::size_t{256} << 10;
+constexpr std::chrono::seconds kBacklogSpan(1);
+constexpr std::size_t kMostStrayBytes = std::size_t{32} << 20;
+
+class DumpReplay {
+ public:
+  DumpReplay(RecordReader& reader, const Conventions& conventions, Feed& feed)
+      : reader_(reader), feed_(feed), payloadDialect_{.conventions = conventions} {}
+
+  void run() {
+    struct Desk {
+      Batch batch;
+      Unwrapped lines;
+    };
+    std::vector<Desk> desks(workerCount());
+    const auto take = [&](std::size_t worker) {
+      if (!reader_.file().isStream()) feed_.show({"Sorting", reader_.splitter().fractionRead()});
+      return reader_.take(desks[worker].batch, feed_.stop()) != Flow::Ended;
+    };
+    const auto work = [&](std::size_t worker) {
+      desks[worker].lines = unwrapBatch(desks[worker].batch, reader_.layout().dialect);
+    };
+    const auto finish = [&](std::size_t worker) {
+      pile(desks[worker].lines);
+      if (reader_.file().isStream() && isCaughtUp()) mergePiles();
+    };
+    runWorkers(desks.size(), {take, work, finish});
+    mergePiles();
+    if (merge_ && merge_->skipped() > 0) {
+      feed_.tell(fmt::format("{} of {} had an offset that was read before, and so did not count.",
+                             countOf(merge_->skipped(), "record"), reader_.file().name()));
+    }
+  }
+
+ private:
+  void pile(const Unwrapped& lines) {
+    for (std::size_t at = 0; at < lines.records.size(); ++at) {
+      const RawRecord& raw = lines.records[at];
+      if (!piles_) {
+        piles_.emplace(feed_.context().scratchDirectory);
+        spanBegan_ = std::chrono::steady_clock::now();
+      }
+      bytesInSpan_ += raw.bytes.size();
+      if (raw.hasOffset()) {
+        requireOneTopic(lines.envelopes[at].topic);
+        piles_->add(raw);
+      } else {
+        keepStray(raw);
+      }
+    }
+  }
+
+  void requireOneTopic(std::string_view topic) {
+    if (!topic_) topic_ = topic;
+    if (topic == *topic_) return;
+    throw Error(
+        "{} holds the topics \"{}\" and \"{}\", but a store follows the offsets of one at a time. "
+        "Dump each to a file of its own.",
+        reader_.file().name(), printable(*topic_), printable(topic));
+  }
+
+  void keepStray(RawRecord raw) {
+    strayBytes_ += raw.bytes.size() + sizeof(Record);
+    if (strayBytes_ > kMostStrayBytes) {
+      throw Error(
+          "{} begins as a Kafka dump, but by line {} much of it has no partition and offset. Keep "
+          "each form in a file of its own.",
+          reader_.file().name(), describeCount(raw.line));
+    }
+    if (!strays_) strays_ = std::make_unique<Batch>();
+    raw.bytes = strays_->text.keep(raw.bytes);
+    strays_->raw.push_back(raw);
+  }
+
+  bool isCaughtUp() {
+    const auto now = std::chrono::steady_clock::now();
+    if (!piles_ || now - spanBegan_ < kBacklogSpan) return false;
+    spanBegan_ = now;
+    return std::exchange(bytesInSpan_, 0) < kBacklogBytes;
+  }
+
+  void mergePiles() {
+    if (!piles_) return;
+    if (!merge_ && topic_) {
+      const SourceContext& context = feed_.context();
+      merge_.emplace(SourceInfo{feed_.takeSourceId(), reader_.file().name(), payloadDialect_},
+                     storedOffsets(context.stored, *topic_), context.clock,
+                     feed_.pipeline()->pipeline.watermark.maxFuture);
+    }
+    for (const PartitionId partition : piles_->finish()) merge_->open(partition);
+    for (const Time readAt = wallClockNow(); merge_;) {
+      throwIfStopped(feed_.stop());
+      if (const std::optional<PartitionId> wanted = merge_->advance(readAt)) {
+        supply(*wanted);
+      } else if (merge_->hasRecords()) {
+        deliver(merge_->take());
+      } else {
+        break;
+      }
+    }
+    piles_.reset();
+    if (strays_) deliverStrays(std::move(strays_));
+    if (reader_.file().isStream()) feed_.show({.stage = "Reading", .caughtUp = true});
+  }
+
+  void supply(PartitionId partition) {
+    std::unique_ptr<Batch> chunk = piles_->take(partition);
+    if (!chunk) return merge_->close(partition);
+    decoder_.decode(*chunk, feed_.pipeline());
+    merge_->add(std::move(chunk));
+  }
+
+  void deliver(std::unique_ptr<Batch> batch) {
+    if (batch->records.back().arrival) clock_ = batch->records.back().arrival;
+    feed_.prepare(*batch);
+    const std::optional<double> done = piles_ && !reader_.file().isStream()
+                                           ? std::optional(piles_->fractionTaken())
+                                           : std::nullopt;
+    feed_.deliver(std::move(batch), done);
+  }
+
+  // Lines without an offset are invalid. They are a source of their own, known by their hash, so
+  // that reading the dump again does not quarantine them again.
+  void deliverStrays(std::unique_ptr<Batch> batch) {
+    gatherBytes(*batch);
+    Segment segment{.hash = hash128(batch->bytes),
+                    .records = std::ssize(batch->raw),
+                    .order = ReplayOrder::ByArrival};
+    for (const StoredSource& source : feed_.context().stored) {
+      const std::optional<Segment> known = Segment::fromPosition(source.position);
+      if (known && known->hash == segment.hash) segment.done = std::max(segment.done, known->done);
+    }
+    if (segment.done >= segment.records) return;
+    batch->raw.erase(batch->raw.begin(), batch->raw.begin() + segment.done);
+    batch->firstIndex = segment.done;
+    batch->source = std::make_shared<SourceInfo>(
+        SourceInfo{feed_.takeSourceId(), reader_.file().name(), reader_.layout().dialect});
+    BatchDecoder(batch->source->dialect).decode(*batch, feed_.pipeline());
+    for (Record& record : batch->records) record.arrival = clock_;
+    feed_.announce(batch->source->id, segment);
+    deliver(std::move(batch));
+  }
+
+  RecordReader& reader_;
+  Feed& feed_;
+  Dialect payloadDialect_;
+
+  std::optional<Time> clock_ = feed_.context().clock;
+
+  std::optional<std::string> topic_;
+  std::optional<PartitionPiles> piles_;
+  std::unique_ptr<Batch> strays_;
+  std::size_t strayBytes_ = 0;
+  std::chrono::steady_clock::time_point spanBegan_;
+  std::size_t bytesInSpan_ = 0;
+
+  std::optional<PartitionMerge> merge_;
+  BatchDecoder decoder_{payloadDialect_};
+};
+
+}  // namespace
+
+void replayDump(RecordReader& reader, const Conventions& conventions, Feed& feed) {
+  DumpReplay(reader, conventions, feed).run();
+}
+
+}  // namespace tidemark

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "engine/domain/source.h"
+#include "engine/source/segment.h"
+
+namespace tidemark {
+
+// The id of the next source that the store gets.
+[[nodiscard]] SourceId newSourceId(const SourceContext& context);
+
+// A Source that is filled from a thread of its own, through a short queue.
+class Feed final : public Source {
+ public:
+  // The input ends when `produce` returns, or fails with what it throws.
+  Feed(SourceContext context, std::function<void(Feed&)> produce);
+  ~Feed() override;
+  Feed(const Feed&) = delete;
+  Feed& operator=(const Feed&) = delete;
+
+  std::unique_ptr<Batch> next(Duration patience) override;
+  bool ended() const override;
+  std::string positionAfter(const Batch& batch, std::size_t count) const override;
+  void giveBack(std::unique_ptr<Batch> batch) override;
+  void usePipeline(std::shared_ptr<const VersionedPipeline> pipeline) override;
+  SourceProgress progress() const override;
+  std::vector<std::string> takeNotices() override;
+
+  // For the producer, on any of its threads.
+  [[nodiscard]] const SourceContext& context() const { return context_; }
+  [[nodiscard]] const StopFlag& stop() const { return stop_; }
+  [[nodiscard]] std::shared_ptr<const VersionedPipeline> pipeline() const;
+  // For one more source. Only the producer's own thread may call it.
+  [[nodiscard]] SourceId takeSourceId() { return nextSource_++; }
+  // With no records. It may have the memory and the bytes of one that was given back.
+  [[nodiscard]] std::unique_ptr<Batch> newBatch();
+  // Once a batch is decoded, and before it is delivered.
+  void prepare(Batch& batch) const;
+  // Before the batches of a file. Those of a stream have no position to go back to.
+  void announce(SourceId id, const Segment& segment);
+  // Waits for room. `done` is the share of the input read by then, if no segment tells it.
+  void deliver(std::unique_ptr<Batch> batch, std::optional<double> done = std::nullopt);
+  void deliver(SourceUpdate update);
+  // It is delivered before the next batch, if one comes.
+  void deliverFirst(SourceUpdate update) { first_ = std::move(update); }
+  void show(SourceProgress progress);
+  void tell(std::string notice);
+
+ private:
+  void run(const std::function<void(Feed&)>& produce);
+
+  const SourceContext context_;
+  StopFlag stop_ = false;
+  SourceId nextSource_ = newSourceId(context_);
+  std::optional<SourceUpdate> first_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  std::shared_ptr<const VersionedPipeline> pipeline_;
+  std::map<SourceId, Segment> segments_;
+  std::deque<std::pair<std::unique_ptr<Batch>, std::optional<double>>> queue_;
+  std::vector<std::unique_ptr<Batch>> spare_;
+  SourceProgress progress_{.stage = "Reading"};
+  std::vector<std::string> notices_;
+  bool finished_ = false;
+  std::exception_ptr failure_;
+
+  std::jthread producer_;
+};
+
+}  // namespace tidemark

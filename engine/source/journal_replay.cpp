@@ -1,0 +1,116 @@
+#include "engine/source/journal_replay.h"
+
+#include "engine/format/decoder.h"
+#include "engine/format/dump/unwrapped.h"
+
+namespace tidemark {
+namespace {
+
+// The whole file as one segment, of which the store may hold the start.
+Segment surveyJournal(const std::shared_ptr<const InputFile>& file, const Layout& layout,
+                      bool keepOpen, Feed& feed) {
+  const Acquaintance known = findInStore(file, feed.context().stored, feed.stop());
+  auto buffer = std::make_unique<InputBuffer>(file);
+  buffer->startHashing();
+  Splitter splitter(std::move(buffer), layout.dialect, layout.body, keepOpen, feed.stop());
+  Segment segment{.order = ReplayOrder::ByArrival};
+  for (Batch batch; splitter.take(batch, feed.stop()) != Flow::Ended;) {
+    feed.show({"Checking the order", splitter.fractionRead()});
+    segment.records += std::ssize(batch.raw);  // a few too many, which only progress goes by
+  }
+  segment.end = splitter.mark();
+  segment.hash = splitter.hash();
+  segment.headHash = known.headHash(segment.end.offset);
+  segment.done = known.longest ? known.longest->segment.done : 0;
+  return segment;
+}
+
+class JournalPlayer {
+ public:
+  JournalPlayer(std::optional<Segment> segment, const std::string& file, Feed& feed)
+      : segment_(std::move(segment)),
+        done_(segment_ ? segment_->done : 0),
+        feed_(feed),
+        nextSource_{.name = file},
+        clock_(feed.context().clock) {}
+
+  void play(const Unwrapped& lines) {
+    for (std::size_t at = 0; at < lines.records.size(); ++at) {
+      const Envelope& envelope = lines.envelopes[at];
+      if (envelope.source) {
+        deliver();
+        nextSource_.name = envelope.source->name;
+        nextSource_.dialect = envelope.source->dialect;
+        source_.reset();
+      } else if (envelope.endsInput) {
+        if (index_ >= done_) current().endsInput = true;
+        deliver();
+      } else {
+        if (index_ >= done_) add(lines.records[at], envelope.arrival);
+        ++index_;
+      }
+    }
+    deliver();
+  }
+
+ private:
+  Batch& current() {
+    if (!source_) {
+      nextSource_.id = feed_.takeSourceId();
+      source_ = std::make_shared<const SourceInfo>(nextSource_);
+      decoder_.emplace(source_->dialect);
+      if (segment_) feed_.announce(source_->id, *segment_);
+    }
+    if (!batch_) {
+      batch_ = std::make_unique<Batch>();
+      batch_->source = source_;
+      batch_->firstIndex = index_;
+    }
+    return *batch_;
+  }
+
+  void add(const RawRecord& raw, std::optional<Time> arrival) {
+    current().raw.push_back(raw);
+    if (arrival) clock_ = arrival;
+    arrivals_.push_back(clock_);
+  }
+
+  void deliver() {
+    if (!batch_) return;
+    gatherBytes(*batch_);
+    decoder_->decode(*batch_, feed_.pipeline());
+    for (std::size_t at = 0; at < arrivals_.size(); ++at)
+      batch_->records[at].arrival = arrivals_[at];
+    arrivals_.clear();
+    feed_.prepare(*batch_);
+    feed_.deliver(std::move(batch_));
+  }
+
+  std::optional<Segment> segment_;  // a stream has none
+  std::int64_t done_;
+  Feed& feed_;
+  SourceInfo nextSource_;
+  std::optional<Time> clock_;
+  std::int64_t index_ = 0;
+
+  std::shared_ptr<const SourceInfo> source_;
+  std::optional<BatchDecoder> decoder_;
+  std::unique_ptr<Batch> batch_;
+  std::vector<std::optional<Time>> arrivals_;  // of its records
+};
+
+}  // namespace
+
+void replayJournal(const std::shared_ptr<const InputFile>& file, RecordReader& reader,
+                   bool keepOpen, Feed& feed) {
+  std::optional<Segment> segment;
+  if (!file->isStream()) segment = surveyJournal(file, reader.layout(), keepOpen, feed);
+  JournalPlayer player(std::move(segment), file->name(), feed);
+  Batch batch;
+  for (Flow flow{}; (flow = reader.take(batch, feed.stop())) != Flow::Ended;) {
+    player.play(unwrapBatch(batch, reader.layout().dialect));
+    if (flow == Flow::Paused) feed.show({.stage = "Reading", .caughtUp = true});
+  }
+}
+
+}  // namespace tidemark

@@ -1,0 +1,219 @@
+#include "engine/source/partition_merge.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "engine/base/text.h"
+#include "engine/domain/arrival_time.h"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t kMergedBatchBytes = std::size_t{1} << 20;
+constexpr std::size_t kMergedBatchRecords = 8192;
+constexpr int kWitnessesOfArrival = 16;
+// A flood of records without times must not be held whole in the search for witnesses.
+constexpr std::size_t kMostBytesAhead = std::size_t{32} << 20;
+
+// The payload's arrival time, or else Kafka's timestamp, if it can be true.
+std::optional<Time> statedArrival(const Record& record, const RawRecord& raw,
+                                  Time latestPlausible) {
+  const bool stamped = raw.timestamp && *raw.timestamp <= latestPlausible &&
+                       !isUnsetArrival(*raw.timestamp, record.eventTime);
+  if (!record.arrival || *record.arrival > latestPlausible)
+    return stamped ? raw.timestamp : std::nullopt;
+  const bool isSecond = record.arrivalRepeat != Recurrence() && stamped &&
+                        isSecondNearer(*record.arrival, record.arrivalRepeat, *raw.timestamp);
+  return *record.arrival + (isSecond ? record.arrivalRepeat : Recurrence());
+}
+
+// When a record arrives, going by itself alone.
+std::optional<Time> arrivalAlone(const Batch& chunk, std::size_t at, Time latestPlausible) {
+  const Record& record = chunk.records[at];
+  if (const std::optional<Time> stated = statedArrival(record, chunk.raw[at], latestPlausible))
+    return stated;
+  return record.eventTime <= latestPlausible ? record.eventTime : std::nullopt;
+}
+
+}  // namespace
+
+TopicPosition storedOffsets(const std::vector<StoredSource>& stored, const std::string& topic) {
+  for (const StoredSource& source : std::views::reverse(stored)) {
+    std::optional<TopicPosition> position = TopicPosition::fromText(source.position);
+    if (position && position->topic == topic) return std::move(*position);
+  }
+  return {.topic = topic};
+}
+
+TopicPosition offsetsAfter(const Batch& batch, std::size_t count) {
+  if (count == batch.raw.size()) return *batch.after;
+  TopicPosition position = *batch.before;
+  for (std::size_t at = 0; at < count; ++at) {
+    position.mark(batch.raw[at].partition).note(batch.raw[at], batch.records[at].arrival);
+  }
+  return position;
+}
+
+PartitionMerge::PartitionMerge(SourceInfo source, TopicPosition start, std::optional<Time> clock,
+                               Duration maxFuture)
+    : source_(std::make_shared<const SourceInfo>(std::move(source))),
+      position_(std::move(start)),
+      clock_(clock),
+      maxFuture_(maxFuture) {
+  startBatch();
+}
+
+void PartitionMerge::open(PartitionId partition) {
+  const auto [found, isNew] = lanes_.try_emplace(partition);
+  Lane& lane = found->second;
+  if (isNew) lane = {.partition = partition, .added = position_.mark(partition)};
+  lane.open = true;
+  if (!std::exchange(lane.listed, true)) undecided_.push_back(&lane);
+}
+
+void PartitionMerge::add(const std::shared_ptr<const Batch>& chunk) {
+  if (chunk->raw.empty()) return;
+  Lane& lane = lanes_.at(chunk->raw.front().partition);
+  bool inRun = false;
+  for (std::size_t at = 0; at < chunk->raw.size(); ++at) {
+    const RawRecord& raw = chunk->raw[at];
+    if (lane.added.contradicts(raw)) {
+      throw TopicReplaced(
+          "Offset {} of partition {} in {} is not the record that this store has read there, so "
+          "it comes from another topic, or from one that was made again. Use another store with "
+          "--store.",
+          raw.offset, raw.partition, printable(source_->name));
+    }
+    if (lane.added.holds(raw.offset)) {
+      ++skipped_;
+      inRun = false;
+      continue;
+    }
+    lane.added.note(raw, std::nullopt);
+    if (!std::exchange(inRun, true)) lane.runs.push_back({chunk, at});
+    lane.runs.back().end = at + 1;
+  }
+}
+
+void PartitionMerge::close(PartitionId partition) {
+  lanes_.at(partition).open = false;
+}
+
+void PartitionMerge::skipTo(PartitionId partition, std::int64_t offset) {
+  position_.mark(partition).skipTo(offset);
+  if (!hasRecords()) batch_->before = position_;
+}
+
+void PartitionMerge::jumpTo(PartitionId partition, std::int64_t offset) {
+  position_.mark(partition).jumpTo(offset);
+  if (!hasRecords()) batch_->before = position_;
+}
+
+bool PartitionMerge::isFull() const {
+  return batchBytes_ >= kMergedBatchBytes || batch_->raw.size() >= kMergedBatchRecords;
+}
+
+std::optional<PartitionId> PartitionMerge::advance(Time readAt) {
+  while (!isFull()) {
+    for (; !undecided_.empty(); undecided_.pop_back()) {
+      Lane& lane = *undecided_.back();
+      if (lane.runs.empty() && !lane.open) {
+        lane.listed = false;
+        continue;
+      }
+      const std::optional<Time> arrival = arrivalOfFirst(lane, readAt);
+      if (!arrival) return lane.partition;
+      heads_.push({*arrival, lane.partition, &lane});
+    }
+    if (heads_.empty()) break;
+    const Head head = heads_.top();
+    heads_.pop();
+    moveFirst(*head.lane, head.arrival, readAt);
+    undecided_.push_back(head.lane);
+  }
+  return std::nullopt;
+}
+
+std::optional<Time> PartitionMerge::arrivalOfFirst(const Lane& lane, Time readAt) {
+  if (lane.runs.empty()) return std::nullopt;
+  const Run& run = lane.runs.front();
+  const std::optional<Time> own = arrivalAlone(*run.chunk, run.at, readAt + maxFuture_);
+  if (!own) return kDistantPast;
+  const std::optional<Time> latest = position_.mark(lane.partition).latestArrival();
+  if (latest && *own <= *latest + maxFuture_) return own;
+  const std::optional<bool> wild = isWild(lane, *own, readAt);
+  if (!wild) return std::nullopt;
+  return *wild ? kDistantPast : own;
+}
+
+// Of the lane's first record, which is far ahead of all before it.
+std::optional<bool> PartitionMerge::isWild(const Lane& lane, Time arrival, Time readAt) const {
+  constexpr std::size_t kBytesOnceDecoded = 256;
+
+  int witnesses = 0;
+  std::size_t bytes = 0;
+  for (const Run& run : lane.runs) {
+    for (std::size_t at = run.at + (&run == &lane.runs.front() ? 1 : 0); at < run.end; ++at) {
+      if (const std::optional<Time> later = arrivalAlone(*run.chunk, at, readAt + maxFuture_)) {
+        if (arrival <= *later + maxFuture_) return false;
+        if (++witnesses == kWitnessesOfArrival) return true;
+      }
+      bytes += run.chunk->raw[at].bytes.size() + kBytesOnceDecoded;
+      if (bytes > kMostBytesAhead) return false;
+    }
+  }
+  return lane.open ? std::nullopt : std::optional(false);
+}
+
+// A record is stored as arriving at the clock, if that is later, so the journal needs no ticks.
+void PartitionMerge::moveFirst(Lane& lane, Time arrival, Time readAt) {
+  Run& run = lane.runs.front();
+  const Batch& chunk = *run.chunk;
+
+  if (!std::exchange(run.inBatch, true)) batch_->parts.push_back(run.chunk);
+  RawRecord& raw = batch_->raw.emplace_back(chunk.raw[run.at]);
+  Record& record = batch_->records.emplace_back(chunk.records[run.at]);
+  if (record.eventRepeat != Recurrence()) {
+    record.arrival = statedArrival(record, raw, readAt + maxFuture_);
+    record.arrivalRepeat = {};
+    RepeatedTimes{.lastEvent = clock_}.decide(record, raw, maxFuture_);
+    if (!record.arrival && arrival != kDistantPast) arrival = *record.eventTime;
+  }
+  if (arrival != kDistantPast) noteTick(arrival);
+  record.arrival = clock_;
+  batchBytes_ += chunk.raw[run.at].bytes.size();
+  position_.mark(lane.partition).note(chunk.raw[run.at], clock_);
+  if (++run.at == run.end) lane.runs.pop_front();
+}
+
+std::unique_ptr<Batch> PartitionMerge::take() {
+  std::unique_ptr<Batch> batch = std::move(batch_);
+  gatherBytes(*batch);
+  if (!batch->parts.empty()) {
+    // If any part is stale, the whole is decoded again.
+    batch->pipelineVersion =
+        (*std::ranges::min_element(batch->parts, {}, &Batch::pipelineVersion))->pipelineVersion;
+  }
+  batch->after = position_;
+  merged_ += std::ssize(batch->raw);
+  startBatch();
+  if (!batch->raw.empty()) {
+    batch_->raw.reserve(batch->raw.size());
+    batch_->records.reserve(batch->raw.size());
+  }
+  return batch;
+}
+
+void PartitionMerge::startBatch() {
+  batch_ = std::make_unique<Batch>();
+  batch_->source = source_;
+  batch_->firstIndex = merged_;
+  batch_->before = position_;
+  batchBytes_ = 0;
+  for (auto& [partition, lane] : lanes_) {
+    if (!lane.runs.empty()) lane.runs.front().inBatch = false;
+  }
+}
+
+}  // namespace tidemark

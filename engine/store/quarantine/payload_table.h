@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/base/packing.h"
+#include "engine/domain/entry.h"
+#include "engine/store/sqlite/database.h"
+
+// The original bytes of quarantine entries. A row is a bundle of neighbours, since searching
+// spends far longer on a row than on its bytes.
+
+namespace tidemark {
+
+struct PayloadPlace {
+  EntryId bundle = 0;      // its first entry
+  std::int64_t start = 0;  // in the bundle's bytes, from 1 as in SQL
+};
+
+class PayloadWriter {
+ public:
+  explicit PayloadWriter(Database& db) : db_(db) {}
+
+  // Entries must come one after another. No payload can be read before the next flush().
+  [[nodiscard]] PayloadPlace add(EntryId entry, std::string_view payload);
+  void flush();
+
+ private:
+  Database& db_;
+  EntryId first_ = 0;  // 0 while there is none
+  Packer sizes_;
+  std::string bytes_;
+};
+
+// Ascending. The connection remembers its last search, and goes on from there if it is repeated.
+[[nodiscard]] const std::vector<EntryId>& entriesContaining(Database& db, std::string_view text);
+
+}  // namespace tidemark

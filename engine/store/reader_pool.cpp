@@ -1,0 +1,33 @@
+#include "engine/store/reader_pool.h"
+
+#include "engine/store/schema.h"
+
+namespace tidemark {
+
+ReaderPool::ReaderPool(std::filesystem::path path) : path_(std::move(path)) {
+  idle_.push_back(openForReading(path_));
+}
+
+ReaderPool::Lease::~Lease() {
+  const std::lock_guard lock(pool.mutex_);
+  pool.idle_.push_back(std::move(db));
+}
+
+std::unique_ptr<Database> ReaderPool::take() {
+  {
+    const std::lock_guard lock(mutex_);
+    // An open connection would go on reading a file that was deleted or replaced, or miss a new
+    // log.
+    std::erase_if(idle_, [](const std::unique_ptr<Database>& db) {
+      return db->isOutdated() || wasMigratedSince(*db);
+    });
+    if (!idle_.empty()) {
+      std::unique_ptr<Database> db = std::move(idle_.back());
+      idle_.pop_back();
+      return db;
+    }
+  }
+  return openForReading(path_);
+}
+
+}  // namespace tidemark

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "engine/base/cancellation.h"
+#include "engine/store/sqlite/database.h"
+
+namespace tidemark {
+
+// Connections that only read, one for each query that is running.
+class ReaderPool {
+ public:
+  // Throws if there is no store at `path`.
+  explicit ReaderPool(std::filesystem::path path);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+  // Calls `query` with a connection that sees one committed state.
+  template <class Query>
+  auto read(const Query& query) {
+    throwIfCancelled();
+    Lease lease{*this, take()};
+    lease.db->watchWork(throwIfCancelled);
+    const ReadTransaction snapshot(*lease.db);
+    if constexpr (std::is_void_v<decltype(query(*lease.db))>) {
+      query(*lease.db);
+      lease.db->checkUnchanged();
+    } else {
+      auto answer = query(*lease.db);
+      lease.db->checkUnchanged();
+      return answer;
+    }
+  }
+
+ private:
+  struct Lease {
+    ReaderPool& pool;
+    std::unique_ptr<Database> db;
+
+    ~Lease();
+  };
+
+  std::unique_ptr<Database> take();
+
+  std::filesystem::path path_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Database>> idle_;
+};
+
+}  // namespace tidemark

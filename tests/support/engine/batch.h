@@ -1,0 +1,18 @@
+#pragma once
+
+#include <map>
+
+#include "engine/config/pipeline.h"
+#include "tests/support/engine/notation.h"
+
+namespace tidemark::test {
+
+using Values = std::map<Pane, Totals>;
+
+// What a batch job would compute from these events, with no notion of lateness.
+[[nodiscard]] Values batchOf(std::vector<Event> events, const Pipeline& pipeline);
+
+// Earliest first. For sessions, the one that an event would make by itself.
+[[nodiscard]] std::vector<Window> windowsAround(Time time, const WindowSettings& shape);
+
+}  // namespace tidemark::test

@@ -1,0 +1,183 @@
+#include "ui/results/balance_tables.h"
+
+#include <cmath>
+
+#include "engine/api/wording.h"
+#include "engine/base/text.h"
+#include "ui/core/review_cells.h"
+
+namespace tidemark::ui {
+namespace {
+
+Cell shareCell(Share share, Totals totals) {
+  Cell cell;
+  switch (share) {
+    case Share::Published: cell = cellOf(ResultState::Final); break;
+    case Share::Unpublished: cell = cellOf(ResultState::Provisional); break;
+    case Share::TooLate: cell = cellOf(Reason::TooLate); break;
+    case Share::PastCutoff: cell = cellOf(Reason::PastCutoff); break;
+    case Share::Future: cell = cellOf(Reason::Future); break;
+    case Share::Invalid: cell = cellOf(Reason::Invalid); break;
+    case Share::Expired: cell = cellOf(Reason::Expired); break;
+    case Share::Rejected: cell = cellOf(EntryStatus::Rejected); break;
+    case Share::Unexplained:
+      cell = {.shape = Shape::Diamond};
+      if (totals != Totals()) cell.tone = cell.shapeTone = Tone::Bad;
+      break;
+  }
+  cell.text = qt(describeShare(share));
+  return cell;
+}
+
+std::vector<PagedTable<ShareRow>::Field> shareFields(const Session& session) {
+  const Yardstick measure(session.pipeline());
+  const bool amounts = session.pipeline().hasAmounts();
+  return {
+      {{"Made of"},
+       [](const ShareRow& row) {
+         Cell cell = shareCell(row.share, row.totals);
+         if (row.unreadable) cell.text = "Unreadable, and in no total";
+         if (entriesOf(row.share, {})) cell.tone = Tone::Accent;  // it opens them
+         return cell;
+       }},
+      {{"Events", 48, true},
+       [](const ShareRow& row) { return mutedCell(qt(describeCount(row.totals.count))); }},
+      {{"Amount", 48, true},
+       [=](const ShareRow& row) {
+         if (row.unreadable) return Cell{"Unknown", Tone::Warning};
+         return amounts ? Cell{measure.value(row.totals)} : absentCell();
+       }},
+      {{"Share", 48, true},
+       [=](const ShareRow& row) {
+         const std::optional<double> part = measure.ratio(row.totals, row.batch);
+         return part && !row.unreadable ? mutedCell(qt(describeRatio(*part))) : absentCell();
+       }},
+  };
+}
+
+bool isUnexplained(const PaneBalance& row) {
+  return row.balance[Share::Unexplained] != Totals();
+}
+
+// The share that makes up most of the difference, and how much of it is unexplained.
+Cell mainCause(const PaneBalance& row, const Yardstick& measure) {
+  std::vector<ShareRow> shares = sharesOf(row.balance);
+  std::erase_if(shares, [](const ShareRow& part) {
+    return part.share == Share::Published || part.totals == Totals();
+  });
+  if (shares.empty())
+    return {qt(describeCount(row.balance.unreadable) + " unreadable"), Tone::Warning,
+            Shape::Triangle, Tone::Warning};
+  const auto sizeOf = [&](const ShareRow& part) { return std::abs(measure.size(part.totals)); };
+  const ShareRow& cause = *std::ranges::max_element(shares, {}, sizeOf);
+  Cell cell = shareCell(cause.share, cause.totals);
+  if (cause.share == Share::Unexplained || !isUnexplained(row)) return cell;
+  double all = 0;
+  for (const ShareRow& part : shares) all += sizeOf(part);
+  cell.text = cell.text.section(',', 0, 0) +
+              (all > 0 ? qt("; " + describeRatio(sizeOf(shares.back()) / all) + " unexplained")
+                       : "; some unexplained");
+  cell.tone = Tone::Bad;
+  return cell;
+}
+
+}  // namespace
+
+std::vector<ShareRow> sharesOf(const Balance& balance) {
+  std::vector<ShareRow> rows;
+  for (std::size_t at = 0; at < balance.shares.size(); ++at) {
+    const auto share = static_cast<Share>(at);
+    if (balance[share] != Totals() || share == Share::Published || share == Share::Unexplained) {
+      rows.push_back({share, balance[share], balance.batch});
+    }
+  }
+  return rows;
+}
+
+PagedTable<ShareRow>* shareTable(const Session& session, QObject* parent) {
+  return new PagedTable<ShareRow>(
+      shareFields(session),
+      [](const ShareRow& row) {
+        return std::string(row.unreadable ? "unreadable" : nameOf(row.share));
+      },
+      parent);
+}
+
+std::vector<Cell> batchCells(const Session& session, Totals batch) {
+  std::vector<Cell> cells;
+  for (const auto& field : shareFields(session)) {
+    cells.push_back(strongCell(field.cell({.totals = batch, .batch = batch}).text));
+  }
+  cells.front().text = "Batch total";
+  return cells;
+}
+
+std::vector<PaneBalance> differencesOf(const Reconciliation& reconciliation) {
+  std::vector<PaneBalance> rows;
+  std::ranges::copy_if(reconciliation.rows, std::back_inserter(rows), isUnexplained);
+  std::ranges::copy_if(reconciliation.rows, std::back_inserter(rows), [](const PaneBalance& row) {
+    return !isUnexplained(row) &&
+           (row.balance.batch != row.balance[Share::Published] || row.balance.unreadable > 0);
+  });
+  return rows;
+}
+
+PagedTable<PaneBalance>* differenceTable(const Session& session, QObject* parent) {
+  const Yardstick measure(session.pipeline());
+  return new PagedTable<PaneBalance>(
+      {{{"Differs in", 64},
+        [&session](const PaneBalance& row) { return Cell{session.minute(row.pane.window.from)}; }},
+       {{"Key"}, [](const PaneBalance& row) { return mutedCell(keyText(row.pane.key)); }},
+       {{"Not published", 48, true},
+        [=](const PaneBalance& row) {
+          return Cell{measure.value(row.balance.batch - row.balance[Share::Published])};
+        }},
+       {{"Mostly"}, [=](const PaneBalance& row) { return mainCause(row, measure); }}},
+      [](const PaneBalance& row) {
+        return formatIso(row.pane.window.from) + formatIso(row.pane.window.to) + row.pane.key;
+      },
+      parent);
+}
+
+Verdict verdictOn(const Reconciliation& reconciliation, const Pipeline& pipeline) {
+  if (reconciliation.rows.empty() && reconciliation.unreadable == 0)
+    return {Tone::Muted, "There are no events in this range."};
+  const Yardstick measure(pipeline);
+  const Totals batch = reconciliation.total.batch;
+  const Totals gap = batch - reconciliation.total[Share::Published];
+  const double part = measure.ratio(gap, batch).value_or(0);
+  Verdict verdict{Tone::Good, "Published equals the batch total."};
+  if (gap != Totals()) {
+    verdict = {Tone::Warning, "Published differs from the batch total.",
+               "All of the difference is explained. A line opens its events."};
+  }
+  if (part != 0) {
+    verdict.headline = QString("Published is %1 (%2) %3 the batch total.")
+                           .arg(measure.value(part > 0 ? gap : Totals() - gap),
+                                qt(describeRatio(std::abs(part))), part > 0 ? "below" : "above");
+  }
+  if (reconciliation.unreadable > 0) {
+    const QString some =
+        qt(countOf(reconciliation.unreadable, "pending entry has", "pending entries have"));
+    if (gap == Totals()) verdict.headline = "The true total is not known.";
+    verdict.tone = Tone::Warning;
+    verdict.detail =
+        some + " no readable time or amount, so both sides may be low. A line opens its events.";
+  }
+  if (const std::int64_t rows = reconciliation.unexplainedRows(); rows > 0) {
+    verdict.tone = Tone::Bad;
+    if (gap == Totals() && reconciliation.unreadable == 0)
+      verdict.headline = "The totals are equal, but their rows differ.";
+    verdict.detail = qt("No entry explains the difference in " + countOf(rows, "row") +
+                        ". They are listed first below.");
+  }
+  if (reconciliation.copies > 0) {
+    verdict.detail += qt(" In neither side: " + countOf(reconciliation.copies, "copy", "copies") +
+                         " of a known id.");
+  }
+  if (reconciliation.totalRepeatsEvents) verdict.detail += ' ' + qt(kRepeatsEvents);
+  verdict.detail = verdict.detail.trimmed();
+  return verdict;
+}
+
+}  // namespace tidemark::ui

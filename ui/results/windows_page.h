@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QTimer>
+
+#include "ui/review/review_page.h"
+
+namespace tidemark::ui {
+
+class HistoryCard;
+class KeyPicker;
+class RangePicker;
+class ReconcileCard;
+class TotalsChart;
+
+// Results over event time as a chart and a table, the revisions of one, and the reconciliation of a
+// range.
+class WindowsPage : public ReviewPage {
+  Q_OBJECT
+
+ public:
+  explicit WindowsPage(Session& session);
+  void reveal(const Destination& destination) override;
+
+ protected:
+  void refresh() override;
+
+ private:
+  [[nodiscard]] QWidget* makeFilterCard();
+  [[nodiscard]] QWidget* makeResults();
+  [[nodiscard]] ResultFilter chosenFilter() const;
+  void load();
+  void followSelection();
+  void chooseRange();
+  void recompute();
+
+  std::optional<ResultFilter> loaded_;
+  bool selectOnlyRow_ = false;
+  QLineEdit* search_;
+  QTimer typing_;
+  RangePicker* times_;
+  KeyPicker* keys_;
+  QComboBox* state_;
+  PagedTable<Result>* results_;
+  FittedTable* table_;
+  Card* resultsCard_ = new Card("Results");
+  TotalsChart* chart_;
+  Banner* error_ = new Banner;
+  HistoryCard* history_;
+  ReconcileCard* reconciliation_;
+};
+
+}  // namespace tidemark::ui
