@@ -15,7 +15,9 @@
 #include "engine/clock/wall_clock.h"
 #include "engine/demo/traffic.h"
 #include "engine/kafka/producer.h"
+#include "engine/runtime/local_client.h"
 #include "engine/runtime/run.h"
+#include "engine/runtime/store_file.h"
 
 namespace tidemark {
 namespace {
@@ -57,7 +59,7 @@ class TopicBench {
   // From just before a record is handed to its producer until a query counts it.
   void measureLatency(std::int64_t perSecond) {
     auto run = std::async(std::launch::async, [this] { runPipeline(options_, control_); });
-    while (!Client::isStore(options_.store) || !Client(options_.store).status().run.caughtUp) {
+    while (!isStore(options_.store) || !LocalClient(options_.store).status().run.caughtUp) {
       if (run.wait_for(50ms) == std::future_status::ready) return run.get();
     }
     const std::int64_t records = perSecond * (kLiveFor / 1s);
@@ -65,7 +67,7 @@ class TopicBench {
     const auto sentAt = [&](std::int64_t index) { return began + index * 1'000'000us / perSecond; };
     const std::jthread sender([&] { sendLive(records, sentAt); });
 
-    const Client client(options_.store);
+    const LocalClient client(options_.store);
     std::vector<Duration> delays;
     while (std::ssize(delays) < records && run.wait_for(10ms) != std::future_status::ready) {
       const std::int64_t read = client.status().health.activity.fates.read();

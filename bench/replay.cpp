@@ -7,6 +7,7 @@
 #include "bench/measure.h"
 #include "engine/api/client.h"
 #include "engine/base/text.h"
+#include "engine/runtime/local_client.h"
 #include "engine/runtime/run.h"
 
 namespace tidemark::bench {
@@ -71,7 +72,7 @@ bool measureReplay(std::int64_t records) {
     std::int64_t peak = 0;
     const Seconds took = timeOf([&] { peak = runAlone(options); });
     if (shape.tumbles) tumbling = took;
-    const Status status = Client(options.store).status();
+    const Status status = LocalClient(options.store).status();
     const bool missed = *tumbling / took < kLeastShareOfTumbling;
     allMet = allMet && !missed;
     const double rate = static_cast<double>(status.health.activity.fates.read()) / took.count();

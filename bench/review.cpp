@@ -4,6 +4,7 @@
 #include "bench/measure.h"
 #include "engine/api/client.h"
 #include "engine/base/text.h"
+#include "engine/runtime/local_client.h"
 #include "engine/runtime/run.h"
 
 namespace tidemark::bench {
@@ -52,16 +53,17 @@ class Scoreboard {
 
 // Each page has a client of its own, so SQLite's cache is empty. The table's count is part of it.
 void measurePages(Scoreboard& board, const std::filesystem::path& store, std::int64_t pending) {
-  const EntryFilter group = entriesOf(Client(store).status().pendingGroups.at(0));
+  const EntryFilter group = entriesOf(LocalClient(store).status().pendingGroups.at(0));
   const auto page = [&](std::string_view what, const EntryFilter& filter, Order<EntryColumn> order,
                         std::int64_t offset = 0) {
     board.measure(what, kPageTarget, [&] {
-      const Client client(store);
+      const LocalClient client(store);
       client.entries(filter, order, {offset, kPageRows}, [](const Entry&) {});
       return client.countEntries(filter);
     });
   };
-  board.measure("Groups", kPageTarget, [&] { return Client(store).status().pendingEntries(); });
+  board.measure("Groups", kPageTarget,
+                [&] { return LocalClient(store).status().pendingEntries(); });
   page("A group's first page", group, {});
   page("A page from its middle", group, {}, pending / 2);
   EntryFilter filter = group;
@@ -110,7 +112,7 @@ bool measureReview(std::int64_t records) {
         .fates.read();
   });
   measurePages(board, store, records / 10);
-  const Client client(store);
+  const LocalClient client(store);
   board.measure("Trace a counted event", 1s, [&] { return std::ssize(client.trace(countedId)); });
   const std::string heldId = client.entry(records / 20).eventId.value();
   board.measure("Trace a quarantined event", 1s, [&] { return std::ssize(client.trace(heldId)); });

@@ -2,7 +2,8 @@
 tidemark_library(base base
   PUBLIC fmt::fmt Threads::Threads absl::btree absl::flat_hash_map absl::flat_hash_set
          absl::function_ref absl::inlined_vector absl::node_hash_map
-  PRIVATE PkgConfig::xxhash absl::strings absl::time)
+  PRIVATE ICU::uc PkgConfig::xxhash PkgConfig::zstd absl::strings absl::time simdjson::simdjson
+          spdlog::spdlog)
 tidemark_library(clock clock
   USES base)
 tidemark_library(config config
@@ -17,7 +18,7 @@ tidemark_library(windowing windowing
   USES base config domain)
 tidemark_library(format format
   USES base clock config domain
-  PRIVATE PkgConfig::zstd ZLIB::ZLIB absl::strings simdjson::simdjson)
+  PRIVATE ICU::uc PkgConfig::zstd ZLIB::ZLIB absl::strings simdjson::simdjson)
 tidemark_library(infer infer
   USES base clock config domain format
   PRIVATE absl::strings)
@@ -27,8 +28,6 @@ tidemark_library(source source
 tidemark_library(kafka kafka
   USES base clock config domain format infer source
   PRIVATE PkgConfig::rdkafka)
-tidemark_library(sink sink
-  USES base clock kafka)
 tidemark_library(store store
   USES base clock config domain api
   PRIVATE PkgConfig::zstd SQLite::SQLite3 absl::strings)
@@ -37,6 +36,8 @@ tidemark_library(health health
 tidemark_library(output output
   USES base config domain api health
   PRIVATE absl::strings)
+tidemark_library(sink sink
+  USES base clock config domain kafka store output)
 tidemark_library(explain explain
   USES base config domain api windowing format store health
   PRIVATE absl::strings)
@@ -45,8 +46,8 @@ tidemark_library(decisions decisions
 tidemark_library(advisor advisor
   USES base config domain api windowing source store output explain)
 tidemark_library(runtime runtime
-  USES base clock config domain api windowing format source kafka sink store health output explain
-       decisions
+  USES base clock config domain api windowing format source kafka store health output sink explain
+       decisions advisor
   PRIVATE absl::strings)
 tidemark_library(server server
   USES base clock config api health output runtime

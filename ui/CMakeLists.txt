@@ -19,7 +19,7 @@ tidemark_library(ui_charts charts
 tidemark_library(ui_replay replay
   USES base domain api runtime demo ui_core ui_kit ui_charts)
 tidemark_library(ui_setup setup
-  USES base config api infer kafka runtime ui_core ui_kit ui_replay)
+  USES base config api infer kafka sink runtime ui_core ui_kit ui_replay)
 tidemark_library(ui_review review
   USES base clock config domain api ui_core ui_kit)
 tidemark_library(ui_results results
@@ -30,8 +30,8 @@ tidemark_library(ui_overview overview
   USES base config domain api health ui_core ui_kit ui_charts ui_setup
   PRIVATE Qt6::DBus)
 tidemark_library(ui_shell shell
-  USES base clock api health runtime ui_core ui_kit ui_replay ui_setup ui_review ui_results
-       ui_lateness ui_overview)
+  USES base clock api health ui_core ui_kit ui_replay ui_setup ui_review ui_results ui_lateness
+       ui_overview)
 
 file(GLOB icons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/icons/*.svg")
 qt_add_resources(tidemark_ui_kit look

@@ -12,7 +12,9 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/config/setting.h"
+#include "engine/runtime/local_client.h"
 #include "engine/runtime/run.h"
+#include "engine/runtime/store_file.h"
 
 namespace tidemark {
 namespace {
@@ -70,7 +72,7 @@ Study studyInput(const Invocation& invocation, const AdviseOptions& options) {
   options.pipeline.applyTo(run);
   treatTomlAsConfig(run);
   // Looking into a pipe would take its first bytes.
-  const bool namesStore = std::filesystem::is_regular_file(run.input) && Client::isStore(run.input);
+  const bool namesStore = std::filesystem::is_regular_file(run.input) && isStore(run.input);
   if (namesStore) run.store = std::exchange(run.input, {});
   const Pipeline pipeline = pipelineOf(run);
   if (run.input.empty() && !run.config.empty() && !namesStore) run.input = pipeline.source.file;
@@ -81,7 +83,7 @@ Study studyInput(const Invocation& invocation, const AdviseOptions& options) {
   ProgressBar bar;
   plan.progress = [&](std::string_view stage, double done) { bar.show(stage, done); };
   plan.notice = observerOn(bar).notice;
-  return run.input.empty() ? studyStore(run.store, pipeline, plan)
+  return run.input.empty() ? LocalClient(run.store).analyseLateness(pipeline, plan)
                            : studyRecording(run.input, pipeline, run.store.parent_path(), plan);
 }
 

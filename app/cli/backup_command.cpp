@@ -5,6 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/output/review_reports.h"
+#include "engine/runtime/local_client.h"
 #include "engine/runtime/store_file.h"
 
 namespace tidemark {
@@ -19,7 +20,7 @@ struct BackupOptions {
 void salvage(const Invocation& invocation, const std::string& file) {
   const std::int64_t pages = salvageStore(invocation.store, file, cancellableProgress());
   say(fmt::format("Took {} with a wrong checksum.", countOf(pages, "page")));
-  const Verification found = Client(file).verify(cancellableProgress());
+  const Verification found = LocalClient(file).verify(cancellableProgress());
   writeVerification(std::cout, Format::Table, found);
   if (found.problemCount == 0) return;
   throw Error(
@@ -39,9 +40,9 @@ void backUp(const Invocation& invocation, const BackupOptions& options) {
   if (options.salvage) {
     salvage(invocation, options.file);
   } else {
-    backUpStore(invocation.store, options.file, cancellableProgress());
+    LocalClient(invocation.store).backUp(options.file, cancellableProgress());
   }
-  const Status copy = Client(options.file).status();
+  const Status copy = LocalClient(options.file).status();
   say(fmt::format("Wrote {}: {} and {}, in {}.", printable(options.file),
                   countOf(copy.health.activity.fates.read(), "record"),
                   countOf(copy.health.revisions, "revision"), describeBytes(copy.storeBytes)));

@@ -8,6 +8,7 @@
 #include "app/cli/completion.h"
 #include "app/cli/values.h"
 #include "engine/base/error.h"
+#include "engine/base/log.h"
 #include "engine/base/text.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/config/secrets.h"
@@ -154,6 +155,16 @@ void Command::number(const Option& option, std::int64_t& into, std::int64_t leas
 
 void Command::takesStore() const {
   option({"--store", "PATH", "The store (default: tidemark.db)"}, program_->invocation.store);
+  declare(*app_,
+          {"--log-level", "LEVEL",
+           "Log to standard error: debug, info, warning, error, or off (the default)"},
+          [](const std::string& value) {
+            const std::optional<LogLevel> level = named<LogLevel>(value);
+            if (!level)
+              throw UsageError("--log-level takes debug, info, warning, error or off, not \"{}\".",
+                               printable(value));
+            setLogLevel(*level);
+          });
 }
 
 void Command::takesStoreAndFormat() const {

@@ -7,6 +7,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/output/review_reports.h"
+#include "engine/runtime/local_client.h"
 
 namespace tidemark {
 namespace {
@@ -41,7 +42,7 @@ void previewOrDecide(const Invocation& invocation, const DecisionOptions& option
   // A script whose variable came out empty must not decide with no check at all.
   if (options.expect == "") throw UsageError("--expect needs the token that --dry-run printed.");
   decision.expect = options.expect.value_or("");
-  const Client client(invocation.store);
+  const LocalClient client(invocation.store);
   const Pipeline pipeline = client.status().pipeline;
   scope(decision, pipeline);
   if (options.dryRun) {

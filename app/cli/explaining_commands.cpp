@@ -6,6 +6,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/output/review_reports.h"
+#include "engine/runtime/local_client.h"
 
 namespace tidemark {
 namespace {
@@ -23,7 +24,7 @@ void addTrace(Command program) {
   command.takesStoreAndFormat();
   command.explain("It exits 1 if the store has no record with that id.", {"trace o-4f1c09a2be"});
   command.does([id](const Invocation& invocation) {
-    const Client client(invocation.store);
+    const LocalClient client(invocation.store);
     const std::vector<TracedCopy> copies = client.trace(*id);
     if (copies.empty()) {
       throw Error("{} has no record with the id \"{}\". `{}` searches unreadable records too.",
@@ -35,7 +36,7 @@ void addTrace(Command program) {
 }
 
 void reconcileStore(const Invocation& invocation, const ReconcileOptions& options) {
-  const Client client(invocation.store);
+  const LocalClient client(invocation.store);
   const Pipeline pipeline = client.status().pipeline;
   const ReconcileRequest request{options.windows.range(), options.keys.matches(pipeline),
                                  options.against};
@@ -74,7 +75,7 @@ void addVerify(Command program) {
       "result, and exits 1 if it finds a problem.",
       {"verify --store orders.db"});
   command.does([](const Invocation& invocation) {
-    const Verification found = Client(invocation.store).verify(cancellableProgress());
+    const Verification found = LocalClient(invocation.store).verify(cancellableProgress());
     writeVerification(std::cout, invocation.format, found);
     if (found.problemCount == 0) return;
     throw Error("{} is damaged. Restore it from a backup, or run its input into a new store.",

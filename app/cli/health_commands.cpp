@@ -5,6 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/health/incident_summary.h"
 #include "engine/output/status_report.h"
+#include "engine/runtime/local_client.h"
 
 namespace tidemark {
 namespace {
@@ -17,7 +18,7 @@ void addStatus(Command program) {
   command.explain("It works beside a running engine. Its exit status says nothing about health.",
                   {"status", "status --format json"});
   command.does([](const Invocation& invocation) {
-    const Client client(invocation.store);
+    const LocalClient client(invocation.store);
     writeStatus(std::cout, invocation.format, client.status(), client.busiestKeys(kBusiestKeys));
   });
 }
@@ -39,7 +40,7 @@ void addAlerts(Command program) {
     if (options->summary && invocation.format != Format::Table) {
       throw UsageError("--summary is text for people. Programs can read `status --format json`.");
     }
-    const Client client(invocation.store);
+    const LocalClient client(invocation.store);
     const Status status = client.status();
     if (options->summary) {
       std::cout << incidentSummary(status);

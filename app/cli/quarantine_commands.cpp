@@ -5,6 +5,7 @@
 #include "engine/api/wording.h"
 #include "engine/base/error.h"
 #include "engine/output/review_reports.h"
+#include "engine/runtime/local_client.h"
 
 namespace tidemark {
 namespace {
@@ -42,7 +43,7 @@ void sayWhatEachReasonNeeds(const Invocation& invocation, const Status& status) 
 }
 
 void summarizeQuarantine(const Invocation& invocation) {
-  const Status status = Client(invocation.store).status();
+  const Status status = LocalClient(invocation.store).status();
   listRows<EntryGroup>(
       invocation, status.pipeline, "No entries are pending.",
       [&](const auto& visit) { std::ranges::for_each(status.pendingGroups, visit); });
@@ -50,7 +51,7 @@ void summarizeQuarantine(const Invocation& invocation) {
 }
 
 void listEntries(const Invocation& invocation, const EntryListOptions& options) {
-  const Client client(invocation.store);
+  const LocalClient client(invocation.store);
   const Pipeline pipeline = client.status().pipeline;
   EntryFilter filter = options.entries.filter(pipeline);
   if (options.status) filter.status = choice<EntryStatus>("--status", *options.status);
@@ -79,7 +80,7 @@ void addEntryShow(Command quarantine) {
   command.number({"ID", "", "An entry, as `quarantine list` numbers them", true}, *id, 1);
   command.takesStoreAndFormat();
   command.does([id](const Invocation& invocation) {
-    const Client client(invocation.store);
+    const LocalClient client(invocation.store);
     writeEntry({std::cout, invocation.format, client.status().pipeline}, client.entry(*id));
   });
 }

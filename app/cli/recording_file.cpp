@@ -6,12 +6,13 @@
 #include "engine/api/client.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/runtime/store_file.h"
 
 namespace tidemark {
 
 RecordingFile::RecordingFile(std::string path, bool replace) : path_(std::move(path)) {
   if (path_ == "-" || !std::filesystem::is_regular_file(path_)) return;
-  if (Client::isStore(path_)) throw Error("{} is a store. Name another file.", printable(path_));
+  if (isStore(path_)) throw Error("{} is a store. Name another file.", printable(path_));
   if (replace) return;
   throw Error("{} exists. Name another file, or replace it with --force.", printable(path_));
 }

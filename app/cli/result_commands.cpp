@@ -2,6 +2,7 @@
 #include "app/cli/list_rows.h"
 #include "engine/api/client.h"
 #include "engine/base/error.h"
+#include "engine/runtime/local_client.h"
 
 namespace tidemark {
 namespace {
@@ -34,7 +35,7 @@ void listResults(const Invocation& invocation, const ResultOptions& options) {
   if (options.onlyFinal && !options.states.empty()) {
     throw UsageError("Give --final or --state, not both.");
   }
-  const Client client(invocation.store);
+  const LocalClient client(invocation.store);
   const Pipeline pipeline = client.status().pipeline;
   ResultFilter filter = options.panes.filter(pipeline);
   filter.states = choices<ResultState>("--state", options.states);
@@ -71,7 +72,7 @@ void addRevisions(Command program) {
                   {"revisions --from 2026-03-02T10:00 --to 2026-03-02T10:05 --key tenant=alder",
                    "revisions --format json"});
   command.does([options](const Invocation& invocation) {
-    const Client client(invocation.store);
+    const LocalClient client(invocation.store);
     const Pipeline pipeline = client.status().pipeline;
     const ResultFilter filter = options->filter(pipeline);
     listRows<Revision>(invocation, pipeline,

@@ -4,12 +4,13 @@
 #include "engine/api/client.h"
 #include "engine/base/error.h"
 #include "engine/output/review_reports.h"
+#include "engine/runtime/local_client.h"
 
 namespace tidemark {
 namespace {
 
 void listProposals(const Invocation& invocation) {
-  const Client client(invocation.store);
+  const LocalClient client(invocation.store);
   listRows<Proposal>(invocation, client.status().pipeline, "No proposals are waiting.",
                      [&](const auto& visit) { client.proposals({}, visit); });
 }
@@ -73,7 +74,7 @@ void addAudit(Command program) {
   command.takesStoreAndFormat();
   command.explain("", {"audit", "audit 3"});
   command.does([wanted](const Invocation& invocation) {
-    const Client client(invocation.store);
+    const LocalClient client(invocation.store);
     const Pipeline pipeline = client.status().pipeline;
     if (wanted->id != 0) {
       const AuditRecord record = client.auditRecord(wanted->id);

@@ -9,6 +9,8 @@
 #include "engine/api/wording.h"
 #include "engine/base/text.h"
 #include "engine/output/quarantine_advice.h"
+#include "engine/runtime/local_client.h"
+#include "engine/runtime/store_file.h"
 
 namespace tidemark {
 namespace {
@@ -71,11 +73,11 @@ void sayNextSteps(const Invocation& invocation, const Status& status) {
 }  // namespace
 
 void sayRunSummary(const Invocation& invocation, const RunSummary& summary) {
-  if (summary.interrupted && !Client::isStore(invocation.store)) {
+  if (summary.interrupted && !isStore(invocation.store)) {
     say("Stopped before anything was read.");
     return;
   }
-  const Client client(invocation.store);
+  const LocalClient client(invocation.store);
   const Status status = client.status();
   if (summary.fates.read() > 0) {
     sayFigures(summary, status);

@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "engine/base/error.h"
+#include "engine/base/log.h"
 #include "engine/base/text.h"
 
 namespace tidemark {
@@ -93,7 +94,7 @@ void ProgressBar::clear() {
 RunObserver observerOn(ProgressBar& bar) {
   const auto tell = [&bar](const std::string& notice) {
     bar.clear();
-    say(notice);
+    isLogged(LogLevel::Info) ? writeLogLine(LogLevel::Info, notice) : say(notice);
   };
   return {.progress =
               [&bar](const RunProgress& now) {

@@ -51,7 +51,6 @@ std::span<const BlockId> blocksArriving(Database& db, std::span<const BlockId> b
 }
 
 void digestJournal(Database& db, Digest& digest, const StudyPlan& plan) {
-  const ReadTransaction snapshot(db);
   StoredRecords records(db);
   const VersionedPipeline stored = currentPipeline(db);
   if (readsDifferently(stored.pipeline, digest.pipeline())) {
@@ -79,16 +78,18 @@ void digestJournal(Database& db, Digest& digest, const StudyPlan& plan) {
 void digestSource(Source& source, Digest& digest, const StudyPlan& plan) {
   constexpr Duration kPatienceWithSource(100);
   for (bool more = true; more;) {
-    const std::unique_ptr<Batch> batch = source.next(kPatienceWithSource);
-    more = batch || !source.ended();
+    const std::optional<Delivery> delivery = source.next(kPatienceWithSource);
+    more = delivery || !source.ended();
     for (const std::string& notice : source.takeNotices()) {
       if (plan.notice) plan.notice(notice);
     }
     const SourceProgress progress = source.progress();
     if (plan.progress) plan.progress(progress.stage, progress.done.value_or(0));
-    if (!batch) continue;
-    for (const Record& record : batch->records) digest.add(record, record.arrival);
-    if (batch->endsInput) digest.endInput();
+    if (!delivery) continue;
+    for (const Record& record : delivery->batch->records) digest.add(record, record.arrival);
+    for (const SourceEvent& event : delivery->events) {
+      if (std::holds_alternative<EndOfInput>(event)) digest.endInput();
+    }
   }
   digest.endInput();
 }
@@ -103,11 +104,10 @@ Study studyDigest(Digest& digest, const StudyPlan& plan) {
 
 }  // namespace
 
-Study studyStore(const std::filesystem::path& store, const Pipeline& pipeline,
-                 const StudyPlan& plan) {
+Study studyStore(Database& db, const Pipeline& pipeline, const StudyPlan& plan) {
   checkGrid(plan.grid);
-  Digest digest(pipeline, plan.arrivals, scratchFolderIn(store.parent_path()));
-  digestJournal(*openForReading(store), digest, plan);
+  Digest digest(pipeline, plan.arrivals, scratchFolderIn(db.path().parent_path()));
+  digestJournal(db, digest, plan);
   return studyDigest(digest, plan);
 }
 

@@ -4,24 +4,18 @@
 #include <functional>
 
 #include "engine/api/lateness_analysis.h"
+#include "engine/api/lateness_grid.h"
 #include "engine/domain/decision.h"
+#include "engine/store/sqlite/database.h"
 
 // Each call blocks, changes nothing, and throws Error. It reads the records once, whatever the
 // number of waits, and keeps a compressed digest of them in a file with no name meanwhile.
 
 namespace tidemark {
 
-struct StudyPlan {
-  WaitGrid grid;       // an empty list is chosen from the records
-  TimeRange arrivals;  // as if no other records had come
-  Progress progress;
-  std::function<void(const std::string&)> notice;
-};
-
 // The store's journal. Records are read as they were the first time, unless `pipeline` has other
 // fields than the store's.
-[[nodiscard]] Study studyStore(const std::filesystem::path& store, const Pipeline& pipeline,
-                               const StudyPlan& plan);
+[[nodiscard]] Study studyStore(Database& db, const Pipeline& pipeline, const StudyPlan& plan);
 
 // A file, or "-" for standard input, as a run would read it into a new store in `folder`.
 [[nodiscard]] Study studyRecording(const std::string& file, const Pipeline& pipeline,

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <functional>
+
 #include "engine/api/lateness_analysis.h"
+#include "engine/domain/decision.h"
 
 namespace tidemark {
 
@@ -16,5 +19,12 @@ void checkGrid(const WaitGrid& wanted);
 
 // Drops the longest values of `allowed` for as long as they count no more than a shorter one.
 void dropNeedlessWaits(Study& study);
+
+struct StudyPlan {
+  WaitGrid grid;       // an empty list is chosen from the records
+  TimeRange arrivals;  // as if no other records had come
+  Progress progress;
+  std::function<void(const std::string&)> notice;
+};
 
 }  // namespace tidemark

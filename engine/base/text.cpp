@@ -2,6 +2,8 @@
 
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
+#include <simdjson.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <array>
@@ -99,31 +101,15 @@ std::string countOf(std::int64_t count, std::string_view one, std::string_view m
 }
 
 std::size_t utf8Length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const std::size_t length = 2 + (lead >= 0xE0 ? 1 : 0) + (lead >= 0xF0 ? 1 : 0);
-  if (text.size() < length) return 0;
-  char32_t code = lead & (0x7F >> length);
-  for (std::size_t at = 1; at < length; ++at) {
-    if ((text[at] & 0xC0) != 0x80) return 0;
-    code = (code << 6) | (text[at] & 0x3F);
-  }
-  constexpr std::array<char32_t, 5> kLeastForLength{0, 0, 0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return code < kLeastForLength[length] || code > 0x10FFFF || surrogate ? 0 : length;
+  std::size_t length = 0;
+  UChar32 code = 0;
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  U8_NEXT(bytes, length, text.size(), code);  // NOLINT: ICU's macro has its own style
+  return code < 0 ? 0 : length;
 }
 
 bool isUtf8(std::string_view text) {
-  char highBits = 0;
-  for (const char byte : text) highBits = static_cast<char>(highBits | byte);
-  if ((highBits & 0x80) == 0) return true;
-  while (!text.empty()) {
-    const std::size_t length = utf8Length(text);
-    if (length == 0) return false;
-    text.remove_prefix(length);
-  }
-  return true;
+  return simdjson::validate_utf8(text);
 }
 
 std::string asValidUtf8(std::string_view bytes) {

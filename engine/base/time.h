@@ -45,10 +45,7 @@ struct TimeRange {
 };
 
 // A stored pipeline names a zone that this machine does not have. The store is sound.
-class MissingZone : public Error {
- public:
-  using Error::Error;
-};
+using MissingZone = CodedError<ErrorCode::MissingZone>;
 
 // A zone of the system's time zone database, or a fixed offset such as +05:30. Cheap to copy.
 class TimeZone {

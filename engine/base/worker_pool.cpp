@@ -8,12 +8,13 @@
 #include <condition_variable>
 #include <cstdint>
 #include <exception>
-#include <mutex>
 #include <system_error>
 #include <thread>
 #include <tuple>
 #include <utility>
 #include <vector>
+
+#include "engine/base/mutex.h"
 
 namespace tidemark {
 namespace {
@@ -52,7 +53,7 @@ class Crew {
 
  private:
   bool take(std::size_t worker, std::uint64_t& turn) {
-    const std::scoped_lock lock(taking_);
+    const MutexLock lock(taking_);
     if (exhausted_ || failed_) return false;
     turn = taken_++;
     exhausted_ = true;  // and stays so if the step throws
@@ -61,8 +62,9 @@ class Crew {
   }
 
   void finish(std::size_t worker, std::uint64_t turn, const std::exception_ptr& failure) {
-    std::unique_lock lock(finishing_);
-    turnChanged_.wait(lock, [&] { return finished_ == turn; });
+    MutexLock lock(finishing_);
+    turnChanged_.wait(
+        lock, [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(finishing_) { return finished_ == turn; });
     if (!failure_) failure_ = failure;
     try {
       if (!failure_) steps_.finish(worker);
@@ -77,13 +79,13 @@ class Crew {
   const WorkerSteps& steps_;
   std::atomic<bool> failed_ = false;
 
-  std::mutex taking_;
-  std::uint64_t taken_ = 0;
-  bool exhausted_ = false;
+  Mutex taking_;
+  std::uint64_t taken_ ABSL_GUARDED_BY(taking_) = 0;
+  bool exhausted_ ABSL_GUARDED_BY(taking_) = false;
 
-  std::mutex finishing_;
+  Mutex finishing_;
   std::condition_variable turnChanged_;
-  std::uint64_t finished_ = 0;
+  std::uint64_t finished_ ABSL_GUARDED_BY(finishing_) = 0;
   std::exception_ptr failure_;
 };
 

@@ -12,6 +12,7 @@
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
 #include "engine/store/revision_table.h"
+#include "engine/windowing/fate_rules.h"
 
 namespace tidemark {
 namespace {
@@ -183,45 +184,45 @@ class Planner {
     step.row = std::make_unique<EntryRow>(std::move(row));
   }
 
-  // The table of fates from `future` down, for an event that comes in by a decision.
+  // For an event that comes in by a decision.
   void admit(const EntryRow& old, EntryRow row) {
-    if (engine_.isFuture(*row.eventTime)) return hold(old, std::move(row), Reason::Future);
-    if (engine_.stageOfEvent(*row.key, *row.eventTime) == Stage::Expired) {
-      return hold(old, std::move(row), Reason::Expired);
-    }
-    if (const std::optional<HashedId> first = row.ownsId ? std::nullopt : firstCopyOf(row)) {
-      if (first->fingerprint == row.hashedId()->fingerprint) {
-        plan_.effect.duplicates += row.totals();
-        EntryStep& step = addStep(old, EntryStatus::Rejected);
-        step.row = std::make_unique<EntryRow>(std::move(row));
-      } else if (request_.action == Action::Amend) {
-        skip(old, "still in conflict: its id is known with another key or amount");
-      } else {
-        hold(old, std::move(row), Reason::Conflict);
-      }
-      return;
-    }
-    row.ownsId = true;
-    const Standing standing = edit_->standingOf(*row.key, *row.eventTime);
-    if (standing.overdue) {
-      hold(old, std::move(row), Reason::PastCutoff);
-    } else if (standing.waiting) {
-      hold(old, std::move(row), Reason::TooLate);
-      plan_.steps.back().detail = "It can be applied once its session has closed.";
-    } else {
+    const Verdict verdict = judgeEvent(
+        engine_.isFuture(*row.eventTime), [&] { return stageForDecision(row); },
+        [&] { return claimId(row); });
+    row.ownsId |= verdict.ownsId;
+    if (verdict.fate == Fate::Duplicate) {
+      plan_.effect.duplicates += row.totals();
+      addStep(old, EntryStatus::Rejected).row = std::make_unique<EntryRow>(std::move(row));
+    } else if (verdict.fate != Fate::Quarantined) {
       apply(row);
       addStep(old, EntryStatus::Applied).row = std::make_unique<EntryRow>(std::move(row));
+    } else if (verdict.reason == Reason::Conflict && request_.action == Action::Amend) {
+      return skip(old, "still in conflict: its id is known with another key or amount");
+    } else {
+      hold(old, std::move(row), verdict.reason);
+      if (verdict.reason == Reason::TooLate)
+        plan_.steps.back().detail = "It can be applied once its session has closed.";
     }
-    plan_.steps.back().claimsId = true;
+    plan_.steps.back().claimsId = verdict.ownsId;
   }
 
-  // If there is none, this one is the first from now on.
-  std::optional<HashedId> firstCopyOf(const EntryRow& row) {
+  // A decision may change a closed window, so here an event is too late only while it must wait for
+  // its session to close.
+  Stage stageForDecision(const EntryRow& row) {
+    if (engine_.stageOfEvent(*row.key, *row.eventTime) == Stage::Expired) return Stage::Expired;
+    const Standing standing = edit_->standingOf(*row.key, *row.eventTime);
+    if (standing.overdue) return Stage::PastCutoff;
+    return standing.waiting ? Stage::Closed : Stage::Complete;
+  }
+
+  // An id that is new is known for the rest of the plan.
+  IdStatus claimId(const EntryRow& row) {
     const std::optional<HashedId> id = row.hashedId();
-    if (!id) return std::nullopt;
-    if (const std::optional<HashedId> first = engine_.firstCopyOf(*id, *row.window)) return first;
+    if (row.ownsId || !id) return IdStatus::New;
+    if (const std::optional<HashedId> first = engine_.firstCopyOf(*id, *row.window))
+      return idStatusOf(*id, first);
     const auto [first, added] = claimed_.insert(*id);
-    return added ? std::nullopt : std::optional(*first);
+    return added ? IdStatus::New : idStatusOf(*id, *first);
   }
 
   void hold(const EntryRow& old, EntryRow row, Reason reason) {
@@ -233,7 +234,7 @@ class Planner {
     row.reason = reason;
     row.cause.clear();
     plan_.groups.emplace(reason, row.window);
-    step.detail = engine_.explain(reason, *row.eventTime);
+    step.detail = describeHold(engine_.holdFor(reason, row.eventTime), engine_.pipeline());
     step.row = std::make_unique<EntryRow>(std::move(row));
   }
 

@@ -14,12 +14,6 @@
 
 namespace tidemark {
 
-// A decision cannot be made as asked. Nothing was changed, and the store is sound.
-class Refusal : public Error {
- public:
-  using Error::Error;
-};
-
 // An entry's payload, read again.
 struct Rereading {
   RecordKind kind = RecordKind::Invalid;

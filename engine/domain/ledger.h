@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/base/hash.h"
+#include "engine/config/pipeline.h"
 #include "engine/domain/health.h"
 #include "engine/domain/record.h"
 
@@ -19,8 +20,13 @@ struct Hold {
   Reason reason = Reason::Invalid;
   std::optional<Window> window;
   std::optional<Time> clock;
-  std::string detail;  // empty for an invalid record, whose cause says it
+  Duration ahead{};  // of a future event: its time minus the clock
+  Duration
+      sinceEnd{};  // of a late one: the clock minus the end of the window that decided its fate
 };
+
+// A sentence on why a valid event is held.
+[[nodiscard]] std::string describeHold(const Hold& hold, const Pipeline& pipeline);
 
 // A quarantined event, as far as results depend on it.
 struct HeldEvent {
@@ -64,44 +70,58 @@ struct Checkpoint {
   std::vector<std::string> panes;
 };
 
-// All that the engine writes, and all that it asks about what it has let go of. Reads see earlier
-// writes. The engine's thread calls it.
-class Ledger {
+// The engine has no file of its own. It reaches the store through these three, on its own thread,
+// and whatever it reads from them includes what it has written to them.
+
+// What the engine produces.
+class EngineOutput {
  public:
-  virtual ~Ledger() = default;
+  virtual ~EngineOutput() = default;
 
   virtual void publish(const Revision& revision) = 0;
-  [[nodiscard]] virtual std::optional<Revision> latest(const Pane& pane) = 0;
-
   virtual void quarantine(const Record& record, const RawRecord& raw, const Hold& hold) = 0;
-  [[nodiscard]] virtual std::map<Window, Backlog> backlog() = 0;
-  // The pending too_late entries that are filed under a window.
-  [[nodiscard]] virtual std::vector<HeldEvent> tooLate(Window window) = 0;
   // Audits the run, and marks its entries as applied. The engine writes the revisions next.
   virtual void recordRun(ScheduledRun run) = 0;
-  [[nodiscard]] virtual std::vector<HeldEvent> applied(const Key& key, TimeRange eventTime) = 0;
+  // Merges with a sample of the same span, if there is one.
+  virtual void addSample(const HealthSample& sample) = 0;
+};
 
-  // These are filed by the start of a shelf: see WindowGrid::shelfOf. Both are of counted records.
-  virtual void addSightings(Time shelf, const Key& key, std::span<const Sighting> sightings) = 0;
-  [[nodiscard]] virtual std::vector<Sighting> sightings(Time shelf, const Key& key) = 0;
-  virtual void addSession(Time shelf, const Key& key, const CountedSession& session) = 0;
-  [[nodiscard]] virtual std::vector<CountedSession> sessions(Time shelf, const Key& key) = 0;
+// What it needs to go on after a restart.
+class StateBackend {
+ public:
+  virtual ~StateBackend() = default;
 
-  // A window's ids are logged while it is open and sealed when it closes. Those that come after
+  [[nodiscard]] virtual Checkpoint loadCheckpoint() = 0;
+  virtual void saveHealth(const Health& health) = 0;
+  // With `replacing`, these are all the open windows; otherwise those that changed.
+  virtual void savePanes(const std::string& panes, bool replacing) = 0;
+
+  // A window's ids are logged while it is open, and archived when it closes. Those that come after
   // that are added one by one.
   virtual void logIds(Window window, std::span<const HashedId> ids) = 0;
   virtual void readOpenIds(const std::function<void(Window, std::span<const HashedId>)>& take) = 0;
   virtual void sealIds(Window window, std::span<const HashedId> ids) = 0;
   virtual void addClosedId(Window window, const HashedId& id) = 0;
   [[nodiscard]] virtual std::optional<HashedId> findClosedId(Window window, const HashedId& id) = 0;
+};
 
-  // Merges with a sample of the same span, if there is one.
-  virtual void addSample(const HealthSample& sample) = 0;
+// What has left its memory, and is needed again when a closed result changes.
+class History {
+ public:
+  virtual ~History() = default;
 
-  [[nodiscard]] virtual Checkpoint loadCheckpoint() = 0;
-  virtual void saveHealth(const Health& health) = 0;
-  // With `replacing`, these are all the open panes; otherwise those that changed.
-  virtual void savePanes(const std::string& panes, bool replacing) = 0;
+  [[nodiscard]] virtual std::optional<Revision> latest(const Pane& pane) = 0;
+  [[nodiscard]] virtual std::map<Window, Backlog> backlog() = 0;
+  // The pending too_late entries that are filed under a window.
+  [[nodiscard]] virtual std::vector<HeldEvent> tooLate(Window window) = 0;
+  [[nodiscard]] virtual std::vector<HeldEvent> applied(const Key& key, TimeRange eventTime) = 0;
+
+  // These are of counted records, and are filed by the start of a time bucket: see
+  // WindowGrid::shelfOf.
+  virtual void addSightings(Time shelf, const Key& key, std::span<const Sighting> sightings) = 0;
+  [[nodiscard]] virtual std::vector<Sighting> sightings(Time shelf, const Key& key) = 0;
+  virtual void addSession(Time shelf, const Key& key, const CountedSession& session) = 0;
+  [[nodiscard]] virtual std::vector<CountedSession> sessions(Time shelf, const Key& key) = 0;
 };
 
 }  // namespace tidemark

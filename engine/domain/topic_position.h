@@ -13,12 +13,6 @@
 
 namespace tidemark {
 
-// A record is not the one that a store holds under its offset.
-class TopicReplaced : public Error {
- public:
-  using Error::Error;
-};
-
 // Enough of a stored record to know it again.
 struct RecordPrint {
   std::int64_t offset = 0;

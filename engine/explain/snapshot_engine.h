@@ -9,7 +9,7 @@ namespace tidemark {
 // The engine as a reader's snapshot has it. It can be asked questions, and cannot be changed.
 struct SnapshotEngine {
   explicit SnapshotEngine(Database& db)
-      : ledger(db), engine(currentPipeline(db).pipeline, ledger) {}
+      : ledger(db), engine(currentPipeline(db).pipeline, ledger, ledger, ledger) {}
 
   StoreLedger ledger;
   Engine engine;

@@ -2,7 +2,8 @@
 
 #include <set>
 
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
+#include "engine/domain/topic_position.h"
 #include "engine/store/sqlite/database.h"
 
 namespace tidemark {

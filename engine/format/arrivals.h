@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "engine/domain/arrival_time.h"
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
 
 namespace tidemark {
 

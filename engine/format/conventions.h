@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
 #include "engine/format/field_map.h"
 #include "engine/format/numeric_times.h"
 #include "engine/format/problem.h"

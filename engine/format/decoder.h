@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
 
 namespace tidemark {
 

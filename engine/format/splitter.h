@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
 #include "engine/format/bytes/input_buffer.h"
 #include "engine/format/framer.h"
 #include "engine/format/layout.h"

@@ -12,8 +12,9 @@ WatchState storedWatch(Database& db) {
   return stored ? unpackChecked<WatchState>(db, *stored, "the state of the alerts") : WatchState();
 }
 
-void storeWatch(Database& db, WatchState& state) {
-  for (const Alert& alert : state.alerts.takeChanges()) {
+std::vector<Alert> storeWatch(Database& db, WatchState& state) {
+  std::vector<Alert> changes = state.alerts.takeChanges();
+  for (const Alert& alert : changes) {
     const Moment end = alert.cleared.value_or(Moment());
     db.run("INSERT OR REPLACE INTO alerts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", alert.id, alert.kind,
            alert.fired.wall, alert.fired.clock,
@@ -21,6 +22,7 @@ void storeWatch(Database& db, WatchState& state) {
            alert.worst, alert.subject);
   }
   db.run("INSERT OR REPLACE INTO alert_watch VALUES (1, ?)", Blob{packChecked(state)});
+  return changes;
 }
 
 std::vector<Alert> readAlerts(Database& db, const AlertFilter& filter) {

@@ -23,8 +23,8 @@ struct WatchState {
 };
 
 [[nodiscard]] WatchState storedWatch(Database& db);
-// With the alerts that have changed, which it takes.
-void storeWatch(Database& db, WatchState& state);
+// With the alerts that have changed, which it takes and returns.
+std::vector<Alert> storeWatch(Database& db, WatchState& state);
 
 // What a VolumeWatch has saved, or nothing.
 [[nodiscard]] std::string storedVolumes(Database& db);

@@ -25,7 +25,8 @@ class HealthKeeper {
         state_(storedWatch(db)),
         now_{report.lastCommitAt, health_.clock} {}
 
-  void keep(std::span<const AlertReading> volumes) {
+  std::vector<Alert> keep(std::span<const AlertReading> volumes) {
+    const std::vector<Alert> before = state_.alerts.firing();
     if (health_.clock) {
       rollUpSamples(db_, *health_.clock);
       // Sample by sample, so that a replay raises the same alerts at any speed.
@@ -48,7 +49,14 @@ class HealthKeeper {
       judgeSink();
     }
     state_.alerts.followLimits(pipeline_, now_);
-    storeWatch(db_, state_);
+    std::vector<Alert> turned;
+    for (const Alert& alert : storeWatch(db_, state_)) {
+      const auto isIn = [&](const std::vector<Alert>& alerts) {
+        return std::ranges::count(alerts, alert.id, &Alert::id) > 0;
+      };
+      if (!alert.firing() || (!isIn(before) && !isIn(turned))) turned.push_back(alert);
+    }
+    return turned;
   }
 
  private:
@@ -226,9 +234,9 @@ class HealthKeeper {
 
 }  // namespace
 
-void keepHealth(Database& db, const Pipeline& pipeline, const RunReport& report,
-                const std::vector<AlertReading>& volumes) {
-  HealthKeeper(db, pipeline, report).keep(volumes);
+std::vector<Alert> keepHealth(Database& db, const Pipeline& pipeline, const RunReport& report,
+                              const std::vector<AlertReading>& volumes) {
+  return HealthKeeper(db, pipeline, report).keep(volumes);
 }
 
 }  // namespace tidemark

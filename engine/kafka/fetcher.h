@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
 #include "engine/kafka/kafka_client.h"
 
 namespace tidemark {

@@ -102,7 +102,7 @@ OwnedTopic KafkaClient::openTopic(const std::string& topic) const {
 void KafkaClient::onError(rd_kafka_t* /*handle*/, int code, const char* reason, void* client) {
   auto& self = *static_cast<KafkaClient*>(client);
   const auto error = static_cast<rd_kafka_resp_err_t>(code);
-  const std::scoped_lock lock(self.mutex_);
+  const MutexLock lock(self.mutex_);
   // Both of these follow from an error that says more.
   if (error == RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN) return;
   if (isLoginFailure(self.lastCode_) && !isLoginFailure(error)) return;
@@ -130,7 +130,7 @@ std::string KafkaClient::explain(rd_kafka_resp_err_t code) {
   rd_kafka_poll(handle_, 0);
   // Positive codes are a broker's own answers.
   if (code > 0) return fmt::format("Kafka at {} answers: {}.", brokers_, rd_kafka_err2str(code));
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   const std::string reason =
       lastReason_.empty() ? "it does not answer" : withoutTimings(withoutSecrets(lastReason_));
   if (isLoginFailure(lastCode_)) return explainLogin(reason);
@@ -160,14 +160,14 @@ std::string KafkaClient::explainLogin(const std::string& reason) const {
 }
 
 bool KafkaClient::wasRefused() {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   return isLoginFailure(lastCode_) || lastCode_ == RD_KAFKA_RESP_ERR__SSL;
 }
 
 void KafkaClient::check(rd_kafka_resp_err_t code) {
   if (code != RD_KAFKA_RESP_ERR_NO_ERROR) throw Error("{}", explain(code));
   rd_kafka_poll(handle_, 0);
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   lastCode_ = code;
   lastReason_.clear();
 }
@@ -181,7 +181,7 @@ void KafkaClient::ask(const std::function<rd_kafka_resp_err_t(int)>& request) {
   const auto took = std::chrono::ceil<Duration>(std::chrono::steady_clock::now() - began);
   rd_kafka_poll(handle_, 0);
   {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     const bool isBroken =
         code != RD_KAFKA_RESP_ERR_NO_ERROR && lastCode_ != RD_KAFKA_RESP_ERR_NO_ERROR;
     timeout_ = isBroken ? kAnswerWithin

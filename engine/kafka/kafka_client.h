@@ -3,11 +3,11 @@
 #include <atomic>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <string>
 #include <vector>
 
 #include "engine/base/error.h"
+#include "engine/base/mutex.h"
 #include "engine/config/kafka_settings.h"
 #include "engine/domain/record.h"
 #include "engine/kafka/rdkafka.h"
@@ -88,9 +88,10 @@ class KafkaClient {
   std::function<void(const rd_kafka_message_t&)> onDelivery_;
   std::atomic<Duration> timeout_ = kAnswerWithin;
 
-  std::mutex mutex_;
-  rd_kafka_resp_err_t lastCode_ = RD_KAFKA_RESP_ERR_NO_ERROR;  // since the last answer
-  std::string lastReason_;
+  Mutex mutex_;
+  rd_kafka_resp_err_t lastCode_ ABSL_GUARDED_BY(mutex_) =
+      RD_KAFKA_RESP_ERR_NO_ERROR;  // since the last answer
+  std::string lastReason_ ABSL_GUARDED_BY(mutex_);
 
   rd_kafka_t* handle_ = nullptr;
 };

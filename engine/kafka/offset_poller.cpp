@@ -44,14 +44,15 @@ Surveyor::Surveyor(KafkaClient& all, KafkaClient& committed, Cluster cluster, st
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 std::shared_ptr<const TopicSurvey> Surveyor::latest() const {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   return latest_;
 }
 
 void Surveyor::awaitNewer(const std::shared_ptr<const TopicSurvey>& known,
                           Duration patience) const {
-  std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, patience, [&] { return latest_ != known; });
+  MutexLock lock(mutex_);
+  changed_.wait_for(lock, patience,
+                    [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return latest_ != known; });
 }
 
 void Surveyor::run(const std::stop_token& stop) {
@@ -69,7 +70,7 @@ void Surveyor::run(const std::stop_token& stop) {
     } catch (const Error& error) {
       noteFailure(survey, askedAt, error.what());
     }
-    std::unique_lock lock(mutex_);
+    MutexLock lock(mutex_);
     latest_ = std::make_shared<TopicSurvey>(survey);
     changed_.notify_all();
     const Duration pause =

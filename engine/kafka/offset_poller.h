@@ -2,9 +2,9 @@
 
 #include <condition_variable>
 #include <memory>
-#include <mutex>
 #include <thread>
 
+#include "engine/base/mutex.h"
 #include "engine/domain/topic_report.h"
 #include "engine/kafka/kafka_client.h"
 
@@ -75,9 +75,9 @@ class Surveyor {
   Time askedNewClientAt_;
   int answersToNewClients_ = 0;  // in a row, since the last answer to the two above
 
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   mutable std::condition_variable_any changed_;
-  std::shared_ptr<const TopicSurvey> latest_;
+  std::shared_ptr<const TopicSurvey> latest_ ABSL_GUARDED_BY(mutex_);
   std::jthread thread_;
 };
 

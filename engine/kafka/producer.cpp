@@ -18,10 +18,10 @@ bool isTooLarge(rd_kafka_resp_err_t code) {
 void noteDelivery(Deliveries& deliveries, const rd_kafka_message_t& message) {
   if (deliveries.failure == RD_KAFKA_RESP_ERR_NO_ERROR) deliveries.failure = message.err;
   if (deliveries.failure == RD_KAFKA_RESP_ERR_NO_ERROR) ++deliveries.acknowledged;
-  auto* delivery = static_cast<Delivery*>(message._private);
+  auto* delivery = static_cast<SendOutcome*>(message._private);
   if (delivery == nullptr) return;
-  if (message.err == RD_KAFKA_RESP_ERR_NO_ERROR) *delivery = Delivery::Acknowledged;
-  if (isTooLarge(message.err)) *delivery = Delivery::TooLarge;
+  if (message.err == RD_KAFKA_RESP_ERR_NO_ERROR) *delivery = SendOutcome::Acknowledged;
+  if (isTooLarge(message.err)) *delivery = SendOutcome::TooLarge;
 }
 
 // The topic decides how large a message may be, so the client's own limit is out of the way.
@@ -93,7 +93,7 @@ void Producer::ping() {
   state_->client.ping();
 }
 
-bool Producer::send(const Message& message, Delivery* delivery) {
+bool Producer::send(const Message& message, SendOutcome* delivery) {
   if (!state_->topic) state_->topic = state_->client.openTopic(state_->name);
   Owned<rd_kafka_headers_t, rd_kafka_headers_destroy> headers(headersOf(message));
   const auto dataOf = [](const std::optional<std::string>& text) {
@@ -109,7 +109,7 @@ bool Producer::send(const Message& message, Delivery* delivery) {
       RD_KAFKA_VTYPE_HEADERS, headers.get(),                                   //
       RD_KAFKA_VTYPE_OPAQUE, delivery, RD_KAFKA_VTYPE_END);
   if (code == RD_KAFKA_RESP_ERR__QUEUE_FULL) return false;
-  if (isTooLarge(code) && delivery != nullptr) *delivery = Delivery::TooLarge;
+  if (isTooLarge(code) && delivery != nullptr) *delivery = SendOutcome::TooLarge;
   if (code != RD_KAFKA_RESP_ERR_NO_ERROR) state_->fail(code);
   std::ignore = headers.release();  // the message's now
   return true;

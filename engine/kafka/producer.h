@@ -24,7 +24,7 @@ struct Message {
 };
 
 // What has become of a message. It must outlive its producer, or the flush that settles it.
-enum class Delivery : std::uint8_t { Unknown, Acknowledged, TooLarge };
+enum class SendOutcome : std::uint8_t { Unknown, Acknowledged, TooLarge };
 
 // Writes to one topic, in order and without gaps. One thread calls it. What the broker has not
 // acknowledged when it is destroyed may or may not be in the topic.
@@ -47,7 +47,7 @@ class Producer {
   // Asks once whether the brokers answer.
   void ping();
   // False if too much is on its way already: flush, and send it again.
-  [[nodiscard]] bool send(const Message& message, Delivery* delivery = nullptr);
+  [[nodiscard]] bool send(const Message& message, SendOutcome* delivery = nullptr);
   // Whether the broker has acknowledged all that was sent. It is retried for as long as it takes.
   [[nodiscard]] bool flush(Duration patience);
 

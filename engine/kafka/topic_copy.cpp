@@ -17,8 +17,11 @@ void TopicCopy::visit(TimeRange timestamps, bool untilEnd, const std::atomic<boo
   // Timestamps need not rise, so only the topic's end shows that no more of the range follows.
   if (timestamps.to <= wallClockNow()) plan.untilEnd = true;
   TopicReader reader(*link_, std::move(plan), stop);
-  while (const std::unique_ptr<Batch> batch = reader.next()) {
-    for (const TopicIncident& incident : batch->incidents) tell(incident.note);
+  while (const std::optional<Delivery> delivery = reader.next()) {
+    const Batch* batch = delivery->batch.get();
+    for (const SourceEvent& event : delivery->events) {
+      if (const auto* incident = std::get_if<TopicIncident>(&event)) tell(incident->note);
+    }
     std::vector<RawRecord> within;
     for (std::size_t at = 0; at < batch->raw.size(); ++at) {
       const std::optional<Time> time =

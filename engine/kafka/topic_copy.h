@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
 
 namespace tidemark {
 

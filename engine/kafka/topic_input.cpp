@@ -39,22 +39,23 @@ class TopicSource final : public Source {
   TopicSource(const TopicSource&) = delete;
   TopicSource& operator=(const TopicSource&) = delete;
 
-  std::unique_ptr<Batch> next(Duration patience) override {
-    std::unique_ptr<Batch> batch = feed_.next(patience);
-    if (batch && batch->updates.empty()) --queued_;
+  std::optional<Delivery> next(Duration patience) override {
+    std::optional<Delivery> delivery = feed_.next(patience);
+    if (delivery && delivery->positionAfter) --queued_;
     if (queued_ == 0) completeAsOf_ = reader_.completeAsOf();
     if (const auto now = std::chrono::steady_clock::now(); now >= nextCommit_) {
       nextCommit_ = now + kGroupCommitEvery;
       commitToGroup(Duration::zero());
     }
-    return batch;
+    return delivery;
   }
 
   bool ended() const override { return feed_.ended(); }
-  std::string positionAfter(const Batch& batch, std::size_t count) const override {
-    return offsetsAfter(batch, count).toText();
+  void done(Delivery delivery) override {
+    if (delivery.positionAfter)
+      meter_.noteApplied(
+          TopicPosition::fromText(delivery.positionAfter(delivery.batch->raw.size())).value());
   }
-  void noteApplied(const TopicPosition& position) override { meter_.noteApplied(position); }
   void usePipeline(std::shared_ptr<const VersionedPipeline> pipeline) override {
     feed_.usePipeline(std::move(pipeline));
   }
@@ -99,15 +100,16 @@ class TopicSource final : public Source {
   void pump(Feed& feed) {
     pumped_ = &feed;
     requireNothingUnread(feed);
-    std::vector<std::unique_ptr<Batch>> desks(std::min<std::size_t>(workerCount(), 3));
+    std::vector<std::optional<Delivery>> desks(std::min<std::size_t>(workerCount(), 3));
     const auto take = [&](std::size_t worker) {
       desks[worker] = reader_.next();
       if (desks[worker]) ++queued_;
-      return desks[worker] != nullptr;
+      return desks[worker].has_value();
     };
-    const auto prepare = [&](std::size_t worker) { feed.prepare(*desks[worker]); };
-    runWorkers(desks.size(), {take, prepare,
-                              [&](std::size_t worker) { feed.deliver(std::move(desks[worker])); }});
+    const auto prepare = [&](std::size_t worker) { feed.prepare(*desks[worker]->batch); };
+    runWorkers(desks.size(), {take, prepare, [&](std::size_t worker) {
+                                feed.deliver(std::move(*desks[worker]));
+                              }});
   }
 
   void commitToGroup(Duration patience) {
@@ -163,8 +165,10 @@ void TopicInput::lookAtFirstRecords(const Pipeline& pipeline, std::optional<Conv
   FieldCheck check(pipeline, Dialect());
   ConventionCheck conventions(pipeline, Dialect(), ofStore);
   while (!check.isDecided() || !conventions.isSettled()) {
-    const std::unique_ptr<Batch> batch = reader.next();
-    if (!batch || (check.isDecided() && batch->firstIndex >= kRecordsForConventions)) break;
+    const std::optional<Delivery> delivery = reader.next();
+    if (!delivery) break;
+    const Batch* batch = delivery->batch.get();
+    if (check.isDecided() && batch->firstIndex >= kRecordsForConventions) break;
     check.add(batch->raw);
     conventions.add(batch->raw);
   }

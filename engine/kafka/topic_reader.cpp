@@ -47,11 +47,11 @@ TopicReader::~TopicReader() {
   link_.fetcher().stopAll();
 }
 
-std::unique_ptr<Batch> TopicReader::next() {
+std::optional<Delivery> TopicReader::next() {
   while (!ended_) {
     if (stop_) throw Cancelled();
     try {
-      if (std::unique_ptr<Batch> batch = step()) return batch;
+      if (std::optional<Delivery> delivery = step()) return delivery;
     } catch (const FetchDerailed& error) {
       noteFailure(error.what());
       derail();
@@ -59,12 +59,12 @@ std::unique_ptr<Batch> TopicReader::next() {
       beginAgainOrFail(error.what());
     }
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 std::shared_ptr<const TopicSurvey> TopicReader::survey() const {
   std::shared_ptr<const TopicSurvey> latest = surveyor_.latest();
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   if (!failure_ || failure_->times < kFailuresWorthTelling || !latest->problem.empty())
     return latest;
   auto failing = std::make_shared<TopicSurvey>(*latest);
@@ -80,7 +80,7 @@ void TopicReader::noteFailure(const std::string& problem) {
   const Fetcher& fetcher = link_.fetcher();
   const std::int64_t reached = awaited_ < fetcher.started() ? fetcher.reached(awaited_) : 0;
   {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     if (!failure_) failure_ = FetchFailure{.since = now};
     failure_ = {awaited_, reached, failure_->times + 1, failure_->since, problem};
   }
@@ -96,15 +96,15 @@ void TopicReader::noteProgress(PartitionId partition) {
   if (!failure_ || partition != failure_->partition ||
       link_.fetcher().reached(partition) <= failure_->reached)
     return;
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   failure_.reset();
 }
 
-std::unique_ptr<Batch> TopicReader::step() {
+std::optional<Delivery> TopicReader::step() {
   const std::shared_ptr<const TopicSurvey> survey = surveyor_.latest();
   if (!mayRead(*survey) || (!round_ && survey->number == lastSurvey_)) {
     surveyor_.awaitNewer(survey, kSurveyPatience);
-    return nullptr;
+    return std::nullopt;
   }
   if (std::exchange(era_, survey->era) != survey->era) rewind();
   if (differs_) {
@@ -117,14 +117,14 @@ std::unique_ptr<Batch> TopicReader::step() {
   }
   if (!round_) {
     lastSurvey_ = survey->number;
-    if (!endsAreBelieved(*survey)) return nullptr;
+    if (!endsAreBelieved(*survey)) return std::nullopt;
     const bool newPartitions = link_.fetcher().started() < std::ssize(survey->extents);
     beginRound(*survey);
     // Where reading begins is stored at once, or a restart would choose again.
     if (newPartitions) return take();
   }
   if (const std::optional<PartitionId> wanted = merge_->advance(wallClockNow())) {
-    return supply(*wanted) || !merge_->hasRecords() ? nullptr : take();
+    return supply(*wanted) || !merge_->hasRecords() ? std::nullopt : std::optional(take());
   }
   return merge_->isFull() ? take() : endRound();
 }
@@ -269,32 +269,33 @@ bool TopicReader::supply(PartitionId partition) {
   return true;
 }
 
-std::unique_ptr<Batch> TopicReader::endRound() {
+std::optional<Delivery> TopicReader::endRound() {
   const Round round = *std::exchange(round_, std::nullopt);
   for (PartitionId partition = 0; partition < std::ssize(round.ends); ++partition) {
     merge_->skipTo(partition, round.ends[partition]);
   }
   completeAsOf_ = round.askedAt;
   if (failure_) {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     failure_.reset();
   }
   ended_ = plan_.untilEnd;
   if (round.hasRecords || ended_) return take();
-  if (std::chrono::abs(round.askedAt - lastTick_) < kTickEvery) return nullptr;
+  if (std::chrono::abs(round.askedAt - lastTick_) < kTickEvery) return std::nullopt;
   lastTick_ = round.askedAt;
   merge_->noteTick(lastTick_);
-  std::unique_ptr<Batch> batch = take();
-  batch->tick = lastTick_;
-  return batch;
+  Delivery delivery = take();
+  delivery.events.emplace_back(Tick{lastTick_});
+  return delivery;
 }
 
-std::unique_ptr<Batch> TopicReader::take() {
-  std::unique_ptr<Batch> batch = merge_->take();
-  batch->incidents = std::exchange(incidents_, {});
-  plan_.position = *batch->after;
+Delivery TopicReader::take() {
+  Delivery delivery = merge_->take();
+  for (TopicIncident& incident : std::exchange(incidents_, {}))
+    delivery.events.emplace_back(std::move(incident));
+  plan_.position = merge_->position();
   plan_.clock = merge_->clock();
-  return batch;
+  return delivery;
 }
 
 void TopicReader::beginAgainOrFail(const std::string& evidence) {

@@ -2,9 +2,9 @@
 
 #include <atomic>
 #include <functional>
-#include <mutex>
 #include <optional>
 
+#include "engine/base/mutex.h"
 #include "engine/kafka/offset_poller.h"
 #include "engine/kafka/topic_link.h"
 #include "engine/source/partition_merge.h"
@@ -40,7 +40,7 @@ class TopicReader {
   TopicReader& operator=(const TopicReader&) = delete;
 
   // Waits for the next batch; null at the end. Throws Cancelled once `stop` is set.
-  [[nodiscard]] std::unique_ptr<Batch> next();
+  [[nodiscard]] std::optional<Delivery> next();
 
   // Any thread may call these two. While fetches keep failing, the survey says it is disconnected.
   [[nodiscard]] std::shared_ptr<const TopicSurvey> survey() const;
@@ -63,7 +63,7 @@ class TopicReader {
     std::string problem;
   };
 
-  [[nodiscard]] std::unique_ptr<Batch> step();
+  [[nodiscard]] std::optional<Delivery> step();
   void noteFailure(const std::string& problem);
   void noteProgress(PartitionId partition);
   [[nodiscard]] bool mayRead(const TopicSurvey& survey) const;
@@ -76,8 +76,8 @@ class TopicReader {
   [[nodiscard]] Offsets lastOffsets(const TopicSurvey& survey) const;
   // Whether the merge can go on.
   bool supply(PartitionId partition);
-  [[nodiscard]] std::unique_ptr<Batch> endRound();
-  [[nodiscard]] std::unique_ptr<Batch> take();
+  [[nodiscard]] std::optional<Delivery> endRound();
+  [[nodiscard]] Delivery take();
   void beginAgainOrFail(const std::string& evidence);
   void derail();
 
@@ -98,8 +98,9 @@ class TopicReader {
   std::optional<std::string> differs_;  // how, once a topic that does has been accepted
   PartitionId awaited_ = 0;
   Time awaitedSince_;
-  mutable std::mutex mutex_;
-  std::optional<FetchFailure> failure_;  // written under the mutex
+  mutable Mutex mutex_;
+  std::optional<FetchFailure> failure_;  // Only the fetch thread writes it, under the mutex; so
+                                         // only other threads lock to read it.
   std::atomic<Time> completeAsOf_;
   Surveyor surveyor_;
 };

@@ -62,7 +62,8 @@ std::vector<SampleMessage> sampleTopic(const Cluster& cluster, const std::string
   }
   TopicReader reader(link, std::move(plan), never);
   std::vector<SampleMessage> messages;
-  while (const std::unique_ptr<Batch> batch = reader.next()) {
+  while (const std::optional<Delivery> delivery = reader.next()) {
+    const Batch* batch = delivery->batch.get();
     for (const RawRecord& raw : batch->raw) {
       if (count-- == 0) return messages;
       appendSample(messages, raw, topic);

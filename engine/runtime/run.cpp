@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <thread>
 
-#include "engine/api/client.h"
+#include "engine/base/log.h"
+#include "engine/base/login_name.h"
 #include "engine/base/text.h"
 #include "engine/base/whole_file.h"
 #include "engine/config/kafka_setting_table.h"
@@ -62,8 +63,8 @@ bool takeLocks(const FileLock& lock, const RunOptions& options, const RunControl
 }
 
 void drainSink(Sink& sink, Writer& writer, const RunControl& control, const RunObserver& observer) {
-  sink.drain(writer, control.stop);
-  for (const std::string& skipped : sink.reportTo(writer)) observer.tell(skipped);
+  sink.drain(writer.database(), control.stop);
+  recordSinkProgress(sink, writer, observer);
   writer.commit();
   const SinkReport& report = *writer.report().sink;
   if (report.waiting() == 0) return;
@@ -80,7 +81,7 @@ RunSummary readInto(Writer& writer, RunInput& input, Sink* sink, const RunOption
                         .stored = storedSources(writer.database()),
                         .clock = before.clock,
                         .scratchDirectory = besideStore(options.store, "").parent_path(),
-                        .prepare = prepareForJournal,
+                        .makesJournalBlocks = true,
                         .abandonUnread = options.abandonUnread};
   context.readTails = [&options](const std::string& topic, PartitionId partitions) {
     return ReaderPool(options.store).read([&](Database& db) {
@@ -143,6 +144,8 @@ RunSummary runPipeline(const RunOptions& options, const RunControl& control,
   writer.rememberSettings(settings.history);
   writer.report() = input.firstReport(writer.report());
   writer.commit();
+  writeLog(LogLevel::Info, "Reading {} into {}, which has {}.", writer.report().source,
+           options.store.string(), countOf(writer.engine().recordsRead(), "record"));
   if (!options.scratchStore) tellOfSink(options, pipeline, observer);
   for (const std::string& notice : settings.notices) observer.tell(notice);
   if (sink) sink->start(options.store, writer.report().sink);
@@ -152,9 +155,16 @@ RunSummary runPipeline(const RunOptions& options, const RunControl& control,
 
   RunSummary summary = readInto(writer, input, sink ? &*sink : nullptr, options, control, observer);
   summary.took = std::chrono::ceil<Duration>(std::chrono::steady_clock::now() - started);
+  writeLog(LogLevel::Info, "{} after {}.",
+           summary.interrupted ? "Stopped on request" : "The input ended",
+           countOf(summary.fates.read(), "record"));
   return summary;
 } catch (const Cancelled&) {
   return {.interrupted = true};
+} catch (const Error& error) {
+  // The message may quote the input, so it is left to the caller to show.
+  writeLog(LogLevel::Error, "The run failed: {}.", nameOf(error.code()));
+  throw;
 }
 
 }  // namespace tidemark

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <thread>
 
+#include "engine/base/log.h"
 #include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
 #include "engine/format/decoder.h"
@@ -15,6 +16,7 @@ namespace {
 
 constexpr Duration kCommitEvery(250);
 constexpr Duration kChoresEvery(100);
+constexpr Duration kLogEvery = std::chrono::minutes(1);
 constexpr Duration kPatience(100);
 
 }  // namespace
@@ -32,7 +34,7 @@ RunLoop::RunLoop(Writer& writer, Source& source, Sink* sink, const RunControl& c
 bool RunLoop::run() {
   while (!control_.stop) {
     checkStateSize();
-    const bool inHand = batch_ || fetch();
+    const bool inHand = delivery_ || fetch();
     if (!inHand && source_.ended()) {
       updateReport();
       tellObserver();
@@ -48,12 +50,12 @@ bool RunLoop::run() {
 
 bool RunLoop::fetch() {
   try {
-    batch_ = source_.next(kPatience);
+    delivery_ = source_.next(kPatience);
   } catch (const Error& error) {
     saveFailure(error);
     throw;
   }
-  if (!batch_) return false;
+  if (!delivery_) return false;
   taken_ = 0;
   const double done = source_.progress().done.value_or(0);
   doneBeforeBatch_ = std::exchange(doneAfterBatch_, done);
@@ -61,30 +63,25 @@ bool RunLoop::fetch() {
 }
 
 bool RunLoop::ingestDue() {
-  if (taken_ < batch_->records.size() && !ingestDueRecords()) return false;
-  if (taken_ < batch_->records.size()) return true;
-  writer_.finish(*batch_);
-  if (batch_->after) source_.noteApplied(*batch_->after);
-  for (const TopicIncident& incident : batch_->incidents) {
-    observer_.tell(incident.note);
+  if (taken_ < batch().records.size() && !ingestDueRecords()) return false;
+  if (taken_ < batch().records.size()) return true;
+  writer_.finish(*delivery_);
+  for (const SourceEvent& event : delivery_->events) {
+    if (const auto* incident = std::get_if<TopicIncident>(&event)) observer_.tell(incident->note);
+    const auto* update = std::get_if<SourceUpdate>(&event);
+    if (update != nullptr && !update->abandoned.empty()) observer_.tell(update->abandoned);
   }
-  for (const SourceUpdate& update : batch_->updates) {
-    if (!update.abandoned.empty()) observer_.tell(update.abandoned);
-  }
-  source_.giveBack(std::move(batch_));
+  source_.done(*std::exchange(delivery_, std::nullopt));
   return true;
 }
 
 bool RunLoop::ingestDueRecords() {
   const std::size_t due =
-      pacer_.due(std::span(batch_->records).subspan(taken_), control_, Wall::now());
+      pacer_.due(std::span(batch().records).subspan(taken_), control_, Wall::now());
   if (due == 0) return false;
   decodeAgainIfStale();
-  const bool allAreDue = taken_ + due == batch_->records.size();
-  const std::size_t took = writer_.ingest(*batch_, taken_, due, [this](std::size_t count) {
-    return batch_->before ? offsetsAfter(*batch_, count).toText()
-                          : source_.positionAfter(*batch_, count);
-  });
+  const bool allAreDue = taken_ + due == batch().records.size();
+  const std::size_t took = writer_.ingest(*delivery_, taken_, due);
   if (took == 0) {
     stopAtLimit(Error(
         "More than {} are sending at once, which is watermark.max_partitions. Everything read so "
@@ -102,16 +99,16 @@ bool RunLoop::ingestDueRecords() {
 // A retry can change how fields are read while batches are on their way. Arrivals stay as decided.
 void RunLoop::decodeAgainIfStale() {
   const VersionedPipeline& current = *writer_.pipeline();
-  if (batch_->pipelineVersion == current.version) return;
+  if (batch().pipelineVersion == current.version) return;
   source_.usePipeline(writer_.pipeline());
-  Decoder decoder(current.pipeline, batch_->source->dialect);
-  for (std::size_t at = taken_; at < batch_->records.size(); ++at) {
-    Record record = decoder.decode(batch_->raw[at], batch_->text);
-    record.arrival = batch_->records[at].arrival;
-    batch_->records[at] = record;
+  Decoder decoder(current.pipeline, batch().source->dialect);
+  for (std::size_t at = taken_; at < batch().records.size(); ++at) {
+    Record record = decoder.decode(batch().raw[at], batch().text);
+    record.arrival = batch().records[at].arrival;
+    batch().records[at] = record;
   }
-  batch_->pipelineVersion = current.version;
-  batch_->compressed.clear();  // its filter of ids is stale too
+  batch().pipelineVersion = current.version;
+  batch().block.reset();  // its filter of ids is stale too
 }
 
 void RunLoop::checkStateSize() {
@@ -148,12 +145,35 @@ void RunLoop::doChores(bool busy) {
   }
   if (now - lastChores_ < kChoresEvery) return;
   lastChores_ = now;
-  serveSpool(spool_, [this](const Request& request) {
-    const Pipeline before = writer_.pipeline()->pipeline;
-    writer_.decide(request);
-    if (sink_ != nullptr) sink_->follow(before, writer_);
-  });
+  serveSpool(spool_, [this](const Request& request) { serve(request); });
   tellObserver();
+  if (now - lastLogged_ < kLogEvery) return;
+  lastLogged_ = now;
+  logProgress();
+}
+
+void RunLoop::serve(const Request& request) try {
+  const Pipeline before = writer_.pipeline()->pipeline;
+  const AuditId receipt = writer_.decide(request);
+  writeLog(LogLevel::Info, "Applied decision {}: {} by {}.", receipt, nameOf(request.action),
+           request.by);
+  if (sink_ != nullptr)
+    sink_->follow(before.sink, writer_.pipeline()->pipeline.sink, writer_.report().sink);
+} catch (const Refusal&) {
+  writeLog(LogLevel::Info, "Refused a decision: {} by {}.", nameOf(request.action), request.by);
+  throw;
+}
+
+void RunLoop::logProgress() const {
+  if (!isLogged(LogLevel::Info)) return;
+  const Health health = writer_.engine().health();
+  const std::optional<TopicReport>& topic = writer_.report().topic;
+  writeLog(LogLevel::Info, "{} read, {} quarantined, {} unread; watermark lag {}; state {}.",
+           countOf(health.activity.fates.read(), "record"),
+           describeCount(health.activity.fates.quarantined),
+           describeCount(topic ? topic->lagRecords() : 0),
+           describeDuration(health.watermarkLag().value_or(Duration())),
+           describeBytes(health.stateBytes));
 }
 
 // A commit with no records in it still shows that the engine lives, and lets alerts fire.
@@ -165,7 +185,7 @@ Duration RunLoop::longestSilence() const {
 void RunLoop::updateReport() {
   SourceProgress progress = source_.progress();
   RunReport& report = writer_.report();
-  report.caughtUp = !batch_ && progress.caughtUp;
+  report.caughtUp = !delivery_ && progress.caughtUp;
   if (progress.done) report.progress = shareRead();
   std::optional<double> left;
   if (progress.done && progress.stage == "Reading") left = 1 - shareRead();
@@ -176,9 +196,7 @@ void RunLoop::updateReport() {
     report.topic = std::move(progress.topic);
   }
   report.drainsIn = drain_.estimate(report.caughtUp ? std::nullopt : left, Wall::now());
-  if (sink_ != nullptr) {
-    for (const std::string& skipped : sink_->reportTo(writer_)) observer_.tell(skipped);
-  }
+  if (sink_ != nullptr && sink_->isOn()) recordSinkProgress(*sink_, writer_, observer_);
 }
 
 void RunLoop::tellOfConnection(const TopicReport& now) const {
@@ -191,8 +209,8 @@ void RunLoop::tellOfConnection(const TopicReport& now) const {
 
 // The source counts a batch as read once it has handed it over, which a slow replay would show.
 double RunLoop::shareRead() const {
-  if (!batch_ || batch_->records.empty()) return doneAfterBatch_;
-  const double part = static_cast<double>(taken_) / static_cast<double>(batch_->records.size());
+  if (!delivery_ || batch().records.empty()) return doneAfterBatch_;
+  const double part = static_cast<double>(taken_) / static_cast<double>(batch().records.size());
   return std::lerp(doneBeforeBatch_, doneAfterBatch_, part);
 }
 
@@ -202,9 +220,17 @@ void RunLoop::tellObserver() {
   }
   if (!observer_.progress) return;
   SourceProgress progress = source_.progress();
-  if (progress.done && batch_) progress.done = shareRead();
+  if (progress.done && delivery_) progress.done = shareRead();
   observer_.progress({progress.stage, progress.done,
                       writer_.engine().recordsRead() - recordsAtStart_, pacer_.playhead()});
+}
+
+void recordSinkProgress(Sink& sink, Writer& writer, const RunObserver& observer) {
+  for (const std::string& skipped : sink.update(writer.database())) {
+    writer.audit(Action::OutputSkipped, "kafka", skipped);
+    observer.tell(skipped);
+  }
+  writer.report().sink = sink.report();
 }
 
 }  // namespace tidemark

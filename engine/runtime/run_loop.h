@@ -5,8 +5,8 @@
 #include "engine/runtime/drain_meter.h"
 #include "engine/runtime/pacer.h"
 #include "engine/runtime/run.h"
-#include "engine/runtime/sink.h"
 #include "engine/runtime/writer.h"
+#include "engine/sink/sink.h"
 
 namespace tidemark {
 
@@ -30,6 +30,7 @@ class RunLoop {
   bool ingestDueRecords();
 
   void decodeAgainIfStale();
+  [[nodiscard]] Batch& batch() const { return *delivery_->batch; }
   void checkStateSize();
   [[noreturn]] void stopAtLimit(const Error& error);
   void saveFailure(const Error& error);
@@ -39,6 +40,8 @@ class RunLoop {
   void tellOfConnection(const TopicReport& now) const;
   [[nodiscard]] double shareRead() const;
   void tellObserver();
+  void logProgress() const;
+  void serve(const Request& request);
 
   Writer& writer_;
   Source& source_;
@@ -49,12 +52,16 @@ class RunLoop {
   const RecordNumber recordsAtStart_;
   Pacer pacer_;
   DrainMeter drain_;
-  std::unique_ptr<Batch> batch_;
+  std::optional<Delivery> delivery_;
   std::size_t taken_ = 0;  // of its records
   double doneBeforeBatch_ = 0;
   double doneAfterBatch_ = 0;
   Wall::time_point lastCommit_ = Wall::now();
   Wall::time_point lastChores_;
+  Wall::time_point lastLogged_ = Wall::now();
 };
+
+// For the writer's next commit.
+void recordSinkProgress(Sink& sink, Writer& writer, const RunObserver& observer);
 
 }  // namespace tidemark

@@ -1,13 +1,16 @@
 #include "engine/runtime/store_file.h"
 
+#include "engine/store/schema.h"
 #include "engine/store/sqlite/file_access.h"
 #include "engine/store/sqlite/page_checksums.h"
 #include "engine/store/store_copy.h"
 
 namespace tidemark {
 
-std::string whyReadOnly(const std::filesystem::path& store) {
-  return describeReadOnly(store);
+bool isStore(const std::filesystem::path& path) try {
+  return inspectFile(path) == FileKind::Store;
+} catch (const Error&) {
+  return false;
 }
 
 void backUpStore(const std::filesystem::path& store, const std::filesystem::path& to,

@@ -5,12 +5,12 @@
 
 #include "engine/domain/decision.h"
 
-// A store as a file: who may change it, and copies of it.
+// A store as a file: how to know one, and copies of it.
 
 namespace tidemark {
 
-// A sentence, if this user may only read the store. Otherwise empty.
-[[nodiscard]] std::string whyReadOnly(const std::filesystem::path& store);
+// Whether the file is a store, as opposed to a recording or a pipeline file.
+[[nodiscard]] bool isStore(const std::filesystem::path& path);
 
 // One committed state, while an engine may be writing. It replaces `to` once it is whole and on
 // the disk. Throws if a page of the store is damaged.

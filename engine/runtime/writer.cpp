@@ -1,11 +1,14 @@
 #include "engine/runtime/writer.h"
 
-#include "engine/api/client.h"
+#include "engine/base/check.h"
+#include "engine/base/log.h"
+#include "engine/base/login_name.h"
 #include "engine/clock/wall_clock.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/decisions/plan.h"
 #include "engine/decisions/shortening.h"
 #include "engine/health/alert_table.h"
+#include "engine/health/alert_wording.h"
 #include "engine/health/health_keeper.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
@@ -29,10 +32,10 @@ Writer::Writer(const std::filesystem::path& store, const Pipeline& pipeline)
     : db_(openForWriting(store, pipeline)),
       pipeline_(std::make_shared<VersionedPipeline>(currentPipeline(*db_))),
       ledger_(*db_),
-      engine_(pipeline_->pipeline, ledger_),
+      engine_(pipeline_->pipeline, ledger_, ledger_, ledger_),
       volumes_(storedVolumes(*db_)),
       report_(storedReport(*db_)) {
-  ledger_.useName(pipeline_->pipeline.name);
+  ledger_.usePipeline(pipeline_->pipeline);
 }
 
 std::string Writer::changePipeline(Pipeline wanted, const std::string& by, const std::string& why,
@@ -56,7 +59,7 @@ std::string Writer::changePipeline(Pipeline wanted, const std::string& by, const
                                                   .why = why,
                                                   .note = change},
                                                  {.request = request}));
-  ledger_.useName(wanted.name);
+  ledger_.usePipeline(wanted);
   engine_.usePipeline(std::move(wanted));
   return change;
 }
@@ -66,8 +69,8 @@ void Writer::rememberSettings(const SettingHistory& history) {
   storeSettingHistory(*db_, history);
 }
 
-std::size_t Writer::ingest(const Batch& batch, std::size_t first, std::size_t count,
-                           const std::function<std::string(std::size_t)>& positionAfter) {
+std::size_t Writer::ingest(const Delivery& delivery, std::size_t first, std::size_t count) {
+  const Batch& batch = *delivery.batch;
   constexpr std::int64_t kMostGrowth = std::int64_t{32} << 20;
   const std::int64_t mostState =
       std::min(engine_.pipeline().maxStateBytes, engine_.stateBytes() + kMostGrowth);
@@ -95,29 +98,25 @@ std::size_t Writer::ingest(const Batch& batch, std::size_t first, std::size_t co
   }
   if (fates_.empty()) return 0;
   appendRecords(*db_, before, batch, first, fates_);
-  saveSource(*db_, *batch.source, positionAfter(first + fates_.size()));
+  saveSource(*db_, *batch.source, delivery.positionAfter(first + fates_.size()));
   return fates_.size();
 }
 
-void Writer::finish(const Batch& batch) {
-  if (batch.records.empty() && batch.after) {
-    begin();
-    saveSource(*db_, *batch.source, batch.after->toText());
-  }
-  for (const TopicIncident& incident : batch.incidents) noteIncident(incident);
-  for (const SourceUpdate& update : batch.updates) {
-    begin();
-    saveSource(*db_, update.source.info, update.source.position);
-    if (!update.abandoned.empty()) audit(Action::UnreadAbandoned, loginName(), update.abandoned);
-  }
-  if (batch.tick) {
-    begin();
-    engine_.tick(*batch.tick);
-  }
-  if (batch.endsInput) endInput();
+void Writer::finish(const Delivery& delivery) {
+  begin();
+  // A topic's position moves without a record where compaction or a transaction has left a gap.
+  if (delivery.batch->records.empty() && delivery.positionAfter)
+    saveSource(*db_, *delivery.batch->source, delivery.positionAfter(0));
+  for (const SourceEvent& event : delivery.events)
+    std::visit([this](const auto& one) { apply(one); }, event);
 }
 
-void Writer::noteIncident(const TopicIncident& incident) {
+void Writer::apply(const SourceUpdate& update) {
+  saveSource(*db_, update.source.info, update.source.position);
+  if (!update.abandoned.empty()) audit(Action::UnreadAbandoned, loginName(), update.abandoned);
+}
+
+void Writer::apply(const TopicIncident& incident) {
   constexpr std::size_t kLossesKept = 50;
   audit(incident.lost ? Action::RecordsLost : Action::TopicReplaced, "kafka", incident.note);
   if (!incident.lost || !report_.topic) return;
@@ -168,13 +167,28 @@ void Writer::commit() {
   begin();
   engine_.save();
   ledger_.flush();
+  checkBeforeCommit();
   report_.lastCommitAt = wallClockNow();
   if (const std::optional<std::string> volumes = volumes_.save()) storeVolumes(*db_, *volumes);
-  keepHealth(*db_, pipeline_->pipeline, report_, volumes_.takeReadings());
+  const std::vector<Alert> turned =
+      keepHealth(*db_, pipeline_->pipeline, report_, volumes_.takeReadings());
   storeReport(*db_, report_);
   db_->execute("COMMIT");
   // A commit cannot hold its own duration, so the next one stores it.
   report_.lastCommitTook = std::chrono::ceil<Duration>(std::chrono::steady_clock::now() - started);
+  const bool wasSlow = report_.lastCommitTook > std::chrono::seconds(2);
+  writeLog(wasSlow ? LogLevel::Warning : LogLevel::Debug, "Committed record {} in {}.",
+           engine_.recordsRead(), describeDuration(report_.lastCommitTook));
+  for (const Alert& alert : turned)
+    writeLog(alert.firing() ? LogLevel::Warning : LogLevel::Info, "{}: {}. {}",
+             alert.firing() ? "Firing" : "Cleared", alertTitle(alert), alertDetail(alert));
+}
+
+void Writer::checkBeforeCommit() {
+  checkInvariant(newestRevisionId(*db_) == engine_.lastRevision(),
+                 "the store has every revision that the engine wrote");
+  checkInvariant(lastEntryId(*db_) == storedHealth(*db_).activity.fates.quarantined,
+                 "every quarantined record has an entry");
 }
 
 void Writer::begin() {

@@ -8,6 +8,7 @@
 #include "engine/config/setting_history.h"
 #include "engine/decisions/request.h"
 #include "engine/health/volume_watch.h"
+#include "engine/source/source.h"
 #include "engine/store/journal.h"
 #include "engine/store/store_ledger.h"
 #include "engine/windowing/engine.h"
@@ -33,12 +34,10 @@ class Writer {
                              const std::optional<std::string>& request = {});
   void rememberSettings(const SettingHistory& history);
   // Returns how many it took. That is fewer than `count` if the engine has no room for the next, or
-  // if its state has grown by much, so that the caller can look up. `positionAfter` gives the
-  // source's position after so many of the batch's records.
-  std::size_t ingest(const Batch& batch, std::size_t first, std::size_t count,
-                     const std::function<std::string(std::size_t)>& positionAfter);
-  // Applies what follows the batch's records.
-  void finish(const Batch& batch);
+  // if its state has grown by much, so that the caller can check its limits.
+  std::size_t ingest(const Delivery& delivery, std::size_t first, std::size_t count);
+  // Applies what follows its records.
+  void finish(const Delivery& delivery);
   void endInput();
   // For what is no decision.
   void audit(Action action, const std::string& by, const std::string& note);
@@ -52,7 +51,11 @@ class Writer {
 
  private:
   void begin();
-  void noteIncident(const TopicIncident& incident);
+  void checkBeforeCommit();
+  void apply(const TopicIncident& incident);
+  void apply(const SourceUpdate& update);
+  void apply(Tick tick) { engine_.tick(tick.time); }
+  void apply(EndOfInput /*end*/) { endInput(); }
   void journal(BlockKind kind, AuditId audit = 0);
 
   std::unique_ptr<Database> db_;

@@ -2,9 +2,11 @@
 
 #include <utility>
 
+#include "engine/base/mutex.h"
 #include "engine/clock/wall_clock.h"
 #include "engine/config/kafka_setting_table.h"
 #include "engine/config/secrets.h"
+#include "engine/runtime/local_client.h"
 #include "engine/server/metrics_server.h"
 #include "engine/server/webhook.h"
 
@@ -15,7 +17,7 @@ struct Serving::Parts {
     client.emplace(store);
     if (target) {
       webhook.emplace(*client, *target, startedAt, [this](std::string notice) {
-        const std::lock_guard lock(mutex);
+        const MutexLock lock(mutex);
         notices.push_back(std::move(notice));
       });
       observer.tell(fmt::format("Alerts go to the webhook at {}.", target->host()));
@@ -39,7 +41,7 @@ struct Serving::Parts {
 
   // An observer is only ever called on the run's thread.
   void passOnNotices() {
-    std::unique_lock lock(mutex);
+    MutexLock lock(mutex);
     const std::vector<std::string> taken = std::exchange(notices, {});
     lock.unlock();
     for (const std::string& notice : taken) observer.tell(notice);
@@ -48,9 +50,9 @@ struct Serving::Parts {
   std::filesystem::path store;
   Time startedAt = wallClockNow();
   RunObserver observer;
-  std::mutex mutex;
-  std::vector<std::string> notices;
-  std::optional<Client> client;
+  Mutex mutex;
+  std::vector<std::string> notices ABSL_GUARDED_BY(mutex);
+  std::optional<LocalClient> client;
   std::optional<HttpTarget> target;
   std::optional<Webhook> webhook;
   std::optional<MetricsServer> server;

@@ -46,7 +46,7 @@ Webhook::Webhook(const Client& client, HttpTarget target, Time since, Complain c
 
 Webhook::~Webhook() {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     giveUpAt_ = Wall::now() + timing_.lastCall;
   }
   ending_.notify_one();
@@ -101,7 +101,7 @@ void Webhook::deliver(const Alert& alert) {
 }
 
 bool Webhook::pause(Duration length) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   return !ending_.wait_for(lock, length,
                            [this] { return giveUpAt_.load() != Wall::time_point::max(); });
 }

@@ -4,11 +4,11 @@
 #include <condition_variable>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <thread>
 #include <vector>
 
 #include "engine/api/client.h"
+#include "engine/base/mutex.h"
 #include "engine/server/http_post.h"
 #include "engine/server/metrics.h"
 
@@ -57,7 +57,7 @@ class Webhook {
   std::atomic<std::int64_t> delivered_ = 0;
   std::atomic<std::int64_t> failed_ = 0;
   std::atomic<Wall::time_point> giveUpAt_ = Wall::time_point::max();
-  std::mutex mutex_;
+  Mutex mutex_;
   std::condition_variable ending_;
   std::thread thread_;
 };

@@ -27,12 +27,12 @@ void Publisher::start(std::int64_t published, Reader read) {
 }
 
 Publisher::State Publisher::state() const {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   return state_;
 }
 
 Publisher::State Publisher::takeState() {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   State taken = state_;
   state_.skipped.clear();
   return taken;
@@ -44,7 +44,7 @@ void Publisher::run(const Reader& read, const std::stop_token& stop) {
       if (!producer_) producer_.emplace(cluster_, topic_, batchBytes_);
       if (messages_.empty()) {
         messages_ = read(state().published);
-        deliveries_.assign(messages_.size(), Delivery::Unknown);
+        deliveries_.assign(messages_.size(), SendOutcome::Unknown);
       }
       if (messages_.empty()) {
         checkIdleConnection();
@@ -66,11 +66,11 @@ void Publisher::run(const Reader& read, const std::stop_token& stop) {
 // A topic's limit applies to a batch, and librdkafka does not split one that is refused. So batches
 // get smaller until they pass, and only a message that was refused by itself is given up.
 bool Publisher::adaptToTooLarge() {
-  const std::int64_t refused = std::ranges::count(deliveries_, Delivery::TooLarge);
+  const std::int64_t refused = std::ranges::count(deliveries_, SendOutcome::TooLarge);
   std::size_t sharedBytes = 0;
   for (std::size_t at = 0; at < deliveries_.size(); ++at) {
-    if (deliveries_[at] != Delivery::TooLarge) continue;
-    deliveries_[at] = Delivery::Unknown;
+    if (deliveries_[at] != SendOutcome::TooLarge) continue;
+    deliveries_[at] = SendOutcome::Unknown;
     if (refused == 1 || messages_[at].bytes() >= batchBytes_) {
       skipped_.insert(at);
     } else {
@@ -84,7 +84,7 @@ bool Publisher::adaptToTooLarge() {
 
 void Publisher::publish(const std::stop_token& stop) {
   for (std::size_t at = 0; at < messages_.size(); ++at) {
-    if (deliveries_[at] == Delivery::Acknowledged || skipped_.contains(at)) continue;
+    if (deliveries_[at] == SendOutcome::Acknowledged || skipped_.contains(at)) continue;
     while (!producer_->send(messages_[at], &deliveries_[at])) {
       awaitAcknowledgements(stop);
       if (stop.stop_requested()) return;
@@ -93,7 +93,7 @@ void Publisher::publish(const std::stop_token& stop) {
   awaitAcknowledgements(stop);
   // Partitions answer in any order, so only a whole stretch counts.
   if (!producer_->flush(Duration::zero())) return;
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   for (const std::size_t at : std::exchange(skipped_, {})) {
     state_.skipped.push_back(
         {state_.published + static_cast<std::int64_t>(at) + 1, messages_[at].bytes()});
@@ -122,19 +122,19 @@ void Publisher::checkIdleConnection() {
 
 void Publisher::noteSuccess() {
   lastSuccess_ = std::chrono::steady_clock::now();
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   state_.downSince.reset();
   state_.problem.clear();
 }
 
 void Publisher::noteProblem(std::string problem) {
-  const std::scoped_lock lock(mutex_);
+  const MutexLock lock(mutex_);
   if (!state_.downSince) state_.downSince = wallClockNow();
   state_.problem = std::move(problem);
 }
 
 void Publisher::pause(Duration duration, const std::stop_token& stop) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   never_.wait_for(lock, stop, duration, [] { return false; });
 }
 

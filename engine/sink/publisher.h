@@ -2,10 +2,10 @@
 
 #include <condition_variable>
 #include <functional>
-#include <mutex>
 #include <set>
 #include <thread>
 
+#include "engine/base/mutex.h"
 #include "engine/kafka/producer.h"
 
 namespace tidemark {
@@ -50,16 +50,16 @@ class Publisher {
   const std::string topic_;
   // The stretch that is being published. It outlasts a producer, which writes to `deliveries_`.
   std::vector<Message> messages_;
-  std::vector<Delivery> deliveries_;
+  std::vector<SendOutcome> deliveries_;
   std::set<std::size_t> skipped_;  // indexes
   std::size_t batchBytes_ = Producer::kUsualBatchBytes;
   std::optional<Producer> producer_;
   std::int64_t counted_ = 0;  // of its acknowledgements
   std::chrono::steady_clock::time_point lastSuccess_;
 
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::condition_variable_any never_;
-  State state_;
+  State state_ ABSL_GUARDED_BY(mutex_);
   std::jthread thread_;
 };
 

@@ -126,13 +126,14 @@ class DumpReplay {
     merge_->add(std::move(chunk));
   }
 
-  void deliver(std::unique_ptr<Batch> batch) {
+  void deliver(Delivery delivery) {
+    const std::unique_ptr<Batch>& batch = delivery.batch;
     if (batch->records.back().arrival) clock_ = batch->records.back().arrival;
     feed_.prepare(*batch);
     const std::optional<double> done = piles_ && !reader_.file().isStream()
                                            ? std::optional(piles_->fractionTaken())
                                            : std::nullopt;
-    feed_.deliver(std::move(batch), done);
+    feed_.deliver(std::move(delivery), done);
   }
 
   // Lines without an offset are invalid. They are a source of their own, known by their hash, so
@@ -154,7 +155,7 @@ class DumpReplay {
     BatchDecoder(batch->source->dialect).decode(*batch, feed_.pipeline());
     for (Record& record : batch->records) record.arrival = clock_;
     feed_.announce(batch->source->id, segment);
-    deliver(std::move(batch));
+    deliver({std::move(batch)});
   }
 
   RecordReader& reader_;

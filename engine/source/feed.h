@@ -5,11 +5,12 @@
 #include <exception>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <thread>
 
-#include "engine/domain/source.h"
+#include "engine/base/mutex.h"
+#include "engine/domain/batch.h"
 #include "engine/source/segment.h"
+#include "engine/source/source.h"
 
 namespace tidemark {
 
@@ -25,10 +26,9 @@ class Feed final : public Source {
   Feed(const Feed&) = delete;
   Feed& operator=(const Feed&) = delete;
 
-  std::unique_ptr<Batch> next(Duration patience) override;
+  std::optional<Delivery> next(Duration patience) override;
   bool ended() const override;
-  std::string positionAfter(const Batch& batch, std::size_t count) const override;
-  void giveBack(std::unique_ptr<Batch> batch) override;
+  void done(Delivery delivery) override;
   void usePipeline(std::shared_ptr<const VersionedPipeline> pipeline) override;
   SourceProgress progress() const override;
   std::vector<std::string> takeNotices() override;
@@ -46,7 +46,8 @@ class Feed final : public Source {
   // Before the batches of a file. Those of a stream have no position to go back to.
   void announce(SourceId id, const Segment& segment);
   // Waits for room. `done` is the share of the input read by then, if no segment tells it.
-  void deliver(std::unique_ptr<Batch> batch, std::optional<double> done = std::nullopt);
+  // Records that come with no position get that of their segment.
+  void deliver(Delivery delivery, std::optional<double> done = std::nullopt);
   void deliver(SourceUpdate update);
   // It is delivered before the next batch, if one comes.
   void deliverFirst(SourceUpdate update) { first_ = std::move(update); }
@@ -61,16 +62,16 @@ class Feed final : public Source {
   SourceId nextSource_ = newSourceId(context_);
   std::optional<SourceUpdate> first_;
 
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::condition_variable changed_;
-  std::shared_ptr<const VersionedPipeline> pipeline_;
-  std::map<SourceId, Segment> segments_;
-  std::deque<std::pair<std::unique_ptr<Batch>, std::optional<double>>> queue_;
-  std::vector<std::unique_ptr<Batch>> spare_;
-  SourceProgress progress_{.stage = "Reading"};
-  std::vector<std::string> notices_;
-  bool finished_ = false;
-  std::exception_ptr failure_;
+  std::shared_ptr<const VersionedPipeline> pipeline_ ABSL_GUARDED_BY(mutex_);
+  std::map<SourceId, Segment> segments_ ABSL_GUARDED_BY(mutex_);
+  std::deque<std::pair<Delivery, std::optional<double>>> queue_ ABSL_GUARDED_BY(mutex_);
+  std::vector<std::unique_ptr<Batch>> spare_ ABSL_GUARDED_BY(mutex_);
+  SourceProgress progress_ ABSL_GUARDED_BY(mutex_){.stage = "Reading"};
+  std::vector<std::string> notices_ ABSL_GUARDED_BY(mutex_);
+  bool finished_ ABSL_GUARDED_BY(mutex_) = false;
+  std::exception_ptr failure_ ABSL_GUARDED_BY(mutex_);
 
   std::jthread producer_;
 };

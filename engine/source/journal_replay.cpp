@@ -43,8 +43,9 @@ class JournalPlayer {
         nextSource_.dialect = envelope.source->dialect;
         source_.reset();
       } else if (envelope.endsInput) {
-        if (index_ >= done_) current().endsInput = true;
-        deliver();
+        if (index_ < done_) continue;
+        current();
+        deliver({EndOfInput()});
       } else {
         if (index_ >= done_) add(lines.records[at], envelope.arrival);
         ++index_;
@@ -75,7 +76,7 @@ class JournalPlayer {
     arrivals_.push_back(clock_);
   }
 
-  void deliver() {
+  void deliver(std::vector<SourceEvent> events = {}) {
     if (!batch_) return;
     gatherBytes(*batch_);
     decoder_->decode(*batch_, feed_.pipeline());
@@ -83,7 +84,7 @@ class JournalPlayer {
       batch_->records[at].arrival = arrivals_[at];
     arrivals_.clear();
     feed_.prepare(*batch_);
-    feed_.deliver(std::move(batch_));
+    feed_.deliver(Delivery{.batch = std::move(batch_), .events = std::move(events)});
   }
 
   std::optional<Segment> segment_;  // a stream has none

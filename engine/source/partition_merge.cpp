@@ -46,15 +46,6 @@ TopicPosition storedOffsets(const std::vector<StoredSource>& stored, const std::
   return {.topic = topic};
 }
 
-TopicPosition offsetsAfter(const Batch& batch, std::size_t count) {
-  if (count == batch.raw.size()) return *batch.after;
-  TopicPosition position = *batch.before;
-  for (std::size_t at = 0; at < count; ++at) {
-    position.mark(batch.raw[at].partition).note(batch.raw[at], batch.records[at].arrival);
-  }
-  return position;
-}
-
 PartitionMerge::PartitionMerge(SourceInfo source, TopicPosition start, std::optional<Time> clock,
                                Duration maxFuture)
     : source_(std::make_shared<const SourceInfo>(std::move(source))),
@@ -102,12 +93,12 @@ void PartitionMerge::close(PartitionId partition) {
 
 void PartitionMerge::skipTo(PartitionId partition, std::int64_t offset) {
   position_.mark(partition).skipTo(offset);
-  if (!hasRecords()) batch_->before = position_;
+  if (!hasRecords()) beforeBatch_ = position_;
 }
 
 void PartitionMerge::jumpTo(PartitionId partition, std::int64_t offset) {
   position_.mark(partition).jumpTo(offset);
-  if (!hasRecords()) batch_->before = position_;
+  if (!hasRecords()) beforeBatch_ = position_;
 }
 
 bool PartitionMerge::isFull() const {
@@ -187,7 +178,7 @@ void PartitionMerge::moveFirst(Lane& lane, Time arrival, Time readAt) {
   if (++run.at == run.end) lane.runs.pop_front();
 }
 
-std::unique_ptr<Batch> PartitionMerge::take() {
+Delivery PartitionMerge::take() {
   std::unique_ptr<Batch> batch = std::move(batch_);
   gatherBytes(*batch);
   if (!batch->parts.empty()) {
@@ -195,21 +186,28 @@ std::unique_ptr<Batch> PartitionMerge::take() {
     batch->pipelineVersion =
         (*std::ranges::min_element(batch->parts, {}, &Batch::pipelineVersion))->pipelineVersion;
   }
-  batch->after = position_;
+  auto positionAfter = [before = beforeBatch_, after = position_,
+                        &merged = *batch](std::size_t count) {
+    if (count == merged.raw.size()) return after.toText();
+    TopicPosition position = before;
+    for (std::size_t at = 0; at < count; ++at)
+      position.mark(merged.raw[at].partition).note(merged.raw[at], merged.records[at].arrival);
+    return position.toText();
+  };
   merged_ += std::ssize(batch->raw);
   startBatch();
   if (!batch->raw.empty()) {
     batch_->raw.reserve(batch->raw.size());
     batch_->records.reserve(batch->raw.size());
   }
-  return batch;
+  return {std::move(batch), std::move(positionAfter)};
 }
 
 void PartitionMerge::startBatch() {
   batch_ = std::make_unique<Batch>();
   batch_->source = source_;
   batch_->firstIndex = merged_;
-  batch_->before = position_;
+  beforeBatch_ = position_;
   batchBytes_ = 0;
   for (auto& [partition, lane] : lanes_) {
     if (!lane.runs.empty()) lane.runs.front().inBatch = false;

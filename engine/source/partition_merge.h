@@ -7,15 +7,14 @@
 #include <queue>
 #include <vector>
 
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
+#include "engine/source/source.h"
 
 namespace tidemark {
 
 // What a store has of a topic; no partitions if it has nothing.
 [[nodiscard]] TopicPosition storedOffsets(const std::vector<StoredSource>& stored,
                                           const std::string& topic);
-// The position once the first `count` records of a merged batch are applied.
-[[nodiscard]] TopicPosition offsetsAfter(const Batch& batch, std::size_t count);
 
 // Puts the records of a topic, or of a dump of one, in the order of replay, and decides their
 // arrivals. It asks for records only when it cannot go on without, so it holds about one chunk for
@@ -47,7 +46,7 @@ class PartitionMerge {
   [[nodiscard]] bool hasRecords() const { return !batch_->raw.empty(); }
   [[nodiscard]] bool isFull() const;
   // All that was merged since the last one; not yet prepared for the journal.
-  [[nodiscard]] std::unique_ptr<Batch> take();
+  [[nodiscard]] Delivery take();
 
   // As PartitionMark's, for a partition whose records are all merged.
   void skipTo(PartitionId partition, std::int64_t offset);
@@ -99,6 +98,7 @@ class PartitionMerge {
   std::priority_queue<Head> heads_;
   std::vector<Lane*> undecided_;
   std::unique_ptr<Batch> batch_;
+  TopicPosition beforeBatch_;
   std::size_t batchBytes_ = 0;
   std::int64_t merged_ = 0;
   std::int64_t skipped_ = 0;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
 #include "engine/source/spill_file.h"
 
 namespace tidemark {

@@ -88,7 +88,7 @@ class Player {
 
   void deliverDecided(bool moreFollows) {
     while (std::unique_ptr<Batch> batch = arrivals_.take(moreFollows)) {
-      feed_.deliver(std::move(batch));
+      feed_.deliver(Delivery{std::move(batch)});
     }
   }
 

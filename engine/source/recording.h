@@ -4,7 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
+#include "engine/source/source.h"
 
 namespace tidemark {
 

@@ -10,9 +10,10 @@
 
 #include "engine/base/hash.h"
 #include "engine/domain/arrival_time.h"
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
 #include "engine/format/bytes/input_buffer.h"
 #include "engine/format/layout.h"
+#include "engine/source/source.h"
 
 namespace tidemark {
 

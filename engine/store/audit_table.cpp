@@ -58,7 +58,7 @@ std::string describeIdRanges(std::vector<EntryId> ids) {
 
 AuditRecord auditById(Database& db, AuditId id) {
   Statement row = db.query(kSelectAudit + " WHERE id = ?", id);
-  if (!row.next()) throw Error("There is no decision {}. `tidemark audit` lists them.", id);
+  if (!row.next()) throw NotFound("There is no decision {}. `tidemark audit` lists them.", id);
   return takeAudit(db, row);
 }
 

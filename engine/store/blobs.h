@@ -6,12 +6,14 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/base/compression.h"
 #include "engine/base/packing.h"
 #include "engine/store/sqlite/database.h"
 
 namespace tidemark {
 
-// SQLite does not notice a changed byte inside a blob, so blobs carry a checksum.
+// Pages have checksums too, but `backup --salvage` gives a damaged page a new one. After that, only
+// a blob's own checksum lets `verify` find the damage.
 [[nodiscard]] std::string withChecksum(std::string bytes);
 [[nodiscard]] std::string_view checked(const Database& db, std::string_view stored,
                                        std::string_view what);
@@ -40,8 +42,6 @@ void appendRawItems(std::string_view bytes, std::vector<T>& items) {
   std::memcpy(&items[items.size() - count], bytes.data(), count * sizeof(T));
 }
 
-// Any thread may call these.
-[[nodiscard]] std::string compress(std::string_view bytes);
 // Replaces `out` with the bytes and then `padding` more.
 void decompress(const Database& db, std::string_view compressed, std::string& out,
                 std::size_t padding = 0);

@@ -4,7 +4,7 @@
 
 #include "engine/api/status.h"
 #include "engine/config/setting_history.h"
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
 #include "engine/store/sqlite/database.h"
 
 // What a store says about itself: its pipelines, its sources, and the engine's last word.

@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "engine/base/hash.h"
+#include "engine/domain/id_filter.h"
 #include "engine/store/blobs.h"
-#include "engine/store/ids/id_filter.h"
 
 namespace tidemark {
 namespace {
@@ -51,10 +51,6 @@ class OffsetGuess {
 
   std::array<std::int64_t, kPlaces> next_{};
 };
-
-std::string_view bytesOf(std::span<const RawRecord> raw) {
-  return {raw.front().bytes.begin(), raw.back().bytes.end()};
-}
 
 // Writes numbers as a Packer does, into room that is known to be there: this is done for each
 // record, on the engine's thread.
@@ -204,12 +200,6 @@ std::vector<BlockId> blocksByTime(Database& db, TimeRange eventTime, bool counte
 
 }  // namespace
 
-void prepareForJournal(Batch& batch) {
-  if (batch.raw.empty()) return;
-  batch.compressed = compress(bytesOf(batch.raw));
-  batch.idFilter = makeIdFilter(batch.records);
-}
-
 void appendRecords(Database& db, RecordNumber recordsBefore, const Batch& batch, std::size_t first,
                    std::span<const Fate> fates) {
   const auto raw = std::span(batch.raw).subspan(first, fates.size());
@@ -219,10 +209,12 @@ void appendRecords(Database& db, RecordNumber recordsBefore, const Batch& batch,
                            .pipelineVersion = batch.pipelineVersion,
                            .source = batch.source->id};
   const std::string layout = packLayout(raw, records, fates);
-  const bool prepared = raw.size() == batch.raw.size() && !batch.compressed.empty();
-  const BlockId id =
-      prepared ? insertBlock(db, header, batch.idFilter, layout, batch.compressed)
-               : insertBlock(db, header, makeIdFilter(records), layout, compress(bytesOf(raw)));
+  const auto insert = [&](const JournalBlock& block) {
+    return insertBlock(db, header, block.idFilter, layout, block.compressed);
+  };
+  const BlockId id = batch.block && raw.size() == batch.raw.size()
+                         ? insert(*batch.block)
+                         : insert(JournalBlock::of(raw, records));
   indexTimes(db, id, records, fates);
 }
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "engine/domain/batch.h"
 #include "engine/domain/entry.h"
-#include "engine/domain/source.h"
 #include "engine/store/sqlite/database.h"
 
 // The engine's input, in the order that it took it. Ticks are not kept.
@@ -28,9 +28,6 @@ struct BlockHeader {
   SourceId source = 0;  // of records
   AuditId audit = 0;    // of a decision or a pipeline change
 };
-
-// Fills in Batch::compressed and Batch::idFilter. Any thread may call it.
-void prepareForJournal(Batch& batch);
 
 // Appends the batch's records from `first` on, one for each of `fates`.
 void appendRecords(Database& db, RecordNumber recordsBefore, const Batch& batch, std::size_t first,

@@ -9,13 +9,13 @@ ReaderPool::ReaderPool(std::filesystem::path path) : path_(std::move(path)) {
 }
 
 ReaderPool::Lease::~Lease() {
-  const std::lock_guard lock(pool.mutex_);
+  const MutexLock lock(pool.mutex_);
   pool.idle_.push_back(std::move(db));
 }
 
 std::unique_ptr<Database> ReaderPool::take() {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     // An open connection would go on reading a file that was deleted or replaced, or miss a new
     // log.
     std::erase_if(idle_, [](const std::unique_ptr<Database>& db) {

@@ -2,10 +2,10 @@
 
 #include <filesystem>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "engine/base/cancellation.h"
+#include "engine/base/mutex.h"
 #include "engine/store/sqlite/database.h"
 
 namespace tidemark {
@@ -46,8 +46,8 @@ class ReaderPool {
   std::unique_ptr<Database> take();
 
   std::filesystem::path path_;
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Database>> idle_;
+  Mutex mutex_;
+  std::vector<std::unique_ptr<Database>> idle_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace tidemark

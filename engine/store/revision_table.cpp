@@ -257,4 +257,8 @@ std::vector<KeyLoad> busiestKeys(Database& db, int count) {
   return loads;
 }
 
+RevisionId newestRevisionId(Database& db) {
+  return db.first<RevisionId>("SELECT max(id) FROM revision_log");
+}
+
 }  // namespace tidemark

@@ -43,6 +43,7 @@ void visitResults(Database& db, const ResultFilter& filter, Order<ResultColumn> 
 // Each pane's latest revision as the tables have it, for checking them.
 void visitLatest(Database& db, const std::function<void(const Pane&, RevisionId)>& visit);
 
+[[nodiscard]] RevisionId newestRevisionId(Database& db);
 [[nodiscard]] std::vector<KeyLoad> busiestKeys(Database& db, int count);
 [[nodiscard]] std::vector<std::vector<std::string>> latestKeyValues(Database& db);
 

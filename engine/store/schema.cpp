@@ -189,8 +189,8 @@ std::unique_ptr<Database> openForReading(const std::filesystem::path& path) {
   const FileKind kind = inspectFile(path);
   if (kind == FileKind::Other) refuseOtherFile(path);
   if (kind == FileKind::Nothing) {
-    throw Error("There is no store at {}. `tidemark run FILE` makes one; --store names another.",
-                path.string());
+    throw NotFound("There is no store at {}. `tidemark run FILE` makes one; --store names another.",
+                   path.string());
   }
   std::unique_ptr<Database> db = openStore(path);
   if (formatOf(*db) < kFormatVersion) viewAsFormat2(*db);

@@ -56,15 +56,15 @@ void StoreLedger::quarantine(const Record& record, const RawRecord& raw, const H
                .arrivedAt = hold.clock,
                .ownsId = hold.reason == Reason::TooLate || hold.reason == Reason::PastCutoff};
   row.readFrom(record);
-  EntryRecord stored{
-      .record = hold.record,
-      .source = source_,
-      .line = raw.place(),
-      .topicPartition = raw.partition,
-      .marks = raw.marks(),
-      .pipelineVersion = pipelineVersion_,
-      .detail = hold.reason == Reason::Invalid ? describeFault(record, raw) : hold.detail,
-      .payload = std::string(raw.bytes)};
+  EntryRecord stored{.record = hold.record,
+                     .source = source_,
+                     .line = raw.place(),
+                     .topicPartition = raw.partition,
+                     .marks = raw.marks(),
+                     .pipelineVersion = pipelineVersion_,
+                     .detail = hold.reason == Reason::Invalid ? describeFault(record, raw)
+                                                              : describeHold(hold, pipeline_),
+                     .payload = std::string(raw.bytes)};
   if (!record.partition.empty()) stored.partition = record.partition;
   markChanged(insertEntry(db_, row, stored, payloads_));
   groups_.add(row);

@@ -17,7 +17,7 @@ namespace tidemark {
 
 // The engine's ledger, in a store. Writing needs the writer's connection with a transaction open;
 // an engine that is only asked questions, as in a preview, can have any connection.
-class StoreLedger : public Ledger {
+class StoreLedger : public EngineOutput, public StateBackend, public History {
  public:
   explicit StoreLedger(Database& db)
       : db_(db), ids_(db), groups_(db), payloads_(db), retention_(db, ids_), metrics_(db) {}
@@ -25,7 +25,10 @@ class StoreLedger : public Ledger {
   // Where the records that the engine is given next come from.
   void setOrigin(SourceId source, std::int64_t pipelineVersion);
   // The metric of results that have no revision yet.
-  void useName(std::string_view name) { metrics_.useName(name); }
+  void usePipeline(const Pipeline& pipeline) {
+    pipeline_ = pipeline;
+    metrics_.useName(pipeline.name);
+  }
   // Writes what was held back to be written once, and deletes what has expired. Call it before each
   // commit, after the engine has saved.
   void flush();
@@ -85,6 +88,7 @@ class StoreLedger : public Ledger {
   absl::flat_hash_map<Pane, NewLatest> newLatest_;
   SourceId source_ = 0;
   std::int64_t pipelineVersion_ = 0;
+  Pipeline pipeline_;
 };
 
 }  // namespace tidemark

@@ -4,7 +4,7 @@
 
 namespace tidemark {
 
-std::vector<Sighting> countedSightings(Ledger& ledger, const WindowGrid& grid, const Key& key,
+std::vector<Sighting> countedSightings(History& history, const WindowGrid& grid, const Key& key,
                                        std::span<const Window> windows) {
   std::vector<Sighting> found;
   if (windows.empty()) return found;
@@ -13,7 +13,7 @@ std::vector<Sighting> countedSightings(Ledger& ledger, const WindowGrid& grid, c
   for (const Window window : windows) {
     while (readUpTo < window.to) {
       const TimeRange shelf = grid.shelfOf(std::max(readUpTo, window.from));
-      std::ranges::copy_if(ledger.sightings(shelf.from, key), std::back_inserter(found),
+      std::ranges::copy_if(history.sightings(shelf.from, key), std::back_inserter(found),
                            [&](const Sighting& sighting) { return all.contains(sighting.at); });
       readUpTo = shelf.to;
     }
@@ -92,7 +92,7 @@ void DistinctValues::save() {
       const TimeRange shelf = grid_.shelfOf(first->at);
       const auto end =
           std::ranges::lower_bound(first, sightings.end(), shelf.to, {}, &Sighting::at);
-      ledger_.addSightings(shelf.from, key, std::span(std::exchange(first, end), end));
+      history_.addSightings(shelf.from, key, std::span(std::exchange(first, end), end));
     }
   }
 }
@@ -106,9 +106,9 @@ DistinctValues::Seen& DistinctValues::seenIn(const KeyPanes& panes) {
     if (panes.totalsAt(index).distinct > 0) withValues.push_back(panes.all()[index].window);
   }
   if (withValues.empty()) return seen;
-  std::vector<Sighting> sightings = countedSightings(ledger_, grid_, panes.key(), withValues);
+  std::vector<Sighting> sightings = countedSightings(history_, grid_, panes.key(), withValues);
   for (const HeldEvent& event :
-       ledger_.applied(panes.key(), {withValues.front().from, withValues.back().to})) {
+       history_.applied(panes.key(), {withValues.front().from, withValues.back().to})) {
     if (event.value) sightings.push_back({*event.value, event.time});
     seen.hasApplied = true;
   }

@@ -13,7 +13,7 @@
 namespace tidemark {
 
 // The sightings of a key's counted records in these windows, which are in order.
-[[nodiscard]] std::vector<Sighting> countedSightings(Ledger& ledger, const WindowGrid& grid,
+[[nodiscard]] std::vector<Sighting> countedSightings(History& history, const WindowGrid& grid,
                                                      const Key& key,
                                                      std::span<const Window> windows);
 
@@ -25,8 +25,8 @@ namespace tidemark {
 // exact after its window has closed. Those of a key's open panes are read back when first needed.
 class DistinctValues {
  public:
-  DistinctValues(const WindowSettings& settings, Ledger& ledger)
-      : grid_(settings), ledger_(ledger) {}
+  DistinctValues(const WindowSettings& settings, History& history)
+      : grid_(settings), history_(history) {}
 
   // A counted record's value. Returns the panes of `span` that did not hold it yet.
   [[nodiscard]] PaneSpan note(const KeyPanes& panes, PaneSpan span, const Sighting& sighting);
@@ -48,7 +48,7 @@ class DistinctValues {
   static void prune(Seen& seen, Time firstStart);
 
   WindowGrid grid_;
-  Ledger& ledger_;
+  History& history_;
   TextMap<Seen> byKey_;
   TextMap<std::vector<Sighting>> unsaved_;
 };

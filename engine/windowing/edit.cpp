@@ -53,7 +53,7 @@ std::vector<PaneChange> Edit::changes() {
 
 Totals Edit::totalsNow(const Pane& pane) {
   if (base_.frontiers.stageOf(pane.window) < Stage::Closed) return base_.open.totalsOf(pane);
-  return base_.ledger.latest(pane).value_or(Revision()).totals;
+  return base_.history.latest(pane).value_or(Revision()).totals;
 }
 
 Totals Edit::repairOf(const Pane& pane) const {
@@ -70,9 +70,9 @@ PaneChange Edit::changeOf(const Pane& pane, Totals before, Totals after) const {
 
 std::vector<std::int64_t> Edit::countDistinct(const Key& key, std::span<const Window> windows,
                                               bool edited) {
-  std::vector<Sighting> sightings = countedSightings(base_.ledger, base_.grid, key, windows);
+  std::vector<Sighting> sightings = countedSightings(base_.history, base_.grid, key, windows);
   for (const HeldEvent& event :
-       base_.ledger.applied(key, {windows.front().from, windows.back().to})) {
+       base_.history.applied(key, {windows.front().from, windows.back().to})) {
     if (event.value && !(edited && isRemoved(event.entry))) {
       sightings.push_back({*event.value, event.time});
     }

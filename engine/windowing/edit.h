@@ -30,7 +30,7 @@ class Edit {
     WindowGrid grid;
     const Frontiers& frontiers;
     const OpenPanes& open;
-    Ledger& ledger;
+    History& history;
     bool countsDistinct = false;
   };
 

@@ -130,14 +130,14 @@ class SessionEdit : public Edit {
     const Time last = std::min(period.to, base().frontiers.closed);
     for (TimeRange shelf = grid.shelfOf(period.from); shelf.from < last;
          shelf = grid.shelfOf(shelf.to)) {
-      for (const CountedSession& piece : base().ledger.sessions(shelf.from, key)) {
+      for (const CountedSession& piece : base().history.sessions(shelf.from, key)) {
         if (!period.contains(piece.window.from)) continue;
         for (Sessions* sessions : {&known.counted, &known.before, &known.after}) {
           sessions->join(grid, piece.window) += piece.totals;
         }
       }
     }
-    for (HeldEvent& event : base().ledger.applied(key, period)) {
+    for (HeldEvent& event : base().history.applied(key, period)) {
       join(known.before, event);
       join(known.after, event);
       known.entries.push_back(std::move(event));

@@ -2,24 +2,29 @@
 
 #include <fmt/core.h>
 
+#include "engine/base/check.h"
 #include "engine/base/text.h"
+#include "engine/windowing/fate_rules.h"
 #include "engine/windowing/state_size.h"
 
 namespace tidemark {
 
-Engine::Engine(Pipeline pipeline, Ledger& ledger)
-    : Engine(std::move(pipeline), ledger, ledger.loadCheckpoint()) {}
+Engine::Engine(Pipeline pipeline, EngineOutput& output, StateBackend& state, History& history)
+    : Engine(std::move(pipeline), output, state, history, state.loadCheckpoint()) {}
 
-Engine::Engine(Pipeline pipeline, Ledger& ledger, const Checkpoint& saved)
+Engine::Engine(Pipeline pipeline, EngineOutput& output, StateBackend& state, History& history,
+               const Checkpoint& saved)
     : pipeline_(std::move(pipeline)),
-      ledger_(ledger),
+      output_(output),
+      state_(state),
+      history_(history),
       grid_(pipeline_.window),
       watermark_(pipeline_.watermark, saved.health),
       panes_(pipeline_.window, saved.panes, saved.health.frontiers.closed),
-      values_(pipeline_.window, ledger),
-      ids_(ledger, saved.health.openIds),
-      backlog_(ledger.backlog()),
-      meter_(ledger, saved.health),
+      values_(pipeline_.window, history),
+      ids_(state, saved.health.openIds),
+      backlog_(history.backlog()),
+      meter_(output, saved.health),
       frontiers_(saved.health.frontiers),
       firstClock_(saved.health.firstClock),
       clock_(saved.health.clock),
@@ -51,34 +56,31 @@ bool Engine::hasRoomAtLimit(const Record& record) const {
 
 Fate Engine::decide(const Record& record, const RawRecord& raw) {
   if (record.kind == RecordKind::Invalid) return hold(record, raw, Reason::Invalid);
-  if (isFuture(*record.eventTime)) return hold(record, raw, Reason::Future);
-  return record.kind == RecordKind::Heartbeat ? Fate::Heartbeat : decideEvent(record, raw);
+  const Time time = *record.eventTime;
+  if (record.kind == RecordKind::Heartbeat)
+    return isFuture(time) ? hold(record, raw, Reason::Future) : Fate::Heartbeat;
+
+  const Verdict verdict = judgeEvent(
+      isFuture(time), [&] { return stageOfEvent(record.key, time); },
+      [&] {
+        if (!record.id) return IdStatus::New;
+        const Window window = windowOf(time);
+        return idStatusOf(*record.id, ids_.findOrAdd(*record.id, window, isSealed(window)));
+      });
+  if (verdict.ownsId) meter_.activityAt(clock_).lateness.add(*clock_ - time);
+  if (verdict.fate <= Fate::Late) count(record);
+  if (verdict.fate != Fate::Quarantined) return verdict.fate;
+  if (verdict.reason == Reason::TooLate) noteTooLate(record, windowOf(time));
+  return hold(record, raw, verdict.reason);
 }
 
-Fate Engine::decideEvent(const Record& record, const RawRecord& raw) {
-  const Window window = windowOf(*record.eventTime);
-  const Stage stage = stageOfEvent(record.key, *record.eventTime);
-  if (stage == Stage::Expired) return hold(record, raw, Reason::Expired);
-  if (record.id) {
-    if (const auto first = ids_.findOrAdd(*record.id, window, isSealed(window))) {
-      const bool same = first->fingerprint == record.id->fingerprint;
-      return same ? Fate::Duplicate : hold(record, raw, Reason::Conflict);
-    }
-  }
-  meter_.activityAt(clock_).lateness.add(*clock_ - *record.eventTime);
-  if (stage == Stage::PastCutoff) return hold(record, raw, Reason::PastCutoff);
-  if (stage == Stage::Closed) {
-    backlog_.add(window, {{1, record.amount.value_or(Decimal())}, clock_});
-    const Time end = grid_.fateWindowOf(*record.eventTime).to;
-    noDeadlineBefore_ = std::min(noDeadlineBefore_, end);
-    triedAllAtClosed_.reset();
-    if (end <= frontiers_.ended && watermark_.watermark() < end + pipeline_.lateness.allowed) {
-      ++tooLateAfterEnd_;
-    }
-    return hold(record, raw, Reason::TooLate);
-  }
-  count(record);
-  return stage == Stage::Complete ? Fate::Late : Fate::OnTime;
+void Engine::noteTooLate(const Record& record, Window window) {
+  backlog_.add(window, {{1, record.amount.value_or(Decimal())}, clock_});
+  const Time end = grid_.fateWindowOf(*record.eventTime).to;
+  noDeadlineBefore_ = std::min(noDeadlineBefore_, end);
+  triedAllAtClosed_.reset();
+  if (end <= frontiers_.ended && watermark_.watermark() < end + pipeline_.lateness.allowed)
+    ++tooLateAfterEnd_;
 }
 
 Stage Engine::stageOfEvent(std::string_view key, Time eventTime) {
@@ -90,33 +92,18 @@ Stage Engine::stageOfEvent(std::string_view key, Time eventTime) {
 }
 
 Fate Engine::hold(const Record& record, const RawRecord& raw, Reason reason) {
-  Hold held{.record = recordsRead_, .reason = reason, .clock = clock_};
-  if (record.eventTime) held.window = windowOf(*record.eventTime);
-  if (reason != Reason::Invalid) held.detail = explain(reason, *record.eventTime);
-  ledger_.quarantine(record, raw, held);
+  output_.quarantine(record, raw, holdFor(reason, record.eventTime));
   return Fate::Quarantined;
 }
 
-std::string Engine::explain(Reason reason, Time eventTime) {
-  if (!clock_) return "It came before any record with a plausible time had set the clock.";
-  if (reason == Reason::Future) {
-    return fmt::format("Its event time was {} ahead of the clock; the limit is {}.",
-                       describeDuration(eventTime - *clock_),
-                       describeDuration(pipeline_.watermark.maxFuture));
+Hold Engine::holdFor(Reason reason, std::optional<Time> eventTime) {
+  Hold held{.record = recordsRead_, .reason = reason, .clock = clock_};
+  if (eventTime) held.window = windowOf(*eventTime);
+  if (eventTime && clock_) {
+    held.ahead = *eventTime - *clock_;
+    held.sinceEnd = *clock_ - grid_.fateWindowOf(*eventTime).to;
   }
-  if (reason == Reason::Conflict) return "Its id was seen before, with another key or amount.";
-  std::string_view what = "had closed";
-  if (reason == Reason::PastCutoff) what = "was past the cutoff";
-  if (reason == Reason::Expired) what = "had expired";
-  const Duration sinceEnd = *clock_ - grid_.fateWindowOf(eventTime).to;
-  if (sinceEnd <= Duration::zero()) return "Its window had closed when an earlier input ended.";
-  if (grid_.hasSessions()) {
-    return fmt::format("It came {} after its event time, which no open session held and which {}.",
-                       describeDuration(sinceEnd + Duration(1)), what);
-  }
-  return fmt::format("Its {} had ended {} earlier, and {}.",
-                     grid_.slides() ? "earliest window" : "window", describeDuration(sinceEnd),
-                     what);
+  return held;
 }
 
 void Engine::count(const Record& event) {
@@ -145,7 +132,7 @@ void Engine::takeUpRest(const OpenPanes::Place& cut) {
   countDistinctAgain(cut);
   const KeyPanes& panes = panes_.at(cut.slot);
   const Window window = panes.all()[cut.span.first].window;
-  if (const std::optional<Revision> latest = ledger_.latest({window, panes.key()})) {
+  if (const std::optional<Revision> latest = history_.latest({window, panes.key()})) {
     panes_.resume(cut, {window, latest->totals, latest->id, latest->number});
   }
   arm(cut);
@@ -177,7 +164,7 @@ void Engine::remember(const HashedId& id, Window window) {
 
 std::unique_ptr<Edit> Engine::edit() {
   values_.save();
-  Edit::Base base{grid_, frontiers_, panes_, ledger_, pipeline_.hasDistinct()};
+  Edit::Base base{grid_, frontiers_, panes_, history_, pipeline_.hasDistinct()};
   return (grid_.hasSessions() ? editSessions : editFixedWindows)(std::move(base));
 }
 
@@ -191,7 +178,7 @@ void Engine::apply(const std::vector<PaneChange>& changes, std::optional<AuditId
       arm(place);
       return;
     }
-    const Revision latest = ledger_.latest(change.pane).value_or(Revision());
+    const Revision latest = history_.latest(change.pane).value_or(Revision());
     LastRevision last{change.pane.window, latest.totals, latest.id, latest.number};
     revise(change.pane.key, last, change.after, change.kind, decision);
   };
@@ -222,8 +209,16 @@ void Engine::save() {
   finishSample();
   ids_.save();
   values_.save();
-  panes_.save(ledger_);
-  ledger_.saveHealth(health());
+  panes_.save(state_);
+  const Health now = health();
+  const FateCounts& fates = now.activity.fates;
+  checkInvariant(fates.read() == recordsRead_, "every record has exactly one fate");
+  checkInvariant(
+      appliedEntries_ >= 0 && appliedEntries_ + now.backlog.totals.count <= fates.quarantined,
+      "only quarantined records are applied or pending");
+  checkInvariant(panes_.nextEndAfter(kDistantPast) > frontiers_.closed,
+                 "no closed window is in memory");
+  state_.saveHealth(now);
 }
 
 std::int64_t Engine::stateBytes() const {

@@ -15,12 +15,12 @@
 namespace tidemark {
 
 // Records, the end of input, pipeline changes and decisions go in; fates, revisions and health come
-// out through the ledger. It has no clock, thread or file of its own, so the same input in the same
-// order gives the same output, wherever it was saved and restored on the way.
+// out through EngineOutput. It has no clock, thread or file of its own, so the same input in the
+// same order gives the same output, wherever it was saved and restored on the way.
 class Engine {
  public:
-  // Goes on from the ledger's checkpoint.
-  Engine(Pipeline pipeline, Ledger& ledger);
+  // Goes on from the checkpoint in `state`.
+  Engine(Pipeline pipeline, EngineOutput& output, StateBackend& state, History& history);
 
   // False if the record needs one partition more than watermark.max_partitions, and none is idle.
   [[nodiscard]] bool hasRoomFor(const Record& record) const {
@@ -52,8 +52,8 @@ class Engine {
   [[nodiscard]] std::optional<HashedId> firstCopyOf(const HashedId& id, Window window);
   [[nodiscard]] const OpenPanes& openPanes() const { return panes_; }
   [[nodiscard]] std::unique_ptr<Edit> edit();
-  // A sentence on why a valid event is held.
-  [[nodiscard]] std::string explain(Reason reason, Time eventTime);
+  // The facts behind holding a record now.
+  [[nodiscard]] Hold holdFor(Reason reason, std::optional<Time> eventTime);
 
   // What decisions do.
   void remember(const HashedId& id, Window window);
@@ -71,12 +71,13 @@ class Engine {
   [[nodiscard]] Health health() const;
 
  private:
-  Engine(Pipeline pipeline, Ledger& ledger, const Checkpoint& saved);
+  Engine(Pipeline pipeline, EngineOutput& output, StateBackend& state, History& history,
+         const Checkpoint& saved);
 
   // The fate of a record: engine.cpp
   [[nodiscard]] bool hasRoomAtLimit(const Record& record) const;
   Fate decide(const Record& record, const RawRecord& raw);
-  Fate decideEvent(const Record& record, const RawRecord& raw);
+  void noteTooLate(const Record& record, Window window);
   Fate hold(const Record& record, const RawRecord& raw, Reason reason);
   void count(const Record& event);
   void countDistinctAgain(const OpenPanes::Place& session);
@@ -111,7 +112,9 @@ class Engine {
   void backlogChanged();
 
   Pipeline pipeline_;
-  Ledger& ledger_;
+  EngineOutput& output_;
+  StateBackend& state_;
+  History& history_;
   WindowGrid grid_;
   WatermarkTracker watermark_;
   OpenPanes panes_;

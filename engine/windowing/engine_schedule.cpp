@@ -43,7 +43,7 @@ void Engine::recomputeBefore(Time cutoff) {
       firstLeft = window.from;
       continue;
     }
-    std::vector<HeldEvent> events = ledger_.tooLate(window);
+    std::vector<HeldEvent> events = history_.tooLate(window);
     std::ranges::sort(events, std::greater(), &HeldEvent::time);
     for (const HeldEvent& event : events) {
       const Standing standing = edited->standingOf(event.key, event.time);
@@ -73,7 +73,7 @@ void Engine::recomputeBefore(Time cutoff) {
   run.clock = *clock_;
   run.revisions = std::ranges::count(changes, false, &PaneChange::open);
   appliedEntries_ += run.totals.count;
-  ledger_.recordRun(std::move(run));
+  output_.recordRun(std::move(run));
   apply(changes, std::nullopt);
   backlogChanged();
   std::ignore = activityNow();  // so that a sample shows the backlog gone
@@ -84,14 +84,14 @@ Time Engine::lastEndOfBacklog() {
   const std::vector<Window> windows = backlog_.endingAfter(overdueUpTo());
   Time last = kDistantPast;
   if (!pipeline_.schedule() || windows.empty()) return last;
-  for (const HeldEvent& event : ledger_.tooLate(windows.back())) {
+  for (const HeldEvent& event : history_.tooLate(windows.back())) {
     last = std::max(last, grid_.lastEndOf(event.time));
   }
   return last;
 }
 
 void Engine::backlogChanged() {
-  backlog_ = RecomputeBacklog(ledger_.backlog());
+  backlog_ = RecomputeBacklog(history_.backlog());
   noDeadlineBefore_ = kDistantPast;
   triedAllAtClosed_.reset();
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/base/check.h"
 #include "engine/windowing/engine.h"
 
 namespace tidemark {
@@ -32,6 +33,7 @@ void Engine::tick(Time now) {
 }
 
 void Engine::setClock(Time clock) {
+  checkInvariant(clock_ <= clock, "the clock never goes back");
   if (meter_.endsBy(clock)) finishSample();
   clock_ = clock;
 }
@@ -101,7 +103,7 @@ void Engine::closeUpTo(Time frontier) {
           if (!grid_.hasSessions()) return;
           for (const CountedSession& piece : pane.countedPieces()) {
             const Time end = std::min(piece.window.to, grid_.periodOf(piece.window.from).to);
-            ledger_.addSession(grid_.shelfOf(end - Duration(1)).from, key, piece);
+            history_.addSession(grid_.shelfOf(end - Duration(1)).from, key, piece);
           }
         });
     for (const Key& key : panes_.dropUpTo(frontier)) values_.forget(key);
@@ -110,6 +112,7 @@ void Engine::closeUpTo(Time frontier) {
   // An id stays in memory for as long as the session of its first copy may be open.
   const Time held = grid_.hasSessions() ? panes_.firstStart() : kDistantFuture;
   frontiers_.sealed = std::max(frontiers_.sealed, std::min(frontiers_.closed, held));
+  checkInvariant(frontiers_.closed <= frontiers_.complete, "a window is complete before it closes");
   ids_.closeUpTo(frontiers_.sealed);
 }
 
@@ -128,7 +131,7 @@ void Engine::publish(const Key& key, OpenPane& pane, Totals totals, RevisionKind
   }
   for (LastRevision& old : pane.superseded) {
     // Both halves of a session that was cut have it to retract, and the first to publish does.
-    if (grid_.crossesPeriods(old.window) && ledger_.latest({old.window, key})->id != old.id)
+    if (grid_.crossesPeriods(old.window) && history_.latest({old.window, key})->id != old.id)
       continue;
     revise(key, old, {}, RevisionKind::Retraction, std::nullopt);
   }
@@ -139,7 +142,9 @@ void Engine::publish(const Key& key, OpenPane& pane, Totals totals, RevisionKind
 
 void Engine::revise(const Key& key, LastRevision& last, Totals totals, RevisionKind kind,
                     std::optional<AuditId> decision) {
-  ledger_.publish({.id = ++lastRevision_,
+  checkInvariant(totals.count >= 0 && totals.distinct <= totals.count,
+                 "a result has no more distinct values than events");
+  output_.publish({.id = ++lastRevision_,
                    .previous = last.id,
                    .pane = {last.window, key},
                    .number = ++last.number,

@@ -2,8 +2,8 @@
 
 namespace tidemark {
 
-HealthMeter::HealthMeter(Ledger& ledger, const Health& saved)
-    : ledger_(ledger), totals_(saved.activity) {
+HealthMeter::HealthMeter(EngineOutput& output, const Health& saved)
+    : output_(output), totals_(saved.activity) {
   for (const PartitionHealth& partition : saved.partitions) {
     recordsSampled_.push_back(partition.records);
   }
@@ -28,7 +28,7 @@ void HealthMeter::finish(std::span<const PartitionHealth> partitions,
                                    lastActive_ - partition.lastHeard >= settings.idleTimeout});
     recordsSampled_[index] = partition.records;
   }
-  ledger_.addSample(*sample_);
+  output_.addSample(*sample_);
   totals_ += sample_->activity;
   sample_.reset();
 }

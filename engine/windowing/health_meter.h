@@ -12,7 +12,7 @@ namespace tidemark {
 // Gathers what happens into samples of kSampleSpan, and into totals.
 class HealthMeter {
  public:
-  HealthMeter(Ledger& ledger, const Health& saved);
+  HealthMeter(EngineOutput& output, const Health& saved);
 
   // Where to count something that happens at `clock`. Before there is a clock, that is the totals.
   [[nodiscard]] Activity& activityAt(std::optional<Time> clock) {
@@ -35,7 +35,7 @@ class HealthMeter {
  private:
   void begin(Time clock);
 
-  Ledger& ledger_;
+  EngineOutput& output_;
   Activity totals_;  // without the sample
   std::optional<HealthSample> sample_;
   Time lastActive_;

@@ -6,7 +6,7 @@ namespace tidemark {
 
 std::optional<HashedId> KnownIds::find(const HashedId& id, Window window, bool closed) {
   if (closed) {
-    if (const std::optional<HashedId> first = ledger_.findClosedId(window, id)) return first;
+    if (const std::optional<HashedId> first = state_.findClosedId(window, id)) return first;
   }
   if (!loaded_) load();
   const HashedId* first = open_.find(id);
@@ -16,7 +16,7 @@ std::optional<HashedId> KnownIds::find(const HashedId& id, Window window, bool c
 std::optional<HashedId> KnownIds::findOrAdd(const HashedId& id, Window window, bool closed) {
   if (closed) {
     const std::optional<HashedId> first = find(id, window, closed);
-    if (!first) ledger_.addClosedId(window, id);
+    if (!first) state_.addClosedId(window, id);
     return first;
   }
   if (!loaded_) load();
@@ -35,7 +35,7 @@ void KnownIds::closeUpTo(Time frontier) {
   while (!byWindow_.empty() && byWindow_.begin()->first.to <= frontier) {
     const auto closing = byWindow_.extract(byWindow_.begin());
     const std::vector<IdTable::Handle>& handles = closing.mapped().handles;
-    ledger_.sealIds(closing.key(), idsOf(handles));
+    state_.sealIds(closing.key(), idsOf(handles));
     if (!allClose) open_.remove(handles);
     openCount_ -= std::ssize(handles);
   }
@@ -45,7 +45,7 @@ void KnownIds::closeUpTo(Time frontier) {
 void KnownIds::save() {
   for (auto& [window, group] : byWindow_) {
     if (group.saved == group.handles.size()) continue;
-    ledger_.logIds(window, idsOf(std::span(group.handles).subspan(group.saved)));
+    state_.logIds(window, idsOf(std::span(group.handles).subspan(group.saved)));
     group.saved = group.handles.size();
   }
 }
@@ -63,7 +63,7 @@ std::int64_t KnownIds::bytes() const {
 
 void KnownIds::load() {
   open_.reserve(openCount_);
-  ledger_.readOpenIds([&](Window window, std::span<const HashedId> ids) {
+  state_.readOpenIds([&](Window window, std::span<const HashedId> ids) {
     WindowIds& group = byWindow_[window];
     for (const HashedId& id : ids) group.handles.push_back(open_.add(id));
     group.saved = group.handles.size();

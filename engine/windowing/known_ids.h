@@ -12,7 +12,7 @@ namespace tidemark {
 // time of a copy. Those of a closed window are in the ledger, and are found through that window.
 class KnownIds {
  public:
-  KnownIds(Ledger& ledger, std::int64_t openCount) : ledger_(ledger), openCount_(openCount) {}
+  KnownIds(StateBackend& state, std::int64_t openCount) : state_(state), openCount_(openCount) {}
 
   // The first copy, if there was one.
   [[nodiscard]] std::optional<HashedId> find(const HashedId& id, Window window, bool closed);
@@ -38,7 +38,7 @@ class KnownIds {
   // They last until the next call.
   [[nodiscard]] std::span<const HashedId> idsOf(std::span<const IdTable::Handle> handles);
 
-  Ledger& ledger_;
+  StateBackend& state_;
   std::int64_t openCount_;
   bool loaded_ = false;
   IdTable open_;

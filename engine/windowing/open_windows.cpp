@@ -180,7 +180,7 @@ std::int64_t OpenPanes::countEnding(Time from, Time to) const {
 
 // Saves the panes that changed, or all of them once most of the ledger's copies are outdated. That
 // bounds both the writing for each change and the reading at a restart.
-void OpenPanes::save(Ledger& ledger) {
+void OpenPanes::save(StateBackend& state) {
   constexpr std::int64_t kMostCopiesPerPane = 4;
   const bool replacing =
       std::exchange(hasShrunk_, false) || copiesInLedger_ > kMostCopiesPerPane * std::ssize(byEnd_);
@@ -197,7 +197,7 @@ void OpenPanes::save(Ledger& ledger) {
     for (const Slot slot : unsavedSlots_) take(slots_[slot]);
   }
   unsavedSlots_.clear();
-  if (replacing || !saved.empty()) ledger.savePanes(pack(saved), replacing);
+  if (replacing || !saved.empty()) state.savePanes(pack(saved), replacing);
 }
 
 const KeyPanes* OpenPanes::find(std::string_view key) const {

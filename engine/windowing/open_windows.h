@@ -70,7 +70,7 @@ class OpenPanes {
   [[nodiscard]] std::int64_t bytes() const { return bytes_; }
   // Over all the panes.
   [[nodiscard]] std::int64_t distinctValues() const { return distinctValues_; }
-  void save(Ledger& ledger);
+  void save(StateBackend& state);
 
  private:
   // Stale once the pane's own `due` differs. A session may have grown past `windowEnd`.

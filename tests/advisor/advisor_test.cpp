@@ -10,6 +10,7 @@
 #include "engine/advisor/recommendation.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/demo/traffic.h"
+#include "engine/runtime/local_client.h"
 #include "engine/runtime/run.h"
 #include "tests/support/engine/driver.h"
 
@@ -24,7 +25,7 @@ using testing::IsEmpty;
 
 Study studyOf(Driver& run, const StudyPlan& plan = {}, const Lines& overrides = {}) {
   const Pipeline stored = run.client().status().pipeline;
-  return studyStore(run.store(), withOverrides(stored, overrides), plan);
+  return LocalClient(run.store()).analyseLateness(withOverrides(stored, overrides), plan);
 }
 
 // An order a second from 00:00. Every `stragglers`th is for 100.00, and comes 12 minutes late.
@@ -198,7 +199,7 @@ TEST_P(AdvisorOnAFile, ComesCloseToTheStateAndDelayOfARun) {
       studyRecording(file, withOverrides({}, settings), folder.path(), {}).present();
   runPipeline(
       {.store = folder.path("run.db"), .input = file, .overrides = settings, .keepOpen = true}, {});
-  const Client client(folder.path("run.db"));
+  const LocalClient client(folder.path("run.db"));
   const Activity activity = client.status().health.activity;
   std::int64_t peak = 0;
   for (const HealthSample& sample : client.timeline({}, 100).samples) {

@@ -4,6 +4,7 @@
 #include "engine/advisor/recommendation.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/demo/random.h"
+#include "engine/runtime/local_client.h"
 #include "tests/support/engine/driver.h"
 #include "tests/support/property.h"
 
@@ -142,7 +143,7 @@ void checkForecasts(WindowType type) {
     traffic.playInto(recorded);
     recorded.commit();
     const Pipeline pipeline = withOverrides({}, plainSettingsAnd(traffic.settingsWith({})));
-    const Study study = studyStore(recorded.store(), pipeline, {traffic.grid()});
+    const Study study = LocalClient(recorded.store()).analyseLateness(pipeline, {traffic.grid()});
     RC_ASSERT(study.forecasts.size() == 6U);
     for (const Forecast& forecast : study.forecasts) {
       const Lines settings = traffic.settingsWith(forecast.waits);

@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "engine/api/client.h"
+#include "engine/runtime/local_client.h"
 #include "tests/cli/program.h"
 
 namespace tidemark::test {
@@ -23,7 +24,7 @@ class StoreLocks : public ProgramTest {
 };
 
 TEST_F(StoreLocks, OutlastALookIntoTheStoresFiles) {
-  const Client client(store);
+  const LocalClient client(store);
   const AuditId approval = client.decide({.by = "ann", .why = "an outage"}).id;
   ASSERT_EQ(client.countAudit({}), 1);
   for (const auto& file : std::filesystem::directory_iterator(folder.path())) {
@@ -37,8 +38,8 @@ TEST_F(StoreLocks, OutlastALookIntoTheStoresFiles) {
 }
 
 TEST_F(StoreLocks, EndWithTheLastConnectionWhicheverThatIs) {
-  auto first = std::make_unique<Client>(store);
-  auto second = std::make_unique<Client>(store);
+  auto first = std::make_unique<LocalClient>(store);
+  auto second = std::make_unique<LocalClient>(store);
   ASSERT_EQ(first->countAudit({}) + second->countAudit({}), 0);
   first.reset();
   succeed({"quarantine", "reject", "--all", "--why", "a test"});

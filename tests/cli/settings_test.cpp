@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/api/client.h"
+#include "engine/runtime/local_client.h"
 #include "tests/cli/program.h"
 
 namespace tidemark::test {
@@ -22,7 +23,7 @@ class SettingsAcrossRuns : public ProgramTest {
     words.insert(words.end(), more.begin(), more.end());
     return attempt(words);
   }
-  [[nodiscard]] Client client() const { return Client(folder.path("tidemark.db")); }
+  [[nodiscard]] LocalClient client() const { return LocalClient(folder.path("tidemark.db")); }
   [[nodiscard]] Pipeline pipeline() const { return client().status().pipeline; }
 
  private:

@@ -1,4 +1,5 @@
 #include "engine/base/error.h"
+#include "engine/base/login_name.h"
 #include "tests/support/engine/matchers.h"
 
 namespace tidemark::test {

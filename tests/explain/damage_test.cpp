@@ -1,4 +1,5 @@
 #include "engine/base/error.h"
+#include "engine/runtime/local_client.h"
 #include "engine/runtime/store_file.h"
 #include "engine/store/sqlite/database.h"
 #include "tests/support/engine/matchers.h"
@@ -68,9 +69,9 @@ TEST_F(Damage, VerifyFindsEachKind) {
            "UPDATE alert_watch SET state = x'00'",
            "UPDATE pipelines SET toml = 'window = '",
        }) {
-    backUpStore(run.client().path(), copy);
+    backUpStore(*run.client().info().file, copy);
     Database(copy).execute(kUnguard + std::string(sql));
-    EXPECT_GT(Client(copy).verify().problemCount, 0) << sql;
+    EXPECT_GT(LocalClient(copy).verify().problemCount, 0) << sql;
   }
 }
 

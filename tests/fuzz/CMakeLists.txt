@@ -7,6 +7,7 @@ cmake_path(SET root NORMALIZE "${PROJECT_SOURCE_DIR}/../..")
 find_package(PkgConfig REQUIRED)
 find_package(absl REQUIRED)
 find_package(fmt REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(simdjson REQUIRED)
 
 set(base decimal packing text text_search time time_text)
@@ -22,7 +23,7 @@ target_compile_definitions(parsers PUBLIC _GLIBCXX_ASSERTIONS)
 target_compile_options(parsers PUBLIC -O1 -gline-tables-only
   -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 target_link_options(parsers PUBLIC -fsanitize=fuzzer,address,undefined)
-target_link_libraries(parsers PUBLIC absl::strings absl::time fmt::fmt simdjson::simdjson)
+target_link_libraries(parsers PUBLIC absl::strings absl::time fmt::fmt ICU::uc simdjson::simdjson)
 
 foreach(target IN ITEMS amounts csv dumps durations json times)
   add_executable(${target} ${target}.cpp)

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
 #include "engine/format/layout.h"
 #include "tests/fuzz/fuzzing.h"
 

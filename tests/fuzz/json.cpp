@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
 #include "engine/format/field_reader.h"
 #include "tests/fuzz/fuzzing.h"
 

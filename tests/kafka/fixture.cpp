@@ -4,6 +4,8 @@
 
 #include "engine/api/client.h"
 #include "engine/clock/wall_clock.h"
+#include "engine/runtime/local_client.h"
+#include "engine/runtime/store_file.h"
 
 namespace tidemark::test {
 
@@ -26,7 +28,7 @@ Words TopicTest::runLiveOn(const TestTopic& topic, const Words& more) {
 
 Status TopicTest::status() const {
   const std::filesystem::path store = folder.path("tidemark.db");
-  return Client::isStore(store) ? Client(store).status() : Status();
+  return isStore(store) ? LocalClient(store).status() : Status();
 }
 
 bool TopicTest::eventuallyReads(std::int64_t records) const {

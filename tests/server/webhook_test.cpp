@@ -1,6 +1,7 @@
 #include "engine/server/webhook.h"
 
 #include "engine/base/error.h"
+#include "engine/runtime/local_client.h"
 #include "engine/server/serving.h"
 #include "tests/server/loopback.h"
 #include "tests/server/served_store.h"
@@ -34,7 +35,7 @@ class Posting : public ServedStore {
     waitUntil([&] { return hook->deliveries().delivered + hook->deliveries().failed == 1; });
   }
 
-  std::optional<Client> client;
+  std::optional<LocalClient> client;
   std::vector<std::string> complaints;
 };
 

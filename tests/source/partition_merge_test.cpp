@@ -46,13 +46,14 @@ struct MergedStore {
       merge.add(chunk);
       if (raws.empty()) merge.close(*wanted);
     }
-    const std::unique_ptr<Batch> batch = merge.take();
+    const Delivery delivery = merge.take();
+    const Batch* batch = delivery.batch.get();
     const std::size_t count = std::min(most, batch->raw.size());
     for (std::size_t at = 0; at < count; ++at) {
       records.emplace_back(batch->raw[at].partition, batch->raw[at].offset,
                            batch->records[at].arrival);
     }
-    position = offsetsAfter(*batch, count).toText();
+    position = delivery.positionAfter(count);
   }
 
   std::vector<Merged> records;

@@ -46,7 +46,7 @@ TEST_F(Streaming, HandsOverEachLineWithoutWaitingForMore) {
   EXPECT_THAT(idsOf(receive(1)), ElementsAre("a"));
   send(second.substr(30));
   EXPECT_THAT(arrivalsOf(receive(2)), ElementsAre(20, 10));
-  while (!source->progress().caughtUp) EXPECT_EQ(source->next(Duration(10)), nullptr);
+  while (!source->progress().caughtUp) EXPECT_FALSE(source->next(Duration(10)));
   EXPECT_FALSE(source->ended());
 }
 

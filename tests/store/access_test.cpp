@@ -4,8 +4,10 @@
 
 #include <utility>
 
+#include "engine/runtime/local_client.h"
 #include "engine/runtime/spool.h"
 #include "engine/runtime/store_file.h"
+#include "engine/store/sqlite/file_access.h"
 #include "tests/store/story.h"
 
 namespace tidemark::test {
@@ -55,7 +57,7 @@ TEST_F(Access, EverythingIsPrivateWhateverTheUmask) {
   const mode_t before = umask(0);
   store = folder.path("new.db");
   makeStoryStore(store);
-  const Client client(store);
+  const LocalClient client(store);
   const SpooledRequest request(store, {});
   backUpStore(store, folder.path("new.db.copy"));
   umask(before);
@@ -66,18 +68,18 @@ TEST_F(Access, TheFilesBesideAStoreFollowItsModeBothWays) {
   for (const auto& [mode, modes] : {std::pair(0660, "660 660 2770 "), {0640, "640 640 700 "}}) {
     chmod(store.c_str(), mode);
     runLines(store, storyInput(80));
-    const Client client(store);
+    const LocalClient client(store);
     const SpooledRequest request(store, {});
     EXPECT_EQ(modesOf({"-wal", "-lock", "-spool"}), modes);
   }
 }
 
 TEST_F(Access, AStoreHasTheSameSizeThroughALink) {
-  const Client client(store);  // which keeps the log from being folded into the file
+  const LocalClient client(store);  // which keeps the log from being folded into the file
   runLines(store, storyInput(90));
   ASSERT_GT(statOf("-wal").st_size, 0);
   create_symlink(store, folder.path("link.db"));
-  EXPECT_EQ(Client(folder.path("link.db")).status().storeBytes, client.status().storeBytes);
+  EXPECT_EQ(LocalClient(folder.path("link.db")).status().storeBytes, client.status().storeBytes);
 }
 
 TEST_F(Access, RootLeavesNothingThatLocksTheOwnerOut) {
@@ -90,23 +92,23 @@ TEST_F(Access, RootLeavesNothingThatLocksTheOwnerOut) {
 }
 
 TEST_F(Access, AStoreThatCannotBeWrittenIsReadAndNothingIsLeftBesideIt) {
-  const std::string answers = allAnswers(Client(store));
-  EXPECT_EQ(whyReadOnly(store), "");
+  const std::string answers = allAnswers(LocalClient(store));
+  EXPECT_EQ(describeReadOnly(store), "");
   for (const auto& [file, parent] : {std::pair(0444, 0777), {0444, 0555}, {0666, 0555}}) {
     chmod(store.c_str(), file);
     chmod(folder.path().c_str(), parent);
     const Unprivileged user;
     const Scratch own;
-    EXPECT_THAT(whyReadOnly(store), HasSubstr(file == 0444 ? "the file" : "its folder"));
-    const Client client(store);
+    EXPECT_THAT(describeReadOnly(store), HasSubstr(file == 0444 ? "the file" : "its folder"));
+    const LocalClient client(store);
     EXPECT_TRUE(allAnswers(client) == answers);
     EXPECT_THAT(client.verify().problems, testing::IsEmpty());
     const Decision reject{.action = Action::Reject, .why = "noise"};
     EXPECT_GT(client.preview(reject).effect.rejected.count, 0);
-    EXPECT_EQ(failureOf([&] { client.decide(reject); }), whyReadOnly(store));
-    EXPECT_EQ(failureOf([&] { runLines(store, storyInput(100)); }), whyReadOnly(store));
+    EXPECT_EQ(failureOf([&] { client.decide(reject); }), describeReadOnly(store));
+    EXPECT_EQ(failureOf([&] { runLines(store, storyInput(100)); }), describeReadOnly(store));
     backUpStore(store, own.path("copy.db"));
-    EXPECT_TRUE(allAnswers(Client(own.path("copy.db"))) == answers);
+    EXPECT_TRUE(allAnswers(LocalClient(own.path("copy.db"))) == answers);
     EXPECT_FALSE(exists(folder.path("orders.db-wal")));
   }
 }
@@ -120,10 +122,10 @@ TEST_F(Access, AReaderWhoCannotWriteFollowsWhatTheOwnerWrites) {
   const auto ownerRuns = [&](int percent) {
     chmod(store.c_str(), 0644);
     runLines(store, storyInput(percent));
-    return revisionsOf(Client(store));
+    return revisionsOf(LocalClient(store));
   };
   std::unique_ptr<Client> reader;
-  asReader([&] { reader = std::make_unique<Client>(store); });
+  asReader([&] { reader = std::make_unique<LocalClient>(store); });
   const std::string later = ownerRuns(90);
   asReader([&] { EXPECT_TRUE(revisionsOf(*reader) == later); });
 

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "engine/base/error.h"
+#include "engine/runtime/local_client.h"
 #include "engine/runtime/store_file.h"
 #include "tests/store/faulty_disk.h"
 #include "tests/store/story.h"
@@ -35,9 +36,9 @@ TEST_F(Backup, ACopyMadeBesideTheEngineRunsOnToTheSameResults) {
   }
   engine.join();
   for (const std::filesystem::path& each : copies) {
-    EXPECT_THAT(Client(each).verify().problems, testing::IsEmpty());
+    EXPECT_THAT(LocalClient(each).verify().problems, testing::IsEmpty());
     runLines(each, storyInput(100));
-    EXPECT_TRUE(allAnswers(Client(each)) == allAnswers(Client(store))) << each;
+    EXPECT_TRUE(allAnswers(LocalClient(each)) == allAnswers(LocalClient(store))) << each;
   }
 }
 
@@ -63,7 +64,7 @@ TEST_F(Backup, ACopySurvivesAPowerLossRightAfterIt) {
     disk.dropUnsynced(0, random);
     rename(folder.path("copy.db-draft"), copy);
   }
-  EXPECT_TRUE(allAnswers(Client(copy)) == allAnswers(Client(store)));
+  EXPECT_TRUE(allAnswers(LocalClient(copy)) == allAnswers(LocalClient(store)));
 }
 
 TEST_F(Backup, AMissingFolderIsToldByTheNameThatWasGiven) {
@@ -73,7 +74,7 @@ TEST_F(Backup, AMissingFolderIsToldByTheNameThatWasGiven) {
 
 TEST_F(Backup, NeverReplacesWhatIsInUse) {
   backUpStore(store, copy);
-  const Client reader(copy);
+  const LocalClient reader(copy);
   const auto refusalOf = [&](const std::filesystem::path& to) {
     return failureOf([&] { backUpStore(store, to); });
   };
@@ -87,7 +88,7 @@ TEST_F(Backup, ReplacesACopyThatAReaderLeftAnEmptyLogBeside) {
   backUpStore(store, copy);
   folder.write("copy.db-wal", "");
   EXPECT_EQ(failureOf([&] { backUpStore(store, copy); }), "");
-  EXPECT_THAT(Client(copy).verify().problems, testing::IsEmpty());
+  EXPECT_THAT(LocalClient(copy).verify().problems, testing::IsEmpty());
 }
 
 TEST_F(Backup, OfTwoToOneNameOneWins) {
@@ -96,7 +97,7 @@ TEST_F(Backup, OfTwoToOneNameOneWins) {
     const std::jthread first(backUp);
     const std::jthread second(backUp);
   }
-  EXPECT_TRUE(allAnswers(Client(copy)) == allAnswers(Client(store)));
+  EXPECT_TRUE(allAnswers(LocalClient(copy)) == allAnswers(LocalClient(store)));
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "engine/base/error.h"
+#include "engine/runtime/local_client.h"
 #include "engine/runtime/run.h"
 #include "tests/support/engine/matchers.h"
 
@@ -78,14 +79,14 @@ class RealRun : public testing::Test {
         "second.jsonl", payloadOf(copy, "13:01") + "\n" + payloadOf(copy, "13:02") + "\n"));
   }
   [[nodiscard]] std::string state() const {
-    const Client client(store);
+    const LocalClient client(store);
     return fmt::format("{} applied, {} results, {} decisions, {} problems",
                        client.countEntries({.status = EntryStatus::Applied}),
                        client.countResults({}), client.countAudit({}),
                        client.verify().problemCount);
   }
   void waitForEngine() const {
-    const Client client(store);
+    const LocalClient client(store);
     for (int tries = 0; client.status().health.activity.fates.duplicate == 0; ++tries) {
       ASSERT_LT(tries, 10'000);
       std::this_thread::sleep_for(5ms);
@@ -104,7 +105,7 @@ TEST_F(RealRun, AKillAtAnyWriteOfADecisionLeavesNoneOfIt) {
   int row = 1;
   const auto decide = [&] {
     writesUntilKill = row;
-    Client(store).decide(approval);
+    LocalClient(store).decide(approval);
   };
   for (; Doomed(decide).wasKilled(); ++row) ASSERT_EQ(state(), kNone) << "killed at row " << row;
   EXPECT_GT(row, 5);
@@ -118,7 +119,7 @@ TEST_F(RealRun, ADecisionOutlivesTheEngineThatWasApplyingIt) {
     runPipeline(options, {.paused = true});
   });
   waitForEngine();
-  Client(store).decide(approval);
+  LocalClient(store).decide(approval);
   EXPECT_TRUE(engine.wasKilled());
   EXPECT_EQ(state(), kAll);
 }
@@ -134,7 +135,7 @@ TEST_F(RealRun, AKillAtAnyWriteOfARunLosesNothingAndCountsNothingTwice) {
   };
   while (Doomed(read).wasKilled()) ++row;
   EXPECT_GT(row, 5);
-  EXPECT_EQ(Client(store).status().health.activity.fates,
+  EXPECT_EQ(LocalClient(store).status().health.activity.fates,
             (FateCounts{.onTime = 2, .late = 1, .quarantined = 4}));
   EXPECT_EQ(state(), "0 applied, 2 results, 0 decisions, 0 problems");
 }
@@ -143,10 +144,10 @@ TEST_F(RealRun, OfTwoOperatorsAtOnceOneWinsAndTheEngineGoesOn) {
   RunControl control{.paused = true};
   auto engine = std::async(std::launch::async, [&] { runPipeline(twoCopies(), control); });
   waitForEngine();
-  EXPECT_NE(Client(store).status().engine, EngineState::Stopped);
+  EXPECT_NE(LocalClient(store).status().engine, EngineState::Stopped);
   EXPECT_THROW(runPipeline(optionsFor(folder.path("first.jsonl")), {}), Error);
 
-  const Client client(store);
+  const LocalClient client(store);
   const std::string token = client.preview(approval).token;
   const auto decideAs = [&](const char* name) -> std::string {
     try {

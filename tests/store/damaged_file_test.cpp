@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "engine/runtime/local_client.h"
 #include "engine/runtime/store_file.h"
 #include "engine/store/sqlite/database.h"
 #include "engine/store/sqlite/page_checksums.h"
@@ -21,7 +22,8 @@ class DamagedFile : public testing::Test {
   void SetUp() override {
     makeStoryStore(store);
     intact = contentOf(store);
-    for (const Question& question : storeQuestions()) honest.push_back(question(Client(store)));
+    for (const Question& question : storeQuestions())
+      honest.push_back(question(LocalClient(store)));
   }
 
   // Every answer is right or refused, and if one is refused, verify does not pass.
@@ -29,7 +31,8 @@ class DamagedFile : public testing::Test {
     const Scratch other;
     const std::filesystem::path copy = other.write("orders.db", bytes);
     std::unique_ptr<Client> client;
-    if (const std::string failure = failureOf([&] { client = std::make_unique<Client>(copy); });
+    if (const std::string failure =
+            failureOf([&] { client = std::make_unique<LocalClient>(copy); });
         !client) {
       EXPECT_THAT(failure, HasSubstr("orders.db"));
       ++noticed;
@@ -72,7 +75,7 @@ TEST_F(DamagedFile, PagesThatWereFreedInTheCommitThatMadeThemAreSealedToo) {
       "PRAGMA secure_delete = OFF; BEGIN; INSERT INTO open_panes VALUES (-1, zeroblob(9000000));"
       "DELETE FROM open_panes WHERE id = -1; COMMIT");
   ASSERT_GT(std::stoi(foreignSql(store, "PRAGMA freelist_count").at(0)), 200);
-  EXPECT_THAT(Client(store).verify().problems, IsEmpty());
+  EXPECT_THAT(LocalClient(store).verify().problems, IsEmpty());
   std::string bytes = contentOf(store);
   ++bytes[bytes.size() - 100];
   expectNoLies(bytes);
@@ -103,7 +106,7 @@ TEST_F(DamagedFile, VerifyNamesTheTableAndNothingIsBuiltOnIt) {
   std::string bytes = intact;
   ++bytes[page * kPageBytes - 1000];
   folder.write("orders.db", bytes);
-  EXPECT_THAT(Client(store).verify().problems,
+  EXPECT_THAT(LocalClient(store).verify().problems,
               Contains(HasSubstr(fmt::format("checksum in page {} of the table latest", page))));
   EXPECT_THAT(failureOf([&] { runLines(store, storyInput(100)); }), HasSubstr("is damaged"));
   EXPECT_THAT(failureOf([&] { backUpStore(store, folder.path("copy.db")); }),
@@ -116,10 +119,10 @@ TEST_F(DamagedFile, WhatAnotherProgramWroteIsRefusedAndCanBeSalvaged) {
     SCOPED_TRACE(sql);
     folder.write("orders.db", intact);
     foreignSql(store, sql);
-    EXPECT_THAT(failureOf([&] { std::ignore = allAnswers(Client(store)); }),
+    EXPECT_THAT(failureOf([&] { std::ignore = allAnswers(LocalClient(store)); }),
                 HasSubstr("backup --salvage"));
     EXPECT_GT(salvageStore(store, folder.path("copy.db")), 0);
-    const Client copy(folder.path("copy.db"));
+    const LocalClient copy(folder.path("copy.db"));
     EXPECT_THAT(copy.verify().problems, IsEmpty());
     EXPECT_EQ(revisionsOf(copy), honest.front());
   }
@@ -134,8 +137,8 @@ TEST_F(DamagedFile, AnotherProgramMayRecoverTheLogAndMoveItIntoTheFile) {
   std::filesystem::remove(folder.path("orders.db-shm"));
   EXPECT_THAT(foreignSql(store, "SELECT commits FROM engine_state"), testing::ElementsAre("777"));
   ASSERT_FALSE(exists(folder.path("orders.db-wal")));
-  EXPECT_EQ(Client(store).status().commits, 777);
-  EXPECT_THAT(Client(store).verify().problems, IsEmpty());
+  EXPECT_EQ(LocalClient(store).status().commits, 777);
+  EXPECT_THAT(LocalClient(store).verify().problems, IsEmpty());
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 
 #include <cstdlib>
 
+#include "engine/runtime/local_client.h"
+#include "engine/runtime/store_file.h"
 #include "tests/store/faulty_disk.h"
 #include "tests/store/story.h"
 
@@ -21,7 +23,7 @@ struct LifeStep {
 
 // A console that is attached while the step runs.
 std::unique_ptr<Client> attachTo(const std::filesystem::path& store) {
-  return exists(store) ? std::make_unique<Client>(store) : nullptr;
+  return exists(store) ? std::make_unique<LocalClient>(store) : nullptr;
 }
 
 std::vector<LifeStep> lifeOfAStore() {
@@ -38,14 +40,15 @@ std::vector<LifeStep> lifeOfAStore() {
       }
       step.changes = disk.changes();
     }
-    step.answersAfter = allAnswers(Client(store));
+    step.answersAfter = allAnswers(LocalClient(store));
   };
   live([](const auto& path) {
     runLines(path, storyInput(30), true, {"recompute.every=off", "window.size=15m"});
   });
   live([](const auto& path) { runLines(path, storyInput(80), true, {"lateness.allowed=20m"}); });
-  live(
-      [approval = approvalFor(Client(store))](const auto& path) { Client(path).decide(approval); });
+  live([approval = approvalFor(LocalClient(store))](const auto& path) {
+    LocalClient(path).decide(approval);
+  });
   live([](const auto& path) { runLines(path, storyInput(100), false); });
   return steps;
 }
@@ -70,14 +73,14 @@ void faultOneChange(const LifeStep& step, DiskFault fault, int change) {
 
   FaultyDisk mended;  // which spares the time of real syncs
   if (!shown.empty()) {
-    ASSERT_TRUE(revisionsOf(Client(store)).starts_with(shown)) << "what was shown is gone";
+    ASSERT_TRUE(revisionsOf(LocalClient(store)).starts_with(shown)) << "what was shown is gone";
   }
   if (!failure.empty()) {  // or else it said that it was done, and must be
     EXPECT_THAT(failure, HasSubstr("orders.db"));
     EXPECT_THAT(failure, HasSubstr("run the same command again"));
     ASSERT_EQ(failureOf([&] { step.perform(store); }), "");
   }
-  const Client client(store);
+  const LocalClient client(store);
   ASSERT_TRUE(allAnswers(client) == step.answersAfter) << "after: " << failure;
   ASSERT_THAT(client.verify().problems, testing::IsEmpty());
 }
@@ -115,10 +118,10 @@ TEST(DiskFaults, TheFaultyDiskDoesLoseWhatIsNotSynced) {
   FaultyDisk disk;
   disk.ignoreSyncs();
   runLines(folder.path("orders.db"), storyInput(30));
-  ASSERT_TRUE(Client::isStore(folder.path("orders.db")));
+  ASSERT_TRUE(isStore(folder.path("orders.db")));
   std::mt19937 random(1);
   disk.dropUnsynced(0, random);
-  EXPECT_FALSE(Client::isStore(folder.path("orders.db")));
+  EXPECT_FALSE(isStore(folder.path("orders.db")));
 }
 
 }  // namespace

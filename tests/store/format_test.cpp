@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "engine/runtime/local_client.h"
 #include "engine/runtime/store_file.h"
 #include "tests/store/foreign_sql.h"
 #include "tests/store/story.h"
@@ -22,7 +23,7 @@ void expectRefusedUntouched(const Scratch& folder, const std::string& words) {
   const std::filesystem::path store = folder.path("orders.db");
   std::filesystem::remove(folder.path("orders.db-lock"));
   const auto before = filesIn(folder);
-  EXPECT_THAT(failureOf([&] { Client{store}; }), testing::HasSubstr(words));
+  EXPECT_THAT(failureOf([&] { LocalClient{store}; }), testing::HasSubstr(words));
   EXPECT_THAT(failureOf([&] { runLines(store, storyInput(50)); }), testing::HasSubstr(words));
   EXPECT_THAT(failureOf([&] { salvageStore(store, folder.path("copy.db")); }),
               testing::HasSubstr(words));
@@ -52,7 +53,7 @@ TEST(StoreFormat, SoIsOneWithAnotherApplicationId) {
   const Scratch folder;
   runLines(folder.path("orders.db"), storyInput(10));
   foreignSql(folder.path("orders.db"), "PRAGMA application_id = 7");
-  EXPECT_FALSE(Client::isStore(folder.path("orders.db")));
+  EXPECT_FALSE(isStore(folder.path("orders.db")));
   expectRefusedUntouched(folder, "is not a Tidemark store");
 }
 

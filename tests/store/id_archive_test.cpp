@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "engine/store/ids/id_filter.h"
+#include "engine/domain/id_filter.h"
 #include "engine/store/schema.h"
 #include "tests/support/scratch.h"
 

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "engine/runtime/local_client.h"
 #include "tests/store/faulty_disk.h"
 #include "tests/store/foreign_sql.h"
 #include "tests/store/story.h"
@@ -25,7 +26,7 @@ std::string gunzipped(const std::filesystem::path& path) {
 }
 
 void readDecideAndRunOn(const std::filesystem::path& store, const std::string& firstInput) {
-  const Client client(store);
+  const LocalClient client(store);
   ASSERT_THAT(client.verify().problems, IsEmpty());
   EXPECT_EQ(client.status().health.activity.fates, (FateCounts{3, 0, 1, 0, 3}));
   EXPECT_EQ(client.auditRecord(1).why, "a till was offline");
@@ -70,18 +71,18 @@ TEST(KeptStores, ReadTheirRecordsAsTheyFirstDidAndNewOnesByTheLatestRules) {
   const Scratch folder;
   const std::filesystem::path store =
       folder.write("kept.db", gunzipped(kKept / "missing-ids-format-1.db.gz"));
-  EXPECT_THAT(Client(store).verify().problems, IsEmpty());
+  EXPECT_THAT(LocalClient(store).verify().problems, IsEmpty());
   EXPECT_THAT(foreignSql(store, "PRAGMA user_version"), ElementsAre("1"));
-  EXPECT_EQ(Client(store).status().health.activity.fates, (FateCounts{4, 0, 0, 0, 1}));
+  EXPECT_EQ(LocalClient(store).status().health.activity.fates, (FateCounts{4, 0, 0, 0, 1}));
 
   runLines(store, contentOf(kKept / "missing-ids.csv") + "\\N,2026-03-02T10:06:00Z,acme,eu,32\n",
            false);
   EXPECT_THAT(foreignSql(store, "PRAGMA user_version"), ElementsAre("2"));
-  EXPECT_EQ(Client(store).status().health.activity.fates, (FateCounts{4, 0, 0, 0, 2}));
-  EXPECT_EQ(Client(store).entry(1).reason, Reason::Conflict);
-  EXPECT_EQ(Client(store).entry(2).reason, Reason::Invalid);
+  EXPECT_EQ(LocalClient(store).status().health.activity.fates, (FateCounts{4, 0, 0, 0, 2}));
+  EXPECT_EQ(LocalClient(store).entry(1).reason, Reason::Conflict);
+  EXPECT_EQ(LocalClient(store).entry(2).reason, Reason::Invalid);
   EXPECT_THAT(foreignSql(store, "SELECT sum FROM results"), ElementsAre("27.00"));
-  EXPECT_THAT(Client(store).verify().problems, IsEmpty());
+  EXPECT_THAT(LocalClient(store).verify().problems, IsEmpty());
 }
 
 TEST(KeptStores, APowerLossAtAnyWriteOfTheMigrationLeavesAWholeStore) {
@@ -93,12 +94,12 @@ TEST(KeptStores, APowerLossAtAnyWriteOfTheMigrationLeavesAWholeStore) {
     const std::filesystem::path store = folder.write("kept.db", kept);
     {
       FaultyDisk disk(DiskFault::PowerLoss, change);
-      finished = failureOf([&] { Client(store).decide(approval); }).empty();
+      finished = failureOf([&] { LocalClient(store).decide(approval); }).empty();
       std::mt19937 random(change);
       disk.dropUnsynced(0.5, random);
     }
-    ASSERT_THAT(Client(store).verify().problems, IsEmpty()) << change;
-    ASSERT_EQ(Client(store).auditRecord(1).why, "a till was offline") << change;
+    ASSERT_THAT(LocalClient(store).verify().problems, IsEmpty()) << change;
+    ASSERT_EQ(LocalClient(store).auditRecord(1).why, "a till was offline") << change;
   }
 }
 

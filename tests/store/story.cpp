@@ -5,6 +5,7 @@
 #include "engine/base/error.h"
 #include "engine/demo/traffic.h"
 #include "engine/output/listing.h"
+#include "engine/runtime/local_client.h"
 #include "engine/runtime/run.h"
 
 namespace tidemark::test {
@@ -49,7 +50,7 @@ Decision approvalFor(const Client& client) {
 
 void makeStoryStore(const std::filesystem::path& store) {
   runLines(store, storyInput(80), true, {"recompute.every=off", "window.size=15m"});
-  const Client client(store);
+  const LocalClient client(store);
   client.decide(approvalFor(client));
 }
 

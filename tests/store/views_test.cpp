@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "engine/runtime/local_client.h"
 #include "tests/store/foreign_sql.h"
 #include "tests/store/story.h"
 
@@ -29,7 +30,7 @@ class Views : public testing::Test {
                  saleLine("d", "10:01:02.345", "11:01:00", "0.2") +
                  saleLine("e", "11:06:00", "11:06:00", "1") + "{broken\n",
              true, settings);
-    Client(store).decide({.action = Action::Approve, .by = "ops", .why = "offline"});
+    LocalClient(store).decide({.action = Action::Approve, .by = "ops", .why = "offline"});
   }
   std::vector<std::string> select(const std::string& rest) {
     return foreignSql(store, "SELECT " + rest);
@@ -75,7 +76,8 @@ TEST_F(Views, GiveNamesIsoTimesAndExactSums) {
       ElementsAre(
           R"(too_late|applied|2026-03-02T10:01:02.345Z|2026-03-02T10:05:00.000Z|0.20|0|{"event)",
           "invalid|pending|NULL|NULL|NULL|1|{broken"));
-  Client(store).decide({.action = Action::Undo, .undoes = 1, .by = "lead", .why = "a test order"});
+  LocalClient(store).decide(
+      {.action = Action::Undo, .undoes = 1, .by = "lead", .why = "a test order"});
   EXPECT_THAT(select("id, actor, action, why, entries, undoes, undone_by FROM audit"),
               ElementsAre("1|ops|approve|offline|1|NULL|2", "2|lead|undo|a test order|1|1|NULL"));
 }
@@ -96,7 +98,7 @@ TEST_F(Views, HoldOnlyValidTextAndKeepKeysApart) {
   };
   runLines(store, sale("a", R"(x\u0000a)") + sale("b", R"(x\u0000b)") + "{caf\xE9\n", false,
            {R"(fields.keys=["shop"])"});
-  Client(store).decide({.action = Action::Reject, .why = "d\xE9j\xE0"});
+  LocalClient(store).decide({.action = Action::Reject, .why = "d\xE9j\xE0"});
   EXPECT_THAT(select("key FROM results ORDER BY key"),
               ElementsAre(R"({"shop":"x\u0000a"})", R"({"shop":"x\u0000b"})"));
   EXPECT_THAT(select("payload, hex(payload_bytes) FROM quarantine"),

@@ -1,9 +1,9 @@
 #include "ui/core/jobs.h"
 
 #include <atomic>
-#include <mutex>
 
 #include "engine/base/error.h"
+#include "engine/base/mutex.h"
 #include "ui/core/cell.h"
 
 namespace tidemark::ui {
@@ -11,8 +11,8 @@ namespace tidemark::ui {
 struct Job::Shared {
   std::atomic<bool> cancelled = false;
   std::atomic<double> done = 0;
-  std::mutex mutex;
-  std::string stage;
+  Mutex mutex;
+  std::string stage ABSL_GUARDED_BY(mutex);
 };
 
 Job::Job(QString title, QObject* parent)
@@ -23,7 +23,7 @@ Job::~Job() {
 }
 
 QString Job::stage() const {
-  const std::scoped_lock lock(shared_->mutex);
+  const MutexLock lock(shared_->mutex);
   return qt(shared_->stage);
 }
 
@@ -49,7 +49,7 @@ Progress Job::reporter() const {
   return [shared = shared_](std::string_view stage, double done) {
     if (shared->cancelled) throw Cancelled();
     shared->done = done;
-    const std::scoped_lock lock(shared->mutex);
+    const MutexLock lock(shared->mutex);
     shared->stage = stage;
   };
 }

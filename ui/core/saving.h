@@ -6,12 +6,13 @@
 
 #include "engine/api/client.h"
 #include "engine/base/error.h"
+#include "engine/runtime/store_file.h"
 
 namespace tidemark::ui {
 
 // A slip in a file dialog must not cost a store. Blocks, and throws Error.
 inline void refuseToReplaceStore(const std::filesystem::path& file) {
-  if (std::filesystem::exists(file) && Client::isStore(file)) {
+  if (std::filesystem::exists(file) && isStore(file)) {
     throw Error("Cannot write {}: it is a store. Choose another file.", file.string());
   }
 }

@@ -3,7 +3,7 @@
 #include <QScopeGuard>
 
 #include "engine/base/error.h"
-#include "engine/runtime/store_file.h"
+#include "engine/runtime/local_client.h"
 #include "ui/core/cell.h"
 
 namespace tidemark::ui {
@@ -12,27 +12,18 @@ namespace {
 constexpr Duration kBusyPoll{250};
 constexpr Duration kIdlePoll{1000};
 
-Status statusOf(const Client& client) {
-  // An open connection goes on reading a file that has been removed.
-  if (!std::filesystem::exists(client.path())) {
-    throw Error("{} has been moved or removed. Put it back, or open another store.",
-                client.path().string());
-  }
-  return client.status();
-}
-
 }  // namespace
 
 OpenStore OpenStore::at(const std::filesystem::path& path) {
-  auto client = std::make_shared<const Client>(path);
-  return {client, client->status(), qt(whyReadOnly(path))};
+  auto client = std::make_shared<const LocalClient>(path);
+  return {client, client->status(), client->info()};
 }
 
 Session::Session(OpenStore store, QObject* parent)
     : QObject(parent),
       client_(std::move(store.client)),
       status_(std::move(store.status)),
-      readOnlyBecause_(std::move(store.readOnlyBecause)) {
+      info_(std::move(store.info)) {
   nextPoll_.setSingleShot(true);
   connect(&nextPoll_, &QTimer::timeout, this, &Session::poll);
   nextPoll_.start(kBusyPoll);
@@ -53,7 +44,7 @@ AuditRecord Session::Decisions::make(const Client& client, const Decision& decis
 }
 
 void Session::poll() {
-  polling_.refresh([client = client_] { return statusOf(*client); },
+  polling_.refresh([client = client_] { return client->status(); },
                    [this](Status status) { accept(std::move(status)); },
                    [this](const QString& why) { lose(why); });
 }
@@ -61,6 +52,7 @@ void Session::poll() {
 void Session::replaceStore(OpenStore store) {
   polling_.cancel();
   client_ = std::move(store.client);
+  info_ = std::move(store.info);
   status_ = std::move(store.status);
   lostBecause_.clear();
   nextPoll_.start(kBusyPoll);

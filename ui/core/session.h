@@ -18,7 +18,7 @@ namespace tidemark::ui {
 struct OpenStore {
   std::shared_ptr<const Client> client;
   Status status;
-  QString readOnlyBecause;  // empty if this user may make decisions in it
+  StoreInfo info;
 
   // Blocks, and throws Error.
   [[nodiscard]] static OpenStore at(const std::filesystem::path& path);
@@ -48,7 +48,10 @@ class Session : public QObject {
   // Why the store cannot be read just now. Empty while it can.
   [[nodiscard]] const QString& lostBecause() const { return lostBecause_; }
   [[nodiscard]] bool lost() const { return !lostBecause_.isEmpty(); }
-  [[nodiscard]] const QString& readOnlyBecause() const { return readOnlyBecause_; }
+  [[nodiscard]] const StoreInfo& info() const { return info_; }
+  [[nodiscard]] QString readOnlyBecause() const {
+    return QString::fromStdString(info_.readOnlyBecause);
+  }
   // Reads the status without waiting for the next turn, as after a decision.
   void poll();
   // The work of making a decision, for a Query or a Job. It is withdrawn if the session ends first.
@@ -119,7 +122,7 @@ class Session : public QObject {
 
   std::shared_ptr<const Client> client_;
   Status status_;
-  QString readOnlyBecause_;
+  StoreInfo info_;
   QString lostBecause_;
   TimeZone zone_;
   std::array<ChosenRange, 2> ranges_;

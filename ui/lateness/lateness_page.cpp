@@ -3,7 +3,6 @@
 #include <QClipboard>
 #include <QGuiApplication>
 
-#include "engine/advisor/advisor.h"
 #include "engine/base/text.h"
 #include "engine/config/pipeline_file.h"
 #include "ui/kit/controls.h"
@@ -133,7 +132,7 @@ void LatenessPage::replay(bool showProgress) {
       "Trying other waits", this,
       [client, range, pipeline = session().pipeline()](const Progress& progress) {
         return std::make_shared<const Study>(
-            studyStore(client->path(), pipeline, {.arrivals = range, .progress = progress}));
+            client->analyseLateness(pipeline, {.arrivals = range, .progress = progress}));
       },
       [this](std::shared_ptr<const Study> study) { finish(std::move(study)); },
       [this](const QString& message) { fail(message); });

@@ -3,6 +3,7 @@
 #include <QGridLayout>
 
 #include "engine/base/error.h"
+#include "engine/base/login_name.h"
 #include "engine/base/text.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/health/alert_wording.h"

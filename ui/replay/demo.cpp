@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "engine/base/error.h"
+#include "engine/runtime/local_client.h"
 #include "ui/core/scratch_folder.h"
 
 namespace tidemark::ui {
@@ -77,7 +78,7 @@ Demo prepareDemo(Scenario scenario, const std::vector<std::string>& overrides, s
   options.store = folder->path() / "rehearsal.db";
   options.trial = true;
   runPipeline(options, RunControl());
-  const Client rehearsal(options.store);
+  const LocalClient rehearsal(options.store);
   demo.pane = paneToWatch(rehearsal, demo.outline);
   if (isStory) planStory(rehearsal, orders, demo);
   if (demo.outline.peak) demo.plan.stops = {*demo.outline.peak};

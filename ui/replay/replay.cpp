@@ -1,8 +1,8 @@
 #include "ui/replay/replay.h"
 
 #include <algorithm>
-#include <mutex>
 
+#include "engine/base/mutex.h"
 #include "engine/domain/topic_position.h"
 #include "ui/core/cell.h"
 #include "ui/core/scratch_folder.h"
@@ -57,7 +57,7 @@ struct Replay::Shared {
       if (control.rushTo.load() == kDistantPast) handOver();
     };
     const auto notice = [this](const std::string& text) {
-      const std::scoped_lock lock(mutex);
+      const MutexLock lock(mutex);
       news.notices.push_back(text);
     };
     runPipeline(options, control,
@@ -67,8 +67,8 @@ struct Replay::Shared {
     if (!store) return std::nullopt;
     handOver();
     return store->client->status().health.clock;
-  } catch (const TopicReplaced&) {
-    topicReplaced = true;
+  } catch (const Error& error) {
+    failure = error.code();
     throw;
   }
 
@@ -79,7 +79,7 @@ struct Replay::Shared {
                          store->client->status().health.activity.fates.read() >= progress.records;
       if (there || Wall::now() - readyAt > kLongestHiddenSeek) handOver();
     }
-    const std::scoped_lock lock(mutex);
+    const MutexLock lock(mutex);
     news.progress = progress;
   }
 
@@ -88,26 +88,26 @@ struct Replay::Shared {
     store->status = store->client->status();
     std::error_code unknown;
     const bool rereadable = std::filesystem::is_regular_file(input, unknown);
-    const std::scoped_lock lock(mutex);
+    const MutexLock lock(mutex);
     news.store = store;
     news.rereadable = rereadable;
   }
 
   News take() {
-    const std::scoped_lock lock(mutex);
+    const MutexLock lock(mutex);
     return std::exchange(news, {});
   }
 
   RunControl control;
-  std::atomic<bool> topicReplaced = false;
+  std::atomic<ErrorCode> failure = ErrorCode::Failed;
   // These four are the engine thread's.
   std::filesystem::path input;
   std::optional<OpenStore> store;
   Wall::time_point readyAt;
   bool handedOver = false;
 
-  std::mutex mutex;
-  News news;
+  Mutex mutex;
+  News news ABSL_GUARDED_BY(mutex);
 };
 
 Replay::Replay(ReplayPlan plan)
@@ -182,7 +182,7 @@ void Replay::finish(State state) {
 }
 
 bool Replay::foundTopicReplaced() const {
-  return shared_->topicReplaced;
+  return shared_->failure == ErrorCode::TopicReplaced;
 }
 
 void Replay::setPaused(bool paused) {

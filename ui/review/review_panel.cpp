@@ -5,6 +5,7 @@
 #include <QShortcut>
 
 #include "engine/api/wording.h"
+#include "engine/base/login_name.h"
 #include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
 #include "ui/kit/controls.h"

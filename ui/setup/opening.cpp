@@ -4,6 +4,7 @@
 
 #include "engine/base/error.h"
 #include "engine/config/pipeline_file.h"
+#include "engine/runtime/store_file.h"
 #include "ui/core/cell.h"
 
 namespace tidemark::ui {
@@ -56,7 +57,7 @@ Opening openingFor(const OpenRequest& request) {
   }
   const bool plain = request.config.empty() && request.overrides.empty();
   if (request.file.empty() && plain && !request.runsStore) return OpenStore::at(request.store);
-  if (!request.file.empty() && Client::isStore(request.file)) {
+  if (!request.file.empty() && isStore(request.file)) {
     if (plain && request.store.empty()) return OpenStore::at(request.file);
     throw UsageError(
         "{} is a store, and has its own pipeline. Leave out --set, --config and --store.",

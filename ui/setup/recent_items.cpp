@@ -74,7 +74,7 @@ void rememberOpened(const OpenRequest& request, const OpenStore& store, bool att
                               .config = wholePath(request.config),
                               .overrides = request.overrides}};
   if (attached || !request.store.empty()) {
-    item = {.kind = Kind::Store, .request = {.file = wholePath(store.client->path())}};
+    item = {.kind = Kind::Store, .request = {.file = wholePath(store.info.file.value())}};
   } else if (request.recording().empty()) {
     if (request.file.empty()) std::swap(item.request.file, item.request.config);
     item.kind = item.request.file.empty() ? Kind::Topic : Kind::Pipeline;

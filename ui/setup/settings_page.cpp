@@ -4,7 +4,7 @@
 
 #include "engine/base/text.h"
 #include "engine/config/pipeline_file.h"
-#include "engine/runtime/sink.h"
+#include "engine/sink/sink.h"
 #include "ui/kit/controls.h"
 #include "ui/kit/rows.h"
 

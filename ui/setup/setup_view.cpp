@@ -4,7 +4,7 @@
 
 #include "engine/api/wording.h"
 #include "engine/base/text.h"
-#include "engine/runtime/sink.h"
+#include "engine/sink/sink.h"
 #include "ui/core/review_cells.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/controls.h"

@@ -5,7 +5,6 @@
 #include <QSettings>
 #include <QtEvents>
 
-#include "engine/runtime/store_file.h"
 #include "ui/kit/controls.h"
 #include "ui/kit/logo.h"
 #include "ui/setup/connect_view.h"
@@ -220,7 +219,7 @@ void MainWindow::saveStore(const QString& path) {
   tell(Tone::Accent, "Saving the store…");
   saving_.refresh(
       [client = session_->client(), path] {
-        backUpStore(client->path(), path.toStdString());
+        client->backUp(path.toStdString());
         return path;
       },
       [this, client = session_->client(),

@@ -101,10 +101,10 @@ void MainWindow::addPipelineMenu() {
                                 [this] { saveOpenPipeline(session_->pipeline()); });
   menu->addSeparator();
   startEngine_ = menu->addAction("&Run the engine here", this, [this] {
-    open({.store = session_->client()->path(), .runsStore = true});
+    open({.store = *session_->info().file, .runsStore = true});
   });
   stopEngine_ = menu->addAction("S&top the engine", this,
-                                [this] { prepare({.store = session_->client()->path()}, {}); });
+                                [this] { prepare({.store = *session_->info().file}, {}); });
 }
 
 void MainWindow::addReplayMenu() {
@@ -136,7 +136,7 @@ void MainWindow::enableActions() {
   for (QAction* action : needStore_) action->setEnabled(inSight);
   for (QAction* action : needTransport_) action->setEnabled(transport() != nullptr);
   showDemo_->setVisible(inSight && demo_);
-  const bool kept = inSight && !(replay_ && replay_->usesScratchStore());
+  const bool kept = inSight && session_->info().file && !(replay_ && replay_->usesScratchStore());
   stopEngine_->setEnabled(kept && replay_ && replay_->running());
   startEngine_->setEnabled(kept && session_->readOnlyBecause().isEmpty() &&
                            session_->status().engine == EngineState::Stopped &&

@@ -80,8 +80,7 @@ void StatusBar::showStatus() {
        Tone::Muted});
   watermark_->setCell(
       {watermark ? "Watermark " + session_.dateTime(*watermark) : "No watermark yet", Tone::Muted});
-  const std::string name =
-      scratchStore_ ? "Scratch store" : session_.client()->path().filename().string();
+  const std::string name = scratchStore_ ? "Scratch store" : session_.info().name;
   store_->setCell({userText(name + ", " + describeBytes(status.storeBytes)), Tone::Muted});
 }
 

@@ -1,6 +1,9 @@
 #include "engine/format/bytes/transcoder.h"
 
+#include <unicode/unistr.h>
+
 #include <algorithm>
+#include <array>
 
 #include "engine/base/text.h"
 
@@ -13,20 +16,15 @@ constexpr std::size_t kMostCrsBeforeLf = 4;
 }  // namespace
 
 void appendUtf8(std::string& out, char32_t code) {
-  if (code < 0x80) {
-    out += static_cast<char>(code);
-    return;
-  }
-  const int following = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  out += static_cast<char>((0xFF80U >> following) | (code >> (6 * following)));
-  for (int shift = 6 * (following - 1); shift >= 0; shift -= 6) {
-    out += static_cast<char>(0x80 | ((code >> shift) & 0x3F));
-  }
+  std::array<std::uint8_t, U8_MAX_LENGTH> bytes{};
+  int length = 0;
+  U8_APPEND_UNSAFE(bytes, length, code);  // NOLINT: ICU's macro has its own style
+  out.append(bytes.begin(), bytes.begin() + length);
 }
 
 std::optional<char32_t> joinSurrogates(char32_t first, char32_t second) {
-  if ((first & 0xFC00) != 0xD800 || (second & 0xFC00) != 0xDC00) return std::nullopt;
-  return 0x10000 + ((first - 0xD800) << 10) + (second - 0xDC00);
+  if (!U16_IS_LEAD(first) || !U16_IS_TRAIL(second)) return std::nullopt;
+  return U16_GET_SUPPLEMENTARY(first, second);
 }
 
 void Transcoder::convert(std::string_view bytes, bool last, std::string& out) {
@@ -65,7 +63,7 @@ void Transcoder::decodeUtf16(bool last) {
   for (; at + 2 <= undecoded_.size(); at += 2) {
     char32_t code = unitAt(at);
     const bool hasNext = at + 4 <= undecoded_.size();
-    if (!hasNext && !last && (code & 0xFC00) == 0xD800) break;
+    if (!hasNext && !last && U16_IS_LEAD(code)) break;
     if (const auto pair = joinSurrogates(code, hasNext ? unitAt(at + 2) : 0)) {
       code = *pair;
       at += 2;
@@ -105,16 +103,9 @@ void Transcoder::moveText(std::string& out) {
 }
 
 std::string fromWindows1252(std::string_view bytes) {
-  // 0x80 to 0x9F. The rest is Latin-1, which is the start of Unicode.
-  constexpr std::u32string_view kDiffering =
-      U"€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008DŽ\u008F\u0090‘’“”•–—˜™š›œ\u009DžŸ";
-  static_assert(kDiffering.size() == 32);
   std::string text;
-  for (const char byte : bytes) {
-    const char32_t code = static_cast<unsigned char>(byte);
-    appendUtf8(text, code >= 0x80 && code < 0xA0 ? kDiffering[code - 0x80] : code);
-  }
-  return text;
+  return icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()), "windows-1252")
+      .toUTF8String(text);
 }
 
 std::string asUtf8(std::string text) {

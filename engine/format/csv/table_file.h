@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/config/pipeline.h"
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
 
 namespace tidemark {
 

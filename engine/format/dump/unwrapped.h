@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
 #include "engine/format/dump/envelope.h"
 
 namespace tidemark {

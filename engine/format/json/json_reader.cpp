@@ -5,7 +5,7 @@
 #include <new>
 
 #include "engine/base/text.h"
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
 #include "engine/format/field_reader.h"
 #include "engine/format/json/json_shape.h"
 #include "engine/format/json/json_text.h"

@@ -58,7 +58,7 @@ bool filesByWindow(Database& db) {
 
 Entry readEntry(Database& db, EntryId id, bool withWindow) {
   std::optional<EntryRow> row = findEntryRow(db, id);
-  if (!row) throw Error("There is no entry {}. `tidemark quarantine list` shows them.", id);
+  if (!row) throw NotFound("There is no entry {}. `tidemark quarantine list` shows them.", id);
   EntryRecord record = entryRecord(db, id);
   const auto source = db.first<std::string>("SELECT name FROM sources WHERE id = ?", record.source);
   return {.id = id,

@@ -4,9 +4,9 @@
 #include <span>
 #include <string>
 
+#include "engine/domain/batch.h"
 #include "engine/domain/ledger.h"
 #include "engine/domain/query.h"
-#include "engine/domain/source.h"
 #include "engine/store/quarantine/payload_table.h"
 #include "engine/store/sqlite/database.h"
 

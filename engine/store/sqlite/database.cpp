@@ -6,7 +6,6 @@
 #include <system_error>
 #include <utility>
 
-#include "engine/store/sqlite/early_writeback.h"
 #include "engine/store/sqlite/file_access.h"
 #include "engine/store/sqlite/lasting_locks.h"
 #include "engine/store/sqlite/page_checksums.h"
@@ -47,7 +46,7 @@ struct DiscardingFile : LayerFile {
 }  // namespace
 
 DiskFailure::DiskFailure(const std::filesystem::path& store, std::string reason)
-    : Error(
+    : CodedError(
           "The store {} failed: {}. All that was committed is safe. Make room on its disk, or mend "
           "it, and run the same command again.",
           store.string(), reason),
@@ -55,10 +54,7 @@ DiskFailure::DiskFailure(const std::filesystem::path& store, std::string reason)
 
 Database::Database(const std::filesystem::path& path) : path_(path) {
   static std::once_flag setUp;
-  std::call_once(setUp, [] {
-    makeLocksLast();
-    writeBackEarly();
-  });
+  std::call_once(setUp, [] { makeLocksLast(); });
   const bool writable = mayWriteStore(path);
   // SQLite's locks need a log, and one that a mere reader made would lock the owner out.
   if (!writable && !hasLog(path)) unlockedAsOf_ = lastWritten(path);
@@ -155,8 +151,9 @@ bool Database::foundNoDatabase() const {
 
 void Database::failDamaged(std::string_view what) const {
   checkUnchanged();
-  throw Error("The store {} is damaged: {}. Restore a copy, or replay its input into a new store.",
-              path_.string(), what);
+  throw DamagedStore(
+      "The store {} is damaged: {}. Restore a copy, or replay its input into a new store.",
+      path_.string(), what);
 }
 
 void Database::fail() const {
@@ -167,7 +164,7 @@ void Database::fail() const {
   if (code == SQLITE_CORRUPT) failDamaged(cause);
   if (const std::int64_t page = takeBrokenPage(); code == SQLITE_IOERR && page != 0) {
     checkUnchanged();
-    throw Error(
+    throw DamagedStore(
         "The store {} is damaged: page {} has a wrong checksum, so the disk or another program "
         "changed it. Restore a copy, or try `tidemark backup --salvage FILE`.",
         path_.string(), page);

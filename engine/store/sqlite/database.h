@@ -24,7 +24,7 @@ namespace tidemark {
 class Database;
 
 // The disk is full, or failed.
-struct DiskFailure : Error {
+struct DiskFailure : CodedError<ErrorCode::Disk> {
   DiskFailure(const std::filesystem::path& store, std::string reason);
 
   std::string cause;

@@ -8,7 +8,8 @@
 #include <algorithm>
 #include <cstdarg>
 #include <map>
-#include <mutex>
+
+#include "engine/base/mutex.h"
 
 namespace tidemark {
 namespace {
@@ -19,7 +20,7 @@ class LockHolders {
  public:
   // Or -1, with errno set.
   int holderFor(int descriptor) {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     if (const auto known = files_.find(descriptor); known != files_.end()) {
       return known->second.holder;
     }
@@ -34,7 +35,7 @@ class LockHolders {
   }
 
   void forget(int descriptor) {
-    const std::scoped_lock lock(mutex_);
+    const MutexLock lock(mutex_);
     const auto gone = files_.extract(descriptor);
     if (!gone || twinOf(gone.mapped()) != files_.end()) return;
     // Closing is not enough while a child that is being started shares the description.
@@ -57,8 +58,8 @@ class LockHolders {
     });
   }
 
-  std::mutex mutex_;
-  Files files_;
+  Mutex mutex_;
+  Files files_ ABSL_GUARDED_BY(mutex_);
 };
 
 LockHolders& lockHolders() {

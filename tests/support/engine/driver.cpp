@@ -4,6 +4,7 @@
 
 #include "engine/config/pipeline_file.h"
 #include "engine/format/decoder.h"
+#include "engine/runtime/local_client.h"
 #include "engine/runtime/spool.h"
 #include "engine/runtime/writer.h"
 
@@ -74,7 +75,8 @@ void Driver::change(const Lines& settings) {
 void Driver::ingest() {
   if (unread_.empty()) return;
   const VersionedPipeline& pipeline = *writer().pipeline();
-  Batch batch;
+  const Delivery delivery{std::make_unique<Batch>(), [](std::size_t) { return ""; }};
+  Batch& batch = *delivery.batch;
   batch.source = std::make_shared<SourceInfo>(SourceInfo{.id = 1, .name = "test.jsonl"});
   batch.pipelineVersion = pipeline.version;
   for (const Sent& sent : unread_) batch.bytes += sent.line + "\n";
@@ -90,8 +92,7 @@ void Driver::ingest() {
     batch.records.back().arrival = sent.arrival;
   }
   unread_.clear();
-  ASSERT_EQ(writer().ingest(batch, 0, batch.records.size(), [](std::size_t) { return ""; }),
-            batch.records.size());
+  ASSERT_EQ(writer().ingest(delivery, 0, batch.records.size()), batch.records.size());
 }
 
 void Driver::commit() {
@@ -140,7 +141,7 @@ std::string Driver::refusalOf(const Decision& decision) {
 
 const Client& Driver::client() {
   commit();
-  if (!client_) client_ = std::make_unique<Client>(store());
+  if (!client_) client_ = std::make_unique<LocalClient>(store());
   return *client_;
 }
 

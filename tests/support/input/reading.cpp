@@ -89,15 +89,15 @@ std::unique_ptr<Source> Reading::start(Recording& recording) {
 
 void Reading::apply(Source& source, std::vector<Seen>& into, std::size_t most) {
   while (into.size() < most && !source.ended()) {
-    if (const std::unique_ptr<Batch> batch = source.next(std::chrono::seconds(1))) {
-      apply(*batch, std::min(batch->raw.size(), most - into.size()), source, into);
+    if (const std::optional<Delivery> delivery = source.next(std::chrono::seconds(1))) {
+      apply(*delivery, std::min(delivery->batch->raw.size(), most - into.size()), into);
     }
   }
   for (std::string& notice : source.takeNotices()) notices.push_back(std::move(notice));
 }
 
-void Reading::apply(const Batch& batch, std::size_t count, const Source& source,
-                    std::vector<Seen>& into) {
+void Reading::apply(const Delivery& delivery, std::size_t count, std::vector<Seen>& into) {
+  const Batch& batch = *delivery.batch;
   for (std::size_t i = 0; i < count; ++i) {
     const Record& record = batch.records[i];
     Seen& seen = into.emplace_back(Seen{.id = std::string(record.eventId),
@@ -111,13 +111,12 @@ void Reading::apply(const Batch& batch, std::size_t count, const Source& source,
     if (record.arrival) seen.arrival = (*record.arrival - kMorning) / std::chrono::seconds(1);
     context_.clock = std::max(context_.clock, record.arrival);
   }
-  if (batch.endsInput) inputEnds.push_back(into.size());
-  if (count > 0) {
-    remember({*batch.source, batch.before ? offsetsAfter(batch, count).toText()
-                                          : source.positionAfter(batch, count)});
-  }
+  if (count > 0) remember({*batch.source, delivery.positionAfter(count)});
   if (count < batch.raw.size()) return;
-  for (const SourceUpdate& update : batch.updates) remember(update.source);
+  for (const SourceEvent& event : delivery.events) {
+    if (std::holds_alternative<EndOfInput>(event)) inputEnds.push_back(into.size());
+    if (const auto* update = std::get_if<SourceUpdate>(&event)) remember(update->source);
+  }
 }
 
 void Reading::remember(const StoredSource& source) {

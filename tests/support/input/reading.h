@@ -69,7 +69,7 @@ class Reading {
   std::vector<std::size_t> inputEnds;  // how many records a run had given at each
 
  private:
-  void apply(const Batch& batch, std::size_t count, const Source& source, std::vector<Seen>& into);
+  void apply(const Delivery& delivery, std::size_t count, std::vector<Seen>& into);
   void remember(const StoredSource& source);
 
   Scratch scratch_;

@@ -271,7 +271,7 @@ TEST_F(DiagnosisTest, TheRateFallsToZeroAndTheLagRisesWhenATopicGoesQuiet) {
   {
     Writer writer(store(), {});
     for (Time now = *writer.engine().clock(), end = now + 3min; now < end;)
-      writer.finish({.tick = now += 1s});
+      writer.finish({.batch = std::make_unique<Batch>(), .events = {Tick{now += 1s}}});
     writer.commit();
   }
   ASSERT_TRUE(says("Watermark lag\n3.2 min"));

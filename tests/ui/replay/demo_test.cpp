@@ -1,4 +1,6 @@
+#include "engine/base/login_name.h"
 #include "engine/base/text.h"
+#include "engine/runtime/local_client.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/charts/arrival_scatter.h"
 
@@ -163,7 +165,8 @@ TEST(BundledIncidents, MissingDataIsAlertedInTheOutageAndTheStallAndInNoOther) {
     const ui::Demo demo = ui::prepareDemo(scenario, {});
     std::vector<std::string> told;
     for (const Alert& alert :
-         Client(std::filesystem::path(demo.plan.options.input).replace_filename("rehearsal.db"))
+         LocalClient(
+             std::filesystem::path(demo.plan.options.input).replace_filename("rehearsal.db"))
              .alerts({})) {
       if (alert.kind >= AlertKind::SilentPartition) told.push_back(alert.subject);
     }

@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/config/pipeline_file.h"
+#include "engine/runtime/store_file.h"
 #include "tests/ui/fixture.h"
 #include "ui/core/export.h"
 #include "ui/core/review_cells.h"
@@ -95,7 +96,7 @@ TEST_F(Exports, NeverReplaceAStore) {
   const ui::Export nothing = [](std::ostream&, Format, const Progress&) { return 0; };
   EXPECT_THROW(ui::writeExport(nothing, store(), {}), Error);
   EXPECT_THROW(ui::saveFile(ui::qt(store().string()), "a chart or a pipeline file"), Error);
-  EXPECT_TRUE(Client::isStore(store()));
+  EXPECT_TRUE(isStore(store()));
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "engine/base/login_name.h"
 #include "tests/ui/review_fixture.h"
 
 // The incidents of docs/runbook.md, each from start to end.

@@ -139,7 +139,7 @@ TEST_F(MainWindowTest, CountsWhatIsPendingOnTheNavigation) {
 TEST_F(MainWindowTest, PreviewsInAStoreThatIsReadOnlyAndOffersNoDecision) {
   record(exampleOrders(), {"recompute.every=off"});
   ui::OpenStore opened = ui::OpenStore::at(store());
-  opened.readOnlyBecause = "It belongs to another user.";
+  opened.info.readOnlyBecause = "It belongs to another user.";
   ui::Session readOnly(opened);
   ui::Workspace workspace(readOnly, nullptr, nullptr, nullptr);
   workspace.resize(1366, 768);

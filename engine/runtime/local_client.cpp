@@ -1,8 +1,6 @@
-#include "engine/api/client.h"
+#include "engine/runtime/local_client.h"
 
-#include <pwd.h>
-#include <unistd.h>
-
+#include "engine/advisor/advisor.h"
 #include "engine/base/error.h"
 #include "engine/clock/wall_clock.h"
 #include "engine/decisions/proposals.h"
@@ -12,6 +10,7 @@
 #include "engine/explain/trace.h"
 #include "engine/explain/verify.h"
 #include "engine/health/alert_table.h"
+#include "engine/runtime/store_file.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
 #include "engine/store/quarantine/entry_search.h"
@@ -20,27 +19,28 @@
 #include "engine/store/revision_table.h"
 #include "engine/store/sample_table.h"
 #include "engine/store/schema.h"
+#include "engine/store/sqlite/file_access.h"
 #include "engine/store/sqlite/file_lock.h"
 
 namespace tidemark {
 
-Client::Client(const std::filesystem::path& path) : readers_(std::make_unique<ReaderPool>(path)) {}
+LocalClient::LocalClient(const std::filesystem::path& path)
+    : readers_(std::make_unique<ReaderPool>(path)) {}
 
-Client::~Client() = default;
+LocalClient::~LocalClient() = default;
 
-bool Client::isStore(const std::filesystem::path& path) try {
-  return inspectFile(path) == FileKind::Store;
-} catch (const Error&) {
-  return false;
+StoreInfo LocalClient::info() const {
+  const std::filesystem::path& file = readers_->path();
+  return {file.filename().string(), file, describeReadOnly(file)};
 }
 
-const std::filesystem::path& Client::path() const {
-  return readers_->path();
-}
-
-Status Client::status() const {
+Status LocalClient::status() const {
+  // An open connection would go on reading a file that has been removed.
+  if (!exists(readers_->path()))
+    throw NotFound("{} has been moved or removed. Put it back, or open another store.",
+                   readers_->path().string());
   // Asked first: an engine that stops in between must not look stopped short of its last commit.
-  const bool running = FileLock::isTaken(lockFileOf(path()), kEngineLock);
+  const bool running = FileLock::isTaken(lockFileOf(readers_->path()), kEngineLock);
   return readers_->read([&](Database& db) {
     Status status{.pipeline = currentPipeline(db).pipeline,
                   .health = storedHealth(db),
@@ -72,7 +72,7 @@ Status Client::status() const {
   });
 }
 
-Timeline Client::timeline(TimeRange clock, int maxSamples) const {
+Timeline LocalClient::timeline(TimeRange clock, int maxSamples) const {
   return readers_->read([&](Database& db) {
     Timeline timeline = readTimeline(db, clock, maxSamples);
     timeline.alerts = readAlerts(db, {.clock = clock});
@@ -80,60 +80,60 @@ Timeline Client::timeline(TimeRange clock, int maxSamples) const {
   });
 }
 
-std::vector<Alert> Client::alerts(const AlertFilter& filter) const {
+std::vector<Alert> LocalClient::alerts(const AlertFilter& filter) const {
   return readers_->read([&](Database& db) { return readAlerts(db, filter); });
 }
 
-std::vector<KeyLoad> Client::busiestKeys(int count) const {
+std::vector<KeyLoad> LocalClient::busiestKeys(int count) const {
   return readers_->read([&](Database& db) { return tidemark::busiestKeys(db, count); });
 }
 
-std::vector<std::vector<std::string>> Client::keyValues() const {
+std::vector<std::vector<std::string>> LocalClient::keyValues() const {
   return readers_->read([](Database& db) { return latestKeyValues(db); });
 }
 
-std::int64_t Client::countResults(const ResultFilter& filter) const {
+std::int64_t LocalClient::countResults(const ResultFilter& filter) const {
   return readers_->read([&](Database& db) { return tidemark::countResults(db, filter); });
 }
 
-void Client::results(const ResultFilter& filter, Order<ResultColumn> order, Page page,
-                     const Visitor<Result>& visit) const {
+void LocalClient::results(const ResultFilter& filter, Order<ResultColumn> order, Page page,
+                          const Visitor<Result>& visit) const {
   readers_->read([&](Database& db) { visitResults(db, filter, order, page, visit); });
 }
 
-void Client::revisions(const ResultFilter& filter, const Visitor<Revision>& visit) const {
+void LocalClient::revisions(const ResultFilter& filter, const Visitor<Revision>& visit) const {
   readers_->read([&](Database& db) { visitRevisions(db, filter, visit); });
 }
 
-std::vector<Revision> Client::history(const Pane& pane) const {
+std::vector<Revision> LocalClient::history(const Pane& pane) const {
   return readers_->read([&](Database& db) { return historyOf(db, pane); });
 }
 
-TotalsOverTime Client::totalsOverTime(const ResultFilter& filter, int maxBars) const {
+TotalsOverTime LocalClient::totalsOverTime(const ResultFilter& filter, int maxBars) const {
   return readers_->read([&](Database& db) { return readTotalsOverTime(db, filter, maxBars); });
 }
 
-ArrivalTotals Client::arrivalTotals(ArrivalTotals soFar, const Progress& progress) const {
+ArrivalTotals LocalClient::arrivalTotals(ArrivalTotals soFar, const Progress& progress) const {
   return readers_->read([&](Database& db) {
     extendArrivalTotals(db, soFar, progress);
     return std::move(soFar);
   });
 }
 
-ArrivalMap Client::arrivalMap(TimeRange clock, std::size_t mostPoints) const {
+ArrivalMap LocalClient::arrivalMap(TimeRange clock, std::size_t mostPoints) const {
   return readers_->read([&](Database& db) { return readArrivalMap(db, clock, mostPoints); });
 }
 
-std::int64_t Client::countEntries(const EntryFilter& filter) const {
+std::int64_t LocalClient::countEntries(const EntryFilter& filter) const {
   return readers_->read([&](Database& db) { return tidemark::countEntries(db, filter); });
 }
 
-void Client::entries(const EntryFilter& filter, Order<EntryColumn> order, Page page,
-                     const Visitor<Entry>& visit) const {
+void LocalClient::entries(const EntryFilter& filter, Order<EntryColumn> order, Page page,
+                          const Visitor<Entry>& visit) const {
   readers_->read([&](Database& db) { visitEntries(db, filter, order, page, visit); });
 }
 
-void Client::entryOutlines(const EntryFilter& filter, const Visitor<Entry>& visit) const {
+void LocalClient::entryOutlines(const EntryFilter& filter, const Visitor<Entry>& visit) const {
   readers_->read([&](Database& db) {
     visitEntryRows(db, filter, [&](const EntryRow& row) {
       visit({.id = row.id,
@@ -145,58 +145,59 @@ void Client::entryOutlines(const EntryFilter& filter, const Visitor<Entry>& visi
   });
 }
 
-Entry Client::entry(EntryId id) const {
+Entry LocalClient::entry(EntryId id) const {
   return readers_->read([&](Database& db) { return entryById(db, id); });
 }
 
-std::vector<EntryGroup> Client::groups(const EntryFilter& filter) const {
+std::vector<EntryGroup> LocalClient::groups(const EntryFilter& filter) const {
   return readers_->read([&](Database& db) {
     return PendingGroups(db).groupsOf(filter, storedHealth(db), currentPipeline(db).pipeline);
   });
 }
 
-std::int64_t Client::countProposals() const {
+std::int64_t LocalClient::countProposals() const {
   return readers_->read([](Database& db) { return tidemark::countProposals(db); });
 }
 
-void Client::proposals(Page page, const Visitor<Proposal>& visit) const {
+void LocalClient::proposals(Page page, const Visitor<Proposal>& visit) const {
   readers_->read([&](Database& db) { visitProposals(db, page, visit); });
 }
 
-std::int64_t Client::countAudit(AuditFilter filter) const {
+std::int64_t LocalClient::countAudit(AuditFilter filter) const {
   return readers_->read([&](Database& db) { return tidemark::countAudit(db, filter); });
 }
 
-void Client::audit(AuditFilter filter, Page page, const Visitor<AuditRecord>& visit) const {
+void LocalClient::audit(AuditFilter filter, Page page, const Visitor<AuditRecord>& visit) const {
   readers_->read([&](Database& db) { visitAudit(db, filter, page, visit); });
 }
 
-AuditRecord Client::auditRecord(AuditId id) const {
+AuditRecord LocalClient::auditRecord(AuditId id) const {
   return readers_->read([&](Database& db) { return auditById(db, id); });
 }
 
-std::vector<PaneChange> Client::changesOf(AuditId id) const {
+std::vector<PaneChange> LocalClient::changesOf(AuditId id) const {
   return readers_->read([&](Database& db) { return changesOfAudit(db, id); });
 }
 
-std::vector<TracedCopy> Client::trace(const std::string& eventId) const {
+std::vector<TracedCopy> LocalClient::trace(const std::string& eventId) const {
   return readers_->read([&](Database& db) { return traceEvent(db, eventId); });
 }
 
-Reconciliation Client::reconcile(const ReconcileRequest& request, const Progress& progress) const {
+Reconciliation LocalClient::reconcile(const ReconcileRequest& request,
+                                      const Progress& progress) const {
   return readers_->read([&](Database& db) { return reconcileStore(db, request, progress); });
 }
 
-Verification Client::verify(const Progress& progress) const {
+Verification LocalClient::verify(const Progress& progress) const {
   return readers_->read([&](Database& db) { return verifyStore(db, progress); });
 }
 
-std::string loginName() {
-  passwd user{};
-  passwd* found = nullptr;
-  std::array<char, 4096> room{};
-  getpwuid_r(getuid(), &user, room.data(), room.size(), &found);
-  return found != nullptr ? user.pw_name : fmt::format("user {}", getuid());
+Study LocalClient::analyseLateness(const Pipeline& pipeline, const StudyPlan& plan) const {
+  return readers_->read([&](Database& db) { return studyStore(db, pipeline, plan); });
+}
+
+void LocalClient::backUp(const std::filesystem::path& to, const Progress& progress) const {
+  backUpStore(readers_->path(), to, progress);
 }
 
 }  // namespace tidemark

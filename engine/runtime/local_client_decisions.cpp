@@ -1,7 +1,7 @@
 #include <thread>
 
-#include "engine/api/client.h"
 #include "engine/base/hash.h"
+#include "engine/base/login_name.h"
 #include "engine/base/packing.h"
 #include "engine/base/text.h"
 #include "engine/config/pipeline_file.h"
@@ -9,6 +9,7 @@
 #include "engine/decisions/shortening.h"
 #include "engine/decisions/side_effects.h"
 #include "engine/explain/snapshot_engine.h"
+#include "engine/runtime/local_client.h"
 #include "engine/runtime/spool.h"
 #include "engine/runtime/writer.h"
 #include "engine/store/audit_table.h"
@@ -52,7 +53,7 @@ AuditId deliver(ReaderPool& readers, const Request& request, Progress progress) 
 
 }  // namespace
 
-Preview Client::preview(const Decision& decision, const Progress& progress) const {
+Preview LocalClient::preview(const Decision& decision, const Progress& progress) const {
   return readers_->read([&](Database& db) {
     const Request request = prepareRequest(db, decision, progress);
     SnapshotEngine snapshot(db);
@@ -69,7 +70,7 @@ Preview Client::preview(const Decision& decision, const Progress& progress) cons
   });
 }
 
-AuditRecord Client::decide(const Decision& decision, const Progress& progress) const {
+AuditRecord LocalClient::decide(const Decision& decision, const Progress& progress) const {
   if (trimmed(decision.why).empty() && decision.action != Action::Recompute) {
     throw UsageError("A decision needs a reason, for the audit log. Give one with --why.");
   }

@@ -6,7 +6,6 @@
 #include "engine/config/pipeline.h"
 #include "engine/domain/entry.h"
 #include "engine/domain/topic_report.h"
-#include "engine/runtime/writer.h"
 #include "engine/sink/publisher.h"
 #include "engine/store/reader_pool.h"
 
@@ -23,19 +22,23 @@ class Sink {
   void start(const std::filesystem::path& store, const std::optional<SinkReport>& earlier);
 
   // After a decision: takes up the brokers and the topics of the sink, where it changed those.
-  void follow(const Pipeline& before, Writer& writer);
+  void follow(const SinkSettings& before, const SinkSettings& now,
+              const std::optional<SinkReport>& reported);
   [[nodiscard]] bool isOn() const { return pipeline_.sink.isOn(); }
-  // Puts how far it has come into the writer's report, and audits what it has skipped on the way,
-  // so that one commit has both. Returns the lines of that audit.
-  std::vector<std::string> reportTo(Writer& writer);
-  // Waits until all that the writer has is published, or the sink is down. After `stop`, only for a
+  // Finds how far it has come with what `db` has. Returns a sentence for each message that it has
+  // skipped since the last call: the caller commits those, in the audit log, together with
+  // report().
+  [[nodiscard]] std::vector<std::string> update(Database& db);
+  [[nodiscard]] const SinkReport& report() const { return report_; }
+  // Waits until all that `db` has is published, or the sink is down. After `stop`, only for a
   // moment.
-  void drain(Writer& writer, const std::atomic<bool>& stop) const;
+  void drain(Database& db, const std::atomic<bool>& stop) const;
 
  private:
   void connect();
 
   Pipeline pipeline_;  // the run's, which alone may have the secrets
+  std::filesystem::path store_;
   SinkReport report_;
   std::string failure_;  // of the settings that a decision gave it
   std::optional<ReaderPool> readers_;

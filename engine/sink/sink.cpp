@@ -1,7 +1,8 @@
-#include "engine/runtime/sink.h"
+#include "engine/sink/sink.h"
 
 #include <sstream>
 
+#include "engine/base/log.h"
 #include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
 #include "engine/config/kafka_setting_table.h"
@@ -99,6 +100,7 @@ void Sink::connect() {
 }
 
 void Sink::start(const std::filesystem::path& store, const std::optional<SinkReport>& earlier) {
+  store_ = store;
   if (!isOn()) return;
   readers_.emplace(store);
   const auto begin = [&](std::optional<Publisher>& publisher, SinkTopic SinkReport::* which,
@@ -117,27 +119,26 @@ void Sink::start(const std::filesystem::path& store, const std::optional<SinkRep
   begin(deadLetters_, &SinkReport::deadLetters, deadLetters);
 }
 
-void Sink::follow(const Pipeline& before, Writer& writer) {
-  const SinkSettings& now = writer.pipeline()->pipeline.sink;
+void Sink::follow(const SinkSettings& before, const SinkSettings& now,
+                  const std::optional<SinkReport>& reported) {
   const auto placeOf = [](auto& sink) {
     return std::tie(sink.cluster.brokers, sink.topic, sink.deadLetterTopic);
   };
-  if (placeOf(now) == placeOf(before.sink)) return;
-  reportTo(writer);
+  if (placeOf(now) == placeOf(before)) return;
   revisions_.reset();
   deadLetters_.reset();
   placeOf(pipeline_.sink) = placeOf(now);
   failure_.clear();
   try {
     connect();
-    start(writer.database().path(), writer.report().sink);
+    start(store_, reported);
   } catch (const UsageError& error) {  // a wrong sink must not stop the reading
     failure_ = error.what();
   }
 }
 
-std::vector<std::string> Sink::reportTo(Writer& writer) {
-  if (!isOn()) return {};
+std::vector<std::string> Sink::update(Database& db) {
+  const bool wasDown = report_.downSince.has_value();
   std::vector<std::string> notes;
   report_.downSince =
       failure_.empty() ? std::nullopt : std::optional(report_.downSince.value_or(wallClockNow()));
@@ -154,21 +155,22 @@ std::vector<std::string> Sink::reportTo(Writer& writer) {
       notes.push_back(fmt::format(
           "{} {} was not published: its {} are more than the topic {} takes. The store has it.",
           row, id, describeBytes(static_cast<std::int64_t>(bytes)), topic.name));
-      writer.audit(Action::OutputSkipped, "kafka", notes.back());
     }
     if (!state.downSince || report_.downSince) return;
     report_.downSince = state.downSince;
     report_.problem = std::move(state.problem);
   };
-  reportOn(revisions_, report_.revisions, writer.engine().lastRevision(), "The revision with id");
-  reportOn(deadLetters_, report_.deadLetters, lastEntryId(writer.database()), "Entry");
-  writer.report().sink = report_;
+  reportOn(revisions_, report_.revisions, newestRevisionId(db), "The revision with id");
+  reportOn(deadLetters_, report_.deadLetters, lastEntryId(db), "Entry");
+  if (report_.downSince && !wasDown)
+    writeLog(LogLevel::Warning, "The output is failing. {}", report_.problem);
+  if (!report_.downSince && wasDown) writeLog(LogLevel::Info, "The output works again.");
   return notes;
 }
 
-void Sink::drain(Writer& writer, const std::atomic<bool>& stop) const {
-  const RevisionId lastRevision = writer.engine().lastRevision();
-  const EntryId lastEntry = lastEntryId(writer.database());
+void Sink::drain(Database& db, const std::atomic<bool>& stop) const {
+  const RevisionId lastRevision = newestRevisionId(db);
+  const EntryId lastEntry = lastEntryId(db);
   const auto isBusy = [](const std::optional<Publisher>& publisher, std::int64_t last) {
     if (!publisher) return false;
     const Publisher::State state = publisher->state();

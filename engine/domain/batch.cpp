@@ -1,6 +1,21 @@
-#include "engine/domain/source.h"
+#include "engine/domain/batch.h"
+
+#include "engine/base/compression.h"
+#include "engine/domain/id_filter.h"
 
 namespace tidemark {
+
+namespace {
+
+std::string_view bytesOf(std::span<const RawRecord> raw) {
+  return {raw.front().bytes.begin(), raw.back().bytes.end()};
+}
+
+}  // namespace
+
+JournalBlock JournalBlock::of(std::span<const RawRecord> raw, std::span<const Record> records) {
+  return {compress(bytesOf(raw)), makeIdFilter(records)};
+}
 
 void gatherBytes(Batch& batch) {
   std::size_t size = Batch::kPadding;

@@ -1,4 +1,4 @@
-#include "engine/store/ids/id_filter.h"
+#include "engine/domain/id_filter.h"
 
 #include <cstring>
 
