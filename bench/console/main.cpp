@@ -14,7 +14,7 @@
 #include "bench/console/stall_meter.h"
 #include "engine/base/error.h"
 #include "engine/runtime/run.h"
-#include "ui/charts/chart.h"
+#include "ui/charts/time_series_chart.h"
 #include "ui/kit/table_view.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/workspace.h"
@@ -157,9 +157,10 @@ void browse(ui::MainWindow& window, StallMeter& meter, const std::filesystem::pa
     meter.startStage(fmt::format("{}, until its charts show", name));
     window.workspace()->navigate(page);
     waitFor("the charts", [&] {
-      return std::ranges::any_of(window.findChildren<ui::Chart*>(), [](const ui::Chart* chart) {
-        return chart->isVisible() && !chart->data().empty();
-      });
+      return std::ranges::any_of(window.findChildren<ui::TimeSeriesChart*>(),
+                                 [](const ui::TimeSeriesChart* chart) {
+                                   return chart->isVisible() && !chart->data().empty();
+                                 });
     });
     meter.startStage(name);
     watchFor(1s);

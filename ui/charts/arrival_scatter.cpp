@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <QPainterPath>
 #include <algorithm>
 
 #include "engine/base/text.h"
@@ -12,7 +11,7 @@
 namespace tidemark::ui {
 namespace {
 
-constexpr QMargins kScatterGutters(80, 76, 28, 46);
+constexpr QMargins kScatterGutters(80, 32, 28, 46);
 
 Cell lookOf(Reception reception) {
   if (reception.reason == Reason::Conflict)
@@ -48,11 +47,9 @@ TimeRange fittingRange(const ArrivalMap& map) {
 }  // namespace
 
 ArrivalScatter::ArrivalScatter(Session& session, const QString& noun)
-    : DrawnChart(session, "When each " + noun + " happened, and when it arrived", {},
-                 kScatterGutters),
+    : Chart(session, "When each " + noun + " happened, and when it arrived", {}, kScatterGutters),
       noun_(noun) {
   setMinimumSize(420, 240);
-  tagNow();
 }
 
 void ArrivalScatter::setMap(ArrivalMap map, std::optional<TimeRange> eventTimes) {
@@ -72,51 +69,64 @@ void ArrivalScatter::setMap(ArrivalMap map, std::optional<TimeRange> eventTimes)
   redraw(map_.clock);
 }
 
-qreal ArrivalScatter::yOf(Time eventTime) const {
-  return area().bottom() - std::clamp(placeOf(eventTime, eventTimes_), -1.0, 2.0) * area().height();
-}
-
 // What is off the scale lies on its edge.
-QPointF ArrivalScatter::spotOf(ArrivalPoint point) const {
-  return {xOf(point.arrival), std::clamp(yOf(point.eventTime), area().top(), area().bottom())};
+QPointF ArrivalScatter::placeOfPoint(ArrivalPoint point) const {
+  return {placeOf(point.arrival, range()),
+          std::clamp(placeOf(point.eventTime, eventTimes_), 0.0, 1.0)};
 }
 
-void ArrivalScatter::draw(QPainter& painter) const {
+Drawing ArrivalScatter::drawing() const {
   constexpr int kRoomForTick = 56;
-  drawLegend(painter);
-  drawAxes(painter, timeTicks(eventTimes_, session().zone(),
-                              std::max(static_cast<int>(area().height()) / kRoomForTick, 3)));
-  drawAxisTitles(painter);
-  drawHighlight(painter);
-  drawKey(painter);
-  drawMarks(painter);
-  painter.setClipRect(area());
-  painter.setRenderHint(QPainter::Antialiasing);
-  drawTrail(painter, session().pipeline().lateness.cutoff, limitPen(Tone::Cutoff));
-  drawTrail(painter, session().pipeline().lateness.allowed, limitPen(Tone::Bad));
-  drawTrail(painter, std::nullopt, watermarkPen());
+  const LatenessSettings& lateness = session().pipeline().lateness;
+  Drawing drawing{
+      .up = timeTicks(eventTimes_, session().zone(),
+                      std::max(static_cast<int>(area().height()) / kRoomForTick, 3)),
+      .along = ticksOfRange(),
+      .lines = {trail(lateness.cutoff, limitPen(Tone::Cutoff)),
+                trail(lateness.allowed, limitPen(Tone::Bad)), trail(std::nullopt, watermarkPen())}};
+  for (const auto& [reception, group] : map_.groups) {
+    const Cell look = lookOf(reception);
+    const bool crowded = group.points.size() > 1200;
+    Drawing::Markers plain{{}, look.shape, look.shapeTone, crowded ? 3.5 : 5, 0.7};
+    Drawing::Markers inside{{}, look.shape, look.shapeTone, crowded ? 4.5 : 6.5};
+    for (const ArrivalPoint& point : group.points) {
+      (highlighted_ && highlighted_->contains(point.eventTime) ? inside : plain).places
+          << placeOfPoint(point);
+    }
+    drawing.markers.insert(drawing.markers.end(), {plain, inside});
+  }
+  return drawing;
 }
 
-void ArrivalScatter::drawLegend(QPainter& painter) const {
+std::vector<LegendItem> ArrivalScatter::legend() const {
   std::int64_t all = 0;
   for (const auto& [reception, group] : map_.groups) all += group.count;
-  QRect rest(kPadding, 36, width() - 2 * kPadding, kPadding);
-  const auto put = [&](const Cell& cell, int after) {
-    if (rest.width() > 0) paintCell(painter, rest, cell);
-    rest.setLeft(rest.left() + widthOf(cell) + after);
-  };
+  std::vector<LegendItem> items;
   for (const auto& [reception, group] : map_.groups) {
-    Cell name = lookOf(reception);
-    name.tone = Tone::Muted;
-    put(name, 6);
-    put({.text = qt(map_.skimmed ? describeRatio(ratioOf(group.count, all))
-                                 : describeCount(group.count)),
-         .strong = true},
-        kPadding);
+    const Cell look = lookOf(reception);
+    items.push_back({.name = look.text,
+                     .value = qt(map_.skimmed ? describeRatio(ratioOf(group.count, all))
+                                              : describeCount(group.count)),
+                     .tone = look.shapeTone,
+                     .shape = look.shape});
   }
+  return items;
 }
 
-void ArrivalScatter::drawAxisTitles(QPainter& painter) const {
+void ArrivalScatter::paintInFront(QPainter& painter) const {
+  paintAxisTitles(painter);
+  paintKey(painter);
+}
+
+void ArrivalScatter::paintCursor(QPainter& painter) const {
+  const std::optional<Time> present = now();
+  if (!present || *present < range().from || *present > range().to) return;
+  painter.setClipRegion(QRegion(rect()) - key_);
+  paintUpright(painter, *present, session().timeOfDay(*present).chopped(3));
+  painter.setClipping(false);
+}
+
+void ArrivalScatter::paintAxisTitles(QPainter& painter) const {
   const QString zone = " (" + qt(session().zone().name()) + ')';
   painter.save();
   painter.setFont(textFont());
@@ -129,63 +139,37 @@ void ArrivalScatter::drawAxisTitles(QPainter& painter) const {
   painter.restore();
 }
 
-void ArrivalScatter::drawHighlight(QPainter& painter) const {
+void ArrivalScatter::paintBehind(QPainter& painter) const {
   if (!highlighted_) return;
-  const QRect band = (QRectF(QPointF(area().left(), yOf(highlighted_->to)),
-                             QPointF(area().right(), yOf(highlighted_->from))) &
-                      area())
-                         .toRect();
+  const QRect band =
+      (QRectF(QPointF(area().left(), yAt(placeOf(highlighted_->to, eventTimes_))),
+              QPointF(area().right(), yAt(placeOf(highlighted_->from, eventTimes_)))) &
+       area())
+          .toRect();
   painter.fillRect(band, washOf(Tone::Accent, 0.3F));
   painter.fillRect(band.adjusted(0, 1, 0, -1), washOf(Tone::Accent, 0.1F));
   paintCell(painter, band.adjusted(kGap, 0, 0, 0),
             {.text = "This window", .tone = Tone::Accent, .strong = true});
 }
 
-// A mark is painted once and stamped, which is many times quicker than painting each.
-void ArrivalScatter::drawMarks(QPainter& painter) const {
-  constexpr int kStamp = 12;
-  for (const auto& [reception, group] : map_.groups) {
-    const Cell look = lookOf(reception);
-    const auto stampOf = [&](qreal size) {
-      QPixmap stamp(QSize(kStamp, kStamp) * devicePixelRatio());
-      stamp.setDevicePixelRatio(devicePixelRatio());
-      stamp.fill(Qt::transparent);
-      QPainter onStamp(&stamp);
-      paintShape(onStamp, {kStamp / 2.0, kStamp / 2.0}, look.shape, look.shapeTone, size);
-      return stamp;
-    };
-    const bool crowded = group.points.size() > 1200;
-    const QPixmap plain = stampOf(crowded ? 3.5 : 5);
-    const QPixmap watched = stampOf(crowded ? 4.5 : 6.5);
-    for (const ArrivalPoint& point : group.points) {
-      const bool inside = highlighted_ && highlighted_->contains(point.eventTime);
-      painter.setOpacity(inside ? 1 : 0.7);
-      painter.drawPixmap(spotOf(point) - QPointF(kStamp, kStamp) / 2, inside ? watched : plain);
-    }
-  }
-  painter.setOpacity(1);
-}
-
 // A limit applies to whole windows, so it is the start of the first window that it has not passed.
-void ArrivalScatter::drawTrail(QPainter& painter, std::optional<Duration> behind,
-                               const QPen& pen) const {
+Drawing::Line ArrivalScatter::trail(std::optional<Duration> behind, const QPen& pen) const {
   const WindowSettings& windows = session().pipeline().window;
   WindowGrid grid(windows);
-  QPainterPath path;
+  Drawing::Line line{.pen = pen};
   for (const ArrivalPoint& step : map_.watermark) {
     Time level = step.eventTime - behind.value_or(Duration());
     if (behind && windows.type == WindowType::Tumbling) level = grid.windowOf(level).from;
-    const QPointF spot(xOf(step.arrival),
-                       level <= eventTimes_.from ? area().bottom() + 2 : yOf(level));
-    if (path.elementCount() == 0) path.moveTo(spot);
-    path.lineTo(spot.x(), path.currentPosition().y());
-    path.lineTo(spot);
+    const QPointF place(placeOf(step.arrival, range()),
+                        std::clamp(placeOf(level, eventTimes_), -0.04, 1.04));
+    if (!line.places.empty()) line.places << QPointF(place.x(), line.places.back().y());
+    line.places << place;
   }
-  painter.strokePath(path, pen);
+  return line;
 }
 
 // It stands where records would be far in the future, so it hides next to none.
-void ArrivalScatter::drawKey(QPainter& painter) const {
+void ArrivalScatter::paintKey(QPainter& painter) const {
   struct Line {
     QPen pen;
     QString name;
@@ -217,12 +201,12 @@ void ArrivalScatter::drawKey(QPainter& painter) const {
   }
 }
 
-void ArrivalScatter::drawPointer(QPainter& painter, QPointF pointer) const {
+void ArrivalScatter::paintPointer(QPainter& painter, QPointF pointer) const {
   qreal nearest = 14;
   std::optional<std::pair<Reception, ArrivalPoint>> found;
   for (const auto& [reception, group] : map_.groups) {
     for (const ArrivalPoint& point : group.points) {
-      const qreal distance = (spotOf(point) - pointer).manhattanLength();
+      const qreal distance = (pointAt(placeOfPoint(point)) - pointer).manhattanLength();
       if (distance > nearest) continue;
       nearest = distance;
       found = {reception, point};
@@ -231,19 +215,19 @@ void ArrivalScatter::drawPointer(QPainter& painter, QPointF pointer) const {
   if (!found) return;
   const auto [reception, point] = *found;
   const Duration delay = point.arrival - point.eventTime;
-  paintShape(painter, spotOf(point), ui::Shape::Ring, Tone::Text, 12);
-  drawCallout(painter, spotOf(point),
-              {lookOf(reception),
-               {"Happened " + session().dateTime(point.eventTime), Tone::Muted},
-               {qt("Arrived " + describeDuration(abs(delay)) +
-                   (delay < Duration::zero() ? " before that" : " later")),
-                Tone::Muted}});
+  paintShape(painter, pointAt(placeOfPoint(point)), ui::Shape::Ring, Tone::Text, 12);
+  paintCallout(painter, pointAt(placeOfPoint(point)),
+               {lookOf(reception),
+                {"Happened " + session().dateTime(point.eventTime), Tone::Muted},
+                {qt("Arrived " + describeDuration(abs(delay)) +
+                    (delay < Duration::zero() ? " before that" : " later")),
+                 Tone::Muted}});
 }
 
 std::vector<QPointF> ArrivalScatter::stops() const {
   std::vector<QPointF> spots;
   for (const auto& [reception, group] : map_.groups) {
-    for (const ArrivalPoint& point : group.points) spots.push_back(spotOf(point));
+    for (const ArrivalPoint& point : group.points) spots.push_back(pointAt(placeOfPoint(point)));
   }
   return spots;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/api/arrival_map.h"
-#include "ui/charts/drawn_chart.h"
+#include "ui/charts/chart.h"
 
 namespace tidemark::ui {
 
@@ -10,7 +10,7 @@ namespace tidemark::ui {
 //
 //   query_.refresh([client = session.client(), range] { return client->arrivalMap(range); },
 //                  [this](ArrivalMap map) { scatter_->setMap(std::move(map)); }, ...);
-class ArrivalScatter : public DrawnChart {
+class ArrivalScatter : public Chart {
   Q_OBJECT
 
  public:
@@ -22,29 +22,28 @@ class ArrivalScatter : public DrawnChart {
   void setMap(ArrivalMap map, std::optional<TimeRange> eventTimes = {});
   // Shades one window, and dims the marks outside it.
   void highlight(Window window) { highlighted_ = window; }
+  [[nodiscard]] std::vector<LegendItem> legend() const override;
 
  protected:
-  void draw(QPainter& painter) const override;
-  void drawPointer(QPainter& painter, QPointF pointer) const override;
+  [[nodiscard]] Drawing drawing() const override;
+  void paintInFront(QPainter& painter) const override;
+  void paintPointer(QPainter& painter, QPointF pointer) const override;
   [[nodiscard]] std::vector<QPointF> stops() const override;
-  [[nodiscard]] QRect inset() const override { return key_; }
+  void paintBehind(QPainter& painter) const override;
+  void paintCursor(QPainter& painter) const override;
   [[nodiscard]] std::string toCsv() const override;
 
  private:
-  [[nodiscard]] qreal yOf(Time eventTime) const;
-  [[nodiscard]] QPointF spotOf(ArrivalPoint point) const;
-  void drawLegend(QPainter& painter) const;
-  void drawAxisTitles(QPainter& painter) const;
-  void drawHighlight(QPainter& painter) const;
-  void drawMarks(QPainter& painter) const;
-  void drawTrail(QPainter& painter, std::optional<Duration> behind, const QPen& pen) const;
-  void drawKey(QPainter& painter) const;
+  [[nodiscard]] QPointF placeOfPoint(ArrivalPoint point) const;
+  [[nodiscard]] Drawing::Line trail(std::optional<Duration> behind, const QPen& pen) const;
+  void paintAxisTitles(QPainter& painter) const;
+  void paintKey(QPainter& painter) const;
 
   QString noun_;
   ArrivalMap map_;
   TimeRange eventTimes_;
   std::optional<Window> highlighted_;
-  mutable QRect key_;  // where it was last drawn
+  mutable QRect key_;  // where it was last painted
 };
 
 }  // namespace tidemark::ui

@@ -11,7 +11,7 @@
 namespace tidemark::ui {
 namespace {
 
-constexpr QMargins kLatenessGutters(76, 78, 24, 28);
+constexpr QMargins kLatenessGutters(76, 41, 24, 28);
 
 double doublingsOf(Duration lateness) {
   return std::log2(std::max(static_cast<double>(lateness.count()), 0.5));
@@ -26,7 +26,7 @@ Cell fateCell(const QString& text, Fate fate) {
 }  // namespace
 
 LatenessChart::LatenessChart(Session& session)
-    : ScaleChart(session, "How late events came", {}, kLatenessGutters) {}
+    : Chart(session, "How late events came", {}, kLatenessGutters) {}
 
 void LatenessChart::setProfile(const Study& study, const LatenessProfile& profile,
                                const QString& name) {
@@ -45,7 +45,7 @@ void LatenessChart::setProfile(const Study& study, const LatenessProfile& profil
   most_ = std::max(LatenessProfile::startOfBin(bins.size()), limits_.back().at) * 3 / 2;
   setNote(name + ": clock minus event time (log)");
   setAccessibleDescription(name + ": the longest was " + qt(describeDuration(profile.longest)));
-  redraw({});
+  redraw();
 }
 
 double LatenessChart::placeOfLateness(Duration lateness) const {
@@ -68,53 +68,56 @@ std::vector<Tick> LatenessChart::latenessTicks() const {
   return ticks;
 }
 
-void LatenessChart::draw(QPainter& painter) const {
-  constexpr int kRoomForCount = 28;
-  const LatenessProfile::Bin& total = profile_.total;
-  std::vector<LegendEntry> legend{
-      {fateCell("On time", Fate::OnTime), qt(describeCount(total.onTime))},
-      {fateCell("Corrected", Fate::Late), qt(describeCount(total.late))},
-      {fateCell("Quarantined", Fate::Quarantined), qt(describeCount(total.missed))}};
-  std::vector<Tick> marks;
-  for (const double percent : {50.0, 99.0, 95.0, 99.9}) {
-    const Duration lateness = profile_.percentile(percent);
-    marks.push_back({std::max(placeOfLateness(lateness), 0.0),
-                     'p' + QString::number(percent) + ' ' + qt(describeDuration(lateness))});
-  }
-  legend.push_back({{"Longest", Tone::Muted}, qt(describeDuration(profile_.longest))});
-  drawLegend(painter, legend);
+std::vector<LegendItem> LatenessChart::legend() const {
+  const auto item = [](const char* name, Fate fate, std::int64_t count) {
+    const Cell look = fateCell(name, fate);
+    return LegendItem{name, qt(describeCount(count)), look.shapeTone, {}, look.shape};
+  };
+  return {item("On time", Fate::OnTime, profile_.total.onTime),
+          item("Corrected", Fate::Late, profile_.total.late),
+          item("Quarantined", Fate::Quarantined, profile_.total.missed),
+          {.name = "Longest", .value = qt(describeDuration(profile_.longest)), .droppable = true}};
+}
 
+Drawing LatenessChart::drawing() const {
+  constexpr int kRoomForCount = 28;
   std::vector<double> counts{0, 1};
   for (const auto& bin : profile_.bins) counts.push_back(static_cast<double>(bin.events()));
   const ValueAxis axis(counts, Unit::Count, Scale::Logarithmic,
                        std::max(static_cast<int>(area().height()) / kRoomForCount, 2));
-  drawGrid(painter, axis.ticks(), latenessTicks());
-  drawBars(painter, axis);
-  drawMarks(painter, marks);
-  drawLimits(painter);
-}
-
-// The rarer fates lie at the foot of a bar, where the scale has room for them.
-void LatenessChart::drawBars(QPainter& painter, const ValueAxis& counts) const {
+  Drawing drawing{.up = axis.ticks(),
+                  .along = latenessTicks(),
+                  .areas = {{.brush = inkOf(Tone::Bad)},
+                            {.brush = inkOf(Tone::Warning)},
+                            {.brush = inkOf(Tone::Accent)}}};
   for (std::size_t index = 0; index < profile_.bins.size(); ++index) {
     const LatenessProfile::Bin& bin = profile_.bins[index];
-    const auto bar = [&](std::int64_t count, Tone tone) {
-      if (count == 0) return;
-      QRectF column = columnOf(index).adjusted(0, 0, -1, 0);
-      column.setTop(yAt(counts.placeOf(static_cast<double>(count))));
-      painter.fillRect(column, inkOf(tone));
-    };
-    bar(bin.events(), Tone::Accent);
-    bar(bin.late + bin.missed, Tone::Warning);
-    bar(bin.missed, Tone::Bad);
+    const qreal left = placeOfLateness(LatenessProfile::startOfBin(index));
+    const qreal right =
+        placeOfLateness(LatenessProfile::startOfBin(index + 1)) - 1 / area().width();
+    // The rarer fates lie at the foot of a bar, where the scale has room for them.
+    qreal base = 0;
+    for (std::size_t layer = 0;
+         const std::int64_t upTo : {bin.missed, bin.missed + bin.late, bin.events()}) {
+      const qreal top = axis.placeOf(static_cast<double>(upTo));
+      drawing.areas[layer++].addBar(left, right, std::exchange(base, top), top);
+    }
   }
+  for (const Limit& limit : limits_) {
+    const qreal x = placeOfLateness(limit.at);
+    drawing.lines.push_back({{{x, 0}, {x, 1}}, limitPen(limit.tone)});
+  }
+  return drawing;
 }
 
-void LatenessChart::drawLimits(QPainter& painter) const {
-  for (const Limit& limit : limits_) {
-    const qreal x = xAt(placeOfLateness(limit.at));
-    drawLimit(painter, {x, area().top(), x, area().bottom()}, limit.tone);
+void LatenessChart::paintInFront(QPainter& painter) const {
+  std::vector<Tick> flags;
+  for (const double percent : {50.0, 99.0, 95.0, 99.9}) {
+    const Duration lateness = profile_.percentile(percent);
+    flags.push_back({std::max(placeOfLateness(lateness), 0.0),
+                     'p' + QString::number(percent) + ' ' + qt(describeDuration(lateness))});
   }
+  paintFlags(painter, flags);
   for (QRect before; const Limit& limit : limits_) {
     const Cell label{limit.label, limit.tone};
     const int x = qRound(xAt(placeOfLateness(limit.at)));
@@ -127,7 +130,7 @@ void LatenessChart::drawLimits(QPainter& painter) const {
   }
 }
 
-void LatenessChart::drawPointer(QPainter& painter, QPointF pointer) const {
+void LatenessChart::paintPointer(QPainter& painter, QPointF pointer) const {
   for (std::size_t index = 0; index < profile_.bins.size(); ++index) {
     const LatenessProfile::Bin& bin = profile_.bins[index];
     if (bin.events() == 0 || !columnOf(index).contains(pointer)) continue;
@@ -137,11 +140,11 @@ void LatenessChart::drawPointer(QPainter& painter, QPointF pointer) const {
     const std::string span =
         fmt::format("{} to {} late", describeDuration(LatenessProfile::startOfBin(index)),
                     describeDuration(LatenessProfile::startOfBin(index + 1)));
-    drawCallout(painter, pointer,
-                {{.text = qt(span), .strong = true},
-                 fateCell(qt(describeCount(bin.onTime)) + " on time", Fate::OnTime),
-                 fateCell(qt(describeCount(bin.late)) + " corrected", Fate::Late),
-                 fateCell(qt(describeCount(bin.missed)) + " quarantined", Fate::Quarantined)});
+    paintCallout(painter, pointer,
+                 {{.text = qt(span), .strong = true},
+                  fateCell(qt(describeCount(bin.onTime)) + " on time", Fate::OnTime),
+                  fateCell(qt(describeCount(bin.late)) + " corrected", Fate::Late),
+                  fateCell(qt(describeCount(bin.missed)) + " quarantined", Fate::Quarantined)});
     return;
   }
 }

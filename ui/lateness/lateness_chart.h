@@ -1,13 +1,13 @@
 #pragma once
 
 #include "engine/api/lateness_analysis.h"
-#include "ui/charts/scale_chart.h"
+#include "ui/charts/chart.h"
 
 namespace tidemark::ui {
 
 // How many events came how late, and their fates, with percentiles and the pipeline's limits. Both
 // scales are logarithmic, so that a few stragglers show beside millions of prompt events.
-class LatenessChart : public ScaleChart {
+class LatenessChart : public Chart {
   Q_OBJECT
 
  public:
@@ -16,10 +16,12 @@ class LatenessChart : public ScaleChart {
   [[nodiscard]] const LatenessProfile& profile() const { return profile_; }
   // `profile` has events. The scale is that of the whole study, so that profiles can be compared.
   void setProfile(const Study& study, const LatenessProfile& profile, const QString& name);
+  [[nodiscard]] std::vector<LegendItem> legend() const override;
 
  protected:
-  void draw(QPainter& painter) const override;
-  void drawPointer(QPainter& painter, QPointF pointer) const override;
+  [[nodiscard]] Drawing drawing() const override;
+  void paintInFront(QPainter& painter) const override;
+  void paintPointer(QPainter& painter, QPointF pointer) const override;
   [[nodiscard]] std::vector<QPointF> stops() const override;
   [[nodiscard]] std::string toCsv() const override;
 
@@ -33,8 +35,6 @@ class LatenessChart : public ScaleChart {
   [[nodiscard]] double placeOfLateness(Duration lateness) const;
   [[nodiscard]] QRectF columnOf(std::size_t bin) const;
   [[nodiscard]] std::vector<Tick> latenessTicks() const;
-  void drawBars(QPainter& painter, const ValueAxis& counts) const;
-  void drawLimits(QPainter& painter) const;
 
   LatenessProfile profile_;
   std::vector<Limit> limits_;

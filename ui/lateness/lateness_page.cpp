@@ -78,9 +78,9 @@ QWidget* LatenessPage::makeCards() {
   comparisonTable_->setRowHeight(22);
   auto* comparison = new Card;
   comparison->body()->addWidget(comparisonTable_);
-  scatter_->allowZooming();
-  for (DrawnChart* chart : std::initializer_list<DrawnChart*>{curve_, distribution_, scatter_}) {
-    connect(chart, &DrawnChart::failed, error_, &Banner::showError);
+  scatter_->allowZooming(TimeAxis::Arrival);
+  for (Chart* chart : std::initializer_list<Chart*>{curve_, distribution_, scatter_}) {
+    connect(chart, &Chart::failed, error_, &Banner::showError);
   }
 
   auto* cards = new QWidget;

@@ -13,7 +13,7 @@
 namespace tidemark::ui {
 namespace {
 
-constexpr QMargins kCurveGutters(76, 78, 32, 56);
+constexpr QMargins kCurveGutters(76, 41, 32, 26);
 constexpr double kMostNines = 6;
 
 // 99% has two, and 99.9% three.
@@ -28,7 +28,7 @@ QString countedText(const Forecast& forecast, double (Portion::*shareOf)(const P
 }  // namespace
 
 WaitCurve::WaitCurve(Session& session)
-    : ScaleChart(session, "What each wait would count", "with no recompute", kCurveGutters),
+    : Chart(session, "What each wait would count", "with no recompute", kCurveGutters),
       outOfOrderness_(comboBox("Out of order")) {
   setFocusPolicy(Qt::NoFocus);  // its slider takes the keys
   addControl(outOfOrderness_);
@@ -120,7 +120,7 @@ void WaitCurve::showChoice() {
                         countedText(*chosen(), &Portion::shareOfEvents) + " of the events";
   slider_->setAccessibleDescription(words);
   setAccessibleDescription(words);
-  redraw({});
+  redraw();
 }
 
 bool WaitCurve::showsMoney() const {
@@ -136,10 +136,10 @@ double WaitCurve::placeOfShare(double share) const {
   return share >= 1 ? 1 : (ninesOf(share) - fewestNines_) / (mostNines_ + 1 - fewestNines_);
 }
 
-QPointF WaitCurve::spotOf(int stop, ShareOf shareOf) const {
+QPointF WaitCurve::placeOfStop(int stop, ShareOf shareOf) const {
   const Forecast& forecast = *points_[stop];
-  return {xAt(slider_->placeOfStop(stop)),
-          yAt(placeOfShare((forecast.counted().*shareOf)(forecast.events())))};
+  return {slider_->placeOfStop(stop),
+          placeOfShare((forecast.counted().*shareOf)(forecast.events()))};
 }
 
 std::vector<Tick> WaitCurve::shareTicks() const {
@@ -165,48 +165,52 @@ std::vector<Tick> WaitCurve::waitMarks() const {
   return marks;
 }
 
-void WaitCurve::draw(QPainter& painter) const {
-  std::vector<LegendEntry> legend{
-      {{"Allowed", Tone::Muted}, qt(describeDuration(chosen()->waits.allowed))},
-      {{"Events", Tone::Muted, Shape::Dot, Tone::Accent},
-       countedText(*chosen(), &Portion::shareOfEvents)}};
+std::vector<LegendItem> WaitCurve::legend() const {
+  std::vector<LegendItem> items{
+      {"Allowed", qt(describeDuration(chosen()->waits.allowed))},
+      {"Events", countedText(*chosen(), &Portion::shareOfEvents), Tone::Accent, {}, Shape::Dot}};
   if (showsMoney()) {
-    legend.push_back({{"Amount", Tone::Muted, Shape::Diamond, Tone::Info},
-                      countedText(*chosen(), &Portion::shareOfMoney)});
+    items.push_back(
+        {"Amount", countedText(*chosen(), &Portion::shareOfMoney), Tone::Info, {}, Shape::Diamond});
   }
-  drawLegend(painter, legend);
+  return items;
+}
 
+Drawing WaitCurve::drawing() const {
+  const qreal target = placeOfShare(goal_.percent.approximate() / 100);
+  Drawing drawing{.up = shareTicks(),
+                  .lines = {{{{0, target}, {1, target}}, limitPen(Tone::Good)}}};
+  for (int stop = 0; const Forecast* point : points_) {
+    drawing.along.push_back(
+        {slider_->placeOfStop(stop++), qt(formatDuration(point->waits.allowed))});
+  }
+  if (showsMoney()) addCurve(drawing, &Portion::shareOfMoney, Shape::Diamond, Tone::Info);
+  addCurve(drawing, &Portion::shareOfEvents, Shape::Dot, Tone::Accent);
+  return drawing;
+}
+
+void WaitCurve::addCurve(Drawing& drawing, ShareOf shareOf, Shape shape, Tone tone) const {
+  QList<QPointF> places;
+  for (int stop = 0; stop <= slider_->maximum(); ++stop) places << placeOfStop(stop, shareOf);
+  drawing.lines.push_back({places, QPen(inkOf(tone), 1.6)});
+  drawing.markers.push_back({places, shape, tone, 5});
+  drawing.markers.push_back({{places[slider_->value()]}, shape, tone, 10});
+}
+
+void WaitCurve::paintBehind(QPainter& painter) const {
   const qreal x = xAt(slider_->placeOfStop(slider_->value()));
   painter.fillRect(QRectF(x - kGap, area().top(), 2 * kGap, area().height()),
                    washOf(Tone::Accent, 0.16F));
-  std::vector<Tick> waits;
-  waits.reserve(points_.size());
-  for (int stop = 0; const Forecast* point : points_) {
-    waits.push_back({slider_->placeOfStop(stop++), qt(formatDuration(point->waits.allowed))});
-  }
-  drawGrid(painter, shareTicks(), waits);
-  drawMarks(painter, waitMarks());
+}
 
-  const qreal target = yAt(placeOfShare(goal_.percent.approximate() / 100));
-  drawLimit(painter, {area().left(), target, area().right(), target}, Tone::Good);
-  paintCell(painter, {qRound(area().left()) + 12, qRound(target) - kPadding - 1, 120, kPadding},
+void WaitCurve::paintInFront(QPainter& painter) const {
+  paintFlags(painter, waitMarks());
+  const int target = qRound(yAt(placeOfShare(goal_.percent.approximate() / 100)));
+  paintCell(painter, {qRound(area().left()) + 12, target - kPadding - 1, 120, kPadding},
             {"Target " + qt(goal_.describePercent()), Tone::Good});
-  painter.setRenderHint(QPainter::Antialiasing);
-  if (showsMoney()) drawCurve(painter, &Portion::shareOfMoney, Shape::Diamond, Tone::Info);
-  drawCurve(painter, &Portion::shareOfEvents, Shape::Dot, Tone::Accent);
 }
 
-void WaitCurve::drawCurve(QPainter& painter, ShareOf shareOf, Shape shape, Tone tone) const {
-  QPolygonF line;
-  for (int stop = 0; stop <= slider_->maximum(); ++stop) line << spotOf(stop, shareOf);
-  painter.setPen(QPen(inkOf(tone), 1.6));
-  painter.drawPolyline(line);
-  for (int stop = 0; stop < line.size(); ++stop) {
-    paintShape(painter, line[stop], shape, tone, stop == slider_->value() ? 10 : 5);
-  }
-}
-
-void WaitCurve::drawPointer(QPainter& painter, QPointF pointer) const {
+void WaitCurve::paintPointer(QPainter& painter, QPointF pointer) const {
   if (!area().adjusted(-kGap, -kGap, kGap, 0).contains(pointer)) return;
   const int stop = stopAt(pointer.x());
   const Forecast& forecast = *points_[stop];
@@ -215,8 +219,9 @@ void WaitCurve::drawPointer(QPainter& painter, QPointF pointer) const {
       {countedText(forecast, &Portion::shareOfEvents) + " of the events"},
       {qt(describeCount(forecast.missed().count)) + " quarantined", Tone::Muted},
       {qt(describeBytes(forecast.peakStateBytes)) + " of state", Tone::Muted}};
-  paintShape(painter, spotOf(stop, &Portion::shareOfEvents), Shape::Ring, Tone::Text, 12);
-  drawCallout(painter, pointer, lines);
+  paintShape(painter, pointAt(placeOfStop(stop, &Portion::shareOfEvents)), Shape::Ring, Tone::Text,
+             12);
+  paintCallout(painter, pointer, lines);
 }
 
 void WaitCurve::mousePressEvent(QMouseEvent* event) {

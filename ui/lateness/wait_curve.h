@@ -5,14 +5,14 @@
 #include <set>
 
 #include "engine/advisor/recommendation.h"
-#include "ui/charts/scale_chart.h"
+#include "ui/charts/chart.h"
 #include "ui/kit/step_slider.h"
 
 namespace tidemark::ui {
 
 // The share of events and of money that each `allowed` would have counted, with a slider along it
 // and a choice of out_of_orderness.
-class WaitCurve : public ScaleChart {
+class WaitCurve : public Chart {
   Q_OBJECT
 
  public:
@@ -25,14 +25,17 @@ class WaitCurve : public ScaleChart {
   // Null while there is no study.
   [[nodiscard]] const Forecast* chosen() const;
   void clear(const QString& placeholder);
+  [[nodiscard]] std::vector<LegendItem> legend() const override;
 
  Q_SIGNALS:
   // By the operator.
   void moved();
 
  protected:
-  void draw(QPainter& painter) const override;
-  void drawPointer(QPainter& painter, QPointF pointer) const override;
+  [[nodiscard]] Drawing drawing() const override;
+  void paintInFront(QPainter& painter) const override;
+  void paintBehind(QPainter& painter) const override;
+  void paintPointer(QPainter& painter, QPointF pointer) const override;
   [[nodiscard]] std::string toCsv() const override;
   void mousePressEvent(QMouseEvent* event) override;
 
@@ -44,10 +47,10 @@ class WaitCurve : public ScaleChart {
   [[nodiscard]] bool showsMoney() const;
   [[nodiscard]] int stopAt(qreal x) const;
   [[nodiscard]] double placeOfShare(double share) const;
-  [[nodiscard]] QPointF spotOf(int stop, ShareOf shareOf) const;
+  [[nodiscard]] QPointF placeOfStop(int stop, ShareOf shareOf) const;
   [[nodiscard]] std::vector<Tick> shareTicks() const;
   [[nodiscard]] std::vector<Tick> waitMarks() const;
-  void drawCurve(QPainter& painter, ShareOf shareOf, Shape shape, Tone tone) const;
+  void addCurve(Drawing& drawing, ShareOf shareOf, Shape shape, Tone tone) const;
 
   std::shared_ptr<const Study> study_;
   Goal goal_;

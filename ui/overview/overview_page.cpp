@@ -63,7 +63,7 @@ QWidget* OverviewPage::makeDetails() {
   grid->setContentsMargins({});
   grid->setSpacing(kGap);
   grid->addWidget(makeFigures(), 0, 0, 1, kChartColumns);
-  for (int index = 0; Chart * &chart : charts_) {
+  for (int index = 0; TimeSeriesChart * &chart : charts_) {
     chart = makeChart();
     grid->addWidget(chart, 1 + index / kChartColumns, index % kChartColumns);
     grid->setRowStretch(1 + index / kChartColumns, 7);
@@ -103,14 +103,14 @@ QWidget* OverviewPage::makeFigures() {
   return card;
 }
 
-Chart* OverviewPage::makeChart() {
-  auto* chart = new Chart(session(), *cursor_);
+TimeSeriesChart* OverviewPage::makeChart() {
+  auto* chart = new TimeSeriesChart(session(), *cursor_);
   chart->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   chart->setMinimumSize(260, 148);
   chart->readOnlyUnderCursor();
   chart->addOpener("Open the entries quarantined",
                    [this](TimeRange arrival) { Q_EMIT navigate(EntryFilter{.arrival = arrival}); });
-  connect(chart, &Chart::failed, error_, &Banner::showError);
+  connect(chart, &TimeSeriesChart::failed, error_, &Banner::showError);
   return chart;
 }
 

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "engine/health/diagnosis.h"
-#include "ui/charts/chart.h"
+#include "ui/charts/time_series_chart.h"
 #include "ui/kit/banner.h"
 #include "ui/overview/details_card.h"
 #include "ui/overview/health_figures.h"
@@ -47,7 +47,7 @@ class OverviewPage : public ConsolePage {
 
   QWidget* makeFigures();
   QWidget* makeDetails();
-  Chart* makeChart();
+  TimeSeriesChart* makeChart();
   void showHeadline();
   void showEvidence(const Diagnosis& problem);
   void openWaitingWindows();
@@ -66,7 +66,7 @@ class OverviewPage : public ConsolePage {
   QScrollArea* scroll_ = new QScrollArea;
   QWidget* details_ = nullptr;
   std::array<FigureLabels, HealthFigures::kFigures> figures_;
-  std::array<Chart*, HealthReport::kCharts> charts_{};
+  std::array<TimeSeriesChart*, HealthReport::kCharts> charts_{};
   PartitionCard* partitions_;
   DigestCard* digest_;
   Diagnosis diagnosis_;

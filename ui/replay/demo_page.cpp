@@ -25,8 +25,8 @@ DemoPage::DemoPage(Session& session, const Demo& demo, const Replay& replay)
 
   connect(story_, &StoryCard::navigate, this, &ConsolePage::navigate);
   connect(&session, &Session::storeReplaced, this, [this] { reading_.cancel(); });
-  for (DrawnChart* chart : std::initializer_list<DrawnChart*>{scatter_, published_}) {
-    connect(chart, &DrawnChart::failed, error_, &Banner::showError);
+  for (Chart* chart : std::initializer_list<Chart*>{scatter_, published_}) {
+    connect(chart, &Chart::failed, error_, &Banner::showError);
     connect(&replay, &Replay::changed, chart,
             [chart, &replay] { chart->setNow(replay.position()); });
   }

@@ -9,19 +9,19 @@ namespace tidemark::ui {
 namespace {
 
 // The sides are the scatter's, so that their times line up.
-constexpr QMargins kRevisionGutters(80, 48, 28, 28);
+constexpr QMargins kRevisionGutters(80, 30, 28, 28);
 
-QPen revisionPen(bool settled) {
-  QPen pen(inkOf(Tone::Accent), settled ? 1.8 : 1.4);
-  if (!settled) pen.setDashPattern({2.5, 2});
+QPen revisionPen(bool isFinal) {
+  QPen pen(inkOf(Tone::Accent), isFinal ? 1.8 : 1.4);
+  if (!isFinal) pen.setDashPattern({2.5, 2});
   return pen;
 }
 
 }  // namespace
 
 RevisionChart::RevisionChart(Session& session)
-    : DrawnChart(session, "Published total for this window", "by arrival time", kRevisionGutters) {
-  setMinimumHeight(140);
+    : Chart(session, "Published total for this window", "by arrival time", kRevisionGutters) {
+  setMinimumHeight(156);
 }
 
 void RevisionChart::setRevisions(std::vector<Revision> revisions, TimeRange clock) {
@@ -43,55 +43,50 @@ ValueAxis RevisionChart::axis() const {
   return {values, Unit::Count, Scale::Linear, static_cast<int>(area().height()) / kRoomForTick + 1};
 }
 
-QPointF RevisionChart::spotOf(const Revision& revision, const ValueAxis& axis) const {
-  return {xOf(revision.emittedAt),
-          area().bottom() - axis.placeOf(valueOf(revision)) * area().height()};
+QPointF RevisionChart::placeOfRevision(const Revision& revision, const ValueAxis& axis) const {
+  return {placeOf(revision.emittedAt, range()), axis.placeOf(valueOf(revision))};
 }
 
-void RevisionChart::draw(QPainter& painter) const {
+Drawing RevisionChart::drawing() const {
   const ValueAxis values = axis();
-  drawAxes(painter, values.ticks());
-  drawLegend(painter);
-  painter.setRenderHint(QPainter::Antialiasing);
   QColor wash = colorOf(Tone::Accent);
   wash.setAlphaF(0.12F);
-  const qreal now = xOf(session().status().health.clock.value_or(clock().from));
+  // The second of each is for final revisions, which follow all the provisional ones.
+  Drawing drawing{.up = values.ticks(),
+                  .along = ticksOfRange(),
+                  .areas = {{.brush = wash}},
+                  .lines = {{.pen = revisionPen(false)}, {.pen = revisionPen(true)}},
+                  .markers = {{.shape = Shape::Ring, .size = 7}, {.size = 7}}};
+  const qreal clock = placeOf(session().status().health.clock.value_or(range().from), range());
   for (std::size_t at = 0; at < revisions_.size(); ++at) {
-    const QPointF from = spotOf(revisions_[at], values);
-    const QPointF to = at + 1 < revisions_.size() ? spotOf(revisions_[at + 1], values)
-                                                  : QPointF(std::max(now, from.x()), from.y());
-    painter.fillRect(
-        QRectF(QPointF(qRound(from.x()), from.y()), QPointF(qRound(to.x()), area().bottom())),
-        wash);
-    painter.setPen(revisionPen(isFinal(revisions_[at].kind)));
-    painter.drawPolyline(QPolygonF({from, {to.x(), from.y()}, to}));
+    const QPointF from = placeOfRevision(revisions_[at], values);
+    const QPointF to = at + 1 < revisions_.size() ? placeOfRevision(revisions_[at + 1], values)
+                                                  : QPointF(std::max(clock, from.x()), from.y());
+    const std::size_t kind = isFinal(revisions_[at].kind) ? 1 : 0;
+    drawing.areas[0].addBar(from.x(), to.x(), 0, from.y());
+    drawing.lines[kind].places += {from, {to.x(), from.y()}, to};
+    drawing.markers[kind].places << from;
   }
-  qreal lastLabel = 0;
-  for (const Revision& revision : revisions_) {
-    const QPointF spot = spotOf(revision, values);
-    painter.setPen(QPen(inkOf(Tone::Accent), 1.4));
-    painter.setBrush(isFinal(revision.kind) ? inkOf(Tone::Accent) : colorOf(Surface::Card));
-    painter.drawEllipse(spot, 3, 3);
-    if (spot.x() - lastLabel < kPadding) continue;
-    lastLabel = spot.x();
-    paintCell(painter, {qRound(spot.x()) - 30, qRound(spot.y()) - 17, 24, kPadding},
+  return drawing;
+}
+
+void RevisionChart::paintInFront(QPainter& painter) const {
+  const ValueAxis values = axis();
+  for (int lastX = 0; const Revision& revision : revisions_) {
+    const QPoint spot = pointAt(placeOfRevision(revision, values)).toPoint();
+    if (spot.x() - lastX < kPadding) continue;
+    lastX = spot.x();
+    paintCell(painter, {spot.x() - 30, spot.y() - 17, 24, kPadding},
               strongCell(QString::number(revision.number)), Qt::AlignRight);
   }
 }
 
-void RevisionChart::drawLegend(QPainter& painter) const {
-  int right = width() - 48;
-  for (const bool settled : {true, false}) {
-    const Cell name{settled ? "Final" : "Provisional", Tone::Muted};
-    right -= widthOf(name);
-    paintCell(painter, {right, 11, widthOf(name), kPadding}, name);
-    painter.setPen(revisionPen(settled));
-    painter.drawLine(right - 26, 19, right - kGap, 19);
-    right -= 26 + kPadding;
-  }
+std::vector<LegendItem> RevisionChart::legend() const {
+  return {{"Provisional", {}, Tone::Accent, Stroke::Dashes},
+          {"Final", {}, Tone::Accent, Stroke::Line}};
 }
 
-void RevisionChart::drawPointer(QPainter& painter, QPointF pointer) const {
+void RevisionChart::paintPointer(QPainter& painter, QPointF pointer) const {
   if (!area().contains(pointer)) return;
   const Revision* inForce = nullptr;
   for (const Revision& revision : revisions_) {
@@ -100,8 +95,8 @@ void RevisionChart::drawPointer(QPainter& painter, QPointF pointer) const {
   if (inForce == nullptr) return;
   Cell kind = cellOf(inForce->kind);
   kind.text += ", " + session().timeOfDay(inForce->emittedAt);
-  drawCallout(painter, spotOf(*inForce, axis()),
-              {kind, strongCell(Yardstick(session().pipeline()).value(inForce->totals))});
+  paintCallout(painter, pointAt(placeOfRevision(*inForce, axis())),
+               {kind, strongCell(Yardstick(session().pipeline()).value(inForce->totals))});
 }
 
 std::vector<QPointF> RevisionChart::stops() const {

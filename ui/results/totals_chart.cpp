@@ -16,7 +16,7 @@ constexpr std::int64_t kRecordsReadUnseen = 300'000;
 }  // namespace
 
 TotalsChart::TotalsChart(Session& session, ChartCursor& cursor)
-    : Chart(session, cursor, TimeAxis::Event), session_(session), measure_(comboBox("Measure")) {
+    : TimeSeriesChart(session, cursor, TimeAxis::Event), measure_(comboBox("Measure")) {
   setTitle("Totals");
   setExplanation(
       "Results by the time that their events happened. The dashed line is what windows of arrival "
@@ -59,7 +59,7 @@ void TotalsChart::read() {
   rest_.stop();
   took_.start();
   reading_.run(
-      [client = session_.client(), filter = *filter_] {
+      [client = session().client(), filter = *filter_] {
         return client->totalsOverTime(filter, kMostBars);
       },
       [this](TotalsOverTime totals) { takeTotals(std::move(totals)); },
@@ -83,9 +83,9 @@ void TotalsChart::readArrivals() {
   }
   arrivalsStale_ = readingArrivals_ != nullptr;
   if (arrivalsStale_) return;
-  readingArrivals_ = Jobs::of(session_).start(
+  readingArrivals_ = Jobs::of(session()).start(
       "Totals by arrival", this,
-      [client = session_.client(),
+      [client = session().client(),
        soFar = arrivals_.value_or(ArrivalTotals{*filter_, totals_.step})](
           const Progress& progress) { return client->arrivalTotals(soFar, progress); },
       [this](ArrivalTotals arrivals) {
@@ -105,7 +105,7 @@ void TotalsChart::readArrivals() {
 }
 
 void TotalsChart::draw() {
-  const Pipeline& pipeline = session_.pipeline();
+  const Pipeline& pipeline = session().pipeline();
   setNote(describeBars());
   if (totals_.bars.empty()) return setPlaceholder("No results match");
   const bool compared = byArrival_->isChecked() && arrivals_ && arrivals_->step == totals_.step;
@@ -115,7 +115,7 @@ void TotalsChart::draw() {
 }
 
 QString TotalsChart::describeBars() const {
-  const WindowSettings& window = session_.pipeline().window;
+  const WindowSettings& window = session().pipeline().window;
   if (totals_.bars.empty()) return "by event time";
   const std::string step = describeDuration(totals_.step);
   if (window.slide) {

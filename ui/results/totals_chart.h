@@ -4,13 +4,13 @@
 #include <QComboBox>
 #include <QElapsedTimer>
 
-#include "ui/charts/chart.h"
+#include "ui/charts/time_series_chart.h"
 #include "ui/kit/job_bar.h"
 
 namespace tidemark::ui {
 
 // Results over event time, and beside them what windows of arrival time would have shown.
-class TotalsChart : public Chart {
+class TotalsChart : public TimeSeriesChart {
   Q_OBJECT
 
  public:
@@ -26,7 +26,6 @@ class TotalsChart : public Chart {
   void draw();
   [[nodiscard]] QString describeBars() const;
 
-  Session& session_;
   std::optional<ResultFilter> filter_;
   TotalsOverTime totals_;
   std::optional<ArrivalTotals> arrivals_;

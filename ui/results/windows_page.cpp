@@ -94,7 +94,7 @@ QWidget* WindowsPage::makeResults() {
   chart_->addOpener("Open the quarantined events", [this](TimeRange events) {
     Q_EMIT navigate(EntryFilter{.eventTime = events, .key = keys_->key()});
   });
-  connect(chart_, &Chart::failed, error_, &Banner::showError);
+  connect(chart_, &TimeSeriesChart::failed, error_, &Banner::showError);
   resultsCard_->setMinimumHeight(140);
   history_->setMinimumHeight(120);
   history_->hide();

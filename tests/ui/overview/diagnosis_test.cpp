@@ -12,7 +12,7 @@
 #include "engine/runtime/run.h"
 #include "engine/runtime/writer.h"
 #include "tests/ui/review_fixture.h"
-#include "ui/charts/chart.h"
+#include "ui/charts/time_series_chart.h"
 #include "ui/overview/desktop_notifier.h"
 
 // The Overview's headline, when results are stale. A running engine is fed through a pipe, and the
@@ -102,7 +102,7 @@ TEST_F(DiagnosisTest, NamesThePartitionThatHoldsTheWatermarkAndLeadsToTheEvidenc
   EXPECT_THAT(rowsOf("Alerts", 2, {0, 2, 3}),
               ElementsAre("Watermark lag is over 5 min | Firing | since 02:18",
                           HasSubstr("Lateness p99 is over 30 min | Firing")));
-  EXPECT_EQ(console().findChild<ui::Chart*>()->data().bands.size(), 1);
+  EXPECT_EQ(console().findChild<ui::TimeSeriesChart*>()->data().bands.size(), 1);
 
   click("Show partition 7");
   EXPECT_TRUE(table("Partitions")->selectionModel()->isRowSelected(0));
@@ -276,7 +276,7 @@ TEST_F(DiagnosisTest, TheRateFallsToZeroAndTheLagRisesWhenATopicGoesQuiet) {
   }
   ASSERT_TRUE(says("Watermark lag\n3.2 min"));
   EXPECT_TRUE(says("Lateness p99, last min\n–"));
-  const QList<ui::Chart*> charts = console().findChildren<ui::Chart*>();
+  const QList<ui::TimeSeriesChart*> charts = console().findChildren<ui::TimeSeriesChart*>();
   EXPECT_TRUE(
       eventually([&] { return charts.at(0)->data().series.at(0).points.back().value > 180'000; }));
   EXPECT_EQ(charts.at(4)->data().series.at(0).points.back().value, 0);

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <QGraphicsView>
 #include <QImage>
 
 #include "engine/base/text.h"
@@ -38,7 +37,7 @@ class OverviewTest : public StoreTest {
     page->show();
     QObject::connect(page.get(), &ui::ConsolePage::navigate,
                      [this](const ui::Destination& destination) { asked = destination; });
-    charts = page->findChildren<ui::Chart*>();
+    charts = page->findChildren<ui::TimeSeriesChart*>();
     ASSERT_TRUE(eventually([&] { return !charts[0]->data().empty(); }));
   }
 
@@ -49,7 +48,7 @@ class OverviewTest : public StoreTest {
     return *found;
   }
 
-  QGraphicsView* plot() { return charts[0]->findChild<QGraphicsView*>(); }
+  QWidget* plot() { return charts[0]; }
 
   void TearDown() override {
     page.reset();
@@ -57,7 +56,7 @@ class OverviewTest : public StoreTest {
   }
 
   std::unique_ptr<ui::OverviewPage> page;
-  QList<ui::Chart*> charts;
+  QList<ui::TimeSeriesChart*> charts;
   std::optional<ui::Destination> asked;
 };
 
@@ -72,7 +71,7 @@ TEST_F(OverviewTest, ShowsTheStoresOwnFigures) {
   EXPECT_THAT(text, HasSubstr(describeRatio(status.health.activity.fates.correctionRatio())));
   EXPECT_THAT(text, HasSubstr(describeAmount(status.health.backlog.totals.sum)));
   ASSERT_EQ(charts.size(), 6);
-  for (const ui::Chart* chart : charts) EXPECT_FALSE(chart->data().empty());
+  for (const ui::TimeSeriesChart* chart : charts) EXPECT_FALSE(chart->data().empty());
   EXPECT_EQ(table("Partitions").model()->rowCount(), 8);
 }
 
@@ -91,8 +90,8 @@ TEST_F(OverviewTest, DraggingOneChartZoomsAllAndADoubleClickGoesBack) {
   record(exampleOrders());
   show();
   const TimeRange whole = charts[5]->data().range;
-  QTest::mousePress(plot()->viewport(), Qt::LeftButton, {}, {150, 40});
-  QTest::mouseRelease(plot()->viewport(), Qt::LeftButton, {}, {250, 40});
+  QTest::mousePress(plot(), Qt::LeftButton, {}, {150, 90});
+  QTest::mouseRelease(plot(), Qt::LeftButton, {}, {250, 90});
   const TimeRange zoomed = session().range(ui::TimeAxis::Arrival);
   EXPECT_GT(zoomed.from, whole.from);
   EXPECT_LT(zoomed.to, whole.to);
@@ -101,7 +100,7 @@ TEST_F(OverviewTest, DraggingOneChartZoomsAllAndADoubleClickGoesBack) {
   charts[5]->menu()->actions().back()->trigger();
   EXPECT_EQ(std::get<EntryFilter>(asked.value()).arrival, zoomed);
 
-  QTest::mouseDClick(plot()->viewport(), Qt::LeftButton, {}, {200, 40});
+  QTest::mouseDClick(plot(), Qt::LeftButton, {}, {200, 90});
   EXPECT_TRUE(eventually([&] { return charts[5]->data().range == whole; }));
 }
 

@@ -1,4 +1,4 @@
-#include <QGraphicsView>
+
 #include <QLabel>
 
 #include "tests/ui/review_fixture.h"
@@ -12,15 +12,14 @@ using testing::HasSubstr;
 
 class WindowsChartTest : public ReviewTest {
  protected:
-  ui::Chart& chart() { return *console().findChild<ui::TotalsChart*>(); }
-  QWidget* plot() { return chart().findChild<QGraphicsView*>(); }
+  ui::TimeSeriesChart& chart() { return *console().findChild<ui::TotalsChart*>(); }
 
   // Once the arrival times have been read.
   Rows legend() {
     std::ignore = eventually(
         [&] { return !chart().legend().empty() && chart().legend().back().name == "By arrival"; });
     Rows items;
-    for (const ui::Chart::LegendItem& item : chart().legend()) {
+    for (const ui::LegendItem& item : chart().legend()) {
       items.push_back((item.name + ' ' + item.value).toStdString());
     }
     return items;
@@ -46,15 +45,14 @@ TEST_F(WindowsChartTest, DraggingNarrowsTheTableAndTheOverviewAndEnterOpensTheEv
   choose("Event time", "Yesterday");
   ASSERT_EQ(legend().size(), 3);
   EXPECT_EQ(session().range(ui::TimeAxis::Event).from, parseIso("2026-03-02"));
-  QWidget* viewport = chart().findChild<QGraphicsView*>()->viewport();
-  QTest::mousePress(viewport, Qt::LeftButton, {}, {viewport->width() / 2, 30});
-  QTest::mouseRelease(viewport, Qt::LeftButton, {}, {viewport->width() - 1, 30});
+  QTest::mousePress(&chart(), Qt::LeftButton, {}, {chart().width() / 2, 90});
+  QTest::mouseRelease(&chart(), Qt::LeftButton, {}, {chart().width() - 1, 90});
   EXPECT_THAT(rowsOf("Results", 2, {0}), ElementsAre("2 Mar 11:00 – 12:00", "2 Mar 10:00 – 11:00"));
   EXPECT_GT(session().range(ui::TimeAxis::Event).from, parseIso("2026-03-02T04:00"));
 
   ASSERT_THAT(legend(), ElementsAre("Final 2,000.00", "By arrival 2,000.00"));
-  QTest::keyClick(plot(), Qt::Key_Left);
-  QTest::keyClick(plot(), Qt::Key_Return);
+  QTest::keyClick(&chart(), Qt::Key_Left);
+  QTest::keyClick(&chart(), Qt::Key_Return);
   EXPECT_TRUE(says("30 matches"));
 }
 
