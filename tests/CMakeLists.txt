@@ -21,7 +21,11 @@ function(tidemark_tests folder)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE tidemark_test_support GTest::gtest_main ${ARGN})
   target_precompile_headers(${folder}_tests REUSE_FROM tidemark_test_support)
-  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+  if(folder STREQUAL windowing AND EXISTS /dev/shm)
+    # The simulation commits thousands of times, and has no use for a disk that syncs.
+    set(in_memory PROPERTIES ENVIRONMENT TMPDIR=/dev/shm)
+  endif()
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES ${in_memory})
 endfunction()
 
 # Each has the tests of the folder of that name under engine/.

@@ -51,8 +51,8 @@ Goal goalOf(const AdviseOptions& options) {
   return goal;
 }
 
-std::vector<Duration> waitsToTry(std::string_view option, const std::vector<std::string>& lists) {
-  std::vector<Duration> waits;
+std::vector<Duration> choicesToTry(std::string_view option, const std::vector<std::string>& lists) {
+  std::vector<Duration> choice;
   for (const std::string& list : lists) {
     for (const auto item : std::views::split(list, ',')) {
       const std::string text(item.begin(), item.end());
@@ -61,13 +61,13 @@ std::vector<Duration> waitsToTry(std::string_view option, const std::vector<std:
         throw UsageError("{} takes durations, such as 0s,5m,1h30m, not \"{}\".", option,
                          printable(text));
       }
-      waits.push_back(*wait);
+      choice.push_back(*wait);
     }
   }
-  return waits;
+  return choice;
 }
 
-Study studyInput(const Invocation& invocation, const AdviseOptions& options) {
+LatenessAnalysis analyseInput(const Invocation& invocation, const AdviseOptions& options) {
   RunOptions run{.store = invocation.store, .input = options.file};
   options.pipeline.applyTo(run);
   treatTomlAsConfig(run);
@@ -77,27 +77,27 @@ Study studyInput(const Invocation& invocation, const AdviseOptions& options) {
   const Pipeline pipeline = pipelineOf(run);
   if (run.input.empty() && !run.config.empty() && !namesStore) run.input = pipeline.source.file;
 
-  StudyPlan plan{{waitsToTry("--out-of-orderness", options.outOfOrderness),
-                  waitsToTry("--allowed", options.allowed)},
-                 options.arrivals.range()};
+  AnalysisPlan plan{{choicesToTry("--out-of-orderness", options.outOfOrderness),
+                     choicesToTry("--allowed", options.allowed)},
+                    options.arrivals.range()};
   ProgressBar bar;
   plan.progress = [&](std::string_view stage, double done) { bar.show(stage, done); };
   plan.notice = observerOn(bar).notice;
   return run.input.empty() ? LocalClient(run.store).analyseLateness(pipeline, plan)
-                           : studyRecording(run.input, pipeline, run.store.parent_path(), plan);
+                           : analyseRecording(run.input, pipeline, run.store.parent_path(), plan);
 }
 
 void advise(const Invocation& invocation, const AdviseOptions& options) {
   const Goal goal = goalOf(options);
-  const Study study = studyInput(invocation, options);
-  const Recommendation advice = recommend(study, goal);
+  const LatenessAnalysis analysis = analyseInput(invocation, options);
+  const Recommendation advice = recommend(analysis, goal);
   const bool forPeople = invocation.format == Format::Table;
   if (forPeople) {
-    writeStudyTables(std::cout, study, advice);
+    writeAnalysisTables(std::cout, analysis, advice);
   } else {
-    writeForecasts(std::cout, invocation.format, study, goal);
+    writeForecasts(std::cout, invocation.format, analysis, goal);
   }
-  writeRecommendation(forPeople ? std::cout : std::cerr, study, advice);
+  writeRecommendation(forPeople ? std::cout : std::cerr, analysis, advice);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::array kResultColumns{"window", "key", "count", "sum", "revision", "emitted"};
 
-struct PaneOptions {
+struct WindowKeyOptions {
   RangeOptions windows;
   KeyOptions keys;
   std::string text;
@@ -25,7 +25,7 @@ struct PaneOptions {
 };
 
 struct ResultOptions {
-  PaneOptions panes;
+  WindowKeyOptions windowKeys;
   bool onlyFinal = false;
   std::vector<std::string> states;
   PageOptions paging{kResultColumns};
@@ -37,7 +37,7 @@ void listResults(const Invocation& invocation, const ResultOptions& options) {
   }
   const LocalClient client(invocation.store);
   const Pipeline pipeline = client.status().pipeline;
-  ResultFilter filter = options.panes.filter(pipeline);
+  ResultFilter filter = options.windowKeys.filter(pipeline);
   filter.states = choices<ResultState>("--state", options.states);
   if (options.onlyFinal) filter.states = {ResultState::Final, ResultState::Settled};
   const auto order = options.paging.order<ResultColumn>();
@@ -52,7 +52,7 @@ void addResults(Command program) {
   command.flag("--final", "Only closed windows: final and settled", options->onlyFinal);
   command.option({"--state", "STATE", describeChoices(kNames<ResultState>) + "; may be repeated"},
                  options->states);
-  options->panes.declare(command);
+  options->windowKeys.declare(command);
   options->paging.declare(command);
   command.takesStoreAndFormat();
   command.explain(
@@ -65,7 +65,7 @@ void addResults(Command program) {
 
 void addRevisions(Command program) {
   const Command command = program.add("revisions", "List every revision in the order written");
-  const auto options = std::make_shared<PaneOptions>();
+  const auto options = std::make_shared<WindowKeyOptions>();
   options->declare(command);
   command.takesStoreAndFormat();
   command.explain("A consumer keeps the highest revision of each window and key.",

@@ -96,8 +96,8 @@ void addUndo(Command program) {
   decides(command, Action::Undo,
           [id](Decision& decision, const Pipeline&) { decision.undoes = *id; });
   command.explain(
-      "What it applied becomes rejected, and what it rejected becomes pending. Past the cutoff,\n"
-      "the undo is itself the approval.",
+      "What it applied becomes rejected, and what it rejected becomes pending. An undo can\n"
+      "change a settled result. The person who runs it is recorded as the approver.",
       {"undo 3 --dry-run", "undo 3 --why 'those were test orders'"});
 }
 

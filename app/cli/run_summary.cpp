@@ -46,8 +46,8 @@ void sayAdvice(const Client& client, const RunSummary& summary, const Status& st
     return;
   }
   QuarantineAdvisor advisor;
-  client.entryOutlines({.after = summary.firstEntry - 1},
-                       [&](const Entry& entry) { advisor.add(entry); });
+  client.entryIndexRows({.after = summary.firstEntry - 1},
+                        [&](const Entry& entry) { advisor.add(entry); });
   for (const std::string& advice : advisor.advise(status, summary.tooLateAfterEnd)) {
     say('\n' + advice);
   }

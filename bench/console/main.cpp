@@ -125,7 +125,7 @@ void review(ui::MainWindow& window, StallMeter& meter, const std::filesystem::pa
     meter.startStage(name);
     act();
     watchFor(100ms);
-    waitFor("the entries", [&] { return model->settled() && model->rowCount() > 0; });
+    waitFor("the entries", [&] { return model->loaded() && model->rowCount() > 0; });
   };
   step("The first entries", [] {});
   step("Scroll to the end", [&] { entries.scrollToBottom(); });

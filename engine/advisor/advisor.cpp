@@ -50,12 +50,12 @@ std::span<const BlockId> blocksArriving(Database& db, std::span<const BlockId> b
   return {first, last == blocks.end() ? last : last + 1};
 }
 
-void digestJournal(Database& db, Digest& digest, const StudyPlan& plan) {
+void summariseJournal(Database& db, EventSummary& summary, const AnalysisPlan& plan) {
   StoredRecords records(db);
   const VersionedPipeline stored = currentPipeline(db);
-  if (readsDifferently(stored.pipeline, digest.pipeline())) {
+  if (readsDifferently(stored.pipeline, summary.pipeline())) {
     for (std::int64_t version = 1; version <= stored.version; ++version) {
-      records.assumePipeline(version, digest.pipeline());
+      records.assumePipeline(version, summary.pipeline());
     }
   }
   const std::vector<BlockId> all = allBlocks(db);
@@ -65,20 +65,20 @@ void digestJournal(Database& db, Digest& digest, const StudyPlan& plan) {
     if (plan.progress) plan.progress("Reading", ratioOf(done++, std::ssize(blocks)));
     bool hasRecords = false;
     records.visitBlock(id, [&](const JournalRecord& read) {
-      digest.add(read.record, read.arrival);
+      summary.add(read.record, read.arrival);
       hasRecords = true;
     });
     if (hasRecords) continue;
     readBlock(db, id, other);
-    if (other.header.kind == BlockKind::EndOfInput) digest.endInput();
+    if (other.header.kind == BlockKind::EndOfInput) summary.endInput();
   }
-  if (const std::optional<Time> clock = storedHealth(db).clock) digest.tick(*clock);
+  if (const std::optional<Time> clock = storedHealth(db).clock) summary.tick(*clock);
 }
 
-void digestSource(Source& source, Digest& digest, const StudyPlan& plan) {
-  constexpr Duration kPatienceWithSource(100);
+void summariseSource(Source& source, EventSummary& summary, const AnalysisPlan& plan) {
+  constexpr Duration kSourceTimeout(100);
   for (bool more = true; more;) {
-    const std::optional<Delivery> delivery = source.next(kPatienceWithSource);
+    const std::optional<Delivery> delivery = source.next(kSourceTimeout);
     more = delivery || !source.ended();
     for (const std::string& notice : source.takeNotices()) {
       if (plan.notice) plan.notice(notice);
@@ -86,42 +86,43 @@ void digestSource(Source& source, Digest& digest, const StudyPlan& plan) {
     const SourceProgress progress = source.progress();
     if (plan.progress) plan.progress(progress.stage, progress.done.value_or(0));
     if (!delivery) continue;
-    for (const Record& record : delivery->batch->records) digest.add(record, record.arrival);
+    for (const Record& record : delivery->batch->records) summary.add(record, record.arrival);
     for (const SourceEvent& event : delivery->events) {
-      if (std::holds_alternative<EndOfInput>(event)) digest.endInput();
+      if (std::holds_alternative<EndOfInput>(event)) summary.endInput();
     }
   }
-  digest.endInput();
+  summary.endInput();
 }
 
-Study studyDigest(Digest& digest, const StudyPlan& plan) {
-  digest.finish(plan.progress);
-  const WaitGrid grid = completeGrid(plan.grid, digest.pipeline(), digest.disorder());
-  Study study = tryWaits(digest, grid, plan.progress);
-  if (plan.grid.allowed.empty()) dropNeedlessWaits(study);
-  return study;
+LatenessAnalysis analyseSummary(EventSummary& summary, const AnalysisPlan& plan) {
+  summary.finish(plan.progress);
+  const WaitGrid grid = completeGrid(plan.grid, summary.pipeline(), summary.disorder());
+  LatenessAnalysis analysis = simulate(summary, grid, plan.progress);
+  if (plan.grid.allowed.empty()) dropNeedlessWaits(analysis);
+  return analysis;
 }
 
 }  // namespace
 
-Study studyStore(Database& db, const Pipeline& pipeline, const StudyPlan& plan) {
+LatenessAnalysis analyseStore(Database& db, const Pipeline& pipeline, const AnalysisPlan& plan) {
   checkGrid(plan.grid);
-  Digest digest(pipeline, plan.arrivals, scratchFolderIn(db.path().parent_path()));
-  digestJournal(db, digest, plan);
-  return studyDigest(digest, plan);
+  EventSummary summary(pipeline, plan.arrivals, scratchFolderIn(db.path().parent_path()));
+  summariseJournal(db, summary, plan);
+  return analyseSummary(summary, plan);
 }
 
-Study studyRecording(const std::string& file, const Pipeline& pipeline,
-                     const std::filesystem::path& folder, const StudyPlan& plan) {
+LatenessAnalysis analyseRecording(const std::string& file, const Pipeline& pipeline,
+                                  const std::filesystem::path& folder, const AnalysisPlan& plan) {
   checkGrid(plan.grid);
   const std::string scratch = scratchFolderIn(folder);
   Recording recording(file, false);
   const std::atomic<bool> never = false;
   recording.checkFields(pipeline, never);
-  Digest digest(pipeline, plan.arrivals, scratch);
+  EventSummary summary(pipeline, plan.arrivals, scratch);
   const auto first = std::make_shared<VersionedPipeline>(VersionedPipeline{1, pipeline});
-  digestSource(*recording.start({.pipeline = first, .scratchDirectory = scratch}), digest, plan);
-  return studyDigest(digest, plan);
+  summariseSource(*recording.start({.pipeline = first, .scratchDirectory = scratch}), summary,
+                  plan);
+  return analyseSummary(summary, plan);
 }
 
 }  // namespace tidemark

@@ -12,12 +12,12 @@
 namespace tidemark {
 namespace {
 
-void putForecastFields(Fields& fields, const Study& study, const Forecast& forecast) {
-  fields.text("out_of_orderness", formatDuration(forecast.waits.outOfOrderness));
-  fields.text("allowed", formatDuration(forecast.waits.allowed));
-  fields.millis("out_of_orderness_ms", forecast.waits.outOfOrderness);
-  fields.millis("allowed_ms", forecast.waits.allowed);
-  fields.put(study.fatesOf(forecast));
+void putForecastFields(Fields& fields, const LatenessAnalysis& analysis, const Forecast& forecast) {
+  fields.text("out_of_orderness", formatDuration(forecast.choice.outOfOrderness));
+  fields.text("allowed", formatDuration(forecast.choice.allowed));
+  fields.millis("out_of_orderness_ms", forecast.choice.outOfOrderness);
+  fields.millis("allowed_ms", forecast.choice.allowed);
+  fields.put(analysis.fatesOf(forecast));
   fields.number("too_late", forecast.tooLate.count);
   fields.number("past_cutoff", forecast.pastCutoff.count);
   fields.number("expired", forecast.expired.count);
@@ -32,7 +32,7 @@ void putForecastFields(Fields& fields, const Study& study, const Forecast& forec
   byFate("event_share", [&](const char* fate, const Portion& part) {
     fields.ratio(fate, part.shareOfEvents(all));
   });
-  if (study.pipeline.hasAmounts()) {
+  if (analysis.pipeline.hasAmounts()) {
     byFate("money_share", [&](const char* fate, const Portion& part) {
       fields.ratio(fate, part.shareOfMoney(all));
     });
@@ -56,14 +56,15 @@ std::string describeProfile(const LatenessProfile& profile) {
   return text + "longest " + describeDuration(profile.longest);
 }
 
-void putForecastColumns(Columns& columns, const Study& study, const Forecast& forecast) {
+void putForecastColumns(Columns& columns, const LatenessAnalysis& analysis,
+                        const Forecast& forecast) {
   const Portion all = forecast.events();
   const Portion missed = forecast.missed();
   columns.figure("On time", describeFineRatio(forecast.onTime.shareOfEvents(all)));
   columns.figure("Corrected", describeFineRatio(forecast.late.shareOfEvents(all)));
   columns.figure("Quarantined", fmt::format("{} {:>6}", describeCount(missed.count),
                                             describeFineRatio(missed.shareOfEvents(all))));
-  if (study.pipeline.hasAmounts()) {
+  if (analysis.pipeline.hasAmounts()) {
     columns.figure("Amount: on time", describeFineRatio(forecast.onTime.shareOfMoney(all)));
     columns.figure("corrected", describeFineRatio(forecast.late.shareOfMoney(all)));
     columns.figure("quarantined", describeFineRatio(missed.shareOfMoney(all)));
@@ -76,63 +77,69 @@ void putForecastColumns(Columns& columns, const Study& study, const Forecast& fo
 struct WaitAxis {
   const char* key;
   const char* heading;
-  Duration Waits::* wait;
+  Duration LatenessChoice::* wait;
   const char* delayHeading;
   std::optional<Duration> Forecast::* delay;
 };
-constexpr WaitAxis kAllowedAxis{"allowed", "Allowed", &Waits::allowed, "Final after",
+constexpr WaitAxis kAllowedAxis{"allowed", "Allowed", &LatenessChoice::allowed, "Final after",
                                 &Forecast::toFinal};
-constexpr WaitAxis kOutOfOrderAxis{"out_of_orderness", "Out of order", &Waits::outOfOrderness,
-                                   "On time after", &Forecast::toOnTime};
+constexpr WaitAxis kOutOfOrderAxis{"out_of_orderness", "Out of order",
+                                   &LatenessChoice::outOfOrderness, "On time after",
+                                   &Forecast::toOnTime};
 
-void writeAlong(std::ostream& out, const Study& study, const Recommendation& advice,
+void writeAlong(std::ostream& out, const LatenessAnalysis& analysis, const Recommendation& advice,
                 const WaitAxis& varied, const WaitAxis& fixed) {
-  const Waits own = Waits::of(study.pipeline);
-  const Waits shortest{study.grid.outOfOrderness.front(), study.grid.allowed.front()};
-  const Duration held = advice.waits.value_or(shortest).*fixed.wait;
-  std::vector<Forecast> rows = study.forecasts;
-  std::erase_if(rows, [&](const Forecast& row) { return row.waits.*fixed.wait != held; });
+  const LatenessChoice own = LatenessChoice::of(analysis.pipeline);
+  const LatenessChoice shortest{analysis.grid.outOfOrderness.front(),
+                                analysis.grid.allowed.front()};
+  const Duration held = advice.choice.value_or(shortest).*fixed.wait;
+  std::vector<Forecast> rows = analysis.forecasts;
+  std::erase_if(rows, [&](const Forecast& row) { return row.choice.*fixed.wait != held; });
   out << fmt::format("\nWith {} = \"{}\":\n", fixed.key, formatDuration(held));
-  writeTable(out, study.pipeline, rows, [&](Columns& columns, const Forecast& row) {
-    const char* mark = row.waits == advice.waits ? "> " : row.waits == own ? "now " : "";
-    columns.figure(varied.heading, mark + formatDuration(row.waits.*varied.wait));
-    putForecastColumns(columns, study, row);
+  writeTable(out, analysis.pipeline, rows, [&](Columns& columns, const Forecast& row) {
+    const char* mark = row.choice == advice.choice ? "> " : row.choice == own ? "now " : "";
+    columns.figure(varied.heading, mark + formatDuration(row.choice.*varied.wait));
+    putForecastColumns(columns, analysis, row);
     columns.figure(varied.delayHeading, describeDelay(row.*varied.delay));
   });
 }
 
 }  // namespace
 
-void writeForecasts(std::ostream& out, Format format, const Study& study, const Goal& goal) {
-  const std::optional<Waits> recommended = recommend(study, goal).waits;
+void writeForecasts(std::ostream& out, Format format, const LatenessAnalysis& analysis,
+                    const Goal& goal) {
+  const std::optional<LatenessChoice> recommended = recommend(analysis, goal).choice;
   const auto putRow = [&](Fields& fields, const Forecast& forecast) {
-    putForecastFields(fields, study, forecast);
+    putForecastFields(fields, analysis, forecast);
     fields.flag("meets_target", goal.isMetBy(forecast));
-    fields.flag("present", forecast.waits == Waits::of(study.pipeline));
-    fields.flag("recommended", forecast.waits == recommended);
+    fields.flag("present", forecast.choice == LatenessChoice::of(analysis.pipeline));
+    fields.flag("recommended", forecast.choice == recommended);
   };
-  writeFieldRows(out, format, study.pipeline, study.forecasts, putRow);
+  writeFieldRows(out, format, analysis.pipeline, analysis.forecasts, putRow);
 }
 
-void writeStudyTables(std::ostream& out, const Study& study, const Recommendation& advice) {
-  const std::int64_t events = study.present().events().count;
+void writeAnalysisTables(std::ostream& out, const LatenessAnalysis& analysis,
+                         const Recommendation& advice) {
+  const std::int64_t events = analysis.present().events().count;
   if (events == 0) return;
-  const TimeRange clock = *study.recording.clock;
-  writeFacts(out, {{"Records", fmt::format("{}, with {}", describeCount(study.recording.records),
+  const TimeRange clock = *analysis.recording.clock;
+  writeFacts(out, {{"Records", fmt::format("{}, with {}", describeCount(analysis.recording.records),
                                            countOf(events, "event"))},
                    {"Arrived",
                     fmt::format("{} to {} UTC ({})", describeSecond(clock.from),
                                 describeSecond(clock.to), describeDuration(clock.to - clock.from))},
-                   {"Window", describeWindows(study.pipeline.window)},
-                   {"Lateness", describeProfile(study.overall)}});
-  writeAlong(out, study, advice, kAllowedAxis, kOutOfOrderAxis);
-  writeAlong(out, study, advice, kOutOfOrderAxis, kAllowedAxis);
+                   {"Window", describeWindows(analysis.pipeline.window)},
+                   {"Lateness", describeProfile(analysis.overall)}});
+  writeAlong(out, analysis, advice, kAllowedAxis, kOutOfOrderAxis);
+  writeAlong(out, analysis, advice, kOutOfOrderAxis, kAllowedAxis);
   out << '\n';
 }
 
-void writeRecommendation(std::ostream& out, const Study& study, const Recommendation& advice) {
+void writeRecommendation(std::ostream& out, const LatenessAnalysis& analysis,
+                         const Recommendation& advice) {
   out << advice.headline << ' ' << advice.detail << '\n';
-  if (advice.waits) out << '\n' << pipelineLines(study.pipeline, *study.find(*advice.waits));
+  if (advice.choice)
+    out << '\n' << pipelineLines(analysis.pipeline, *analysis.find(*advice.choice));
   for (const std::string& warning : advice.warnings) out << "\nWarning: " << warning << '\n';
 }
 

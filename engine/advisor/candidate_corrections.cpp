@@ -4,29 +4,30 @@ namespace tidemark {
 
 void CandidateCorrections::noteChange(KeyHash key, Time end, CandidateSet changed, Time clock) {
   if (changed.none() || emit_.maxCorrections == 0) return;
-  const PaneId id{key, toMillis(end)};
-  LatePane& pane = panes_[id];
-  changed &= ~pane.resting;
+  const WindowKeyId id{key, toMillis(end)};
+  LateWindow& windowKey = windowKeys_[id];
+  changed &= ~windowKey.resting;
   if (changed.none()) return;
-  pane.resting |= changed;
+  windowKey.resting |= changed;
   timers_.push_back({clock + emit_.correctionEvery, id, changed});
 }
 
 void CandidateCorrections::fireDue(Time clock) {
   for (; nextDue() <= clock; timers_.pop_front()) {
     const Timer& timer = timers_.front();
-    const CandidateSet corrected = timer.holders & ~stages_.closed(fromMillis(timer.pane.second));
-    const auto found = panes_.find(timer.pane);
-    if (found == panes_.end()) continue;
-    LatePane& pane = found->second;
+    const CandidateSet corrected =
+        timer.holders & ~stages_.closed(fromMillis(timer.windowKey.second));
+    const auto found = windowKeys_.find(timer.windowKey);
+    if (found == windowKeys_.end()) continue;
+    LateWindow& windowKey = found->second;
     written_.add(corrected, 1);
-    pane.resting &= ~timer.holders;
-    pane.resting |= pane.count(corrected, emit_.maxCorrections);
+    windowKey.resting &= ~timer.holders;
+    windowKey.resting |= windowKey.count(corrected, emit_.maxCorrections);
   }
 }
 
-CandidateSet CandidateCorrections::LatePane::count(const CandidateSet& corrected,
-                                                   std::int64_t most) {
+CandidateSet CandidateCorrections::LateWindow::count(const CandidateSet& corrected,
+                                                     std::int64_t most) {
   CandidateSet carry = corrected;
   for (CandidateSet& digit : digits) {
     digit ^= carry;
@@ -42,7 +43,8 @@ CandidateSet CandidateCorrections::LatePane::count(const CandidateSet& corrected
 }
 
 void CandidateCorrections::forgetUpTo(Time end) {
-  absl::erase_if(panes_, [&](const auto& pane) { return pane.first.second <= toMillis(end); });
+  absl::erase_if(windowKeys_,
+                 [&](const auto& windowKey) { return windowKey.first.second <= toMillis(end); });
 }
 
 }  // namespace tidemark

@@ -19,19 +19,20 @@ const CandidateSet& CandidateStages::Thresholds::reachedBy(Duration level) const
   return first_[std::ranges::upper_bound(values_, level) - values_.begin()];
 }
 
-CandidateStages::CandidateStages(const Pipeline& pipeline, const std::vector<Waits>& candidates)
+CandidateStages::CandidateStages(const Pipeline& pipeline,
+                                 const std::vector<LatenessChoice>& candidates)
     : lastEnds_(candidates.size(), kDistantPast) {
   std::vector<Duration> complete;
   std::vector<Duration> closed;
   std::vector<Duration> cutoff;
   std::vector<Duration> expired;
-  for (const Waits& waits : candidates) {
-    const Pipeline tried = waits.appliedTo(pipeline);
+  for (const LatenessChoice& choice : candidates) {
+    const Pipeline tried = choice.appliedTo(pipeline);
     all_.set(complete.size());
-    complete.push_back(waits.outOfOrderness);
-    closed.push_back(waits.total());
-    cutoff.push_back(waits.outOfOrderness + tried.lateness.cutoff);
-    if (tried.retention) expired.push_back(waits.outOfOrderness + *tried.retention);
+    complete.push_back(choice.outOfOrderness);
+    closed.push_back(choice.total());
+    cutoff.push_back(choice.outOfOrderness + tried.lateness.cutoff);
+    if (tried.retention) expired.push_back(choice.outOfOrderness + *tried.retention);
   }
   complete_ = Thresholds(complete);
   closed_ = Thresholds(closed);

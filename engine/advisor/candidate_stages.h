@@ -6,15 +6,16 @@
 
 namespace tidemark {
 
-// Some of the waits that are being tried, by index. Whatever the engine would know or do under some
-// waits and not under others is held with one of these, and so is worked out for all at once.
+// Some of the lateness settings that are being tried, by index. Whatever the engine would know or
+// do under some lateness settings and not under others is held with one of these, and so is worked
+// out for all at once.
 using CandidateSet = std::bitset<kMostCandidates>;
 
 // The engine's Frontiers, for every candidate. Which partitions are idle does not depend on the
-// waits, so each one's watermark is the same one, less its own out_of_orderness.
+// lateness settings, so each one's watermark is the same one, less its own out_of_orderness.
 class CandidateStages {
  public:
-  CandidateStages(const Pipeline& pipeline, const std::vector<Waits>& candidates);
+  CandidateStages(const Pipeline& pipeline, const std::vector<LatenessChoice>& candidates);
 
   [[nodiscard]] const CandidateSet& all() const { return all_; }
   // With no out_of_orderness.

@@ -9,7 +9,7 @@
 namespace tidemark {
 namespace {
 
-constexpr std::size_t kIdPiles = 256;
+constexpr std::size_t kIdShards = 256;
 constexpr std::size_t kIdsPerBlock = 1024;
 constexpr std::size_t kMostIdsCompared = 1'000'000;
 constexpr std::size_t kEventsPerStretch = 1'000'000;
@@ -17,21 +17,21 @@ constexpr std::size_t kEventsPerStretch = 1'000'000;
 }  // namespace
 
 CopyFinder::CopyFinder(SpillSpace& space)
-    : space_(space), piles_(kIdPiles, SpilledList<Seen>(space, kIdsPerBlock)) {}
+    : space_(space), shards_(kIdShards, SpilledList<Seen>(space, kIdsPerBlock)) {}
 
 void CopyFinder::add(std::int64_t event, const HashedId& id, Time eventTime) {
-  piles_[id.low % kIdPiles].add({event, id, eventTime});
+  shards_[id.low % kIdShards].add({event, id, eventTime});
 }
 
 void CopyFinder::compare(const Progress& progress) {
-  for (; !piles_.empty(); piles_.pop_back()) {
-    if (progress) progress("Finding copies", 1 - ratioOf(std::ssize(piles_), kIdPiles));
-    const auto parts = static_cast<std::uint32_t>(piles_.back().size() / kMostIdsCompared + 1);
-    for (std::uint32_t part = 0; part < parts; ++part) comparePart(piles_.back(), part, parts);
+  for (; !shards_.empty(); shards_.pop_back()) {
+    if (progress) progress("Finding copies", 1 - ratioOf(std::ssize(shards_), kIdShards));
+    const auto parts = static_cast<std::uint32_t>(shards_.back().size() / kMostIdsCompared + 1);
+    for (std::uint32_t part = 0; part < parts; ++part) comparePart(shards_.back(), part, parts);
   }
 }
 
-void CopyFinder::comparePart(const SpilledList<Seen>& pile, std::uint32_t part,
+void CopyFinder::comparePart(const SpilledList<Seen>& shard, std::uint32_t part,
                              std::uint32_t parts) {
   struct Copies {
     Time eventTime;
@@ -40,10 +40,10 @@ void CopyFinder::comparePart(const SpilledList<Seen>& pile, std::uint32_t part,
     bool vary = false;
   };
   absl::flat_hash_map<HashedId, Copies, ById, ById> byId;
-  byId.reserve(pile.size() / parts);
-  const auto belongs = [&](const Seen& seen) { return seen.id.low / kIdPiles % parts == part; };
+  byId.reserve(shard.size() / parts);
+  const auto belongs = [&](const Seen& seen) { return seen.id.low / kIdShards % parts == part; };
   bool anyCopy = false;
-  pile.visitAll([&](const Seen& seen) {
+  shard.visitAll([&](const Seen& seen) {
     if (!belongs(seen)) return;
     const auto [found, isFirst] = byId.try_emplace(seen.id, Copies{seen.eventTime, seen.event});
     auto& [id, copies] = *found;
@@ -52,7 +52,7 @@ void CopyFinder::comparePart(const SpilledList<Seen>& pile, std::uint32_t part,
     anyCopy |= !isFirst;
   });
   if (!anyCopy) return;
-  pile.visitAll([&](const Seen& seen) {
+  shard.visitAll([&](const Seen& seen) {
     if (!belongs(seen)) return;
     const Copies& copies = byId.at(seen.id);
     if (copies.vary) {

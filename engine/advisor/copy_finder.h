@@ -9,7 +9,7 @@ namespace tidemark {
 // Wide, so that a CopyMark has no padding to spill.
 enum class CopyKind : std::int64_t {  // NOLINT(performance-enum-size)
   Repeat,       // it and every other copy are just like the first, which has no mark
-  Varying,      // the copies differ, so that the waits may decide which is known
+  Varying,      // the copies differ, so that the lateness settings may decide which is known
   LastVarying,  // after which the id can be forgotten
 };
 
@@ -20,7 +20,7 @@ struct CopyMark {
 };
 
 // Finds the events whose id comes more than once, however far apart, with few ids in memory: they
-// go to disk in piles by hash, and each pile is then compared with itself.
+// go to disk in shards by hash, and each shard is then compared with itself.
 class CopyFinder {
  public:
   explicit CopyFinder(SpillSpace& space);
@@ -39,11 +39,11 @@ class CopyFinder {
     Time eventTime;
   };
 
-  void comparePart(const SpilledList<Seen>& pile, std::uint32_t part, std::uint32_t parts);
+  void comparePart(const SpilledList<Seen>& shard, std::uint32_t part, std::uint32_t parts);
   void mark(const Seen& copy, CopyKind kind);
 
   SpillSpace& space_;
-  std::vector<SpilledList<Seen>> piles_;
+  std::vector<SpilledList<Seen>> shards_;
   std::vector<SpilledList<CopyMark>> marks_;  // by stretch of events
   std::size_t stretchesRead_ = 0;
   std::vector<CopyMark> coming_;  // of the present stretch, the next one last

@@ -10,14 +10,14 @@ constexpr std::size_t kNamedKeysOfEachSort = 500;
 
 }  // namespace
 
-Digest::Digest(Pipeline pipeline, TimeRange arrivals, std::string scratchDirectory)
+EventSummary::EventSummary(Pipeline pipeline, TimeRange arrivals, std::string scratchDirectory)
     : pipeline_(std::move(pipeline)),
       arrivals_(arrivals),
       space_(std::move(scratchDirectory)),
       steps_(space_, kStepsPerBlock),
       copies_(space_) {}
 
-void Digest::add(const Record& record, std::optional<Time> arrival) {
+void EventSummary::add(const Record& record, std::optional<Time> arrival) {
   if (!arrivals_.contains(arrival.value_or(kDistantPast))) return;
   if (arrival) moveClock(*arrival);
   ++facts_.records;
@@ -29,10 +29,10 @@ void Digest::add(const Record& record, std::optional<Time> arrival) {
     ++facts_.future;
     return;
   }
-  DigestStep step{.clock = facts_.clock->to, .eventTime = *record.eventTime};
+  SummaryStep step{.clock = facts_.clock->to, .eventTime = *record.eventTime};
   step.partition = indexOfPartition(record.partition);
   if (record.kind == RecordKind::Heartbeat) {
-    step.kind = DigestStep::Kind::Heartbeat;
+    step.kind = SummaryStep::Kind::Heartbeat;
     ++facts_.heartbeats;
   } else {
     addEvent(record, step);
@@ -41,8 +41,8 @@ void Digest::add(const Record& record, std::optional<Time> arrival) {
   steps_.add(step);
 }
 
-void Digest::addEvent(const Record& event, DigestStep& step) {
-  step.kind = DigestStep::Kind::Event;
+void EventSummary::addEvent(const Record& event, SummaryStep& step) {
+  step.kind = SummaryStep::Kind::Event;
   step.amount = event.amount.value_or(Decimal());
   step.key = hash64(event.key);
   if (!event.distinct.empty()) step.value = static_cast<std::uint32_t>(hash64(event.distinct)) | 1U;
@@ -54,33 +54,33 @@ void Digest::addEvent(const Record& event, DigestStep& step) {
   const Time highest = pipeline_.watermark.advanceWhenAllIdle ? step.clock : newest_;
   const Duration behind = highest - step.eventTime;
   if (behind > Duration::zero()) disorder_.add(behind);
-  const bool straggles = behind > Waits::of(pipeline_).total();
+  const bool straggles = behind > LatenessChoice::of(pipeline_).total();
   if (namedKeys_.size() < kNamedKeysOfEachSort * (straggles ? 2 : 1)) {
     namedKeys_.try_emplace(step.key, event.key);
   }
 }
 
-void Digest::tick(Time now) {
+void EventSummary::tick(Time now) {
   if (facts_.clock && arrivals_.contains(now)) moveClock(now);
 }
 
-void Digest::endInput() {
-  if (facts_.clock) steps_.add({.clock = facts_.clock->to, .kind = DigestStep::Kind::EndOfInput});
+void EventSummary::endInput() {
+  if (facts_.clock) steps_.add({.clock = facts_.clock->to, .kind = SummaryStep::Kind::EndOfInput});
 }
 
-void Digest::finish(const Progress& progress) {
+void EventSummary::finish(const Progress& progress) {
   constexpr double kStrayShare = 0.01;  // an invalid line can move the clock too
-  if (facts_.clock) steps_.add({.clock = facts_.clock->to, .kind = DigestStep::Kind::Tick});
+  if (facts_.clock) steps_.add({.clock = facts_.clock->to, .kind = SummaryStep::Kind::Tick});
   facts_.showsDelays = events_ == 0 || ratioOf(delayed_, events_) > kStrayShare;
   copies_.compare(progress);
 }
 
-void Digest::moveClock(Time now) {
+void EventSummary::moveClock(Time now) {
   if (!facts_.clock) facts_.clock = {now, now};
   facts_.clock->to = std::max(facts_.clock->to, now);
 }
 
-std::uint32_t Digest::indexOfPartition(std::string_view name) {
+std::uint32_t EventSummary::indexOfPartition(std::string_view name) {
   const auto [found, isNew] = partitionIndexes_.try_emplace(
       absl::string_view(name.data(), name.size()), static_cast<std::uint32_t>(partitions_.size()));
   if (isNew) partitions_.emplace_back(name);

@@ -10,8 +10,8 @@ namespace tidemark {
 
 using KeyHash = std::uint64_t;
 
-// One input of the engine, cut down to what the waits act on.
-struct DigestStep {
+// One input of the engine, cut down to what the lateness settings act on.
+struct SummaryStep {
   // Wide, so that a step has no padding to spill.
   // NOLINTNEXTLINE(performance-enum-size)
   enum class Kind : std::int64_t { Event, Heartbeat, Tick, EndOfInput };
@@ -25,11 +25,11 @@ struct DigestStep {
   Kind kind = Kind::Tick;
 };
 
-// A recording as the advisor keeps it, on disk, between reading it and trying waits on it. Only by
-// then is it known which ids come again, and which waits are worth trying.
-class Digest {
+// A recording as the advisor keeps it, on disk, between reading it and trying lateness settings on
+// it. Only by then is it known which ids come again, and which lateness settings are worth trying.
+class EventSummary {
  public:
-  Digest(Pipeline pipeline, TimeRange arrivals, std::string scratchDirectory);
+  EventSummary(Pipeline pipeline, TimeRange arrivals, std::string scratchDirectory);
 
   void add(const Record& record, std::optional<Time> arrival);
   void tick(Time now);
@@ -39,7 +39,7 @@ class Digest {
 
   [[nodiscard]] const Pipeline& pipeline() const { return pipeline_; }
   [[nodiscard]] const RecordingFacts& facts() const { return facts_; }
-  [[nodiscard]] const SpilledList<DigestStep>& steps() const { return steps_; }
+  [[nodiscard]] const SpilledList<SummaryStep>& steps() const { return steps_; }
   [[nodiscard]] CopyFinder& copies() { return copies_; }
   [[nodiscard]] const std::vector<std::string>& partitions() const { return partitions_; }
   // The first keys that came, and the first with a straggler.
@@ -50,13 +50,13 @@ class Digest {
 
  private:
   void moveClock(Time now);
-  void addEvent(const Record& event, DigestStep& step);
+  void addEvent(const Record& event, SummaryStep& step);
   [[nodiscard]] std::uint32_t indexOfPartition(std::string_view name);
 
   const Pipeline pipeline_;
   const TimeRange arrivals_;
   SpillSpace space_;
-  SpilledList<DigestStep> steps_;
+  SpilledList<SummaryStep> steps_;
   CopyFinder copies_;
   RecordingFacts facts_;
   std::vector<std::string> partitions_;

@@ -15,7 +15,7 @@ OpenLoad::OpenLoad(std::vector<Duration> lags) {
 void OpenLoad::add(Time end, Load load) {
   const auto [held, isNew] = byEnd_.try_emplace(end);
   held->second.bytes += load.bytes;
-  held->second.panes += load.panes;
+  held->second.windowKeys += load.windowKeys;
   bytes_ += load.bytes;
   auto follower = followers_.begin();
   for (; follower != followers_.end() && end + follower->lag <= watermark_; ++follower) {
@@ -30,7 +30,7 @@ void OpenLoad::add(Time end, Load load) {
 
 void OpenLoad::move(Time from, Time to, Load load) {
   if (from == to) return;
-  add(from, {-load.bytes, -load.panes});
+  add(from, {-load.bytes, -load.windowKeys});
   add(to, load);
 }
 
@@ -47,9 +47,9 @@ void OpenLoad::follow(Time watermark, Time clock, bool withClock) {
         const auto& [end, load] = *next;
         const Time passedAt = withClock ? clock - (frontier - end) : clock;
         follower.bytesGone += load.bytes;
-        follower.panesGone += load.panes;
+        follower.statesGone += load.windowKeys;
         follower.delayMillis +=
-            static_cast<double>(load.panes) * static_cast<double>((passedAt - end).count());
+            static_cast<double>(load.windowKeys) * static_cast<double>((passedAt - end).count());
       }
       follower.nextEnd = next == byEnd_.end() ? kDistantFuture : next->first;
     }
@@ -73,8 +73,8 @@ std::int64_t OpenLoad::peakBytes(Duration lag) const {
 
 std::optional<Duration> OpenLoad::meanDelay(Duration lag) const {
   const Follower& follower = followerOf(lag);
-  if (follower.panesGone <= 0) return std::nullopt;
-  return Duration(std::llround(follower.delayMillis / static_cast<double>(follower.panesGone)));
+  if (follower.statesGone <= 0) return std::nullopt;
+  return Duration(std::llround(follower.delayMillis / static_cast<double>(follower.statesGone)));
 }
 
 const OpenLoad::Follower& OpenLoad::followerOf(Duration lag) const {

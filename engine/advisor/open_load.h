@@ -10,12 +10,12 @@
 namespace tidemark {
 
 // What windows hold until the watermark is some lag past their end, for many lags at once: the
-// most that was ever held, and how long after its end a pane was let go.
+// most that was ever held, and how long after its end a result was let go.
 class OpenLoad {
  public:
   struct Load {
     std::int64_t bytes = 0;
-    std::int64_t panes = 0;
+    std::int64_t windowKeys = 0;
   };
 
   explicit OpenLoad(std::vector<Duration> lags);
@@ -28,7 +28,7 @@ class OpenLoad {
   void endInput();
 
   [[nodiscard]] std::int64_t peakBytes(Duration lag) const;
-  // Absent if no pane was ever let go.
+  // Absent if no window and key was ever let go.
   [[nodiscard]] std::optional<Duration> meanDelay(Duration lag) const;
 
   [[nodiscard]] std::int64_t size() const { return std::ssize(byEnd_); }
@@ -40,8 +40,8 @@ class OpenLoad {
     Time nextEnd = kDistantFuture;  // the first that it has not passed
     std::int64_t bytesGone = 0;
     std::int64_t peakBytes = 0;
-    std::int64_t panesGone = 0;
-    double delayMillis = 0;  // of all those panes
+    std::int64_t statesGone = 0;
+    double delayMillis = 0;  // of all those results
   };
 
   [[nodiscard]] const Follower& followerOf(Duration lag) const;

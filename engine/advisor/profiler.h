@@ -4,32 +4,32 @@
 
 namespace tidemark {
 
-// Fills in a study's profiles of lateness.
+// Fills in a analysis's profiles of lateness.
 class Profiler {
  public:
-  Profiler(const Digest& digest, Study& study) : study_(study) {
+  Profiler(const EventSummary& summary, LatenessAnalysis& analysis) : analysis_(analysis) {
     constexpr std::size_t kMostPartitions = 1000;
-    for (const std::string& name : digest.partitions()) {
-      if (study.partitions.size() < kMostPartitions) study.partitions.push_back({name});
+    for (const std::string& name : summary.partitions()) {
+      if (analysis.partitions.size() < kMostPartitions) analysis.partitions.push_back({name});
     }
-    for (const auto& [hash, key] : digest.namedKeys()) {
-      indexOfKey_[hash] = study.keys.size();
-      study.keys.push_back({key});
+    for (const auto& [hash, key] : summary.namedKeys()) {
+      indexOfKey_[hash] = analysis.keys.size();
+      analysis.keys.push_back({key});
     }
   }
 
-  void add(const DigestStep& event, Fate fate) {
+  void add(const SummaryStep& event, Fate fate) {
     const Duration lateness = event.clock - event.eventTime;
-    study_.overall.add(lateness, fate);
-    if (event.partition < study_.partitions.size()) {
-      study_.partitions[event.partition].add(lateness, fate);
+    analysis_.overall.add(lateness, fate);
+    if (event.partition < analysis_.partitions.size()) {
+      analysis_.partitions[event.partition].add(lateness, fate);
     } else {
-      study_.profilesAllPartitions = false;
+      analysis_.profilesAllPartitions = false;
     }
     if (const auto found = indexOfKey_.find(event.key); found != indexOfKey_.end()) {
-      study_.keys[found->second].add(lateness, fate);
+      analysis_.keys[found->second].add(lateness, fate);
     } else {
-      study_.profilesAllKeys = false;
+      analysis_.profilesAllKeys = false;
     }
   }
 
@@ -39,14 +39,14 @@ class Profiler {
       return std::tuple(-profile.total.missed, -profile.total.late, -profile.longest,
                         std::string_view(profile.name));
     };
-    for (std::vector<LatenessProfile>* profiles : {&study_.partitions, &study_.keys}) {
+    for (std::vector<LatenessProfile>* profiles : {&analysis_.partitions, &analysis_.keys}) {
       std::erase_if(*profiles, [](const LatenessProfile& of) { return of.total.events() == 0; });
       std::ranges::sort(*profiles, {}, rank);
     }
   }
 
  private:
-  Study& study_;
+  LatenessAnalysis& analysis_;
   absl::flat_hash_map<KeyHash, std::size_t> indexOfKey_;
 };
 

@@ -32,7 +32,7 @@ std::int64_t mostOf(const Forecasts& forecasts, const auto& countOfOne) {
   return most;
 }
 
-// They are in the order of their waits.
+// They are in the order of their lateness settings.
 const Forecast& shortestOf(const Forecasts& forecasts) {
   const std::int64_t best = mostOf(forecasts, [](const Forecast& of) { return of.onTime.count; });
   return *those(forecasts, [&](const Forecast& of) {
@@ -48,34 +48,34 @@ const Forecast& nearestOf(const Forecasts& forecasts) {
       those(forecasts, [&](const Forecast& of) { return missed(&of) <= fewest + fewest / 100; }));
 }
 
-std::string describeWaits(Waits waits) {
-  return fmt::format("{} with out_of_orderness {}", formatDuration(waits.allowed),
-                     formatDuration(waits.outOfOrderness));
+std::string describeChoice(LatenessChoice choice) {
+  return fmt::format("{} with out_of_orderness {}", formatDuration(choice.allowed),
+                     formatDuration(choice.outOfOrderness));
 }
 
-std::string describeCatch(const Study& study, const Forecast& forecast) {
+std::string describeCatch(const LatenessAnalysis& analysis, const Forecast& forecast) {
   const Portion all = forecast.events();
   std::string text = describeFineRatio(forecast.counted().shareOfEvents(all)) + " of the events";
-  if (study.pipeline.hasAmounts() && all.gross != Decimal()) {
+  if (analysis.pipeline.hasAmounts() && all.gross != Decimal()) {
     text += " and " + describeFineRatio(forecast.counted().shareOfMoney(all)) + " of the amount";
   }
   return text;
 }
 
-std::string describeChoice(const Study& study, const Forecast& chosen) {
+std::string describeChoice(const LatenessAnalysis& analysis, const Forecast& chosen) {
   std::string text =
       fmt::format("That counts {} with no recompute, in about {} of state",
-                  describeCatch(study, chosen), describeBytes(chosen.peakStateBytes));
+                  describeCatch(analysis, chosen), describeBytes(chosen.peakStateBytes));
   if (chosen.toFinal) {
     text += ", and a result is final " + describeDuration(*chosen.toFinal) + " after its window";
   }
-  const Forecast& present = study.present();
-  if (present.waits == chosen.waits) return text + ". The pipeline has these settings now.";
-  return fmt::format("{}. The present {} counts {}.", text, describeWaits(present.waits),
+  const Forecast& present = analysis.present();
+  if (present.choice == chosen.choice) return text + ". The pipeline has these settings now.";
+  return fmt::format("{}. The present {} counts {}.", text, describeChoice(present.choice),
                      describeFineRatio(present.counted().shareOfEvents(present.events())));
 }
 
-void warnOfShortness(const Study& study, const Goal& goal, const Forecast& chosen,
+void warnOfShortness(const LatenessAnalysis& analysis, const Goal& goal, const Forecast& chosen,
                      std::vector<std::string>& warnings) {
   const double mayMiss = 1 - goal.percent.approximate() / 100;
   const std::int64_t events = chosen.events().count;
@@ -84,10 +84,10 @@ void warnOfShortness(const Study& study, const Goal& goal, const Forecast& chose
         "The recording is too short to tell: it has {}, and a target of {} takes {} or more.",
         countOf(events, "event"), goal.describePercent(), describeCount(needed)));
   }
-  const WindowSettings& window = study.pipeline.window;
-  const Duration span = study.recording.clock->to - study.recording.clock->from;
+  const WindowSettings& window = analysis.pipeline.window;
+  const Duration span = analysis.recording.clock->to - analysis.recording.clock->from;
   const Duration needed =
-      (chosen.waits.total() + window.gap.value_or(window.size)) * kWaitsInRecording;
+      (chosen.choice.total() + window.gap.value_or(window.size)) * kWaitsInRecording;
   if (span < needed) {
     warnings.push_back(fmt::format(
         "The recording is too short to tell: it covers {}, so later events may still have been on "
@@ -96,17 +96,18 @@ void warnOfShortness(const Study& study, const Goal& goal, const Forecast& chose
   }
 }
 
-std::vector<std::string> warningsOn(const Study& study, const Goal& goal, const Forecast& chosen) {
+std::vector<std::string> warningsOn(const LatenessAnalysis& analysis, const Goal& goal,
+                                    const Forecast& chosen) {
   constexpr double kNoticeableShare = 0.01;
   std::vector<std::string> warnings;
-  warnOfShortness(study, goal, chosen, warnings);
-  const RecordingFacts& recording = study.recording;
+  warnOfShortness(analysis, goal, chosen, warnings);
+  const RecordingFacts& recording = analysis.recording;
   if (!recording.showsDelays) {
     warnings.emplace_back(
         "The records seem to have no arrival times, so only their order shows lateness, and a "
         "sorted export shows none. Set fields.arrival_time, or ask about the live stream's store.");
   }
-  if (study.tooLateAfterEnd > 0) warnings.push_back(adviseKeepingOpen(study.tooLateAfterEnd));
+  if (analysis.tooLateAfterEnd > 0) warnings.push_back(adviseKeepingOpen(analysis.tooLateAfterEnd));
   const std::int64_t beyondWaiting = recording.invalid + recording.future + chosen.conflicts;
   if (ratioOf(beyondWaiting, recording.records) >= kNoticeableShare) {
     warnings.push_back(fmt::format(
@@ -114,10 +115,10 @@ std::vector<std::string> warningsOn(const Study& study, const Goal& goal, const 
         "the shares leave them out.",
         describeRatio(ratioOf(beyondWaiting, recording.records))));
   }
-  if (study.longestFollowed) {
+  if (analysis.longestFollowed) {
     warnings.push_back(fmt::format(
         "Waits over {} were given up, as following them took more memory than store.max_state.",
-        describeDuration(*study.longestFollowed)));
+        describeDuration(*analysis.longestFollowed)));
   }
   return warnings;
 }
@@ -136,19 +137,19 @@ std::string Goal::describePercent() const {
   return digits + '%';
 }
 
-Recommendation recommend(const Study& study, const Goal& goal) {
-  if (study.present().events().count == 0) {
+Recommendation recommend(const LatenessAnalysis& analysis, const Goal& goal) {
+  if (analysis.present().events().count == 0) {
     return {.headline = "There are no events to judge by.",
             .detail = fmt::format("Of {}, {} invalid and {} from the future.",
-                                  countOf(study.recording.records, "record"),
-                                  countOf(study.recording.invalid, "is", "are"),
-                                  countOf(study.recording.future, "is", "are"))};
+                                  countOf(analysis.recording.records, "record"),
+                                  countOf(analysis.recording.invalid, "is", "are"),
+                                  countOf(analysis.recording.future, "is", "are"))};
   }
   Forecasts offered;
-  for (const Forecast& forecast : study.forecasts) {
-    if (study.grid.holds(forecast.waits)) offered.push_back(&forecast);
+  for (const Forecast& forecast : analysis.forecasts) {
+    if (analysis.grid.holds(forecast.choice)) offered.push_back(&forecast);
   }
-  const std::int64_t limit = goal.maxStateBytes.value_or(study.pipeline.maxStateBytes);
+  const std::int64_t limit = goal.maxStateBytes.value_or(analysis.pipeline.maxStateBytes);
   const auto meets = [&](const Forecast& of) { return goal.isMetBy(of); };
   const Forecasts fitting =
       those(offered, [&](const Forecast& of) { return of.peakStateBytes <= limit; });
@@ -158,28 +159,28 @@ Recommendation recommend(const Study& study, const Goal& goal) {
   }
   const Forecasts meeting = those(fitting, meets);
   const Forecast& chosen = meeting.empty() ? nearestOf(fitting) : shortestOf(meeting);
-  Recommendation advice{chosen.waits, !meeting.empty(),
-                        fmt::format("Allow {}.", describeWaits(chosen.waits)),
-                        describeChoice(study, chosen), warningsOn(study, goal, chosen)};
+  Recommendation advice{chosen.choice, !meeting.empty(),
+                        fmt::format("Allow {}.", describeChoice(chosen.choice)),
+                        describeChoice(analysis, chosen), warningsOn(analysis, goal, chosen)};
   if (advice.meetsGoal) return advice;
 
   const Forecasts larger = those(offered, meets);
   const std::string within = larger.empty() ? "" : " within " + describeBytes(limit);
   advice.headline = fmt::format("No wait reaches {}{}. The nearest is to allow {}.",
-                                goal.describePercent(), within, describeWaits(chosen.waits));
+                                goal.describePercent(), within, describeChoice(chosen.choice));
   if (!larger.empty()) {
     const Forecast& least = *std::ranges::min(larger, {}, &Forecast::peakStateBytes);
     advice.detail += fmt::format(" To allow {} would reach the target, in about {}.",
-                                 describeWaits(least.waits), describeBytes(least.peakStateBytes));
+                                 describeChoice(least.choice), describeBytes(least.peakStateBytes));
   }
   return advice;
 }
 
 std::vector<std::string> settingsFor(const Pipeline& pipeline, const Forecast& forecast) {
-  const Pipeline changed = forecast.waits.appliedTo(pipeline);
+  const Pipeline changed = forecast.choice.appliedTo(pipeline);
   std::vector<std::string> settings{
-      "watermark.out_of_orderness=" + formatDuration(forecast.waits.outOfOrderness),
-      "lateness.allowed=" + formatDuration(forecast.waits.allowed)};
+      "watermark.out_of_orderness=" + formatDuration(forecast.choice.outOfOrderness),
+      "lateness.allowed=" + formatDuration(forecast.choice.allowed)};
   if (changed.lateness.cutoff != pipeline.lateness.cutoff)
     settings.push_back("lateness.cutoff=" + formatDuration(changed.lateness.cutoff));
   if (changed.retention != pipeline.retention)

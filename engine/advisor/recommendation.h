@@ -14,16 +14,16 @@ struct Goal {
 };
 
 struct Recommendation {
-  std::optional<Waits> waits;  // absent if there are no events, or nothing fits the state
-  bool meetsGoal = false;      // or else these waits come nearest to it
+  std::optional<LatenessChoice> choice;  // absent if there are no events, or nothing fits the state
+  bool meetsGoal = false;                // or else these lateness settings come nearest to it
   std::string headline;
   std::string detail;
   std::vector<std::string> warnings;
 };
 
-// Among the waits that meet the goal: the shortest out_of_orderness that has nearly as many events
-// on time as the longest has, and with that the shortest `allowed`.
-[[nodiscard]] Recommendation recommend(const Study& study, const Goal& goal);
+// Among the lateness settings that meet the goal: the shortest out_of_orderness that has nearly as
+// many events on time as the longest has, and with that the shortest `allowed`.
+[[nodiscard]] Recommendation recommend(const LatenessAnalysis& analysis, const Goal& goal);
 
 // The lines for the pipeline file, with any other setting that has to rise along with these.
 [[nodiscard]] std::string pipelineLines(const Pipeline& pipeline, const Forecast& forecast);

@@ -13,8 +13,8 @@
 namespace tidemark {
 namespace {
 
-std::vector<Waits> candidatesOf(const WaitGrid& grid, Waits own) {
-  std::vector<Waits> candidates;
+std::vector<LatenessChoice> candidatesOf(const WaitGrid& grid, LatenessChoice own) {
+  std::vector<LatenessChoice> candidates;
   if (!grid.holds(own)) candidates.push_back(own);
   for (const Duration outOfOrderness : grid.outOfOrderness) {
     for (const Duration allowed : grid.allowed) candidates.push_back({outOfOrderness, allowed});
@@ -23,52 +23,54 @@ std::vector<Waits> candidatesOf(const WaitGrid& grid, Waits own) {
   return candidates;
 }
 
-std::vector<Duration> lagsOf(const std::vector<Waits>& candidates) {
+std::vector<Duration> lagsOf(const std::vector<LatenessChoice>& candidates) {
   std::vector<Duration> lags;
-  for (const Waits& waits : candidates) {
-    lags.insert(lags.end(), {waits.outOfOrderness, waits.total()});
+  for (const LatenessChoice& choice : candidates) {
+    lags.insert(lags.end(), {choice.outOfOrderness, choice.total()});
   }
   return lags;
 }
 
 // Its steps are those of Engine, in the same order: see engine.cpp and engine_timers.cpp.
-class Trial {
+class Simulation {
  public:
-  Trial(Digest& digest, const WaitGrid& grid)
-      : digest_(digest),
-        study_{digest.pipeline(), digest.facts(), grid},
-        candidates_(candidatesOf(grid, Waits::of(study_.pipeline))),
-        own_(std::ranges::find(candidates_, Waits::of(study_.pipeline)) - candidates_.begin()),
-        longestWait_(std::ranges::max(candidates_, {}, &Waits::total).total()),
-        grid_(study_.pipeline.window),
-        watermark_(Waits().appliedTo(study_.pipeline).watermark, {}),
-        stages_(study_.pipeline, candidates_),
+  Simulation(EventSummary& summary, const WaitGrid& grid)
+      : summary_(summary),
+        analysis_{summary.pipeline(), summary.facts(), grid},
+        candidates_(candidatesOf(grid, LatenessChoice::of(analysis_.pipeline))),
+        own_(std::ranges::find(candidates_, LatenessChoice::of(analysis_.pipeline)) -
+             candidates_.begin()),
+        longestWait_(std::ranges::max(candidates_, {}, &LatenessChoice::total).total()),
+        grid_(analysis_.pipeline.window),
+        watermark_(LatenessChoice().appliedTo(analysis_.pipeline).watermark, {}),
+        stages_(analysis_.pipeline, candidates_),
         sessions_(stages_, grid_),
-        corrections_(study_.pipeline.emit, stages_),
+        corrections_(analysis_.pipeline.emit, stages_),
         load_(lagsOf(candidates_)),
-        state_(digest, load_),
-        profiler_(digest, study_) {}
+        state_(summary, load_),
+        profiler_(summary, analysis_) {}
 
-  void take(const DigestStep& step) {
+  void take(const SummaryStep& step) {
     advanceTo(step.clock);
-    if (step.kind == DigestStep::Kind::Tick) return;
-    if (step.kind == DigestStep::Kind::EndOfInput) {
+    if (step.kind == SummaryStep::Kind::Tick) return;
+    if (step.kind == SummaryStep::Kind::EndOfInput) {
       stages_.endInput();
       state_.endInput();
       return;
     }
-    if (step.kind == DigestStep::Kind::Event) decide(step);
-    watermark_.note(digest_.partitions()[step.partition], step.eventTime, clock_);
+    if (step.kind == SummaryStep::Kind::Event) decide(step);
+    watermark_.note(summary_.partitions()[step.partition], step.eventTime, clock_);
     fireDue();
-    if (panesHeld() >= nextSweep_) sweep();
+    if (statesHeld() >= nextSweep_) sweep();
   }
 
-  Study finish() {
+  LatenessAnalysis finish() {
     for (std::size_t index = 0; index < candidates_.size(); ++index) {
-      if (candidates_[index].total() <= longestWait_) study_.forecasts.push_back(forecastOf(index));
+      if (candidates_[index].total() <= longestWait_)
+        analysis_.forecasts.push_back(forecastOf(index));
     }
     profiler_.finish();
-    return std::move(study_);
+    return std::move(analysis_);
   }
 
  private:
@@ -93,7 +95,7 @@ class Trial {
     corrections_.fireDue(clock_);
   }
 
-  void decide(const DigestStep& event) {
+  void decide(const SummaryStep& event) {
     const Time end = grid_.fateWindowOf(event.eventTime).to;
     CandidateSet closed = stages_.closed(end);
     if (grid_.hasSessions() && closed.any()) {
@@ -115,7 +117,7 @@ class Trial {
 
     // What the schedule is to apply has its windows closed by the end of input too.
     stages_.noteWindow(grid_.lastEndOf(event.eventTime),
-                       study_.pipeline.recomputeEvery ? counted | tooLate : counted);
+                       analysis_.pipeline.recomputeEvery ? counted | tooLate : counted);
     if (grid_.hasSessions()) {
       countInSession(event, counted);
     } else if (late.any()) {
@@ -125,12 +127,12 @@ class Trial {
     if (!fresh[own_] && !expired[own_]) return;
     const Fate whenCounted = late[own_] ? Fate::Late : Fate::OnTime;
     profiler_.add(event, counted[own_] ? whenCounted : Fate::Quarantined);
-    if (tooLate[own_] && !stages_.closedByWatermark(end)[own_]) ++study_.tooLateAfterEnd;
+    if (tooLate[own_] && !stages_.closedByWatermark(end)[own_]) ++analysis_.tooLateAfterEnd;
   }
 
   // Those of `among` under which the event's id is not known.
-  CandidateSet withoutCopies(const DigestStep& event, const CandidateSet& among) {
-    const CopyMark* copy = digest_.copies().markOf(events_++);
+  CandidateSet withoutCopies(const SummaryStep& event, const CandidateSet& among) {
+    const CopyMark* copy = summary_.copies().markOf(events_++);
     if (copy == nullptr) return among;
     const auto inMemory = [this](Time end, const CandidateSet& holders) {
       const CandidateSet closed = holders & stages_.closed(end);
@@ -144,7 +146,7 @@ class Trial {
     return among & ~(match.duplicate | match.conflict);
   }
 
-  void countInSession(const DigestStep& event, const CandidateSet& counted) {
+  void countInSession(const SummaryStep& event, const CandidateSet& counted) {
     const Window own = grid_.sessionOf(event.eventTime);
     sessions_.add(event.key, own, counted);
     const CandidateSet overdue = counted & stages_.complete(own.to);
@@ -153,7 +155,7 @@ class Trial {
     corrections_.noteChange(event.key, end, complete, clock_);
   }
 
-  void correctWindows(const DigestStep& event, CandidateSet late) {
+  void correctWindows(const SummaryStep& event, CandidateSet late) {
     const WindowGrid::Cover& cover = grid_.coverOf(event.eventTime);
     for (std::size_t nth = 0; nth < cover.windows && late.any(); ++nth) {
       const Time end = grid_.windowAt(cover, nth).to;
@@ -162,29 +164,29 @@ class Trial {
     }
   }
 
-  [[nodiscard]] std::int64_t panesHeld() const {
+  [[nodiscard]] std::int64_t statesHeld() const {
     return sessions_.size() + corrections_.size() + load_.size();
   }
 
   // Lets go of what has closed under every candidate. If the rest is more than a run may hold, it
-  // gives up on the longest waits, though never on the pipeline's own.
+  // gives up on the longest lateness settings, though never on the pipeline's own.
   void sweep() {
-    const std::int64_t most = study_.pipeline.maxStateBytes / state_size::kPane;
+    const std::int64_t most = analysis_.pipeline.maxStateBytes / state_size::kWindowKey;
     const Duration ownWait = candidates_[own_].total();
     for (;;) {
       const Time closed = stages_.watermark() - longestWait_;
       sessions_.forgetUpTo(closed);
       corrections_.forgetUpTo(closed);
       load_.forgetUpTo(closed);
-      if (panesHeld() <= most || longestWait_ == ownWait) break;
-      study_.longestFollowed = longestWait_ = std::max(longestWait_ * 3 / 4, ownWait);
+      if (statesHeld() <= most || longestWait_ == ownWait) break;
+      analysis_.longestFollowed = longestWait_ = std::max(longestWait_ * 3 / 4, ownWait);
     }
-    nextSweep_ = panesHeld() + panesHeld() / 2 + kFewestToSweep;
+    nextSweep_ = statesHeld() + statesHeld() / 2 + kFewestToSweep;
   }
 
   Forecast forecastOf(std::size_t index) {
-    const Waits waits = candidates_[index];
-    Forecast forecast{.waits = waits,
+    const LatenessChoice choice = candidates_[index];
+    Forecast forecast{.choice = choice,
                       .onTime = onTime_.sumOf(index),
                       .late = late_.sumOf(index),
                       .tooLate = tooLate_.sumOf(index),
@@ -193,21 +195,21 @@ class Trial {
                       .duplicates = duplicates_.sumOf(index),
                       .conflicts = conflicts_.sumOf(index),
                       .corrections = corrections_.countOf(index),
-                      .peakStateBytes = load_.peakBytes(waits.total()),
-                      .toOnTime = load_.meanDelay(waits.outOfOrderness),
-                      .toFinal = load_.meanDelay(waits.total())};
+                      .peakStateBytes = load_.peakBytes(choice.total()),
+                      .toOnTime = load_.meanDelay(choice.outOfOrderness),
+                      .toFinal = load_.meanDelay(choice.total())};
     // The recording may have ended before any window closed.
     if (forecast.toOnTime && !forecast.toFinal)
-      forecast.toFinal = *forecast.toOnTime + waits.allowed;
+      forecast.toFinal = *forecast.toOnTime + choice.allowed;
     return forecast;
   }
 
   static constexpr std::int64_t kFewestToSweep = 64;
 
-  Digest& digest_;
-  Study study_;
-  const std::vector<Waits> candidates_;
-  const std::size_t own_;  // the index of the pipeline's waits
+  EventSummary& summary_;
+  LatenessAnalysis analysis_;
+  const std::vector<LatenessChoice> candidates_;
+  const std::size_t own_;  // the index of the pipeline's lateness settings
   Duration longestWait_;   // of the candidates that are still followed
   WindowGrid grid_;
   WatermarkTracker watermark_;
@@ -232,17 +234,17 @@ class Trial {
 
 }  // namespace
 
-Study tryWaits(Digest& digest, const WaitGrid& grid, const Progress& progress) {
+LatenessAnalysis simulate(EventSummary& summary, const WaitGrid& grid, const Progress& progress) {
   constexpr std::int64_t kStepsPerReport = 8192;
-  Trial trial(digest, grid);
-  const auto steps = static_cast<std::int64_t>(digest.steps().size());
+  Simulation simulation(summary, grid);
+  const auto steps = static_cast<std::int64_t>(summary.steps().size());
   std::int64_t taken = 0;
-  digest.steps().visitAll([&](const DigestStep& step) {
+  summary.steps().visitAll([&](const SummaryStep& step) {
     if (progress && taken % kStepsPerReport == 0) progress("Trying waits", ratioOf(taken, steps));
     ++taken;
-    trial.take(step);
+    simulation.take(step);
   });
-  return trial.finish();
+  return simulation.finish();
 }
 
 }  // namespace tidemark

@@ -4,7 +4,9 @@
 
 namespace tidemark {
 
-// Replays a finished digest once, and follows the engine's rules under all the waits of `grid`.
-[[nodiscard]] Study tryWaits(Digest& digest, const WaitGrid& grid, const Progress& progress);
+// Replays a finished digest once, and follows the engine's rules under all the lateness settings of
+// `grid`.
+[[nodiscard]] LatenessAnalysis simulate(EventSummary& summary, const WaitGrid& grid,
+                                        const Progress& progress);
 
 }  // namespace tidemark

@@ -5,11 +5,11 @@
 namespace tidemark {
 namespace {
 
-Duration longestSessionIn(const Digest& digest, const WindowGrid& grid) {
+Duration longestSessionIn(const EventSummary& summary, const WindowGrid& grid) {
   RecentMap<std::optional<Window>> latestOfKey;
   Duration longest{};
-  digest.steps().visitAll([&](const DigestStep& step) {
-    if (step.kind != DigestStep::Kind::Event) return;
+  summary.steps().visitAll([&](const SummaryStep& step) {
+    if (step.kind != SummaryStep::Kind::Event) return;
     const Window own = grid.sessionOf(step.eventTime);
     std::optional<Window>& latest = latestOfKey[step.key];
     if (!latest || own.from >= latest->to) latest = own;
@@ -22,18 +22,18 @@ Duration longestSessionIn(const Digest& digest, const WindowGrid& grid) {
 
 }  // namespace
 
-StateModel::StateModel(const Digest& digest, OpenLoad& load)
+StateModel::StateModel(const EventSummary& summary, OpenLoad& load)
     : load_(load),
-      grid_(digest.pipeline().window),
-      idBytes_(digest.pipeline().fields.id.empty() ? 0 : state_size::kId),
-      keyBytes_(state_size::ofKey(digest.meanKeyLength())) {
+      grid_(summary.pipeline().window),
+      idBytes_(summary.pipeline().fields.id.empty() ? 0 : state_size::kId),
+      keyBytes_(state_size::ofKey(summary.meanKeyLength())) {
   constexpr int kGrainsPerGap = 32;
   if (!grid_.hasSessions()) return;
-  grain_ = std::max(*digest.pipeline().window.gap / kGrainsPerGap, grain_);
-  if (idBytes_ > 0) longestSession_ = longestSessionIn(digest, grid_);
+  grain_ = std::max(*summary.pipeline().window.gap / kGrainsPerGap, grain_);
+  if (idBytes_ > 0) longestSession_ = longestSessionIn(summary, grid_);
 }
 
-void StateModel::add(const DigestStep& event) {
+void StateModel::add(const SummaryStep& event) {
   if (grid_.hasSessions()) {
     addToSession(event);
   } else {
@@ -46,25 +46,25 @@ void StateModel::endInput() {
   latestOfKey_ = {};
 }
 
-void StateModel::addToWindows(const DigestStep& event) {
+void StateModel::addToWindows(const SummaryStep& event) {
   const WindowGrid::Cover& cover = grid_.coverOf(event.eventTime);
   if (idBytes_ > 0) load_.add(cover.first.to, {idBytes_});
   // From the last, since a key that has some sliding window mostly has those before it too.
   for (std::size_t left = cover.windows; left > 0; --left) {
     const Time end = grid_.windowAt(cover, left - 1).to;
     if (!isNew(event.key, end, 0)) break;
-    load_.add(end, {state_size::kPane, 1});
+    load_.add(end, {state_size::kWindowKey, 1});
     if (left == cover.windows) keepKey(latestOfKey_[event.key], end);
   }
   if (event.value == 0) return;
   // A value is kept once for all the sliding windows that hold it.
-  const Time shelfEnd = grid_.shelfOf(event.eventTime).to;
-  if (isNew(event.key, shelfEnd, event.value)) {
+  const Time bucketEnd = grid_.timeBucketOf(event.eventTime).to;
+  if (isNew(event.key, bucketEnd, event.value)) {
     load_.add(cover.lastEnd, {state_size::kDistinctValue});
   }
 }
 
-void StateModel::addToSession(const DigestStep& event) {
+void StateModel::addToSession(const SummaryStep& event) {
   const Window own = grid_.sessionOf(event.eventTime);
   if (idBytes_ > 0) {
     // An id stays for as long as any session that had begun by its minute.
@@ -74,13 +74,13 @@ void StateModel::addToSession(const DigestStep& event) {
   }
   LatestOfKey& latest = latestOfKey_[event.key];
   if (own.to <= latest.session.from) {
-    load_.add(rounded(own.to), {state_size::kPane, 1});
+    load_.add(rounded(own.to), {state_size::kWindowKey, 1});
     return;
   }
   if (own.from >= latest.session.to) {
     latest.session.from = own.from;
-    latest.sessionBytes = state_size::kPane;
-    load_.add(rounded(own.to), {state_size::kPane, 1});
+    latest.sessionBytes = state_size::kWindowKey;
+    load_.add(rounded(own.to), {state_size::kWindowKey, 1});
   } else if (own.to > latest.session.to) {
     load_.move(rounded(latest.session.to), rounded(own.to), {latest.sessionBytes, 1});
   }

@@ -29,10 +29,10 @@ class RecentMap {
 // it there.
 class StateModel {
  public:
-  StateModel(const Digest& digest, OpenLoad& load);
+  StateModel(const EventSummary& summary, OpenLoad& load);
 
   // An event that is not a copy.
-  void add(const DigestStep& event);
+  void add(const SummaryStep& event);
   void endInput();
 
  private:
@@ -41,8 +41,8 @@ class StateModel {
     std::int64_t sessionBytes = 0;
   };
 
-  void addToWindows(const DigestStep& event);
-  void addToSession(const DigestStep& event);
+  void addToWindows(const SummaryStep& event);
+  void addToSession(const SummaryStep& event);
   void keepKey(LatestOfKey& latest, Time end);
   [[nodiscard]] bool isNew(KeyHash key, Time time, std::uint32_t value);
   // Sessions end at any time. Rounding those up leaves the load few ends to follow.

@@ -44,7 +44,7 @@ class Client {
                        const Visitor<Result>& visit) const = 0;
   // In the order written. The filter's states are ignored.
   virtual void revisions(const ResultFilter& filter, const Visitor<Revision>& visit) const = 0;
-  [[nodiscard]] virtual std::vector<Revision> history(const Pane& pane) const = 0;
+  [[nodiscard]] virtual std::vector<Revision> history(const WindowKey& windowKey) const = 0;
 
   [[nodiscard]] virtual TotalsOverTime totalsOverTime(const ResultFilter& filter,
                                                       int maxBars) const = 0;
@@ -60,7 +60,7 @@ class Client {
   virtual void entries(const EntryFilter& filter, Order<EntryColumn> order, Page page,
                        const Visitor<Entry>& visit) const = 0;
   // In no order, and with only their reasons, causes and times, which is many times quicker.
-  virtual void entryOutlines(const EntryFilter& filter, const Visitor<Entry>& visit) const = 0;
+  virtual void entryIndexRows(const EntryFilter& filter, const Visitor<Entry>& visit) const = 0;
   [[nodiscard]] virtual Entry entry(EntryId id) const = 0;
   // Status::pendingGroups, of only the entries that match.
   [[nodiscard]] virtual std::vector<EntryGroup> groups(const EntryFilter& filter) const = 0;
@@ -72,7 +72,7 @@ class Client {
   [[nodiscard]] virtual std::int64_t countAudit(AuditFilter filter) const = 0;
   virtual void audit(AuditFilter filter, Page page, const Visitor<AuditRecord>& visit) const = 0;
   [[nodiscard]] virtual AuditRecord auditRecord(AuditId id) const = 0;
-  [[nodiscard]] virtual std::vector<PaneChange> changesOf(AuditId id) const = 0;
+  [[nodiscard]] virtual std::vector<ResultChange> changesOf(AuditId id) const = 0;
 
   // Changes nothing, and needs no `why`.
   [[nodiscard]] virtual Preview preview(const Decision& decision,
@@ -88,8 +88,8 @@ class Client {
 
   // Replays the journal under other lateness settings. Records are read as they were the first
   // time, unless `pipeline` has other fields than the store's.
-  [[nodiscard]] virtual Study analyseLateness(const Pipeline& pipeline,
-                                              const StudyPlan& plan) const = 0;
+  [[nodiscard]] virtual LatenessAnalysis analyseLateness(const Pipeline& pipeline,
+                                                         const AnalysisPlan& plan) const = 0;
   // Writes one committed state to a file on this machine, which it replaces once the copy is whole.
   virtual void backUp(const std::filesystem::path& to, const Progress& progress = {}) const = 0;
 };

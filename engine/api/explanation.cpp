@@ -41,7 +41,7 @@ Balance& Balance::operator+=(const Balance& other) {
 
 std::int64_t Reconciliation::unexplainedRows() const {
   return std::ranges::count_if(
-      rows, [](const PaneBalance& row) { return row.balance[Share::Unexplained] != Totals(); });
+      rows, [](const ResultBalance& row) { return row.balance[Share::Unexplained] != Totals(); });
 }
 
 }  // namespace tidemark

@@ -17,7 +17,7 @@ struct TracedCopy {
   std::string origin;
   std::optional<Time> arrivedAt;
   std::optional<Time> eventTime;
-  std::optional<Pane> pane;
+  std::optional<WindowKey> windowKey;
   std::optional<Decimal> amount;
   std::string payload;
   Fate fate = Fate::OnTime;
@@ -61,8 +61,8 @@ struct Balance {
   Balance& operator+=(const Balance& other);
 };
 
-struct PaneBalance {
-  Pane pane;  // against someone else's totals, as coarse as their rows
+struct ResultBalance {
+  WindowKey windowKey;  // against someone else's totals, as coarse as their rows
   Balance balance;
 };
 
@@ -76,7 +76,7 @@ struct ReconcileRequest {
 struct Reconciliation {
   Balance total;
   std::vector<std::string> keyFields;  // what the rows' keys are made of
-  std::vector<PaneBalance> rows;       // by window, then key
+  std::vector<ResultBalance> rows;     // by window, then key
   // Of sliding windows, the total takes only those that lie end to end. If none do, or the rows are
   // someone else's, it has each event once for each of its windows.
   bool totalRepeatsEvents = false;

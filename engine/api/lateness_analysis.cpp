@@ -5,7 +5,7 @@
 
 namespace tidemark {
 
-Pipeline Waits::appliedTo(Pipeline pipeline) const {
+Pipeline LatenessChoice::appliedTo(Pipeline pipeline) const {
   pipeline.watermark.outOfOrderness = outOfOrderness;
   pipeline.lateness = {allowed, std::max(pipeline.lateness.cutoff, allowed)};
   if (pipeline.retention) pipeline.retention = std::max(*pipeline.retention, allowed);
@@ -38,17 +38,17 @@ Duration LatenessProfile::percentile(double percent) const {
   return std::min(lateness.percentile(percent), longest);
 }
 
-bool WaitGrid::holds(Waits waits) const {
-  return std::ranges::binary_search(outOfOrderness, waits.outOfOrderness) &&
-         std::ranges::binary_search(allowed, waits.allowed);
+bool WaitGrid::holds(LatenessChoice choice) const {
+  return std::ranges::binary_search(outOfOrderness, choice.outOfOrderness) &&
+         std::ranges::binary_search(allowed, choice.allowed);
 }
 
-const Forecast* Study::find(Waits waits) const {
-  const auto found = std::ranges::find(forecasts, waits, &Forecast::waits);
+const Forecast* LatenessAnalysis::find(LatenessChoice choice) const {
+  const auto found = std::ranges::find(forecasts, choice, &Forecast::choice);
   return found == forecasts.end() ? nullptr : &*found;
 }
 
-FateCounts Study::fatesOf(const Forecast& forecast) const {
+FateCounts LatenessAnalysis::fatesOf(const Forecast& forecast) const {
   return {.onTime = forecast.onTime.count,
           .late = forecast.late.count,
           .duplicate = forecast.duplicates,

@@ -8,23 +8,23 @@
 #include "engine/config/pipeline.h"
 #include "engine/domain/health.h"
 
-// What other waits would have done to the same records. docs/advisor.md says which figures are
-// exact.
+// What other lateness settings would have done to the same records. docs/advisor.md says which
+// figures are exact.
 
 namespace tidemark {
 
 // The two settings that the advisor chooses.
-struct Waits {
+struct LatenessChoice {
   Duration outOfOrderness{};
   Duration allowed{};
 
-  [[nodiscard]] static Waits of(const Pipeline& pipeline) {
+  [[nodiscard]] static LatenessChoice of(const Pipeline& pipeline) {
     return {pipeline.watermark.outOfOrderness, pipeline.lateness.allowed};
   }
   [[nodiscard]] Duration total() const { return outOfOrderness + allowed; }
   // The pipeline with these, and with a cutoff and a retention that are no shorter than `allowed`.
   [[nodiscard]] Pipeline appliedTo(Pipeline pipeline) const;
-  auto operator<=>(const Waits&) const = default;
+  auto operator<=>(const LatenessChoice&) const = default;
 };
 
 // Some events and their money.
@@ -43,9 +43,9 @@ struct Portion {
   Portion& operator+=(const Portion& other) { return *this = *this + other; }
 };
 
-// A run with some waits, on a new store, with no operator.
+// A run with some lateness settings, on a new store, with no operator.
 struct Forecast {
-  Waits waits;
+  LatenessChoice choice;
   Portion onTime;
   Portion late;
   Portion tooLate;
@@ -66,7 +66,7 @@ struct Forecast {
 };
 
 // How late the events of a partition, a key or a whole recording came, and what the pipeline's own
-// waits made of them.
+// lateness settings made of them.
 struct LatenessProfile {
   struct Bin {
     std::int64_t onTime = 0;
@@ -89,7 +89,7 @@ struct LatenessProfile {
   [[nodiscard]] Duration percentile(double percent) const;
 };
 
-// What is the same under all waits.
+// What is the same under all lateness settings.
 struct RecordingFacts {
   std::optional<TimeRange> clock;  // from the first arrival to the last
   std::int64_t records = 0;
@@ -104,17 +104,19 @@ struct WaitGrid {
   std::vector<Duration> outOfOrderness;
   std::vector<Duration> allowed;
 
-  [[nodiscard]] bool holds(Waits waits) const;
+  [[nodiscard]] bool holds(LatenessChoice choice) const;
 };
 
-struct Study {
+struct LatenessAnalysis {
   Pipeline pipeline;
   RecordingFacts recording;
   WaitGrid grid;
-  std::vector<Forecast> forecasts;  // by waits: those of the grid, and the pipeline's own
-  // Longer waits than this have no forecast, as following them took more than store.max_state.
+  std::vector<Forecast>
+      forecasts;  // by lateness settings: those of the grid, and the pipeline's own
+  // Longer lateness settings than this have no forecast, as following them took more than
+  // store.max_state.
   std::optional<Duration> longestFollowed;
-  std::int64_t tooLateAfterEnd = 0;  // under the pipeline's own waits
+  std::int64_t tooLateAfterEnd = 0;  // under the pipeline's own lateness settings
 
   LatenessProfile overall;
   std::vector<LatenessProfile> partitions;
@@ -123,8 +125,8 @@ struct Study {
   bool profilesAllKeys = true;
 
   // Null if they were not tried.
-  [[nodiscard]] const Forecast* find(Waits waits) const;
-  [[nodiscard]] const Forecast& present() const { return *find(Waits::of(pipeline)); }
+  [[nodiscard]] const Forecast* find(LatenessChoice choice) const;
+  [[nodiscard]] const Forecast& present() const { return *find(LatenessChoice::of(pipeline)); }
   // As `status` would show them.
   [[nodiscard]] FateCounts fatesOf(const Forecast& forecast) const;
 };

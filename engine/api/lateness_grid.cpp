@@ -55,7 +55,7 @@ constexpr auto kRoundWaits = std::to_array<Duration>({10ms,
                                                       60 * kWholeDay,
                                                       90 * kWholeDay});
 
-// One place is kept for the pipeline's own waits.
+// One place is kept for the pipeline's own lateness settings.
 constexpr std::size_t kGridPlaces = kMostCandidates - 1;
 constexpr std::size_t kMostOutOfOrderValues = 7;
 // Zero, the pipeline's own, and the two ends of the range.
@@ -101,7 +101,7 @@ void checkGrid(const WaitGrid& wanted) {
 }
 
 WaitGrid completeGrid(WaitGrid wanted, const Pipeline& pipeline, const Histogram& disorder) {
-  const Waits own = Waits::of(pipeline);
+  const LatenessChoice own = LatenessChoice::of(pipeline);
   const Duration length = pipeline.window.gap.value_or(pipeline.window.size);
   // A wait that is a sliver of a fixed window changes next to nothing.
   const Duration least = pipeline.window.gap ? Duration() : length / 100;
@@ -126,19 +126,20 @@ WaitGrid completeGrid(WaitGrid wanted, const Pipeline& pipeline, const Histogram
   return grid;
 }
 
-void dropNeedlessWaits(Study& study) {
-  const Waits own = Waits::of(study.pipeline);
-  Durations& allowed = study.grid.allowed;
+void dropNeedlessWaits(LatenessAnalysis& analysis) {
+  const LatenessChoice own = LatenessChoice::of(analysis.pipeline);
+  Durations& allowed = analysis.grid.allowed;
   const auto gains = [&](Duration outOfOrderness) {
-    const Forecast* longest = study.find({outOfOrderness, allowed.back()});
-    const Forecast* shorter = study.find({outOfOrderness, allowed[allowed.size() - 2]});
+    const Forecast* longest = analysis.find({outOfOrderness, allowed.back()});
+    const Forecast* shorter = analysis.find({outOfOrderness, allowed[allowed.size() - 2]});
     return longest != nullptr && longest->missed().count < shorter->missed().count;
   };
-  while (allowed.back() > own.allowed && std::ranges::none_of(study.grid.outOfOrderness, gains)) {
+  while (allowed.back() > own.allowed &&
+         std::ranges::none_of(analysis.grid.outOfOrderness, gains)) {
     allowed.pop_back();
   }
-  std::erase_if(study.forecasts,
-                [&](const Forecast& forecast) { return forecast.waits.allowed > allowed.back(); });
+  std::erase_if(analysis.forecasts,
+                [&](const Forecast& forecast) { return forecast.choice.allowed > allowed.back(); });
 }
 
 }  // namespace tidemark

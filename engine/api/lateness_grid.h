@@ -13,14 +13,14 @@ inline constexpr std::size_t kMostCandidates = 256;
 void checkGrid(const WaitGrid& wanted);
 
 // A list of `wanted` that is empty is filled with the pipeline's own value, and with round ones
-// that suit the recording. See Digest::disorder.
+// that suit the recording. See EventSummary::disorder.
 [[nodiscard]] WaitGrid completeGrid(WaitGrid wanted, const Pipeline& pipeline,
                                     const Histogram& disorder);
 
 // Drops the longest values of `allowed` for as long as they count no more than a shorter one.
-void dropNeedlessWaits(Study& study);
+void dropNeedlessWaits(LatenessAnalysis& analysis);
 
-struct StudyPlan {
+struct AnalysisPlan {
   WaitGrid grid;       // an empty list is chosen from the records
   TimeRange arrivals;  // as if no other records had come
   Progress progress;

@@ -28,9 +28,9 @@ void giveWayToEngine() {
   if (!std::exchange(gaveWay, true)) std::ignore = nice(5);
 }
 
-class Crew {
+class WorkerPool {
  public:
-  explicit Crew(const WorkerSteps& steps) : steps_(steps) {}
+  explicit WorkerPool(const WorkerSteps& steps) : steps_(steps) {}
 
   void run(std::size_t worker) {
     giveWayToEngine();
@@ -98,19 +98,19 @@ std::size_t workerCount() {
 }
 
 void runWorkers(std::size_t workers, const WorkerSteps& steps) {
-  Crew crew(steps);
+  WorkerPool pool(steps);
   std::vector<std::jthread> threads;
   threads.reserve(workers);
   for (std::size_t worker = 1; worker < workers; ++worker) {
     try {
-      threads.emplace_back([&crew, worker] { crew.run(worker); });
+      threads.emplace_back([&pool, worker] { pool.run(worker); });
     } catch (const std::system_error&) {
       break;  // Fewer threads give the same results.
     }
   }
-  crew.run(0);
+  pool.run(0);
   threads.clear();
-  crew.rethrow();
+  pool.rethrow();
 }
 
 }  // namespace tidemark

@@ -10,7 +10,7 @@ AuditId auditPlan(Database& db, const Engine& engine, const Request& request, co
   for (const EntryStep& step : plan.steps) changed.push_back(step.id);
   AuditLinks links{
       .firstRevision = engine.lastRevision() + 1, .undoes = request.undoes, .request = request.id};
-  for (const PaneChange& change : plan.changes) {
+  for (const ResultChange& change : plan.changes) {
     if (change.open) links.openChanges.push_back(change);
   }
   return appendAudit(db,

@@ -36,7 +36,11 @@ std::string whyNotApproved(Reason reason) {
 class Planner {
  public:
   Planner(Database& db, Engine& engine, const Request& request)
-      : db_(db), engine_(engine), request_(request), edit_(engine.edit()), rival_(request.rival) {}
+      : db_(db),
+        engine_(engine),
+        request_(request),
+        edit_(engine.edit()),
+        rival_(request.conflicting) {}
 
   Plan plan(const Progress& progress) {
     checkPreconditions();
@@ -51,7 +55,7 @@ class Planner {
     if (request_.expectedDigest && request_.expectedDigest != plan_.digest) {
       throw Refusal("{} Nothing was changed. Preview it again.",
                     rival_ ? "Some of the previewed entries have been decided since. " +
-                                 describeRival(auditById(db_, *rival_))
+                                 describeConflictingDecision(auditById(db_, *rival_))
                            : "This would no longer do what the preview showed.");
     }
     return std::move(plan_);
@@ -75,7 +79,7 @@ class Planner {
     const AuditRecord undone = auditById(db_, id);
     if (undone.undoneBy) {
       throw Refusal("Decision {} has been undone already. {}", id,
-                    describeRival(auditById(db_, *undone.undoneBy)));
+                    describeConflictingDecision(auditById(db_, *undone.undoneBy)));
     }
     if (!undone.canBeUndone()) {
       throw Refusal("Decision {} applied and rejected no entries, so there is nothing to undo.",
@@ -126,9 +130,9 @@ class Planner {
       return admit(row, row);
     }
     if (row.reason != Reason::TooLate) return skip(row, whyNotApproved(row.reason));
-    const Standing standing = edit_->standingOf(*row.key, *row.eventTime);
-    if (standing.waiting) return skip(row, "waiting for its session to close");
-    if (standing.overdue) return skip(row, whyNotApproved(row.reason));
+    const Eligibility eligibility = edit_->eligibilityOf(*row.key, *row.eventTime);
+    if (eligibility.waiting) return skip(row, "waiting for its session to close");
+    if (eligibility.overdue) return skip(row, whyNotApproved(row.reason));
     apply(row);
     addStep(row, EntryStatus::Applied);
   }
@@ -210,9 +214,9 @@ class Planner {
   // its session to close.
   Stage stageForDecision(const EntryRow& row) {
     if (engine_.stageOfEvent(*row.key, *row.eventTime) == Stage::Expired) return Stage::Expired;
-    const Standing standing = edit_->standingOf(*row.key, *row.eventTime);
-    if (standing.overdue) return Stage::PastCutoff;
-    return standing.waiting ? Stage::Closed : Stage::Complete;
+    const Eligibility eligibility = edit_->eligibilityOf(*row.key, *row.eventTime);
+    if (eligibility.overdue) return Stage::PastCutoff;
+    return eligibility.waiting ? Stage::Closed : Stage::Complete;
   }
 
   // An id that is new is known for the rest of the plan.
@@ -286,7 +290,7 @@ class Planner {
   void skipDecided(const EntryRow& row) {
     if (request_.named) {
       throw Refusal("Entry {} is {} already. {} Nothing was changed.", row.id, nameOf(row.status),
-                    describeRival(auditById(db_, *row.decision)));
+                    describeConflictingDecision(auditById(db_, *row.decision)));
     }
     if (rival_ != row.decision || rivalName_.empty()) {
       rival_ = row.decision;
@@ -296,11 +300,11 @@ class Planner {
   }
 
   void planRepair(const Repair& repair) {
-    if (engine_.stageOf(repair.pane.window) != Stage::Closed) return;
-    if (latestRevisionId(db_, repair.pane) != repair.base) {
+    if (engine_.stageOf(repair.windowKey.window) != Stage::Closed) return;
+    if (latestRevisionId(db_, repair.windowKey) != repair.base) {
       throw Refusal("A result changed while it was being rebuilt. Nothing was changed. Try again.");
     }
-    edit_->repair(repair.pane, repair.delta);
+    edit_->repair(repair.windowKey, repair.delta);
     ++plan_.effect.repairs;
   }
 
@@ -311,9 +315,9 @@ class Planner {
       seen.put(step.status);
     }
     plan_.changes = edit_->changes();
-    for (const PaneChange& change : plan_.changes) {
+    for (const ResultChange& change : plan_.changes) {
       if (!change.open) ++plan_.effect.revisions;
-      seen.put(change.pane);
+      seen.put(change.windowKey);
       seen.put((change.after - change.before).withoutDistinct());
       // Past the cutoff a person signs for the value itself. Before it, values move on their own.
       if (change.kind == RevisionKind::Approved) seen.put(change.before);

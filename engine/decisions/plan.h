@@ -21,7 +21,7 @@ struct EntryStep {
 struct Plan {
   Effect effect;
   std::vector<EntryStep> steps;
-  std::vector<PaneChange> changes;                            // by pane
+  std::vector<ResultChange> changes;                          // by window and key
   std::set<std::pair<Reason, std::optional<Window>>> groups;  // whose pending entries change
   std::uint64_t digest = 0;
 };

@@ -16,7 +16,7 @@
 namespace tidemark {
 namespace {
 
-using Overdue = std::map<Pane, std::vector<HeldEvent>>;  // each by entry id
+using Overdue = std::map<WindowKey, std::vector<HeldEvent>>;  // each by entry id
 
 // Entries are read in batches, so that a page of proposals need not hold them all. No proposal has
 // entries of two batches.
@@ -45,9 +45,9 @@ class ProposalReader {
   }
 
   [[nodiscard]] Overdue overdueIn(TimeRange batch) {
-    Overdue byPane;
+    Overdue byWindowKey;
     const auto found = batches_.find(batch);
-    if (found == batches_.end()) return byPane;
+    if (found == batches_.end()) return byWindowKey;
     const std::unique_ptr<Edit> edit = newEdit();
     std::vector<HeldEvent> events;
     for (const auto& [reason, windowEnd] : found->second) {
@@ -58,13 +58,15 @@ class ProposalReader {
     }
     std::ranges::sort(events, {}, &HeldEvent::entry);
     for (HeldEvent& event : events) {
-      byPane[{edit->windowOf(event.key, event.time), event.key}].push_back(std::move(event));
+      byWindowKey[{edit->windowOf(event.key, event.time), event.key}].push_back(std::move(event));
     }
-    return byPane;
+    return byWindowKey;
   }
 
-  // The id starts with the first entry's, so that a stale one can still be followed to its pane.
-  [[nodiscard]] Proposal proposalOf(const Pane& pane, const std::vector<HeldEvent>& events) {
+  // The id starts with the first entry's, so that a stale one can still be followed to its window
+  // and key.
+  [[nodiscard]] Proposal proposalOf(const WindowKey& windowKey,
+                                    const std::vector<HeldEvent>& events) {
     const std::unique_ptr<Edit> edit = newEdit();
     TimeRange eventTime{kDistantFuture, kDistantPast};
     Packer seen;
@@ -74,10 +76,10 @@ class ProposalReader {
       eventTime = {std::min(eventTime.from, event.time),
                    std::max(eventTime.to, event.time + Duration(1))};
     }
-    const PaneChange change = edit->outcomeOf(pane);
+    const ResultChange change = edit->outcomeOf(windowKey);
     seen.put(change);
     const auto digest = static_cast<std::uint32_t>(hash64(seen.take()));
-    return {fmt::format("{}-{:08x}", events.front().entry, digest), pane, change.before,
+    return {fmt::format("{}-{:08x}", events.front().entry, digest), windowKey, change.before,
             change.after, eventTime};
   }
 
@@ -119,10 +121,10 @@ std::int64_t countProposals(Database& db) {
 void visitProposals(Database& db, Page page, const Visitor<Proposal>& visit) {
   ProposalReader reader(db);
   for (const TimeRange batch : reader.batches()) {
-    for (const auto& [pane, events] : reader.overdueIn(batch)) {
+    for (const auto& [windowKey, events] : reader.overdueIn(batch)) {
       if (page.offset-- > 0) continue;
       if (page.limit-- == 0) return;
-      visit(reader.proposalOf(pane, events));
+      visit(reader.proposalOf(windowKey, events));
     }
   }
 }
@@ -138,7 +140,7 @@ std::vector<EntryId> entriesOfProposals(Database& db, const std::vector<std::str
     const std::optional<EntryRow> row = findEntryRow(db, first);
     if (row && row->status != EntryStatus::Pending) {
       throw Refusal("Proposal {} is no longer pending. {}", printable(id),
-                    describeRival(auditById(db, *row->decision)));
+                    describeConflictingDecision(auditById(db, *row->decision)));
     }
     if (row && row->eventTime && !byBatch.contains(reader.batchOf(*row->eventTime))) {
       const TimeRange batch = reader.batchOf(*row->eventTime);
@@ -149,8 +151,8 @@ std::vector<EntryId> entriesOfProposals(Database& db, const std::vector<std::str
     if (!proposalOfEntry.contains(first)) {
       throw Refusal("There is no proposal {}. `tidemark cutoff list` shows them.", printable(id));
     }
-    const auto& [pane, events] = *proposalOfEntry[first];
-    const Proposal now = reader.proposalOf(pane, events);
+    const auto& [windowKey, events] = *proposalOfEntry[first];
+    const Proposal now = reader.proposalOf(windowKey, events);
     if (now.id != id) {
       throw Refusal(
           "Proposal {} is stale. Its window and key now have proposal {}, of {}, from {} to {}. "

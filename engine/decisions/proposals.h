@@ -6,7 +6,8 @@
 #include "engine/domain/query.h"
 #include "engine/store/sqlite/database.h"
 
-// Proposals are not stored: they are the pending entries past the cutoff, grouped by pane.
+// Proposals are not stored: they are the pending entries past the cutoff, grouped by window and
+// key.
 
 namespace tidemark {
 

@@ -31,20 +31,21 @@ std::vector<Repair> compareWithBlocks(Database& db, TimeRange windows, TimeRange
   const auto isWanted = [&](Window window) {
     return window.overlaps(windows) && frontiers.stageOf(window) == Stage::Closed;
   };
-  absl::flat_hash_map<Pane, Totals> rebuilt = raw.take();
+  absl::flat_hash_map<WindowKey, Totals> rebuilt = raw.take();
   std::vector<Repair> repairs;
   visitResults(db, {.windows = events, .states = {ResultState::Final}}, {}, {},
                [&](const Result& result) {
                  const Revision& latest = result.latest;
-                 if (!isWanted(latest.pane.window)) return;
-                 const auto found = rebuilt.extract(latest.pane);
+                 if (!isWanted(latest.windowKey.window)) return;
+                 const auto found = rebuilt.extract(latest.windowKey);
                  const Totals delta = (found ? found.mapped() : Totals()) - latest.totals;
-                 if (delta != Totals()) repairs.push_back({latest.pane, delta, latest.id});
+                 if (delta != Totals()) repairs.push_back({latest.windowKey, delta, latest.id});
                });
-  for (const auto& [pane, totals] : rebuilt) {
-    if (isWanted(pane.window)) repairs.push_back({pane, totals, latestRevisionId(db, pane)});
+  for (const auto& [windowKey, totals] : rebuilt) {
+    if (isWanted(windowKey.window))
+      repairs.push_back({windowKey, totals, latestRevisionId(db, windowKey)});
   }
-  std::ranges::sort(repairs, {}, &Repair::pane);
+  std::ranges::sort(repairs, {}, &Repair::windowKey);
   return repairs;
 }
 

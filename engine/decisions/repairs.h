@@ -9,11 +9,11 @@ namespace tidemark {
 
 // A published result that differs from its raw records.
 struct Repair {
-  Pane pane;
+  WindowKey windowKey;
   Totals delta;
   RevisionId base = 0;  // the revision that it differed from
 
-  static auto packed(auto& self) { return std::tie(self.pane, self.delta, self.base); }
+  static auto packed(auto& self) { return std::tie(self.windowKey, self.delta, self.base); }
 };
 
 // Rebuilds from the journal the windows that overlap `windows`, are closed, and are not past the

@@ -41,19 +41,20 @@ EntryFilter scopeOf(Database& db, const Decision& decision) {
 }
 
 // The latest decision after `since` that took some of the scope's entries.
-std::optional<AuditId> findRival(Database& db, EntryFilter scope, EntryId lastEntry,
-                                 AuditId since) {
+std::optional<AuditId> findConflictingDecision(Database& db, EntryFilter scope, EntryId lastEntry,
+                                               AuditId since) {
   if (lastAuditId(db) <= since) return std::nullopt;
   // Once decided, an overdue too_late entry no longer groups as past_cutoff.
   const bool overdueToo =
       scope.reasonsAsGrouped && std::ranges::count(scope.reasons, Reason::PastCutoff) > 0;
   if (overdueToo) scope.reasons.push_back(Reason::TooLate);
   scope.status.reset();
-  std::optional<AuditId> rival;
+  std::optional<AuditId> conflicting;
   visitEntryRows(db, scope, [&](const EntryRow& row) {
-    if (row.id <= lastEntry && row.decision > since) rival = std::max(rival, row.decision);
+    if (row.id <= lastEntry && row.decision > since)
+      conflicting = std::max(conflicting, row.decision);
   });
-  return rival;
+  return conflicting;
 }
 
 void selectEntries(Database& db, const Decision& decision, const Progress& progress,
@@ -77,11 +78,11 @@ void selectEntries(Database& db, const Decision& decision, const Progress& progr
       finding.step(row.id);
     });
     if (token) {
-      request.rival = findRival(db, scope, last, token->lastAudit);
+      request.conflicting = findConflictingDecision(db, scope, last, token->lastAudit);
     } else if (request.entries.empty() && decision.action < Action::Recompute) {
       request.note = "No such entry was pending.";
-      if (const std::optional<AuditId> rival = findRival(db, scope, last, 0)) {
-        request.note += " " + describeRival(auditById(db, *rival));
+      if (const std::optional<AuditId> conflicting = findConflictingDecision(db, scope, last, 0)) {
+        request.note += " " + describeConflictingDecision(auditById(db, *conflicting));
       }
     }
   }
@@ -193,13 +194,14 @@ Request prepareRequest(Database& db, const Decision& decision, const Progress& p
   return request;
 }
 
-std::string describeRival(const AuditRecord& rival) {
-  const bool scheduled = rival.action == Action::ScheduledRecompute;
-  return fmt::format("{} was first, at {} UTC (decision {}, {}{}).",
-                     scheduled ? "The scheduled recompute" : printable(rival.by),
-                     describeTime(alignDown(rival.at, std::chrono::seconds(1))), rival.id,
-                     nameOf(rival.action),
-                     rival.why.empty() ? "" : ": \"" + printable(rival.why, 200) + "\"");
+std::string describeConflictingDecision(const AuditRecord& conflicting) {
+  const bool scheduled = conflicting.action == Action::ScheduledRecompute;
+  return fmt::format(
+      "{} was first, at {} UTC (decision {}, {}{}).",
+      scheduled ? "The scheduled recompute" : printable(conflicting.by),
+      describeTime(alignDown(conflicting.at, std::chrono::seconds(1))), conflicting.id,
+      nameOf(conflicting.action),
+      conflicting.why.empty() ? "" : ": \"" + printable(conflicting.why, 200) + "\"");
 }
 
 }  // namespace tidemark

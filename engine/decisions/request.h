@@ -49,7 +49,7 @@ struct Request {
   std::vector<Repair> repairs;
   std::optional<AuditId> undoes;
   std::optional<std::uint64_t> expectedDigest;
-  std::optional<AuditId> rival;  // a decision on some of the previewed entries, made since
+  std::optional<AuditId> conflicting;  // a decision on some of the previewed entries, made since
   std::string by;
   std::string why;
   std::string note;
@@ -57,7 +57,7 @@ struct Request {
   static auto packed(auto& self) {
     return std::tie(self.id, self.action, self.entries, self.named, self.rereadings, self.amended,
                     self.pipelineVersion, self.newPipeline, self.repairs, self.undoes,
-                    self.expectedDigest, self.rival, self.by, self.why, self.note);
+                    self.expectedDigest, self.conflicting, self.by, self.why, self.note);
   }
 };
 
@@ -65,6 +65,6 @@ struct Request {
                                      const Progress& progress);
 
 // on-call was first, at 2026-03-02 10:00:00 UTC (decision 7, approve: "ticket 4711").
-[[nodiscard]] std::string describeRival(const AuditRecord& rival);
+[[nodiscard]] std::string describeConflictingDecision(const AuditRecord& conflicting);
 
 }  // namespace tidemark

@@ -15,7 +15,7 @@ std::string describeShortening(Database& db, const Pipeline& wanted) {
     if (moved <= frontier) return;
     std::int64_t results = 0;
     visitResults(db, {.windows = {frontier, moved}}, {}, {}, [&](const Result& result) {
-      results += result.latest.pane.window.to <= moved ? 1 : 0;
+      results += result.latest.windowKey.window.to <= moved ? 1 : 0;
     });
     if (results == 0) return;
     text += fmt::format("That {}, up to {} UTC. ",

@@ -63,15 +63,15 @@ struct Decision {
   std::string why;
 };
 
-struct PaneChange {
-  Pane pane;
+struct ResultChange {
+  WindowKey windowKey;
   Totals before;
   Totals after;
   bool open = false;  // the change goes out with the window's next revision, not at once
   RevisionKind kind = RevisionKind::Recompute;  // of the revision, if it is written at once
 
   static auto packed(auto& self) {
-    return std::tie(self.pane, self.before, self.after, self.open, self.kind);
+    return std::tie(self.windowKey, self.before, self.after, self.open, self.kind);
   }
 };
 
@@ -115,9 +115,9 @@ struct SideEffects {
 
 struct Preview {
   Effect effect;
-  std::vector<PaneChange> changes;  // by window, then key
-  std::string token;                // for Decision::expect
-  EntryId lastEntry = 0;            // entries after this one came later, and are not in the set
+  std::vector<ResultChange> changes;  // by window, then key
+  std::string token;                  // for Decision::expect
+  EntryId lastEntry = 0;              // entries after this one came later, and are not in the set
   std::string shortening;   // of a pipeline change: what it closes, settles or deletes at once
   SideEffects sideEffects;  // of a pipeline change, or of a retry with settings
 };

@@ -60,10 +60,10 @@ struct EntryGroup {
   std::optional<Time> appliesAt;  // on the clock, if the schedule is going to apply it
 };
 
-// The pending entries of one pane that is past the cutoff.
+// The pending entries of one window and key that is past the cutoff.
 struct Proposal {
   std::string id;  // changes when the entries or the published value do
-  Pane pane;
+  WindowKey windowKey;
   Totals before;
   Totals after;
   TimeRange eventTime;  // of its entries

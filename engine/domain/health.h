@@ -55,7 +55,7 @@ struct Delays {
 struct Activity {
   FateCounts fates;
   Histogram lateness;
-  Delays toFirstRevision;  // from a pane's first event
+  Delays toFirstRevision;  // from a result's first event
   Delays toFinal;          // from a window's end
 
   Activity& operator+=(const Activity& other);
@@ -88,8 +88,8 @@ struct PartitionHealth {
   }
 };
 
-// The engine's figures now, and its totals since the store was made. With the open panes and their
-// ids, this is all that it needs to go on after a restart.
+// The engine's figures now, and its totals since the store was made. With the open results and
+// their ids, this is all that it needs to go on after a restart.
 struct Health {
   Activity activity;
   std::int64_t appliedEntries = 0;

@@ -39,8 +39,8 @@ struct HeldEvent {
   [[nodiscard]] Totals totals() const { return {1, amount}; }
 };
 
-// A value of fields.distinct, at an event time.
-struct Sighting {
+// One occurrence of a value of fields.distinct, at an event time.
+struct DistinctValue {
   Hash128 value;
   Time at;
 };
@@ -66,8 +66,8 @@ struct ScheduledRun {
 
 struct Checkpoint {
   Health health;
-  // Saved panes, oldest first. A later copy of a pane replaces an earlier one.
-  std::vector<std::string> panes;
+  // Saved windows, oldest first. A later copy of a window replaces an earlier one.
+  std::vector<std::string> states;
 };
 
 // The engine has no file of its own. It reaches the store through these three, on its own thread,
@@ -94,13 +94,13 @@ class StateBackend {
   [[nodiscard]] virtual Checkpoint loadCheckpoint() = 0;
   virtual void saveHealth(const Health& health) = 0;
   // With `replacing`, these are all the open windows; otherwise those that changed.
-  virtual void savePanes(const std::string& panes, bool replacing) = 0;
+  virtual void saveWindows(const std::string& states, bool replacing) = 0;
 
   // A window's ids are logged while it is open, and archived when it closes. Those that come after
   // that are added one by one.
   virtual void logIds(Window window, std::span<const HashedId> ids) = 0;
   virtual void readOpenIds(const std::function<void(Window, std::span<const HashedId>)>& take) = 0;
-  virtual void sealIds(Window window, std::span<const HashedId> ids) = 0;
+  virtual void archiveIds(Window window, std::span<const HashedId> ids) = 0;
   virtual void addClosedId(Window window, const HashedId& id) = 0;
   [[nodiscard]] virtual std::optional<HashedId> findClosedId(Window window, const HashedId& id) = 0;
 };
@@ -110,18 +110,19 @@ class History {
  public:
   virtual ~History() = default;
 
-  [[nodiscard]] virtual std::optional<Revision> latest(const Pane& pane) = 0;
+  [[nodiscard]] virtual std::optional<Revision> latest(const WindowKey& windowKey) = 0;
   [[nodiscard]] virtual std::map<Window, Backlog> backlog() = 0;
   // The pending too_late entries that are filed under a window.
   [[nodiscard]] virtual std::vector<HeldEvent> tooLate(Window window) = 0;
   [[nodiscard]] virtual std::vector<HeldEvent> applied(const Key& key, TimeRange eventTime) = 0;
 
   // These are of counted records, and are filed by the start of a time bucket: see
-  // WindowGrid::shelfOf.
-  virtual void addSightings(Time shelf, const Key& key, std::span<const Sighting> sightings) = 0;
-  [[nodiscard]] virtual std::vector<Sighting> sightings(Time shelf, const Key& key) = 0;
-  virtual void addSession(Time shelf, const Key& key, const CountedSession& session) = 0;
-  [[nodiscard]] virtual std::vector<CountedSession> sessions(Time shelf, const Key& key) = 0;
+  // WindowGrid::timeBucketOf.
+  virtual void addDistinctValues(Time bucket, const Key& key,
+                                 std::span<const DistinctValue> occurrences) = 0;
+  [[nodiscard]] virtual std::vector<DistinctValue> occurrences(Time bucket, const Key& key) = 0;
+  virtual void addSession(Time bucket, const Key& key, const CountedSession& session) = 0;
+  [[nodiscard]] virtual std::vector<CountedSession> sessions(Time bucket, const Key& key) = 0;
 };
 
 }  // namespace tidemark

@@ -15,7 +15,7 @@ EntryFilter entriesOf(const Proposal& proposal) {
   return {.reasons = {Reason::TooLate, Reason::PastCutoff},
           .status = EntryStatus::Pending,
           .eventTime = proposal.eventTime,
-          .key = matchOf(proposal.pane.key)};
+          .key = matchOf(proposal.windowKey.key)};
 }
 
 std::vector<KeyMatch> matchOf(const Key& key) {

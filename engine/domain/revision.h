@@ -19,7 +19,7 @@ using RecordNumber = std::int64_t;  // counts every record of a store from 1, as
 struct Totals {
   std::int64_t count = 0;
   Decimal sum;
-  std::int64_t distinct = 0;  // of one pane: those of several do not add up to anything
+  std::int64_t distinct = 0;  // of one window and key: those of several do not add up to anything
 
   friend Totals operator+(Totals a, Totals b) {
     return {a.count + b.count, a.sum + b.sum, a.distinct + b.distinct};
@@ -34,15 +34,15 @@ struct Totals {
 };
 
 // One window and key: the thing that has revisions.
-struct Pane {
+struct WindowKey {
   Window window;
   Key key;
 
-  auto operator<=>(const Pane&) const = default;
+  auto operator<=>(const WindowKey&) const = default;
   static auto packed(auto& self) { return std::tie(self.window, self.key); }
   template <class Hash>
-  friend Hash AbslHashValue(Hash hash, const Pane& pane) {
-    return Hash::combine(std::move(hash), toMillis(pane.window.from), pane.key);
+  friend Hash AbslHashValue(Hash hash, const WindowKey& windowKey) {
+    return Hash::combine(std::move(hash), toMillis(windowKey.window.from), windowKey.key);
   }
 };
 
@@ -65,8 +65,8 @@ inline constexpr auto kNames<RevisionKind> =
 
 struct Revision {
   RevisionId id = 0;
-  RevisionId previous = 0;  // of the same pane; 0 for its first
-  Pane pane;
+  RevisionId previous = 0;  // of the same window and key; 0 for its first
+  WindowKey windowKey;
   std::int64_t number = 0;
   RevisionKind kind = RevisionKind::Early;
   Totals totals;
@@ -74,7 +74,8 @@ struct Revision {
   Time emittedAt;
   RecordNumber recordsRead = 0;  // it holds no record after this one
   std::optional<AuditId> decision;
-  std::string metric;  // the pipeline's name at its pane's first revision; the store fills it in
+  std::string
+      metric;  // the pipeline's name at its window and key's first revision; the store fills it in
 
   bool operator==(const Revision&) const = default;
 };
@@ -89,8 +90,8 @@ struct Frontiers {
   Time closed = kDistantPast;
   Time cutoff = kDistantPast;
   Time expired = kDistantPast;
-  Time ended = kDistantPast;   // closed by the end of an input, ahead of the watermark
-  Time sealed = kDistantPast;  // ids filed under windows that end by then have left memory
+  Time ended = kDistantPast;     // closed by the end of an input, ahead of the watermark
+  Time archived = kDistantPast;  // ids filed under windows that end by then have left memory
 
   [[nodiscard]] Stage stageOf(Window window) const {
     if (window.to > complete) return Stage::Open;
@@ -99,7 +100,8 @@ struct Frontiers {
     return window.to > expired ? Stage::PastCutoff : Stage::Expired;
   }
   static auto packed(auto& self) {
-    return std::tie(self.complete, self.closed, self.cutoff, self.expired, self.ended, self.sealed);
+    return std::tie(self.complete, self.closed, self.cutoff, self.expired, self.ended,
+                    self.archived);
   }
 };
 
@@ -107,7 +109,7 @@ enum class ResultState : std::uint8_t { Provisional, Final, Settled };
 template <>
 inline constexpr auto kNames<ResultState> = std::array{"provisional", "final", "settled"};
 
-// A pane's latest revision.
+// A window and key's latest revision.
 struct Result {
   Revision latest;
   ResultState state = ResultState::Provisional;

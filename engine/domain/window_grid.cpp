@@ -2,10 +2,10 @@
 
 namespace tidemark {
 
-TimeRange WindowGrid::shelfOf(Time time) const {
-  constexpr int kShelvesPerPeriod = 24;
+TimeRange WindowGrid::timeBucketOf(Time time) const {
+  constexpr int kBucketsPerPeriod = 24;
   if (hasSessions()) {
-    return stepOf(time, std::max(settings_.maxLength / kShelvesPerPeriod, Duration(1)));
+    return stepOf(time, std::max(settings_.maxLength / kBucketsPerPeriod, Duration(1)));
   }
   return slides() ? stepOf(time, settings_.size) : tumblingWindowOf(time);
 }

@@ -61,8 +61,8 @@ class WindowGrid {
     return hasSessions() ? sessionOf(time).to : coverOf(time).lastEnd;
   }
 
-  // What is stored for a key is filed on shelves of time, so that a commit writes to few pages.
-  [[nodiscard]] TimeRange shelfOf(Time time) const;
+  // What is stored for a key is filed in time buckets, so that a commit writes to few pages.
+  [[nodiscard]] TimeRange timeBucketOf(Time time) const;
 
   // No window is longer. It needs no time zone.
   [[nodiscard]] Duration longestWindow() const;

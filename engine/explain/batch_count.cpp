@@ -44,23 +44,23 @@ class BatchCounter {
   Reconciliation result() {
     visitResults(db_, {.windows = events_}, {}, {}, [this](const Result& result) {
       const Totals totals = result.latest.totals.withoutDistinct();
-      Balance& balance = rows_.ofPane(result.latest.pane);
+      Balance& balance = rows_.ofWindowKey(result.latest.windowKey);
       balance[Share::Published] += totals;
       if (result.state == ResultState::Provisional)
         balance[Share::Unpublished] += Totals() - totals;
     });
-    snapshot_.engine.openPanes().visitAll([this](const Pane& pane, Totals totals) {
-      if (!pane.window.overlaps(events_)) return;
-      rows_.ofPane(pane)[Share::Unpublished] += totals.withoutDistinct();
+    snapshot_.engine.openStates().visitAll([this](const WindowKey& windowKey, Totals totals) {
+      if (!windowKey.window.overlaps(events_)) return;
+      rows_.ofWindowKey(windowKey)[Share::Unpublished] += totals.withoutDistinct();
     });
-    absl::flat_hash_map<Pane, Balance> rows = rows_.take();
+    absl::flat_hash_map<WindowKey, Balance> rows = rows_.take();
     addUnreadableToSessions(rows);
-    for (const auto& [pane, balance] : rows) {
-      if (pane.window.overlaps(windows_) && keyMatches(pane.key, key_)) {
-        found_.rows.push_back({pane, balance});
+    for (const auto& [windowKey, balance] : rows) {
+      if (windowKey.window.overlaps(windows_) && keyMatches(windowKey.key, key_)) {
+        found_.rows.push_back({windowKey, balance});
       }
     }
-    std::ranges::sort(found_.rows, {}, &PaneBalance::pane);
+    std::ranges::sort(found_.rows, {}, &ResultBalance::windowKey);
     for (const auto& [group, summary] : snapshot_.ledger.groups().summaries()) {
       if (!summary.window) found_.undated += summary.totals.count;
     }
@@ -88,7 +88,7 @@ class BatchCounter {
   std::optional<Share> shareOf(const EntryRow& row) {
     if (row.status == EntryStatus::Applied) return std::nullopt;  // it is in the published value
     if (row.status == EntryStatus::Rejected) return Share::Rejected;
-    if (row.reason == Reason::TooLate && edit_->standingOf(*row.key, *row.eventTime).overdue) {
+    if (row.reason == Reason::TooLate && edit_->eligibilityOf(*row.key, *row.eventTime).overdue) {
       return Share::PastCutoff;
     }
     return named<Share>(nameOf(row.reason));
@@ -121,7 +121,7 @@ class BatchCounter {
     }
     if (id) idsOf(*row.eventTime).counted.insert(*id);
     if (share) rows_.ofEvent(key, *row.eventTime)[*share] += row.totals();
-    // The batch side takes the payload's word, not the row's.
+    // The batch count reads the payload again, so that a wrong entry row shows as a difference.
     const Record record = records_.decode(entryRecord(db_, row.id));
     if (record.kind == RecordKind::Event) return addToBatch(record);
     rows_.ofEvent(key, *row.eventTime).batch += {1, record.amount.value_or(Decimal())};
@@ -129,12 +129,12 @@ class BatchCounter {
 
   // They are in no total, so they must not stretch or join the sessions that they are counted
   // beside.
-  void addUnreadableToSessions(absl::flat_hash_map<Pane, Balance>& rows) const {
+  void addUnreadableToSessions(absl::flat_hash_map<WindowKey, Balance>& rows) const {
     if (unreadableInSessions_.empty()) return;
     std::map<std::pair<Key, Time>, Time> startByEnd;
-    for (const auto& [pane, balance] : rows)
-      startByEnd[{pane.key, pane.window.to}] = pane.window.from;
-    PaneSums<Balance> apart(pipeline().window);
+    for (const auto& [windowKey, balance] : rows)
+      startByEnd[{windowKey.key, windowKey.window.to}] = windowKey.window.from;
+    WindowSums<Balance> apart(pipeline().window);
     for (const auto& [key, time] : unreadableInSessions_) {
       const auto next = startByEnd.upper_bound({key, time});
       const bool isInside =
@@ -142,7 +142,7 @@ class BatchCounter {
       ++(isInside ? rows[{{next->second, next->first.second}, key}] : apart.ofEvent(key, time))
             .unreadable;
     }
-    for (const auto& [pane, balance] : apart.take()) rows[pane] += balance;
+    for (const auto& [windowKey, balance] : apart.take()) rows[windowKey] += balance;
   }
 
   void addRecord(const JournalRecord& stored) {
@@ -213,7 +213,7 @@ class BatchCounter {
   TimeRange events_;  // of the windows
   StoredRecords records_;
   std::unique_ptr<Edit> edit_;  // only asked how entries stand
-  PaneSums<Balance> rows_;
+  WindowSums<Balance> rows_;
   std::map<Window, WindowIds> ids_;
   std::multimap<BlockId, Window> finishAfter_;
   std::vector<Doubtful> strays_;

@@ -50,12 +50,12 @@ class OutsideTotalsReader {
       addRow(row.cells);
     }
     Window before{kDistantPast, kDistantPast};
-    for (const auto& [pane, totals] : totals_.rows) {
-      if (tumbles() && pane.window != before && pane.window.from < before.to) {
+    for (const auto& [windowKey, totals] : totals_.rows) {
+      if (tumbles() && windowKey.window != before && windowKey.window.from < before.to) {
         throw UsageError("{} has overlapping periods, from {} and from {}.", path_,
-                         describeTime(before.from), describeTime(pane.window.from));
+                         describeTime(before.from), describeTime(windowKey.window.from));
       }
-      before = pane.window;
+      before = windowKey.window;
     }
     return std::move(totals_);
   }

@@ -18,7 +18,7 @@ struct OutsideTotals {
   bool hasSums = false;
   // If ours tumble, their periods are made of whole windows and never overlap. If not, each is one
   // window.
-  std::map<Pane, Totals> rows;
+  std::map<WindowKey, Totals> rows;
 };
 
 // Reads a CSV file with a header. `ofStore` holds where neither the file nor the pipeline shows how

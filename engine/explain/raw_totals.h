@@ -14,11 +14,11 @@ class RawTotals {
 
   void add(const Record& event);
   // Leaves it empty.
-  [[nodiscard]] absl::flat_hash_map<Pane, Totals> take();
+  [[nodiscard]] absl::flat_hash_map<WindowKey, Totals> take();
 
  private:
-  PaneSums<Totals> sums_;
-  absl::flat_hash_map<Key, std::vector<Sighting>> sightings_;
+  WindowSums<Totals> sums_;
+  absl::flat_hash_map<Key, std::vector<DistinctValue>> occurrences_;
 };
 
 }  // namespace tidemark

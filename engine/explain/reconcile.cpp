@@ -52,7 +52,7 @@ void narrowToRequest(OutsideTotals& theirs, const ReconcileRequest& request, Tim
   if (theirs.rows.empty()) throw UsageError("{} has no totals for that range.", request.against);
   const Time first = theirs.rows.begin()->first.window.from;
   Time last = first;
-  for (const auto& [pane, totals] : theirs.rows) last = std::max(last, pane.window.to);
+  for (const auto& [windowKey, totals] : theirs.rows) last = std::max(last, windowKey.window.to);
   windows = {windows.from == kDistantPast ? first : std::min(windows.from, first),
              windows.to == kDistantFuture ? last : std::max(windows.to, last)};
 }
@@ -62,11 +62,12 @@ void setAgainst(const OutsideTotals& theirs, WindowType type, Reconciliation& ou
   const bool byPeriod = type == WindowType::Tumbling || !theirs.hasTimes;
   std::map<Time, Window> periods;  // by end
   Window stated{kDistantFuture, kDistantPast};
-  std::map<Pane, Balance> rows;
-  for (const auto& [pane, totals] : theirs.rows) {
-    periods[pane.window.to] = pane.window;
-    stated = {std::min(stated.from, pane.window.from), std::max(stated.to, pane.window.to)};
-    rows[pane].batch = totals;
+  std::map<WindowKey, Balance> rows;
+  for (const auto& [windowKey, totals] : theirs.rows) {
+    periods[windowKey.window.to] = windowKey.window;
+    stated = {std::min(stated.from, windowKey.window.from),
+              std::max(stated.to, windowKey.window.to)};
+    rows[windowKey].batch = totals;
   }
   const auto theirFields = [&](const std::vector<std::string>& all) {
     std::vector<std::string> some;
@@ -75,8 +76,8 @@ void setAgainst(const OutsideTotals& theirs, WindowType type, Reconciliation& ou
     return some;
   };
   Window covered{kDistantFuture, kDistantPast};
-  for (PaneBalance& row : ours.rows) {
-    const Window window = row.pane.window;
+  for (ResultBalance& row : ours.rows) {
+    const Window window = row.windowKey.window;
     covered = {std::min(covered.from, window.from), std::max(covered.to, window.to)};
     const auto period = periods.upper_bound(window.from);
     const bool listed = byPeriod && period != periods.end() && period->second.contains(window.from);
@@ -84,17 +85,18 @@ void setAgainst(const OutsideTotals& theirs, WindowType type, Reconciliation& ou
     if (type == WindowType::Sliding && (window.from < stated.from || window.to > stated.to))
       continue;
     row.balance.batch = {};
-    rows[{listed ? period->second : window, makeKey(theirFields(keyParts(row.pane.key)))}] +=
+    rows[{listed ? period->second : window, makeKey(theirFields(keyParts(row.windowKey.key)))}] +=
         row.balance;
   }
   ours.keyFields = theirFields(ours.keyFields);
   if (ours.rows.empty()) covered = {Time(), Time()};
   ours.rows.clear();
-  for (auto& [pane, balance] : rows) {
+  for (auto& [windowKey, balance] : rows) {
     // What they do not state cannot differ.
     if (!theirs.hasCounts) balance.batch.count = explained(balance).count;
     if (!theirs.hasSums) balance.batch.sum = explained(balance).sum;
-    ours.rows.push_back({{pane.window == Window() ? covered : pane.window, pane.key}, balance});
+    ours.rows.push_back(
+        {{windowKey.window == Window() ? covered : windowKey.window, windowKey.key}, balance});
   }
 }
 
@@ -116,9 +118,9 @@ Reconciliation reconcileStore(Database& db, const ReconcileRequest& request,
   if (theirs) setAgainst(*theirs, pipeline.window.type, found);
   const WindowSettings& shape = pipeline.window;
   found.totalRepeatsEvents = shape.slide && (theirs || shape.size % *shape.slide != Duration());
-  for (PaneBalance& row : found.rows) {
+  for (ResultBalance& row : found.rows) {
     row.balance[Share::Unexplained] = row.balance.batch - explained(row.balance);
-    const Time start = row.pane.window.from;
+    const Time start = row.windowKey.window.from;
     if (!shape.slide || found.totalRepeatsEvents || start == alignDown(start, shape.size)) {
       found.total += row.balance;
     }

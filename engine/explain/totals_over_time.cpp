@@ -50,7 +50,7 @@ TimeRange arrivalsFor(TimeRange range, const WindowSettings& window) {
 std::optional<Time> firstStart(Database& db, const ResultFilter& filter, bool descending) {
   std::optional<Time> start;
   visitResults(db, filter, {ResultColumn::ByWindow, descending}, {.limit = 1},
-               [&](const Result& result) { start = result.latest.pane.window.from; });
+               [&](const Result& result) { start = result.latest.windowKey.window.from; });
   return start;
 }
 
@@ -99,7 +99,7 @@ TotalsOverTime readTotalsOverTime(Database& db, const ResultFilter& filter, int 
   if (window.slide && found.bars.front().span.from < *first) found.bars.erase(found.bars.begin());
   auto bar = found.bars.begin();
   visitResults(db, filter, {}, {}, [&](const Result& result) {
-    const Time start = result.latest.pane.window.from;
+    const Time start = result.latest.windowKey.window.from;
     while (bar != found.bars.end() && bar->span.to <= start) ++bar;
     if (bar == found.bars.end() || (window.slide && start != bar->span.from)) return;
     bar->byState[static_cast<std::size_t>(result.state)] += result.latest.totals.withoutDistinct();

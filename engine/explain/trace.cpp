@@ -15,15 +15,16 @@
 namespace tidemark {
 namespace {
 
-// It is in every revision of its pane after `after`. A session's pane is only known from those.
+// It is in every revision of its window and key after `after`. A session's window and key is only
+// known from those.
 void findRevision(Database& db, const WindowGrid& grid, TracedCopy& copy, const Key& key,
                   RevisionId after) {
   if (grid.hasSessions()) {
     copy.revision = nextRevisionHolding(db, after, key, *copy.eventTime);
-    if (copy.revision) copy.pane = copy.revision->pane;
+    if (copy.revision) copy.windowKey = copy.revision->windowKey;
     return;
   }
-  const std::vector<Revision> history = historyOf(db, *copy.pane);
+  const std::vector<Revision> history = historyOf(db, *copy.windowKey);
   const auto found = std::ranges::upper_bound(history, after, {}, &Revision::id);
   if (found != history.end()) copy.revision = *found;
 }
@@ -34,7 +35,7 @@ void followEntry(Database& db, const WindowGrid& grid, TracedCopy& copy) {
   const Entry& entry = copy.entry.emplace(entryById(db, *id));
   copy.eventTime = entry.eventTime;
   copy.amount = entry.amount;
-  if (entry.window && entry.key) copy.pane = Pane{*entry.window, *entry.key};
+  if (entry.window && entry.key) copy.windowKey = WindowKey{*entry.window, *entry.key};
   if (entry.decision) copy.decision = auditById(db, *entry.decision);
   if (entry.status != EntryStatus::Applied) return;
   findRevision(db, grid, copy, *entry.key, *findEntryRow(db, *id)->decidedAfter);
@@ -104,7 +105,7 @@ std::vector<TracedCopy> traceEvent(Database& db, const std::string& eventId) {
                        .payload = std::string(stored.raw.bytes),
                        .fate = stored.fate});
         if (record.kind == RecordKind::Event && !grid.hasSessions()) {
-          copy.pane = Pane{grid.windowOf(*record.eventTime), Key(record.key)};
+          copy.windowKey = WindowKey{grid.windowOf(*record.eventTime), Key(record.key)};
         }
         if (stored.fate == Fate::Quarantined) followEntry(db, grid, copy);
         if (stored.counted() && record.kind == RecordKind::Event) {

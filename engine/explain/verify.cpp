@@ -19,8 +19,8 @@ namespace {
 
 constexpr std::size_t kMostProblemsListed = 50;
 
-std::string namePane(const Pane& pane) {
-  return fmt::format("{} at {}", describeKey(pane.key), describeTime(pane.window.from));
+std::string nameWindowKey(const WindowKey& windowKey) {
+  return fmt::format("{} at {}", describeKey(windowKey.key), describeTime(windowKey.window.from));
 }
 
 std::string spellTotals(Totals totals) {
@@ -99,13 +99,13 @@ class Verifier {
     StageProgress checking(progress_, "Checking the revisions", health_.revisions);
     visitRevisions(db_, {}, [&](const Revision& revision) {
       checking.step(found_.revisions);
-      Published& last = published_[revision.pane];
+      Published& last = published_[revision.windowKey];
       if (revision.number != last.number + 1 || revision.previous != last.id) {
-        problem("{} goes from revision {} to {}.", namePane(revision.pane), last.number,
+        problem("{} goes from revision {} to {}.", nameWindowKey(revision.windowKey), last.number,
                 revision.number);
       } else if (revision.totals != last.totals + revision.delta) {
         problem("Revision {} of {} is not the one before it plus its deltas.", revision.number,
-                namePane(revision.pane));
+                nameWindowKey(revision.windowKey));
       }
       last = {revision.id, revision.number, revision.kind, revision.totals, revision.recordsRead};
       ++found_.revisions;
@@ -114,10 +114,10 @@ class Verifier {
       problem("{} revisions were written, and {} are stored.", health_.revisions, found_.revisions);
     }
     std::int64_t listed = 0;
-    visitLatest(db_, [&](const Pane& pane, RevisionId id) {
-      const auto last = published_.find(pane);
+    visitLatest(db_, [&](const WindowKey& windowKey, RevisionId id) {
+      const auto last = published_.find(windowKey);
       if (last == published_.end() || last->second.id != id) {
-        problem("The result of {} is not its latest revision.", namePane(pane));
+        problem("The result of {} is not its latest revision.", nameWindowKey(windowKey));
       }
       ++listed;
     });
@@ -126,12 +126,12 @@ class Verifier {
               listed);
     }
     std::int64_t notFinal = 0;
-    for (const auto& [pane, last] : published_) {
+    for (const auto& [windowKey, last] : published_) {
       if (last.kind != RevisionKind::Retraction) ++found_.results;
       if (isFinal(last.kind)) continue;
       ++notFinal;
-      provisional_[pane.key].push_back({pane.window, last});
-      firstProvisional_ = std::min(firstProvisional_, pane.window.from);
+      provisional_[windowKey.key].push_back({windowKey.window, last});
+      firstProvisional_ = std::min(firstProvisional_, windowKey.window.from);
     }
     for (auto& [key, results] : provisional_) std::ranges::sort(results, {}, &Provisional::window);
     const std::int64_t marked = countResults(db_, {.states = {ResultState::Provisional}});
@@ -244,26 +244,28 @@ class Verifier {
     if (!PendingGroups(db_).agreeWithEntries()) {
       problem("The summary of pending entries differs from the entries.");
     }
-    if (!sheetsAgreeWithEntries(db_)) problem("The outlines of entries differ from the entries.");
+    if (!indexAgreesWithEntries(db_)) problem("The index of entries differs from the entries.");
   }
 
   void checkResults() {
-    const auto compare = [this](const Pane& pane, std::string_view is, Totals found, Totals raw) {
-      if (found == raw || pane.window.from < comparedFrom_) return;
-      problem("{} is {} {}, and its raw records give {}.", namePane(pane), is, spellTotals(found),
-              spellTotals(raw));
+    const auto compare = [this](const WindowKey& windowKey, std::string_view is, Totals found,
+                                Totals raw) {
+      if (found == raw || windowKey.window.from < comparedFrom_) return;
+      problem("{} is {} {}, and its raw records give {}.", nameWindowKey(windowKey), is,
+              spellTotals(found), spellTotals(raw));
     };
-    absl::flat_hash_map<Pane, Totals> unseen = raw_->take();
-    const auto takeRaw = [&](const Pane& pane) {
-      const auto found = unseen.extract(pane);
+    absl::flat_hash_map<WindowKey, Totals> unseen = raw_->take();
+    const auto takeRaw = [&](const WindowKey& windowKey) {
+      const auto found = unseen.extract(windowKey);
       return found ? found.mapped() : Totals();
     };
-    SnapshotEngine(db_).engine.openPanes().visitAll(
-        [&](const Pane& pane, Totals open) { compare(pane, "open with", open, takeRaw(pane)); });
-    for (const auto& [pane, last] : published_) {
-      if (isFinal(last.kind)) compare(pane, "published as", last.totals, takeRaw(pane));
+    SnapshotEngine(db_).engine.openStates().visitAll([&](const WindowKey& windowKey, Totals open) {
+      compare(windowKey, "open with", open, takeRaw(windowKey));
+    });
+    for (const auto& [windowKey, last] : published_) {
+      if (isFinal(last.kind)) compare(windowKey, "published as", last.totals, takeRaw(windowKey));
     }
-    for (const auto& [pane, raw] : unseen) compare(pane, "published as", {}, raw);
+    for (const auto& [windowKey, raw] : unseen) compare(windowKey, "published as", {}, raw);
     for (const auto& [key, results] : provisional_) {
       for (const Provisional& result : results) {
         if (result.decidedSince) continue;
@@ -279,7 +281,7 @@ class Verifier {
       problem("{} should be known, to tell duplicates by, and {} are stored.", countOf(ids_, "id"),
               describeCount(known));
     }
-    checkSightings(db_);
+    checkDistinctValues(db_);
     std::ignore = storedSources(db_);
     std::ignore = storedReport(db_);
     std::ignore = storedWatch(db_);
@@ -298,7 +300,7 @@ class Verifier {
   Time comparedFrom_ = kDistantPast;
   std::optional<WindowGrid> grid_;
   std::optional<RawTotals> raw_;
-  absl::flat_hash_map<Pane, Published> published_;
+  absl::flat_hash_map<WindowKey, Published> published_;
   absl::flat_hash_map<Key, std::vector<Provisional>> provisional_;  // each by window
   Time firstProvisional_ = kDistantFuture;
   absl::flat_hash_map<std::int64_t, Indexed> indexed_;  // by minute

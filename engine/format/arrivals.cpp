@@ -3,15 +3,15 @@
 namespace tidemark {
 namespace {
 
-constexpr int kWitnesses = 16;
-// A flood of unreadable records must not be held whole in the search for witnesses.
+constexpr int kLookAhead = 16;
+// A flood of unreadable records must not be held whole in the search for later times.
 constexpr std::size_t kLookAheadBytes = std::size_t{32} << 20;
 
 }  // namespace
 
 void Arrivals::add(std::unique_ptr<Batch> batch, ArrivalRules rules) {
   for (std::size_t at = 0; at < batch->records.size(); ++at)
-    rules.settleTimes(batch->records[at], batch->raw[at], repeated_);
+    rules.resolveTimes(batch->records[at], batch->raw[at], repeated_);
   held_.push_back({std::move(batch), rules});
 }
 
@@ -50,14 +50,14 @@ void Arrivals::advanceClock(Time time) {
 
 Arrivals::Verdict Arrivals::judge(Time time, Duration maxFuture) const {
   if (clock_ && time <= *clock_ + maxFuture) return Verdict::Tame;
-  int witnesses = 0;
+  int lookAhead = 0;
   std::size_t bytes = 0;
   std::size_t index = next_ + 1;
   for (const Held& held : held_) {
     for (; index < held.batch->records.size(); ++index) {
       if (const std::optional<Time> later = held.batch->records[index].eventTime) {
         if (time <= *later + maxFuture) return Verdict::Tame;
-        if (++witnesses == kWitnesses) return Verdict::Wild;
+        if (++lookAhead == kLookAhead) return Verdict::Wild;
       }
       constexpr std::size_t kBytesOnceDecoded = 256;
       bytes += held.batch->raw[index].bytes.size() + kBytesOnceDecoded;

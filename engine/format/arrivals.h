@@ -23,7 +23,7 @@ struct ArrivalRules {
     return madeUp || arrival <= readAt + maxFuture;
   }
   // For each record, in the order of its input, before anything else looks at its times.
-  void settleTimes(Record& record, RawRecord& raw, RepeatedTimes& repeated) const {
+  void resolveTimes(Record& record, RawRecord& raw, RepeatedTimes& repeated) const {
     if (record.arrival && !canBeTrue(*record.arrival)) record.arrival.reset();
     repeated.decide(record, raw, maxFuture);
   }

@@ -74,7 +74,7 @@ ConventionCheck::ConventionCheck(const Pipeline& pipeline, const Dialect& dialec
 void ConventionCheck::add(std::span<const RawRecord> records) {
   TextArena text;
   for (const RawRecord& raw : records) {
-    if (isSettled()) return;
+    if (isDecided()) return;
     ++records_;
     hasOffsets_ = raw.hasOffset();
     if (!fields_.load(raw, text).empty()) continue;
@@ -82,7 +82,7 @@ void ConventionCheck::add(std::span<const RawRecord> records) {
     const std::string_view eventTime = trimmed(fields_.value(mapping.eventTime).text);
     const std::string_view arrivalTime = trimmed(fields_.value(mapping.arrivalTime).text);
     hasDottedDates_ |= isDottedDate(eventTime) || isDottedDate(arrivalTime);
-    if (mapping.format.recognisesTimes() && !datesAreSettled()) {
+    if (mapping.format.recognisesTimes() && !datesAreDecided()) {
       eventTimes_ += eventTime.empty() ? 0 : 1;
       if (numericTimes_.add(eventTime)) likeDates_.add(eventTime, raw);
       noteDate(eventTime, raw);
@@ -152,13 +152,13 @@ const ConventionCheck::Tally& ConventionCheck::openAmounts() const {
   return european && amounts_.both.count == 0 ? threeDecimals_ : amounts_.both;
 }
 
-bool ConventionCheck::datesAreSettled() const {
+bool ConventionCheck::datesAreDecided() const {
   if (numericDates_ * 2 < eventTimes_ || numericDates_ == 0) return records_ > kRecordsOfPlainForm;
   return dates_.telling() + dottedDates_.count > 0 && records_ > kRecordsOfOtherForm;
 }
 
-bool ConventionCheck::isSettled() const {
-  if (!datesAreSettled()) return false;
+bool ConventionCheck::isDecided() const {
+  if (!datesAreDecided()) return false;
   if (textAmounts_ == 0 || (amounts_.one.count > kOneSlipIn && amounts_.other.count == 0))
     return true;
   const bool mayYetTell =

@@ -26,7 +26,7 @@ class ConventionCheck {
   void add(std::span<const RawRecord> records);
 
   // Whether it has seen enough to stop looking.
-  [[nodiscard]] bool isSettled() const;
+  [[nodiscard]] bool isDecided() const;
   // Whether more records could show that arrival times in the future are, or are not, the rule.
   [[nodiscard]] bool mayBeMadeUp() const;
   [[nodiscard]] Conventions found() const;
@@ -61,7 +61,7 @@ class ConventionCheck {
   void noteFirstRecord(const Mapping& mapping, const RawRecord& raw);
   void noteAmount(const FieldValue& value, const RawRecord& raw);
   [[nodiscard]] const Tally& openAmounts() const;
-  [[nodiscard]] bool datesAreSettled() const;
+  [[nodiscard]] bool datesAreDecided() const;
   [[nodiscard]] bool datesAreInDoubt() const;
   [[nodiscard]] bool amountsAreInDoubt() const;
   [[nodiscard]] Problem dateDoubt() const;

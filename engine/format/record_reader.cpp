@@ -112,7 +112,7 @@ bool RecordReader::show(const Batch& batch, const Onlooker& onlooker) const {
   return (records.empty() && !batch.raw.empty()) || onlooker(records);
 }
 
-std::vector<std::string> settleConventions(RecordReader& reader, const Pipeline& pipeline,
+std::vector<std::string> decideConventions(RecordReader& reader, const Pipeline& pipeline,
                                            std::optional<Conventions> ofStore, Dialect& dialect,
                                            const StopFlag& stop) {
   constexpr std::size_t kMostBytesHeld = std::size_t{64} << 20;
@@ -130,11 +130,11 @@ std::vector<std::string> settleConventions(RecordReader& reader, const Pipeline&
     for (const RawRecord& raw : records) bytes += raw.bytes.size() + sizeof raw;
     const bool isOpen =
         !check.doubts().empty() || (check.mayBeMadeUp() && now - firstHeard < kLongestWait);
-    return isOpen && !check.isSettled() && bytes < kMostBytesHeld;
+    return isOpen && !check.isDecided() && bytes < kMostBytesHeld;
   };
   const auto inFile = [&](std::span<const RawRecord> records) {
     check.add(records);
-    return !check.isSettled();
+    return !check.isDecided();
   };
   if (reader.file().isStream()) {
     reader.lookAhead(inStream, stop);

@@ -49,7 +49,7 @@ class RecordReader {
 // Sets dialect.conventions from the records that `reader` has not given out yet. A stream is only
 // looked ahead in, and no longer than it must be. Throws SettingsNeeded if they leave a doubt.
 // Returns what to tell the user.
-std::vector<std::string> settleConventions(RecordReader& reader, const Pipeline& pipeline,
+std::vector<std::string> decideConventions(RecordReader& reader, const Pipeline& pipeline,
                                            std::optional<Conventions> ofStore, Dialect& dialect,
                                            const StopFlag& stop);
 

@@ -5,12 +5,12 @@
 namespace tidemark {
 namespace {
 
-struct Patience {
+struct AlertDelays {
   Duration toFire;
   Duration toClear;
 };
 
-Patience patienceOf(AlertKind kind, std::int64_t limit) {
+AlertDelays delaysOf(AlertKind kind, std::int64_t limit) {
   using namespace std::chrono_literals;
   switch (kind) {
     case AlertKind::LatenessP99:
@@ -59,9 +59,9 @@ void AlertWatch::judge(const AlertReading& reading, const Pipeline& pipeline) {
     return;
   }
   track.turnedAt = track.turnedAt.value_or(reading.from);
-  const Patience patience = patienceOf(kind, *limit);
+  const AlertDelays delays = delaysOf(kind, *limit);
   const Duration lasted = reading.to.on(kind) - *track.turnedAt;
-  if (lasted < (track.alert ? patience.toClear : patience.toFire)) return;
+  if (lasted < (track.alert ? delays.toClear : delays.toFire)) return;
   if (track.alert) return clear(track, reading.to);
   track.turnedAt.reset();
   track.alert = {++lastId_, kind, reading.to, std::nullopt, *limit, value, reading.subject};

@@ -17,7 +17,7 @@ namespace tidemark {
 [[nodiscard]] std::string alertTitle(const Alert& alert);
 // "47 min at worst, held by partition 7."
 [[nodiscard]] std::string alertDetail(const Alert& alert);
-// Both, and since when, on one line.
+// The headline, the detail and the time that it began, on one line.
 [[nodiscard]] std::string describeAlert(const Alert& alert, const Status& status,
                                         const TimeZone& zone = {});
 

@@ -42,7 +42,7 @@ class VolumeWatch {
   };
   struct Drop {
     Time since;
-    // These two are from before it began.
+    // Its share and rate before the drop began.
     double share = 0;
     double mostLikely = 0;
     double size = 0;  // 0.8: it has 80% less than that share

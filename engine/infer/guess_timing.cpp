@@ -54,7 +54,7 @@ Timings timingsOf(const SampledRecords& records, const Pipeline& pipeline) {
   RepeatedTimes repeated;
   for (RawRecord raw : records.raw) {
     Record record = decoder.decode(raw, text);
-    rules.settleTimes(record, raw, repeated);
+    rules.resolveTimes(record, raw, repeated);
     if (!record.eventTime) continue;
     std::optional<Time> arrival = record.arrival ? record.arrival : raw.timestamp;
     if (arrival && isUnsetArrival(*arrival, record.eventTime)) arrival.reset();

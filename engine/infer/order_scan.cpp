@@ -42,9 +42,9 @@ struct Findings {
 };
 
 // Chunks are examined side by side, and what is known by then only saves work on them.
-class OrderSurveyor {
+class OrderScanner {
  public:
-  OrderSurveyor(ArrivalRules rules, bool timed)
+  OrderScanner(ArrivalRules rules, bool timed)
       : rules_(rules), all_{.timed = timed}, timed_(timed) {}
 
   [[nodiscard]] Findings examine(const Batch& batch, Decoder& decoder) const {
@@ -87,7 +87,7 @@ class OrderSurveyor {
     hasEventTimes_ = eventTimes_.size() == kMostFallingTimes;
   }
 
-  [[nodiscard]] Survey conclude(std::int64_t records) const {
+  [[nodiscard]] OrderScan conclude(std::int64_t records) const {
     return {records, all_.timed, mustSort_, !all_.timed && isNewestFirst(eventTimes_)};
   }
 
@@ -108,31 +108,31 @@ bool isNewestFirst(std::span<const Time> times) {
          std::ranges::is_sorted(times, std::greater());
 }
 
-Survey surveyRecords(Splitter& splitter, const Pipeline& pipeline, ArrivalRules rules, bool timed,
-                     const StopFlag& stop, const std::function<void(double)>& showProgress) {
-  struct Desk {
+OrderScan scanOrder(Splitter& splitter, const Pipeline& pipeline, ArrivalRules rules, bool timed,
+                    const StopFlag& stop, const std::function<void(double)>& showProgress) {
+  struct WorkerBuffer {
     Batch batch;
     std::optional<Decoder> decoder;
     Findings found;
   };
-  std::vector<Desk> desks(workerCount());
-  for (Desk& desk : desks) desk.decoder.emplace(pipeline, splitter.dialect());
-  OrderSurveyor surveyor(rules, timed);
+  std::vector<WorkerBuffer> buffers(workerCount());
+  for (WorkerBuffer& buffer : buffers) buffer.decoder.emplace(pipeline, splitter.dialect());
+  OrderScanner scanner(rules, timed);
   std::int64_t records = 0;
   const auto take = [&](std::size_t worker) {
     showProgress(splitter.fractionRead());
-    return splitter.take(desks[worker].batch, stop, kBytesInCache) != Flow::Ended;
+    return splitter.take(buffers[worker].batch, stop, kBytesInCache) != Flow::Ended;
   };
   const auto work = [&](std::size_t worker) {
-    Desk& desk = desks[worker];
-    desk.found = surveyor.examine(desk.batch, *desk.decoder);
+    WorkerBuffer& buffer = buffers[worker];
+    buffer.found = scanner.examine(buffer.batch, *buffer.decoder);
   };
   const auto finish = [&](std::size_t worker) {
-    records += std::ssize(desks[worker].batch.raw);
-    surveyor.add(desks[worker].found);
+    records += std::ssize(buffers[worker].batch.raw);
+    scanner.add(buffers[worker].found);
   };
-  runWorkers(desks.size(), {take, work, finish});
-  return surveyor.conclude(records);
+  runWorkers(buffers.size(), {take, work, finish});
+  return scanner.conclude(records);
 }
 
 }  // namespace tidemark

@@ -9,7 +9,7 @@
 namespace tidemark {
 
 // What the order of replay depends on.
-struct Survey {
+struct OrderScan {
   std::int64_t records = 0;
   bool timed = false;           // a record has an arrival time
   bool mayNeedSorting = false;  // if so: they were not shown to be in the order of arrival
@@ -21,8 +21,8 @@ struct Survey {
 
 // Reads all that `splitter` has, decoding as little of it as will do. `timed` is whether an earlier
 // part of the file has arrival times.
-[[nodiscard]] Survey surveyRecords(Splitter& splitter, const Pipeline& pipeline, ArrivalRules rules,
-                                   bool timed, const StopFlag& stop,
-                                   const std::function<void(double)>& showProgress);
+[[nodiscard]] OrderScan scanOrder(Splitter& splitter, const Pipeline& pipeline, ArrivalRules rules,
+                                  bool timed, const StopFlag& stop,
+                                  const std::function<void(double)>& showProgress);
 
 }  // namespace tidemark

@@ -18,7 +18,7 @@ struct Sample::Records {
   Guess guess;
 
   // Returns the value for source.records, if these are not the real records.
-  std::string study(const std::string& name) {
+  std::string analysis(const std::string& name) {
     const SampledFields columns(sampled);
     for (const SampledField& column : columns.all) fields.push_back(column.field);
     guess = guessFields(columns);
@@ -52,7 +52,7 @@ struct Sample::Records {
     ConventionCheck all(guess.pipeline, sampled.dialect);
     const auto look = [&](std::span<const RawRecord> records) {
       all.add(records);
-      return !all.isSettled();
+      return !all.isDecided();
     };
     reader.lookThrough(look, stop);
     further = all.found();
@@ -81,7 +81,7 @@ Sample Sample::ofFile(const std::filesystem::path& path, const std::string& reco
                     static_cast<double>(seen);
   }
   const std::string name = file->isStream() ? "" : file->name().substr(0, file->name().find('.'));
-  const std::string listPath = made->study(name);
+  const std::string listPath = made->analysis(name);
   if (!listPath.empty() && !file->isStream()) {
     Sample inner = ofFile(path, listPath, stop);
     const bool hasTimes =
@@ -107,7 +107,7 @@ Sample Sample::ofTopic(const std::string& topic, const std::vector<SampleMessage
                        .partition = message.partition,
                        .timestamp = message.timestamp});
   }
-  made->study(topic);
+  made->analysis(topic);
   // A topic has no end to learn from, so what its sample shows goes into the pipeline.
   ConventionCheck check(made->guess.pipeline, {});
   check.add(made->sampled.raw);

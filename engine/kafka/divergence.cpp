@@ -23,7 +23,7 @@ Comparison compare(Fetcher& fetcher, PartitionId partition, std::span<const Reco
     const std::unique_ptr<Batch> chunk = fetcher.fetch(partition, end, Duration(100));
     if (!chunk) {
       if (std::chrono::steady_clock::now() - heardAt < kLongestSilence) continue;
-      throw FetchDerailed("Partition {} gives no records to compare with the store's.", partition);
+      throw FetchReset("Partition {} gives no records to compare with the store's.", partition);
     }
     heardAt = std::chrono::steady_clock::now();
     for (const RawRecord& raw : chunk->raw) {
@@ -38,15 +38,15 @@ Comparison compare(Fetcher& fetcher, PartitionId partition, std::span<const Reco
 
 }  // namespace
 
-std::string moveToDivergence(TopicLink& link, const TopicSurvey& survey, PartitionTails tails,
+std::string moveToDivergence(TopicLink& link, const OffsetPoll& poll, PartitionTails tails,
                              TopicPosition& position, const std::atomic<bool>& stop) {
   Fetcher& fetcher = link.fetcher();
   fetcher.stopAll();
   TopicPosition moved{.topic = position.topic};
   std::vector<std::string> places;
   bool anySame = false;
-  for (PartitionId partition = 0; partition < std::ssize(survey.extents); ++partition) {
-    const Extent& extent = survey.extents[partition];
+  for (PartitionId partition = 0; partition < std::ssize(poll.extents); ++partition) {
+    const Extent& extent = poll.extents[partition];
     PartitionMark& mark = moved.mark(partition) = position.mark(partition);
     std::vector<RecordPrint>& tail = tails[partition];
     if (mark.last() && (tail.empty() || tail.back().offset < mark.lastOffset()))

@@ -13,7 +13,7 @@ namespace tidemark {
 // back to its first differing offset. If no record at all is the same, the topic was made again,
 // and `position` is left with no partitions. Returns where reading goes on, for people. It stops
 // all fetching, and throws as Fetcher does.
-[[nodiscard]] std::string moveToDivergence(TopicLink& link, const TopicSurvey& survey,
+[[nodiscard]] std::string moveToDivergence(TopicLink& link, const OffsetPoll& poll,
                                            PartitionTails tails, TopicPosition& position,
                                            const std::atomic<bool>& stop);
 

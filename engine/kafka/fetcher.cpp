@@ -94,12 +94,12 @@ void Fetcher::stopAll() {
   lanes_.clear();
 }
 
-std::unique_ptr<Batch> Fetcher::fetch(PartitionId partition, std::int64_t end, Duration patience) {
+std::unique_ptr<Batch> Fetcher::fetch(PartitionId partition, std::int64_t end, Duration timeout) {
   Lane& lane = lanes_[partition];
   OwnedMessage message = nextRecord(lane, end, Duration::zero());
   if (!message && lane.reached < end) {
     wakeIfStarved(partition);
-    message = nextRecord(lane, end, patience);
+    message = nextRecord(lane, end, timeout);
   }
   if (!message) return nullptr;
   tookSinceWaking_ = true;
@@ -131,11 +131,11 @@ void Fetcher::wakeIfStarved(PartitionId partition) {
 
 // Markers of transactions, aborted records and compaction leave gaps, so the end is known to be
 // reached only from a later record, or from the broker's word that there is no more.
-OwnedMessage Fetcher::nextRecord(Lane& lane, std::int64_t end, Duration patience) {
+OwnedMessage Fetcher::nextRecord(Lane& lane, std::int64_t end, Duration timeout) {
   while (lane.reached < end) {
     OwnedMessage message = std::move(lane.beyondEnd);
     if (!message) {
-      message.reset(rd_kafka_consume_queue(lane.queue.get(), static_cast<int>(patience.count())));
+      message.reset(rd_kafka_consume_queue(lane.queue.get(), static_cast<int>(timeout.count())));
     }
     if (!message) break;
     if (message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF) {
@@ -168,7 +168,7 @@ void Fetcher::fail(const rd_kafka_message_t& message) const {
     case RD_KAFKA_RESP_ERR_MSG_SIZE_TOO_LARGE:
       throw Error("{} Nothing was skipped. Check that kcat can read it, with librdkafka {}.", what,
                   rd_kafka_version_str());
-    default: throw FetchDerailed("{}", what);
+    default: throw FetchReset("{}", what);
   }
 }
 

@@ -10,7 +10,7 @@ namespace tidemark {
 
 // A fetch failed, and may succeed if it is begun again: the broker no longer has the offset that
 // was asked for, say, or a batch was damaged on the way.
-class FetchDerailed : public Error {
+class FetchReset : public Error {
  public:
   using Error::Error;
 };
@@ -37,9 +37,9 @@ class Fetcher {
   [[nodiscard]] std::int64_t reached(PartitionId partition) const {
     return lanes_[partition].reached;
   }
-  // Raw records before `end`, or null if none came. Throws FetchDerailed, or Error.
+  // Raw records before `end`, or null if none came. Throws FetchReset, or Error.
   [[nodiscard]] std::unique_ptr<Batch> fetch(PartitionId partition, std::int64_t end,
-                                             Duration patience);
+                                             Duration timeout);
 
  private:
   struct Lane {
@@ -48,7 +48,7 @@ class Fetcher {
     OwnedMessage beyondEnd;  // kept for a later end
   };
 
-  [[nodiscard]] OwnedMessage nextRecord(Lane& lane, std::int64_t end, Duration patience);
+  [[nodiscard]] OwnedMessage nextRecord(Lane& lane, std::int64_t end, Duration timeout);
   void wakeIfStarved(PartitionId partition);
   [[noreturn]] void fail(const rd_kafka_message_t& message) const;
 

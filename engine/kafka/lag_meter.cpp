@@ -11,19 +11,18 @@ Offsets LagMeter::nextOffsets() const {
   return offsets;
 }
 
-std::vector<PartitionLag> LagMeter::measure(const TopicSurvey& survey, Time completeAsOf,
-                                            Time now) {
+std::vector<PartitionLag> LagMeter::measure(const OffsetPoll& poll, Time completeAsOf, Time now) {
   std::vector<PartitionLag> lags;
-  levelAt_.resize(survey.extents.size());
-  for (PartitionId partition = 0; partition < std::ssize(survey.extents); ++partition) {
-    const Extent& extent = survey.extents[partition];
+  levelAt_.resize(poll.extents.size());
+  for (PartitionId partition = 0; partition < std::ssize(poll.extents); ++partition) {
+    const Extent& extent = poll.extents[partition];
     const PartitionMark& mark = applied_.mark(partition);
     PartitionLag& lag = lags.emplace_back(PartitionLag{.partition = partition,
                                                        .next = mark.next().value_or(extent.first),
                                                        .end = extent.end,
                                                        .blocked = extent.isBlocked(now)});
     if (lag.records() == 0) {
-      levelAt_[partition] = survey.askedAt;
+      levelAt_[partition] = poll.askedAt;
       continue;
     }
     // The oldest unread record came after each of these.

@@ -16,7 +16,7 @@ class LagMeter {
   // For a commit to the group. A partition whose reading has not begun has RD_KAFKA_OFFSET_INVALID.
   [[nodiscard]] Offsets nextOffsets() const;
   // Nothing that the topic held at `completeAsOf` is still unread.
-  [[nodiscard]] std::vector<PartitionLag> measure(const TopicSurvey& survey, Time completeAsOf,
+  [[nodiscard]] std::vector<PartitionLag> measure(const OffsetPoll& poll, Time completeAsOf,
                                                   Time now);
 
  private:

@@ -6,16 +6,16 @@
 namespace tidemark {
 namespace {
 
-constexpr Duration kBetweenSurveys(50);
-constexpr Duration kBetweenQuietSurveys(250);
-constexpr Duration kFullSurveyEvery = std::chrono::seconds(1);
+constexpr Duration kBetweenPolls(50);
+constexpr Duration kBetweenQuietPolls(250);
+constexpr Duration kFullPollEvery = std::chrono::seconds(1);
 constexpr Duration kFreshFor = std::chrono::seconds(4);
 // An answer that takes this much longer than those before it came from a broker that producers
 // could not reach either.
 constexpr Duration kSlowAnswer = std::chrono::seconds(2);
 // Producers back off for up to 10 s between attempts, and for less after a short outage.
 constexpr Duration kLongestSettling = std::chrono::seconds(12);
-constexpr Duration kLongestSurvey = std::chrono::seconds(15);
+constexpr Duration kLongestPoll = std::chrono::seconds(15);
 constexpr Duration kBetweenNewClients = std::chrono::seconds(3);
 constexpr int kAnswersThatShowStuckClients = 3;
 
@@ -24,80 +24,80 @@ bool isWithin(Duration limit, Time earlier, Time now) {
   return std::chrono::abs(now - earlier) < limit;
 }
 
-void setConnection(TopicSurvey& survey, Connection connection, Time since) {
-  if (std::exchange(survey.connection, connection) != connection) survey.since = since;
+void setConnection(OffsetPoll& poll, Connection connection, Time since) {
+  if (std::exchange(poll.connection, connection) != connection) poll.since = since;
 }
 
 }  // namespace
 
-bool TopicSurvey::isFresh(Time now) const {
+bool OffsetPoll::isFresh(Time now) const {
   return number > 0 && connection != Connection::Disconnected &&
          isWithin(kFreshFor + 3 * slowest, askedAt, now);
 }
 
-Surveyor::Surveyor(KafkaClient& all, KafkaClient& committed, Cluster cluster, std::string topic)
+OffsetPoller::OffsetPoller(KafkaClient& all, KafkaClient& committed, Cluster cluster,
+                           std::string topic)
     : all_(all),
       committed_(committed),
       cluster_(std::move(cluster)),
       topic_(std::move(topic)),
-      latest_(std::make_shared<TopicSurvey>(TopicSurvey{.since = wallClockNow()})),
+      latest_(std::make_shared<OffsetPoll>(OffsetPoll{.since = wallClockNow()})),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
-std::shared_ptr<const TopicSurvey> Surveyor::latest() const {
+std::shared_ptr<const OffsetPoll> OffsetPoller::latest() const {
   const MutexLock lock(mutex_);
   return latest_;
 }
 
-void Surveyor::awaitNewer(const std::shared_ptr<const TopicSurvey>& known,
-                          Duration patience) const {
+void OffsetPoller::awaitNewer(const std::shared_ptr<const OffsetPoll>& known,
+                              Duration timeout) const {
   MutexLock lock(mutex_);
-  changed_.wait_for(lock, patience,
+  changed_.wait_for(lock, timeout,
                     [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return latest_ != known; });
 }
 
-void Surveyor::run(const std::stop_token& stop) {
-  TopicSurvey survey = *latest();
+void OffsetPoller::run(const std::stop_token& stop) {
+  OffsetPoll poll = *latest();
   while (!stop.stop_requested()) {
     const Time askedAt = wallClockNow();
-    const bool unwatched = !survey.isFresh(askedAt);
-    if (distrusted_.exchange(false) || unwatched) {
-      ++survey.era;
+    const bool unwatched = !poll.isFresh(askedAt);
+    if (resetRequested_.exchange(false) || unwatched) {
+      ++poll.epoch;
       askedInFullAt_ = Time();
     }
     try {
-      ask(survey);
-      noteAnswer(survey, askedAt);
+      ask(poll);
+      noteAnswer(poll, askedAt);
     } catch (const Error& error) {
-      noteFailure(survey, askedAt, error.what());
+      noteFailure(poll, askedAt, error.what());
     }
     MutexLock lock(mutex_);
-    latest_ = std::make_shared<TopicSurvey>(survey);
+    latest_ = std::make_shared<OffsetPoll>(poll);
     changed_.notify_all();
-    const Duration pause =
-        survey.problem.empty() && !quiet_ ? kBetweenSurveys : kBetweenQuietSurveys;
+    const Duration pause = poll.problem.empty() && !quiet_ ? kBetweenPolls : kBetweenQuietPolls;
     changed_.wait_for(lock, stop, pause, [] { return false; });
   }
 }
 
-void Surveyor::ask(TopicSurvey& survey) {
+void OffsetPoller::ask(OffsetPoll& poll) {
   const Time now = wallClockNow();
-  std::vector<Extent> extents = survey.extents;
-  const bool inFull = !isWithin(kFullSurveyEvery, askedInFullAt_, now);
+  std::vector<Extent> extents = poll.extents;
+  const bool inFull = !isWithin(kFullPollEvery, askedInFullAt_, now);
   if (inFull) extents.resize(all_.partitionsOf(topic_));
   const auto partitions = static_cast<PartitionId>(extents.size());
   try {
     // Or else it would learn of new partitions only minutes later.
-    if (extents.size() != survey.extents.size()) std::ignore = committed_.partitionsOf(topic_);
+    if (extents.size() != poll.extents.size()) std::ignore = committed_.partitionsOf(topic_);
     askForOffsets(extents, inFull, now);
   } catch (const Error&) {
     if (inFull) askNewClient(partitions);
     throw;
   }
-  survey.extents = std::move(extents);
+  poll.extents = std::move(extents);
   if (inFull) askedInFullAt_ = now;
 }
 
-void Surveyor::askForOffsets(std::vector<Extent>& extents, bool inFull, Time now) {
+void OffsetPoller::askForOffsets(std::vector<Extent>& extents, bool inFull, Time now) {
   const auto partitions = static_cast<PartitionId>(extents.size());
   const Offsets firsts = inFull ? all_.firstOffsets(topic_, partitions) : Offsets();
   const Offsets ends = all_.endOffsets(topic_, partitions);
@@ -115,7 +115,7 @@ void Surveyor::askForOffsets(std::vector<Extent>& extents, bool inFull, Time now
 
 // The brokers know the topic, and yet there are no offsets. librdkafka 2.8 can be so for good,
 // after a topic was made again between two of its questions.
-void Surveyor::askNewClient(PartitionId partitions) try {
+void OffsetPoller::askNewClient(PartitionId partitions) try {
   if (isWithin(kBetweenNewClients, askedNewClientAt_, wallClockNow())) return;
   askedNewClientAt_ = wallClockNow();
   std::ignore = KafkaClient(cluster_, observingRole()).endOffsets(topic_, partitions);
@@ -124,37 +124,37 @@ void Surveyor::askNewClient(PartitionId partitions) try {
   answersToNewClients_ = 0;
 }
 
-void Surveyor::noteAnswer(TopicSurvey& survey, Time askedAt) {
+void OffsetPoller::noteAnswer(OffsetPoll& poll, Time askedAt) {
   const Time now = wallClockNow();
   const Duration took = std::chrono::abs(now - askedAt);
-  if (survey.number > 0 && took >= kSlowAnswer + 2 * survey.slowest && !downSince_) {
+  if (poll.number > 0 && took >= kSlowAnswer + 2 * poll.slowest && !downSince_) {
     downSince_ = now - kSlowAnswer;
-    distrust();
+    reset();
   }
   // On a slow or busy link, that must happen once and not with every answer.
-  survey.slowest = std::max(std::min(took, kLongestSurvey), survey.slowest - Duration(1));
+  poll.slowest = std::max(std::min(took, kLongestPoll), poll.slowest - Duration(1));
   if (downSince_) {
     // What producers held during the outage has the times of then. Were the clock to go on before
     // it is all here, their partitions would turn idle and their records late.
-    settledAt_ = std::max(settledAt_, now + std::min(2 * (now - *downSince_), kLongestSettling));
+    stableAt_ = std::max(stableAt_, now + std::min(2 * (now - *downSince_), kLongestSettling));
     downSince_.reset();
   }
-  settledAt_ = std::min(settledAt_, now + kLongestSettling);
-  setConnection(survey, askedAt < settledAt_ ? Connection::Settling : Connection::Connected, now);
-  survey.problem.clear();
+  stableAt_ = std::min(stableAt_, now + kLongestSettling);
+  setConnection(poll, askedAt < stableAt_ ? Connection::Settling : Connection::Connected, now);
+  poll.problem.clear();
   answersToNewClients_ = 0;
-  survey.clientsAreStuck = false;
-  survey.askedAt = askedAt;
-  ++survey.number;
+  poll.clientsAreStuck = false;
+  poll.askedAt = askedAt;
+  ++poll.number;
 }
 
-void Surveyor::noteFailure(TopicSurvey& survey, Time askedAt, std::string problem) {
+void OffsetPoller::noteFailure(OffsetPoll& poll, Time askedAt, std::string problem) {
   // A question that took longer than its limit was asked by a process that was then suspended.
   const Time since = std::max(askedAt, wallClockNow() - KafkaClient::kAnswerWithin);
   if (!downSince_) downSince_ = since;
-  setConnection(survey, Connection::Disconnected, since);
-  survey.problem = std::move(problem);
-  survey.clientsAreStuck = answersToNewClients_ >= kAnswersThatShowStuckClients;
+  setConnection(poll, Connection::Disconnected, since);
+  poll.problem = std::move(problem);
+  poll.clientsAreStuck = answersToNewClients_ >= kAnswersThatShowStuckClients;
 }
 
 }  // namespace tidemark

@@ -23,12 +23,12 @@ struct Extent {
 };
 
 // What the brokers last said of a topic. Times are on the wall clock.
-struct TopicSurvey {
+struct OffsetPoll {
   std::int64_t number = 0;  // counts the answers; 0 before the first
   // Grows after any stretch in which the topic went unwatched, and so may have been replaced.
-  std::int64_t era = 0;
+  std::int64_t epoch = 0;
   Time askedAt;
-  Duration slowest{};  // that a survey has lately taken
+  Duration slowest{};  // that a poll has lately taken
   std::vector<Extent> extents;
   Connection connection = Connection::Connected;
   Time since;
@@ -40,44 +40,44 @@ struct TopicSurvey {
 };
 
 // Asks for the ends of a topic several times a second, on a thread of its own.
-class Surveyor {
+class OffsetPoller {
  public:
   // `all` sees open transactions too, and `committed` does not. Both must outlive this.
-  Surveyor(KafkaClient& all, KafkaClient& committed, Cluster cluster, std::string topic);
+  OffsetPoller(KafkaClient& all, KafkaClient& committed, Cluster cluster, std::string topic);
 
-  [[nodiscard]] std::shared_ptr<const TopicSurvey> latest() const;
-  // Returns when `known` is no longer the latest, or after `patience`.
-  void awaitNewer(const std::shared_ptr<const TopicSurvey>& known, Duration patience) const;
-  // The next survey asks for everything again, and begins an era.
-  void distrust() { distrusted_ = true; }
+  [[nodiscard]] std::shared_ptr<const OffsetPoll> latest() const;
+  // Returns when `known` is no longer the latest, or after `timeout`.
+  void awaitNewer(const std::shared_ptr<const OffsetPoll>& known, Duration timeout) const;
+  // The next poll asks for everything again, and begins an epoch.
+  void reset() { resetRequested_ = true; }
   // While nothing is unread or arriving, it asks less often, which spares an idle machine.
   void setQuiet(bool quiet) { quiet_ = quiet; }
 
  private:
   void run(const std::stop_token& stop);
-  void ask(TopicSurvey& survey);
+  void ask(OffsetPoll& poll);
   void askForOffsets(std::vector<Extent>& extents, bool inFull, Time now);
   void askNewClient(PartitionId partitions);
-  void noteAnswer(TopicSurvey& survey, Time askedAt);
-  void noteFailure(TopicSurvey& survey, Time askedAt, std::string problem);
+  void noteAnswer(OffsetPoll& poll, Time askedAt);
+  void noteFailure(OffsetPoll& poll, Time askedAt, std::string problem);
 
   KafkaClient& all_;
   KafkaClient& committed_;
   const Cluster cluster_;
   const std::string topic_;
-  std::atomic<bool> distrusted_ = false;
+  std::atomic<bool> resetRequested_ = false;
   std::atomic<bool> quiet_ = false;
 
-  // Its thread's alone.
+  // Used only on the polling thread.
   Time askedInFullAt_;
   std::optional<Time> downSince_;
-  Time settledAt_;
+  Time stableAt_;
   Time askedNewClientAt_;
   int answersToNewClients_ = 0;  // in a row, since the last answer to the two above
 
   mutable Mutex mutex_;
   mutable std::condition_variable_any changed_;
-  std::shared_ptr<const TopicSurvey> latest_ ABSL_GUARDED_BY(mutex_);
+  std::shared_ptr<const OffsetPoll> latest_ ABSL_GUARDED_BY(mutex_);
   std::jthread thread_;
 };
 

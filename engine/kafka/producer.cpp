@@ -115,9 +115,9 @@ bool Producer::send(const Message& message, SendOutcome* delivery) {
   return true;
 }
 
-bool Producer::flush(Duration patience) {
+bool Producer::flush(Duration timeout) {
   const rd_kafka_resp_err_t code =
-      rd_kafka_flush(state_->client.handle(), static_cast<int>(patience.count()));
+      rd_kafka_flush(state_->client.handle(), static_cast<int>(timeout.count()));
   const rd_kafka_resp_err_t failure = state_->deliveries.failure;
   if (failure != RD_KAFKA_RESP_ERR_NO_ERROR) state_->fail(failure);
   return code == RD_KAFKA_RESP_ERR_NO_ERROR;

@@ -49,7 +49,7 @@ class Producer {
   // False if too much is on its way already: flush, and send it again.
   [[nodiscard]] bool send(const Message& message, SendOutcome* delivery = nullptr);
   // Whether the broker has acknowledged all that was sent. It is retried for as long as it takes.
-  [[nodiscard]] bool flush(Duration patience);
+  [[nodiscard]] bool flush(Duration timeout);
 
   [[nodiscard]] std::int64_t acknowledged() const;
   // A sentence on why nothing is acknowledged.

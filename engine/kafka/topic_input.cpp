@@ -30,7 +30,7 @@ class TopicSource final : public Source {
         dialect_(std::move(dialect)),
         meter_(storedOffsets(context.stored, link_->topic()), wallClockNow()),
         reader_(*link_, planFor(settings, context), stop_),
-        feed_(std::move(context), [this](Feed& feed) { pump(feed); }) {}
+        feed_(std::move(context), [this](Feed& feed) { fetchLoop(feed); }) {}
 
   ~TopicSource() override {
     stop_ = true;
@@ -39,8 +39,8 @@ class TopicSource final : public Source {
   TopicSource(const TopicSource&) = delete;
   TopicSource& operator=(const TopicSource&) = delete;
 
-  std::optional<Delivery> next(Duration patience) override {
-    std::optional<Delivery> delivery = feed_.next(patience);
+  std::optional<Delivery> next(Duration timeout) override {
+    std::optional<Delivery> delivery = feed_.next(timeout);
     if (delivery && delivery->positionAfter) --queued_;
     if (queued_ == 0) completeAsOf_ = reader_.completeAsOf();
     if (const auto now = std::chrono::steady_clock::now(); now >= nextCommit_) {
@@ -62,17 +62,17 @@ class TopicSource final : public Source {
   std::vector<std::string> takeNotices() override { return feed_.takeNotices(); }
 
   SourceProgress progress() const override {
-    const std::shared_ptr<const TopicSurvey> survey = reader_.survey();
+    const std::shared_ptr<const OffsetPoll> poll = reader_.poll();
     const Time now = wallClockNow();
     TopicReport report{.brokers = brokers_,
                        .topic = link_->topic(),
                        .group = refusedGroup_ ? "" : options_.group,
-                       .connection = survey->connection,
-                       .since = survey->since,
-                       .problem = survey->problem,
-                       .partitions = meter_.measure(*survey, completeAsOf_, now)};
+                       .connection = poll->connection,
+                       .since = poll->since,
+                       .problem = poll->problem,
+                       .partitions = meter_.measure(*poll, completeAsOf_, now)};
     SourceProgress progress{.stage = "Reading",
-                            .caughtUp = survey->connection == Connection::Connected &&
+                            .caughtUp = poll->connection == Connection::Connected &&
                                         !report.blocked() && now - completeAsOf_ < kCaughtUpWithin};
     mostLag_ = std::max(mostLag_, report.lagRecords());
     if (options_.untilEnd && mostLag_ > 0) {
@@ -92,31 +92,30 @@ class TopicSource final : public Source {
             .untilEnd = options_.untilEnd,
             .acceptNewTopic = options_.acceptNewTopic,
             .readTails = std::bind_front(context.readTails, link_->topic()),
-            .decode = [this](Batch& chunk) { decoder_.decode(chunk, pumped_->pipeline()); },
-            .tell = [this](std::string notice) { pumped_->tell(std::move(notice)); }};
+            .decode = [this](Batch& chunk) { decoder_.decode(chunk, fetched_->pipeline()); },
+            .tell = [this](std::string notice) { fetched_->tell(std::move(notice)); }};
   }
 
   // One worker fetches, decodes and merges while the others compress what was merged before.
-  void pump(Feed& feed) {
-    pumped_ = &feed;
+  void fetchLoop(Feed& feed) {
+    fetched_ = &feed;
     requireNothingUnread(feed);
-    std::vector<std::optional<Delivery>> desks(std::min<std::size_t>(workerCount(), 3));
+    std::vector<std::optional<Delivery>> buffers(std::min<std::size_t>(workerCount(), 3));
     const auto take = [&](std::size_t worker) {
-      desks[worker] = reader_.next();
-      if (desks[worker]) ++queued_;
-      return desks[worker].has_value();
+      buffers[worker] = reader_.next();
+      if (buffers[worker]) ++queued_;
+      return buffers[worker].has_value();
     };
-    const auto prepare = [&](std::size_t worker) { feed.prepare(*desks[worker]->batch); };
-    runWorkers(desks.size(), {take, prepare, [&](std::size_t worker) {
-                                feed.deliver(std::move(*desks[worker]));
-                              }});
+    const auto prepare = [&](std::size_t worker) { feed.prepare(*buffers[worker]->batch); };
+    runWorkers(buffers.size(), {take, prepare, [&](std::size_t worker) {
+                                  feed.deliver(std::move(*buffers[worker]));
+                                }});
   }
 
-  void commitToGroup(Duration patience) {
-    if (options_.group.empty() || refusedGroup_ || !reader_.survey()->isFresh(wallClockNow()))
-      return;
+  void commitToGroup(Duration timeout) {
+    if (options_.group.empty() || refusedGroup_ || !reader_.poll()->isFresh(wallClockNow())) return;
     const Offsets offsets = meter_.nextOffsets();
-    refusedGroup_ = !offsets.empty() && link_->commit(offsets, patience);
+    refusedGroup_ = !offsets.empty() && link_->commit(offsets, timeout);
     if (!refusedGroup_) return;
     feed_.tell(
         fmt::format("This user may not read the group {}, so lag tools will not see this run. "
@@ -131,15 +130,15 @@ class TopicSource final : public Source {
   std::atomic<bool> stop_ = false;
   std::atomic<int> queued_ = 0;  // batches that the reader has given, and next() has not
 
-  // The engine's thread's.
+  // Used only on the engine's thread.
   mutable LagMeter meter_;
   mutable std::int64_t mostLag_ = 0;
   bool refusedGroup_ = false;
   Time completeAsOf_;
   std::chrono::steady_clock::time_point nextCommit_;
 
-  // The pump's.
-  Feed* pumped_ = nullptr;
+  // Used only on the fetch thread.
+  Feed* fetched_ = nullptr;
   BatchDecoder decoder_{dialect_};
   TopicReader reader_;
 
@@ -164,7 +163,7 @@ void TopicInput::lookAtFirstRecords(const Pipeline& pipeline, std::optional<Conv
   TopicReader reader(*link_, {.start = settings_.start, .untilEnd = true}, stop);
   FieldCheck check(pipeline, Dialect());
   ConventionCheck conventions(pipeline, Dialect(), ofStore);
-  while (!check.isDecided() || !conventions.isSettled()) {
+  while (!check.isDecided() || !conventions.isDecided()) {
     const std::optional<Delivery> delivery = reader.next();
     if (!delivery) break;
     const Batch* batch = delivery->batch.get();

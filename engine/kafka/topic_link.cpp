@@ -36,7 +36,7 @@ TopicLink::TopicLink(const Cluster& cluster, std::string topic, const std::strin
       fetcher_(cluster, topic_, observer_.findTopic(topic_, stop)),
       receipts_(rd_kafka_queue_new(observer_.handle())) {}
 
-bool TopicLink::commit(const Offsets& offsets, Duration patience) {
+bool TopicLink::commit(const Offsets& offsets, Duration timeout) {
   bool refused = false;
   const auto takeEvents = [&](rd_kafka_queue_t* queue, Duration wait) {
     while (const OwnedEvent event{
@@ -48,7 +48,7 @@ bool TopicLink::commit(const Offsets& offsets, Duration patience) {
   takeEvents(receipts_.get(), {});
   const rd_kafka_resp_err_t code = rd_kafka_commit_queue(
       observer_.handle(), partitionList(topic_, offsets).get(), receipts_.get(), nullptr, nullptr);
-  if (code == RD_KAFKA_RESP_ERR_NO_ERROR) takeEvents(receipts_.get(), patience);
+  if (code == RD_KAFKA_RESP_ERR_NO_ERROR) takeEvents(receipts_.get(), timeout);
   return refused;
 }
 

@@ -24,9 +24,9 @@ class TopicLink {
   [[nodiscard]] KafkaClient& committed() { return committed_; }
   [[nodiscard]] Fetcher& fetcher() { return fetcher_; }
 
-  // For lag tools alone, so a failure is ignored. It waits no longer than `patience`. Returns
+  // For lag tools alone, so a failure is ignored. It waits no longer than `timeout`. Returns
   // whether the brokers have said, since the last call, that this user has no right to the group.
-  bool commit(const Offsets& offsets, Duration patience);
+  bool commit(const Offsets& offsets, Duration timeout);
 
  private:
   Cluster cluster_;

@@ -9,8 +9,8 @@
 namespace tidemark {
 namespace {
 
-constexpr Duration kReaderPatience(50);
-constexpr Duration kSurveyPatience(300);
+constexpr Duration kReaderTimeout(50);
+constexpr Duration kPollTimeout(300);
 constexpr Duration kQuietAfter = std::chrono::seconds(2);
 constexpr Duration kTickEvery = std::chrono::seconds(1);
 // A broker that has lost the lead learns so within its session's timeout, 9 s by default.
@@ -20,10 +20,10 @@ constexpr Duration kFailingTooLong = std::chrono::seconds(10);
 // Longer than librdkafka waits for one fetch.
 constexpr Duration kLongestSilence = std::chrono::seconds(70);
 
-Offsets offsetsOf(const TopicSurvey& survey, std::int64_t Extent::* which) {
+Offsets offsetsOf(const OffsetPoll& poll, std::int64_t Extent::* which) {
   Offsets offsets;
-  offsets.reserve(survey.extents.size());
-  for (const Extent& extent : survey.extents) offsets.push_back(extent.*which);
+  offsets.reserve(poll.extents.size());
+  for (const Extent& extent : poll.extents) offsets.push_back(extent.*which);
   return offsets;
 }
 
@@ -41,7 +41,7 @@ TopicReader::TopicReader(TopicLink& link, ReadingPlan plan, const std::atomic<bo
     : link_(link),
       plan_(std::move(plan)),
       stop_(stop),
-      surveyor_(link.observer(), link.committed(), link.cluster(), link.topic()) {}
+      poller_(link.observer(), link.committed(), link.cluster(), link.topic()) {}
 
 TopicReader::~TopicReader() {
   link_.fetcher().stopAll();
@@ -52,9 +52,9 @@ std::optional<Delivery> TopicReader::next() {
     if (stop_) throw Cancelled();
     try {
       if (std::optional<Delivery> delivery = step()) return delivery;
-    } catch (const FetchDerailed& error) {
+    } catch (const FetchReset& error) {
       noteFailure(error.what());
-      derail();
+      requireReset();
     } catch (const TopicReplaced& error) {
       beginAgainOrFail(error.what());
     }
@@ -62,12 +62,12 @@ std::optional<Delivery> TopicReader::next() {
   return std::nullopt;
 }
 
-std::shared_ptr<const TopicSurvey> TopicReader::survey() const {
-  std::shared_ptr<const TopicSurvey> latest = surveyor_.latest();
+std::shared_ptr<const OffsetPoll> TopicReader::poll() const {
+  std::shared_ptr<const OffsetPoll> latest = poller_.latest();
   const MutexLock lock(mutex_);
   if (!failure_ || failure_->times < kFailuresWorthTelling || !latest->problem.empty())
     return latest;
-  auto failing = std::make_shared<TopicSurvey>(*latest);
+  auto failing = std::make_shared<OffsetPoll>(*latest);
   failing->connection = Connection::Disconnected;
   failing->since = failure_->since;
   failing->problem = failure_->problem;
@@ -88,7 +88,7 @@ void TopicReader::noteFailure(const std::string& problem) {
   if (plan_.untilEnd && now - failure_->since > kFailingTooLong) {
     throw Error("{} It failed {} times, and nothing was skipped.", problem, failure_->times);
   }
-  std::this_thread::sleep_for(kSurveyPatience);
+  std::this_thread::sleep_for(kPollTimeout);
 }
 
 void TopicReader::noteProgress(PartitionId partition) {
@@ -101,25 +101,25 @@ void TopicReader::noteProgress(PartitionId partition) {
 }
 
 std::optional<Delivery> TopicReader::step() {
-  const std::shared_ptr<const TopicSurvey> survey = surveyor_.latest();
-  if (!mayRead(*survey) || (!round_ && survey->number == lastSurvey_)) {
-    surveyor_.awaitNewer(survey, kSurveyPatience);
+  const std::shared_ptr<const OffsetPoll> poll = poller_.latest();
+  if (!mayRead(*poll) || (!round_ && poll->number == lastPoll_)) {
+    poller_.awaitNewer(poll, kPollTimeout);
     return std::nullopt;
   }
-  if (std::exchange(era_, survey->era) != survey->era) rewind();
+  if (std::exchange(epoch_, poll->epoch) != poll->epoch) rewind();
   if (differs_) {
     const std::string outcome = moveToDivergence(
-        link_, *survey, plan_.readTails(static_cast<PartitionId>(survey->extents.size())),
+        link_, *poll, plan_.readTails(static_cast<PartitionId>(poll->extents.size())),
         plan_.position, stop_);
     incidents_ = {{fmt::format("The topic {} is not as it was read: {}. {}", link_.topic(),
                                *std::exchange(differs_, {}), outcome)}};
     rewind();
   }
   if (!round_) {
-    lastSurvey_ = survey->number;
-    if (!endsAreBelieved(*survey)) return std::nullopt;
-    const bool newPartitions = link_.fetcher().started() < std::ssize(survey->extents);
-    beginRound(*survey);
+    lastPoll_ = poll->number;
+    if (!endsAreBelieved(*poll)) return std::nullopt;
+    const bool newPartitions = link_.fetcher().started() < std::ssize(poll->extents);
+    beginRound(*poll);
     // Where reading begins is stored at once, or a restart would choose again.
     if (newPartitions) return take();
   }
@@ -129,20 +129,20 @@ std::optional<Delivery> TopicReader::step() {
   return merge_->isFull() ? take() : endRound();
 }
 
-bool TopicReader::mayRead(const TopicSurvey& survey) const {
+bool TopicReader::mayRead(const OffsetPoll& poll) const {
   const Time now = wallClockNow();
-  if (survey.clientsAreStuck) {
+  if (poll.clientsAreStuck) {
     throw Error(
         "librdkafka {} has lost track of the topic {}, which a new connection can read. What was "
         "read is saved, so run the same command again. If the topic was deleted and made again, "
         "that will say so, and --accept-new-topic reads the new one.",
         rd_kafka_version_str(), link_.topic());
   }
-  const bool down = survey.connection == Connection::Disconnected;
-  if (down && plan_.untilEnd && now - survey.since > plan_.giveUpAfter)
-    throw Error("{}", survey.problem);
-  if (!survey.isFresh(now) || survey.era < leastEra_) return false;
-  return plan_.untilEnd || survey.connection == Connection::Connected;
+  const bool down = poll.connection == Connection::Disconnected;
+  if (down && plan_.untilEnd && now - poll.since > plan_.giveUpAfter)
+    throw Error("{}", poll.problem);
+  if (!poll.isFresh(now) || poll.epoch < leastEpoch_) return false;
+  return plan_.untilEnd || poll.connection == Connection::Connected;
 }
 
 // What was fetched and not yet given may be of a topic that has taken the old one's place.
@@ -152,33 +152,33 @@ void TopicReader::rewind() {
   round_.reset();
 }
 
-void TopicReader::derail() {
-  leastEra_ = era_ + 1;
-  surveyor_.distrust();
+void TopicReader::requireReset() {
+  leastEpoch_ = epoch_ + 1;
+  poller_.reset();
 }
 
-void TopicReader::beginRound(const TopicSurvey& survey) {
-  if (plan_.untilEnd && !finalEnds_) finalEnds_ = lastOffsets(survey);
-  startPartitions(survey);
+void TopicReader::beginRound(const OffsetPoll& poll) {
+  if (plan_.untilEnd && !finalEnds_) finalEnds_ = lastOffsets(poll);
+  startPartitions(poll);
   awaitedSince_ = wallClockNow();
-  round_ = {survey.askedAt, finalEnds_ ? *finalEnds_ : offsetsOf(survey, &Extent::end)};
-  round_->ends.resize(survey.extents.size());
+  round_ = {poll.askedAt, finalEnds_ ? *finalEnds_ : offsetsOf(poll, &Extent::end)};
+  round_->ends.resize(poll.extents.size());
   for (PartitionId partition = 0; partition < std::ssize(round_->ends); ++partition) {
     if (link_.fetcher().reached(partition) >= round_->ends[partition]) continue;
     merge_->open(partition);
     round_->hasRecords = true;
   }
-  if (round_->hasRecords) lastRecordsAt_ = survey.askedAt;
-  surveyor_.setQuiet(std::chrono::abs(survey.askedAt - lastRecordsAt_) > kQuietAfter);
+  if (round_->hasRecords) lastRecordsAt_ = poll.askedAt;
+  poller_.setQuiet(std::chrono::abs(poll.askedAt - lastRecordsAt_) > kQuietAfter);
 }
 
-bool TopicReader::endsAreBelieved(const TopicSurvey& survey) {
+bool TopicReader::endsAreBelieved(const OffsetPoll& poll) {
   for (const PartitionMark& mark : merge_->position().partitions) {
-    const bool isGone = mark.partition() >= std::ssize(survey.extents);
-    const std::int64_t end = isGone ? 0 : survey.extents[mark.partition()].end;
+    const bool isGone = mark.partition() >= std::ssize(poll.extents);
+    const std::int64_t end = isGone ? 0 : poll.extents[mark.partition()].end;
     if (!isGone && mark.next() <= end) continue;
-    if (!endsTooEarlySince_) endsTooEarlySince_ = survey.askedAt;
-    if (survey.askedAt - *endsTooEarlySince_ < kStaleLeaderLasts) return false;
+    if (!endsTooEarlySince_) endsTooEarlySince_ = poll.askedAt;
+    if (poll.askedAt - *endsTooEarlySince_ < kStaleLeaderLasts) return false;
     endsTooEarlySince_.reset();
     if (isGone) throw TopicReplaced("it has no partition {} any more", mark.partition());
     throw TopicReplaced("partition {} ends at offset {}, but was read up to {}", mark.partition(),
@@ -189,20 +189,19 @@ bool TopicReader::endsAreBelieved(const TopicSurvey& survey) {
   return true;
 }
 
-void TopicReader::startPartitions(const TopicSurvey& survey) {
+void TopicReader::startPartitions(const OffsetPoll& poll) {
   Fetcher& fetcher = link_.fetcher();
-  if (fetcher.started() == std::ssize(survey.extents)) return;
+  if (fetcher.started() == std::ssize(poll.extents)) return;
   if (fetcher.started() > 0) rewind();
-  const Offsets firsts = firstOffsets(survey);
+  const Offsets firsts = firstOffsets(poll);
   TopicPosition known = merge_->position();
-  while (fetcher.started() < std::ssize(survey.extents)) {
+  while (fetcher.started() < std::ssize(poll.extents)) {
     const PartitionId partition = fetcher.started();
     const PartitionMark& mark = known.mark(partition);
     const std::int64_t first = firsts[partition];
     if (mark.next() < first) {
       if (mark.next()) {
-        incidents_.push_back(
-            lossOf(link_.topic(), {partition, *mark.next(), first, survey.askedAt}));
+        incidents_.push_back(lossOf(link_.topic(), {partition, *mark.next(), first, poll.askedAt}));
       }
       merge_->jumpTo(partition, first);
     }
@@ -212,46 +211,46 @@ void TopicReader::startPartitions(const TopicSurvey& survey) {
   }
 }
 
-Offsets TopicReader::firstOffsets(const TopicSurvey& survey) try {
-  link_.fetcher().learnPartitions(static_cast<PartitionId>(survey.extents.size()));
+Offsets TopicReader::firstOffsets(const OffsetPoll& poll) try {
+  link_.fetcher().learnPartitions(static_cast<PartitionId>(poll.extents.size()));
   const bool isNew = merge_->position().partitions.empty();
   if (isNew && plan_.start.time) {
-    return link_.committed().offsetsAt(
-        link_.topic(), static_cast<PartitionId>(survey.extents.size()), *plan_.start.time);
+    return link_.committed().offsetsAt(link_.topic(), static_cast<PartitionId>(poll.extents.size()),
+                                       *plan_.start.time);
   }
-  return offsetsOf(survey, isNew && plan_.start.latest ? &Extent::stable : &Extent::first);
+  return offsetsOf(poll, isNew && plan_.start.latest ? &Extent::stable : &Extent::first);
 } catch (const Error& error) {
-  throw FetchDerailed("{}", error.what());
+  throw FetchReset("{}", error.what());
 }
 
-Offsets TopicReader::lastOffsets(const TopicSurvey& survey) const {
-  for (std::size_t partition = 0; partition < survey.extents.size(); ++partition) {
-    const Extent& extent = survey.extents[partition];
+Offsets TopicReader::lastOffsets(const OffsetPoll& poll) const {
+  for (std::size_t partition = 0; partition < poll.extents.size(); ++partition) {
+    const Extent& extent = poll.extents[partition];
     if (extent.stable == extent.end || !plan_.tell) continue;
     plan_.tell(fmt::format(
         "An open transaction blocks partition {} of {} from offset {} on. That is left for the "
         "next run.",
         partition, link_.topic(), extent.stable));
   }
-  return offsetsOf(survey, &Extent::stable);
+  return offsetsOf(poll, &Extent::stable);
 }
 
 bool TopicReader::supply(PartitionId partition) {
   Fetcher& fetcher = link_.fetcher();
   const std::int64_t end = round_->ends[partition];
   awaited_ = partition;
-  std::unique_ptr<Batch> chunk = fetcher.fetch(partition, end, kReaderPatience);
+  std::unique_ptr<Batch> chunk = fetcher.fetch(partition, end, kReaderTimeout);
   const bool complete = fetcher.reached(partition) >= end;
   if (complete) merge_->close(partition);
   if (chunk || complete) {
     noteProgress(partition);
   } else if (wallClockNow() - awaitedSince_ > kLongestSilence) {
     // librdkafka retries some errors for ever, and reports none of them.
-    const std::shared_ptr<const TopicSurvey> survey = surveyor_.latest();
-    if (partition < std::ssize(survey->extents) &&
-        fetcher.reached(partition) < survey->extents[partition].stable) {
-      throw FetchDerailed("Partition {} of {} has records, but none has come for {}.", partition,
-                          link_.topic(), describeDuration(kLongestSilence));
+    const std::shared_ptr<const OffsetPoll> poll = poller_.latest();
+    if (partition < std::ssize(poll->extents) &&
+        fetcher.reached(partition) < poll->extents[partition].stable) {
+      throw FetchReset("Partition {} of {} has records, but none has come for {}.", partition,
+                       link_.topic(), describeDuration(kLongestSilence));
     }
     awaitedSince_ = wallClockNow();
   }
@@ -311,7 +310,7 @@ void TopicReader::beginAgainOrFail(const std::string& evidence) {
   differs_ = evidence;
   plan_.start = {};
   finalEnds_.reset();
-  derail();
+  requireReset();
 }
 
 }  // namespace tidemark

@@ -29,7 +29,7 @@ struct ReadingPlan {
 };
 
 // Gives a topic's records in the order of replay. It reads in rounds: each takes the ends that one
-// survey found, and merges all that lies before them. So no record is passed on while a partition
+// poll found, and merges all that lies before them. So no record is passed on while a partition
 // has an earlier one unread, however the fetches fall and however long the process stood still.
 class TopicReader {
  public:
@@ -42,8 +42,8 @@ class TopicReader {
   // Waits for the next batch; null at the end. Throws Cancelled once `stop` is set.
   [[nodiscard]] std::optional<Delivery> next();
 
-  // Any thread may call these two. While fetches keep failing, the survey says it is disconnected.
-  [[nodiscard]] std::shared_ptr<const TopicSurvey> survey() const;
+  // Any thread may call these two. While fetches keep failing, the poll says it is disconnected.
+  [[nodiscard]] std::shared_ptr<const OffsetPoll> poll() const;
   // next() has given all that the topic held at this time.
   [[nodiscard]] Time completeAsOf() const { return completeAsOf_; }
 
@@ -66,20 +66,20 @@ class TopicReader {
   [[nodiscard]] std::optional<Delivery> step();
   void noteFailure(const std::string& problem);
   void noteProgress(PartitionId partition);
-  [[nodiscard]] bool mayRead(const TopicSurvey& survey) const;
+  [[nodiscard]] bool mayRead(const OffsetPoll& poll) const;
   void rewind();
-  void beginRound(const TopicSurvey& survey);
+  void beginRound(const OffsetPoll& poll);
   // False while a partition that ends too early may yet be a stale leader's word.
-  [[nodiscard]] bool endsAreBelieved(const TopicSurvey& survey);
-  void startPartitions(const TopicSurvey& survey);
-  [[nodiscard]] Offsets firstOffsets(const TopicSurvey& survey);
-  [[nodiscard]] Offsets lastOffsets(const TopicSurvey& survey) const;
+  [[nodiscard]] bool endsAreBelieved(const OffsetPoll& poll);
+  void startPartitions(const OffsetPoll& poll);
+  [[nodiscard]] Offsets firstOffsets(const OffsetPoll& poll);
+  [[nodiscard]] Offsets lastOffsets(const OffsetPoll& poll) const;
   // Whether the merge can go on.
   bool supply(PartitionId partition);
   [[nodiscard]] std::optional<Delivery> endRound();
   [[nodiscard]] Delivery take();
   void beginAgainOrFail(const std::string& evidence);
-  void derail();
+  void requireReset();
 
   TopicLink& link_;
   ReadingPlan plan_;  // its position and clock follow the batches that are given
@@ -88,9 +88,9 @@ class TopicReader {
   std::optional<Round> round_;
   std::optional<Offsets> finalEnds_;
   std::vector<TopicIncident> incidents_;
-  std::int64_t era_ = -1;
-  std::int64_t leastEra_ = 0;
-  std::int64_t lastSurvey_ = 0;
+  std::int64_t epoch_ = -1;
+  std::int64_t leastEpoch_ = 0;
+  std::int64_t lastPoll_ = 0;
   Time lastTick_;
   Time lastRecordsAt_;
   bool ended_ = false;
@@ -102,7 +102,7 @@ class TopicReader {
   std::optional<FetchFailure> failure_;  // Only the fetch thread writes it, under the mutex; so
                                          // only other threads lock to read it.
   std::atomic<Time> completeAsOf_;
-  Surveyor surveyor_;
+  OffsetPoller poller_;
 };
 
 }  // namespace tidemark

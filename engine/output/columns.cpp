@@ -58,7 +58,7 @@ void Columns::key(const std::optional<Key>& value) {
   if (!pipeline_.fields.keys.empty()) text("Key", value ? describeKey(*value) : "");
 }
 
-void Columns::pane(const Pane& value) {
+void Columns::windowKey(const WindowKey& value) {
   text("Window (UTC)", describeRange(value.window));
   key(value.key);
 }
@@ -75,7 +75,7 @@ void Columns::beforeAndAfter(Totals before, Totals after) {
 }
 
 void Columns::put(const Revision& revision) {
-  pane(revision.pane);
+  windowKey(revision.windowKey);
   count("Rev", revision.number);
   text("Kind", nameOf(revision.kind));
   count("Count", revision.totals.count);
@@ -88,7 +88,7 @@ void Columns::put(const Revision& revision) {
 }
 
 void Columns::put(const Result& result) {
-  pane(result.latest.pane);
+  windowKey(result.latest.windowKey);
   count("Count", result.latest.totals.count);
   distinct("Distinct", result.latest.totals.distinct);
   amount("Sum", result.latest.totals.sum);
@@ -125,12 +125,12 @@ void Columns::put(const EntryGroup& group) {
 
 void Columns::put(const Proposal& proposal) {
   text("Id", proposal.id);
-  pane(proposal.pane);
+  windowKey(proposal.windowKey);
   beforeAndAfter(proposal.before, proposal.after);
 }
 
-void Columns::put(const PaneChange& change) {
-  pane(change.pane);
+void Columns::put(const ResultChange& change) {
+  windowKey(change.windowKey);
   beforeAndAfter(change.before, change.after);
   text("Published", change.open ? "with its next revision" : "");
 }
@@ -145,11 +145,11 @@ void Columns::put(const AuditRecord& record) {
   prose("What changed", describeAudit(record));
 }
 
-void Columns::put(const PaneBalance& row) {
+void Columns::put(const ResultBalance& row) {
   const auto measure = [&](Totals totals) {
     return pipeline_.hasAmounts() ? describeAmount(totals.sum) : describeCount(totals.count);
   };
-  pane(row.pane);
+  windowKey(row.windowKey);
   figure("Batch", measure(row.balance.batch));
   figure("Published", measure(row.balance[Share::Published]));
   std::string causes;

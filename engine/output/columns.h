@@ -31,13 +31,13 @@ class Columns {
   void put(const Entry& entry);
   void put(const EntryGroup& group);
   void put(const Proposal& proposal);
-  void put(const PaneChange& change);
+  void put(const ResultChange& change);
   void put(const AuditRecord& record);
-  void put(const PaneBalance& row);
+  void put(const ResultBalance& row);
   void put(const Alert& alert);
 
  private:
-  void pane(const Pane& value);
+  void windowKey(const WindowKey& value);
   void beforeAndAfter(Totals before, Totals after);
 
   RowWriter& writer_;

@@ -67,7 +67,7 @@ void Fields::distinct(std::string_view name, std::int64_t value) {
   if (pipeline_.hasDistinct()) number(name, value);
 }
 
-void Fields::paneTotals(std::string_view name, Totals value) {
+void Fields::windowTotals(std::string_view name, Totals value) {
   object(name, [&] {
     number("count", value.count);
     amount("sum", value.sum);
@@ -91,9 +91,9 @@ void Fields::window(std::optional<Window> value) {
   time("window_end", mapped(value, &Window::to));
 }
 
-void Fields::pane(const std::optional<Pane>& value) {
-  window(mapped(value, &Pane::window));
-  key(mapped(value, &Pane::key));
+void Fields::windowKey(const std::optional<WindowKey>& value) {
+  window(mapped(value, &WindowKey::window));
+  key(mapped(value, &WindowKey::key));
 }
 
 void Fields::payload(const std::string& name, std::optional<std::string_view> bytes) {
@@ -122,7 +122,7 @@ void Fields::put(const FateCounts& fates) {
 
 void Fields::put(const Revision& revision) {
   text("metric", revision.metric);
-  pane(revision.pane);
+  windowKey(revision.windowKey);
   number("revision", revision.number);
   text("kind", nameOf(revision.kind));
   flag("is_final", isFinal(revision.kind));
@@ -176,15 +176,15 @@ void Fields::put(const EntryGroup& group) {
 
 void Fields::put(const Proposal& proposal) {
   text("id", proposal.id);
-  pane(proposal.pane);
-  paneTotals("before", proposal.before);
-  paneTotals("after", proposal.after);
+  windowKey(proposal.windowKey);
+  windowTotals("before", proposal.before);
+  windowTotals("after", proposal.after);
 }
 
-void Fields::put(const PaneChange& change) {
-  pane(change.pane);
-  paneTotals("before", change.before);
-  paneTotals("after", change.after);
+void Fields::put(const ResultChange& change) {
+  windowKey(change.windowKey);
+  windowTotals("before", change.before);
+  windowTotals("after", change.after);
   flag("window_open", change.open);
 }
 
@@ -221,7 +221,7 @@ void Fields::put(const TracedCopy& copy) {
   text("status", mapped(mapped(copy.entry, &Entry::status), nameOf<EntryStatus>));
   time("event_time", copy.eventTime);
   time("arrived_at", copy.arrivedAt);
-  pane(copy.pane);
+  windowKey(copy.windowKey);
   amount("amount", copy.amount);
   number("revision", mapped(copy.revision, &Revision::number));
   text("revision_kind", mapped(mapped(copy.revision, &Revision::kind), nameOf<RevisionKind>));
@@ -230,8 +230,8 @@ void Fields::put(const TracedCopy& copy) {
   decision(mapped(copy.decision, &AuditRecord::id));
 }
 
-void Fields::put(const PaneBalance& row) {
-  pane(row.pane);
+void Fields::put(const ResultBalance& row) {
+  windowKey(row.windowKey);
   totals("batch", row.balance.batch);
   for (std::size_t share = 0; share < row.balance.shares.size(); ++share) {
     totals(kNames<Share>[share], row.balance.shares[share]);

@@ -29,7 +29,7 @@ class Fields {
   void amount(std::string_view name, std::optional<Decimal> value);
   // Nothing, if the pipeline counts no distinct values.
   void distinct(std::string_view name, std::int64_t value);
-  // Of some entries, or of several panes: distinct counts do not add up, so there is none.
+  // Of some entries, or of several results: distinct counts do not add up, so there is none.
   void totals(std::string_view name, Totals value);
   void key(const std::optional<Key>& value);
 
@@ -50,19 +50,19 @@ class Fields {
   void put(const Entry& entry);
   void put(const EntryGroup& group);
   void put(const Proposal& proposal);
-  void put(const PaneChange& change);
+  void put(const ResultChange& change);
   void put(const Effect& effect);
   void put(const AuditRecord& record);
   void put(const TracedCopy& copy);
-  void put(const PaneBalance& row);
+  void put(const ResultBalance& row);
   void put(const Alert& alert);
   void put(const Diagnosis& problem);
 
  private:
   void cell(std::string_view name, ValueKind kind, const std::optional<std::string>& value);
   void window(std::optional<Window> value);
-  void pane(const std::optional<Pane>& value);
-  void paneTotals(std::string_view name, Totals value);
+  void windowKey(const std::optional<WindowKey>& value);
+  void windowTotals(std::string_view name, Totals value);
   void payload(const std::string& name, std::optional<std::string_view> bytes);
   void decision(std::optional<AuditId> id);
 

@@ -41,9 +41,9 @@ template class Listing<Revision>;
 template class Listing<Entry>;
 template class Listing<EntryGroup>;
 template class Listing<Proposal>;
-template class Listing<PaneChange>;
+template class Listing<ResultChange>;
 template class Listing<AuditRecord>;
-template class Listing<PaneBalance>;
+template class Listing<ResultBalance>;
 template class Listing<Alert>;
 
 }  // namespace tidemark

@@ -18,7 +18,7 @@ inline constexpr auto kNames<Format> = std::array{"table", "csv", "json", "exact
 class RowWriter;
 
 // Writes rows as the CLI lists them and the console exports them. Row is one of Result, Revision,
-// Entry, EntryGroup, Proposal, PaneChange, AuditRecord, PaneBalance and Alert.
+// Entry, EntryGroup, Proposal, ResultChange, AuditRecord, ResultBalance and Alert.
 template <class Row>
 class Listing {
  public:

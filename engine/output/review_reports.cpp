@@ -22,7 +22,7 @@ std::string amountOrNothing(std::optional<Decimal> amount, const Pipeline& pipel
 }
 
 // Writes the forms for programs, and returns false if `out` wants the one for people.
-bool writeAsData(const ReportOutput& out, const std::vector<PaneChange>& changes,
+bool writeAsData(const ReportOutput& out, const std::vector<ResultChange>& changes,
                  const std::function<void(Fields&)>& putHead) {
   if (out.format == Format::Csv || out.format == Format::ExactCsv)
     writeListing(out.stream, out.format, out.pipeline, changes);
@@ -30,7 +30,7 @@ bool writeAsData(const ReportOutput& out, const std::vector<PaneChange>& changes
     writeOnlyRow(out.stream, out.format, [&](RowWriter& writer) {
       Fields fields(writer, out.pipeline);
       putHead(fields);
-      fields.list("changes", changes, [&](const PaneChange& change) { fields.put(change); });
+      fields.list("changes", changes, [&](const ResultChange& change) { fields.put(change); });
     });
   }
   return out.format != Format::Table;
@@ -65,8 +65,8 @@ void writeBalance(const ReportOutput& out, const Balance& balance) {
   });
 }
 
-void writeRowsThatDiffer(const ReportOutput& out, const std::vector<PaneBalance>& rows) {
-  const auto differs = [](const PaneBalance& row) {
+void writeRowsThatDiffer(const ReportOutput& out, const std::vector<ResultBalance>& rows) {
+  const auto differs = [](const ResultBalance& row) {
     return row.balance.unreadable > 0 ||
            std::any_of(row.balance.shares.begin() + 1, row.balance.shares.end(),
                        [](Totals share) { return share != Totals(); });
@@ -74,8 +74,8 @@ void writeRowsThatDiffer(const ReportOutput& out, const std::vector<PaneBalance>
   const std::int64_t differing = std::ranges::count_if(rows, differs);
   out.stream << fmt::format("\nRows that differ from what is published: {} of {}.\n",
                             describeCount(differing), describeCount(std::ssize(rows)));
-  Listing<PaneBalance> listing(out.stream, out.format, out.pipeline);
-  for (const PaneBalance& row : rows) {
+  Listing<ResultBalance> listing(out.stream, out.format, out.pipeline);
+  for (const ResultBalance& row : rows) {
     if (differs(row)) listing.add(row);
   }
   listing.finish();
@@ -124,8 +124,8 @@ void writeTrace(const ReportOutput& out, const std::vector<TracedCopy>& copies) 
                 {"  Origin", copy.origin},
                 {"  Event time", inUtc(copy.eventTime)},
                 {"  Arrived", inUtc(copy.arrivedAt)},
-                {"  Window", copy.pane ? describeRange(copy.pane->window) + " UTC" : ""},
-                {"  Key", copy.pane ? describeKey(copy.pane->key) : ""},
+                {"  Window", copy.windowKey ? describeRange(copy.windowKey->window) + " UTC" : ""},
+                {"  Key", copy.windowKey ? describeKey(copy.windowKey->key) : ""},
                 {"  Amount", amountOrNothing(copy.amount, out.pipeline)},
                 {"  Payload", copy.payload}});
   }
@@ -160,7 +160,7 @@ void writeReceipt(const ReportOutput& out, const AuditRecord& record) {
 }
 
 void writeAuditRecord(const ReportOutput& out, const AuditRecord& record,
-                      const std::vector<PaneChange>& changes) {
+                      const std::vector<ResultChange>& changes) {
   constexpr std::size_t kLongestIdList = 400;
   if (writeAsData(out, changes, [&](Fields& fields) { fields.put(record); })) return;
   writeFacts(out.stream, {{"Decision", std::to_string(record.id)},

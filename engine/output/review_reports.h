@@ -24,7 +24,7 @@ void writeReceipt(const ReportOutput& out, const AuditRecord& record);
 // JSON is one object with a list of changes; CSV is those changes alone.
 void writePreview(const ReportOutput& out, const Preview& preview);
 void writeAuditRecord(const ReportOutput& out, const AuditRecord& record,
-                      const std::vector<PaneChange>& changes);
+                      const std::vector<ResultChange>& changes);
 
 // For people, the sum line by line and then the rows that differ; otherwise every row.
 void writeReconciliation(ReportOutput out, const Reconciliation& reconciliation);

@@ -105,8 +105,8 @@ void LocalClient::revisions(const ResultFilter& filter, const Visitor<Revision>&
   readers_->read([&](Database& db) { visitRevisions(db, filter, visit); });
 }
 
-std::vector<Revision> LocalClient::history(const Pane& pane) const {
-  return readers_->read([&](Database& db) { return historyOf(db, pane); });
+std::vector<Revision> LocalClient::history(const WindowKey& windowKey) const {
+  return readers_->read([&](Database& db) { return historyOf(db, windowKey); });
 }
 
 TotalsOverTime LocalClient::totalsOverTime(const ResultFilter& filter, int maxBars) const {
@@ -133,7 +133,7 @@ void LocalClient::entries(const EntryFilter& filter, Order<EntryColumn> order, P
   readers_->read([&](Database& db) { visitEntries(db, filter, order, page, visit); });
 }
 
-void LocalClient::entryOutlines(const EntryFilter& filter, const Visitor<Entry>& visit) const {
+void LocalClient::entryIndexRows(const EntryFilter& filter, const Visitor<Entry>& visit) const {
   readers_->read([&](Database& db) {
     visitEntryRows(db, filter, [&](const EntryRow& row) {
       visit({.id = row.id,
@@ -175,7 +175,7 @@ AuditRecord LocalClient::auditRecord(AuditId id) const {
   return readers_->read([&](Database& db) { return auditById(db, id); });
 }
 
-std::vector<PaneChange> LocalClient::changesOf(AuditId id) const {
+std::vector<ResultChange> LocalClient::changesOf(AuditId id) const {
   return readers_->read([&](Database& db) { return changesOfAudit(db, id); });
 }
 
@@ -192,8 +192,9 @@ Verification LocalClient::verify(const Progress& progress) const {
   return readers_->read([&](Database& db) { return verifyStore(db, progress); });
 }
 
-Study LocalClient::analyseLateness(const Pipeline& pipeline, const StudyPlan& plan) const {
-  return readers_->read([&](Database& db) { return studyStore(db, pipeline, plan); });
+LatenessAnalysis LocalClient::analyseLateness(const Pipeline& pipeline,
+                                              const AnalysisPlan& plan) const {
+  return readers_->read([&](Database& db) { return analyseStore(db, pipeline, plan); });
 }
 
 void LocalClient::backUp(const std::filesystem::path& to, const Progress& progress) const {

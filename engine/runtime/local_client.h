@@ -28,7 +28,7 @@ class LocalClient final : public Client {
   void results(const ResultFilter& filter, Order<ResultColumn> order, Page page,
                const Visitor<Result>& visit) const override;
   void revisions(const ResultFilter& filter, const Visitor<Revision>& visit) const override;
-  [[nodiscard]] std::vector<Revision> history(const Pane& pane) const override;
+  [[nodiscard]] std::vector<Revision> history(const WindowKey& windowKey) const override;
   [[nodiscard]] TotalsOverTime totalsOverTime(const ResultFilter& filter,
                                               int maxBars) const override;
   [[nodiscard]] ArrivalTotals arrivalTotals(ArrivalTotals soFar,
@@ -38,7 +38,7 @@ class LocalClient final : public Client {
   [[nodiscard]] std::int64_t countEntries(const EntryFilter& filter) const override;
   void entries(const EntryFilter& filter, Order<EntryColumn> order, Page page,
                const Visitor<Entry>& visit) const override;
-  void entryOutlines(const EntryFilter& filter, const Visitor<Entry>& visit) const override;
+  void entryIndexRows(const EntryFilter& filter, const Visitor<Entry>& visit) const override;
   [[nodiscard]] Entry entry(EntryId id) const override;
   [[nodiscard]] std::vector<EntryGroup> groups(const EntryFilter& filter) const override;
   [[nodiscard]] std::int64_t countProposals() const override;
@@ -46,7 +46,7 @@ class LocalClient final : public Client {
   [[nodiscard]] std::int64_t countAudit(AuditFilter filter) const override;
   void audit(AuditFilter filter, Page page, const Visitor<AuditRecord>& visit) const override;
   [[nodiscard]] AuditRecord auditRecord(AuditId id) const override;
-  [[nodiscard]] std::vector<PaneChange> changesOf(AuditId id) const override;
+  [[nodiscard]] std::vector<ResultChange> changesOf(AuditId id) const override;
   [[nodiscard]] Preview preview(const Decision& decision,
                                 const Progress& progress = {}) const override;
   AuditRecord decide(const Decision& decision, const Progress& progress = {}) const override;
@@ -54,8 +54,8 @@ class LocalClient final : public Client {
   [[nodiscard]] Reconciliation reconcile(const ReconcileRequest& request,
                                          const Progress& progress = {}) const override;
   [[nodiscard]] Verification verify(const Progress& progress = {}) const override;
-  [[nodiscard]] Study analyseLateness(const Pipeline& pipeline,
-                                      const StudyPlan& plan) const override;
+  [[nodiscard]] LatenessAnalysis analyseLateness(const Pipeline& pipeline,
+                                                 const AnalysisPlan& plan) const override;
   void backUp(const std::filesystem::path& to, const Progress& progress = {}) const override;
 
  private:

@@ -17,7 +17,7 @@ namespace {
 constexpr Duration kCommitEvery(250);
 constexpr Duration kChoresEvery(100);
 constexpr Duration kLogEvery = std::chrono::minutes(1);
-constexpr Duration kPatience(100);
+constexpr Duration kTimeout(100);
 
 }  // namespace
 
@@ -41,7 +41,7 @@ bool RunLoop::run() {
       return true;
     }
     // Waiting after part of a batch, too, keeps a paced replay from writing a block a record.
-    if (inHand && !ingestDue()) std::this_thread::sleep_for(kPatience);
+    if (inHand && !ingestDue()) std::this_thread::sleep_for(kTimeout);
     doChores(inHand);
   }
   updateReport();
@@ -50,7 +50,7 @@ bool RunLoop::run() {
 
 bool RunLoop::fetch() {
   try {
-    delivery_ = source_.next(kPatience);
+    delivery_ = source_.next(kTimeout);
   } catch (const Error& error) {
     saveFailure(error);
     throw;

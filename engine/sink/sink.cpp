@@ -48,9 +48,9 @@ std::vector<Message> revisionMessages(Database& db, const Pipeline& pipeline, Re
     Message& message = messages.emplace_back();
     Fields& fields = rows.fields();
     fields.text("metric", revision.metric);
-    fields.time("window_start", revision.pane.window.from);
-    fields.time("window_end", revision.pane.window.to);
-    fields.key(revision.pane.key);
+    fields.time("window_start", revision.windowKey.window.from);
+    fields.time("window_end", revision.windowKey.window.to);
+    fields.key(revision.windowKey.key);
     message.key = rows.take();
     fields.put(revision);
     message.value = rows.take();

@@ -24,24 +24,24 @@ class DumpReplay {
       : reader_(reader), feed_(feed), payloadDialect_{.conventions = conventions} {}
 
   void run() {
-    struct Desk {
+    struct WorkerBuffer {
       Batch batch;
       Unwrapped lines;
     };
-    std::vector<Desk> desks(workerCount());
+    std::vector<WorkerBuffer> buffers(workerCount());
     const auto take = [&](std::size_t worker) {
       if (!reader_.file().isStream()) feed_.show({"Sorting", reader_.splitter().fractionRead()});
-      return reader_.take(desks[worker].batch, feed_.stop()) != Flow::Ended;
+      return reader_.take(buffers[worker].batch, feed_.stop()) != Flow::Ended;
     };
     const auto work = [&](std::size_t worker) {
-      desks[worker].lines = unwrapBatch(desks[worker].batch, reader_.layout().dialect);
+      buffers[worker].lines = unwrapBatch(buffers[worker].batch, reader_.layout().dialect);
     };
     const auto finish = [&](std::size_t worker) {
-      pile(desks[worker].lines);
-      if (reader_.file().isStream() && isCaughtUp()) mergePiles();
+      spilled(buffers[worker].lines);
+      if (reader_.file().isStream() && isCaughtUp()) mergeShards();
     };
-    runWorkers(desks.size(), {take, work, finish});
-    mergePiles();
+    runWorkers(buffers.size(), {take, work, finish});
+    mergeShards();
     if (merge_ && merge_->skipped() > 0) {
       feed_.tell(fmt::format("{} of {} had an offset that was read before, and so did not count.",
                              countOf(merge_->skipped(), "record"), reader_.file().name()));
@@ -49,17 +49,17 @@ class DumpReplay {
   }
 
  private:
-  void pile(const Unwrapped& lines) {
+  void spilled(const Unwrapped& lines) {
     for (std::size_t at = 0; at < lines.records.size(); ++at) {
       const RawRecord& raw = lines.records[at];
-      if (!piles_) {
-        piles_.emplace(feed_.context().scratchDirectory);
+      if (!spilled_) {
+        spilled_.emplace(feed_.context().scratchDirectory);
         spanBegan_ = std::chrono::steady_clock::now();
       }
       bytesInSpan_ += raw.bytes.size();
       if (raw.hasOffset()) {
         requireOneTopic(lines.envelopes[at].topic);
-        piles_->add(raw);
+        spilled_->add(raw);
       } else {
         keepStray(raw);
       }
@@ -90,20 +90,20 @@ class DumpReplay {
 
   bool isCaughtUp() {
     const auto now = std::chrono::steady_clock::now();
-    if (!piles_ || now - spanBegan_ < kBacklogSpan) return false;
+    if (!spilled_ || now - spanBegan_ < kBacklogSpan) return false;
     spanBegan_ = now;
     return std::exchange(bytesInSpan_, 0) < kBacklogBytes;
   }
 
-  void mergePiles() {
-    if (!piles_) return;
+  void mergeShards() {
+    if (!spilled_) return;
     if (!merge_ && topic_) {
       const SourceContext& context = feed_.context();
       merge_.emplace(SourceInfo{feed_.takeSourceId(), reader_.file().name(), payloadDialect_},
                      storedOffsets(context.stored, *topic_), context.clock,
                      feed_.pipeline()->pipeline.watermark.maxFuture);
     }
-    for (const PartitionId partition : piles_->finish()) merge_->open(partition);
+    for (const PartitionId partition : spilled_->finish()) merge_->open(partition);
     for (const Time readAt = wallClockNow(); merge_;) {
       throwIfStopped(feed_.stop());
       if (const std::optional<PartitionId> wanted = merge_->advance(readAt)) {
@@ -114,13 +114,13 @@ class DumpReplay {
         break;
       }
     }
-    piles_.reset();
+    spilled_.reset();
     if (strays_) deliverStrays(std::move(strays_));
     if (reader_.file().isStream()) feed_.show({.stage = "Reading", .caughtUp = true});
   }
 
   void supply(PartitionId partition) {
-    std::unique_ptr<Batch> chunk = piles_->take(partition);
+    std::unique_ptr<Batch> chunk = spilled_->take(partition);
     if (!chunk) return merge_->close(partition);
     decoder_.decode(*chunk, feed_.pipeline());
     merge_->add(std::move(chunk));
@@ -130,8 +130,8 @@ class DumpReplay {
     const std::unique_ptr<Batch>& batch = delivery.batch;
     if (batch->records.back().arrival) clock_ = batch->records.back().arrival;
     feed_.prepare(*batch);
-    const std::optional<double> done = piles_ && !reader_.file().isStream()
-                                           ? std::optional(piles_->fractionTaken())
+    const std::optional<double> done = spilled_ && !reader_.file().isStream()
+                                           ? std::optional(spilled_->fractionTaken())
                                            : std::nullopt;
     feed_.deliver(std::move(delivery), done);
   }
@@ -165,7 +165,7 @@ class DumpReplay {
   std::optional<Time> clock_ = feed_.context().clock;
 
   std::optional<std::string> topic_;
-  std::optional<PartitionPiles> piles_;
+  std::optional<PartitionSpill> spilled_;
   std::unique_ptr<Batch> strays_;
   std::size_t strayBytes_ = 0;
   std::chrono::steady_clock::time_point spanBegan_;

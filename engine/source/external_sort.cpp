@@ -46,12 +46,13 @@ ExternalSort::~ExternalSort() = default;
 
 void ExternalSort::add(Batch& batch, std::span<const Time> times) {
   if (batch.raw.empty()) return;
-  for (std::size_t i = 0; i < times.size(); ++i) pile_.records.push_back({times[i], batch.raw[i]});
-  pile_.size += batch.bytes.capacity() + (times.size() * sizeof(TimedRecord));
+  for (std::size_t i = 0; i < times.size(); ++i)
+    filling_.records.push_back({times[i], batch.raw[i]});
+  filling_.size += batch.bytes.capacity() + (times.size() * sizeof(TimedRecord));
   // With its padding a string is too long to lie within itself, so moving it moves no byte.
-  pile_.bytes.push_back(std::move(batch.bytes));
-  // One pile fills while the one before it is written.
-  if (pile_.size >= memoryBytes_ / 2) spill();
+  filling_.bytes.push_back(std::move(batch.bytes));
+  // One buffer fills while the one before it is written.
+  if (filling_.size >= memoryBytes_ / 2) spill();
 }
 
 void ExternalSort::finish() {
@@ -93,18 +94,18 @@ Flow ExternalSort::take(Batch& batch, std::vector<Time>& times) {
 void ExternalSort::spill() {
   awaitSpill();
   spilling_ =
-      std::async(std::launch::async, &ExternalSort::writeRun, this, std::exchange(pile_, {}));
+      std::async(std::launch::async, &ExternalSort::writeRun, this, std::exchange(filling_, {}));
 }
 
 void ExternalSort::awaitSpill() {
   if (spilling_.valid()) runs_.push_back(spilling_.get());
 }
 
-SortedRun ExternalSort::writeRun(Pile pile) {
-  std::ranges::sort(pile.records,
+SortedRun ExternalSort::writeRun(SortBuffer filling) {
+  std::ranges::sort(filling.records,
                     [](const TimedRecord& a, const TimedRecord& b) { return a.comesBefore(b); });
   RunWriter writer(file_);
-  for (const TimedRecord& record : pile.records) {
+  for (const TimedRecord& record : filling.records) {
     throwIfStopped(stop_);
     writer.add(record);
   }

@@ -32,7 +32,7 @@ class ExternalSort {
   Flow take(Batch& batch, std::vector<Time>& times);
 
  private:
-  struct Pile {
+  struct SortBuffer {
     std::list<std::string> bytes;
     std::vector<TimedRecord> records;
     std::size_t size = 0;
@@ -41,13 +41,13 @@ class ExternalSort {
 
   void spill();
   void awaitSpill();
-  SortedRun writeRun(Pile pile);
+  SortedRun writeRun(SortBuffer filling);
   [[nodiscard]] std::size_t runsThatFit() const;
 
   const StopFlag& stop_;
   std::size_t memoryBytes_;
   SpillFile file_;
-  Pile pile_;
+  SortBuffer filling_;
   std::vector<SortedRun> runs_;
   std::unique_ptr<Merge> merge_;
   std::future<SortedRun> spilling_;  // has file_ to itself; last, so that it ends first

@@ -26,9 +26,9 @@ Feed::~Feed() {
   changed_.notify_all();
 }
 
-std::optional<Delivery> Feed::next(Duration patience) {
+std::optional<Delivery> Feed::next(Duration timeout) {
   MutexLock lock(mutex_);
-  changed_.wait_for(lock, patience, [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+  changed_.wait_for(lock, timeout, [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     return !queue_.empty() || finished_;
   });
   if (queue_.empty()) {

@@ -26,7 +26,7 @@ class Feed final : public Source {
   Feed(const Feed&) = delete;
   Feed& operator=(const Feed&) = delete;
 
-  std::optional<Delivery> next(Duration patience) override;
+  std::optional<Delivery> next(Duration timeout) override;
   bool ended() const override;
   void done(Delivery delivery) override;
   void usePipeline(std::shared_ptr<const VersionedPipeline> pipeline) override;

@@ -19,38 +19,38 @@ namespace {
 
 // A record with no time to be sorted by stays with the line before it.
 void sortSegment(Splitter& splitter, const Segment& segment, ExternalSort& sort, Feed& feed) {
-  struct Desk {
+  struct WorkerBuffer {
     Batch batch;
     std::optional<Decoder> decoder;
   };
   Pipeline pipeline = parseStoredPipeline(segment.sortedUnder);
   pipeline.rules = splitter.dialect().rules;
   const ArrivalRules rules = ArrivalRules::of(splitter.dialect(), pipeline, segment.readAt);
-  std::vector<Desk> desks(workerCount());
-  for (Desk& desk : desks) desk.decoder.emplace(pipeline, splitter.dialect());
+  std::vector<WorkerBuffer> buffers(workerCount());
+  for (WorkerBuffer& buffer : buffers) buffer.decoder.emplace(pipeline, splitter.dialect());
   Time before = kDistantPast;
   const auto take = [&](std::size_t worker) {
     feed.show({"Sorting", splitter.fractionRead()});
-    return splitter.take(desks[worker].batch, feed.stop()) != Flow::Ended;
+    return splitter.take(buffers[worker].batch, feed.stop()) != Flow::Ended;
   };
   const auto work = [&](std::size_t worker) {
-    Batch& batch = desks[worker].batch;
+    Batch& batch = buffers[worker].batch;
     batch.records.clear();
     batch.text.clear();
-    desks[worker].decoder->decode(batch);
+    buffers[worker].decoder->decode(batch);
   };
   RepeatedTimes repeated;
   std::vector<Time> times;
   const auto finish = [&](std::size_t worker) {
-    Batch& batch = desks[worker].batch;
+    Batch& batch = buffers[worker].batch;
     times.clear();
     for (std::size_t at = 0; at < batch.raw.size(); ++at) {
-      rules.settleTimes(batch.records[at], batch.raw[at], repeated);
+      rules.resolveTimes(batch.records[at], batch.raw[at], repeated);
       times.push_back(before = rules.ownArrival(batch.records[at]).value_or(before));
     }
     sort.add(batch, times);
   };
-  runWorkers(desks.size(), {take, work, finish});
+  runWorkers(buffers.size(), {take, work, finish});
   sort.finish();
 }
 
@@ -61,12 +61,12 @@ class FileReplay {
 
   void run(const std::function<Layout()>& layoutOfNewFile) {
     feed_.show({.stage = "Checking the order"});
-    Acquaintance known = findInStore(file_, feed_.context().stored, feed_.stop());
+    KnownFile known = findInStore(file_, feed_.context().stored, feed_.stop());
     requireNothingUnread(feed_, known.sources());
     if (known.longest) replay(*known.longest);
     const Layout layout = known.longest ? layoutOfAppended(known) : layoutOfNewFile();
     refuseIfCounted(known, layout);
-    const StoredSegment rest = surveyRest(known, layout);
+    const StoredSegment rest = scanRest(known, layout);
     if (rest.segment.records == 0 && !known.longest && !rest.info.dialect.columns.empty()) {
       feed_.tell(
           fmt::format("{} has no records after its first line, which is taken as a CSV header.",
@@ -92,7 +92,7 @@ class FileReplay {
 
  private:
   // What was appended may show a convention that the lines before it left open.
-  Layout layoutOfAppended(const Acquaintance& known) {
+  Layout layoutOfAppended(const KnownFile& known) {
     Layout layout{known.longest->info.dialect, startOfAppended(known)};
     // Format 1 believed every arrival time, so only the clock shows that they were made up.
     const bool madeUp = layout.dialect.rules == ReadingRules::Format1
@@ -109,7 +109,7 @@ class FileReplay {
                       feed_.stop());
     ConventionCheck check(feed_.pipeline()->pipeline, layout.dialect,
                           conventionsOf(feed_.context().stored));
-    for (Batch batch; !check.isSettled() && splitter.take(batch, feed_.stop()) != Flow::Ended;) {
+    for (Batch batch; !check.isDecided() && splitter.take(batch, feed_.stop()) != Flow::Ended;) {
       check.add(batch.raw);
     }
     check.requireNoDoubt(file_->name());
@@ -119,7 +119,7 @@ class FileReplay {
   }
 
   // A last line without a line end was counted as it was. It must not turn out to be longer.
-  LineStart startOfAppended(const Acquaintance& known) {
+  LineStart startOfAppended(const KnownFile& known) {
     StoredSegment last = *known.longest;
     const Dialect& dialect = last.info.dialect;
     const auto isBreak = [](char byte) { return byte == '\n' || byte == '\r' || byte == '\0'; };
@@ -154,7 +154,7 @@ class FileReplay {
   }
 
   // Without ids, nothing else would tell an edited or an overlapping export from new records.
-  void refuseIfCounted(const Acquaintance& known, const Layout& layout) {
+  void refuseIfCounted(const KnownFile& known, const Layout& layout) {
     constexpr std::size_t kRecordsToLookUp = 1000;
     const SourceContext& context = feed_.context();
     const std::shared_ptr<const VersionedPipeline> current = feed_.pipeline();
@@ -186,7 +186,7 @@ class FileReplay {
   }
 
   // A splitter at the first record that the store knows nothing of, which hashes all before it.
-  Splitter openRest(const Acquaintance& known, const Layout& layout) {
+  Splitter openRest(const KnownFile& known, const Layout& layout) {
     auto buffer = std::make_unique<InputBuffer>(file_);
     if (known.longest && !buffer->skipTo(known.longest->segment.end.offset, feed_.stop()))
       file_->failAsChanged();
@@ -194,7 +194,7 @@ class FileReplay {
     return {std::move(buffer), layout.dialect, layout.body, keepOpen_, feed_.stop()};
   }
 
-  StoredSegment surveyRest(const Acquaintance& known, const Layout& layout) {
+  StoredSegment scanRest(const KnownFile& known, const Layout& layout) {
     Splitter splitter = openRest(known, layout);
     const std::shared_ptr<const VersionedPipeline> current = feed_.pipeline();
     const Pipeline& pipeline = current->pipeline;
@@ -203,36 +203,36 @@ class FileReplay {
                     .readAt = wallClockNow(),
                     .resumeAt = splitter.mark(),
                     .lastTimes = before.lastTimes};
-    const Survey survey = surveyRecords(
-        splitter, pipeline, ArrivalRules::of(layout.dialect, pipeline, segment.readAt),
-        before.timed, feed_.stop(),
-        [this](double done) { feed_.show({"Checking the order", done}); });
+    const OrderScan scan =
+        scanOrder(splitter, pipeline, ArrivalRules::of(layout.dialect, pipeline, segment.readAt),
+                  before.timed, feed_.stop(),
+                  [this](double done) { feed_.show({"Checking the order", done}); });
     splitter.requireClosed();
     segment.end = splitter.mark();
     segment.hash = splitter.hash();
     segment.headHash = known.headHash(segment.end.offset);
-    segment.records = survey.records;
-    segment.timed = survey.timed;
+    segment.records = scan.records;
+    segment.timed = scan.timed;
     segment.leftUnfinished = splitter.leftUnfinished();
-    segment.order = chooseOrder(survey, pipeline.source);
+    segment.order = chooseOrder(scan, pipeline.source);
     if (segment.order != ReplayOrder::Lines) segment.sortedUnder = formatPipeline(pipeline);
     if (const auto notice = splitter.noticeAtEnd()) feed_.tell(*notice);
     return {{feed_.takeSourceId(), file_->name(), splitter.dialect()}, segment};
   }
 
-  ReplayOrder chooseOrder(const Survey& survey, const SourceSettings& settings) {
-    if (survey.records == 0) return ReplayOrder::Lines;
-    if (survey.timed) {
+  ReplayOrder chooseOrder(const OrderScan& scan, const SourceSettings& settings) {
+    if (scan.records == 0) return ReplayOrder::Lines;
+    if (scan.timed) {
       if (settings.sortByEventTime) {
         feed_.tell(
             fmt::format("{} has arrival times, so it is replayed in their order. For "
                         "source.order to apply, set fields.arrival_time to \"\".",
                         file_->name()));
       }
-      return survey.mayNeedSorting ? ReplayOrder::ByArrival : ReplayOrder::Lines;
+      return scan.mayNeedSorting ? ReplayOrder::ByArrival : ReplayOrder::Lines;
     }
     if (settings.sortByEventTime) return ReplayOrder::ByEventTime;
-    if (!survey.newestFirst) return ReplayOrder::Lines;
+    if (!scan.newestFirst) return ReplayOrder::Lines;
     feed_.tell(fmt::format("{} is newest first, so it is sorted by event time.", file_->name()));
     return ReplayOrder::ByEventTime;
   }

@@ -7,9 +7,9 @@ namespace tidemark {
 namespace {
 
 // The whole file as one segment, of which the store may hold the start.
-Segment surveyJournal(const std::shared_ptr<const InputFile>& file, const Layout& layout,
-                      bool keepOpen, Feed& feed) {
-  const Acquaintance known = findInStore(file, feed.context().stored, feed.stop());
+Segment scanJournal(const std::shared_ptr<const InputFile>& file, const Layout& layout,
+                    bool keepOpen, Feed& feed) {
+  const KnownFile known = findInStore(file, feed.context().stored, feed.stop());
   auto buffer = std::make_unique<InputBuffer>(file);
   buffer->startHashing();
   Splitter splitter(std::move(buffer), layout.dialect, layout.body, keepOpen, feed.stop());
@@ -105,7 +105,7 @@ class JournalPlayer {
 void replayJournal(const std::shared_ptr<const InputFile>& file, RecordReader& reader,
                    bool keepOpen, Feed& feed) {
   std::optional<Segment> segment;
-  if (!file->isStream()) segment = surveyJournal(file, reader.layout(), keepOpen, feed);
+  if (!file->isStream()) segment = scanJournal(file, reader.layout(), keepOpen, feed);
   JournalPlayer player(std::move(segment), file->name(), feed);
   Batch batch;
   for (Flow flow{}; (flow = reader.take(batch, feed.stop())) != Flow::Ended;) {

@@ -12,8 +12,8 @@ namespace {
 
 constexpr std::size_t kMergedBatchBytes = std::size_t{1} << 20;
 constexpr std::size_t kMergedBatchRecords = 8192;
-constexpr int kWitnessesOfArrival = 16;
-// A flood of records without times must not be held whole in the search for witnesses.
+constexpr int kArrivalLookAhead = 16;
+// A flood of records without times must not be held whole in the search for later times.
 constexpr std::size_t kMostBytesAhead = std::size_t{32} << 20;
 
 // The payload's arrival time, or else Kafka's timestamp, if it can be true.
@@ -142,13 +142,13 @@ std::optional<Time> PartitionMerge::arrivalOfFirst(const Lane& lane, Time readAt
 std::optional<bool> PartitionMerge::isWild(const Lane& lane, Time arrival, Time readAt) const {
   constexpr std::size_t kBytesOnceDecoded = 256;
 
-  int witnesses = 0;
+  int lookAhead = 0;
   std::size_t bytes = 0;
   for (const Run& run : lane.runs) {
     for (std::size_t at = run.at + (&run == &lane.runs.front() ? 1 : 0); at < run.end; ++at) {
       if (const std::optional<Time> later = arrivalAlone(*run.chunk, at, readAt + maxFuture_)) {
         if (arrival <= *later + maxFuture_) return false;
-        if (++witnesses == kWitnessesOfArrival) return true;
+        if (++lookAhead == kArrivalLookAhead) return true;
       }
       bytes += run.chunk->raw[at].bytes.size() + kBytesOnceDecoded;
       if (bytes > kMostBytesAhead) return false;

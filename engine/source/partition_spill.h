@@ -11,9 +11,9 @@
 namespace tidemark {
 
 // Keeps the records of a dump on disk by partition, and gives each partition's back by offset.
-class PartitionPiles {
+class PartitionSpill {
  public:
-  explicit PartitionPiles(const std::string& directory) : file_(directory) {}
+  explicit PartitionSpill(const std::string& directory) : file_(directory) {}
 
   void add(const RawRecord& raw);
   // After the last add(). Returns the partitions.
@@ -28,17 +28,17 @@ class PartitionPiles {
     std::int64_t leastOffset = 0;
     std::int64_t place = 0;  // in the file
   };
-  struct Pile {
+  struct Spilled {
     std::string filling;
     std::int64_t leastOffset = 0;  // in `filling`
     std::vector<Block> blocks;     // once finished, the next is the last
     Batch waiting;                 // for a block that may hold lower offsets
   };
 
-  void write(Pile& pile);
+  void write(Spilled& spilled);
 
   SpillFile file_;
-  std::map<PartitionId, Pile> piles_;
+  std::map<PartitionId, Spilled> spilled_;
   std::size_t bytesFilling_ = 0;
   std::int64_t added_ = 0;
   std::int64_t taken_ = 0;

@@ -19,12 +19,12 @@ class Player {
         index_(playback.firstIndex) {}
 
   std::int64_t run() {
-    std::vector<Desk> desks(workerCount());
-    for (Desk& desk : desks) desk.decoder.emplace(source_->dialect);
+    std::vector<WorkerBuffer> buffers(workerCount());
+    for (WorkerBuffer& buffer : buffers) buffer.decoder.emplace(source_->dialect);
     try {
-      runWorkers(desks.size(), {[&](std::size_t worker) { return take(desks[worker]); },
-                                [&](std::size_t worker) { decode(desks[worker]); },
-                                [&](std::size_t worker) { finish(desks[worker]); }});
+      runWorkers(buffers.size(), {[&](std::size_t worker) { return take(buffers[worker]); },
+                                  [&](std::size_t worker) { decode(buffers[worker]); },
+                                  [&](std::size_t worker) { finish(buffers[worker]); }});
     } catch (...) {
       // What a stream gave before it failed cannot be read again. A file's can, and so its
       // arrivals are not decided early.
@@ -36,7 +36,7 @@ class Player {
   }
 
  private:
-  struct Desk {
+  struct WorkerBuffer {
     std::unique_ptr<Batch> batch;
     std::vector<Time> arrivals;
     Flow flow = Flow::Going;
@@ -44,46 +44,46 @@ class Player {
     std::optional<BatchDecoder> decoder;
   };
 
-  bool take(Desk& desk) {
-    desk.batch = feed_.newBatch();
-    Batch& batch = *desk.batch;
+  bool take(WorkerBuffer& buffer) {
+    buffer.batch = feed_.newBatch();
+    Batch& batch = *buffer.batch;
     if (batch.raw.capacity() == 0) batch.raw.reserve(lastCount_ + (lastCount_ / 8));
-    desk.flow = playback_.take(batch, desk.arrivals);
+    buffer.flow = playback_.take(batch, buffer.arrivals);
     lastCount_ = batch.raw.size();
 
     const std::int64_t count = std::ssize(batch.raw);
     const std::int64_t passed = std::clamp<std::int64_t>(playback_.done - index_, 0, count);
     batch.raw.erase(batch.raw.begin(), batch.raw.begin() + passed);
-    if (!desk.arrivals.empty()) {
-      desk.arrivals.erase(desk.arrivals.begin(), desk.arrivals.begin() + passed);
+    if (!buffer.arrivals.empty()) {
+      buffer.arrivals.erase(buffer.arrivals.begin(), buffer.arrivals.begin() + passed);
     }
     batch.firstIndex = index_ + passed;
     index_ += count;
-    return desk.flow != Flow::Ended;
+    return buffer.flow != Flow::Ended;
   }
 
-  void decode(Desk& desk) const {
-    Batch& batch = *desk.batch;
+  void decode(WorkerBuffer& buffer) const {
+    Batch& batch = *buffer.batch;
     if (batch.raw.empty()) return;
-    desk.pipeline = feed_.pipeline();
+    buffer.pipeline = feed_.pipeline();
     batch.source = source_;
-    desk.decoder->decode(batch, desk.pipeline);
-    for (std::size_t i = 0; i < desk.arrivals.size(); ++i) {
-      if (desk.arrivals[i] == kDistantPast) continue;
-      batch.records[i].arrival = desk.arrivals[i];
+    buffer.decoder->decode(batch, buffer.pipeline);
+    for (std::size_t i = 0; i < buffer.arrivals.size(); ++i) {
+      if (buffer.arrivals[i] == kDistantPast) continue;
+      batch.records[i].arrival = buffer.arrivals[i];
       batch.records[i].arrivalRepeat = {};
     }
     feed_.prepare(batch);
   }
 
-  void finish(Desk& desk) {
-    if (!desk.batch->raw.empty()) {
-      arrivals_.add(std::move(desk.batch),
-                    ArrivalRules::of(source_->dialect, desk.pipeline->pipeline,
+  void finish(WorkerBuffer& buffer) {
+    if (!buffer.batch->raw.empty()) {
+      arrivals_.add(std::move(buffer.batch),
+                    ArrivalRules::of(source_->dialect, buffer.pipeline->pipeline,
                                      playback_.readAt.value_or(wallClockNow())));
     }
-    deliverDecided(desk.flow != Flow::Paused);
-    if (desk.flow == Flow::Paused) feed_.show({.stage = "Reading", .caughtUp = true});
+    deliverDecided(buffer.flow != Flow::Paused);
+    if (buffer.flow == Flow::Paused) feed_.show({.stage = "Reading", .caughtUp = true});
   }
 
   void deliverDecided(bool moreFollows) {

@@ -19,25 +19,25 @@ struct Recording::Opened {
         reader(std::make_unique<RecordReader>(file, keepOpen)) {}
 
   // The layout with the conventions of the values. It is worked out once.
-  const Layout& settledLayout(const Pipeline& pipeline, std::optional<Conventions> ofStore,
+  const Layout& decidedLayout(const Pipeline& pipeline, std::optional<Conventions> ofStore,
                               const StopFlag& stop) {
-    if (settled) return *settled;
+    if (decided) return *decided;
     Layout layout = reader->layout();
     if (layout.dialect.envelope != Dialect::Envelope::Journal) {
       // Looking through a file uses up its reader.
       RecordReader another(file, keepOpen);
       if (!file->isStream()) another.open(pipeline, stop);
-      for (std::string& remark : settleConventions(file->isStream() ? *reader : another, pipeline,
+      for (std::string& remark : decideConventions(file->isStream() ? *reader : another, pipeline,
                                                    ofStore, layout.dialect, stop)) {
         layout.remarks.push_back(std::move(remark));
       }
     }
-    return settled.emplace(std::move(layout));
+    return decided.emplace(std::move(layout));
   }
 
   const Layout& tellLayout(Feed& feed) {
     const Layout& layout =
-        settledLayout(feed.pipeline()->pipeline, conventionsOf(feed.context().stored), feed.stop());
+        decidedLayout(feed.pipeline()->pipeline, conventionsOf(feed.context().stored), feed.stop());
     for (const std::string& remark : layout.remarks) feed.tell(file->name() + " " + remark);
     return layout;
   }
@@ -77,7 +77,7 @@ struct Recording::Opened {
   std::shared_ptr<const InputFile> file;
   bool keepOpen;
   std::unique_ptr<RecordReader> reader;
-  std::optional<Layout> settled;
+  std::optional<Layout> decided;
 };
 
 Recording::Recording(const std::string& path, bool keepOpen)
@@ -96,7 +96,7 @@ void Recording::checkFields(const Pipeline& pipeline, const std::atomic<bool>& s
   };
   reader.lookAhead(look, stop);
   check.requireFit(opened_->file->name());
-  opened_->settledLayout(pipeline, std::nullopt, stop);
+  opened_->decidedLayout(pipeline, std::nullopt, stop);
 } catch (const Cancelled&) {
   return;
 }

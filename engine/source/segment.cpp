@@ -12,7 +12,7 @@ constexpr std::string_view kFilePositionTag = "file:";
 constexpr std::size_t kHeadBytes = 4096;
 
 // Those that begin like the file, shortest first.
-std::vector<StoredSegment> candidatesFor(const Acquaintance& file,
+std::vector<StoredSegment> candidatesFor(const KnownFile& file,
                                          const std::vector<StoredSource>& stored, bool wholeFiles) {
   std::vector<StoredSegment> candidates;
   for (const StoredSource& source : stored) {
@@ -54,7 +54,7 @@ std::string Segment::position() const {
   return std::string(kFilePositionTag) + pack(*this);
 }
 
-std::set<SourceId> Acquaintance::sources() const {
+std::set<SourceId> KnownFile::sources() const {
   std::set<SourceId> ids;
   for (const StoredSegment& part : parts) ids.insert(part.info.id);
   return ids;
@@ -65,17 +65,17 @@ std::optional<Segment> Segment::fromPosition(std::string_view position) {
   return unpack<Segment>(position.substr(kFilePositionTag.size()));
 }
 
-std::uint64_t Acquaintance::headHash(std::int64_t end) const {
+std::uint64_t KnownFile::headHash(std::int64_t end) const {
   return hash64(std::string_view(head).substr(0, end));
 }
 
-Acquaintance findInStore(const std::shared_ptr<const InputFile>& file,
-                         const std::vector<StoredSource>& stored, const StopFlag& stop,
-                         bool wholeFiles) {
+KnownFile findInStore(const std::shared_ptr<const InputFile>& file,
+                      const std::vector<StoredSource>& stored, const StopFlag& stop,
+                      bool wholeFiles) {
   InputBuffer buffer(file);
   buffer.startHashing();
   while (buffer.view().size() < kHeadBytes && !buffer.ended()) buffer.fill(stop);
-  Acquaintance known{.head = std::string(buffer.view().substr(0, kHeadBytes))};
+  KnownFile known{.head = std::string(buffer.view().substr(0, kHeadBytes))};
 
   const std::vector<StoredSegment> candidates = candidatesFor(known, stored, wholeFiles);
   std::string edge;

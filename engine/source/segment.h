@@ -68,7 +68,7 @@ struct StoredSegment {
 };
 
 // What a store knows of a file.
-struct Acquaintance {
+struct KnownFile {
   std::string head;                      // the first bytes of the content
   std::vector<StoredSegment> parts;      // all that the content begins with, the shortest first
   std::optional<StoredSegment> longest;  // the last of those
@@ -81,8 +81,8 @@ struct Acquaintance {
 };
 
 // Among the segments that stand for whole files, or among the others.
-[[nodiscard]] Acquaintance findInStore(const std::shared_ptr<const InputFile>& file,
-                                       const std::vector<StoredSource>& stored,
-                                       const StopFlag& stop, bool wholeFiles = false);
+[[nodiscard]] KnownFile findInStore(const std::shared_ptr<const InputFile>& file,
+                                    const std::vector<StoredSource>& stored, const StopFlag& stop,
+                                    bool wholeFiles = false);
 
 }  // namespace tidemark

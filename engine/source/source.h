@@ -62,9 +62,9 @@ class Source {
  public:
   virtual ~Source() = default;
 
-  // Nothing if none came within `patience`. Throws if reading failed, after giving all that came
+  // Nothing if none came within `timeout`. Throws if reading failed, after giving all that came
   // before the failure.
-  [[nodiscard]] virtual std::optional<Delivery> next(Duration patience) = 0;
+  [[nodiscard]] virtual std::optional<Delivery> next(Duration timeout) = 0;
   // Whether next() has given the last delivery.
   [[nodiscard]] virtual bool ended() const = 0;
   // All of it has been applied, so its memory can be used again.

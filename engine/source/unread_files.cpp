@@ -50,7 +50,7 @@ void replayWholeFile(const std::shared_ptr<const InputFile>& file, Feed& feed,
     return replay();
   }
   feed.show({.stage = "Checking the order"});
-  Acquaintance known = findInStore(file, feed.context().stored, feed.stop(), true);
+  KnownFile known = findInStore(file, feed.context().stored, feed.stop(), true);
   requireNothingUnread(feed, known.sources());
 
   InputBuffer buffer(file);

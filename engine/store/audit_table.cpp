@@ -76,18 +76,18 @@ void visitAudit(Database& db, AuditFilter filter, Page page, const Visitor<Audit
   while (row.next()) visit(takeAudit(db, row));
 }
 
-std::vector<PaneChange> changesOfAudit(Database& db, AuditId id) {
+std::vector<ResultChange> changesOfAudit(Database& db, AuditId id) {
   const std::int64_t revisions = auditById(db, id).effect.revisions;
   Statement row = db.query("SELECT first_revision, open_changes FROM audit_log WHERE id = ?", id);
   row.next();
   const auto first = row.take<RevisionId>();
   auto changes =
-      unpackChecked<std::vector<PaneChange>>(db, row.take<std::string_view>(), "an audit record");
+      unpackChecked<std::vector<ResultChange>>(db, row.take<std::string_view>(), "an audit record");
   visitRevisionsFrom(db, first, revisions, [&](const Revision& revision) {
-    changes.push_back(
-        {revision.pane, revision.totals - revision.delta, revision.totals, false, revision.kind});
+    changes.push_back({revision.windowKey, revision.totals - revision.delta, revision.totals, false,
+                       revision.kind});
   });
-  std::ranges::sort(changes, {}, &PaneChange::pane);
+  std::ranges::sort(changes, {}, &ResultChange::windowKey);
   return changes;
 }
 

@@ -12,7 +12,7 @@ namespace tidemark {
 // What the log keeps beside an AuditRecord.
 struct AuditLinks {
   RevisionId firstRevision = 0;  // of the Effect's revisions, which follow one another
-  std::vector<PaneChange> openChanges;
+  std::vector<ResultChange> openChanges;
   std::optional<AuditId> undoes;
   std::optional<std::string> request;  // so that the same request is never applied twice
 };
@@ -28,7 +28,7 @@ AuditId appendAudit(Database& db, const AuditRecord& record, const AuditLinks& l
 [[nodiscard]] std::optional<AuditId> auditOfRequest(Database& db, std::string_view request);
 [[nodiscard]] std::int64_t countAudit(Database& db, AuditFilter filter);
 void visitAudit(Database& db, AuditFilter filter, Page page, const Visitor<AuditRecord>& visit);
-[[nodiscard]] std::vector<PaneChange> changesOfAudit(Database& db, AuditId id);
+[[nodiscard]] std::vector<ResultChange> changesOfAudit(Database& db, AuditId id);
 [[nodiscard]] std::vector<Mark> marksIn(Database& db, TimeRange clock);
 
 }  // namespace tidemark

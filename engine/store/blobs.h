@@ -28,7 +28,7 @@ template <class T>
   return unpack<T>(checked(db, stored, what));
 }
 
-// Arrays of ids, sightings and outlines are stored as they lie in memory.
+// Arrays of ids, occurrences and index rows are stored as they lie in memory.
 template <class T>
 [[nodiscard]] std::string_view rawBytesOf(std::span<const T> items) {
   return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};

@@ -171,14 +171,14 @@ BlockId insertBlock(Database& db, const BlockHeader& header, std::string_view id
 void indexTimes(Database& db, BlockId block, std::span<const Record> records,
                 std::span<const Fate> fates) {
   absl::flat_hash_map<std::int64_t, bool> countedIn;
-  TimeRange settled{Time(), Time()};  // a slice that is already listed as counted
+  TimeRange listed{Time(), Time()};  // a slice that is already listed as counted
   for (std::size_t at = 0; at < records.size(); ++at) {
     const std::optional<Time> time = records[at].eventTime;
-    if (!time || settled.contains(*time) || fates[at] == Fate::Heartbeat) continue;
+    if (!time || listed.contains(*time) || fates[at] == Fate::Heartbeat) continue;
     const Time slice = alignDown(*time, kJournalSlice);
     const bool counted = fates[at] == Fate::OnTime || fates[at] == Fate::Late;
     countedIn[toMillis(slice)] |= counted;
-    if (counted) settled = {slice, slice + kJournalSlice};
+    if (counted) listed = {slice, slice + kJournalSlice};
   }
   for (const auto& [slice, counted] : countedIn) {
     db.run("INSERT INTO journal_times VALUES (?, ?, ?)", slice, block, counted);

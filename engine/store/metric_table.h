@@ -15,7 +15,7 @@ inline constexpr const char* kMetricOfRevision =
     "(SELECT m.name FROM metrics m WHERE m.first_revision <= r.id "
     "ORDER BY m.first_revision DESC LIMIT 1)";
 
-// Gives a pane's first revision the pipeline's name, and its later ones the same.
+// Gives a result's first revision the pipeline's name, and its later ones the same.
 class MetricWriter {
  public:
   explicit MetricWriter(Database& db) : db_(db) {}

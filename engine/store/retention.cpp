@@ -27,8 +27,8 @@ void Retention::sweep(const Health& health) {
     nextSweep_ = frontiers.expired + kSweepEvery;
     const WindowSettings windows = currentPipeline(db_).pipeline.window;
     const Time keptFrom = rawRecordsFrom(windows, frontiers);
-    ids_.forgetUpTo(std::min(frontiers.expired, frontiers.sealed));
-    deleteSightings(WindowGrid(windows), keptFrom);
+    ids_.forgetUpTo(std::min(frontiers.expired, frontiers.archived));
+    deleteDistinctValues(WindowGrid(windows), keptFrom);
     if (hasOutlivedRetention(db_, health, keptFrom)) findFirstBlockToKeep(keptFrom, *health.clock);
   }
   if (firstBlockToKeep_) deleteSomeBlocks();
@@ -67,18 +67,18 @@ void Retention::deleteSomeBlocks() {
 }
 
 // A proposal outlives the retention, and needs its key's values to stay exact.
-void Retention::deleteSightings(const WindowGrid& grid, Time keptFrom) {
+void Retention::deleteDistinctValues(const WindowGrid& grid, Time keptFrom) {
   while (const auto start = db_.first<std::optional<Time>>(
-             "SELECT min(shelf) FROM sightings WHERE shelf >= ?", sightingsSweptTo_)) {
-    const TimeRange shelf = grid.shelfOf(*start);
-    if (shelf.to > keptFrom) return;
-    const TimeRange events = grid.widen(shelf);
+             "SELECT min(shelf) FROM sightings WHERE shelf >= ?", distinctValuesSweptTo_)) {
+    const TimeRange bucket = grid.timeBucketOf(*start);
+    if (bucket.to > keptFrom) return;
+    const TimeRange events = grid.widen(bucket);
     db_.run(
         "DELETE FROM sightings WHERE shelf = ? AND key NOT IN (SELECT key FROM entries "
         "WHERE status = 0 AND reason IN (?, ?) AND window_end > ? AND window_end <= ?)",
-        shelf.from, Reason::TooLate, Reason::PastCutoff, events.from,
+        bucket.from, Reason::TooLate, Reason::PastCutoff, events.from,
         WindowGrid(grid).windowOf(events.to).to);
-    sightingsSweptTo_ = shelf.to;
+    distinctValuesSweptTo_ = bucket.to;
   }
 }
 

@@ -26,12 +26,12 @@ class Retention {
  private:
   void findFirstBlockToKeep(Time keptFrom, Time clock);
   void deleteSomeBlocks();
-  void deleteSightings(const WindowGrid& grid, Time keptFrom);
+  void deleteDistinctValues(const WindowGrid& grid, Time keptFrom);
 
   Database& db_;
   IdArchive& ids_;
   Time nextSweep_ = kDistantPast;  // of the expired frontier
-  Time sightingsSweptTo_ = kDistantPast;
+  Time distinctValuesSweptTo_ = kDistantPast;
   std::optional<std::int64_t> firstBlockToKeep_;  // while there are blocks before it
 };
 

@@ -33,16 +33,16 @@ std::string insertOf(std::size_t revisions) {
 
 Revision takeRevision(Statement& row) {
   Revision revision;
-  row.read(revision.id, revision.previous, revision.pane.window.from, revision.pane.window.to,
-           revision.pane.key, revision.number, revision.kind, revision.totals.count,
-           revision.totals.sum, revision.delta.count, revision.delta.sum, revision.totals.distinct,
-           revision.delta.distinct, revision.emittedAt, revision.recordsRead, revision.decision,
-           revision.metric);
+  row.read(revision.id, revision.previous, revision.windowKey.window.from,
+           revision.windowKey.window.to, revision.windowKey.key, revision.number, revision.kind,
+           revision.totals.count, revision.totals.sum, revision.delta.count, revision.delta.sum,
+           revision.totals.distinct, revision.delta.distinct, revision.emittedAt,
+           revision.recordsRead, revision.decision, revision.metric);
   return revision;
 }
 
-// `table` is the alias of the one that has the pane's columns.
-Conditions paneConditions(Database& db, const ResultFilter& filter, const std::string& table) {
+// `table` is the alias of the one that has the window and key's columns.
+Conditions windowKeyConditions(Database& db, const ResultFilter& filter, const std::string& table) {
   Conditions where;
   if (filter.windows != TimeRange()) {
     const Duration longest = WindowGrid(currentPipeline(db).pipeline.window).longestWindow();
@@ -62,7 +62,7 @@ Conditions paneConditions(Database& db, const ResultFilter& filter, const std::s
 }
 
 Conditions resultConditions(Database& db, const ResultFilter& filter, const Frontiers& frontiers) {
-  Conditions where = paneConditions(db, filter, "l");
+  Conditions where = windowKeyConditions(db, filter, "l");
   if (!filter.states.empty()) {
     const auto wanted = [&](ResultState state) { return std::ranges::count(filter.states, state); };
     where.add("CASE WHEN NOT l.is_final THEN ? WHEN l.window_end > ? THEN ? ELSE ? END",
@@ -88,7 +88,7 @@ std::string resultOrder(Order<ResultColumn> order) {
 // A session that is open can have outgrown published bounds that lie behind any frontier.
 ResultState stateOf(const Revision& latest, const Frontiers& frontiers) {
   if (!isFinal(latest.kind)) return ResultState::Provisional;
-  return latest.pane.window.to > frontiers.cutoff ? ResultState::Final : ResultState::Settled;
+  return latest.windowKey.window.to > frontiers.cutoff ? ResultState::Final : ResultState::Settled;
 }
 
 }  // namespace
@@ -105,29 +105,30 @@ void insertRevisions(Database& db, std::span<const Revision> revisions) {
       const Revision& revision = revisions[at];
       sums[2 * at] = revision.totals.sum.toString();
       sums[2 * at + 1] = revision.delta.sum.toString();
-      bind(revision.id, revision.previous, revision.pane.window.from, revision.pane.window.to,
-           LastingText{revision.pane.key}, revision.number, revision.kind, revision.totals.count,
-           LastingText{sums[2 * at]}, revision.delta.count, LastingText{sums[2 * at + 1]},
-           revision.totals.distinct, revision.delta.distinct, revision.emittedAt,
-           revision.recordsRead, revision.decision);
+      bind(revision.id, revision.previous, revision.windowKey.window.from,
+           revision.windowKey.window.to, LastingText{revision.windowKey.key}, revision.number,
+           revision.kind, revision.totals.count, LastingText{sums[2 * at]}, revision.delta.count,
+           LastingText{sums[2 * at + 1]}, revision.totals.distinct, revision.delta.distinct,
+           revision.emittedAt, revision.recordsRead, revision.decision);
     }
     insert.next();
     revisions = revisions.subspan(count);
   }
 }
 
-void setLatest(Database& db, const Pane& pane, const NewLatest& latest) {
-  const auto [start, end] = pane.window;
+void setLatest(Database& db, const WindowKey& windowKey, const NewLatest& latest) {
+  const auto [start, end] = windowKey.window;
   if (latest.kind != RevisionKind::Retraction) {
-    db.run("INSERT OR REPLACE INTO latest VALUES (?, ?, ?, ?, ?)", start, pane.key, end, latest.id,
-           isFinal(latest.kind));
+    db.run("INSERT OR REPLACE INTO latest VALUES (?, ?, ?, ?, ?)", start, windowKey.key, end,
+           latest.id, isFinal(latest.kind));
     return;
   }
   if (latest.replacesOne) {
     db.run("DELETE FROM latest WHERE window_start = ? AND key = ? AND window_end = ?", start,
-           pane.key, end);
+           windowKey.key, end);
   }
-  db.run("INSERT OR REPLACE INTO retracted VALUES (?, ?, ?, ?)", end, pane.key, start, latest.id);
+  db.run("INSERT OR REPLACE INTO retracted VALUES (?, ?, ?, ?)", end, windowKey.key, start,
+         latest.id);
 }
 
 Revision revisionById(Database& db, RevisionId id) {
@@ -137,17 +138,17 @@ Revision revisionById(Database& db, RevisionId id) {
   return takeRevision(row);
 }
 
-RevisionId latestRevisionId(Database& db, const Pane& pane) {
+RevisionId latestRevisionId(Database& db, const WindowKey& windowKey) {
   return db.first<RevisionId>(
       "SELECT revision_id FROM latest WHERE window_start = ?1 AND key = ?2 AND window_end = ?3 "
       "UNION ALL "
       "SELECT revision_id FROM retracted WHERE window_start = ?1 AND key = ?2 AND window_end = ?3",
-      pane.window.from, pane.key, pane.window.to);
+      windowKey.window.from, windowKey.key, windowKey.window.to);
 }
 
-std::vector<Revision> historyOf(Database& db, const Pane& pane) {
+std::vector<Revision> historyOf(Database& db, const WindowKey& windowKey) {
   std::vector<Revision> history;
-  for (RevisionId id = latestRevisionId(db, pane); id != 0; id = history.back().previous) {
+  for (RevisionId id = latestRevisionId(db, windowKey); id != 0; id = history.back().previous) {
     history.push_back(revisionById(db, id));
     if (history.back().previous >= id) db.failDamaged("its revisions are out of order");
   }
@@ -156,7 +157,7 @@ std::vector<Revision> historyOf(Database& db, const Pane& pane) {
 }
 
 void visitRevisions(Database& db, const ResultFilter& filter, const Visitor<Revision>& visit) {
-  Statement row = paneConditions(db, filter, "r").query(db, kSelectLog, " ORDER BY r.id");
+  Statement row = windowKeyConditions(db, filter, "r").query(db, kSelectLog, " ORDER BY r.id");
   while (row.next()) visit(takeRevision(row));
 }
 
@@ -205,16 +206,16 @@ void visitResults(Database& db, const ResultFilter& filter, Order<ResultColumn> 
   }
 }
 
-void visitLatest(Database& db, const std::function<void(const Pane&, RevisionId)>& visit) {
+void visitLatest(Database& db, const std::function<void(const WindowKey&, RevisionId)>& visit) {
   Statement row = db.query(
       "SELECT window_start, window_end, key, revision_id FROM latest UNION ALL "
       "SELECT window_start, window_end, key, revision_id FROM retracted r WHERE NOT EXISTS "
       "(SELECT 1 FROM latest l WHERE (l.window_start, l.key, l.window_end) = "
       "(r.window_start, r.key, r.window_end))");
   while (row.next()) {
-    Pane pane;
-    row.read(pane.window.from, pane.window.to, pane.key);
-    visit(pane, row.take<RevisionId>());
+    WindowKey windowKey;
+    row.read(windowKey.window.from, windowKey.window.to, windowKey.key);
+    visit(windowKey, row.take<RevisionId>());
   }
 }
 
@@ -241,7 +242,7 @@ std::vector<KeyLoad> busiestKeys(Database& db, int count) {
   visitResults(db, {.windows = {.from = newest - pipeline.lateness.allowed}}, {}, {},
                [&](const Result& result) {
                  // Of sliding windows, the fullest: adding them up would count events many times.
-                 Totals& totals = byKey[result.latest.pane.key];
+                 Totals& totals = byKey[result.latest.windowKey.key];
                  const Totals found = result.latest.totals.withoutDistinct();
                  totals = pipeline.window.slide
                               ? std::ranges::max(totals, found, {}, &Totals::count)

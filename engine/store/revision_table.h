@@ -7,8 +7,8 @@
 #include "engine/domain/query.h"
 #include "engine/store/sqlite/database.h"
 
-// Every revision, and for each pane which one is the latest. Retracted panes are listed apart, as
-// a busy session leaves many, and so the others are exactly the results.
+// Every revision, and for each window and key which one is the latest. Retracted results are listed
+// apart, as a busy session leaves many, and so the others are exactly the results.
 
 namespace tidemark {
 
@@ -21,12 +21,12 @@ struct NewLatest {
 // Quickest for this many at a time.
 inline constexpr std::size_t kRevisionsAtOnce = 64;
 void insertRevisions(Database& db, std::span<const Revision> revisions);
-void setLatest(Database& db, const Pane& pane, const NewLatest& latest);
+void setLatest(Database& db, const WindowKey& windowKey, const NewLatest& latest);
 
 [[nodiscard]] Revision revisionById(Database& db, RevisionId id);
-// 0 if the pane has none.
-[[nodiscard]] RevisionId latestRevisionId(Database& db, const Pane& pane);
-[[nodiscard]] std::vector<Revision> historyOf(Database& db, const Pane& pane);
+// 0 if the window and key has none.
+[[nodiscard]] RevisionId latestRevisionId(Database& db, const WindowKey& windowKey);
+[[nodiscard]] std::vector<Revision> historyOf(Database& db, const WindowKey& windowKey);
 
 void visitRevisions(Database& db, const ResultFilter& filter, const Visitor<Revision>& visit);
 void visitRevisionsFrom(Database& db, RevisionId first, std::int64_t count,
@@ -40,8 +40,8 @@ void visitRevisionsFrom(Database& db, RevisionId first, std::int64_t count,
 [[nodiscard]] std::int64_t countResults(Database& db, const ResultFilter& filter);
 void visitResults(Database& db, const ResultFilter& filter, Order<ResultColumn> order, Page page,
                   const Visitor<Result>& visit);
-// Each pane's latest revision as the tables have it, for checking them.
-void visitLatest(Database& db, const std::function<void(const Pane&, RevisionId)>& visit);
+// Each window and key's latest revision as the tables have it, for checking them.
+void visitLatest(Database& db, const std::function<void(const WindowKey&, RevisionId)>& visit);
 
 [[nodiscard]] RevisionId newestRevisionId(Database& db);
 [[nodiscard]] std::vector<KeyLoad> busiestKeys(Database& db, int count);

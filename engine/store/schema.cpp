@@ -136,9 +136,9 @@ void checkFormat(Database& db) {
     throw Error("The store {} has format {}, and this Tidemark reads up to {}. Use a newer one.",
                 db.path().string(), version, kFormatVersion);
   }
-  const bool sealed =
-      db.reservedBytes() == kSealBytes && db.first<int>("PRAGMA page_size") == kPageBytes;
-  if (version < 1 || !sealed) db.failDamaged("its header is not that of any format");
+  const bool checksummed =
+      db.reservedBytes() == kChecksumBytes && db.first<int>("PRAGMA page_size") == kPageBytes;
+  if (version < 1 || !checksummed) db.failDamaged("its header is not that of any format");
 }
 
 [[noreturn]] void refuseOtherFile(const std::filesystem::path& path) {
@@ -168,7 +168,7 @@ std::unique_ptr<Database> openNewStore(const std::filesystem::path& path) {
   auto db = std::make_unique<Database>(path);
   // All three must come before WAL mode.
   db->execute(fmt::format("PRAGMA page_size = {}", kPageBytes));
-  db->reservedBytes(kSealBytes);
+  db->reservedBytes(kChecksumBytes);
   db->execute("PRAGMA auto_vacuum = INCREMENTAL");
   if (db->first<int>("PRAGMA page_size") != kPageBytes) refuseOtherFile(path);  // an empty database
   return db;

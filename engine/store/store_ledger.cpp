@@ -30,7 +30,7 @@ void StoreLedger::flush() {
   ids_.flush();
   groups_.flush();
   payloads_.flush();
-  for (const std::int64_t sheet : std::exchange(staleSheets_, {})) writeSheet(db_, sheet);
+  for (const std::int64_t sheet : std::exchange(staleIndexBlocks_, {})) writeIndexBlock(db_, sheet);
   retention_.sweep(storedHealth(db_));
 }
 
@@ -38,15 +38,16 @@ void StoreLedger::publish(const Revision& revision) {
   metrics_.note(revision);
   unwritten_[unwrittenCount_++] = revision;
   if (unwrittenCount_ == unwritten_.size()) writeRevisions();
-  const auto [latest, isNew] = newLatest_.try_emplace(revision.pane);
+  const auto [latest, isNew] = newLatest_.try_emplace(revision.windowKey);
   latest->second = {revision.id, revision.kind,
                     isNew ? revision.previous != 0 : latest->second.replacesOne};
 }
 
-std::optional<Revision> StoreLedger::latest(const Pane& pane) {
-  const auto found = newLatest_.find(pane);
+std::optional<Revision> StoreLedger::latest(const WindowKey& windowKey) {
+  const auto found = newLatest_.find(windowKey);
   if (found != newLatest_.end()) writeRevisions();
-  const RevisionId id = found != newLatest_.end() ? found->second.id : latestRevisionId(db_, pane);
+  const RevisionId id =
+      found != newLatest_.end() ? found->second.id : latestRevisionId(db_, windowKey);
   return id == 0 ? std::nullopt : std::optional(revisionById(db_, id));
 }
 
@@ -107,7 +108,7 @@ void StoreLedger::addSample(const HealthSample& sample) {
 Checkpoint StoreLedger::loadCheckpoint() {
   Checkpoint checkpoint{storedHealth(db_)};
   for (Statement row = db_.query("SELECT panes FROM open_panes ORDER BY id"); row.next();) {
-    checkpoint.panes.emplace_back(checked(db_, row.take<std::string_view>(), "the open windows"));
+    checkpoint.states.emplace_back(checked(db_, row.take<std::string_view>(), "the open windows"));
   }
   return checkpoint;
 }
@@ -116,9 +117,9 @@ void StoreLedger::saveHealth(const Health& health) {
   storeHealth(db_, health);
 }
 
-void StoreLedger::savePanes(const std::string& panes, bool replacing) {
+void StoreLedger::saveWindows(const std::string& states, bool replacing) {
   if (replacing) db_.run("DELETE FROM open_panes");
-  db_.run("INSERT INTO open_panes (panes) VALUES (?)", Blob{withChecksum(panes)});
+  db_.run("INSERT INTO open_panes (panes) VALUES (?)", Blob{withChecksum(states)});
 }
 
 }  // namespace tidemark

@@ -33,10 +33,10 @@ class StoreLedger : public EngineOutput, public StateBackend, public History {
   // commit, after the engine has saved.
   void flush();
   [[nodiscard]] PendingGroups& groups() { return groups_; }
-  void markChanged(EntryId entry) { staleSheets_.insert(sheetOf(entry)); }
+  void markChanged(EntryId entry) { staleIndexBlocks_.insert(indexBlockOf(entry)); }
 
   void publish(const Revision& revision) override;
-  std::optional<Revision> latest(const Pane& pane) override;
+  std::optional<Revision> latest(const WindowKey& windowKey) override;
 
   void quarantine(const Record& record, const RawRecord& raw, const Hold& hold) override;
   std::map<Window, Backlog> backlog() override { return groups_.backlog(); }
@@ -44,22 +44,25 @@ class StoreLedger : public EngineOutput, public StateBackend, public History {
   void recordRun(ScheduledRun run) override;
   std::vector<HeldEvent> applied(const Key& key, TimeRange eventTime) override;
 
-  void addSightings(Time shelf, const Key& key, std::span<const Sighting> sightings) override {
-    insertSightings(db_, shelf, key, sightings);
+  void addDistinctValues(Time bucket, const Key& key,
+                         std::span<const DistinctValue> occurrences) override {
+    insertDistinctValues(db_, bucket, key, occurrences);
   }
-  std::vector<Sighting> sightings(Time shelf, const Key& key) override {
-    return sightingsOn(db_, shelf, key);
+  std::vector<DistinctValue> occurrences(Time bucket, const Key& key) override {
+    return distinctValuesIn(db_, bucket, key);
   }
-  void addSession(Time shelf, const Key& key, const CountedSession& session) override {
-    insertSession(db_, shelf, key, session);
+  void addSession(Time bucket, const Key& key, const CountedSession& session) override {
+    insertSession(db_, bucket, key, session);
   }
-  std::vector<CountedSession> sessions(Time shelf, const Key& key) override {
-    return sessionsOn(db_, shelf, key);
+  std::vector<CountedSession> sessions(Time bucket, const Key& key) override {
+    return sessionsOn(db_, bucket, key);
   }
 
   void logIds(Window window, std::span<const HashedId> ids) override { ids_.logOpen(window, ids); }
   void readOpenIds(const IdArchive::IdsVisitor& take) override { ids_.readOpen(take); }
-  void sealIds(Window window, std::span<const HashedId> ids) override { ids_.seal(window, ids); }
+  void archiveIds(Window window, std::span<const HashedId> ids) override {
+    ids_.archive(window, ids);
+  }
   void addClosedId(Window window, const HashedId& id) override { ids_.addLate(window, id); }
   std::optional<HashedId> findClosedId(Window window, const HashedId& id) override {
     return ids_.findClosed(window, id);
@@ -69,7 +72,7 @@ class StoreLedger : public EngineOutput, public StateBackend, public History {
 
   Checkpoint loadCheckpoint() override;
   void saveHealth(const Health& health) override;
-  void savePanes(const std::string& panes, bool replacing) override;
+  void saveWindows(const std::string& states, bool replacing) override;
 
  private:
   void writeRevisions();
@@ -78,14 +81,15 @@ class StoreLedger : public EngineOutput, public StateBackend, public History {
   IdArchive ids_;
   PendingGroups groups_;
   PayloadWriter payloads_;
-  std::set<std::int64_t> staleSheets_;
+  std::set<std::int64_t> staleIndexBlocks_;
   Retention retention_;
   MetricWriter metrics_;
   // The first `unwrittenCount_` are not in the table yet. The rest keep their keys' memory.
   std::vector<Revision> unwritten_ = std::vector<Revision>(kRevisionsAtOnce);
   std::size_t unwrittenCount_ = 0;
-  // A pane may have many revisions in one commit, and only the last needs writing as its latest.
-  absl::flat_hash_map<Pane, NewLatest> newLatest_;
+  // A window and key may have many revisions in one commit, and only the last needs writing as its
+  // latest.
+  absl::flat_hash_map<WindowKey, NewLatest> newLatest_;
   SourceId source_ = 0;
   std::int64_t pipelineVersion_ = 0;
   Pipeline pipeline_;

@@ -5,45 +5,45 @@
 namespace tidemark {
 namespace {
 
-static_assert(sizeof(Sighting) == 24, "sightings are stored as they lie in memory");
+static_assert(sizeof(DistinctValue) == 24, "values are stored as they lie in memory");
 
-std::string_view takeSightings(const Database& db, Statement& row) {
+std::string_view takeOccurrences(const Database& db, Statement& row) {
   return checked(db, row.take<std::string_view>(), "the values of a distinct count");
 }
 
 }  // namespace
 
-void insertSightings(Database& db, Time shelf, const Key& key,
-                     std::span<const Sighting> sightings) {
-  db.run("INSERT INTO sightings VALUES (NULL, ?, ?, ?)", shelf, key,
-         Blob{withChecksum(std::string(rawBytesOf(sightings)))});
+void insertDistinctValues(Database& db, Time bucket, const Key& key,
+                          std::span<const DistinctValue> occurrences) {
+  db.run("INSERT INTO sightings VALUES (NULL, ?, ?, ?)", bucket, key,
+         Blob{withChecksum(std::string(rawBytesOf(occurrences)))});
 }
 
-std::vector<Sighting> sightingsOn(Database& db, Time shelf, const Key& key) {
-  std::vector<Sighting> found;
+std::vector<DistinctValue> distinctValuesIn(Database& db, Time bucket, const Key& key) {
+  std::vector<DistinctValue> found;
   Statement row =
-      db.query("SELECT sightings FROM sightings WHERE shelf = ? AND key = ?", shelf, key);
-  while (row.next()) appendRawItems(takeSightings(db, row), found);
+      db.query("SELECT sightings FROM sightings WHERE shelf = ? AND key = ?", bucket, key);
+  while (row.next()) appendRawItems(takeOccurrences(db, row), found);
   return found;
 }
 
-void checkSightings(Database& db) {
+void checkDistinctValues(Database& db) {
   for (Statement row = db.query("SELECT sightings FROM sightings"); row.next();) {
-    std::ignore = takeSightings(db, row);
+    std::ignore = takeOccurrences(db, row);
   }
 }
 
-void insertSession(Database& db, Time shelf, const Key& key, const CountedSession& session) {
-  db.run("INSERT INTO counted_sessions VALUES (?, ?, ?, ?, ?, ?)", shelf, key, session.window.from,
+void insertSession(Database& db, Time bucket, const Key& key, const CountedSession& session) {
+  db.run("INSERT INTO counted_sessions VALUES (?, ?, ?, ?, ?, ?)", bucket, key, session.window.from,
          session.window.to, session.totals.count, session.totals.sum);
 }
 
-std::vector<CountedSession> sessionsOn(Database& db, Time shelf, const Key& key) {
+std::vector<CountedSession> sessionsOn(Database& db, Time bucket, const Key& key) {
   std::vector<CountedSession> found;
   Statement row = db.query(
       "SELECT window_start, window_end, count, sum FROM counted_sessions "
       "WHERE shelf = ? AND key = ?",
-      shelf, key);
+      bucket, key);
   while (row.next()) {
     CountedSession& session = found.emplace_back();
     row.read(session.window.from, session.window.to, session.totals.count, session.totals.sum);

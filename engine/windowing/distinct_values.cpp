@@ -4,33 +4,34 @@
 
 namespace tidemark {
 
-std::vector<Sighting> countedSightings(History& history, const WindowGrid& grid, const Key& key,
-                                       std::span<const Window> windows) {
-  std::vector<Sighting> found;
+std::vector<DistinctValue> countedValues(History& history, const WindowGrid& grid, const Key& key,
+                                         std::span<const Window> windows) {
+  std::vector<DistinctValue> found;
   if (windows.empty()) return found;
   const TimeRange all{windows.front().from, windows.back().to};
   Time readUpTo = kDistantPast;
   for (const Window window : windows) {
     while (readUpTo < window.to) {
-      const TimeRange shelf = grid.shelfOf(std::max(readUpTo, window.from));
-      std::ranges::copy_if(history.sightings(shelf.from, key), std::back_inserter(found),
-                           [&](const Sighting& sighting) { return all.contains(sighting.at); });
-      readUpTo = shelf.to;
+      const TimeRange bucket = grid.timeBucketOf(std::max(readUpTo, window.from));
+      std::ranges::copy_if(
+          history.occurrences(bucket.from, key), std::back_inserter(found),
+          [&](const DistinctValue& occurrence) { return all.contains(occurrence.at); });
+      readUpTo = bucket.to;
     }
   }
   return found;
 }
 
-// One sweep, since sliding windows share most of their sightings.
+// One sweep, since sliding windows share most of their occurrences.
 std::vector<std::int64_t> countDistinctIn(std::span<const Window> windows,
-                                          std::vector<Sighting> sightings) {
-  std::ranges::sort(sightings, {}, &Sighting::at);
+                                          std::vector<DistinctValue> occurrences) {
+  std::ranges::sort(occurrences, {}, &DistinctValue::at);
   std::vector<std::int64_t> counts;
   absl::flat_hash_map<Hash128, std::int64_t> inside;
-  auto entering = sightings.begin();
-  auto leaving = sightings.begin();
+  auto entering = occurrences.begin();
+  auto leaving = occurrences.begin();
   for (const Window window : windows) {
-    for (; entering != sightings.end() && entering->at < window.to; ++entering) {
+    for (; entering != occurrences.end() && entering->at < window.to; ++entering) {
       ++inside[entering->value];
     }
     for (; leaving != entering && leaving->at < window.from; ++leaving) {
@@ -41,19 +42,21 @@ std::vector<std::int64_t> countDistinctIn(std::span<const Window> windows,
   return counts;
 }
 
-// Of the windows that hold a time, the early ones may hold the value's sighting before it, and the
-// late ones its sighting after it.
-PaneSpan DistinctValues::note(const KeyPanes& panes, PaneSpan span, const Sighting& sighting) {
-  Seen& seen = seenIn(panes);
-  if (seen.sightings > 2 * seen.sightingsAfterPruning) prune(seen, panes.all().front().window.from);
-  auto& times = seen.timesOf[sighting.value];
-  const auto after = std::ranges::upper_bound(times, sighting.at);
-  const auto begin = panes.all().begin();
+// Of the windows that hold a time, the early ones may hold the value's occurrence before it, and
+// the late ones its occurrence after it.
+WindowSpan DistinctValues::note(const KeyWindows& states, WindowSpan span,
+                                const DistinctValue& occurrence) {
+  Seen& seen = seenIn(states);
+  if (seen.occurrences > 2 * seen.distinctValuesAfterPruning)
+    prune(seen, states.all().front().window.from);
+  auto& times = seen.timesOf[occurrence.value];
+  const auto after = std::ranges::upper_bound(times, occurrence.at);
+  const auto begin = states.all().begin();
   // A session may be cut between its periods later, so each piece must have its own values.
   bool isNewToPiece = false;
   if (grid_.hasSessions()) {
-    const TimeRange period = grid_.periodOf(sighting.at);
-    const Window session = panes.all()[span.first].window;
+    const TimeRange period = grid_.periodOf(occurrence.at);
+    const Window session = states.all()[span.first].window;
     const TimeRange piece{std::max(session.from, period.from), std::min(session.to, period.to)};
     isNewToPiece = (after == times.begin() || after[-1] < piece.from) &&
                    (after == times.end() || *after >= piece.to);
@@ -65,72 +68,73 @@ PaneSpan DistinctValues::note(const KeyPanes& panes, PaneSpan span, const Sighti
   };
   if (after != times.begin()) {
     span.first =
-        firstThatIsNot([&](const OpenPane& pane) { return pane.window.from <= after[-1]; });
+        firstThatIsNot([&](const WindowState& state) { return state.window.from <= after[-1]; });
   }
   if (after != times.end()) {
-    span.end = firstThatIsNot([&](const OpenPane& pane) { return pane.window.to <= *after; });
+    span.end = firstThatIsNot([&](const WindowState& state) { return state.window.to <= *after; });
   }
   if (span.size() > 0 || isNewToPiece || seen.hasApplied) {
-    times.insert(after, sighting.at);
-    ++seen.sightings;
-    unsaved_[panes.key()].push_back(sighting);
+    times.insert(after, occurrence.at);
+    ++seen.occurrences;
+    unsaved_[states.key()].push_back(occurrence);
   }
   return span;
 }
 
-std::int64_t DistinctValues::countIn(const KeyPanes& panes, Window window) {
-  return std::ranges::count_if(seenIn(panes).timesOf, [&](const auto& value) {
+std::int64_t DistinctValues::countIn(const KeyWindows& states, Window window) {
+  return std::ranges::count_if(seenIn(states).timesOf, [&](const auto& value) {
     const auto first = std::ranges::lower_bound(value.second, window.from);
     return first != value.second.end() && *first < window.to;
   });
 }
 
 void DistinctValues::save() {
-  for (auto& [key, sightings] : std::exchange(unsaved_, {})) {
-    std::ranges::sort(sightings, {}, &Sighting::at);
-    for (auto first = sightings.begin(); first != sightings.end();) {
-      const TimeRange shelf = grid_.shelfOf(first->at);
+  for (auto& [key, occurrences] : std::exchange(unsaved_, {})) {
+    std::ranges::sort(occurrences, {}, &DistinctValue::at);
+    for (auto first = occurrences.begin(); first != occurrences.end();) {
+      const TimeRange bucket = grid_.timeBucketOf(first->at);
       const auto end =
-          std::ranges::lower_bound(first, sightings.end(), shelf.to, {}, &Sighting::at);
-      history_.addSightings(shelf.from, key, std::span(std::exchange(first, end), end));
+          std::ranges::lower_bound(first, occurrences.end(), bucket.to, {}, &DistinctValue::at);
+      history_.addDistinctValues(bucket.from, key, std::span(std::exchange(first, end), end));
     }
   }
 }
 
-DistinctValues::Seen& DistinctValues::seenIn(const KeyPanes& panes) {
-  const auto [found, isNew] = byKey_.try_emplace(panes.key());
+DistinctValues::Seen& DistinctValues::seenIn(const KeyWindows& states) {
+  const auto [found, isNew] = byKey_.try_emplace(states.key());
   Seen& seen = found->second;
   if (!isNew) return seen;
   std::vector<Window> withValues;
-  for (std::size_t index = 0; index < panes.all().size(); ++index) {
-    if (panes.totalsAt(index).distinct > 0) withValues.push_back(panes.all()[index].window);
+  for (std::size_t index = 0; index < states.all().size(); ++index) {
+    if (states.totalsAt(index).distinct > 0) withValues.push_back(states.all()[index].window);
   }
   if (withValues.empty()) return seen;
-  std::vector<Sighting> sightings = countedSightings(history_, grid_, panes.key(), withValues);
+  std::vector<DistinctValue> occurrences = countedValues(history_, grid_, states.key(), withValues);
   for (const HeldEvent& event :
-       history_.applied(panes.key(), {withValues.front().from, withValues.back().to})) {
-    if (event.value) sightings.push_back({*event.value, event.time});
+       history_.applied(states.key(), {withValues.front().from, withValues.back().to})) {
+    if (event.value) occurrences.push_back({*event.value, event.time});
     seen.hasApplied = true;
   }
-  std::ranges::sort(sightings, {}, &Sighting::at);
-  for (const Sighting& sighting : sightings) seen.timesOf[sighting.value].push_back(sighting.at);
-  seen.sightings = seen.sightingsAfterPruning = sightings.size();
+  std::ranges::sort(occurrences, {}, &DistinctValue::at);
+  for (const DistinctValue& occurrence : occurrences)
+    seen.timesOf[occurrence.value].push_back(occurrence.at);
+  seen.occurrences = seen.distinctValuesAfterPruning = occurrences.size();
   return seen;
 }
 
 void DistinctValues::prune(Seen& seen, Time firstStart) {
-  seen.sightings = 0;
+  seen.occurrences = 0;
   for (auto at = seen.timesOf.begin(); at != seen.timesOf.end();) {
     auto& times = at->second;
     times.erase(times.begin(), std::ranges::lower_bound(times, firstStart));
-    seen.sightings += times.size();
+    seen.occurrences += times.size();
     if (times.empty()) {
       seen.timesOf.erase(at++);
     } else {
       ++at;
     }
   }
-  seen.sightingsAfterPruning = seen.sightings;
+  seen.distinctValuesAfterPruning = seen.occurrences;
 }
 
 }  // namespace tidemark

@@ -16,69 +16,72 @@ void Edit::remove(const HeldEvent& event) {
   move(event, Totals() - event.totals());
 }
 
-PaneChange Edit::outcomeOf(const Pane& pane) {
-  PaneChange change = countAndSumOf(pane);
+ResultChange Edit::outcomeOf(const WindowKey& windowKey) {
+  ResultChange change = countAndSumOf(windowKey);
   if (base_.countsDistinct) {
-    change.before.distinct = countDistinct(pane.key, std::array{pane.window}, false).front();
-    change.after.distinct = countDistinct(pane.key, std::array{pane.window}, true).front();
+    change.before.distinct =
+        countDistinct(windowKey.key, std::array{windowKey.window}, false).front();
+    change.after.distinct =
+        countDistinct(windowKey.key, std::array{windowKey.window}, true).front();
   }
   return change;
 }
 
-std::vector<PaneChange> Edit::changes() {
-  std::map<Pane, PaneChange> byPane = countsAndSums();
+std::vector<ResultChange> Edit::changes() {
+  std::map<WindowKey, ResultChange> byWindowKey = countsAndSums();
   if (base_.countsDistinct) {
     absl::flat_hash_map<Key, std::vector<Window>> windowsOf;
-    for (auto& [pane, change] : byPane) {
+    for (auto& [windowKey, change] : byWindowKey) {
       change.after.distinct = 0;
-      if (change.after.count > 0) windowsOf[pane.key].push_back(pane.window);
+      if (change.after.count > 0) windowsOf[windowKey.key].push_back(windowKey.window);
     }
     for (const auto& [key, windows] : windowsOf) {
       const std::vector<std::int64_t> counts = countDistinct(key, windows, true);
       for (std::size_t at = 0; at < windows.size(); ++at) {
-        byPane.at({windows[at], key}).after.distinct = counts[at];
+        byWindowKey.at({windows[at], key}).after.distinct = counts[at];
       }
     }
   }
-  for (const auto& [pane, delta] : repairs_) {
-    const Totals before = totalsNow(pane);
-    byPane.try_emplace(pane, changeOf(pane, before, before + delta));
+  for (const auto& [windowKey, delta] : repairs_) {
+    const Totals before = totalsNow(windowKey);
+    byWindowKey.try_emplace(windowKey, changeOf(windowKey, before, before + delta));
   }
-  std::vector<PaneChange> changes;
-  for (auto& [pane, change] : byPane) {
+  std::vector<ResultChange> changes;
+  for (auto& [windowKey, change] : byWindowKey) {
     if (change.before != change.after) changes.push_back(std::move(change));
   }
   return changes;
 }
 
-Totals Edit::totalsNow(const Pane& pane) {
-  if (base_.frontiers.stageOf(pane.window) < Stage::Closed) return base_.open.totalsOf(pane);
-  return base_.history.latest(pane).value_or(Revision()).totals;
+Totals Edit::totalsNow(const WindowKey& windowKey) {
+  if (base_.frontiers.stageOf(windowKey.window) < Stage::Closed)
+    return base_.open.totalsOf(windowKey);
+  return base_.history.latest(windowKey).value_or(Revision()).totals;
 }
 
-Totals Edit::repairOf(const Pane& pane) const {
-  const auto found = repairs_.find(pane);
+Totals Edit::repairOf(const WindowKey& windowKey) const {
+  const auto found = repairs_.find(windowKey);
   return found == repairs_.end() ? Totals() : found->second;
 }
 
-PaneChange Edit::changeOf(const Pane& pane, Totals before, Totals after) const {
-  const Stage stage = base_.frontiers.stageOf(pane.window);
+ResultChange Edit::changeOf(const WindowKey& windowKey, Totals before, Totals after) const {
+  const Stage stage = base_.frontiers.stageOf(windowKey.window);
   RevisionKind kind = stage > Stage::Closed ? RevisionKind::Approved : RevisionKind::Recompute;
   if (base_.grid.hasSessions() && after.count == 0) kind = RevisionKind::Retraction;
-  return {pane, before, after, stage < Stage::Closed, kind};
+  return {windowKey, before, after, stage < Stage::Closed, kind};
 }
 
 std::vector<std::int64_t> Edit::countDistinct(const Key& key, std::span<const Window> windows,
                                               bool edited) {
-  std::vector<Sighting> sightings = countedSightings(base_.history, base_.grid, key, windows);
+  std::vector<DistinctValue> occurrences = countedValues(base_.history, base_.grid, key, windows);
   for (const HeldEvent& event :
        base_.history.applied(key, {windows.front().from, windows.back().to})) {
     if (event.value && !(edited && isRemoved(event.entry))) {
-      sightings.push_back({*event.value, event.time});
+      occurrences.push_back({*event.value, event.time});
     }
   }
-  if (edited) std::ranges::copy(added_[key], std::back_inserter(sightings));
-  return countDistinctIn(windows, std::move(sightings));
+  if (edited) std::ranges::copy(added_[key], std::back_inserter(occurrences));
+  return countDistinctIn(windows, std::move(occurrences));
 }
 
 }  // namespace tidemark

@@ -15,7 +15,7 @@
 namespace tidemark {
 
 // Whether a quarantined event can go into the results.
-struct Standing {
+struct Eligibility {
   Time deadline;         // by itself, it is past the cutoff once that frontier is here
   bool waiting = false;  // for the session that it would be in to close
   bool overdue = false;  // past the cutoff, even beside what the edit has added
@@ -29,7 +29,7 @@ class Edit {
   struct Base {
     WindowGrid grid;
     const Frontiers& frontiers;
-    const OpenPanes& open;
+    const OpenWindows& open;
     History& history;
     bool countsDistinct = false;
   };
@@ -39,11 +39,11 @@ class Edit {
   Edit& operator=(const Edit&) = delete;
 
   // An event can escape the cutoff by joining a later one's session, so add the latest first.
-  [[nodiscard]] virtual Standing standingOf(const Key& key, Time eventTime) = 0;
+  [[nodiscard]] virtual Eligibility eligibilityOf(const Key& key, Time eventTime) = 0;
   // Whether it is in a proposal: past the cutoff by itself, and with nothing to wait for.
   [[nodiscard]] bool isProposed(const Key& key, Time eventTime) {
-    const Standing standing = standingOf(key, eventTime);
-    return !standing.waiting && standing.deadline <= base_.frontiers.cutoff;
+    const Eligibility eligibility = eligibilityOf(key, eventTime);
+    return !eligibility.waiting && eligibility.deadline <= base_.frontiers.cutoff;
   }
   // The window of an added event: the earliest, if it has several. Where the edit cuts a session in
   // two, it spans both.
@@ -54,38 +54,39 @@ class Edit {
   // The event must be an applied one.
   void remove(const HeldEvent& event);
   // For a closed result that differs from its raw records.
-  void repair(const Pane& pane, Totals delta) { repairs_[pane] += delta; }
+  void repair(const WindowKey& windowKey, Totals delta) { repairs_[windowKey] += delta; }
 
-  // What the pane of an added event had and would have. A session had what all of its parts had.
-  [[nodiscard]] PaneChange outcomeOf(const Pane& pane);
+  // What the window of an added event had and would have. A session had what all of its parts had.
+  [[nodiscard]] ResultChange outcomeOf(const WindowKey& windowKey);
   // By window, then key.
-  [[nodiscard]] std::vector<PaneChange> changes();
+  [[nodiscard]] std::vector<ResultChange> changes();
 
  protected:
   explicit Edit(Base base) : base_(std::move(base)) {}
 
   [[nodiscard]] Base& base() { return base_; }
-  [[nodiscard]] Totals totalsNow(const Pane& pane);
-  [[nodiscard]] Totals repairOf(const Pane& pane) const;
+  [[nodiscard]] Totals totalsNow(const WindowKey& windowKey);
+  [[nodiscard]] Totals repairOf(const WindowKey& windowKey) const;
   [[nodiscard]] bool isRemoved(EntryId entry) const { return removed_.contains(entry); }
-  // The change, with the kind of revision that the pane's own stage calls for.
-  [[nodiscard]] PaneChange changeOf(const Pane& pane, Totals before, Totals after) const;
+  // The change, with the kind of revision that the window's own stage calls for.
+  [[nodiscard]] ResultChange changeOf(const WindowKey& windowKey, Totals before,
+                                      Totals after) const;
 
  private:
   // What the kinds of window do differently. Distinct counts are no part of it.
   virtual void move(const HeldEvent& event, Totals delta) = 0;
-  [[nodiscard]] virtual PaneChange countAndSumOf(const Pane& pane) = 0;
-  [[nodiscard]] virtual std::map<Pane, PaneChange> countsAndSums() = 0;
+  [[nodiscard]] virtual ResultChange countAndSumOf(const WindowKey& windowKey) = 0;
+  [[nodiscard]] virtual std::map<WindowKey, ResultChange> countsAndSums() = 0;
 
-  // Of one key's panes, which are in order.
+  // Of one key's windows, which are in order.
   [[nodiscard]] std::vector<std::int64_t> countDistinct(const Key& key,
                                                         std::span<const Window> windows,
                                                         bool edited);
 
   Base base_;
-  std::map<Pane, Totals> repairs_;
+  std::map<WindowKey, Totals> repairs_;
   absl::flat_hash_set<EntryId> removed_;
-  absl::flat_hash_map<Key, std::vector<Sighting>> added_;
+  absl::flat_hash_map<Key, std::vector<DistinctValue>> added_;
 };
 
 [[nodiscard]] std::unique_ptr<Edit> editFixedWindows(Edit::Base base);

@@ -7,7 +7,7 @@ class FixedWindowEdit : public Edit {
  public:
   explicit FixedWindowEdit(Base base) : Edit(std::move(base)) {}
 
-  Standing standingOf(const Key& key, Time eventTime) override {
+  Eligibility eligibilityOf(const Key& key, Time eventTime) override {
     const Time end = windowOf(key, eventTime).to;
     return {.deadline = end, .overdue = end <= base().frontiers.cutoff};
   }
@@ -21,33 +21,33 @@ class FixedWindowEdit : public Edit {
     bySlice_[{base().grid.coverOf(event.time).slice, event.key}] += delta;
   }
 
-  PaneChange countAndSumOf(const Pane& pane) override {
-    const Totals before = totalsNow(pane);
+  ResultChange countAndSumOf(const WindowKey& windowKey) override {
+    const Totals before = totalsNow(windowKey);
     Totals after = before;
     for (const auto& [slice, delta] : bySlice_) {
-      if (slice.key == pane.key && pane.window.overlaps(slice.window)) after += delta;
+      if (slice.key == windowKey.key && windowKey.window.overlaps(slice.window)) after += delta;
     }
-    return changeOf(pane, before, after);
+    return changeOf(windowKey, before, after);
   }
 
-  std::map<Pane, PaneChange> countsAndSums() override {
+  std::map<WindowKey, ResultChange> countsAndSums() override {
     WindowGrid& grid = base().grid;
-    absl::flat_hash_map<Pane, Totals> deltas;
+    absl::flat_hash_map<WindowKey, Totals> deltas;
     for (const auto& [slice, delta] : bySlice_) {
       const WindowGrid::Cover cover = grid.coverOf(slice.window.from);
       for (std::size_t nth = 0; nth < cover.windows; ++nth) {
         deltas[{grid.windowAt(cover, nth), slice.key}] += delta;
       }
     }
-    std::map<Pane, PaneChange> changes;
-    for (const auto& [pane, delta] : deltas) {
-      const Totals before = totalsNow(pane);
-      changes.emplace(pane, changeOf(pane, before, before + repairOf(pane) + delta));
+    std::map<WindowKey, ResultChange> changes;
+    for (const auto& [windowKey, delta] : deltas) {
+      const Totals before = totalsNow(windowKey);
+      changes.emplace(windowKey, changeOf(windowKey, before, before + repairOf(windowKey) + delta));
     }
     return changes;
   }
 
-  absl::flat_hash_map<Pane, Totals> bySlice_;
+  absl::flat_hash_map<WindowKey, Totals> bySlice_;
 };
 
 }  // namespace

@@ -13,7 +13,7 @@ class SessionEdit : public Edit {
  public:
   explicit SessionEdit(Base base) : Edit(std::move(base)) {}
 
-  Standing standingOf(const Key& key, Time eventTime) override {
+  Eligibility eligibilityOf(const Key& key, Time eventTime) override {
     const WindowGrid& grid = base().grid;
     const Frontiers& frontiers = base().frontiers;
     const OfKey& known = loadAround(key, eventTime);
@@ -23,7 +23,7 @@ class SessionEdit : public Edit {
     };
     // Only a cut that no undo can lift may keep the event away from a session that is still open.
     const Window reach{eventTime, std::min(alone.to, cutAmong(known.counted))};
-    const std::span<const OpenPane> open = base().open.overlapping(key, reach);
+    const std::span<const WindowState> open = base().open.overlapping(key, reach);
     const auto deadlineAmong = [&](const Sessions& sessions) {
       const auto joined = sessions.overlapping(reach);
       Time end = open.empty() ? reach.to : open.front().window.to;
@@ -65,33 +65,33 @@ class SessionEdit : public Edit {
     join(known.after, event);
   }
 
-  PaneChange countAndSumOf(const Pane& pane) override {
+  ResultChange countAndSumOf(const WindowKey& windowKey) override {
     const auto totalsIn = [&](const Sessions& sessions) {
       Totals totals;
-      for (const auto& session : sessions.overlapping(pane.window)) totals += session.value;
+      for (const auto& session : sessions.overlapping(windowKey.window)) totals += session.value;
       return totals;
     };
-    const OfKey& known = byKey_[pane.key];
-    return changeOf(pane, totalsIn(known.before), totalsIn(known.after));
+    const OfKey& known = byKey_[windowKey.key];
+    return changeOf(windowKey, totalsIn(known.before), totalsIn(known.after));
   }
 
-  std::map<Pane, PaneChange> countsAndSums() override {
-    std::map<Pane, PaneChange> changes;
+  std::map<WindowKey, ResultChange> countsAndSums() override {
+    std::map<WindowKey, ResultChange> changes;
     for (const auto& [key, known] : byKey_) {
       Sessions after = known.counted;
       for (const HeldEvent& event : known.entries) {
         if (!isRemoved(event.entry)) join(after, event);
       }
-      const auto note = [&](Window window, Totals totals) -> PaneChange& {
-        const Pane pane{window, key};
-        return changes[pane] = changeOf(pane, totalsNow(pane), totals);
+      const auto note = [&](Window window, Totals totals) -> ResultChange& {
+        const WindowKey windowKey{window, key};
+        return changes[windowKey] = changeOf(windowKey, totalsNow(windowKey), totals);
       };
       for (const auto& session : known.before.overlapping({})) {
         if (!has(after, session)) note(session.window, {});
       }
       for (const auto& session : after.overlapping({})) {
         if (has(known.before, session)) continue;
-        PaneChange& change = note(session.window, session.value);
+        ResultChange& change = note(session.window, session.value);
         const auto parts = known.before.overlapping(session.window);
         if (!parts.empty() && parts.front().window.to <= base().frontiers.cutoff) {
           change.kind = RevisionKind::Approved;
@@ -128,9 +128,9 @@ class SessionEdit : public Edit {
     if (!known.periods.insert(period.from).second) return;
     const WindowGrid& grid = base().grid;
     const Time last = std::min(period.to, base().frontiers.closed);
-    for (TimeRange shelf = grid.shelfOf(period.from); shelf.from < last;
-         shelf = grid.shelfOf(shelf.to)) {
-      for (const CountedSession& piece : base().history.sessions(shelf.from, key)) {
+    for (TimeRange bucket = grid.timeBucketOf(period.from); bucket.from < last;
+         bucket = grid.timeBucketOf(bucket.to)) {
+      for (const CountedSession& piece : base().history.sessions(bucket.from, key)) {
         if (!period.contains(piece.window.from)) continue;
         for (Sessions* sessions : {&known.counted, &known.before, &known.after}) {
           sessions->join(grid, piece.window) += piece.totals;

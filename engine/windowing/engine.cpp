@@ -20,7 +20,7 @@ Engine::Engine(Pipeline pipeline, EngineOutput& output, StateBackend& state, His
       history_(history),
       grid_(pipeline_.window),
       watermark_(pipeline_.watermark, saved.health),
-      panes_(pipeline_.window, saved.panes, saved.health.frontiers.closed),
+      windows_(pipeline_.window, saved.states, saved.health.frontiers.closed),
       values_(pipeline_.window, history),
       ids_(state, saved.health.openIds),
       backlog_(history.backlog()),
@@ -65,7 +65,7 @@ Fate Engine::decide(const Record& record, const RawRecord& raw) {
       [&] {
         if (!record.id) return IdStatus::New;
         const Window window = windowOf(time);
-        return idStatusOf(*record.id, ids_.findOrAdd(*record.id, window, isSealed(window)));
+        return idStatusOf(*record.id, ids_.findOrAdd(*record.id, window, isArchived(window)));
       });
   if (verdict.ownsId) meter_.activityAt(clock_).lateness.add(*clock_ - time);
   if (verdict.fate <= Fate::Late) count(record);
@@ -87,7 +87,7 @@ Stage Engine::stageOfEvent(std::string_view key, Time eventTime) {
   const Window window = grid_.fateWindowOf(eventTime);
   const Stage stage = stageOf(window);
   const bool inOpenSession =
-      stage >= Stage::Closed && grid_.hasSessions() && !panes_.overlapping(key, window).empty();
+      stage >= Stage::Closed && grid_.hasSessions() && !windows_.overlapping(key, window).empty();
   return inOpenSession ? Stage::Complete : stage;
 }
 
@@ -107,45 +107,45 @@ Hold Engine::holdFor(Reason reason, std::optional<Time> eventTime) {
 }
 
 void Engine::count(const Record& event) {
-  const OpenPanes::Place place =
-      panes_.addEvent(event.key, *event.eventTime, {1, event.amount.value_or(Decimal())}, *clock_);
-  const KeyPanes& panes = panes_.at(place.slot);
+  const OpenWindows::Place place = windows_.addEvent(
+      event.key, *event.eventTime, {1, event.amount.value_or(Decimal())}, *clock_);
+  const KeyWindows& states = windows_.at(place.slot);
   if (place.regrouped) countDistinctAgain(place);
   if (place.cutOff) takeUpRest({place.slot, {place.span.end, place.span.end + 1}});
   if (!event.distinct.empty()) {
-    const PaneSpan isNewTo =
-        values_.note(panes, place.span, {hash128(event.distinct), *event.eventTime});
-    if (isNewTo.size() > 0) panes_.add({place.slot, isNewTo}, {.distinct = 1});
+    const WindowSpan isNewTo =
+        values_.note(states, place.span, {hash128(event.distinct), *event.eventTime});
+    if (isNewTo.size() > 0) windows_.add({place.slot, isNewTo}, {.distinct = 1});
   }
   arm(place);
 }
 
-void Engine::countDistinctAgain(const OpenPanes::Place& session) {
+void Engine::countDistinctAgain(const OpenWindows::Place& session) {
   if (!pipeline_.hasDistinct()) return;
-  const KeyPanes& panes = panes_.at(session.slot);
-  const OpenPane& pane = panes.all()[session.span.first];
-  panes_.add(session, {.distinct = values_.countIn(panes, pane.window) - pane.settled.distinct});
+  const KeyWindows& states = windows_.at(session.slot);
+  const WindowState& state = states.all()[session.span.first];
+  windows_.add(session, {.distinct = values_.countIn(states, state.window) - state.base.distinct});
 }
 
 // It may have been a session by itself before, with revisions up to a retraction.
-void Engine::takeUpRest(const OpenPanes::Place& cut) {
+void Engine::takeUpRest(const OpenWindows::Place& cut) {
   countDistinctAgain(cut);
-  const KeyPanes& panes = panes_.at(cut.slot);
-  const Window window = panes.all()[cut.span.first].window;
-  if (const std::optional<Revision> latest = history_.latest({window, panes.key()})) {
-    panes_.resume(cut, {window, latest->totals, latest->id, latest->number});
+  const KeyWindows& states = windows_.at(cut.slot);
+  const Window window = states.all()[cut.span.first].window;
+  if (const std::optional<Revision> latest = history_.latest({window, states.key()})) {
+    windows_.resume(cut, {window, latest->totals, latest->id, latest->number});
   }
   arm(cut);
 }
 
 // A revision follows a change by one period, and so gathers all the changes of that period.
-void Engine::arm(const OpenPanes::Place& place) {
-  panes_.arm(place, [this](const OpenPane& pane) -> std::optional<Time> {
+void Engine::arm(const OpenWindows::Place& place) {
+  windows_.arm(place, [this](const WindowState& state) -> std::optional<Time> {
     const EmitSettings& emit = pipeline_.emit;
-    if (stageOf(pane.window) == Stage::Open) {
+    if (stageOf(state.window) == Stage::Open) {
       return emit.earlyEvery ? std::optional(*clock_ + *emit.earlyEvery) : std::nullopt;
     }
-    if (pane.corrections >= emit.maxCorrections) return std::nullopt;
+    if (state.corrections >= emit.maxCorrections) return std::nullopt;
     return *clock_ + emit.correctionEvery;
   });
 }
@@ -155,36 +155,36 @@ bool Engine::isFuture(Time eventTime) const {
 }
 
 std::optional<HashedId> Engine::firstCopyOf(const HashedId& id, Window window) {
-  return ids_.find(id, window, isSealed(window));
+  return ids_.find(id, window, isArchived(window));
 }
 
 void Engine::remember(const HashedId& id, Window window) {
-  std::ignore = ids_.findOrAdd(id, window, isSealed(window));
+  std::ignore = ids_.findOrAdd(id, window, isArchived(window));
 }
 
 std::unique_ptr<Edit> Engine::edit() {
   values_.save();
-  Edit::Base base{grid_, frontiers_, panes_, history_, pipeline_.hasDistinct()};
+  Edit::Base base{grid_, frontiers_, windows_, history_, pipeline_.hasDistinct()};
   return (grid_.hasSessions() ? editSessions : editFixedWindows)(std::move(base));
 }
 
-void Engine::apply(const std::vector<PaneChange>& changes, std::optional<AuditId> decision) {
-  const auto write = [&](const PaneChange& change) {
+void Engine::apply(const std::vector<ResultChange>& changes, std::optional<AuditId> decision) {
+  const auto write = [&](const ResultChange& change) {
     if (change.open) {
-      const OpenPanes::Place place = panes_.placePane(change.pane, *clock_);
-      panes_.add(place, change.after - change.before);
-      panes_.noteDecision(place, decision);
-      values_.forget(change.pane.key);
+      const OpenWindows::Place place = windows_.placeWindow(change.windowKey, *clock_);
+      windows_.add(place, change.after - change.before);
+      windows_.noteDecision(place, decision);
+      values_.forget(change.windowKey.key);
       arm(place);
       return;
     }
-    const Revision latest = history_.latest(change.pane).value_or(Revision());
-    LastRevision last{change.pane.window, latest.totals, latest.id, latest.number};
-    revise(change.pane.key, last, change.after, change.kind, decision);
+    const Revision latest = history_.latest(change.windowKey).value_or(Revision());
+    LastRevision last{change.windowKey.window, latest.totals, latest.id, latest.number};
+    revise(change.windowKey.key, last, change.after, change.kind, decision);
   };
   // Retractions come first, so that a consumer who adds up never has an event twice.
   for (const bool retractions : {true, false}) {
-    for (const PaneChange& change : changes) {
+    for (const ResultChange& change : changes) {
       if ((change.kind == RevisionKind::Retraction) == retractions) write(change);
     }
   }
@@ -198,7 +198,7 @@ void Engine::entriesDecided(std::int64_t moreApplied) {
 void Engine::usePipeline(Pipeline pipeline) {
   pipeline_ = std::move(pipeline);
   watermark_.useSettings(pipeline_.watermark);
-  panes_.forgetAnswers();
+  windows_.forgetAnswers();
   planSchedule();
   if (!clock_) return;
   watermark_.update(*clock_);
@@ -209,22 +209,22 @@ void Engine::save() {
   finishSample();
   ids_.save();
   values_.save();
-  panes_.save(state_);
+  windows_.save(state_);
   const Health now = health();
   const FateCounts& fates = now.activity.fates;
   checkInvariant(fates.read() == recordsRead_, "every record has exactly one fate");
   checkInvariant(
       appliedEntries_ >= 0 && appliedEntries_ + now.backlog.totals.count <= fates.quarantined,
       "only quarantined records are applied or pending");
-  checkInvariant(panes_.nextEndAfter(kDistantPast) > frontiers_.closed,
+  checkInvariant(windows_.nextEndAfter(kDistantPast) > frontiers_.closed,
                  "no closed window is in memory");
   state_.saveHealth(now);
 }
 
 std::int64_t Engine::stateBytes() const {
-  std::int64_t values = panes_.distinctValues();
+  std::int64_t values = windows_.distinctValues();
   if (grid_.slides() && values > 0) values /= pipeline_.window.size / *pipeline_.window.slide;
-  return panes_.bytes() + ids_.bytes() + values * state_size::kDistinctValue;
+  return windows_.bytes() + ids_.bytes() + values * state_size::kDistinctValue;
 }
 
 Health Engine::health() const {
@@ -236,10 +236,10 @@ Health Engine::health() const {
              .frontiers = frontiers_,
              .revisions = lastRevision_,
              .stateBytes = stateBytes(),
-             .openWindows = panes_.countEnding(kDistantPast, kDistantFuture),
+             .openWindows = windows_.countEnding(kDistantPast, kDistantFuture),
              .backlog = backlog_.total(),
              .openIds = ids_.openCount()};
-  if (clock_) now.waitingWindows = panes_.countEnding(frontiers_.complete, *clock_);
+  if (clock_) now.waitingWindows = windows_.countEnding(frontiers_.complete, *clock_);
   watermark_.report(now);
   return now;
 }

@@ -50,16 +50,16 @@ class Engine {
   // The stage that decides an event's fate.
   [[nodiscard]] Stage stageOfEvent(std::string_view key, Time eventTime);
   [[nodiscard]] std::optional<HashedId> firstCopyOf(const HashedId& id, Window window);
-  [[nodiscard]] const OpenPanes& openPanes() const { return panes_; }
+  [[nodiscard]] const OpenWindows& openStates() const { return windows_; }
   [[nodiscard]] std::unique_ptr<Edit> edit();
   // The facts behind holding a record now.
   [[nodiscard]] Hold holdFor(Reason reason, std::optional<Time> eventTime);
 
   // What decisions do.
   void remember(const HashedId& id, Window window);
-  // An edit's changes, once the ledger has its entries' new statuses. A closed pane gets a revision
-  // now; an open one has the change in its next.
-  void apply(const std::vector<PaneChange>& changes, std::optional<AuditId> decision);
+  // An edit's changes, once the ledger has its entries' new statuses. A closed window gets a
+  // revision now; an open one has the change in its next.
+  void apply(const std::vector<ResultChange>& changes, std::optional<AuditId> decision);
   // After entries changed status in the ledger.
   void entriesDecided(std::int64_t moreApplied);
 
@@ -80,10 +80,10 @@ class Engine {
   void noteTooLate(const Record& record, Window window);
   Fate hold(const Record& record, const RawRecord& raw, Reason reason);
   void count(const Record& event);
-  void countDistinctAgain(const OpenPanes::Place& session);
-  void takeUpRest(const OpenPanes::Place& cut);
-  void arm(const OpenPanes::Place& place);
-  [[nodiscard]] bool isSealed(Window window) const { return window.to <= frontiers_.sealed; }
+  void countDistinctAgain(const OpenWindows::Place& session);
+  void takeUpRest(const OpenWindows::Place& cut);
+  void arm(const OpenWindows::Place& place);
+  [[nodiscard]] bool isArchived(Window window) const { return window.to <= frontiers_.archived; }
 
   // The passing of time, and the revisions that it brings: engine_timers.cpp
   void advanceTo(Time target);
@@ -93,7 +93,7 @@ class Engine {
   void followWatermark();
   void completeUpTo(Time frontier);
   void closeUpTo(Time frontier);
-  void publish(const Key& key, OpenPane& pane, Totals totals, RevisionKind kind);
+  void publish(const Key& key, WindowState& state, Totals totals, RevisionKind kind);
   void revise(const Key& key, LastRevision& last, Totals totals, RevisionKind kind,
               std::optional<AuditId> decision);
   void finishSample();
@@ -117,7 +117,7 @@ class Engine {
   History& history_;
   WindowGrid grid_;
   WatermarkTracker watermark_;
-  OpenPanes panes_;
+  OpenWindows windows_;
   DistinctValues values_;
   KnownIds ids_;
   RecomputeBacklog backlog_;
@@ -126,7 +126,7 @@ class Engine {
   std::optional<Time> firstClock_;
   std::optional<Time> clock_;
   Time nextRecompute_ = kDistantFuture;
-  // These two only spare the schedule looks at sessions' entries that would find nothing to do.
+  // Cached so that the scheduled recompute can skip scanning session entries when none is due.
   Time noDeadlineBefore_ = kDistantPast;
   std::optional<Time> triedAllAtClosed_;
   RecordNumber recordsRead_;

@@ -46,19 +46,19 @@ void Engine::recomputeBefore(Time cutoff) {
     std::vector<HeldEvent> events = history_.tooLate(window);
     std::ranges::sort(events, std::greater(), &HeldEvent::time);
     for (const HeldEvent& event : events) {
-      const Standing standing = edited->standingOf(event.key, event.time);
-      if (standing.overdue) continue;
-      if (standing.deadline > cutoff || cutoff == kDistantFuture) {
-        firstLeft = std::min(firstLeft, standing.deadline);
+      const Eligibility eligibility = edited->eligibilityOf(event.key, event.time);
+      if (eligibility.overdue) continue;
+      if (eligibility.deadline > cutoff || cutoff == kDistantFuture) {
+        firstLeft = std::min(firstLeft, eligibility.deadline);
       }
-      if (standing.waiting) {
+      if (eligibility.waiting) {
         // A session that begins later may overlap it, and end sooner than it would by itself.
         const Time soonestEnd =
             std::min(grid_.sessionOf(frontiers_.closed).to, grid_.periodOf(frontiers_.closed).to);
         firstLeft = std::min(firstLeft, std::max(soonestEnd, event.time + Duration(1)));
         continue;
       }
-      isDue |= frontiers_.cutoff < standing.deadline && standing.deadline <= cutoff;
+      isDue |= frontiers_.cutoff < eligibility.deadline && eligibility.deadline <= cutoff;
       edited->add(event);
       run.entries.push_back(event.entry);
       run.totals += event.totals();
@@ -69,9 +69,9 @@ void Engine::recomputeBefore(Time cutoff) {
   if (cutoff == kDistantFuture) triedAllAtClosed_ = frontiers_.closed;
   if (!isDue) return;
 
-  const std::vector<PaneChange> changes = edited->changes();
+  const std::vector<ResultChange> changes = edited->changes();
   run.clock = *clock_;
-  run.revisions = std::ranges::count(changes, false, &PaneChange::open);
+  run.revisions = std::ranges::count(changes, false, &ResultChange::open);
   appliedEntries_ += run.totals.count;
   output_.recordRun(std::move(run));
   apply(changes, std::nullopt);

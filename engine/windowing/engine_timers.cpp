@@ -39,12 +39,12 @@ void Engine::setClock(Time clock) {
 }
 
 Time Engine::nextDue() const {
-  Time due = std::min(watermark_.nextChange(*clock_), panes_.nextTimer());
+  Time due = std::min(watermark_.nextChange(*clock_), windows_.nextTimer());
   if (nextRecompute_ < due && scheduleHasWork()) due = nextRecompute_;
   if (watermark_.risesWithClock()) {
     const LatenessSettings& lateness = pipeline_.lateness;
-    const Time wanted = std::min({panes_.nextEndAfter(frontiers_.complete),
-                                  panes_.nextEndAfter(kDistantPast) + lateness.allowed,
+    const Time wanted = std::min({windows_.nextEndAfter(frontiers_.complete),
+                                  windows_.nextEndAfter(kDistantPast) + lateness.allowed,
                                   nextDeadline() + lateness.cutoff});
     // It has risen as far as this clock takes it, so stopping here again would never end.
     due = std::min(due, std::max(watermark_.clockWhenReaching(wanted), *clock_ + Duration(1)));
@@ -54,15 +54,15 @@ Time Engine::nextDue() const {
 
 void Engine::fireDue() {
   if (watermark_.update(*clock_)) followWatermark();
-  if (panes_.nextTimer() <= *clock_) {
-    panes_.fireTimers(*clock_, [this](const Key& key, OpenPane& pane, Totals totals) {
-      if (totals == pane.last.totals) return;  // a decision was undone in the meantime
+  if (windows_.nextTimer() <= *clock_) {
+    windows_.fireTimers(*clock_, [this](const Key& key, WindowState& state, Totals totals) {
+      if (totals == state.last.totals) return;  // a decision was undone in the meantime
       // A session keeps its timer as it grows, so what was set as one kind may fire as the other.
-      if (stageOf(pane.window) == Stage::Open) {
-        if (pipeline_.emit.earlyEvery) publish(key, pane, totals, RevisionKind::Early);
-      } else if (pane.corrections < pipeline_.emit.maxCorrections) {
-        ++pane.corrections;
-        publish(key, pane, totals, RevisionKind::Correction);
+      if (stageOf(state.window) == Stage::Open) {
+        if (pipeline_.emit.earlyEvery) publish(key, state, totals, RevisionKind::Early);
+      } else if (state.corrections < pipeline_.emit.maxCorrections) {
+        ++state.corrections;
+        publish(key, state, totals, RevisionKind::Correction);
       }
     });
   }
@@ -85,59 +85,59 @@ void Engine::followWatermark() {
 }
 
 void Engine::completeUpTo(Time frontier) {
-  if (panes_.nextEndAfter(frontiers_.complete) <= frontier) {
-    panes_.visitEnding(frontiers_.complete, frontier,
-                       [this](const Key& key, OpenPane& pane, Totals totals) {
-                         publish(key, pane, totals, RevisionKind::OnTime);
-                       });
+  if (windows_.nextEndAfter(frontiers_.complete) <= frontier) {
+    windows_.visitEnding(frontiers_.complete, frontier,
+                         [this](const Key& key, WindowState& state, Totals totals) {
+                           publish(key, state, totals, RevisionKind::OnTime);
+                         });
   }
   frontiers_.complete = std::max(frontiers_.complete, frontier);
 }
 
 void Engine::closeUpTo(Time frontier) {
-  if (panes_.nextEndAfter(kDistantPast) <= frontier) {
-    panes_.visitEnding(
-        kDistantPast, frontier, [this](const Key& key, OpenPane& pane, Totals totals) {
-          publish(key, pane, totals, RevisionKind::Final);
-          activityNow().toFinal.add(std::max(*clock_ - pane.window.to, Duration::zero()));
+  if (windows_.nextEndAfter(kDistantPast) <= frontier) {
+    windows_.visitEnding(
+        kDistantPast, frontier, [this](const Key& key, WindowState& state, Totals totals) {
+          publish(key, state, totals, RevisionKind::Final);
+          activityNow().toFinal.add(std::max(*clock_ - state.window.to, Duration::zero()));
           if (!grid_.hasSessions()) return;
-          for (const CountedSession& piece : pane.countedPieces()) {
+          for (const CountedSession& piece : state.countedPieces()) {
             const Time end = std::min(piece.window.to, grid_.periodOf(piece.window.from).to);
-            history_.addSession(grid_.shelfOf(end - Duration(1)).from, key, piece);
+            history_.addSession(grid_.timeBucketOf(end - Duration(1)).from, key, piece);
           }
         });
-    for (const Key& key : panes_.dropUpTo(frontier)) values_.forget(key);
+    for (const Key& key : windows_.dropUpTo(frontier)) values_.forget(key);
   }
   frontiers_.closed = std::max(frontiers_.closed, frontier);
   // An id stays in memory for as long as the session of its first copy may be open.
-  const Time held = grid_.hasSessions() ? panes_.firstStart() : kDistantFuture;
-  frontiers_.sealed = std::max(frontiers_.sealed, std::min(frontiers_.closed, held));
+  const Time held = grid_.hasSessions() ? windows_.firstStart() : kDistantFuture;
+  frontiers_.archived = std::max(frontiers_.archived, std::min(frontiers_.closed, held));
   checkInvariant(frontiers_.closed <= frontiers_.complete, "a window is complete before it closes");
-  ids_.closeUpTo(frontiers_.sealed);
+  ids_.closeUpTo(frontiers_.archived);
 }
 
 void Engine::endInput() {
-  const Time last = std::max(panes_.lastEnd(), lastEndOfBacklog());
+  const Time last = std::max(windows_.lastEnd(), lastEndOfBacklog());
   frontiers_.ended = std::max(frontiers_.ended, last);
   completeUpTo(last);
   closeUpTo(last);
   recomputeBefore(kDistantFuture);
 }
 
-void Engine::publish(const Key& key, OpenPane& pane, Totals totals, RevisionKind kind) {
-  if (pane.last.number == 0 && pane.superseded.empty()) {
+void Engine::publish(const Key& key, WindowState& state, Totals totals, RevisionKind kind) {
+  if (state.last.number == 0 && state.superseded.empty()) {
     if (totals == Totals()) return;  // its only event was undone before anyone saw it
-    activityNow().toFirstRevision.add(*clock_ - pane.firstEventAt);
+    activityNow().toFirstRevision.add(*clock_ - state.firstEventAt);
   }
-  for (LastRevision& old : pane.superseded) {
+  for (LastRevision& old : state.superseded) {
     // Both halves of a session that was cut have it to retract, and the first to publish does.
     if (grid_.crossesPeriods(old.window) && history_.latest({old.window, key})->id != old.id)
       continue;
     revise(key, old, {}, RevisionKind::Retraction, std::nullopt);
   }
-  pane.superseded.clear();
-  pane.last.window = pane.window;
-  revise(key, pane.last, totals, kind, std::exchange(pane.decision, std::nullopt));
+  state.superseded.clear();
+  state.last.window = state.window;
+  revise(key, state.last, totals, kind, std::exchange(state.decision, std::nullopt));
 }
 
 void Engine::revise(const Key& key, LastRevision& last, Totals totals, RevisionKind kind,
@@ -146,7 +146,7 @@ void Engine::revise(const Key& key, LastRevision& last, Totals totals, RevisionK
                  "a result has no more distinct values than events");
   output_.publish({.id = ++lastRevision_,
                    .previous = last.id,
-                   .pane = {last.window, key},
+                   .windowKey = {last.window, key},
                    .number = ++last.number,
                    .kind = kind,
                    .totals = totals,

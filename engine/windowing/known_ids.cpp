@@ -35,7 +35,7 @@ void KnownIds::closeUpTo(Time frontier) {
   while (!byWindow_.empty() && byWindow_.begin()->first.to <= frontier) {
     const auto closing = byWindow_.extract(byWindow_.begin());
     const std::vector<IdTable::Handle>& handles = closing.mapped().handles;
-    state_.sealIds(closing.key(), idsOf(handles));
+    state_.archiveIds(closing.key(), idsOf(handles));
     if (!allClose) open_.remove(handles);
     openCount_ -= std::ssize(handles);
   }

@@ -3,20 +3,20 @@
 #include "engine/windowing/open_windows.h"
 #include "engine/windowing/state_size.h"
 
-// How panes come to be, grow and go.
+// How windows come to be, grow and go.
 
 namespace tidemark {
 namespace {
 
-void supersede(OpenPane& session) {
+void supersede(WindowState& session) {
   if (session.last.totals.count > 0) session.superseded.push_back(session.last);
   session.last = {};
 }
 
 // The joined session keeps the earlier timer, and the storm cap goes on counting.
-void absorb(OpenPane& session, OpenPane later) {
+void absorb(WindowState& session, WindowState later) {
   supersede(later);
-  session.settled += later.settled;
+  session.base += later.base;
   session.superseded.insert(session.superseded.end(), later.superseded.begin(),
                             later.superseded.end());
   session.corrections = std::max(session.corrections, later.corrections);
@@ -25,16 +25,16 @@ void absorb(OpenPane& session, OpenPane later) {
 }
 
 // Takes the second piece out of a session, as a session of its own with the same timer.
-OpenPane cutOff(OpenPane& session) {
+WindowState cutOff(WindowState& session) {
   const CountedSession second = session.pieces.back();
   session.pieces.clear();
-  session.settled = session.settled - second.totals;
-  OpenPane rest{.window = second.window,
-                .settled = second.totals,
-                .due = session.due,
-                .corrections = session.corrections,
-                .firstEventAt = session.firstEventAt};
-  rest.settled.distinct = session.settled.distinct;  // until both are counted again
+  session.base = session.base - second.totals;
+  WindowState rest{.window = second.window,
+                   .base = second.totals,
+                   .due = session.due,
+                   .corrections = session.corrections,
+                   .firstEventAt = session.firstEventAt};
+  rest.base.distinct = session.base.distinct;  // until both are counted again
   for (const LastRevision& old : session.superseded) {
     if (old.window != rest.window && old.window.overlaps(rest.window))
       rest.superseded.push_back(old);
@@ -46,7 +46,7 @@ OpenPane cutOff(OpenPane& session) {
 
 // Of sessions that an event joins into one that reaches out of its period: nothing if all their
 // events lie in the first period.
-std::vector<CountedSession> piecesOf(std::span<const OpenPane> sessions,
+std::vector<CountedSession> piecesOf(std::span<const WindowState> sessions,
                                      const CountedSession& event, Time periodEnd) {
   std::vector<CountedSession> pieces(2, {.window = {kDistantFuture, kDistantPast}});
   const auto add = [&](const CountedSession& part) {
@@ -56,15 +56,15 @@ std::vector<CountedSession> piecesOf(std::span<const OpenPane> sessions,
     piece.totals += part.totals;
   };
   add(event);
-  for (const OpenPane& session : sessions) std::ranges::for_each(session.countedPieces(), add);
+  for (const WindowState& session : sessions) std::ranges::for_each(session.countedPieces(), add);
   if (pieces[1].totals.count == 0) pieces.clear();
   return pieces;
 }
 
 }  // namespace
 
-OpenPanes::Place OpenPanes::addEvent(std::string_view key, Time eventTime, Totals event,
-                                     Time clock) {
+OpenWindows::Place OpenWindows::addEvent(std::string_view key, Time eventTime, Totals event,
+                                         Time clock) {
   const Slot slot = slotOf(key);
   const Place place = grid_.hasSessions() ? placeSession(slot, eventTime, event, clock)
                                           : placeEvent(slot, eventTime, clock);
@@ -72,13 +72,13 @@ OpenPanes::Place OpenPanes::addEvent(std::string_view key, Time eventTime, Total
   return place;
 }
 
-OpenPanes::Place OpenPanes::placeEvent(Slot slot, Time eventTime, Time clock) {
+OpenWindows::Place OpenWindows::placeEvent(Slot slot, Time eventTime, Time clock) {
   const WindowGrid::Cover& cover = grid_.coverOf(eventTime);
-  const KeyPanes& panes = slots_[slot];
+  const KeyWindows& states = slots_[slot];
   const std::size_t first =
-      placeWindow(slot, cover.first, clock, panes.all().size() - cover.windows);
+      placeWindow(slot, cover.first, clock, states.all().size() - cover.windows);
   const std::size_t end = first + cover.windows;
-  if (end > panes.all().size() || panes.all()[end - 1].window.to != cover.lastEnd) {
+  if (end > states.all().size() || states.all()[end - 1].window.to != cover.lastEnd) {
     for (std::size_t nth = 1; nth < cover.windows; ++nth) {
       std::ignore = placeWindow(slot, grid_.windowAt(cover, nth), clock, first + nth);
     }
@@ -86,30 +86,31 @@ OpenPanes::Place OpenPanes::placeEvent(Slot slot, Time eventTime, Time clock) {
   return {slot, {first, end}};
 }
 
-OpenPanes::Place OpenPanes::placePane(const Pane& pane, Time clock) {
-  const Slot slot = slotOf(pane.key);
-  const std::size_t index = placeWindow(slot, pane.window, clock, 0);
+OpenWindows::Place OpenWindows::placeWindow(const WindowKey& state, Time clock) {
+  const Slot slot = slotOf(state.key);
+  const std::size_t index = placeWindow(slot, state.window, clock, 0);
   return {slot, {index, index + 1}};
 }
 
-std::size_t OpenPanes::placeWindow(Slot slot, Window window, Time clock, std::size_t guess) {
-  const KeyPanes& panes = slots_[slot];
-  const std::size_t index = panes.indexOfEnd(window.to, guess);
-  if (index == panes.all().size() || panes.all()[index].window.to != window.to) {
+std::size_t OpenWindows::placeWindow(Slot slot, Window window, Time clock, std::size_t guess) {
+  const KeyWindows& states = slots_[slot];
+  const std::size_t index = states.indexOfEnd(window.to, guess);
+  if (index == states.all().size() || states.all()[index].window.to != window.to) {
     insert(slot, index, {.window = window, .firstEventAt = clock});
   }
   return index;
 }
 
-OpenPanes::Place OpenPanes::placeSession(Slot slot, Time eventTime, Totals event, Time clock) {
-  KeyPanes& panes = change(slot);
-  const std::size_t first = panes.indexOfEnd(eventTime + Duration(1));
-  const Time start =
-      first < panes.all().size() ? std::min(eventTime, panes.all()[first].window.from) : eventTime;
+OpenWindows::Place OpenWindows::placeSession(Slot slot, Time eventTime, Totals event, Time clock) {
+  KeyWindows& states = change(slot);
+  const std::size_t first = states.indexOfEnd(eventTime + Duration(1));
+  const Time start = first < states.all().size()
+                         ? std::min(eventTime, states.all()[first].window.from)
+                         : eventTime;
   const Time cut = grid_.cutOf(start);
   const Window own{eventTime, std::min(grid_.sessionOf(eventTime).to, cut)};
   std::size_t end = first;
-  while (end < panes.all().size() && panes.all()[end].window.from < own.to) ++end;
+  while (end < states.all().size() && states.all()[end].window.from < own.to) ++end;
   Place place{slot, {first, first + 1}, end > first + 1};
   if (end == first) {
     insert(slot, first, {.window = own, .firstEventAt = clock});
@@ -117,11 +118,11 @@ OpenPanes::Place OpenPanes::placeSession(Slot slot, Time eventTime, Totals event
   }
 
   // The event may have made the last of them long.
-  const bool shrinks = panes.all()[end - 1].window.to > cut;
+  const bool shrinks = states.all()[end - 1].window.to > cut;
   if (shrinks) {
-    OpenPane& last = panes.change(end - 1);
+    WindowState& last = states.change(end - 1);
     supersede(last);
-    std::optional<OpenPane> rest;
+    std::optional<WindowState> rest;
     if (!last.pieces.empty()) rest = cutOff(last);
     resizeSession(slot, end - 1, {last.window.from, cut});
     if (last.due) timers_.push({*last.due, cut, slot});
@@ -132,45 +133,45 @@ OpenPanes::Place OpenPanes::placeSession(Slot slot, Time eventTime, Totals event
     hasShrunk_ = true;
   }
 
-  const Window joined{start, std::max(own.to, panes.all()[end - 1].window.to)};
+  const Window joined{start, std::max(own.to, states.all()[end - 1].window.to)};
   std::vector<CountedSession> pieces;
   if (grid_.crossesPeriods(joined)) {
     pieces =
-        piecesOf(panes.all().subspan(first, end - first), {own, event}, grid_.periodOf(start).to);
+        piecesOf(states.all().subspan(first, end - first), {own, event}, grid_.periodOf(start).to);
   }
-  OpenPane& session = panes.change(first);
+  WindowState& session = states.change(first);
   session.pieces = std::move(pieces);
   if (joined == session.window) return place;
   supersede(session);
   for (std::size_t later = first + 1; later < end; ++later) {
-    distinctValues_ += panes.all()[later].settled.distinct;  // which erasing it takes away
-    absorb(session, panes.all()[later]);
+    distinctValues_ += states.all()[later].base.distinct;  // which erasing it takes away
+    absorb(session, states.all()[later]);
   }
   if (end > first + 1) erase(slot, {first + 1, end});
   resizeSession(slot, first, joined);
   return place;
 }
 
-void OpenPanes::resizeSession(Slot slot, std::size_t index, Window window) {
+void OpenWindows::resizeSession(Slot slot, std::size_t index, Window window) {
   unlist(slot, std::exchange(slots_[slot].change(index).window, window));
   list(slot, window);
 }
 
-std::vector<Key> OpenPanes::dropUpTo(Time frontier) {
+std::vector<Key> OpenWindows::dropUpTo(Time frontier) {
   std::vector<Key> gone;
   while (!byEnd_.empty() && byEnd_.begin()->first <= frontier) {
     const Slot slot = byEnd_.begin()->second;
-    KeyPanes& panes = slots_[slot];
-    erase(slot, {0, panes.indexOfEnd(frontier + Duration(1))});
-    if (!panes.all().empty()) continue;
-    bytes_ -= state_size::ofKey(std::ssize(gone.emplace_back(panes.key())));
-    slotOfKey_.erase(panes.key());
+    KeyWindows& states = slots_[slot];
+    erase(slot, {0, states.indexOfEnd(frontier + Duration(1))});
+    if (!states.all().empty()) continue;
+    bytes_ -= state_size::ofKey(std::ssize(gone.emplace_back(states.key())));
+    slotOfKey_.erase(states.key());
     freeSlots_.push_back(slot);
   }
   return gone;
 }
 
-OpenPanes::Slot OpenPanes::slotOf(std::string_view key) {
+OpenWindows::Slot OpenWindows::slotOf(std::string_view key) {
   const auto found = slotOfKey_.find(key);
   if (found != slotOfKey_.end()) return found->second;
   auto slot = static_cast<Slot>(slots_.size());
@@ -179,39 +180,39 @@ OpenPanes::Slot OpenPanes::slotOf(std::string_view key) {
   } else {
     slot = freeSlots_.back();
     freeSlots_.pop_back();
-    slots_[slot] = KeyPanes(Key(key), grid_.slides());
+    slots_[slot] = KeyWindows(Key(key), grid_.slides());
   }
   bytes_ += state_size::ofKey(std::ssize(key));
   slotOfKey_.emplace(Key(key), slot);
   return slot;
 }
 
-void OpenPanes::insert(Slot slot, std::size_t index, OpenPane pane) {
-  list(slot, pane.window);
-  distinctValues_ += pane.settled.distinct;
-  slots_[slot].insert(index, std::move(pane));
+void OpenWindows::insert(Slot slot, std::size_t index, WindowState state) {
+  list(slot, state.window);
+  distinctValues_ += state.base.distinct;
+  slots_[slot].insert(index, std::move(state));
 }
 
-void OpenPanes::erase(Slot slot, PaneSpan span) {
-  KeyPanes& panes = slots_[slot];
+void OpenWindows::erase(Slot slot, WindowSpan span) {
+  KeyWindows& states = slots_[slot];
   for (std::size_t index = span.first; index < span.end; ++index) {
-    unlist(slot, panes.all()[index].window);
-    distinctValues_ -= panes.totalsAt(index).distinct;
+    unlist(slot, states.all()[index].window);
+    distinctValues_ -= states.totalsAt(index).distinct;
   }
-  panes.erase(span);
+  states.erase(span);
 }
 
-void OpenPanes::list(Slot slot, Window window) {
+void OpenWindows::list(Slot slot, Window window) {
   byEnd_.emplace(window.to, slot);
   ++countByStart_[window.from];
-  bytes_ += state_size::kPane;
+  bytes_ += state_size::kWindowKey;
 }
 
-void OpenPanes::unlist(Slot slot, Window window) {
+void OpenWindows::unlist(Slot slot, Window window) {
   byEnd_.erase({window.to, slot});
   const auto start = countByStart_.find(window.from);
   if (--start->second == 0) countByStart_.erase(start);
-  bytes_ -= state_size::kPane;
+  bytes_ -= state_size::kWindowKey;
 }
 
 }  // namespace tidemark

@@ -9,15 +9,15 @@
 namespace tidemark::state_size {
 
 // With its places in the indexes, and its timer.
-inline constexpr std::int64_t kPane = sizeof(OpenPane) + 64;
+inline constexpr std::int64_t kWindowKey = sizeof(WindowState) + 64;
 // With its slot, in a table that is half full on average, and its handle in a list that has room
 // to spare.
 inline constexpr std::int64_t kId = sizeof(HashedId) + 16 + 6;
 inline constexpr std::int64_t kDistinctValue = 64;
 
-// The key twice, its place in the index, and the room that its list of panes has to spare.
+// The key twice, its place in the index, and the room that its list of windows has to spare.
 [[nodiscard]] constexpr std::int64_t ofKey(std::int64_t length) {
-  return std::int64_t{sizeof(KeyPanes)} + 400 + 2 * length;
+  return std::int64_t{sizeof(KeyWindows)} + 400 + 2 * length;
 }
 
 }  // namespace tidemark::state_size

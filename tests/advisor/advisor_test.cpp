@@ -23,7 +23,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-Study studyOf(Driver& run, const StudyPlan& plan = {}, const Lines& overrides = {}) {
+LatenessAnalysis analysisOf(Driver& run, const AnalysisPlan& plan = {},
+                            const Lines& overrides = {}) {
   const Pipeline stored = run.client().status().pipeline;
   return LocalClient(run.store()).analyseLateness(withOverrides(stored, overrides), plan);
 }
@@ -45,21 +46,21 @@ Goal goalOfPercent(std::string_view percent, std::optional<std::int64_t> maxStat
 TEST(Advisor, RecommendsTheShortestWaitThatMeetsTheTarget) {
   Driver run({"window.size=1m", "lateness.allowed=5m", "lateness.cutoff=10m"});
   sendSteadyOrders(run, 4000, 200);
-  const Study study = studyOf(run);
+  const LatenessAnalysis analysis = analysisOf(run);
 
-  const Recommendation strict = recommend(study, {});
-  EXPECT_EQ(strict.waits, (Waits{0s, 15min}));
+  const Recommendation strict = recommend(analysis, {});
+  EXPECT_EQ(strict.choice, (LatenessChoice{0s, 15min}));
   EXPECT_TRUE(strict.meetsGoal);
   EXPECT_EQ(strict.headline, "Allow 15m with out_of_orderness 0s.");
   EXPECT_THAT(strict.detail, HasSubstr("The present 5m with out_of_orderness 0s counts 99.62%."));
   EXPECT_THAT(strict.warnings, IsEmpty());
-  EXPECT_EQ(pipelineLines(study.pipeline, *study.find(*strict.waits)),
+  EXPECT_EQ(pipelineLines(analysis.pipeline, *analysis.find(*strict.choice)),
             "[watermark]\nout_of_orderness = \"0s\"\n\n"
             "[lateness]\nallowed = \"15m\"\ncutoff = \"15m\"\n");
-  EXPECT_EQ(recommend(study, goalOfPercent("99.625")).waits, (Waits{0s, 0s}));
-  EXPECT_EQ(recommend(study, goalOfPercent("99.626")).waits, strict.waits);
+  EXPECT_EQ(recommend(analysis, goalOfPercent("99.625")).choice, (LatenessChoice{0s, 0s}));
+  EXPECT_EQ(recommend(analysis, goalOfPercent("99.626")).choice, strict.choice);
 
-  const Forecast& present = study.present();
+  const Forecast& present = analysis.present();
   EXPECT_EQ(present.missed().sum, whole(1500));
   EXPECT_DOUBLE_EQ(present.missed().shareOfMoney(present.events()), 1500.0 / 5485);
   EXPECT_THAT(present.toOnTime,
@@ -67,11 +68,11 @@ TEST(Advisor, RecommendsTheShortestWaitThatMeetsTheTarget) {
   EXPECT_THAT(present.toFinal,
               testing::Optional(testing::AllOf(testing::Ge(301s), testing::Lt(302s))));
 
-  const Recommendation tight = recommend(study, goalOfPercent("99.9", present.peakStateBytes));
+  const Recommendation tight = recommend(analysis, goalOfPercent("99.9", present.peakStateBytes));
   EXPECT_FALSE(tight.meetsGoal);
-  EXPECT_EQ(tight.waits, (Waits{0s, 0s}));
+  EXPECT_EQ(tight.choice, (LatenessChoice{0s, 0s}));
   EXPECT_THAT(tight.detail, HasSubstr("To allow 15m with out_of_orderness 0s would reach"));
-  EXPECT_EQ(recommend(study, goalOfPercent("99.9", 100)).waits, std::nullopt);
+  EXPECT_EQ(recommend(analysis, goalOfPercent("99.9", 100)).choice, std::nullopt);
 }
 
 TEST(Advisor, HoldsBackTheFirstResultWhereDisorderIsCommon) {
@@ -80,22 +81,22 @@ TEST(Advisor, HoldsBackTheFirstResultWhereDisorderIsCommon) {
     const Time now = Moment("10:00").time + nth * 1s;
     run.at(now).send({std::to_string(nth), nth % 2 == 0 ? now : now - 4s});
   }
-  EXPECT_EQ(recommend(studyOf(run), {}).waits, (Waits{5s, 0s}));
+  EXPECT_EQ(recommend(analysisOf(run), {}).choice, (LatenessChoice{5s, 0s}));
 }
 
 TEST(Advisor, WarnsOfARecordingThatCannotTell) {
   Driver run;
-  EXPECT_EQ(recommend(studyOf(run), {}).headline, "There are no events to judge by.");
+  EXPECT_EQ(recommend(analysisOf(run), {}).headline, "There are no events to judge by.");
   run.at("10:00").send({"1", "10:00"});
   run.at("10:01").send({"2", "10:01"});
   run.at("10:01").send({.kind = Event::Kind::Garbage});
-  EXPECT_THAT(recommend(studyOf(run), {}).warnings,
+  EXPECT_THAT(recommend(analysisOf(run), {}).warnings,
               ElementsAre(HasSubstr("it has 2 events, and a target of 99.9% takes 3,000"),
                           HasSubstr("it covers 1 min"), HasSubstr("no arrival times"),
                           HasSubstr("33.3% of the records are invalid")));
   run.endInput();
   run.at("10:02").send({"3", "10:02"});
-  const Recommendation advice = recommend(studyOf(run), {});
+  const Recommendation advice = recommend(analysisOf(run), {});
   EXPECT_THAT(advice.headline, HasSubstr("No wait reaches 99.9%."));
   EXPECT_THAT(advice.warnings, Contains(HasSubstr("--keep-open")));
 }
@@ -105,7 +106,7 @@ TEST(Advisor, WeighsARefundLikeASale) {
   run.at("10:10").send({"1", "10:10", 60});
   run.at("10:10").send({"2", "10:00", 20});
   run.at("10:10").send({"3", "10:00", -20});
-  const Forecast present = studyOf(run).present();
+  const Forecast present = analysisOf(run).present();
   EXPECT_EQ(present.missed().sum, Decimal());
   EXPECT_DOUBLE_EQ(present.missed().shareOfMoney(present.events()), 0.4);
 }
@@ -116,34 +117,34 @@ TEST(Advisor, ProfilesPartitionsAndKeysWorstFirst) {
   run.at("11:00").send({"2", "11:00", 1, "prompt", "", "0"});
   run.at("11:00").send({"3", "10:00", 1, "slow", "", "1"});
   run.at("11:00").send({"3", "10:00", 1, "slow", "", "1"});
-  const Study study = studyOf(run);
-  ASSERT_EQ(study.keys.size(), 2);
-  EXPECT_EQ(study.partitions.at(0).name, "1");
-  const LatenessProfile& slow = study.keys[0];
+  const LatenessAnalysis analysis = analysisOf(run);
+  ASSERT_EQ(analysis.keys.size(), 2);
+  EXPECT_EQ(analysis.partitions.at(0).name, "1");
+  const LatenessProfile& slow = analysis.keys[0];
   EXPECT_EQ(describeKey(slow.name), "slow");
   EXPECT_EQ(slow.longest, 1h);
   EXPECT_EQ(slow.bins.back().missed, 1);
   EXPECT_LE(LatenessProfile::startOfBin(slow.bins.size() - 1), 1h);
   EXPECT_GT(LatenessProfile::startOfBin(slow.bins.size()), 1h);
-  EXPECT_EQ(study.overall.total.events(), 3);
+  EXPECT_EQ(analysis.overall.total.events(), 3);
 }
 
 TEST(Advisor, ProfilesEventsThatCameAfterTheirWindowExpired) {
   Driver run({"lateness.cutoff=1h"});
   run.at("13:00").send({"1", "13:00"});
   run.at("13:00").send({"2", "10:00"});
-  const Study study = studyOf(run, {}, {"store.retention=1h"});
-  EXPECT_EQ(study.present().expired.count, 1);
-  EXPECT_EQ(study.overall.total.missed, 1);
-  EXPECT_EQ(study.overall.longest, 3h);
+  const LatenessAnalysis analysis = analysisOf(run, {}, {"store.retention=1h"});
+  EXPECT_EQ(analysis.present().expired.count, 1);
+  EXPECT_EQ(analysis.overall.total.missed, 1);
+  EXPECT_EQ(analysis.overall.longest, 3h);
 }
 
 TEST(Advisor, ShowsNoPercentileAboveTheLongestLateness) {
   Driver run;
   run.at("10:00:09.605").send({"1", "10:00"});
-  const Study study = studyOf(run);
+  const LatenessAnalysis analysis = analysisOf(run);
   std::ostringstream out;
-  writeStudyTables(out, study, recommend(study, {}));
+  writeAnalysisTables(out, analysis, recommend(analysis, {}));
   EXPECT_THAT(out.str(), HasSubstr("p50 9.6 s, p95 9.6 s, p99 9.6 s, p99.9 9.6 s, longest 9.6 s"));
 }
 
@@ -155,20 +156,21 @@ TEST(Advisor, TakesARangeOfArrivalsAndOtherFields) {
     run.at(now + 30s).send({std::to_string(minute % 2), now});
     run.change({fmt::format("emit.max_corrections={}", minute)});
   }
-  const StudyPlan plan{.arrivals = {Moment("10:02:30").time, Moment("10:06:30").time}};
-  const Study study = studyOf(run, plan);
-  EXPECT_EQ(study.recording.clock, (TimeRange{Moment("10:02:30").time, Moment("10:06").time}));
-  EXPECT_EQ(study.present().duplicates, 6);
-  EXPECT_EQ(studyOf(run, plan, {R"(fields.id="")"}).present().onTime.count, 8);
+  const AnalysisPlan plan{.arrivals = {Moment("10:02:30").time, Moment("10:06:30").time}};
+  const LatenessAnalysis analysis = analysisOf(run, plan);
+  EXPECT_EQ(analysis.recording.clock, (TimeRange{Moment("10:02:30").time, Moment("10:06").time}));
+  EXPECT_EQ(analysis.present().duplicates, 6);
+  EXPECT_EQ(analysisOf(run, plan, {R"(fields.id="")"}).present().onTime.count, 8);
 }
 
 TEST(Advisor, GivesUpOnWaitsThatTakeTooMuchMemory) {
   Driver run({"window.size=1s", "lateness.allowed=1m"});
   sendSteadyOrders(run, 2000, 200);
-  const Study study = studyOf(run, {{{0s}, {2min, 1h}}}, {"store.max_state=64KiB"});
-  EXPECT_EQ(study.find({0s, 1h}), nullptr);
-  EXPECT_EQ(study.fatesOf(study.present()), run.health().activity.fates);
-  EXPECT_THAT(recommend(study, {}).warnings, Contains(HasSubstr("were given up")));
+  const LatenessAnalysis analysis =
+      analysisOf(run, {{{0s}, {2min, 1h}}}, {"store.max_state=64KiB"});
+  EXPECT_EQ(analysis.find({0s, 1h}), nullptr);
+  EXPECT_EQ(analysis.fatesOf(analysis.present()), run.health().activity.fates);
+  EXPECT_THAT(recommend(analysis, {}).warnings, Contains(HasSubstr("were given up")));
 }
 
 TEST(Advisor, NeverRoundsAShareUp) {
@@ -196,7 +198,7 @@ TEST_P(AdvisorOnAFile, ComesCloseToTheStateAndDelayOfARun) {
   }
   const Lines& settings = GetParam().settings;
   const Forecast forecast =
-      studyRecording(file, withOverrides({}, settings), folder.path(), {}).present();
+      analyseRecording(file, withOverrides({}, settings), folder.path(), {}).present();
   runPipeline(
       {.store = folder.path("run.db"), .input = file, .overrides = settings, .keepOpen = true}, {});
   const LocalClient client(folder.path("run.db"));

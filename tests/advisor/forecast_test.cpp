@@ -34,12 +34,12 @@ class UnrulyTraffic {
     return {{unit_ * 0, unit_ * 3}, {unit_ * 0, unit_ * 5, unit_ * 30}};
   }
 
-  [[nodiscard]] Lines settingsWith(Waits waits) const {
+  [[nodiscard]] Lines settingsWith(LatenessChoice choice) const {
     Lines all = settings_;
-    all.push_back("watermark.out_of_orderness=" + formatDuration(waits.outOfOrderness));
-    all.push_back("lateness.allowed=" + formatDuration(waits.allowed));
-    all.push_back("lateness.cutoff=" + formatDuration(std::max(waits.allowed, unit_ * 12)));
-    all.push_back("store.retention=" + formatDuration(std::max(waits.allowed, unit_ * 24)));
+    all.push_back("watermark.out_of_orderness=" + formatDuration(choice.outOfOrderness));
+    all.push_back("lateness.allowed=" + formatDuration(choice.allowed));
+    all.push_back("lateness.cutoff=" + formatDuration(std::max(choice.allowed, unit_ * 12)));
+    all.push_back("store.retention=" + formatDuration(std::max(choice.allowed, unit_ * 24)));
     return all;
   }
 
@@ -118,8 +118,9 @@ std::string spellFatesAndReasons(const FateCounts& fates, std::int64_t conflicts
       expired, spell(tooLate), spell(pastCutoff));
 }
 
-std::string fatesForetold(const Study& study, const Forecast& forecast) {
-  return spellFatesAndReasons(study.fatesOf(forecast), forecast.conflicts, forecast.expired.count,
+std::string fatesForetold(const LatenessAnalysis& analysis, const Forecast& forecast) {
+  return spellFatesAndReasons(analysis.fatesOf(forecast), forecast.conflicts,
+                              forecast.expired.count,
                               {forecast.tooLate.count, forecast.tooLate.sum},
                               {forecast.pastCutoff.count, forecast.pastCutoff.sum});
 }
@@ -143,14 +144,15 @@ void checkForecasts(WindowType type) {
     traffic.playInto(recorded);
     recorded.commit();
     const Pipeline pipeline = withOverrides({}, plainSettingsAnd(traffic.settingsWith({})));
-    const Study study = LocalClient(recorded.store()).analyseLateness(pipeline, {traffic.grid()});
-    RC_ASSERT(study.forecasts.size() == 6U);
-    for (const Forecast& forecast : study.forecasts) {
-      const Lines settings = traffic.settingsWith(forecast.waits);
+    const LatenessAnalysis analysis =
+        LocalClient(recorded.store()).analyseLateness(pipeline, {traffic.grid()});
+    RC_ASSERT(analysis.forecasts.size() == 6U);
+    for (const Forecast& forecast : analysis.forecasts) {
+      const Lines settings = traffic.settingsWith(forecast.choice);
       RC_LOG() << testing::PrintToString(settings) << '\n';
       Driver run(settings);
       traffic.playInto(run);
-      RC_ASSERT(fatesForetold(study, forecast) == fatesMet(run));
+      RC_ASSERT(fatesForetold(analysis, forecast) == fatesMet(run));
       if (type == WindowType::Tumbling || (type == WindowType::Sliding && !traffic.recomputes())) {
         RC_ASSERT(forecast.corrections ==
                   std::ranges::count(run.revisions(), RevisionKind::Correction, &Revision::kind));

@@ -79,8 +79,8 @@ TEST_P(EveryDecision, DoesWhatItsPreviewShowedOnceAndLeavesLaterEntries) {
   const AuditRecord receipt = run.decide(decision);
   EXPECT_EQ(describeEffect(receipt.effect), describeEffect(preview.effect));
   EXPECT_EQ(spell(run.client().changesOf(receipt.id)), spell(preview.changes));
-  for (const PaneChange& change : preview.changes) {
-    EXPECT_EQ(spell(run.client().history(change.pane).back().totals), spell(change.after));
+  for (const ResultChange& change : preview.changes) {
+    EXPECT_EQ(spell(run.client().history(change.windowKey).back().totals), spell(change.after));
   }
   EXPECT_EQ(std::ssize(run.news()), preview.effect.revisions);
   EXPECT_EQ(run.client().countEntries({.status = EntryStatus::Pending, .after = preview.lastEntry}),

@@ -30,9 +30,8 @@ TEST_F(Live, BeingSuspendedMakesNothingLate) {
   ASSERT_TRUE(eventuallyIs(EngineState::Live));
 
   run.signal(SIGSTOP);
-  std::this_thread::sleep_for(6s);
+  EXPECT_TRUE(eventually([&] { return diagnose(status()).condition == Condition::Suspended; }));
   EXPECT_EQ(status().engine, EngineState::Behind);
-  EXPECT_EQ(diagnose(status()).condition, Condition::Suspended);
   const Time resumed = wallClockNow();
   run.signal(SIGCONT);
 
@@ -60,13 +59,17 @@ TEST_F(BrokerOutage, MakesNothingLateOrIdleThoughProducersComeBackApart) {
   const std::optional<Time> clock = status().health.clock;
   Producer retrying({brokerFact("address")}, topic.name());
   for (const Message& order : ordersIn(0, "a", 7, began)) EXPECT_TRUE(retrying.send(order));
+  // Only time passing can show that an outage longer than idle_timeout makes nothing idle.
   std::this_thread::sleep_until(began + 7s);
   EXPECT_EQ(status().health.clock, clock);
   startBroker();
 
   EXPECT_TRUE(retrying.flush(60s));
   EXPECT_TRUE(eventuallyIs(EngineState::Behind));
-  std::this_thread::sleep_for(2s);
+  EXPECT_TRUE(eventually([&] {
+    const Status now = status();
+    return now.health.activity.fates.read() + now.run.topic->lagRecords() == before + 7;
+  }));
   topic.send(ordersIn(1, "b", 7, began));
 
   EXPECT_TRUE(eventuallyReads(before + 14));
@@ -179,7 +182,7 @@ TEST_F(Live, TransactionsCountOnceCommittedAndBlockWhileOpen) {
   const Time opened = wallClockNow();
   ASSERT_TRUE(eventually([&] { return status().run.topic->blocked(); }));
   topic.send({orderIn(1, "behind it", wallClockNow() + 3s)});
-  std::this_thread::sleep_for(1500ms);
+  ASSERT_TRUE(eventually([&] { return status().run.topic->partitions[1].end == 1; }));
   const Status blocked = status();
   EXPECT_EQ(blocked.engine, EngineState::Behind);
   EXPECT_TRUE(blocked.run.topic->partitions[0].blocked);

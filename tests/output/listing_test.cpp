@@ -17,7 +17,7 @@ using testing::HasSubstr;
 using testing::Not;
 
 Revision correctionFor(const std::string& tenant) {
-  return {.pane = paneOf({tenant, "eu-west"}),
+  return {.windowKey = windowKeyOf({tenant, "eu-west"}),
           .number = 3,
           .kind = RevisionKind::Correction,
           .totals = totalsOf(1200, "431.2"),
@@ -52,7 +52,7 @@ TEST(JsonListing, AResultHasItsStateAndItsDecision) {
 
 TEST(JsonListing, APipelineThatOnlyCountsHasNoSums) {
   const Pipeline counting{.fields = {.keys = {}, .amount = ""}};
-  EXPECT_THAT(listed<Proposal>(Format::Json, {{"p1", paneOf({}), {1, {}}, {3, {}}}}, counting),
+  EXPECT_THAT(listed<Proposal>(Format::Json, {{"p1", windowKeyOf({}), {1, {}}, {3, {}}}}, counting),
               AllOf(HasSubstr(R"("id":"p1")"),
                     EndsWith("\"key\":{},\"before\":{\"count\":1},\"after\":{\"count\":3}}\n")));
 }

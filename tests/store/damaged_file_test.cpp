@@ -62,7 +62,7 @@ TEST_F(DamagedFile, AFlippedBitInAnyPageIsNoticed) {
   for (std::size_t page = 0; page < pages; ++page) {
     std::string bytes = intact;
     // Rows lie at the end of a page.
-    const std::size_t at = (page + 1) * kPageBytes - kSealBytes - 1 - random() % 200;
+    const std::size_t at = (page + 1) * kPageBytes - kChecksumBytes - 1 - random() % 200;
     bytes[at] = static_cast<char>(bytes[at] ^ (1 << random() % 8));
     SCOPED_TRACE(at);
     expectNoLies(bytes);

@@ -49,7 +49,7 @@ class ManyEntries : public testing::Test {
   void SetUp() override {
     using namespace std::chrono_literals;
     run.reach("11:00");
-    for (int number = 1; number <= 2 * kEntriesPerSheet + 100; ++number) {
+    for (int number = 1; number <= 2 * kEntriesPerIndexBlock + 100; ++number) {
       run.send({.id = std::to_string(number * 7919 % 10'007),
                 .happened = Moment("10:00").time + number * 37 % 900 * 1s,
                 .amount = number % 101 - 20,
@@ -58,7 +58,7 @@ class ManyEntries : public testing::Test {
     }
     run.ingest();
     decision = run.decide({.action = Action::Reject, .filter = {.key = {{0, "b"}}}}).id;
-    for (EntryId id = 1; id <= 2 * kEntriesPerSheet + 100; ++id)
+    for (EntryId id = 1; id <= 2 * kEntriesPerIndexBlock + 100; ++id)
       all.push_back(run.client().entry(id));
   }
 

@@ -41,7 +41,7 @@ TEST_F(IdArchiveTest, FindsEverySealedIdAndNoOther) {
   Window window = kFirst;
   for (const int count : {0, 1, 100, 300, 5000}) {
     window = {window.to, window.to + Duration(10)};
-    archive.seal(window, idsFrom(0, count));
+    archive.archive(window, idsFrom(0, count));
     EXPECT_EQ(countFound(archive, window, idsFrom(0, count + 100)), count);
   }
   EXPECT_EQ(countFound(archive, kFirst, idsFrom(0, 100)), 0);
@@ -56,7 +56,7 @@ TEST_F(IdArchiveTest, FindsIdsWhoseHashesBeginAlikeOrAtAnyDistance) {
     for (std::uint32_t low = 0; low < 300; ++low) ids.push_back({prefix << 40, low, low});
   }
   IdArchive archive(*db);
-  archive.seal(kFirst, ids);
+  archive.archive(kFirst, ids);
   EXPECT_EQ(countFound(archive, kFirst, ids), std::ssize(ids));
 }
 
@@ -65,7 +65,7 @@ TEST_F(IdArchiveTest, SealingAWindowEmptiesOnlyItsOwnLog) {
   archive.logOpen(kFirst, idsFrom(0, 3));
   archive.logOpen(kSecond, idsFrom(3, 4));
   archive.logOpen(kSecond, idsFrom(7, 1));
-  archive.seal(kFirst, idsFrom(0, 3));
+  archive.archive(kFirst, idsFrom(0, 3));
   std::size_t logged = 0;
   IdArchive(*db).readOpen([&](Window, std::span<const HashedId> ids) { logged += ids.size(); });
   EXPECT_EQ(logged, 5U);
@@ -73,7 +73,7 @@ TEST_F(IdArchiveTest, SealingAWindowEmptiesOnlyItsOwnLog) {
 
 TEST_F(IdArchiveTest, LateIdsSurviveRestartsAndMerges) {
   constexpr std::size_t kMostLate = 50;
-  IdArchive(*db).seal(kFirst, idsFrom(0, 200));
+  IdArchive(*db).archive(kFirst, idsFrom(0, 200));
   for (int round = 0; round < 10; ++round) {
     IdArchive archive(*db, kMostLate);
     for (const HashedId& id : idsFrom(200 + round * 20, 20)) archive.addLate(kFirst, id);

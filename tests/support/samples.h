@@ -16,7 +16,7 @@ inline Totals totalsOf(std::int64_t count, std::string_view sum) {
   return {count, Decimal::parse(sum).value()};
 }
 
-inline Pane paneOf(const std::vector<std::string>& key) {
+inline WindowKey windowKeyOf(const std::vector<std::string>& key) {
   return {{onTheDay("10:00"), onTheDay("10:05")}, makeKey(key)};
 }
 

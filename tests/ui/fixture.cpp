@@ -45,8 +45,8 @@ class QtEnvironment : public testing::Environment {
 }  // namespace
 
 bool eventually(const std::function<bool()>& condition) {
-  constexpr int kPatienceMillis = 30'000;
-  return QTest::qWaitFor(condition, kPatienceMillis);
+  constexpr int kTimeoutMillis = 30'000;
+  return QTest::qWaitFor(condition, kTimeoutMillis);
 }
 
 std::string textIn(const QWidget& parent) {

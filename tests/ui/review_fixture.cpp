@@ -85,7 +85,7 @@ void ReviewTest::type(const QString& box, const QString& text) {
 void ReviewTest::clickRow(const QString& table, int row, Qt::KeyboardModifiers modifiers) {
   QTableView* view = this->table(table);
   const auto* model = qobject_cast<ui::PagedModel*>(view->model());
-  if (!eventually([&] { return model->settled() && model->rowCount() > row; })) {
+  if (!eventually([&] { return model->loaded() && model->rowCount() > row; })) {
     throw Error("{} has no row {}.", table.toStdString(), row);
   }
   view->setFocus();
@@ -108,7 +108,7 @@ void ReviewTest::confirm(const QString& why, const QString& button) {
 Rows ReviewTest::rowsOf(const QString& name, int count, const std::vector<int>& columns) {
   const auto* model = qobject_cast<ui::PagedModel*>(table(name)->model());
   // If the count never comes, the caller's expectation shows what there is.
-  std::ignore = eventually([&] { return model->settled() && model->rowCount() == count; });
+  std::ignore = eventually([&] { return model->loaded() && model->rowCount() == count; });
   Rows rows;
   for (int row = 0; row < model->rowCount(); ++row) {
     QStringList cells;

@@ -26,7 +26,7 @@ TEST(Revisions, AWindowGoesThroughEveryKindWithDeltasThatAddUp) {
   EXPECT_EQ(spell(all.at(5).delta), "1 for -16.00");
   EXPECT_EQ(all.at(3).decision, std::nullopt);
   EXPECT_EQ(all.at(4).decision, approval);
-  EXPECT_EQ(run.client().history(all[0].pane), all);
+  EXPECT_EQ(run.client().history(all[0].windowKey), all);
 }
 
 TEST(Revisions, AnEarlyOneGathersAPeriodOfChangesAndNeedsAChange) {

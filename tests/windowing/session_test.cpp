@@ -110,7 +110,7 @@ TEST_F(Sessions, ALateEventJoinsTwoAndBothAreRetractedTogetherWithTheNew) {
                                    "10:08-10:13 a #2 retraction 0 for 0.00 at 10:20:10",
                                    "10:00-10:13 a #1 correction 3 for 7.00 at 10:20:10"));
   EXPECT_THAT(run.results(), ElementsAre("10:00-10:13 a 3 for 7.00 provisional"));
-  EXPECT_EQ(spell(run.client().trace("bridge").at(0).revision.value().pane), "10:00-10:13 a");
+  EXPECT_EQ(spell(run.client().trace("bridge").at(0).revision.value().windowKey), "10:00-10:13 a");
 }
 
 TEST_F(Sessions, AnEntryWaitsUntilTheSessionThatWouldResultIsClosed) {
@@ -210,8 +210,8 @@ TEST_F(Sessions, AnUnreadableEntryIsCountedBesideOneAndDoesNotStretchIt) {
   for (const std::string time : {"10:04", "10:30"})
     run.receiveLine(R"({"shop":"a","event_id":"x","event_time":"2026-03-02T)" + time + "Z\"}");
   Lines rows;
-  for (const PaneBalance& row : run.client().reconcile({}).rows)
-    rows.push_back(spell(row.pane) + ' ' + std::to_string(row.balance.unreadable));
+  for (const ResultBalance& row : run.client().reconcile({}).rows)
+    rows.push_back(spell(row.windowKey) + ' ' + std::to_string(row.balance.unreadable));
   EXPECT_THAT(rows, ElementsAre("10:00-10:05 a 1", "10:30-10:35 a 1"));
 }
 

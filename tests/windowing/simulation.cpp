@@ -73,10 +73,11 @@ auto anyOf(const Items& items, Random& dice) {
 }
 
 Lines changesBetween(Values before, Values after) {
-  for (const auto& [pane, totals] : before) after.try_emplace(pane);
+  for (const auto& [windowKey, totals] : before) after.try_emplace(windowKey);
   Lines lines;
-  for (const auto& [pane, totals] : after) {
-    if (before[pane] != totals) lines.push_back(spell(PaneChange{pane, before[pane], totals}));
+  for (const auto& [windowKey, totals] : after) {
+    if (before[windowKey] != totals)
+      lines.push_back(spell(ResultChange{windowKey, before[windowKey], totals}));
   }
   return lines;
 }

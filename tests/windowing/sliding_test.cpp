@@ -60,7 +60,7 @@ TEST_F(Sliding, TheEarliestWindowDecidesTheCutoffAndTheOneProposal) {
   run.decide({.action = Action::Recompute});
   EXPECT_THAT(run.news(), IsEmpty());
   ASSERT_EQ(run.proposals().size(), 1U);
-  EXPECT_EQ(spell(run.proposals()[0].pane), "09:55-10:05 a");
+  EXPECT_EQ(spell(run.proposals()[0].windowKey), "09:55-10:05 a");
   run.decide({.action = Action::CutoffApprove});
   EXPECT_THAT(run.results(),
               ElementsAre("09:55-10:05 a 2 for 2.00 settled", "10:00-10:10 a 2 for 2.00 final"));
@@ -90,11 +90,11 @@ TEST_F(Sliding, ReconcileExplainsEachWindowAndTraceFindsTheEarliest) {
   run.receive({"y", "10:00", 2});
   const Reconciliation found = run.client().reconcile({});
   ASSERT_EQ(found.rows.size(), 2U);
-  for (const PaneBalance& row : found.rows) {
+  for (const ResultBalance& row : found.rows) {
     EXPECT_EQ(spell(row.balance.batch), "2 for 3.00");
     EXPECT_EQ(spell(row.balance[Share::TooLate]), "1 for 2.00");
   }
-  EXPECT_EQ(spell(run.client().trace("x").at(0).revision.value().pane), "09:55-10:05 a");
+  EXPECT_EQ(spell(run.client().trace("x").at(0).revision.value().windowKey), "09:55-10:05 a");
 }
 
 TEST(SlidingShapes, ASlideThatDoesNotDivideTheSizeGivesSomeEventsAWindowMore) {

@@ -54,7 +54,7 @@ class PagedModel : public QAbstractTableModel {
   [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] const QString& error() const { return error_; }
   // Nothing is being read.
-  [[nodiscard]] bool settled() const { return !reading_.busy() && missing_.empty(); }
+  [[nodiscard]] bool loaded() const { return !reading_.busy() && missing_.empty(); }
   [[nodiscard]] const Column& column(int index) const { return columns_[index]; }
   void setColumnTitle(int index, const QString& title);
   [[nodiscard]] int cachedPages() const { return static_cast<int>(pages_.size()); }

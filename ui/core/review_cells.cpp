@@ -85,15 +85,15 @@ Cell distinctCell(Totals before, Totals after) {
   return mutedCell(qt(describeCount(before.distinct) + " → " + describeCount(after.distinct)));
 }
 
-QString Yardstick::value(Totals totals) const {
+QString PrimaryMeasure::value(Totals totals) const {
   return qt(byAmount_ ? describeAmount(totals.sum) : describeCount(totals.count));
 }
 
-QString Yardstick::change(Totals delta) const {
+QString PrimaryMeasure::change(Totals delta) const {
   return qt(byAmount_ ? describeAmountChange(delta.sum) : describeCountChange(delta.count));
 }
 
-std::optional<double> Yardstick::ratio(Totals part, Totals whole) const {
+std::optional<double> PrimaryMeasure::ratio(Totals part, Totals whole) const {
   const auto size = [&](Totals totals) {
     return byAmount_ ? totals.sum.approximate() : static_cast<double>(totals.count);
   };
@@ -101,7 +101,7 @@ std::optional<double> Yardstick::ratio(Totals part, Totals whole) const {
   return size(part) / std::abs(size(whole));
 }
 
-QString Yardstick::percentChange(Totals before, Totals after) const {
+QString PrimaryMeasure::percentChange(Totals before, Totals after) const {
   const std::optional<double> growth = ratio(after - before, before);
   if (!growth) return before == after ? "0%" : "New";
   QString size = qt(describeRatio(std::abs(*growth)));

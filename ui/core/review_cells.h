@@ -21,13 +21,13 @@ namespace tidemark::ui {
 // "Region" for a key of one field, "Tenant / region" for two.
 [[nodiscard]] QString keyTitle(const Pipeline& pipeline);
 
-// "12 → 14": distinct counts are shown for one pane only, as they do not add up.
+// "12 → 14": distinct counts are shown for one window and key only, as they do not add up.
 [[nodiscard]] Cell distinctCell(Totals before, Totals after);
 
 // What a pipeline's results are judged by: their amount, or their count if it has no amounts.
-class Yardstick {
+class PrimaryMeasure {
  public:
-  explicit Yardstick(const Pipeline& pipeline) : byAmount_(pipeline.hasAmounts()) {}
+  explicit PrimaryMeasure(const Pipeline& pipeline) : byAmount_(pipeline.hasAmounts()) {}
 
   [[nodiscard]] QString name() const { return byAmount_ ? "amount" : "count"; }
   [[nodiscard]] QString value(Totals totals) const;

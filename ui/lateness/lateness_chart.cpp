@@ -28,20 +28,20 @@ Cell fateCell(const QString& text, Fate fate) {
 LatenessChart::LatenessChart(Session& session)
     : Chart(session, "How late events came", {}, kLatenessGutters) {}
 
-void LatenessChart::setProfile(const Study& study, const LatenessProfile& profile,
+void LatenessChart::setProfile(const LatenessAnalysis& analysis, const LatenessProfile& profile,
                                const QString& name) {
   profile_ = profile;
-  const Waits waits = Waits::of(study.pipeline);
-  const Duration cutoff = study.pipeline.lateness.cutoff;
+  const LatenessChoice choice = LatenessChoice::of(analysis.pipeline);
+  const Duration cutoff = analysis.pipeline.lateness.cutoff;
   const auto limit = [](const char* what, Duration value, Duration at, Tone tone) {
     return Limit{what + qt(describeDuration(value)), at, tone};
   };
-  limits_ = {limit("Out of order ", waits.outOfOrderness, waits.outOfOrderness, Tone::Warning),
-             limit("Allowed ", waits.allowed, waits.total(), Tone::Bad),
-             limit("Cutoff ", cutoff, waits.outOfOrderness + cutoff, Tone::Cutoff)};
-  const std::vector<LatenessProfile::Bin>& bins = study.overall.bins;
+  limits_ = {limit("Out of order ", choice.outOfOrderness, choice.outOfOrderness, Tone::Warning),
+             limit("Allowed ", choice.allowed, choice.total(), Tone::Bad),
+             limit("Cutoff ", cutoff, choice.outOfOrderness + cutoff, Tone::Cutoff)};
+  const std::vector<LatenessProfile::Bin>& bins = analysis.overall.bins;
   const auto first = std::ranges::find_if(bins, [](const auto& bin) { return bin.events() > 0; });
-  least_ = std::min(LatenessProfile::startOfBin(first - bins.begin()), waits.outOfOrderness);
+  least_ = std::min(LatenessProfile::startOfBin(first - bins.begin()), choice.outOfOrderness);
   most_ = std::max(LatenessProfile::startOfBin(bins.size()), limits_.back().at) * 3 / 2;
   setNote(name + ": clock minus event time (log)");
   setAccessibleDescription(name + ": the longest was " + qt(describeDuration(profile.longest)));

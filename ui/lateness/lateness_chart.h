@@ -14,8 +14,10 @@ class LatenessChart : public Chart {
   explicit LatenessChart(Session& session);
 
   [[nodiscard]] const LatenessProfile& profile() const { return profile_; }
-  // `profile` has events. The scale is that of the whole study, so that profiles can be compared.
-  void setProfile(const Study& study, const LatenessProfile& profile, const QString& name);
+  // `profile` has events. The scale is that of the whole analysis, so that profiles can be
+  // compared.
+  void setProfile(const LatenessAnalysis& analysis, const LatenessProfile& profile,
+                  const QString& name);
   [[nodiscard]] std::vector<LegendItem> legend() const override;
 
  protected:

@@ -53,18 +53,18 @@ LatenessPage::LatenessPage(Session& session)
   connect(again_, &QPushButton::clicked, this, [this] { replay(true); });
   connect(copy_, &QPushButton::clicked, this, &LatenessPage::copyLines);
   connect(apply_, &QPushButton::clicked, this, [this] {
-    Q_EMIT navigate(SettingsRequest{settingsFor(study_->pipeline, *curve_->chosen())});
+    Q_EMIT navigate(SettingsRequest{settingsFor(analysis_->pipeline, *curve_->chosen())});
   });
   connect(target_, &QComboBox::currentIndexChanged, this, [this] {
     moved_.reset();
     showAdvice();
   });
   connect(curve_, &WaitCurve::moved, this, [this] {
-    moved_ = curve_->chosen()->waits;
+    moved_ = curve_->chosen()->choice;
     showChoice();
   });
   connect(profiles_, &ProfileCard::selected, this, [this](const ProfileRow& row) {
-    distribution_->setProfile(*study_, *row.profile, row.name);
+    distribution_->setProfile(*analysis_, *row.profile, row.name);
   });
 }
 
@@ -131,10 +131,10 @@ void LatenessPage::replay(bool showProgress) {
   job_ = Jobs::of(session()).start(
       "Trying other waits", this,
       [client, range, pipeline = session().pipeline()](const Progress& progress) {
-        return std::make_shared<const Study>(
+        return std::make_shared<const LatenessAnalysis>(
             client->analyseLateness(pipeline, {.arrivals = range, .progress = progress}));
       },
-      [this](std::shared_ptr<const Study> study) { finish(std::move(study)); },
+      [this](std::shared_ptr<const LatenessAnalysis> analysis) { finish(std::move(analysis)); },
       [this](const QString& message) { fail(message); });
   arrivals_.run([client, range] { return client->arrivalMap(range); },
                 [this](ArrivalMap map) { scatter_->setMap(std::move(map)); },
@@ -149,23 +149,23 @@ void LatenessPage::replay(bool showProgress) {
   progress_->follow(job_);
 }
 
-void LatenessPage::finish(std::shared_ptr<const Study> study) {
+void LatenessPage::finish(std::shared_ptr<const LatenessAnalysis> analysis) {
   const Duration took(timing_.elapsed());
   job_.clear();
   progress_->follow(nullptr);
   follows_ = took < kQuickReplay;
   rest_.start(std::max(kLeastRest, took * kRestPerReplay));
-  if (study->present().events().count == 0) {
-    const Recommendation advice = recommend(*study, {});
+  if (analysis->present().events().count == 0) {
+    const Recommendation advice = recommend(*analysis, {});
     showNothing("No events yet");
     headline_->showMessage(Tone::Accent, qt(advice.headline),
-                           study->recording.records > 0
+                           analysis->recording.records > 0
                                ? qt(advice.detail)
                                : "No record has arrived in this time range.");
     return;
   }
-  study_ = std::move(study);
-  profiles_->setStudy(study_);
+  analysis_ = std::move(analysis);
+  profiles_->setAnalysis(analysis_);
   showAdvice();
 }
 
@@ -186,7 +186,7 @@ void LatenessPage::fail(const QString& message) {
 }
 
 void LatenessPage::showNothing(const QString& placeholder) {
-  study_.reset();
+  analysis_.reset();
   for (QWidget* widget :
        std::initializer_list<QWidget*>{warnings_, error_, again_, target_, copy_, apply_}) {
     widget->hide();
@@ -199,9 +199,9 @@ void LatenessPage::showNothing(const QString& placeholder) {
 }
 
 void LatenessPage::showAdvice() {
-  if (!study_) return;
+  if (!analysis_) return;
   const Goal goal = goalChosenIn(*target_);
-  const Recommendation advice = recommend(*study_, goal);
+  const Recommendation advice = recommend(*analysis_, goal);
   headline_->showMessage(advice.meetsGoal && advice.warnings.empty() ? Tone::Good : Tone::Warning,
                          qt(advice.headline), qt(advice.detail));
   QStringList warnings;
@@ -214,23 +214,23 @@ void LatenessPage::showAdvice() {
   target_->show();
   copy_->show();
   apply_->show();
-  curve_->setStudy(study_, goal, advice.waits);
+  curve_->setAnalysis(analysis_, goal, advice.choice);
   if (moved_) curve_->choose(*moved_);
   showChoice();
 }
 
 void LatenessPage::showChoice() {
   const Forecast& chosen = *curve_->chosen();
-  comparison_->setRows(compareWithPresent(*study_, goalChosenIn(*target_), chosen));
-  apply_->setText("Apply " + qt(formatDuration(chosen.waits.allowed)) + "…");
-  apply_->setEnabled(chosen.waits != study_->present().waits);
+  comparison_->setRows(compareWithPresent(*analysis_, goalChosenIn(*target_), chosen));
+  apply_->setText("Apply " + qt(formatDuration(chosen.choice.allowed)) + "…");
+  apply_->setEnabled(chosen.choice != analysis_->present().choice);
   copy_->setIcon(iconOf("copy"));
   copy_->setToolTip(plainTooltip("Copy for the pipeline file:\n\n" +
-                                 qt(pipelineLines(study_->pipeline, chosen)).trimmed()));
+                                 qt(pipelineLines(analysis_->pipeline, chosen)).trimmed()));
 }
 
 void LatenessPage::copyLines() {
-  QGuiApplication::clipboard()->setText(qt(pipelineLines(study_->pipeline, *curve_->chosen())));
+  QGuiApplication::clipboard()->setText(qt(pipelineLines(analysis_->pipeline, *curve_->chosen())));
   copy_->setIcon(iconOf("check-circle", Tone::Good));
 }
 

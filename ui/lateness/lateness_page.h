@@ -35,7 +35,7 @@ class LatenessPage : public ConsolePage {
   [[nodiscard]] QWidget* makeCards();
   [[nodiscard]] Subject subjectNow() const;
   void replay(bool showProgress);
-  void finish(std::shared_ptr<const Study> study);
+  void finish(std::shared_ptr<const LatenessAnalysis> analysis);
   void fail(const QString& message);
   void showNothing(const QString& placeholder);
   void showAdvice();
@@ -43,8 +43,8 @@ class LatenessPage : public ConsolePage {
   void copyLines();
 
   std::optional<Subject> subject_;
-  std::shared_ptr<const Study> study_;
-  std::optional<Waits> moved_;  // to where the operator left the slider
+  std::shared_ptr<const LatenessAnalysis> analysis_;
+  std::optional<LatenessChoice> moved_;  // to where the operator left the slider
   QPointer<Job> job_;
   QElapsedTimer timing_;
   bool follows_ = false;

@@ -24,23 +24,23 @@ QString nameOfGroup(const LatenessProfile& profile, Grouping grouping) {
 
 }  // namespace
 
-std::vector<ComparisonRow> compareWithPresent(const Study& study, const Goal& goal,
+std::vector<ComparisonRow> compareWithPresent(const LatenessAnalysis& analysis, const Goal& goal,
                                               const Forecast& chosen) {
   std::vector<ComparisonRow> rows;
   const auto add = [&](const char* name, const auto& textOf, bool troubling = false) {
     Cell cell{.text = qt(textOf(chosen)), .strong = true};
     if (troubling) cell = {cell.text, Tone::Warning, Shape::Triangle, Tone::Warning, true};
-    rows.push_back({name, cell, qt(textOf(study.present()))});
+    rows.push_back({name, cell, qt(textOf(analysis.present()))});
   };
   add("Out of order + allowed", [](const Forecast& of) {
-    return describeDuration(of.waits.outOfOrderness) + " + " + describeDuration(of.waits.allowed);
+    return describeDuration(of.choice.outOfOrderness) + " + " + describeDuration(of.choice.allowed);
   });
   add("On time", [](const Forecast& of) { return eventsAndShare(of.onTime, of); });
   add("Corrected", [](const Forecast& of) { return eventsAndShare(of.late, of); });
   add(
       "Quarantined", [](const Forecast& of) { return eventsAndShare(of.missed(), of); },
       !goal.isMetBy(chosen));
-  if (study.pipeline.hasAmounts()) {
+  if (analysis.pipeline.hasAmounts()) {
     add("Amount on time, corrected", [](const Forecast& of) {
       return moneyShare(of.onTime, of) + ", " + moneyShare(of.late, of);
     });
@@ -51,7 +51,7 @@ std::vector<ComparisonRow> compareWithPresent(const Study& study, const Goal& go
   add("Corrections", [](const Forecast& of) { return describeCount(of.corrections); });
   add(
       "Peak state, about", [](const Forecast& of) { return describeBytes(of.peakStateBytes); },
-      chosen.peakStateBytes > goal.maxStateBytes.value_or(study.pipeline.maxStateBytes));
+      chosen.peakStateBytes > goal.maxStateBytes.value_or(analysis.pipeline.maxStateBytes));
   add("On-time result after", [](const Forecast& of) { return delayOrDash(of.toOnTime); });
   add("Final result after", [](const Forecast& of) { return delayOrDash(of.toFinal); });
   return rows;
@@ -65,13 +65,14 @@ PagedTable<ComparisonRow>* makeComparisonTable(QObject* parent) {
       [](const ComparisonRow& row) { return row.name.toStdString(); }, parent);
 }
 
-std::vector<ProfileRow> profileRows(const std::shared_ptr<const Study>& study, Grouping grouping) {
-  std::vector<ProfileRow> rows{{"All events", {}, {study, &study->overall}}};
+std::vector<ProfileRow> profileRows(const std::shared_ptr<const LatenessAnalysis>& analysis,
+                                    Grouping grouping) {
+  std::vector<ProfileRow> rows{{"All events", {}, {analysis, &analysis->overall}}};
   const bool byKey = grouping == Grouping::Key;
-  for (const LatenessProfile& profile : byKey ? study->keys : study->partitions) {
+  for (const LatenessProfile& profile : byKey ? analysis->keys : analysis->partitions) {
     rows.push_back({nameOfGroup(profile, grouping),
                     (byKey ? "key " : "partition ") + profile.name,
-                    {study, &profile}});
+                    {analysis, &profile}});
   }
   return rows;
 }

@@ -7,13 +7,14 @@
 
 namespace tidemark::ui {
 
-// One figure under the chosen waits and under the pipeline's own.
+// One figure under the chosen lateness settings and under the pipeline's own.
 struct ComparisonRow {
   QString name;
   Cell chosen;
   QString present;
 };
-[[nodiscard]] std::vector<ComparisonRow> compareWithPresent(const Study& study, const Goal& goal,
+[[nodiscard]] std::vector<ComparisonRow> compareWithPresent(const LatenessAnalysis& analysis,
+                                                            const Goal& goal,
                                                             const Forecast& chosen);
 [[nodiscard]] PagedTable<ComparisonRow>* makeComparisonTable(QObject* parent);
 
@@ -22,11 +23,11 @@ enum class Grouping : std::uint8_t { Partition, Key };
 struct ProfileRow {
   QString name;
   std::string identity;
-  std::shared_ptr<const LatenessProfile> profile;  // keeps its study alive
+  std::shared_ptr<const LatenessProfile> profile;  // keeps its analysis alive
 };
 // All events first, and then the worst.
-[[nodiscard]] std::vector<ProfileRow> profileRows(const std::shared_ptr<const Study>& study,
-                                                  Grouping grouping);
+[[nodiscard]] std::vector<ProfileRow> profileRows(
+    const std::shared_ptr<const LatenessAnalysis>& analysis, Grouping grouping);
 [[nodiscard]] PagedTable<ProfileRow>* makeProfileTable(QObject* parent);
 
 }  // namespace tidemark::ui

@@ -25,22 +25,22 @@ ProfileCard::ProfileCard() : Card("Who is late"), grouping_(comboBox("Group by")
     const std::vector<Page> ranges = table_->selectedRanges();
     const ProfileRow* row =
         ranges.empty() ? nullptr : rows_->rowAt(static_cast<int>(ranges[0].offset));
-    if (study_ && row != nullptr && row->identity != identity_) {
+    if (analysis_ && row != nullptr && row->identity != identity_) {
       identity_ = row->identity;
       Q_EMIT selected(*row);
     }
   });
 }
 
-void ProfileCard::setStudy(std::shared_ptr<const Study> study) {
-  const bool onePartition = study->partitions.size() < 2 && study->keys.size() > 1;
-  if (!study_ && onePartition) grouping_->setCurrentIndex(static_cast<int>(Grouping::Key));
-  study_ = std::move(study);
+void ProfileCard::setAnalysis(std::shared_ptr<const LatenessAnalysis> analysis) {
+  const bool onePartition = analysis->partitions.size() < 2 && analysis->keys.size() > 1;
+  if (!analysis_ && onePartition) grouping_->setCurrentIndex(static_cast<int>(Grouping::Key));
+  analysis_ = std::move(analysis);
   showRows();
 }
 
 void ProfileCard::clear(const QString& placeholder) {
-  study_.reset();
+  analysis_.reset();
   identity_.clear();
   setNote({});
   table_->setEmptyText(placeholder);
@@ -48,11 +48,11 @@ void ProfileCard::clear(const QString& placeholder) {
 }
 
 void ProfileCard::showRows() {
-  if (!study_) return;
+  if (!analysis_) return;
   const auto grouping = static_cast<Grouping>(grouping_->currentIndex());
-  std::vector<ProfileRow> rows = profileRows(study_, grouping);
+  std::vector<ProfileRow> rows = profileRows(analysis_, grouping);
   const bool all =
-      grouping == Grouping::Key ? study_->profilesAllKeys : study_->profilesAllPartitions;
+      grouping == Grouping::Key ? analysis_->profilesAllKeys : analysis_->profilesAllPartitions;
   setNote(all ? "a row shows its distribution"
               : "only " + qt(describeCount(std::ssize(rows) - 1)) + " of them");
   const auto kept = std::ranges::find(rows, identity_, &ProfileRow::identity);

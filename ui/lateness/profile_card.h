@@ -15,18 +15,18 @@ class ProfileCard : public Card {
  public:
   ProfileCard();
 
-  // The study has events.
-  void setStudy(std::shared_ptr<const Study> study);
+  // The analysis has events.
+  void setAnalysis(std::shared_ptr<const LatenessAnalysis> analysis);
   void clear(const QString& placeholder);
 
  Q_SIGNALS:
-  // Also when there is a new study. With nothing selected, it is that of all events.
+  // Also when there is a new analysis. With nothing selected, it is that of all events.
   void selected(const tidemark::ui::ProfileRow& row);
 
  private:
   void showRows();
 
-  std::shared_ptr<const Study> study_;
+  std::shared_ptr<const LatenessAnalysis> analysis_;
   std::string identity_;  // of the selected row
   QComboBox* grouping_;
   PagedTable<ProfileRow>* rows_ = makeProfileTable(this);

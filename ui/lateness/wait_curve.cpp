@@ -45,7 +45,7 @@ WaitCurve::WaitCurve(Session& session)
     Q_EMIT moved();
   });
   connect(outOfOrderness_, &QComboBox::currentIndexChanged, this, [this] {
-    const Duration allowed = chosen()->waits.allowed;
+    const Duration allowed = chosen()->choice.allowed;
     choose({Duration(outOfOrderness_->currentData().toLongLong()), allowed});
     Q_EMIT moved();
   });
@@ -59,13 +59,14 @@ void WaitCurve::clear(const QString& placeholder) {
   setPlaceholder(placeholder);
 }
 
-void WaitCurve::setStudy(std::shared_ptr<const Study> study, const Goal& goal,
-                         std::optional<Waits> advised) {
-  study_ = std::move(study);
+void WaitCurve::setAnalysis(std::shared_ptr<const LatenessAnalysis> analysis, const Goal& goal,
+                            std::optional<LatenessChoice> advised) {
+  analysis_ = std::move(analysis);
   goal_ = goal;
   advised_ = advised;
   std::set<Duration> offered;
-  for (const Forecast& forecast : study_->forecasts) offered.insert(forecast.waits.outOfOrderness);
+  for (const Forecast& forecast : analysis_->forecasts)
+    offered.insert(forecast.choice.outOfOrderness);
   // A list that the operator has open stays as it is while new records come.
   if (std::exchange(offered_, offered) != offered) {
     const QSignalBlocker quiet(outOfOrderness_);
@@ -76,19 +77,19 @@ void WaitCurve::setStudy(std::shared_ptr<const Study> study, const Goal& goal,
   }
   outOfOrderness_->show();
   sliderRow_->show();
-  choose(advised.value_or(Waits::of(study_->pipeline)));
+  choose(advised.value_or(LatenessChoice::of(analysis_->pipeline)));
 }
 
-void WaitCurve::choose(Waits waits) {
+void WaitCurve::choose(LatenessChoice choice) {
   const auto distance = [&](const Forecast& to) {
-    return std::pair(abs(to.waits.outOfOrderness - waits.outOfOrderness),
-                     abs(to.waits.allowed - waits.allowed));
+    return std::pair(abs(to.choice.outOfOrderness - choice.outOfOrderness),
+                     abs(to.choice.allowed - choice.allowed));
   };
-  const Forecast& nearest = *std::ranges::min_element(study_->forecasts, {}, distance);
+  const Forecast& nearest = *std::ranges::min_element(analysis_->forecasts, {}, distance);
   const QSignalBlocker quietBox(outOfOrderness_);
   const QSignalBlocker quietSlider(slider_);
   outOfOrderness_->setCurrentIndex(
-      outOfOrderness_->findData(qint64{nearest.waits.outOfOrderness.count()}));
+      outOfOrderness_->findData(qint64{nearest.choice.outOfOrderness.count()}));
   listPoints();
   slider_->setMaximum(static_cast<int>(points_.size()) - 1);
   slider_->setValue(static_cast<int>(std::ranges::find(points_, &nearest) - points_.begin()));
@@ -100,8 +101,8 @@ void WaitCurve::listPoints() {
   const Duration outOfOrderness(outOfOrderness_->currentData().toLongLong());
   std::vector<double> nines{ninesOf(goal_.percent.approximate() / 100)};
   points_.clear();
-  for (const Forecast& forecast : study_->forecasts) {
-    if (forecast.waits.outOfOrderness == outOfOrderness) points_.push_back(&forecast);
+  for (const Forecast& forecast : analysis_->forecasts) {
+    if (forecast.choice.outOfOrderness == outOfOrderness) points_.push_back(&forecast);
     if (forecast.missed().count == 0) continue;
     nines.push_back(ninesOf(forecast.counted().shareOfEvents(forecast.events())));
     if (showsMoney()) nines.push_back(ninesOf(forecast.counted().shareOfMoney(forecast.events())));
@@ -116,7 +117,7 @@ const Forecast* WaitCurve::chosen() const {
 }
 
 void WaitCurve::showChoice() {
-  const QString words = qt(describeDuration(chosen()->waits.allowed)) + " counts " +
+  const QString words = qt(describeDuration(chosen()->choice.allowed)) + " counts " +
                         countedText(*chosen(), &Portion::shareOfEvents) + " of the events";
   slider_->setAccessibleDescription(words);
   setAccessibleDescription(words);
@@ -124,7 +125,7 @@ void WaitCurve::showChoice() {
 }
 
 bool WaitCurve::showsMoney() const {
-  return study_->present().events().gross != Decimal();
+  return analysis_->present().events().gross != Decimal();
 }
 
 int WaitCurve::stopAt(qreal x) const {
@@ -152,13 +153,13 @@ std::vector<Tick> WaitCurve::shareTicks() const {
 }
 
 std::vector<Tick> WaitCurve::waitMarks() const {
-  const Waits own = Waits::of(study_->pipeline);
+  const LatenessChoice own = LatenessChoice::of(analysis_->pipeline);
   std::vector<Tick> marks;
   for (int stop = 0; const Forecast* point : points_) {
     const double place = slider_->placeOfStop(stop++);
-    if (point->waits == advised_) {
+    if (point->choice == advised_) {
       marks.insert(marks.begin(), {place, advised_ == own ? "Advised, as now" : "Advised"});
-    } else if (point->waits.allowed == own.allowed) {
+    } else if (point->choice.allowed == own.allowed) {
       marks.push_back({place, "Now"});
     }
   }
@@ -167,7 +168,7 @@ std::vector<Tick> WaitCurve::waitMarks() const {
 
 std::vector<LegendItem> WaitCurve::legend() const {
   std::vector<LegendItem> items{
-      {"Allowed", qt(describeDuration(chosen()->waits.allowed))},
+      {"Allowed", qt(describeDuration(chosen()->choice.allowed))},
       {"Events", countedText(*chosen(), &Portion::shareOfEvents), Tone::Accent, {}, Shape::Dot}};
   if (showsMoney()) {
     items.push_back(
@@ -182,7 +183,7 @@ Drawing WaitCurve::drawing() const {
                   .lines = {{{{0, target}, {1, target}}, limitPen(Tone::Good)}}};
   for (int stop = 0; const Forecast* point : points_) {
     drawing.along.push_back(
-        {slider_->placeOfStop(stop++), qt(formatDuration(point->waits.allowed))});
+        {slider_->placeOfStop(stop++), qt(formatDuration(point->choice.allowed))});
   }
   if (showsMoney()) addCurve(drawing, &Portion::shareOfMoney, Shape::Diamond, Tone::Info);
   addCurve(drawing, &Portion::shareOfEvents, Shape::Dot, Tone::Accent);
@@ -215,7 +216,7 @@ void WaitCurve::paintPointer(QPainter& painter, QPointF pointer) const {
   const int stop = stopAt(pointer.x());
   const Forecast& forecast = *points_[stop];
   std::vector<Cell> lines{
-      {.text = "Allowed " + qt(describeDuration(forecast.waits.allowed)), .strong = true},
+      {.text = "Allowed " + qt(describeDuration(forecast.choice.allowed)), .strong = true},
       {countedText(forecast, &Portion::shareOfEvents) + " of the events"},
       {qt(describeCount(forecast.missed().count)) + " quarantined", Tone::Muted},
       {qt(describeBytes(forecast.peakStateBytes)) + " of state", Tone::Muted}};
@@ -234,7 +235,7 @@ void WaitCurve::mousePressEvent(QMouseEvent* event) {
 
 std::string WaitCurve::toCsv() const {
   std::ostringstream csv;
-  if (study_) writeForecasts(csv, Format::Csv, *study_, goal_);
+  if (analysis_) writeForecasts(csv, Format::Csv, *analysis_, goal_);
   return csv.str();
 }
 

@@ -18,11 +18,12 @@ class WaitCurve : public Chart {
  public:
   explicit WaitCurve(Session& session);
 
-  // The study has events.
-  void setStudy(std::shared_ptr<const Study> study, const Goal& goal, std::optional<Waits> advised);
+  // The analysis has events.
+  void setAnalysis(std::shared_ptr<const LatenessAnalysis> analysis, const Goal& goal,
+                   std::optional<LatenessChoice> advised);
   // Or the nearest to them that was tried.
-  void choose(Waits waits);
-  // Null while there is no study.
+  void choose(LatenessChoice choice);
+  // Null while there is no analysis.
   [[nodiscard]] const Forecast* chosen() const;
   void clear(const QString& placeholder);
   [[nodiscard]] std::vector<LegendItem> legend() const override;
@@ -52,9 +53,9 @@ class WaitCurve : public Chart {
   [[nodiscard]] std::vector<Tick> waitMarks() const;
   void addCurve(Drawing& drawing, ShareOf shareOf, Shape shape, Tone tone) const;
 
-  std::shared_ptr<const Study> study_;
+  std::shared_ptr<const LatenessAnalysis> analysis_;
   Goal goal_;
-  std::optional<Waits> advised_;
+  std::optional<LatenessChoice> advised_;
   std::vector<const Forecast*> points_;  // of the chosen out_of_orderness
   std::set<Duration> offered_;
   int fewestNines_ = 0;

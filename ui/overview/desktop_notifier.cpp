@@ -19,7 +19,7 @@ bool isResponding(const Status& status) {
 
 // To the notification service of a D-Bus session. Blocks; false if there is none.
 bool sendNotification(const QString& busAddress, const QString& title, const QString& text) {
-  constexpr int kPatienceMillis = 3000;
+  constexpr int kTimeoutMillis = 3000;
   constexpr int kServersTimeout = -1;
   static std::atomic<int> connections = 0;
   const QString connection = "notification-" + QString::number(++connections);
@@ -30,7 +30,7 @@ bool sendNotification(const QString& busAddress, const QString& title, const QSt
   call << "Tidemark" << 0U << "dialog-warning" << title << text.toHtmlEscaped() << QStringList()
        << QVariantMap() << kServersTimeout;
   const QDBusMessage reply = QDBusConnection::connectToBus(busAddress, connection)
-                                 .call(call, QDBus::Block, kPatienceMillis);
+                                 .call(call, QDBus::Block, kTimeoutMillis);
   QDBusConnection::disconnectFromBus(connection);
   return reply.type() == QDBusMessage::ReplyMessage;
 }

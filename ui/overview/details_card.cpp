@@ -38,7 +38,7 @@ Cell keyLoadCell(const KeyLoad& load) {
 
 }  // namespace
 
-DigestCard::DigestCard(Session& session)
+DetailsCard::DetailsCard(Session& session)
     : session_(session),
       alerts_(new AlertList(session)),
       groups_(new PagedTable<EntryGroup>(
@@ -51,7 +51,7 @@ DigestCard::DigestCard(Session& session)
   addTab(alerts_, "Alerts");
   auto* summary = new QAction("Copy incident summary", alerts_);
   alerts_->addAction(summary);
-  connect(summary, &QAction::triggered, this, &DigestCard::summaryRequested);
+  connect(summary, &QAction::triggered, this, &DetailsCard::summaryRequested);
   auto* engine = new QWidget;
   auto* padded = new QVBoxLayout(engine);
   padded->setContentsMargins(kPadding - 1, kGap, kGap, kGap);
@@ -90,7 +90,7 @@ DigestCard::DigestCard(Session& session)
   body()->addWidget(lists_, 1);
 }
 
-TableView* DigestCard::addList(PagedModel* model, const QString& name) {
+TableView* DetailsCard::addList(PagedModel* model, const QString& name) {
   auto* table = new TableView(model, name);
   table->setSelectionMode(QAbstractItemView::SingleSelection);
   table->setRowHeight(24);
@@ -98,25 +98,25 @@ TableView* DigestCard::addList(PagedModel* model, const QString& name) {
   return table;
 }
 
-void DigestCard::addTab(QWidget* content, const QString& name) {
+void DetailsCard::addTab(QWidget* content, const QString& name) {
   content->setAccessibleName(name);
   tabs_->addTab(name);
   lists_->addWidget(content);
 }
 
-void DigestCard::bringUp(Tab tab) {
+void DetailsCard::bringUp(Tab tab) {
   tabs_->setCurrentIndex(static_cast<int>(tab));
   lists_->currentWidget()->setFocus();
 }
 
-void DigestCard::openOnClick(TableView* table, const std::function<void(int row)>& open) {
+void DetailsCard::openOnClick(TableView* table, const std::function<void(int row)>& open) {
   table->viewport()->setCursor(Qt::PointingHandCursor);
   for (const auto signal : {&TableView::clicked, &TableView::activated}) {
     connect(table, signal, this, [open](const QModelIndex& index) { open(index.row()); });
   }
 }
 
-void DigestCard::setReport(const HealthReport& report) {
+void DetailsCard::setReport(const HealthReport& report) {
   const Status& status = session_.status();
   alerts_->setAlerts(report.alerts);
   const std::int64_t firing = std::ranges::count_if(report.alerts, &Alert::firing);

@@ -14,13 +14,13 @@ namespace tidemark::ui {
 
 // Beside the partitions: the alerts, the engine's connections, what is pending, and the busiest
 // keys. A click on a group or a key opens it.
-class DigestCard : public Card {
+class DetailsCard : public Card {
   Q_OBJECT
 
  public:
   enum class Tab : std::uint8_t { Alerts, Engine };
 
-  explicit DigestCard(Session& session);
+  explicit DetailsCard(Session& session);
 
   void setReport(const HealthReport& report);
   void bringUp(Tab tab);

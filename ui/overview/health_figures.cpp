@@ -77,7 +77,7 @@ Figure flagged(Figure figure, const Status& status, AlertKind kind, std::int64_t
   return figure;
 }
 
-// The engine's last figures are not the present's.
+// A stopped engine's last figures must not pass for current ones.
 const char* whyNotCurrent(const Status& status) {
   if (status.run.inputEnded) return "When the input ended";
   if (status.engine == EngineState::Stopped) return "When the engine stopped";

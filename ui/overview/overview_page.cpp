@@ -22,7 +22,7 @@ OverviewPage::OverviewPage(Session& session)
       evidence_(primaryButton({})),
       copy_(secondaryButton({}, "copy")),
       partitions_(new PartitionCard(session, *cursor_)),
-      digest_(new DigestCard(session)) {
+      detailsCard_(new DetailsCard(session)) {
   copy_->setAccessibleName("Copy incident summary");
   copy_->setToolTip("Copy incident summary (Ctrl+Shift+C)");
   copy_->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_C);
@@ -45,12 +45,12 @@ OverviewPage::OverviewPage(Session& session)
   layout->addWidget(scroll_, 1);
 
   connect(&session, &Session::statusChanged, this, &OverviewPage::showHeadline);
-  connect(digest_, &DigestCard::navigate, this, &ConsolePage::navigate);
+  connect(detailsCard_, &DetailsCard::navigate, this, &ConsolePage::navigate);
   connect(evidence_, &QPushButton::clicked, this, [this] { showEvidence(Diagnosis(diagnosis_)); });
   connect(others_, &ProblemList::evidenceRequested, this, &OverviewPage::showEvidence);
   connect(waiting_, &QPushButton::clicked, this, &OverviewPage::openWaitingWindows);
   connect(copy_, &QPushButton::clicked, this, &OverviewPage::copySummary);
-  connect(digest_, &DigestCard::summaryRequested, this, &OverviewPage::copySummary);
+  connect(detailsCard_, &DetailsCard::summaryRequested, this, &OverviewPage::copySummary);
   for (std::size_t index = 0; const HealthChart& chart : healthCharts(session.status(), {}, {})) {
     charts_[index]->setTitle(chart.title);
     charts_[index++]->setExplanation(chart.explanation);
@@ -71,9 +71,9 @@ QWidget* OverviewPage::makeDetails() {
   }
   const int last = grid->rowCount();
   grid->addWidget(partitions_, last, 0, 1, kChartColumns - 1);
-  grid->addWidget(digest_, last, kChartColumns - 1);
+  grid->addWidget(detailsCard_, last, kChartColumns - 1);
   grid->setRowStretch(last, 8);
-  for (Card* card : std::initializer_list<Card*>{partitions_, digest_}) {
+  for (Card* card : std::initializer_list<Card*>{partitions_, detailsCard_}) {
     card->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     card->setMinimumHeight(130);
   }
@@ -171,8 +171,8 @@ void OverviewPage::showHeadline() {
 void OverviewPage::showEvidence(const Diagnosis& problem) {
   switch (problem.evidence) {
     case Evidence::Partition: partitions_->select(problem.partition); break;
-    case Evidence::Engine: digest_->bringUp(DigestCard::Tab::Engine); break;
-    case Evidence::Alerts: digest_->bringUp(DigestCard::Tab::Alerts); break;
+    case Evidence::Engine: detailsCard_->bringUp(DetailsCard::Tab::Engine); break;
+    case Evidence::Alerts: detailsCard_->bringUp(DetailsCard::Tab::Alerts); break;
     case Evidence::Quarantine:
       Q_EMIT navigate(problem.entries ? Destination(entriesOf(*problem.entries))
                                       : PageId::Quarantine);
@@ -210,7 +210,7 @@ void OverviewPage::showReport(const HealthReport& report) {
       charts_[index]->setData(report.charts[index].data);
     }
   }
-  digest_->setReport(report);
+  detailsCard_->setReport(report);
 }
 
 void OverviewPage::showFigures(const HealthFigures& figures) {

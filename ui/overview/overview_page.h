@@ -68,7 +68,7 @@ class OverviewPage : public ConsolePage {
   std::array<FigureLabels, HealthFigures::kFigures> figures_;
   std::array<TimeSeriesChart*, HealthReport::kCharts> charts_{};
   PartitionCard* partitions_;
-  DigestCard* digest_;
+  DetailsCard* detailsCard_;
   Diagnosis diagnosis_;
   std::optional<Occasion> readFor_;
   std::shared_ptr<const HealthReport> report_;

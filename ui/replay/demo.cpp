@@ -26,13 +26,14 @@ void writeOrders(const std::vector<MadeOrder>& orders, const std::filesystem::pa
   }
 }
 
-// The viewer may have changed the windows or the keys, so the engine says which pane it is.
-Pane paneToWatch(const Client& rehearsal, const ScenarioOutline& outline) {
-  std::optional<Pane> pane;
+// The viewer may have changed the windows or the keys, so the engine says which window and key it
+// is.
+WindowKey windowKeyToWatch(const Client& rehearsal, const ScenarioOutline& outline) {
+  std::optional<WindowKey> windowKey;
   for (const std::string& key : {outline.region, std::string()}) {
     rehearsal.results({.windows = {outline.focus, outline.focus + Duration(1)}, .keyText = key}, {},
-                      {0, 1}, [&](const Result& result) { pane = result.latest.pane; });
-    if (pane) return *pane;
+                      {0, 1}, [&](const Result& result) { windowKey = result.latest.windowKey; });
+    if (windowKey) return *windowKey;
   }
   throw Error("With these settings the demo has no result to follow. Change them back.");
 }
@@ -41,14 +42,14 @@ Pane paneToWatch(const Client& rehearsal, const ScenarioOutline& outline) {
 // due.
 void planStory(const Client& rehearsal, const std::vector<MadeOrder>& orders, Demo& demo) {
   std::vector<Time>& stops = demo.plan.stops;
-  for (const Revision& revision : rehearsal.history(demo.pane)) {
+  for (const Revision& revision : rehearsal.history(demo.windowKey)) {
     demo.steps.push_back(revision.kind);
     const auto next =
         std::ranges::lower_bound(orders, revision.emittedAt, {}, &MadeOrder::arrivesAt);
     if (next != orders.end()) stops.push_back(next->arrivesAt);
   }
   rehearsal.proposals({}, [&](const Proposal& proposal) {
-    if (proposal.pane != demo.pane) return;
+    if (proposal.windowKey != demo.windowKey) return;
     demo.steps.push_back(RevisionKind::Approved);
     rehearsal.entries(entriesOf(proposal), {EntryColumn::ByArrival, true}, {0, 1},
                       [&](const Entry& last) { stops.push_back(*last.arrivedAt); });
@@ -79,7 +80,7 @@ Demo prepareDemo(Scenario scenario, const std::vector<std::string>& overrides, s
   options.trial = true;
   runPipeline(options, RunControl());
   const LocalClient rehearsal(options.store);
-  demo.pane = paneToWatch(rehearsal, demo.outline);
+  demo.windowKey = windowKeyToWatch(rehearsal, demo.outline);
   if (isStory) planStory(rehearsal, orders, demo);
   if (demo.outline.peak) demo.plan.stops = {*demo.outline.peak};
   return demo;

@@ -9,7 +9,7 @@ namespace tidemark::ui {
 struct Demo {
   Scenario scenario = Scenario::Story;
   ScenarioOutline outline;
-  Pane pane;                        // the one to watch
+  WindowKey windowKey;              // the one to watch
   std::vector<RevisionKind> steps;  // what it will go through, if the viewer approves
   ReplayPlan plan;
 };

@@ -9,7 +9,7 @@ DemoPage::DemoPage(Session& session, const Demo& demo, const Replay& replay)
       scatter_(new ArrivalScatter(session, "order")),
       published_(new RevisionChart(session)) {
   story_->setFixedWidth(432);
-  scatter_->highlight(demo.pane.window);
+  scatter_->highlight(demo.windowKey.window);
   auto* grid = new QGridLayout;
   grid->setSpacing(kGap);
   grid->addWidget(story_, 0, 0, 2, 1);
@@ -34,15 +34,17 @@ DemoPage::DemoPage(Session& session, const Demo& demo, const Replay& replay)
 
 void DemoPage::refresh() {
   const TimeRange span = demo_.outline.span;
-  reading_.refresh([client = session().client(), pane = demo_.pane,
-                    span] { return std::pair(Story::of(*client, pane), client->arrivalMap(span)); },
-                   [this, span](std::pair<Story, ArrivalMap> read) {
-                     error_->hide();
-                     published_->setRevisions(read.first.revisions, span);
-                     story_->setStory(std::move(read.first));
-                     scatter_->setMap(std::move(read.second), span);
-                   },
-                   [this](const QString& why) { error_->showError(why); });
+  reading_.refresh(
+      [client = session().client(), windowKey = demo_.windowKey, span] {
+        return std::pair(Story::of(*client, windowKey), client->arrivalMap(span));
+      },
+      [this, span](std::pair<Story, ArrivalMap> read) {
+        error_->hide();
+        published_->setRevisions(read.first.revisions, span);
+        story_->setStory(std::move(read.first));
+        scatter_->setMap(std::move(read.second), span);
+      },
+      [this](const QString& why) { error_->showError(why); });
 }
 
 }  // namespace tidemark::ui

@@ -100,7 +100,7 @@ struct Replay::Shared {
 
   RunControl control;
   std::atomic<ErrorCode> failure = ErrorCode::Failed;
-  // These four are the engine thread's.
+  // Used only on the engine's thread.
   std::filesystem::path input;
   std::optional<OpenStore> store;
   Wall::time_point readyAt;

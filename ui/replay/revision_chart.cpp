@@ -96,7 +96,7 @@ void RevisionChart::paintPointer(QPainter& painter, QPointF pointer) const {
   Cell kind = cellOf(inForce->kind);
   kind.text += ", " + session().timeOfDay(inForce->emittedAt);
   paintCallout(painter, pointAt(placeOfRevision(*inForce, axis())),
-               {kind, strongCell(Yardstick(session().pipeline()).value(inForce->totals))});
+               {kind, strongCell(PrimaryMeasure(session().pipeline()).value(inForce->totals))});
 }
 
 std::vector<QPointF> RevisionChart::stops() const {

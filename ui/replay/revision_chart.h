@@ -4,7 +4,7 @@
 
 namespace tidemark::ui {
 
-// The published value of one pane along the clock: a step for each revision.
+// The published value of one window and key along the clock: a step for each revision.
 class RevisionChart : public Chart {
   Q_OBJECT
 

@@ -26,9 +26,9 @@ class StepRow : public QWidget {
   }
 
   void present(const Step& step, bool last) {
-    standing_ = step.standing;
+    phase_ = step.phase;
     last_ = last;
-    const bool ahead = standing_ == Step::Standing::Ahead;
+    const bool ahead = phase_ == Step::Phase::Ahead;
     name_->setText(step.name);
     name_->setTone(ahead ? Tone::Muted : Tone::Text);
     time_->setText(step.time);
@@ -38,14 +38,14 @@ class StepRow : public QWidget {
     value_->setTone(ahead ? Tone::Muted : Tone::Text);
     change_->setText(step.change);
     change_->setHidden(step.change.isEmpty());
-    change_->setTone(standing_ == Step::Standing::Current ? Tone::Accent : Tone::Muted);
+    change_->setTone(phase_ == Step::Phase::Current ? Tone::Accent : Tone::Muted);
     update();
   }
 
  protected:
   void paintEvent(QPaintEvent* /*event*/) override {
     constexpr int kCentre = 28;
-    const bool current = standing_ == Step::Standing::Current;
+    const bool current = phase_ == Step::Phase::Current;
     const int middle = height() / 2;
     QPainter painter(this);
     const QColor line = colorOf(Surface::ControlLine);
@@ -56,7 +56,7 @@ class StepRow : public QWidget {
       paintBox(painter, rect(), colorOf(Surface::Selection), colorOf(Surface::Selection), 4);
     }
     const QRect disc(kCentre - 12, middle - 12, 25, 25);
-    const bool past = standing_ == Step::Standing::Past;
+    const bool past = phase_ == Step::Phase::Past;
     const QColor plain = colorOf(past ? Surface::Control : Surface::Card);
     paintBox(painter, disc, current ? colorOf(Tone::Accent) : plain,
              current ? colorOf(Tone::Accent) : line, 12);
@@ -68,7 +68,7 @@ class StepRow : public QWidget {
  private:
   int number_;
   bool last_ = false;
-  Step::Standing standing_ = Step::Standing::Ahead;
+  Step::Phase phase_ = Step::Phase::Ahead;
   Label* name_ = new Label({}, Tone::Text, TextSize::Medium, QFont::DemiBold);
   Label* time_ = new Label({}, Tone::Muted);
   Label* detail_ = new Label({}, Tone::Muted);
@@ -106,7 +106,7 @@ void StepList::setSteps(std::vector<Step> steps) {
 
 // With the step after it, which says what comes next.
 void StepList::showCurrent() {
-  const auto current = std::ranges::find(steps_, Step::Standing::Current, &Step::standing);
+  const auto current = std::ranges::find(steps_, Step::Phase::Current, &Step::phase);
   if (current == steps_.end()) return;
   const auto next = static_cast<std::size_t>(current - steps_.begin()) + 1;
   ensureWidgetVisible(rows_[std::min(next, rows_.size() - 1)], 0, 0);

@@ -9,9 +9,9 @@
 namespace tidemark::ui {
 
 struct Step {
-  enum class Standing : std::uint8_t { Past, Current, Ahead };
+  enum class Phase : std::uint8_t { Past, Current, Ahead };
 
-  Standing standing = Standing::Ahead;
+  Phase phase = Phase::Ahead;
   QString name;
   QString time;
   QString detail;

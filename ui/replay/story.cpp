@@ -42,7 +42,7 @@ std::string tellLatest(const Revision& latest, const Session& session) {
           ordersText(latest.totals.count));
     case RevisionKind::OnTime:
       return fmt::format("The watermark passed {}, so the window is taken to be complete, with {}.",
-                         clockFace(latest.pane.window.to, session).toStdString(),
+                         clockFace(latest.windowKey.window.to, session).toStdString(),
                          ordersText(latest.totals.count));
     case RevisionKind::Correction:
       return fmt::format("{} placed in this window arrived late, so the total was corrected.",
@@ -85,13 +85,13 @@ std::string tellWaiting(const Health& health) {
 
 }  // namespace
 
-Story Story::of(const Client& client, const Pane& pane) {
-  Story story{.pane = pane, .revisions = client.history(pane)};
+Story Story::of(const Client& client, const WindowKey& windowKey) {
+  Story story{.windowKey = windowKey, .revisions = client.history(windowKey)};
   if (!story.revisions.empty() && story.revisions.back().decision) {
     story.decision = client.auditRecord(*story.revisions.back().decision);
   }
   client.proposals({}, [&](const Proposal& proposal) {
-    if (proposal.pane == pane) story.proposal = proposal;
+    if (proposal.windowKey == windowKey) story.proposal = proposal;
   });
   return story;
 }
@@ -105,7 +105,8 @@ QString tellStory(const Story& story, const Session& session) {
   }
   if (story.revisions.empty()) {
     return QString("Orders placed from %1 to %2 will add up here, but not all will arrive in time.")
-        .arg(clockFace(story.pane.window.from, session), clockFace(story.pane.window.to, session));
+        .arg(clockFace(story.windowKey.window.from, session),
+             clockFace(story.windowKey.window.to, session));
   }
   const Revision& latest = story.revisions.back();
   return qt(story.decision ? tellDecided(latest, *story.decision) : tellLatest(latest, session));
@@ -117,7 +118,7 @@ QString tellStep(const Revision& revision, const Session& session) {
   switch (revision.kind) {
     case RevisionKind::Early: return qt("An early look at " + ordersText(revision.totals.count));
     case RevisionKind::OnTime:
-      return "Watermark passed " + clockFace(revision.pane.window.to, session) +
+      return "Watermark passed " + clockFace(revision.windowKey.window.to, session) +
              qt("; " + ordersText(added, "more"));
     case RevisionKind::Correction: return qt(ordersText(added, "late") + " counted");
     case RevisionKind::Final:

@@ -7,15 +7,15 @@
 
 namespace tidemark::ui {
 
-// What has happened to one pane so far.
+// What has happened to one window and key so far.
 struct Story {
-  Pane pane;
+  WindowKey windowKey;
   std::vector<Revision> revisions;
   std::optional<AuditRecord> decision;  // that caused the latest revision, if one did
   std::optional<Proposal> proposal;
 
   // Blocks, and throws Error.
-  [[nodiscard]] static Story of(const Client& client, const Pane& pane);
+  [[nodiscard]] static Story of(const Client& client, const WindowKey& windowKey);
 };
 
 // One plain sentence on why the number is what it is.

@@ -47,7 +47,7 @@ StoryCard::StoryCard(Session& session, const Demo& demo)
 
   connect(approve_, &QPushButton::clicked, this, &StoryCard::approve);
   connect(why_, &QLineEdit::returnPressed, approve_, &QPushButton::click);
-  setStory({.pane = demo.pane});
+  setStory({.windowKey = demo.windowKey});
 }
 
 QWidget* StoryCard::makeHeading() {
@@ -77,10 +77,11 @@ QWidget* StoryCard::makeIncidentRow() {
 
 void StoryCard::setStory(Story story) {
   story_ = std::move(story);
-  const Pane& pane = story_.pane;
-  const QString key = session_.pipeline().fields.keys.empty() ? "" : " in " + keyText(pane.key);
-  subject_->setText("Order total" + key + ", " + clockFace(pane.window.from, session_) + " – " +
-                    clockFace(pane.window.to, session_));
+  const WindowKey& windowKey = story_.windowKey;
+  const QString key =
+      session_.pipeline().fields.keys.empty() ? "" : " in " + keyText(windowKey.key);
+  subject_->setText("Order total" + key + ", " + clockFace(windowKey.window.from, session_) +
+                    " – " + clockFace(windowKey.window.to, session_));
   sentence_->setText(demo_.scenario == Scenario::Story || story_.proposal
                          ? tellStory(story_, session_)
                          : tellIncident(demo_.scenario, session_.status()));
@@ -100,7 +101,7 @@ void StoryCard::setStory(Story story) {
 void StoryCard::showNumber() {
   const bool published = !story_.revisions.empty();
   const Revision latest = published ? story_.revisions.back() : Revision();
-  const Yardstick measure(session_.pipeline());
+  const PrimaryMeasure measure(session_.pipeline());
   Cell kind = published ? cellOf(latest.kind) : Cell{"Not published", {}, Shape::Ring, Tone::Muted};
   kind.strong = true;
   kind_->setCell(kind);
@@ -116,15 +117,15 @@ void StoryCard::showNumber() {
 }
 
 void StoryCard::showSteps() {
-  const Yardstick measure(session_.pipeline());
+  const PrimaryMeasure measure(session_.pipeline());
   std::vector<Step> steps;
   steps.reserve(demo_.steps.size());
   for (const Revision& revision : story_.revisions) {
-    steps.push_back({Step::Standing::Past, cellOf(revision.kind).text,
+    steps.push_back({Step::Phase::Past, cellOf(revision.kind).text,
                      session_.timeOfDay(revision.emittedAt), tellStep(revision, session_),
                      measure.value(revision.totals), measure.change(revision.delta)});
   }
-  if (!steps.empty()) steps.back().standing = Step::Standing::Current;
+  if (!steps.empty()) steps.back().phase = Step::Phase::Current;
   if (const std::optional<Proposal>& proposal = story_.proposal) {
     steps.push_back({.name = "Waiting for you",
                      .detail = "The total, if you approve",

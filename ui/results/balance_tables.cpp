@@ -30,7 +30,7 @@ Cell shareCell(Share share, Totals totals) {
 }
 
 std::vector<PagedTable<ShareRow>::Field> shareFields(const Session& session) {
-  const Yardstick measure(session.pipeline());
+  const PrimaryMeasure measure(session.pipeline());
   const bool amounts = session.pipeline().hasAmounts();
   return {
       {{"Made of"},
@@ -55,12 +55,12 @@ std::vector<PagedTable<ShareRow>::Field> shareFields(const Session& session) {
   };
 }
 
-bool isUnexplained(const PaneBalance& row) {
+bool isUnexplained(const ResultBalance& row) {
   return row.balance[Share::Unexplained] != Totals();
 }
 
 // The share that makes up most of the difference, and how much of it is unexplained.
-Cell mainCause(const PaneBalance& row, const Yardstick& measure) {
+Cell mainCause(const ResultBalance& row, const PrimaryMeasure& measure) {
   std::vector<ShareRow> shares = sharesOf(row.balance);
   std::erase_if(shares, [](const ShareRow& part) {
     return part.share == Share::Published || part.totals == Totals();
@@ -112,29 +112,32 @@ std::vector<Cell> batchCells(const Session& session, Totals batch) {
   return cells;
 }
 
-std::vector<PaneBalance> differencesOf(const Reconciliation& reconciliation) {
-  std::vector<PaneBalance> rows;
+std::vector<ResultBalance> differencesOf(const Reconciliation& reconciliation) {
+  std::vector<ResultBalance> rows;
   std::ranges::copy_if(reconciliation.rows, std::back_inserter(rows), isUnexplained);
-  std::ranges::copy_if(reconciliation.rows, std::back_inserter(rows), [](const PaneBalance& row) {
+  std::ranges::copy_if(reconciliation.rows, std::back_inserter(rows), [](const ResultBalance& row) {
     return !isUnexplained(row) &&
            (row.balance.batch != row.balance[Share::Published] || row.balance.unreadable > 0);
   });
   return rows;
 }
 
-PagedTable<PaneBalance>* differenceTable(const Session& session, QObject* parent) {
-  const Yardstick measure(session.pipeline());
-  return new PagedTable<PaneBalance>(
+PagedTable<ResultBalance>* differenceTable(const Session& session, QObject* parent) {
+  const PrimaryMeasure measure(session.pipeline());
+  return new PagedTable<ResultBalance>(
       {{{"Differs in", 64},
-        [&session](const PaneBalance& row) { return Cell{session.minute(row.pane.window.from)}; }},
-       {{"Key"}, [](const PaneBalance& row) { return mutedCell(keyText(row.pane.key)); }},
+        [&session](const ResultBalance& row) {
+          return Cell{session.minute(row.windowKey.window.from)};
+        }},
+       {{"Key"}, [](const ResultBalance& row) { return mutedCell(keyText(row.windowKey.key)); }},
        {{"Not published", 48, true},
-        [=](const PaneBalance& row) {
+        [=](const ResultBalance& row) {
           return Cell{measure.value(row.balance.batch - row.balance[Share::Published])};
         }},
-       {{"Mostly"}, [=](const PaneBalance& row) { return mainCause(row, measure); }}},
-      [](const PaneBalance& row) {
-        return formatIso(row.pane.window.from) + formatIso(row.pane.window.to) + row.pane.key;
+       {{"Mostly"}, [=](const ResultBalance& row) { return mainCause(row, measure); }}},
+      [](const ResultBalance& row) {
+        return formatIso(row.windowKey.window.from) + formatIso(row.windowKey.window.to) +
+               row.windowKey.key;
       },
       parent);
 }
@@ -142,7 +145,7 @@ PagedTable<PaneBalance>* differenceTable(const Session& session, QObject* parent
 Verdict verdictOn(const Reconciliation& reconciliation, const Pipeline& pipeline) {
   if (reconciliation.rows.empty() && reconciliation.unreadable == 0)
     return {Tone::Muted, "There are no events in this range."};
-  const Yardstick measure(pipeline);
+  const PrimaryMeasure measure(pipeline);
   const Totals batch = reconciliation.total.batch;
   const Totals gap = batch - reconciliation.total[Share::Published];
   const double part = measure.ratio(gap, batch).value_or(0);

@@ -21,8 +21,8 @@ struct ShareRow {
 [[nodiscard]] std::vector<Cell> batchCells(const Session& session, Totals batch);
 
 // The rows whose batch total is not simply what was published: unexplained ones first.
-[[nodiscard]] std::vector<PaneBalance> differencesOf(const Reconciliation& reconciliation);
-[[nodiscard]] PagedTable<PaneBalance>* differenceTable(const Session& session, QObject* parent);
+[[nodiscard]] std::vector<ResultBalance> differencesOf(const Reconciliation& reconciliation);
+[[nodiscard]] PagedTable<ResultBalance>* differenceTable(const Session& session, QObject* parent);
 
 struct Verdict {
   Tone tone = Tone::Good;

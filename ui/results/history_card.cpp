@@ -27,7 +27,7 @@ QString causeOf(const HistoryStep& step) {
 }
 
 std::vector<PagedTable<HistoryStep>::Field> historyFields(const Session* session) {
-  const Yardstick measure(session->pipeline());
+  const PrimaryMeasure measure(session->pipeline());
   std::vector<PagedTable<HistoryStep>::Field> fields{
       {{"No.", 32, true},
        [](const HistoryStep& step) { return mutedCell(qt(describeCount(step.revision.number))); }},
@@ -55,9 +55,9 @@ std::vector<PagedTable<HistoryStep>::Field> historyFields(const Session* session
   return fields;
 }
 
-void readHistory(const Client& client, const Pane& pane, Page page,
+void readHistory(const Client& client, const WindowKey& windowKey, Page page,
                  const Visitor<HistoryStep>& visit) {
-  const std::vector<Revision> history = client.history(pane);
+  const std::vector<Revision> history = client.history(windowKey);
   const auto end = std::min(std::ssize(history), page.offset + page.limit);
   for (auto row = page.offset; row < end; ++row) {
     HistoryStep step{history.rbegin()[row]};
@@ -87,17 +87,17 @@ void HistoryCard::setResult(const Result* result) {
     setNote({});
     return;
   }
-  const Pane pane = result->latest.pane;
-  setNote(session_.span(pane.window) + ", " + keyText(pane.key) + "; newest first");
+  const WindowKey windowKey = result->latest.windowKey;
+  setNote(session_.span(windowKey.window) + ", " + keyText(windowKey.key) + "; newest first");
   const std::optional<Revision> before = std::exchange(latest_, result->latest);
-  if (before && before->pane == pane) {
+  if (before && before->windowKey == windowKey) {
     if (before != latest_) steps_->refresh();
     return;
   }
   const auto client = session_.client();
-  steps_->setSource({[=] { return std::ssize(client->history(pane)); },
+  steps_->setSource({[=] { return std::ssize(client->history(windowKey)); },
                      [=](Sort, Page page, const Visitor<Step>& visit) {
-                       readHistory(*client, pane, page, visit);
+                       readHistory(*client, windowKey, page, visit);
                      }});
 }
 

@@ -82,7 +82,7 @@ QWidget* ReconcileCard::makeAnswer() {
 Export ReconcileCard::exportOfRows() const {
   Pipeline pipeline = session_.pipeline();
   pipeline.fields.keys = found_->keyFields;
-  return exportOf<PaneBalance>(pipeline, {found_, &found_->rows});
+  return exportOf<ResultBalance>(pipeline, {found_, &found_->rows});
 }
 
 void ReconcileCard::setScope(TimeRange windows, const std::vector<KeyMatch>& key) {
@@ -176,8 +176,9 @@ void ReconcileCard::openShare(const QModelIndex& index) {
   }
   if (found_->rows.empty()) return;
   // The windows that were counted may reach past the ends of the range.
-  const TimeRange counted{std::min(request_.windows.from, found_->rows.front().pane.window.from),
-                          std::max(request_.windows.to, found_->rows.back().pane.window.to)};
+  const TimeRange counted{
+      std::min(request_.windows.from, found_->rows.front().windowKey.window.from),
+      std::max(request_.windows.to, found_->rows.back().windowKey.window.to)};
   if (std::optional<EntryFilter> filter = entriesOf(row->share, counted)) {
     if (!row->unreadable) filter->key = request_.key;
     Q_EMIT entriesRequested(*filter);
@@ -185,11 +186,11 @@ void ReconcileCard::openShare(const QModelIndex& index) {
 }
 
 void ReconcileCard::openDifference(const QModelIndex& index) {
-  const PaneBalance* row = differences_->rowAt(index.row());
+  const ResultBalance* row = differences_->rowAt(index.row());
   if (row == nullptr) return;
-  EntryFilter filter{.eventTime = row->pane.window, .key = request_.key};
+  EntryFilter filter{.eventTime = row->windowKey.window, .key = request_.key};
   const std::vector<std::string>& fields = session_.pipeline().fields.keys;
-  for (KeyMatch match : matchOf(row->pane.key)) {
+  for (KeyMatch match : matchOf(row->windowKey.key)) {
     match.field = std::ranges::find(fields, found_->keyFields[match.field]) - fields.begin();
     if (std::ranges::count(filter.key, match) == 0) filter.key.push_back(match);
   }

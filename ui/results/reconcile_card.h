@@ -40,7 +40,7 @@ class ReconcileCard : public Card {
   AuditId countedAfter_ = 0;
   PagedTable<ShareRow>* shares_;
   FittedTable* shareView_;
-  PagedTable<PaneBalance>* differences_;
+  PagedTable<ResultBalance>* differences_;
   Banner* verdict_ = new Banner;
   JobBar* progress_ = new JobBar;
   Label* source_ = new Label({}, Tone::Muted);

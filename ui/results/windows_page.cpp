@@ -19,9 +19,9 @@ std::vector<PagedTable<Result>::Field> resultFields(const Session* session) {
   using enum ResultColumn;
   std::vector<PagedTable<Result>::Field> fields{
       {{"Window", 96, false, sortBy(ByWindow)},
-       [=](const Result& row) { return Cell{session->span(row.latest.pane.window)}; }},
+       [=](const Result& row) { return Cell{session->span(row.latest.windowKey.window)}; }},
       {{keyTitle(session->pipeline()), 0, false, sortBy(ByKey)},
-       [](const Result& row) { return Cell{keyText(row.latest.pane.key)}; }},
+       [](const Result& row) { return Cell{keyText(row.latest.windowKey.key)}; }},
       {{"Events", 64, true, sortBy(ByCount)},
        [](const Result& row) { return mutedCell(qt(describeCount(row.latest.totals.count))); }},
       {{"Amount", 64, true, sortBy(BySum)},
@@ -47,7 +47,8 @@ std::vector<PagedTable<Result>::Field> resultFields(const Session* session) {
 
 std::string resultIdentity(const Result& result) {
   // Not its end, so that a session stays selected as it grows.
-  return std::to_string(toMillis(result.latest.pane.window.from)) + result.latest.pane.key;
+  return std::to_string(toMillis(result.latest.windowKey.window.from)) +
+         result.latest.windowKey.key;
 }
 
 }  // namespace

@@ -13,11 +13,12 @@ namespace {
 enum ProposalColumn : std::uint8_t { Events = 2, Before, After, Change, Percent, Distinct };
 
 std::vector<PagedTable<Proposal>::Field> proposalFields(const Session* session) {
-  const Yardstick measure(session->pipeline());
+  const PrimaryMeasure measure(session->pipeline());
   std::vector<PagedTable<Proposal>::Field> fields{
-      {{"Window", 96}, [=](const Proposal& row) { return Cell{session->span(row.pane.window)}; }},
+      {{"Window", 96},
+       [=](const Proposal& row) { return Cell{session->span(row.windowKey.window)}; }},
       {{keyTitle(session->pipeline())},
-       [](const Proposal& row) { return Cell{keyText(row.pane.key)}; }},
+       [](const Proposal& row) { return Cell{keyText(row.windowKey.key)}; }},
       {{"Events", 48, true},
        [](const Proposal& row) {
          return mutedCell(qt(describeCountChange(row.after.count - row.before.count)));
@@ -40,7 +41,7 @@ std::vector<PagedTable<Proposal>::Field> proposalFields(const Session* session) 
 
 // Not its id: that changes with each entry that joins it, and the selection would be lost.
 std::string proposalIdentity(const Proposal& proposal) {
-  return std::to_string(toMillis(proposal.pane.window.from)) + proposal.pane.key;
+  return std::to_string(toMillis(proposal.windowKey.window.from)) + proposal.windowKey.key;
 }
 
 }  // namespace
@@ -158,13 +159,14 @@ void ApprovalsPage::followSelection() {
     eventsCard_->setNote({});
     return;
   }
-  if (!current_ || current_->pane != chosen->pane) {
+  if (!current_ || current_->windowKey != chosen->windowKey) {
     events_->load(entriesOf(*chosen));
   } else if (current_->id != chosen->id) {
     events_->refresh();
   }
   current_ = *chosen;
-  eventsCard_->setNote(session().span(chosen->pane.window) + ", " + keyText(chosen->pane.key));
+  eventsCard_->setNote(session().span(chosen->windowKey.window) + ", " +
+                       keyText(chosen->windowKey.key));
 }
 
 void ApprovalsPage::decide(Action action) {

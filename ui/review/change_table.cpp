@@ -7,7 +7,7 @@ namespace tidemark::ui {
 namespace {
 
 std::vector<ChangeTable::Field> changeFields(const Session* session) {
-  const Yardstick measure(session->pipeline());
+  const PrimaryMeasure measure(session->pipeline());
   const bool sessions = session->pipeline().window.gap.has_value();
   std::vector<ChangeTable::Field> fields{
       {{sessions ? "Session" : "Window start"},
@@ -69,8 +69,8 @@ void ChangeTable::arrange() {
   std::size_t heading = 0;
   total_ = {};
   windows_ = 0;
-  for (const PaneChange& change : *changes_) {
-    const Window window = change.pane.window;
+  for (const ResultChange& change : *changes_) {
+    const Window window = change.windowKey.window;
     if (rows.empty() || rows[heading].window != window) {
       heading = rows.size();
       rows.push_back({window});
@@ -80,7 +80,8 @@ void ChangeTable::arrange() {
       sum->before += change.before;
       sum->after += change.after;
     }
-    if (isExpanded(window)) rows.push_back({window, change.pane.key, change.before, change.after});
+    if (isExpanded(window))
+      rows.push_back({window, change.windowKey.key, change.before, change.after});
   }
   first_ = rows.empty() ? ChangeRow() : rows.front();
   setRows(std::move(rows));

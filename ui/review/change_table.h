@@ -8,7 +8,7 @@
 
 namespace tidemark::ui {
 
-using Changes = std::shared_ptr<const std::vector<PaneChange>>;
+using Changes = std::shared_ptr<const std::vector<ResultChange>>;
 
 // The sum of a window's changes, or the change to one of its keys.
 struct ChangeRow {

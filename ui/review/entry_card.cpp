@@ -47,9 +47,9 @@ std::vector<FactRow> EntryCard::factsOfEntry() const {
                                 qt(", in " + describeDuration(cutoff - *health.watermark))});
   }
   facts.push_back({"Source", userText(entry_.origin)});
-  QString standing = QString("%1, %2").arg(entry_.id).arg(cellOf(entry_.status).text.toLower());
-  if (entry_.decision) standing += QString("; last changed by decision %1").arg(*entry_.decision);
-  facts.push_back({"Entry", standing});
+  QString summary = QString("%1, %2").arg(entry_.id).arg(cellOf(entry_.status).text.toLower());
+  if (entry_.decision) summary += QString("; last changed by decision %1").arg(*entry_.decision);
+  facts.push_back({"Entry", summary});
   return facts;
 }
 

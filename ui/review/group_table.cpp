@@ -41,7 +41,8 @@ Cell countdownCell(const EntryGroup& group, const Session& session) {
   if (left <= Duration::zero())
     return mutedCell(qt("Cutoff passed " + describeDuration(-left) + " ago"));
   const bool held = group.reason == Reason::TooLate && session.pipeline().recomputeHeld;
-  const QString text = qt((held ? "On hold; cutoff in " : "Cutoff in ") + describeDuration(left));
+  const QString text =
+      qt((held ? "On hold; needs approval in " : "Needs approval in ") + describeDuration(left));
   return left < kCutoffIsNear ? Cell{text, Tone::Warning, Shape::Diamond, Tone::Warning}
                               : mutedCell(text);
 }

@@ -92,7 +92,7 @@ OutcomeView::OutcomeView(const Session& session)
       revisionsName_(new Label({}, Tone::Muted)),
       revisions_(figureLabel()) {
   change_->setObjectName("change");
-  const QString measure = Yardstick(session.pipeline()).name();
+  const QString measure = PrimaryMeasure(session.pipeline()).name();
   QWidget* figures =
       paddedRow({stackOf({new Label("Change in " + measure, Tone::Muted), change_}, nullptr, 2),
                  nullptr, stackOf({percentName_, percent_}, nullptr, 2), nullptr,
@@ -111,7 +111,7 @@ OutcomeView::OutcomeView(const Session& session)
 void OutcomeView::setOutcome(const Effect& effect, const Changes& changes, bool asPreview) {
   changes_->setChanges(changes);
   table_->setTotals(changes->empty() ? std::vector<Cell>() : changes_->totalCells());
-  const Yardstick measure(session_.pipeline());
+  const PrimaryMeasure measure(session_.pipeline());
   ChangeRow total = changes_->total();
   Totals change = total.after - total.before;
   if (session_.pipeline().window.slide && !changes->empty()) {
@@ -134,7 +134,7 @@ void OutcomeView::setOutcome(const Effect& effect, const Changes& changes, bool 
   for (const Tally& tally : ledgerOf(effect, asPreview)) add(tally.entries, tally.what);
   if (lines.size() > 1) add(entriesIn(effect), "events in all", true);
   add(effect.repairs, "of the results differed from their raw records");
-  add(std::ranges::count_if(*changes, &PaneChange::open),
+  add(std::ranges::count_if(*changes, &ResultChange::open),
       "of the results are still open, and change with their next revision");
   ledger_->setHidden(lines.empty());
   ledger_->setFacts(std::move(lines));

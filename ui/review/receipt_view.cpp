@@ -42,7 +42,7 @@ void ReceiptView::setRecord(const AuditRecord& record) {
   export_->setEnabled(false);
   reading_.run(
       [client = session_.client(), id = record.id] {
-        return std::make_shared<const std::vector<PaneChange>>(client->changesOf(id));
+        return std::make_shared<const std::vector<ResultChange>>(client->changesOf(id));
       },
       [this, effect = record.effect](const Changes& changes) {
         changes_ = changes;

@@ -212,7 +212,7 @@ void ReviewPanel::showPreview(Preview preview) {
                                                  : qt(request_.consequence));
   harms_ = preview.sideEffects.any();
   outcome_->setOutcome(
-      effect_, std::make_shared<const std::vector<PaneChange>>(std::move(preview.changes)), true);
+      effect_, std::make_shared<const std::vector<ResultChange>>(std::move(preview.changes)), true);
   enter(Step::Ready);
   if (harms_) {
     sideEffects_->showMessage(

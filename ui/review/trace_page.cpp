@@ -33,8 +33,9 @@ std::vector<FactRow> factsOfCopy(const TracedCopy& copy, const Session& session)
   std::vector<FactRow> facts;
   if (copy.eventTime) facts.push_back({"Event time", session.dateTime(*copy.eventTime)});
   if (copy.arrivedAt) facts.push_back({"Arrived", session.dateTime(*copy.arrivedAt)});
-  if (copy.pane) {
-    facts.push_back({"Window", session.span(copy.pane->window) + ", " + keyText(copy.pane->key)});
+  if (copy.windowKey) {
+    facts.push_back(
+        {"Window", session.span(copy.windowKey->window) + ", " + keyText(copy.windowKey->key)});
   }
   if (copy.revision) {
     facts.push_back({"Revision", QString("%1 (%2), written %3")
@@ -137,7 +138,8 @@ QWidget* TracePage::cardOf(const TracedCopy& copy, std::size_t number) {
             [this, destination] { Q_EMIT navigate(destination); });
   };
   if (copy.entry) link("Open in Quarantine", EntryFilter{.text = eventId_});
-  if (copy.pane) link("Open its result", ResultFilter{copy.pane->window, matchOf(copy.pane->key)});
+  if (copy.windowKey)
+    link("Open its result", ResultFilter{copy.windowKey->window, matchOf(copy.windowKey->key)});
   return card;
 }
 

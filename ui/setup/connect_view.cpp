@@ -25,7 +25,8 @@ std::vector<PagedTable<TopicSummary>::Field> topicFields() {
 }  // namespace
 
 ConnectView::ConnectView()
-    : WizardFrame("Connect to Kafka", "Looking joins no consumer group, and creates nothing."),
+    : WizardFrame("Connect to Kafka",
+                  "Previewing is read-only. It does not affect other consumers."),
       test_(secondaryButton("Test the connection")),
       filter_(searchBox("Find a topic")),
       rows_(new PagedTable<TopicSummary>(

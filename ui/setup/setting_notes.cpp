@@ -66,14 +66,15 @@ std::vector<SettingGroup> timingGroups() {
          "When all are idle",
          "Hold the watermark, or advance it with the clock.",
          {"hold", "advance"}},
-        {"watermark.max_future", "Most ahead",
+        {"watermark.max_future", "Furthest time in the future",
          "Events further ahead of the clock are quarantined."},
-        {"watermark.max_lag", "Most behind", "How far one partition can hold the others back."}}},
+        {"watermark.max_lag", "Longest partition lag",
+         "How far one partition can hold the others back."}}},
       {"Timing",
        "Revisions",
        {{"emit.early_every", "Early every", "Results before a window is complete, or off."},
         {"emit.correction_every", "Correction every", "Results that count late events."},
-        {"emit.max_corrections", "Most corrections", "For one window and key."}}}};
+        {"emit.max_corrections", "Correction limit", "For one window and key."}}}};
 }
 
 std::vector<SettingGroup> otherGroups() {
@@ -103,7 +104,7 @@ std::vector<SettingGroup> otherGroups() {
        "Pipeline",
        {{"name", "Name", "The metric of every revision."},
         {"store.retention", "Retention", "How long raw records and ids are kept, or off."},
-        {"store.max_state", "Most state", "Past this size in memory, a run saves and stops."}}},
+        {"store.max_state", "Memory limit", "Past this size in memory, a run saves and stops."}}},
       {"Source and store",
        "Source",
        {{"source.file", "File", {}},

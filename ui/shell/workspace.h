@@ -32,7 +32,7 @@ class Workspace : public QWidget {
   [[nodiscard]] Transport* transport() const { return transport_; }
 
  Q_SIGNALS:
-  // The Settings page's.
+  // Passed on from the Settings page.
   void replayWanted(const std::vector<std::string>& overrides);
   void saveWanted(const tidemark::Pipeline& pipeline);
 

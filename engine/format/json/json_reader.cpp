@@ -66,7 +66,7 @@ class PathTree {
 };
 
 // Where a value lies. A field that has the very name is nearer than any with another spelling.
-struct Whereabouts {
+struct PathMatch {
   static constexpr int kOtherSpelling = kDeepestNesting;
 
   const PathStep* step = nullptr;
@@ -91,7 +91,7 @@ class JsonWalk {
   [[nodiscard]] std::string_view cause() const { return cause_; }
   [[nodiscard]] bool listedScalars() const { return scalars_ != nullptr; }
 
-  bool visitObject(json::object object, const PathSteps* steps, Whereabouts where) {
+  bool visitObject(json::object object, const PathSteps* steps, PathMatch where) {
     for (auto member : object) {
       if (member.error() != simdjson::SUCCESS) return false;
       json::field& field = member.value_unsafe();
@@ -114,7 +114,7 @@ class JsonWalk {
     return {key, end};
   }
 
-  static Whereabouts findStep(const PathSteps* steps, std::string_view key, Whereabouts where) {
+  static PathMatch findStep(const PathSteps* steps, std::string_view key, PathMatch where) {
     if (steps == nullptr || key.empty()) return {nullptr, where.depth};
     for (const PathStep& step : *steps) {
       if (step.key == key) return {&step, where.depth, where.respelled};
@@ -126,7 +126,7 @@ class JsonWalk {
   }
 
   // The first value of a name wins, but a literal name wins over a path.
-  Slot slotFor(Whereabouts where) const {
+  Slot slotFor(PathMatch where) const {
     if (where.step == nullptr) return kNoField;
     const FieldValue& place = values_[where.step->slot];
     const bool wins = place.kind == FieldValue::Kind::Absent || where.distance() < place.distance;
@@ -141,7 +141,7 @@ class JsonWalk {
     if ((compound && slot != kNoField) || scalars_->size() > kMostScalars) scalars_ = nullptr;
   }
 
-  bool visit(json::value& value, std::string_view token, Whereabouts where) {
+  bool visit(json::value& value, std::string_view token, PathMatch where) {
     // In a record that is cut off, On-Demand takes the byte after it for more tokens.
     if (token.data() >= end_) return false;
     const Slot slot = slotFor(where);
@@ -175,7 +175,7 @@ class JsonWalk {
     return true;
   }
 
-  bool visitCompound(json::value& value, char bracket, Whereabouts where) {
+  bool visitCompound(json::value& value, char bracket, PathMatch where) {
     if (where.depth >= kDeepestNesting) {
       cause_ = "the record is nested more than 256 levels deep";
       return false;

@@ -27,7 +27,7 @@ void IdArchive::readOpen(const IdsVisitor& take) {
   readLog(false, take);
 }
 
-void IdArchive::seal(Window window, std::span<const HashedId> ids) {
+void IdArchive::archive(Window window, std::span<const HashedId> ids) {
   db_.run("DELETE FROM id_log WHERE window_end = ?", window.to);
   makeBuckets(ids, [&](std::uint32_t lastPrefix, std::string bucket) {
     db_.run("INSERT INTO id_buckets VALUES (NULL, ?, ?, ?)", window.to, lastPrefix,
@@ -126,7 +126,7 @@ void IdArchive::mergeLargest() {
     appendBucket(checked(db_, row.take<std::string_view>(), "some ids"), ids);
   }
   db_.run("DELETE FROM id_buckets WHERE window_end = ?", window.to);
-  seal(window, ids);
+  archive(window, ids);
 }
 
 }  // namespace tidemark

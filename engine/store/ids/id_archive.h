@@ -27,12 +27,12 @@ class IdArchive {
 
   void logOpen(Window window, std::span<const HashedId> ids);
   void readOpen(const IdsVisitor& take);
-  void seal(Window window, std::span<const HashedId> ids);
+  void archive(Window window, std::span<const HashedId> ids);
 
   void addLate(Window window, const HashedId& id);
   [[nodiscard]] std::optional<HashedId> findClosed(Window window, const HashedId& id);
 
-  // The ids of the windows that end by then, which must be sealed.
+  // The ids of the windows that end by then, which must be archived.
   void forgetUpTo(Time frontier);
 
   // Before each commit.

@@ -10,14 +10,14 @@
 namespace tidemark {
 namespace {
 
-static_assert(sizeof(EntryOutline) == 48, "it must have no padding");
+static_assert(sizeof(IndexRow) == 48, "it must have no padding");
 
-struct StoredSheet {
-  std::string outlines;
+struct StoredIndexBlock {
+  std::string indexRows;
   std::vector<std::string> keys;
   std::vector<std::string> causes;
 
-  static auto packed(auto& self) { return std::tie(self.outlines, self.keys, self.causes); }
+  static auto packed(auto& self) { return std::tie(self.indexRows, self.keys, self.causes); }
 };
 
 // Lists each text once.
@@ -35,54 +35,54 @@ class TextList {
   std::vector<std::string> texts_;
 };
 
-OutlineSheet sheetFromEntries(Database& db, std::int64_t number) {
-  OutlineSheet sheet;
+IndexBlock indexBlockFromEntries(Database& db, std::int64_t number) {
+  IndexBlock block;
   TextList keys;
   TextList causes;
   Statement row = db.query(
       "SELECT id - ?1, status, reason, decision, coalesce(window_end, ?3), "
       "coalesce(event_time, ?3), coalesce(arrived_at, ?3), amount, key, cause "
       "FROM entries WHERE id >= ?1 AND id < ?2 ORDER BY id",
-      firstOnSheet(number), firstOnSheet(number + 1), kDistantPast);
+      firstInIndexBlock(number), firstInIndexBlock(number + 1), kDistantPast);
   while (row.next()) {
-    EntryOutline& outline = sheet.outlines.emplace_back();
-    row.read(outline.place, outline.status, outline.reason, outline.decision, outline.windowEnd,
-             outline.eventTime, outline.arrivedAt);
+    IndexRow& indexRow = block.indexRows.emplace_back();
+    row.read(indexRow.place, indexRow.status, indexRow.reason, indexRow.decision,
+             indexRow.windowEnd, indexRow.eventTime, indexRow.arrivedAt);
     const auto amount = row.take<std::optional<Decimal>>();
-    outline.amount = amount ? amount->approximate() : std::numeric_limits<double>::lowest();
-    outline.key = keys.placeOf(row.take<std::string_view>());
-    outline.cause = causes.placeOf(row.take<std::string_view>());
+    indexRow.amount = amount ? amount->approximate() : std::numeric_limits<double>::lowest();
+    indexRow.key = keys.placeOf(row.take<std::string_view>());
+    indexRow.cause = causes.placeOf(row.take<std::string_view>());
   }
-  sheet.keys = keys.take();
-  sheet.causes = causes.take();
-  return sheet;
+  block.keys = keys.take();
+  block.causes = causes.take();
+  return block;
 }
 
 }  // namespace
 
-OutlineSheet readSheet(Database& db, std::int64_t sheet) {
-  Statement row = db.query("SELECT sheet FROM entry_outlines WHERE id = ?", sheet);
-  if (!row.next()) return sheetFromEntries(db, sheet);
-  auto stored = unpackChecked<StoredSheet>(db, row.take<std::string_view>(), "some entries");
+IndexBlock readIndexBlock(Database& db, std::int64_t block) {
+  Statement row = db.query("SELECT sheet FROM entry_outlines WHERE id = ?", block);
+  if (!row.next()) return indexBlockFromEntries(db, block);
+  auto stored = unpackChecked<StoredIndexBlock>(db, row.take<std::string_view>(), "some entries");
   std::string bytes;
-  decompress(db, stored.outlines, bytes);
-  std::vector<EntryOutline> outlines;
-  appendRawItems(bytes, outlines);
-  return {std::move(outlines), std::move(stored.keys), std::move(stored.causes)};
+  decompress(db, stored.indexRows, bytes);
+  std::vector<IndexRow> indexRows;
+  appendRawItems(bytes, indexRows);
+  return {std::move(indexRows), std::move(stored.keys), std::move(stored.causes)};
 }
 
-void writeSheet(Database& db, std::int64_t sheet) {
-  if (lastEntryId(db) < firstOnSheet(sheet + 1) - 1) return;
-  OutlineSheet made = sheetFromEntries(db, sheet);
-  const StoredSheet stored{compress(rawBytesOf<EntryOutline>(made.outlines)), std::move(made.keys),
-                           std::move(made.causes)};
-  db.run("INSERT OR REPLACE INTO entry_outlines VALUES (?, ?)", sheet, Blob{packChecked(stored)});
+void writeIndexBlock(Database& db, std::int64_t block) {
+  if (lastEntryId(db) < firstInIndexBlock(block + 1) - 1) return;
+  IndexBlock made = indexBlockFromEntries(db, block);
+  const StoredIndexBlock stored{compress(rawBytesOf<IndexRow>(made.indexRows)),
+                                std::move(made.keys), std::move(made.causes)};
+  db.run("INSERT OR REPLACE INTO entry_outlines VALUES (?, ?)", block, Blob{packChecked(stored)});
 }
 
-bool sheetsAgreeWithEntries(Database& db) {
+bool indexAgreesWithEntries(Database& db) {
   for (Statement row = db.query("SELECT id FROM entry_outlines"); row.next();) {
-    const auto sheet = row.take<std::int64_t>();
-    if (readSheet(db, sheet) != sheetFromEntries(db, sheet)) return false;
+    const auto block = row.take<std::int64_t>();
+    if (readIndexBlock(db, block) != indexBlockFromEntries(db, block)) return false;
   }
   return true;
 }

@@ -11,45 +11,45 @@
 
 namespace tidemark {
 
-inline constexpr std::int64_t kEntriesPerSheet = 2048;
+inline constexpr std::int64_t kEntriesPerIndexBlock = 2048;
 
 // Stores hold these as they lie in memory. What an entry lacks is less than any value.
-struct EntryOutline {
+struct IndexRow {
   Time windowEnd = kDistantPast;
   Time eventTime = kDistantPast;
   Time arrivedAt = kDistantPast;
   double amount = 0;
   AuditId decision = 0;
-  std::uint16_t place = 0;  // its id, less the sheet's first
-  std::uint16_t key = 0;    // these two are places in the sheet's lists
+  std::uint16_t place = 0;  // its id, less the block's first
+  std::uint16_t key = 0;    // these two are places in the block's lists
   std::uint16_t cause = 0;
   EntryStatus status = EntryStatus::Pending;
   Reason reason = Reason::Invalid;
 
-  bool operator==(const EntryOutline&) const = default;
+  bool operator==(const IndexRow&) const = default;
 };
 
-// The outlines of neighbouring entries, by id.
-struct OutlineSheet {
-  std::vector<EntryOutline> outlines;
+// The index rows of neighbouring entries, by id.
+struct IndexBlock {
+  std::vector<IndexRow> indexRows;
   std::vector<std::string> keys;
   std::vector<std::string> causes;
 
-  bool operator==(const OutlineSheet&) const = default;
+  bool operator==(const IndexBlock&) const = default;
 };
 
-// Sheets count from 0.
-[[nodiscard]] constexpr std::int64_t sheetOf(EntryId entry) {
-  return (entry - 1) / kEntriesPerSheet;
+// Blocks count from 0.
+[[nodiscard]] constexpr std::int64_t indexBlockOf(EntryId entry) {
+  return (entry - 1) / kEntriesPerIndexBlock;
 }
-[[nodiscard]] constexpr EntryId firstOnSheet(std::int64_t sheet) {
-  return sheet * kEntriesPerSheet + 1;
+[[nodiscard]] constexpr EntryId firstInIndexBlock(std::int64_t block) {
+  return block * kEntriesPerIndexBlock + 1;
 }
 
-// Only full sheets are stored. The last is made from the entries each time.
-[[nodiscard]] OutlineSheet readSheet(Database& db, std::int64_t sheet);
-// After its entries have changed. It does nothing unless the sheet is full.
-void writeSheet(Database& db, std::int64_t sheet);
-[[nodiscard]] bool sheetsAgreeWithEntries(Database& db);
+// Only full blocks are stored. The last is made from the entries each time.
+[[nodiscard]] IndexBlock readIndexBlock(Database& db, std::int64_t block);
+// After its entries have changed. It does nothing unless the block is full.
+void writeIndexBlock(Database& db, std::int64_t block);
+[[nodiscard]] bool indexAgreesWithEntries(Database& db);
 
 }  // namespace tidemark

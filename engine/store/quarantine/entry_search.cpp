@@ -18,7 +18,7 @@ bool isWithin(Time time, TimeRange range) {
   return range == TimeRange() || (time != kDistantPast && range.contains(time));
 }
 
-// Takes the outlines that do not match a filter off a sheet.
+// Takes the index rows that do not match a filter off a block.
 class Sieve {
  public:
   Sieve(Database& db, const EntryFilter& filter) : filter_(filter) {
@@ -31,29 +31,29 @@ class Sieve {
     if (!std::ranges::is_sorted(withText_)) std::ranges::sort(withText_);
   }
 
-  [[nodiscard]] bool mayMatchOn(std::int64_t sheet) const {
-    return filter_.text.empty() || !withTextOn(sheet).empty();
+  [[nodiscard]] bool mayMatchOn(std::int64_t block) const {
+    return filter_.text.empty() || !withTextOn(block).empty();
   }
 
-  void sift(std::int64_t number, OutlineSheet& sheet) {
-    const EntryId first = firstOnSheet(number);
-    std::vector<bool> hasText(kEntriesPerSheet, filter_.text.empty());
+  void sift(std::int64_t number, IndexBlock& block) {
+    const EntryId first = firstInIndexBlock(number);
+    std::vector<bool> hasText(kEntriesPerIndexBlock, filter_.text.empty());
     for (const EntryId id : withTextOn(number)) hasText[id - first] = true;
     std::vector<bool> keyFits;
-    keyFits.reserve(sheet.keys.size());
-    for (const Key& key : sheet.keys) keyFits.push_back(fitsKey(key));
-    std::erase_if(sheet.outlines, [&](const EntryOutline& entry) {
+    keyFits.reserve(block.keys.size());
+    for (const Key& key : block.keys) keyFits.push_back(fitsKey(key));
+    std::erase_if(block.indexRows, [&](const IndexRow& entry) {
       const bool matches = first + entry.place > filter_.after && hasText.at(entry.place) &&
                            keyFits.at(entry.key) && fits(entry) &&
-                           (!filter_.cause || sheet.causes.at(entry.cause) == *filter_.cause);
+                           (!filter_.cause || block.causes.at(entry.cause) == *filter_.cause);
       return !matches;
     });
   }
 
  private:
-  [[nodiscard]] std::span<const EntryId> withTextOn(std::int64_t sheet) const {
-    return {std::ranges::lower_bound(withText_, firstOnSheet(sheet)),
-            std::ranges::lower_bound(withText_, firstOnSheet(sheet + 1))};
+  [[nodiscard]] std::span<const EntryId> withTextOn(std::int64_t block) const {
+    return {std::ranges::lower_bound(withText_, firstInIndexBlock(block)),
+            std::ranges::lower_bound(withText_, firstInIndexBlock(block + 1))};
   }
 
   bool fitsKey(const Key& key) {
@@ -63,7 +63,7 @@ class Sieve {
     return known->second;
   }
 
-  [[nodiscard]] bool fits(const EntryOutline& entry) const {
+  [[nodiscard]] bool fits(const IndexRow& entry) const {
     const Reason reason = cutoff_ && entry.status == EntryStatus::Pending
                               ? groupedReason(entry.reason, entry.windowEnd, *cutoff_)
                               : entry.reason;
@@ -80,25 +80,25 @@ class Sieve {
   absl::flat_hash_map<Key, bool> keysTried_;
 };
 
-// Gives each sheet's first id and its matches, until `visit` returns false.
+// Gives each block's first id and its matches, until `visit` returns false.
 void visitSifted(Database& db, const EntryFilter& filter, bool backwards,
-                 absl::FunctionRef<bool(EntryId, const OutlineSheet&)> visit) {
+                 absl::FunctionRef<bool(EntryId, const IndexBlock&)> visit) {
   Sieve sieve(db, filter);
-  const std::int64_t first = sheetOf(std::max<EntryId>(filter.after, 1));
-  const std::int64_t last = sheetOf(lastEntryId(db));
+  const std::int64_t first = indexBlockOf(std::max<EntryId>(filter.after, 1));
+  const std::int64_t last = indexBlockOf(lastEntryId(db));
   for (std::int64_t step = 0; step <= last - first; ++step) {
     const std::int64_t number = backwards ? last - step : first + step;
     if (!sieve.mayMatchOn(number)) continue;
-    OutlineSheet sheet = readSheet(db, number);
-    sieve.sift(number, sheet);
-    if (!sheet.outlines.empty() && !visit(firstOnSheet(number), sheet)) return;
+    IndexBlock block = readIndexBlock(db, number);
+    sieve.sift(number, block);
+    if (!block.indexRows.empty() && !visit(firstInIndexBlock(number), block)) return;
   }
 }
 
-std::vector<EntryId> idsOn(EntryId first, const OutlineSheet& sheet) {
+std::vector<EntryId> idsOn(EntryId first, const IndexBlock& block) {
   std::vector<EntryId> ids;
-  ids.reserve(sheet.outlines.size());
-  for (const EntryOutline& outline : sheet.outlines) ids.push_back(first + outline.place);
+  ids.reserve(block.indexRows.size());
+  for (const IndexRow& indexRow : block.indexRows) ids.push_back(first + indexRow.place);
   return ids;
 }
 
@@ -157,7 +157,7 @@ class PageSorter {
   std::optional<Row> firstLeftOut_;
 };
 
-double numberToSortBy(const EntryOutline& entry, EntryColumn column) {
+double numberToSortBy(const IndexRow& entry, EntryColumn column) {
   const auto millis = [](Time time) { return static_cast<double>(toMillis(time)); };
   switch (column) {
     case EntryColumn::ByEventTime: return millis(entry.eventTime);
@@ -175,8 +175,8 @@ std::vector<EntryId> pageByNumber(Database& db, const EntryFilter& filter, Order
                                   Page page) {
   PageSorter<double> sorter(page, order.descending);
   // Times mostly rise with ids, so going this way finds the page early.
-  visitSifted(db, filter, order.descending, [&](EntryId first, const OutlineSheet& sheet) {
-    for (const EntryOutline& entry : sheet.outlines) {
+  visitSifted(db, filter, order.descending, [&](EntryId first, const IndexBlock& block) {
+    for (const IndexRow& entry : block.indexRows) {
       sorter.offer(numberToSortBy(entry, order.column), first + entry.place);
     }
     return true;
@@ -184,10 +184,10 @@ std::vector<EntryId> pageByNumber(Database& db, const EntryFilter& filter, Order
   return sorter.page();
 }
 
-// Outlines have no event ids, as those would treble their size.
-void offerEventIds(Database& db, EntryId first, const OutlineSheet& sheet,
+// Index rows have no event ids, as those would treble their size.
+void offerEventIds(Database& db, EntryId first, const IndexBlock& block,
                    PageSorter<std::string>& sorter) {
-  const std::vector<EntryId> ids = idsOn(first, sheet);
+  const std::vector<EntryId> ids = idsOn(first, block);
   Statement row = db.query("SELECT id, event_id FROM entries WHERE id BETWEEN ? AND ? ORDER BY id",
                            ids.front(), ids.back());
   for (auto next = ids.begin(); next != ids.end() && row.next();) {
@@ -198,13 +198,13 @@ void offerEventIds(Database& db, EntryId first, const OutlineSheet& sheet,
 std::vector<EntryId> pageByText(Database& db, const EntryFilter& filter, Order<EntryColumn> order,
                                 Page page) {
   PageSorter<std::string> sorter(page, order.descending);
-  visitSifted(db, filter, order.descending, [&](EntryId first, const OutlineSheet& sheet) {
+  visitSifted(db, filter, order.descending, [&](EntryId first, const IndexBlock& block) {
     if (order.column == EntryColumn::ByEventId) {
-      offerEventIds(db, first, sheet, sorter);
+      offerEventIds(db, first, block, sorter);
       return true;
     }
-    for (const EntryOutline& entry : sheet.outlines) {
-      sorter.offer(std::string_view(sheet.keys[entry.key]), first + entry.place);
+    for (const IndexRow& entry : block.indexRows) {
+      sorter.offer(std::string_view(block.keys[entry.key]), first + entry.place);
     }
     return true;
   });
@@ -232,8 +232,8 @@ std::optional<std::int64_t> countByGroups(Database& db, const EntryFilter& filte
 std::int64_t countEntries(Database& db, const EntryFilter& filter) {
   if (const std::optional<std::int64_t> count = countByGroups(db, filter)) return *count;
   std::int64_t count = 0;
-  visitSifted(db, filter, false, [&](EntryId /*first*/, const OutlineSheet& sheet) {
-    count += std::ssize(sheet.outlines);
+  visitSifted(db, filter, false, [&](EntryId /*first*/, const IndexBlock& block) {
+    count += std::ssize(block.indexRows);
     return true;
   });
   return count;
@@ -247,8 +247,8 @@ void visitEntries(Database& db, const EntryFilter& filter, Order<EntryColumn> or
     visitEntriesById(db, (byText ? pageByText : pageByNumber)(db, filter, order, page), visit);
     return;
   }
-  visitSifted(db, filter, order.descending, [&](EntryId first, const OutlineSheet& sheet) {
-    std::vector<EntryId> ids = idsOn(first, sheet);
+  visitSifted(db, filter, order.descending, [&](EntryId first, const IndexBlock& block) {
+    std::vector<EntryId> ids = idsOn(first, block);
     if (order.descending) std::ranges::reverse(ids);
     const std::int64_t passed = std::min<std::int64_t>(page.offset, std::ssize(ids));
     page.offset -= passed;
@@ -265,8 +265,8 @@ void visitEntries(Database& db, const EntryFilter& filter, Order<EntryColumn> or
 void visitEntryRows(Database& db, const EntryFilter& filter, const Visitor<EntryRow>& visit) {
   // So that `verify` sees the entries themselves.
   if (filter == EntryFilter()) return visitEntryRowsIn(db, 0, lastEntryId(db), visit);
-  visitSifted(db, filter, false, [&](EntryId first, const OutlineSheet& sheet) {
-    const std::vector<EntryId> ids = idsOn(first, sheet);
+  visitSifted(db, filter, false, [&](EntryId first, const IndexBlock& block) {
+    const std::vector<EntryId> ids = idsOn(first, block);
     for (std::size_t from = 0, to = 0; from < ids.size(); from = ++to) {
       while (to + 1 < ids.size() && ids[to + 1] == ids[to] + 1) ++to;
       visitEntryRowsIn(db, ids[from], ids[to], visit);

@@ -108,7 +108,7 @@ EntryId insertEntry(Database& db, const EntryRow& row, const EntryRecord& record
   const PayloadPlace place = payloads.add(id, record.payload);
   db.run("INSERT OR FAIL INTO entry_records VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?)", id,
          record.record, record.source, record.line, record.marks, record.partition,
-         record.pipelineVersion, LastingText{record.detail}, record.topicPartition, place.bundle,
+         record.pipelineVersion, LastingText{record.detail}, record.topicPartition, place.block,
          place.start, record.payload.size());
   keepViewTextValid(db, ViewColumn::Payload, id, record.payload);
   if (record.partition) keepViewTextValid(db, ViewColumn::Partition, id, *record.partition);

@@ -11,7 +11,7 @@
 #include "engine/store/sqlite/database.h"
 
 // Quarantine entries. What decisions read lies in one narrow table, and the rest in others. Whoever
-// changes a row must have its sheet of outlines written again.
+// changes a row must have its block of index rows written again.
 
 namespace tidemark {
 

@@ -8,11 +8,11 @@ namespace tidemark {
 namespace {
 
 // Small enough that little of a page is left empty, and that one payload is quick to fetch.
-constexpr std::size_t kBundleBytes = 4000;
+constexpr std::size_t kPayloadBlockBytes = 4000;
 
 struct PayloadSearch {
   std::string text;
-  EntryId lastBundle = 0;
+  EntryId lastBlock = 0;
   std::vector<EntryId> found;
 
   void lookIn(EntryId entry, Unpacker sizes, std::string_view bytes) {
@@ -29,7 +29,7 @@ struct PayloadSearch {
 }  // namespace
 
 PayloadPlace PayloadWriter::add(EntryId entry, std::string_view payload) {
-  if (bytes_.size() + payload.size() > kBundleBytes) flush();
+  if (bytes_.size() + payload.size() > kPayloadBlockBytes) flush();
   if (first_ == 0) first_ = entry;
   const PayloadPlace place{first_, std::ssize(bytes_) + 1};
   sizes_.putUnsigned(payload.size());
@@ -51,12 +51,12 @@ const std::vector<EntryId>& entriesContaining(Database& db, std::string_view tex
       last != nullptr && last->text == text ? std::move(*last) : PayloadSearch{std::string(text)};
   memo.reset();  // so that a search that fails is not gone on from
   Statement row =
-      db.query("SELECT id, sizes, bytes FROM payloads WHERE id > ? ORDER BY id", search.lastBundle);
+      db.query("SELECT id, sizes, bytes FROM payloads WHERE id > ? ORDER BY id", search.lastBlock);
   while (row.next()) {
     std::string_view sizes;
     std::string_view bytes;
-    row.read(search.lastBundle, sizes, bytes);
-    search.lookIn(search.lastBundle, Unpacker(sizes), bytes);
+    row.read(search.lastBlock, sizes, bytes);
+    search.lookIn(search.lastBlock, Unpacker(sizes), bytes);
   }
   return memo.emplace<PayloadSearch>(std::move(search)).found;
 }

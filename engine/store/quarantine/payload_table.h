@@ -8,14 +8,14 @@
 #include "engine/domain/entry.h"
 #include "engine/store/sqlite/database.h"
 
-// The original bytes of quarantine entries. A row is a bundle of neighbours, since searching
+// The original bytes of quarantine entries. A row is a block of neighbours, since searching
 // spends far longer on a row than on its bytes.
 
 namespace tidemark {
 
 struct PayloadPlace {
-  EntryId bundle = 0;      // its first entry
-  std::int64_t start = 0;  // in the bundle's bytes, from 1 as in SQL
+  EntryId block = 0;       // its first entry
+  std::int64_t start = 0;  // in the block's bytes, from 1 as in SQL
 };
 
 class PayloadWriter {

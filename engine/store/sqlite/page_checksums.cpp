@@ -20,7 +20,7 @@ constexpr int kFileHeaderBytes = 100;
 constexpr int kReserveAt = 20;
 constexpr int kFreeListAt = 32;
 constexpr int kFrameHeaderBytes = 24;
-constexpr int kSealAt = kPageBytes - kSealBytes;
+constexpr int kChecksumAt = kPageBytes - kChecksumBytes;
 
 using PageBytes = std::array<char, kPageBytes>;
 
@@ -30,42 +30,43 @@ thread_local TolerantReading* tolerance = nullptr;
 // Most of the file's header is left out: copying tools rewrite its counters, and a newer format
 // has to be recognised as that.
 std::uint64_t checksumOfPage(const char* page) {
-  const std::string_view content(page, kSealAt);
+  const std::string_view content(page, kChecksumAt);
   if (!content.starts_with(kFileMagic)) return hash64(content);
   return hash64(content.substr(kFileHeaderBytes), hash64(content.substr(kFreeListAt, 8)));
 }
 
-bool hasSeal(const char* page, std::uint64_t checksum) {
-  return std::memcmp(page + kSealAt, &checksum, sizeof checksum) == 0;
+bool hasChecksum(const char* page, std::uint64_t checksum) {
+  return std::memcmp(page + kChecksumAt, &checksum, sizeof checksum) == 0;
 }
 
 // SQLite has already added the page to the log's running sum (s0 += x0 + s1; s1 += x1 + s0), and
-// would discard the commit in recovery if that changed. The seal's second half cancels its first.
-void putSeal(char* page, std::uint64_t checksum) {
+// would discard the commit in recovery if that changed. The checksum's second half cancels its
+// first.
+void putChecksum(char* page, std::uint64_t checksum) {
   std::array<std::uint32_t, 4> before{};
-  std::memcpy(before.data(), page + kSealAt, kSealBytes);
-  std::array<std::uint32_t, 4> seal{};
-  std::memcpy(seal.data(), &checksum, sizeof checksum);
-  const std::uint32_t first = seal[0] - before[0];
-  const std::uint32_t second = seal[1] - before[1];
-  seal[2] = before[2] - (2 * first + second);
-  seal[3] = before[3] - (first + second);
-  std::memcpy(page + kSealAt, seal.data(), kSealBytes);
+  std::memcpy(before.data(), page + kChecksumAt, kChecksumBytes);
+  std::array<std::uint32_t, 4> trailer{};
+  std::memcpy(trailer.data(), &checksum, sizeof checksum);
+  const std::uint32_t first = trailer[0] - before[0];
+  const std::uint32_t second = trailer[1] - before[1];
+  trailer[2] = before[2] - (2 * first + second);
+  trailer[3] = before[3] - (first + second);
+  std::memcpy(page + kChecksumAt, trailer.data(), kChecksumBytes);
 }
 
-class SealedFile : public LayerFile {
+class ChecksummedFile : public LayerFile {
  public:
-  SealedFile(const char* name, int flags) {
+  ChecksummedFile(const char* name, int flags) {
     if ((flags & SQLITE_OPEN_MAIN_DB) != 0) database_ = this;
     if ((flags & SQLITE_OPEN_WAL) != 0) {
-      database_ = static_cast<SealedFile*>(&layerOf(sqlite3_database_file_object(name)));
+      database_ = static_cast<ChecksummedFile*>(&layerOf(sqlite3_database_file_object(name)));
     }
   }
 
   int read(char* into, int size, std::int64_t offset) override {
     // Later versions of SQLite read the parts of a blob straight from the file.
     const bool partOfPage = offset >= kPageBytes && offset % kPageBytes + size < kPageBytes;
-    if (database_ == this && sealed_ && partOfPage) {
+    if (database_ == this && checksummed_ && partOfPage) {
       PageBytes page;
       const int result = read(page.data(), kPageBytes, offset - offset % kPageBytes);
       std::memcpy(into, page.data() + offset % kPageBytes, size);
@@ -74,7 +75,7 @@ class SealedFile : public LayerFile {
     const int result = LayerFile::read(into, size, offset);
     if (result != SQLITE_OK && result != SQLITE_IOERR_SHORT_READ) return result;
     noteHeader(into, size, offset);
-    if (!isSealedPage(size) || hasSeal(into, checksumOfPage(into))) return result;
+    if (!isChecksummedPage(size) || hasChecksum(into, checksumOfPage(into))) return result;
     if (tolerance == nullptr) {
       brokenPage = pageNumberAt(offset);
       return SQLITE_IOERR_DATA;
@@ -85,10 +86,10 @@ class SealedFile : public LayerFile {
 
   int write(const char* bytes, int size, std::int64_t offset) override {
     noteHeader(bytes, size, offset);
-    if (!isSealedPage(size)) return LayerFile::write(bytes, size, offset);
+    if (!isChecksummedPage(size)) return LayerFile::write(bytes, size, offset);
     PageBytes page;
     std::memcpy(page.data(), bytes, kPageBytes);
-    putSeal(page.data(), checksumOfPage(bytes));
+    putChecksum(page.data(), checksumOfPage(bytes));
     return LayerFile::write(page.data(), size, offset);
   }
 
@@ -99,16 +100,16 @@ class SealedFile : public LayerFile {
   }
 
  private:
-  // Someone else's database has data where the seal would go.
+  // Someone else's database has data where the checksum would go.
   void noteHeader(const char* bytes, int size, std::int64_t offset) {
     if (database_ != this || offset != 0 || size < kFileHeaderBytes) return;
     if (std::string_view(bytes, size).starts_with(kFileMagic)) {
-      sealed_ = bytes[kReserveAt] == kSealBytes;
+      checksummed_ = bytes[kReserveAt] == kChecksumBytes;
     }
   }
 
-  [[nodiscard]] bool isSealedPage(int size) const {
-    return size == kPageBytes && database_ != nullptr && database_->sealed_ &&
+  [[nodiscard]] bool isChecksummedPage(int size) const {
+    return size == kPageBytes && database_ != nullptr && database_->checksummed_ &&
            !database_->checkpointing_;
   }
 
@@ -121,16 +122,16 @@ class SealedFile : public LayerFile {
     return number;
   }
 
-  SealedFile* database_ = nullptr;  // itself, or the one whose log it is; null for other files
-  bool sealed_ = true;              // a new file's header may be the last thing that is written
-  bool checkpointing_ = false;      // which only moves pages, with the seals that they have
+  ChecksummedFile* database_ = nullptr;  // itself, or the one whose log it is; null for other files
+  bool checksummed_ = true;     // a new file's header may be the last thing that is written
+  bool checkpointing_ = false;  // which only moves pages, with the checksums that they have
 };
 
 }  // namespace
 
 const char* checksumVfs() {
   static VfsLayer layer("tidemark", nullptr, [](const char* name, int flags) {
-    return std::unique_ptr<LayerFile>(std::make_unique<SealedFile>(name, flags));
+    return std::unique_ptr<LayerFile>(std::make_unique<ChecksummedFile>(name, flags));
   });
   return "tidemark";
 }

@@ -4,23 +4,23 @@
 #include <set>
 
 // SQLite believes whatever its file holds, so a changed byte could print as a wrong total. This
-// layer between SQLite and the disk seals each page with a checksum, in bytes that SQLite leaves
+// layer between SQLite and the disk adds a checksum to each page, in bytes that SQLite leaves
 // alone, and fails the read of a page that does not match. Other programs can read such a file.
-// A page that they write has a stale seal, and counts as damaged.
+// A page that they write has a stale checksum, and counts as damaged.
 
 namespace tidemark {
 
 inline constexpr int kPageBytes = 32768;  // large pages halve the time to write blobs
-inline constexpr int kSealBytes = 16;
+inline constexpr int kChecksumBytes = 16;
 
 // The name to open a store with. The layer lies on whichever VFS is SQLite's default at the time.
 [[nodiscard]] const char* checksumVfs();
 
-// The page whose seal has just failed a read on this thread, or 0. SQLite's error code does not
+// The page whose checksum has just failed a read on this thread, or 0. SQLite's error code does not
 // always tell.
 [[nodiscard]] std::int64_t takeBrokenPage();
 
-// While it lives, this thread reads pages whose seal is broken too, and notes their numbers.
+// While it lives, this thread reads pages whose checksum is broken too, and notes their numbers.
 class TolerantReading {
  public:
   TolerantReading();

@@ -7,7 +7,7 @@
 
 namespace tidemark::test {
 
-using Values = std::map<Pane, Totals>;
+using Values = std::map<WindowKey, Totals>;
 
 // What a batch job would compute from these events, with no notion of lateness.
 [[nodiscard]] Values batchOf(std::vector<Event> events, const Pipeline& pipeline);

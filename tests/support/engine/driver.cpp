@@ -164,8 +164,8 @@ Lines Driver::news() {
 Lines Driver::results() {
   Lines lines;
   client().results({}, {}, {}, [&](const Result& result) {
-    lines.push_back(fmt::format("{} {} {}", spell(result.latest.pane), spell(result.latest.totals),
-                                nameOf(result.state)));
+    lines.push_back(fmt::format("{} {} {}", spell(result.latest.windowKey),
+                                spell(result.latest.totals), nameOf(result.state)));
   });
   return lines;
 }
@@ -195,10 +195,10 @@ std::vector<Proposal> Driver::proposals() {
 
 Lines Driver::faults() {
   Lines lines = client().verify().problems;
-  for (const PaneBalance& row : client().reconcile({}).rows) {
+  for (const ResultBalance& row : client().reconcile({}).rows) {
     const Totals unexplained = row.balance[Share::Unexplained];
     if (unexplained == Totals()) continue;
-    lines.push_back(fmt::format("{} has {} unexplained", spell(row.pane), spell(unexplained)));
+    lines.push_back(fmt::format("{} has {} unexplained", spell(row.windowKey), spell(unexplained)));
   }
   return lines;
 }

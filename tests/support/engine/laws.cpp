@@ -45,10 +45,10 @@ void checkEntries(const Client& client, const Reference& reference) {
 }
 
 // A session may have grown since it was last published.
-Window boundsNow(const Pane& published, const Reference& reference) {
-  for (const auto& [pane, totals] : reference.values()) {
-    const bool same = pane.key == published.key && pane.window.overlaps(published.window);
-    if (same && reference.pipeline().window.gap) return pane.window;
+Window boundsNow(const WindowKey& published, const Reference& reference) {
+  for (const auto& [windowKey, totals] : reference.values()) {
+    const bool same = windowKey.key == published.key && windowKey.window.overlaps(published.window);
+    if (same && reference.pipeline().window.gap) return windowKey.window;
   }
   return published.window;
 }
@@ -59,21 +59,21 @@ void checkResults(const Client& client, const Reference& reference) {
   std::map<Key, Time> lastEnd;
   client.results({}, {}, {}, [&](const Result& result) {
     const Revision& latest = result.latest;
-    const Stage stage = reference.stageOf(boundsNow(latest.pane, reference));
+    const Stage stage = reference.stageOf(boundsNow(latest.windowKey, reference));
     require((result.state == ResultState::Provisional) == (stage < Stage::Closed) &&
                 (result.state == ResultState::Settled) == (stage >= Stage::PastCutoff),
             latest, "its state is wrong");
     if (reference.pipeline().window.gap) {
-      require(
-          std::exchange(lastEnd[latest.pane.key], latest.pane.window.to) <= latest.pane.window.from,
-          latest, "it overlaps a session that was not retracted");
+      require(std::exchange(lastEnd[latest.windowKey.key], latest.windowKey.window.to) <=
+                  latest.windowKey.window.from,
+              latest, "it overlaps a session that was not retracted");
     }
     if (stage < Stage::Closed || latest.totals == Totals()) return;
-    found.push_back(spell(latest.pane) + " " + spell(latest.totals));
+    found.push_back(spell(latest.windowKey) + " " + spell(latest.totals));
   });
-  for (const auto& [pane, totals] : reference.values()) {
-    if (reference.stageOf(pane.window) < Stage::Closed) continue;
-    expected.push_back(spell(pane) + " " + spell(totals));
+  for (const auto& [windowKey, totals] : reference.values()) {
+    if (reference.stageOf(windowKey.window) < Stage::Closed) continue;
+    expected.push_back(spell(windowKey) + " " + spell(totals));
   }
   requireSame("closed results", found, expected);
 }
@@ -94,15 +94,16 @@ bool isOutgrown(const Revision& revision, const std::vector<Revision>& all) {
          std::ranges::any_of(all, [&](const Revision& next) {
            const bool open = !isFinal(next.kind) || next.kind == RevisionKind::Final;
            return open && next.id > revision.id && next.emittedAt == revision.emittedAt &&
-                  next.pane.key == revision.pane.key &&
-                  next.pane.window.overlaps(revision.pane.window);
+                  next.windowKey.key == revision.windowKey.key &&
+                  next.windowKey.window.overlaps(revision.windowKey.window);
          });
 }
 
 // Much can happen at one moment of the clock, so any stage that the window had during it will do.
 void checkKind(const Revision& revision, const Reference& reference) {
-  const Stage least = reference.stageThen(revision.pane.window, revision.emittedAt - Duration(1));
-  const Stage most = reference.stageThen(revision.pane.window, revision.emittedAt);
+  const Stage least =
+      reference.stageThen(revision.windowKey.window, revision.emittedAt - Duration(1));
+  const Stage most = reference.stageThen(revision.windowKey.window, revision.emittedAt);
   const auto was = [&](Stage stage) { return least <= stage && stage <= most; };
   switch (revision.kind) {
     case RevisionKind::Early: require(was(Stage::Open), revision, "it was complete"); break;
@@ -138,7 +139,7 @@ void checkPace(const History& history, RevisionKind kind, std::optional<Duration
 }
 
 // By its deadline, each change has been published or overtaken by a later one that has.
-void checkDeadlines(const Pane& pane, const History& history, const Changes& changes,
+void checkDeadlines(const WindowKey& windowKey, const History& history, const Changes& changes,
                     const EmitSettings& emit) {
   const bool capped =
       std::ranges::count(history, RevisionKind::Correction, &Revision::kind) == emit.maxCorrections;
@@ -152,7 +153,7 @@ void checkDeadlines(const Pane& pane, const History& history, const Changes& cha
       if (revision.emittedAt <= change->clock + *wait) published = revision.totals;
     }
     if (std::ranges::count(change, changes.end(), published, &Reference::Change::totals) == 0) {
-      throw Error("{} became {} at {}, which was not published in time.", spell(pane),
+      throw Error("{} became {} at {}, which was not published in time.", spell(windowKey),
                   spell(change->totals), spell(change->clock));
     }
   }
@@ -185,27 +186,27 @@ void checkState(Driver& run, const Reference& reference) {
 void checkRevisions(const std::vector<Revision>& revisions, const Reference& reference) {
   requireSame("on_time and final revisions", milestonesAmong(revisions),
               milestonesAmong(reference.milestones()));
-  std::map<Pane, History> histories;
+  std::map<WindowKey, History> histories;
   Time clock = kDistantPast;
   for (const Revision& revision : revisions) {
-    History& history = histories[revision.pane];
+    History& history = histories[revision.windowKey];
     const Revision last = history.empty() ? Revision() : history.back();
     require(revision.number == last.number + 1, revision, "its number is not the next");
     require(revision.totals == last.totals + revision.delta, revision, "its deltas are wrong");
     require(revision.emittedAt >= std::exchange(clock, revision.emittedAt), revision,
             "it is older than the one before it");
-    require(reference.changes().contains(revision.pane), revision, "there was no such pane");
-    checkValue(revision, reference.changes().at(revision.pane));
+    require(reference.changes().contains(revision.windowKey), revision, "there was no such pane");
+    checkValue(revision, reference.changes().at(revision.windowKey));
     if (!isOutgrown(revision, revisions)) checkKind(revision, reference);
     history.push_back(revision);
   }
   const EmitSettings& emit = reference.pipeline().emit;
-  for (const auto& [pane, changes] : reference.changes()) {
-    const History& history = histories[pane];
+  for (const auto& [windowKey, changes] : reference.changes()) {
+    const History& history = histories[windowKey];
     checkPace(history, RevisionKind::Early, emit.earlyEvery, INT64_MAX);
     checkPace(history, RevisionKind::Correction, emit.correctionEvery, emit.maxCorrections);
-    // A session inherits its timer and its cap from other panes.
-    if (!reference.pipeline().window.gap) checkDeadlines(pane, history, changes, emit);
+    // A session inherits its timer and its cap from other results.
+    if (!reference.pipeline().window.gap) checkDeadlines(windowKey, history, changes, emit);
   }
 }
 

@@ -35,9 +35,9 @@ std::string spell(std::optional<Time> time) {
   return text.starts_with(kUsualDay) ? text.substr(kUsualDay.size()) : text;
 }
 
-std::string spell(const Pane& pane) {
-  return fmt::format("{}-{} {}", spell(pane.window.from), spell(pane.window.to),
-                     describeKey(pane.key));
+std::string spell(const WindowKey& windowKey) {
+  return fmt::format("{}-{} {}", spell(windowKey.window.from), spell(windowKey.window.to),
+                     describeKey(windowKey.key));
 }
 
 std::string spell(Totals totals) {
@@ -46,17 +46,18 @@ std::string spell(Totals totals) {
 }
 
 std::string spell(const Revision& revision) {
-  return fmt::format("{} #{} {} {} at {}", spell(revision.pane), revision.number,
+  return fmt::format("{} #{} {} {} at {}", spell(revision.windowKey), revision.number,
                      nameOf(revision.kind), spell(revision.totals), spell(revision.emittedAt));
 }
 
-std::string spell(const PaneChange& change) {
-  return fmt::format("{} {} -> {}", spell(change.pane), spell(change.before), spell(change.after));
+std::string spell(const ResultChange& change) {
+  return fmt::format("{} {} -> {}", spell(change.windowKey), spell(change.before),
+                     spell(change.after));
 }
 
-Lines spell(const std::vector<PaneChange>& changes) {
+Lines spell(const std::vector<ResultChange>& changes) {
   Lines lines;
-  for (const PaneChange& change : changes) lines.push_back(spell(change));
+  for (const ResultChange& change : changes) lines.push_back(spell(change));
   return lines;
 }
 

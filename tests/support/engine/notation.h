@@ -37,14 +37,14 @@ struct Event {
 [[nodiscard]] std::string payloadOf(const Event& event, std::optional<Moment> arrival = {});
 [[nodiscard]] Decimal whole(int amount);
 
-[[nodiscard]] std::string spell(std::optional<Time> time);  // 10:05:30, or "none"
-[[nodiscard]] std::string spell(const Pane& pane);          // 10:00-10:05 a
+[[nodiscard]] std::string spell(std::optional<Time> time);    // 10:05:30, or "none"
+[[nodiscard]] std::string spell(const WindowKey& windowKey);  // 10:00-10:05 a
 // 2 for 3.00; with distinct values: 2 for 3.00 by 1
 [[nodiscard]] std::string spell(Totals totals);
 // 10:00-10:05 a #1 on_time 2 for 3.00 at 10:05:10
 [[nodiscard]] std::string spell(const Revision& revision);
 // 10:00-10:05 a 1 for 1.00 -> 2 for 3.00
-[[nodiscard]] std::string spell(const PaneChange& change);
-[[nodiscard]] Lines spell(const std::vector<PaneChange>& changes);
+[[nodiscard]] std::string spell(const ResultChange& change);
+[[nodiscard]] Lines spell(const std::vector<ResultChange>& changes);
 
 }  // namespace tidemark::test

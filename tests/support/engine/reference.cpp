@@ -83,10 +83,11 @@ void Reference::change(Pipeline pipeline) {
 }
 
 void Reference::moveWindows(Reached wanted) {
-  for (const auto& [pane, totals] : values_) {
+  for (const auto& [windowKey, totals] : values_) {
     const auto pass = [&](Time from, Time to, RevisionKind kind) {
-      if (pane.window.to <= from || pane.window.to > to) return;
-      milestones_.push_back({.pane = pane, .kind = kind, .totals = totals, .emittedAt = *clock_});
+      if (windowKey.window.to <= from || windowKey.window.to > to) return;
+      milestones_.push_back(
+          {.windowKey = windowKey, .kind = kind, .totals = totals, .emittedAt = *clock_});
     };
     pass(reached_.complete, wanted.complete, RevisionKind::OnTime);
     pass(reached_.closed, wanted.closed, RevisionKind::Final);
@@ -117,8 +118,8 @@ void Reference::rescueFrom(Time cutoff) {
 void Reference::endInput() {
   if (!clock_) return;
   Time last = kDistantPast;
-  // A pane that an undo has emptied is finished too.
-  for (const auto& [pane, history] : changes_) last = std::max(last, pane.window.to);
+  // A window and key that an undo has emptied is finished too.
+  for (const auto& [windowKey, history] : changes_) last = std::max(last, windowKey.window.to);
   // The windows of what the schedule is about to apply hold events too.
   for (const Held* held : pendingLatestFirst()) {
     if (!pipeline_.recomputeEvery || held->reason != Reason::TooLate) continue;
@@ -225,11 +226,13 @@ void Reference::setStatus(Held& entry, EntryStatus status, AuditId decision) {
 
 void Reference::countAgain() {
   Values now = batchOf(counted(), pipeline_);
-  for (const auto& [pane, totals] : values_) {
-    if (!now.contains(pane)) changes_[pane].push_back({*clock_, {}, stageOf(pane.window)});
+  for (const auto& [windowKey, totals] : values_) {
+    if (!now.contains(windowKey))
+      changes_[windowKey].push_back({*clock_, {}, stageOf(windowKey.window)});
   }
-  for (const auto& [pane, totals] : now) {
-    if (values_[pane] != totals) changes_[pane].push_back({*clock_, totals, stageOf(pane.window)});
+  for (const auto& [windowKey, totals] : now) {
+    if (values_[windowKey] != totals)
+      changes_[windowKey].push_back({*clock_, totals, stageOf(windowKey.window)});
   }
   values_ = std::move(now);
 }
@@ -260,9 +263,9 @@ Window Reference::windowIfApplied(const Event& event) const {
 
 Window Reference::sessionAmong(std::vector<Event> others, const Event& event) const {
   others.push_back(event);
-  for (const auto& [pane, totals] : batchOf(std::move(others), pipeline_)) {
-    if (pane.window.contains(event.happened.time) && pane.key == makeKey({event.key}))
-      return pane.window;
+  for (const auto& [windowKey, totals] : batchOf(std::move(others), pipeline_)) {
+    if (windowKey.window.contains(event.happened.time) && windowKey.key == makeKey({event.key}))
+      return windowKey.window;
   }
   throw std::logic_error("An event is in no session.");
 }
@@ -271,9 +274,9 @@ bool Reference::isPastCutoff(const Event& event, Time cutoff) const {
   const Window window = windowIfApplied(event);
   if (window.to <= cutoff) return true;
   return pipeline_.window.gap && std::ranges::any_of(values_, [&](const auto& session) {
-           const Pane& pane = session.first;
-           return pane.window.to <= cutoff && pane.window.overlaps(window) &&
-                  pane.key == makeKey({event.key});
+           const WindowKey& windowKey = session.first;
+           return windowKey.window.to <= cutoff && windowKey.window.overlaps(window) &&
+                  windowKey.key == makeKey({event.key});
          });
 }
 
@@ -283,9 +286,10 @@ bool Reference::isExpired(const Event& event) const {
 
 bool Reference::isInOpenSession(const Event& event) const {
   return pipeline_.window.gap && std::ranges::any_of(values_, [&](const auto& session) {
-           const Pane& pane = session.first;
-           return pane.window.contains(event.happened.time) && pane.key == makeKey({event.key}) &&
-                  stageOf(pane.window) < Stage::Closed;
+           const WindowKey& windowKey = session.first;
+           return windowKey.window.contains(event.happened.time) &&
+                  windowKey.key == makeKey({event.key}) &&
+                  stageOf(windowKey.window) < Stage::Closed;
          });
 }
 
@@ -296,10 +300,10 @@ bool Reference::mustWait(const Event& event) const {
   return stageOf(session) < Stage::Closed || std::ranges::any_of(
                                                  values_,
                                                  [&](const auto& other) {
-                                                   const Pane& pane = other.first;
-                                                   return pane.window.overlaps(session) &&
-                                                          pane.key == makeKey({event.key}) &&
-                                                          stageOf(pane.window) < Stage::Closed;
+                                                   const WindowKey& windowKey = other.first;
+                                                   return windowKey.window.overlaps(session) &&
+                                                          windowKey.key == makeKey({event.key}) &&
+                                                          stageOf(windowKey.window) < Stage::Closed;
                                                  });
 }
 

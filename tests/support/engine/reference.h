@@ -19,7 +19,7 @@ class Reference {
     AuditId decision = 0;
     bool ownsId = false;
   };
-  // A value that a pane took.
+  // A value that a result took.
   struct Change {
     Time clock;
     Totals totals;
@@ -55,7 +55,7 @@ class Reference {
   [[nodiscard]] const std::vector<Held>& entries() const { return entries_; }
   [[nodiscard]] const std::map<std::string, Event>& firstCopies() const { return firstCopies_; }
   [[nodiscard]] const Values& values() const { return values_; }
-  [[nodiscard]] const std::map<Pane, std::vector<Change>>& changes() const { return changes_; }
+  [[nodiscard]] const std::map<WindowKey, std::vector<Change>>& changes() const { return changes_; }
   // The on_time and final revisions that must have been written, without their numbers.
   [[nodiscard]] const std::vector<Revision>& milestones() const { return milestones_; }
 
@@ -108,7 +108,7 @@ class Reference {
   std::vector<Event> countedOnArrival_;
   std::vector<Held> entries_;
   Values values_;
-  std::map<Pane, std::vector<Change>> changes_;
+  std::map<WindowKey, std::vector<Change>> changes_;
   std::vector<Revision> milestones_;
 };
 

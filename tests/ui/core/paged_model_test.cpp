@@ -36,7 +36,7 @@ class PagedModelTest : public testing::Test {
   void settle() {
     ASSERT_TRUE(eventually([&] {
       view.viewport()->repaint();
-      return model.settled();
+      return model.loaded();
     }));
   }
   QString textAt(int row) { return model.index(row, 0).data().toString(); }

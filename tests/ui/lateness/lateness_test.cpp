@@ -70,7 +70,7 @@ TEST_F(LatenessTest, TheSliderShowsWhatASettingWouldHaveDone) {
 
   auto* curve = page->findChild<ui::WaitCurve*>();
   QTest::mouseClick(curve, Qt::LeftButton, {}, {curve->width() - 40, 120});
-  EXPECT_EQ(curve->chosen()->waits, (Waits{0s, 45min}));
+  EXPECT_EQ(curve->chosen()->choice, (LatenessChoice{0s, 45min}));
   curve->save(ui::qt(scratch.path("curve.csv").string()));
   ui::Query::waitForAll();
   EXPECT_THAT(contentOf(scratch.path("curve.csv")), HasSubstr("0s,45m,0,2700000,100,90,10,"));

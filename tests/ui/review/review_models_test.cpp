@@ -69,9 +69,9 @@ TEST(Verdicts, DifferencesThatCancelOutAreNotCalledEqual) {
   EXPECT_EQ(verdict.headline, "The totals are equal, but their rows differ.");
 }
 
-TEST(Yardstick, PercentHasTheSignOfTheChange) {
+TEST(PrimaryMeasure, PercentHasTheSignOfTheChange) {
   const auto worth = [](const char* sum) { return Totals{1, *Decimal::parse(sum)}; };
-  const ui::Yardstick measure{Pipeline()};
+  const ui::PrimaryMeasure measure{Pipeline()};
   EXPECT_EQ(measure.percentChange(worth("200"), worth("150")), "-25.0%");
   EXPECT_EQ(measure.percentChange(worth("-200"), worth("-150")), "+25.0%");
   EXPECT_EQ(measure.percentChange(worth("100"), worth("400")), "+300.0%");

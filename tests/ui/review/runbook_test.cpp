@@ -53,7 +53,7 @@ TEST_F(Incident, OutageFillsTheQuarantine) {
   receiveOutage();
   click("Quarantine");
   EXPECT_THAT(rowsOf("Groups", 2, {0, 2, 3, 5}),
-              ElementsAre("Too late | 50 | 500.00 | Cutoff in 1 h 30 min",
+              ElementsAre("Too late | 50 | 500.00 | Needs approval in 1 h 30 min",
                           "Past the cutoff | 5 | 50.00 | Cutoff passed 5 h 30 min ago"));
   click("Review all");
   EXPECT_TRUE(says("Review 50 too-late events"));

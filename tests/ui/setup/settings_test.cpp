@@ -74,7 +74,7 @@ TEST_F(SettingsTest, AReplayStartsAgainWithOtherWindows) {
   EXPECT_EQ(client.status().health.activity.fates.read(), 4000);
   ASSERT_GT(client.countResults({}), 0);
   client.results({}, {}, {}, [](const Result& result) {
-    EXPECT_EQ(result.latest.pane.window.to - result.latest.pane.window.from, 1h);
+    EXPECT_EQ(result.latest.windowKey.window.to - result.latest.windowKey.window.from, 1h);
   });
 }
 
