@@ -8,7 +8,6 @@
 #include "engine/advisor/advisor.h"
 #include "engine/advisor/analysis_report.h"
 #include "engine/advisor/recommendation.h"
-#include "engine/api/client.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/config/setting.h"

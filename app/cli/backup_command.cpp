@@ -1,7 +1,6 @@
 #include <iostream>
 
 #include "app/cli/terminal.h"
-#include "engine/api/client.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/output/review_reports.h"

@@ -2,7 +2,6 @@
 
 #include "app/cli/filters.h"
 #include "app/cli/terminal.h"
-#include "engine/api/client.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/output/review_reports.h"

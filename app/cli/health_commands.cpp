@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "app/cli/list_rows.h"
-#include "engine/api/client.h"
 #include "engine/base/error.h"
 #include "engine/health/incident_summary.h"
 #include "engine/output/status_report.h"

@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <iostream>
 
-#include "engine/api/client.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/runtime/store_file.h"

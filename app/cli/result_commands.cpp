@@ -1,6 +1,5 @@
 #include "app/cli/filters.h"
 #include "app/cli/list_rows.h"
-#include "engine/api/client.h"
 #include "engine/base/error.h"
 #include "engine/runtime/local_client.h"
 

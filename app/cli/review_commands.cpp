@@ -1,7 +1,6 @@
 #include "app/cli/deciding.h"
 #include "app/cli/filters.h"
 #include "app/cli/list_rows.h"
-#include "engine/api/client.h"
 #include "engine/base/error.h"
 #include "engine/output/review_reports.h"
 #include "engine/runtime/local_client.h"

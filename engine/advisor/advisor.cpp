@@ -5,12 +5,10 @@
 #include <algorithm>
 
 #include "engine/advisor/simulation.h"
-#include "engine/api/lateness_grid.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/explain/stored_records.h"
 #include "engine/source/recording.h"
 #include "engine/store/catalog.h"
-#include "engine/store/schema.h"
 
 namespace tidemark {
 namespace {

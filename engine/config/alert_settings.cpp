@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/base/text.h"
 #include "engine/config/pipeline.h"
 #include "engine/config/setting.h"
 

@@ -3,7 +3,6 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
-#include <array>
 
 #include "engine/base/text.h"
 #include "engine/config/secrets.h"

@@ -4,7 +4,6 @@
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_replace.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "engine/api/wording.h"
 #include "engine/base/text.h"
 #include "engine/health/alert_wording.h"
 #include "engine/health/findings.h"

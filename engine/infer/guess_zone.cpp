@@ -2,7 +2,6 @@
 #include <absl/strings/str_split.h>
 
 #include <array>
-#include <vector>
 
 #include "engine/base/time_text.h"
 #include "engine/infer/guess.h"

@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "engine/base/text.h"
-#include "engine/config/kafka_setting_table.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/config/secrets.h"
 

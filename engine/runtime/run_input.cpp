@@ -3,9 +3,7 @@
 #include "engine/base/hash.h"
 #include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
-#include "engine/config/kafka_setting_table.h"
 #include "engine/config/secrets.h"
-#include "engine/store/audit_table.h"
 
 namespace tidemark {
 namespace {

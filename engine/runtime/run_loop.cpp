@@ -8,8 +8,6 @@
 #include "engine/clock/wall_clock.h"
 #include "engine/format/decoder.h"
 #include "engine/runtime/spool.h"
-#include "engine/source/partition_merge.h"
-#include "engine/store/audit_table.h"
 
 namespace tidemark {
 namespace {

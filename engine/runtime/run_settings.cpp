@@ -1,7 +1,5 @@
 #include "engine/runtime/run_settings.h"
 
-#include <algorithm>
-
 #include "engine/base/text.h"
 #include "engine/base/whole_file.h"
 #include "engine/config/pipeline_file.h"

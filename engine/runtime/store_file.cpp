@@ -1,7 +1,6 @@
 #include "engine/runtime/store_file.h"
 
 #include "engine/store/schema.h"
-#include "engine/store/sqlite/file_access.h"
 #include "engine/store/sqlite/page_checksums.h"
 #include "engine/store/store_copy.h"
 

@@ -4,7 +4,6 @@
 
 #include "engine/base/mutex.h"
 #include "engine/clock/wall_clock.h"
-#include "engine/config/kafka_setting_table.h"
 #include "engine/config/secrets.h"
 #include "engine/runtime/local_client.h"
 #include "engine/server/metrics_server.h"

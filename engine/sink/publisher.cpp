@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/base/error.h"
 #include "engine/clock/wall_clock.h"
 
 namespace tidemark {

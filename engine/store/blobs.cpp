@@ -4,9 +4,7 @@
 
 #include <bit>
 #include <cstring>
-#include <memory>
 
-#include "engine/base/error.h"
 #include "engine/base/hash.h"
 
 namespace tidemark {

@@ -1,9 +1,6 @@
 #include "engine/windowing/engine.h"
 
-#include <fmt/core.h>
-
 #include "engine/base/check.h"
-#include "engine/base/text.h"
 #include "engine/windowing/fate_rules.h"
 #include "engine/windowing/state_size.h"
 

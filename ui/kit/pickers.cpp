@@ -3,7 +3,6 @@
 #include <QAbstractItemView>
 #include <QDialog>
 #include <QFormLayout>
-#include <set>
 #include <span>
 
 #include "ui/kit/card.h"

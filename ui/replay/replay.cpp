@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/base/mutex.h"
-#include "engine/domain/topic_position.h"
 #include "ui/core/cell.h"
 #include "ui/core/scratch_folder.h"
 

@@ -4,7 +4,6 @@
 #include <QSettings>
 #include <algorithm>
 
-#include "engine/config/kafka_setting_table.h"
 #include "engine/config/secrets.h"
 #include "ui/core/cell.h"
 

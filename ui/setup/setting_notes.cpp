@@ -1,7 +1,5 @@
 #include "ui/setup/setting_notes.h"
 
-#include <algorithm>
-
 #include "ui/core/cell.h"
 
 namespace tidemark::ui {

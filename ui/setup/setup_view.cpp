@@ -6,7 +6,6 @@
 #include "engine/base/text.h"
 #include "engine/sink/sink.h"
 #include "ui/core/review_cells.h"
-#include "ui/kit/banner.h"
 #include "ui/kit/controls.h"
 #include "ui/kit/file_dialogs.h"
 #include "ui/kit/rows.h"

@@ -3,7 +3,6 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
-#include <array>
 
 #include "engine/base/text.h"
 
@@ -14,18 +13,6 @@ namespace {
 constexpr std::size_t kMostCrsBeforeLf = 4;
 
 }  // namespace
-
-void appendUtf8(std::string& out, char32_t code) {
-  std::array<std::uint8_t, U8_MAX_LENGTH> bytes{};
-  int length = 0;
-  U8_APPEND_UNSAFE(bytes, length, code);  // NOLINT: ICU's macro has its own style
-  out.append(bytes.begin(), bytes.begin() + length);
-}
-
-std::optional<char32_t> joinSurrogates(char32_t first, char32_t second) {
-  if (!U16_IS_LEAD(first) || !U16_IS_TRAIL(second)) return std::nullopt;
-  return U16_GET_SUPPLEMENTARY(first, second);
-}
 
 void Transcoder::convert(std::string_view bytes, bool last, std::string& out) {
   undecoded_.append(bytes);
@@ -54,23 +41,14 @@ void Transcoder::recogniseEncoding() {
 }
 
 void Transcoder::decodeUtf16(bool last) {
-  const std::size_t high = encoding_ == Encoding::Utf16Big ? 0 : 1;
-  const auto unitAt = [&](std::size_t at) -> char32_t {
-    return static_cast<unsigned char>(undecoded_[at + high]) << 8 |
-           static_cast<unsigned char>(undecoded_[at + 1 - high]);
-  };
-  std::size_t at = 0;
-  for (; at + 2 <= undecoded_.size(); at += 2) {
-    char32_t code = unitAt(at);
-    const bool hasNext = at + 4 <= undecoded_.size();
-    if (!hasNext && !last && U16_IS_LEAD(code)) break;
-    if (const auto pair = joinSurrogates(code, hasNext ? unitAt(at + 2) : 0)) {
-      code = *pair;
-      at += 2;
-    }
-    appendUtf8(text_, code);
-  }
-  undecoded_.erase(0, at);
+  const bool big = encoding_ == Encoding::Utf16Big;
+  std::size_t whole = undecoded_.size() / 2 * 2;
+  // The first half of a surrogate pair waits for its second.
+  if (!last && whole > 0 && (undecoded_[whole - (big ? 2 : 1)] & 0xFC) == 0xD8) whole -= 2;
+  icu::UnicodeString(undecoded_.data(), static_cast<std::int32_t>(whole),
+                     big ? "UTF-16BE" : "UTF-16LE")
+      .toUTF8String(text_);
+  undecoded_.erase(0, whole);
 }
 
 void Transcoder::recogniseLineEnd(bool last) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -35,10 +34,6 @@ class Transcoder {
   bool afterCr_ = false;
 };
 
-// Half a surrogate pair gives three bytes that are not UTF-8, so it is kept and noticed.
-void appendUtf8(std::string& out, char32_t code);
-// Nothing unless these UTF-16 units are a pair.
-[[nodiscard]] std::optional<char32_t> joinSurrogates(char32_t first, char32_t second);
 [[nodiscard]] std::string fromWindows1252(std::string_view bytes);
 // As it is if it is UTF-8, or else from Windows-1252.
 [[nodiscard]] std::string asUtf8(std::string text);

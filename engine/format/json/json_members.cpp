@@ -1,11 +1,14 @@
 #include "engine/format/json/json_members.h"
 
+#include <unicode/utf16.h>
+#include <unicode/utf8.h>
+
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <optional>
 
 #include "engine/base/text.h"
-#include "engine/format/bytes/transcoder.h"
 #include "engine/format/json/bracket_scan.h"
 
 namespace tidemark {
@@ -78,11 +81,16 @@ bool appendUnescaped(std::string& out, std::string_view quoted) {
     std::optional<char32_t> code = takeCodeUnit(text);
     if (!code) return false;
     std::string_view after = text;
-    if (const auto pair = joinSurrogates(*code, takeCodeUnit(after).value_or(0))) {
-      code = pair;
+    if (const char32_t next = takeCodeUnit(after).value_or(0);
+        U16_IS_LEAD(*code) && U16_IS_TRAIL(next)) {
+      code = U16_GET_SUPPLEMENTARY(*code, next);
       text = after;
     }
-    appendUtf8(out, *code);
+    // Half a pair gives three bytes that are not UTF-8, so two such ids stay different.
+    std::array<std::uint8_t, U8_MAX_LENGTH> bytes{};
+    int length = 0;
+    U8_APPEND_UNSAFE(bytes, length, *code);  // NOLINT: ICU's macro has its own style
+    out.append(bytes.begin(), bytes.begin() + length);
   }
 }
 

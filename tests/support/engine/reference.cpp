@@ -118,8 +118,10 @@ void Reference::rescueFrom(Time cutoff) {
 void Reference::endInput() {
   if (!clock_) return;
   Time last = kDistantPast;
-  // A window and key that an undo has emptied is finished too.
-  for (const auto& [windowKey, history] : changes_) last = std::max(last, windowKey.window.to);
+  // A fixed window that an undo has emptied is finished too. A session that was cut short is not.
+  for (const auto& [windowKey, history] : changes_) {
+    if (!pipeline_.window.gap || values_.contains(windowKey)) last = std::max(last, windowKey.window.to);
+  }
   // The windows of what the schedule is about to apply hold events too.
   for (const Held* held : pendingLatestFirst()) {
     if (!pipeline_.recomputeEvery || held->reason != Reason::TooLate) continue;

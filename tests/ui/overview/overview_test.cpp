@@ -107,9 +107,9 @@ TEST_F(OverviewTest, DraggingOneChartZoomsAllAndADoubleClickGoesBack) {
 TEST_F(OverviewTest, TheCursorOfOneChartIsReadByTheOthers) {
   record(stalledPartition("7"), {}, true);
   show();
-  const QString latest = charts[1]->legend().back().value;
+  const QString latest = charts[1]->legend().at(2).value;
   for (int press = 0; press < 5; ++press) QTest::keyClick(plot(), Qt::Key_Left, Qt::ShiftModifier);
-  const QString earlier = charts[1]->legend().back().value;
+  const QString earlier = charts[1]->legend().at(2).value;
   EXPECT_THAT(earlier.toStdString(), HasSubstr(" min"));
   EXPECT_NE(earlier, latest);
 }
