@@ -52,7 +52,7 @@ class LockHolders {
   };
   using Files = std::map<int, File>;  // by SQLite's descriptor
 
-  Files::iterator twinOf(const File& file) {
+  Files::iterator twinOf(const File& file) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     return std::ranges::find_if(files_, [&](const Files::value_type& other) {
       return other.second.device == file.device && other.second.inode == file.inode;
     });

@@ -1,5 +1,7 @@
 #include "tests/support/engine/driver.h"
 
+#include <gtest/gtest.h>
+
 #include <future>
 
 #include "engine/config/pipeline_file.h"
