@@ -6,8 +6,11 @@ tidemark_library(base base
           spdlog::spdlog)
 tidemark_library(clock clock
   USES base)
-tidemark_library(config config
+tidemark_library(expression expression
   USES base
+  PRIVATE ICU::uc PkgConfig::gmp absl::strings taocpp::pegtl)
+tidemark_library(config config
+  USES base expression
   PRIVATE PkgConfig::toml absl::strings)
 tidemark_library(domain domain
   USES base config
@@ -17,14 +20,14 @@ tidemark_library(api api
 tidemark_library(windowing windowing
   USES base config domain)
 tidemark_library(format format
-  USES base clock config domain
+  USES base clock expression config domain
   PRIVATE ICU::uc PkgConfig::zstd ZLIB::ZLIB absl::strings simdjson::simdjson)
 tidemark_library(infer infer
-  USES base clock config domain format
+  USES base clock expression config domain format
   PRIVATE absl::strings)
 tidemark_library(source source
   USES base clock config domain format infer
-  PRIVATE PkgConfig::zstd)
+  PRIVATE PkgConfig::zstd absl::strings)
 tidemark_library(kafka kafka
   USES base clock config domain format infer source
   PRIVATE PkgConfig::rdkafka)

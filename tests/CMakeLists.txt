@@ -29,8 +29,8 @@ function(tidemark_tests folder)
 endfunction()
 
 # Each has the tests of the folder of that name under engine/.
-foreach(folder base config domain windowing format infer source store health output explain
-               decisions advisor demo)
+foreach(folder base expression config domain windowing format infer source store health output
+               explain decisions advisor demo)
   tidemark_tests(${folder})
 endforeach()
 tidemark_tests(server simdjson::simdjson)

@@ -17,13 +17,13 @@ tidemark_library(ui_charts charts
   USES base domain api ui_core ui_kit
   PRIVATE Qt6::Charts)
 tidemark_library(ui_replay replay
-  USES base domain api runtime demo ui_core ui_kit ui_charts)
+  USES base api runtime demo ui_core ui_kit ui_charts)
 tidemark_library(ui_setup setup
   USES base config api infer kafka sink runtime ui_core ui_kit ui_replay)
 tidemark_library(ui_review review
-  USES base clock config domain api ui_core ui_kit)
+  USES base clock config domain api infer ui_core ui_kit)
 tidemark_library(ui_results results
-  USES base clock api ui_core ui_kit ui_charts ui_review)
+  USES base clock domain api ui_core ui_kit ui_charts ui_review)
 tidemark_library(ui_lateness lateness
   USES base config api advisor ui_core ui_kit ui_charts)
 tidemark_library(ui_overview overview

@@ -19,4 +19,9 @@ add_custom_command(OUTPUT "${examples}/orders.jsonl"
   DEPENDS tidemark
   COMMENT "Generating the example recording"
   VERBATIM)
-add_custom_target(tidemark_example ALL DEPENDS "${examples}/orders.jsonl")
+add_custom_command(OUTPUT "${examples}/shop.jsonl"
+  COMMAND tidemark generate "${examples}/shop.jsonl" --shop --records 40000 --force
+  DEPENDS tidemark
+  COMMENT "Generating the shop's recording"
+  VERBATIM)
+add_custom_target(tidemark_example ALL DEPENDS "${examples}/orders.jsonl" "${examples}/shop.jsonl")

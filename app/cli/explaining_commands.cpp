@@ -38,7 +38,7 @@ void reconcileStore(const Invocation& invocation, const ReconcileOptions& option
   const LocalClient client(invocation.store);
   const Pipeline pipeline = client.status().pipeline;
   const ReconcileRequest request{options.windows.range(), options.keys.matches(pipeline),
-                                 options.against};
+                                 options.against, options.windows.zone()};
   const Reconciliation found = client.reconcile(request, cancellableProgress());
   writeReconciliation({std::cout, invocation.format, pipeline}, found);
   if (const std::int64_t rows = found.unexplainedRows(); rows > 0) {

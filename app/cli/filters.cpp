@@ -9,10 +9,10 @@
 namespace tidemark {
 namespace {
 
-Time timeOption(std::string_view option, const std::string& text) {
-  if (const std::optional<Time> time = parseIso(text)) return *time;
+Time timeOption(std::string_view option, const std::string& text, const TimeZone& zone) {
+  if (const std::optional<Time> time = parseIso(text, zone)) return *time;
   throw UsageError(
-      "{} takes a time such as 2026-03-02, 2026-03-02T10:00 (both UTC) or "
+      "{} takes a time such as 2026-03-02, 2026-03-02T10:00 (both in UTC, or in --zone) or "
       "2026-03-02T11:00+01:00, not \"{}\".",
       option, printable(text));
 }
@@ -20,15 +20,25 @@ Time timeOption(std::string_view option, const std::string& text) {
 }  // namespace
 
 void RangeOptions::declare(Command command, const std::string& what) {
-  command.option({"--from", "TIME", "Only " + what + " from this time on: 2026-03-02T10:00 (UTC)"},
-                 from);
+  command.option({"--from", "TIME", "Only " + what + " from this time on: 2026-03-02T10:00"}, from);
   command.option({"--to", "TIME", "Only " + what + " before this time"}, to);
+  command.option(
+      {"--zone", "NAME", "The zone of times without an offset, and of days (default: UTC)"},
+      zoneName);
+}
+
+std::optional<TimeZone> RangeOptions::zone() const {
+  if (!zoneName) return std::nullopt;
+  if (std::optional<TimeZone> found = TimeZone::named(*zoneName)) return found;
+  throw UsageError("--zone takes the name of a time zone, such as Europe/Paris, not \"{}\".",
+                   printable(*zoneName));
 }
 
 TimeRange RangeOptions::range() const {
   TimeRange range;
-  if (from) range.from = timeOption("--from", *from);
-  if (to) range.to = timeOption("--to", *to);
+  const TimeZone typedIn = zone().value_or(TimeZone());
+  if (from) range.from = timeOption("--from", *from, typedIn);
+  if (to) range.to = timeOption("--to", *to, typedIn);
   if (range.from >= range.to) throw UsageError("--to must be later than --from.");
   return range;
 }

@@ -14,10 +14,13 @@ namespace tidemark {
 struct RangeOptions {
   std::optional<std::string> from;
   std::optional<std::string> to;
+  std::optional<std::string> zoneName;
 
   // `what` is what the range holds, such as "windows".
   void declare(Command command, const std::string& what);
   [[nodiscard]] TimeRange range() const;
+  // That --zone names, if it was given.
+  [[nodiscard]] std::optional<TimeZone> zone() const;
 };
 
 struct KeyOptions {

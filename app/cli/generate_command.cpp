@@ -5,6 +5,7 @@
 #include "app/cli/terminal.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/config/topic_list.h"
 #include "engine/demo/traffic.h"
 
 namespace tidemark {
@@ -46,7 +47,8 @@ void generate(const GenerateOptions& options) {
   RunOptions named;
   options.pipeline.applyTo(named);
   const SourceSettings source = pipelineOf(named).source;
-  if (source.topic.empty()) throw UsageError("Name the topic with --topic.");
+  if (source.topic.empty() || TopicList(source.topic).size() > 1)
+    throw UsageError("Name one topic with --topic.");
   const std::int64_t sent = sendTraffic(source.cluster, source.topic, settings, options.atOnce);
   say(fmt::format("Sent {} to {}.", countOf(sent, "record"), source.topic));
 }
@@ -70,6 +72,8 @@ void addGenerateCommand(Command program) {
   command.number({"--partitions", "N", "How many (default: 8; a topic has its own)"},
                  traffic.partitions, 1);
   command.flag("--calm", "No incidents: only ordinary lateness and retries", options->calm);
+  command.flag("--shop", "With views, refunds, cents and two currencies, as shop.toml reads them",
+               traffic.asShop);
   command.flag("--force", "Replace FILE if it exists", options->force);
   options->pipeline.declare(command);
   command.flag("--at-once", "Fill the topic with the file's orders, in place of live ones",

@@ -40,7 +40,7 @@ std::int64_t sendTraffic(const Cluster& cluster, const std::string& topic, Traff
   flagInterrupts(stop);
   ProgressBar bar;
   Traffic traffic(settings);
-  OrderFormatter formatter;
+  OrderFormatter formatter(settings.asShop);
   Message message{.value = ""};
   for (std::int64_t sent = 0; sent < settings.records && !stop; ++sent) {
     const MadeOrder order = traffic.next();

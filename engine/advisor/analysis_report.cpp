@@ -32,7 +32,7 @@ void putForecastFields(Fields& fields, const LatenessAnalysis& analysis, const F
   byFate("event_share", [&](const char* fate, const Portion& part) {
     fields.ratio(fate, part.shareOfEvents(all));
   });
-  if (analysis.pipeline.hasAmounts()) {
+  if (analysis.weighsAmounts()) {
     byFate("money_share", [&](const char* fate, const Portion& part) {
       fields.ratio(fate, part.shareOfMoney(all));
     });
@@ -64,7 +64,7 @@ void putForecastColumns(Columns& columns, const LatenessAnalysis& analysis,
   columns.figure("Corrected", describeFineRatio(forecast.late.shareOfEvents(all)));
   columns.figure("Quarantined", fmt::format("{} {:>6}", describeCount(missed.count),
                                             describeFineRatio(missed.shareOfEvents(all))));
-  if (analysis.pipeline.hasAmounts()) {
+  if (analysis.weighsAmounts()) {
     columns.figure("Amount: on time", describeFineRatio(forecast.onTime.shareOfMoney(all)));
     columns.figure("corrected", describeFineRatio(forecast.late.shareOfMoney(all)));
     columns.figure("quarantined", describeFineRatio(missed.shareOfMoney(all)));

@@ -21,19 +21,22 @@ void EventSummary::add(const Record& record, std::optional<Time> arrival) {
   if (!arrivals_.contains(arrival.value_or(kDistantPast))) return;
   if (arrival) moveClock(*arrival);
   ++facts_.records;
-  if (record.kind == RecordKind::Invalid) {
+  if (record.kind == RecordKind::Invalid || isInOtherCurrency(record)) {
     ++facts_.invalid;
     return;
   }
-  if (!facts_.clock || *record.eventTime > facts_.clock->to + pipeline_.watermark.maxFuture) {
-    ++facts_.future;
+  const bool isFiltered = record.kind == RecordKind::Filtered;
+  if (isFiltered) ++facts_.filtered;
+  if (!facts_.clock || !record.eventTime ||
+      *record.eventTime > facts_.clock->to + pipeline_.watermark.maxFuture) {
+    if (!isFiltered) ++facts_.future;
     return;
   }
   SummaryStep step{.clock = facts_.clock->to, .eventTime = *record.eventTime};
   step.partition = indexOfPartition(record.partition);
-  if (record.kind == RecordKind::Heartbeat) {
+  if (record.kind != RecordKind::Event) {
     step.kind = SummaryStep::Kind::Heartbeat;
-    ++facts_.heartbeats;
+    if (!isFiltered) ++facts_.heartbeats;
   } else {
     addEvent(record, step);
   }
@@ -43,7 +46,7 @@ void EventSummary::add(const Record& record, std::optional<Time> arrival) {
 
 void EventSummary::addEvent(const Record& event, SummaryStep& step) {
   step.kind = SummaryStep::Kind::Event;
-  step.amount = event.amount.value_or(Decimal());
+  if (!units_.field()) step.amount = event.amount.value_or(Decimal());
   step.key = hash64(event.key);
   if (!event.distinct.empty()) step.value = static_cast<std::uint32_t>(hash64(event.distinct)) | 1U;
   if (event.id) copies_.add(events_, *event.id, step.eventTime);
@@ -73,6 +76,15 @@ void EventSummary::finish(const Progress& progress) {
   if (facts_.clock) steps_.add({.clock = facts_.clock->to, .kind = SummaryStep::Kind::Tick});
   facts_.showsDelays = events_ == 0 || ratioOf(delayed_, events_) > kStrayShare;
   copies_.compare(progress);
+}
+
+bool EventSummary::isInOtherCurrency(const Record& record) {
+  if (!record.showsCurrency()) return false;
+  const std::string unit = units_.of(record.key);
+  const std::string_view written = spellingOf(record.writtenCurrency);
+  if (!currencies_.objection(unit, record.currency, written).empty()) return true;
+  currencies_.keep(unit, record.currency, written);
+  return false;
 }
 
 void EventSummary::moveClock(Time now) {

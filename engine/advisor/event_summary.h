@@ -4,6 +4,7 @@
 
 #include "engine/advisor/copy_finder.h"
 #include "engine/api/lateness_analysis.h"
+#include "engine/domain/currency.h"
 #include "engine/domain/record.h"
 
 namespace tidemark {
@@ -49,11 +50,14 @@ class EventSummary {
   [[nodiscard]] const Histogram& disorder() const { return disorder_; }
 
  private:
+  [[nodiscard]] bool isInOtherCurrency(const Record& record);
   void moveClock(Time now);
   void addEvent(const Record& event, SummaryStep& step);
   [[nodiscard]] std::uint32_t indexOfPartition(std::string_view name);
 
   const Pipeline pipeline_;
+  Units units_{pipeline_};
+  KeptCurrencies currencies_;
   const TimeRange arrivals_;
   SpillSpace space_;
   SpilledList<SummaryStep> steps_;

@@ -56,7 +56,7 @@ std::string describeChoice(LatenessChoice choice) {
 std::string describeCatch(const LatenessAnalysis& analysis, const Forecast& forecast) {
   const Portion all = forecast.events();
   std::string text = describeFineRatio(forecast.counted().shareOfEvents(all)) + " of the events";
-  if (analysis.pipeline.hasAmounts() && all.gross != Decimal()) {
+  if (analysis.weighsAmounts() && all.gross != Decimal()) {
     text += " and " + describeFineRatio(forecast.counted().shareOfMoney(all)) + " of the amount";
   }
   return text;

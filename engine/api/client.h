@@ -8,6 +8,7 @@
 #include "engine/api/arrival_map.h"
 #include "engine/api/explanation.h"
 #include "engine/api/lateness_grid.h"
+#include "engine/api/roll_up.h"
 #include "engine/api/status.h"
 #include "engine/api/totals_over_time.h"
 
@@ -46,8 +47,8 @@ class Client {
   virtual void revisions(const ResultFilter& filter, const Visitor<Revision>& visit) const = 0;
   [[nodiscard]] virtual std::vector<Revision> history(const WindowKey& windowKey) const = 0;
 
-  [[nodiscard]] virtual TotalsOverTime totalsOverTime(const ResultFilter& filter,
-                                                      int maxBars) const = 0;
+  [[nodiscard]] virtual RollUps rollUp(const RollUpRequest& request) const = 0;
+  [[nodiscard]] virtual TotalsOverTime totalsOverTime(const TotalsRequest& request) const = 0;
   // Goes on from where `soFar` had come to. The first time, that is only a filter and a step.
   [[nodiscard]] virtual ArrivalTotals arrivalTotals(ArrivalTotals soFar,
                                                     const Progress& progress = {}) const = 0;

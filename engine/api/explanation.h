@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +19,7 @@ struct TracedCopy {
   std::optional<Time> arrivedAt;
   std::optional<Time> eventTime;
   std::optional<WindowKey> windowKey;
+  Key key;  // empty if it is unreadable
   std::optional<Decimal> amount;
   std::string payload;
   Fate fate = Fate::OnTime;
@@ -64,6 +66,7 @@ struct Balance {
 struct ResultBalance {
   WindowKey windowKey;  // against someone else's totals, as coarse as their rows
   Balance balance;
+  std::string unit;
 };
 
 struct ReconcileRequest {
@@ -74,9 +77,10 @@ struct ReconcileRequest {
 };
 
 struct Reconciliation {
-  Balance total;
-  std::vector<std::string> keyFields;  // what the rows' keys are made of
-  std::vector<ResultBalance> rows;     // by window, then key
+  Balance total;                          // its sums are zero if there are several units
+  std::map<std::string, Balance> byUnit;  // empty if there are no units
+  std::vector<std::string> keyFields;     // what the rows' keys are made of
+  std::vector<ResultBalance> rows;        // by window, then key
   // Of sliding windows, the total takes only those that lie end to end. If none do, or the rows are
   // someone else's, it has each event once for each of its windows.
   bool totalRepeatsEvents = false;
@@ -86,6 +90,10 @@ struct Reconciliation {
   std::int64_t unreadable = 0;  // pending entries with no readable event time or amount
   std::int64_t undated = 0;     // those of them that have no time, and so are in no row
 
+  // A total for each unit, or the one total under no unit.
+  [[nodiscard]] std::map<std::string, Balance> totals() const {
+    return byUnit.empty() ? std::map<std::string, Balance>{{"", total}} : byUnit;
+  }
   // Row by row, since differences can cancel out in the total.
   [[nodiscard]] std::int64_t unexplainedRows() const;
 };

@@ -54,7 +54,8 @@ FateCounts LatenessAnalysis::fatesOf(const Forecast& forecast) const {
           .duplicate = forecast.duplicates,
           .heartbeat = recording.heartbeats,
           .quarantined =
-              forecast.missed().count + forecast.conflicts + recording.invalid + recording.future};
+              forecast.missed().count + forecast.conflicts + recording.invalid + recording.future,
+          .filtered = recording.filtered};
 }
 
 }  // namespace tidemark

@@ -7,6 +7,7 @@
 
 #include "engine/config/pipeline.h"
 #include "engine/domain/health.h"
+#include "engine/domain/units.h"
 
 // What other lateness settings would have done to the same records. docs/advisor.md says which
 // figures are exact.
@@ -94,6 +95,7 @@ struct RecordingFacts {
   std::optional<TimeRange> clock;  // from the first arrival to the last
   std::int64_t records = 0;
   std::int64_t heartbeats = 0;
+  std::int64_t filtered = 0;
   std::int64_t invalid = 0;
   std::int64_t future = 0;
   bool showsDelays = true;  // or else nothing ever arrived after the newest event time
@@ -128,6 +130,10 @@ struct LatenessAnalysis {
   [[nodiscard]] const Forecast* find(LatenessChoice choice) const;
   [[nodiscard]] const Forecast& present() const { return *find(LatenessChoice::of(pipeline)); }
   // As `status` would show them.
+  // Amounts of several units have no one total to be a share of.
+  [[nodiscard]] bool weighsAmounts() const {
+    return pipeline.hasAmounts() && !Units(pipeline).field();
+  }
   [[nodiscard]] FateCounts fatesOf(const Forecast& forecast) const;
 };
 

@@ -37,9 +37,9 @@ std::string describeLateness(const Histogram& lateness) {
                      describeDuration(lateness.percentile(99)));
 }
 
-std::string describeEntries(Totals totals, const Pipeline& pipeline) {
+std::string describeEntries(const UnitTotals& totals, const Pipeline& pipeline) {
   std::string text = countOf(totals.count, "entry", "entries");
-  if (pipeline.hasAmounts()) text += fmt::format(" ({})", describeAmount(totals.sum));
+  if (pipeline.hasAmounts()) text += fmt::format(" ({})", totals.describeSums());
   return text;
 }
 
@@ -77,8 +77,8 @@ std::string asSentence(std::string_view message) {
   return text.empty() || text.ends_with('.') ? text : text + '.';
 }
 
-Totals pendingFor(const Status& status, Reason reason) {
-  Totals totals;
+UnitTotals pendingFor(const Status& status, Reason reason) {
+  UnitTotals totals;
   for (const EntryGroup& group : status.pendingGroups) {
     if (group.reason == reason) totals += group.totals;
   }
@@ -105,6 +105,7 @@ std::vector<Fact> factsOf(const FateCounts& fates) {
           {"  late, counted", share(fates.late)},
           {"  duplicate", share(fates.duplicate)},
           {"  heartbeat", fates.heartbeat > 0 ? share(fates.heartbeat) : ""},
+          {"  filtered", fates.filtered > 0 ? share(fates.filtered) : ""},
           {"  quarantined", share(fates.quarantined)}};
 }
 

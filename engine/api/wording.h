@@ -22,7 +22,7 @@ inline constexpr const char* kRepeatsEvents =
 // p50 1.2 s, p95 28 s, p99 47 min
 [[nodiscard]] std::string describeLateness(const Histogram& lateness);
 // "3 entries (55.20)", or with no amounts "3 entries"
-[[nodiscard]] std::string describeEntries(Totals totals, const Pipeline& pipeline);
+[[nodiscard]] std::string describeEntries(const UnitTotals& totals, const Pipeline& pipeline);
 // "5 min", "1 h, every 5 min" or "sessions, 30 min gap": short enough to follow "Window".
 [[nodiscard]] std::string describeWindows(const WindowSettings& window);
 // That a reconciliation leaves out the windows before a time.
@@ -35,7 +35,7 @@ inline constexpr const char* kRepeatsEvents =
 // Someone else's message as a sentence: printable, and with its full stop.
 [[nodiscard]] std::string asSentence(std::string_view message);
 
-[[nodiscard]] Totals pendingFor(const Status& status, Reason reason);
+[[nodiscard]] UnitTotals pendingFor(const Status& status, Reason reason);
 
 // A line of a report. It is left out if its value is empty.
 struct Fact {

@@ -16,6 +16,16 @@ enum class Rounding : std::uint8_t { HalfToEven, Down };
 // A plain or scientific decimal number times 1e9, if that is below 1e38.
 [[nodiscard]] std::optional<Int128> parseBillionths(std::string_view text, Rounding rounding);
 
+// Half to even. The divisor is positive.
+template <class Integer>
+[[nodiscard]] Integer roundedQuotient(const Integer& dividend, const Integer& divisor) {
+  Integer quotient = dividend / divisor;
+  Integer rest = dividend - quotient * divisor;
+  if (rest < 0) rest = -rest;
+  if (rest < divisor - rest || (rest == divisor - rest && quotient % 2 == 0)) return quotient;
+  return quotient + (dividend < 0 ? -1 : 1);
+}
+
 // An exact number with nine decimal places. A sum holds 1e11 of the largest amounts.
 class Decimal {
  public:

@@ -13,7 +13,8 @@
 // The binary form of stored state. A struct takes part by listing its members in
 // `static auto packed(auto& self) { return std::tie(...); }`. The number of members is written too,
 // so members may be appended to that list, never removed or moved: older data leaves them default,
-// or as in `static T storedDefaults()` if the struct has that.
+// or as in `static T storedDefaults()` if the struct has that. With `membersToPack()`, it leaves
+// out its last ones.
 
 namespace tidemark {
 
@@ -35,8 +36,14 @@ class Packer {
       putUnsigned(value.size());
       bytes_.append(value);
     } else if constexpr (requires { T::packed(value); }) {
-      putUnsigned(std::tuple_size_v<decltype(T::packed(value))>);
-      std::apply([this](const auto&... members) { (this->put(members), ...); }, T::packed(value));
+      std::size_t left = std::tuple_size_v<decltype(T::packed(value))>;
+      if constexpr (requires { value.membersToPack(); }) left = value.membersToPack();
+      putUnsigned(left);
+      std::apply(
+          [&](const auto&... members) {
+            ((left > 0 ? (--left, this->put(members)) : void()), ...);
+          },
+          T::packed(value));
     } else if constexpr (requires { value.toBytes(); }) {
       put(value.toBytes());
     } else if constexpr (requires { value.time_since_epoch(); }) {

@@ -1,11 +1,13 @@
 #include "engine/config/kafka_setting_table.h"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_join.h>
 
 #include <algorithm>
 
 #include "engine/base/text.h"
 #include "engine/config/secrets.h"
+#include "engine/config/topic_list.h"
 
 namespace tidemark {
 namespace {
@@ -42,6 +44,23 @@ Setting topicSetting(std::string key, std::string& member) {
   return scalarSetting(std::move(key), member, parse, std::identity());
 }
 
+// In one order, so that the order in which they are listed changes nothing.
+Setting topicListSetting(std::string key, std::string& member) {
+  const auto read = [&member](const SettingValue& value) {
+    std::set<std::string> names;
+    for (const std::string& item : value.items) {
+      std::string name = withEnvironment(item, "it");
+      checkTopicName(name);
+      if (!name.empty()) names.insert(std::move(name));
+    }
+    member = absl::StrJoin(names, ",");
+  };
+  return {std::move(key), read, [&member] {
+            const TopicList topics(member);
+            return SettingValue{topics.names(), topics.size() > 1};
+          }};
+}
+
 TopicStart parseStart(const std::string& text) {
   if (text == "earliest" || text == "latest") return {.latest = text == "latest"};
   if (const std::optional<Time> time = parseIso(text)) return {.time = time};
@@ -60,7 +79,7 @@ std::vector<Setting> kafkaSettingsOf(Pipeline& pipeline) {
   SinkSettings& sink = pipeline.sink;
   std::vector<Setting> settings{
       textSetting("source.brokers", source.cluster.brokers),
-      topicSetting("source.topic", source.topic),
+      topicListSetting("source.topic", source.topic),
       scalarSetting("source.start", source.start, parseStart, formatStart),
       textSetting("sink.brokers", sink.cluster.brokers),
       topicSetting("sink.topic", sink.topic),
@@ -74,8 +93,7 @@ std::vector<Setting> kafkaSettingsOf(Pipeline& pipeline) {
 bool setKafkaProperty(Pipeline& pipeline, const std::string& key, const SettingValue& value) {
   const bool ofSource = key.starts_with(kSourceProperties);
   if (!ofSource && !key.starts_with(kSinkProperties)) return false;
-  std::string name = key.substr((ofSource ? kSourceProperties : kSinkProperties).size());
-  std::erase(name, '"');  // --set takes the key as the file spells it, too
+  const std::string name = key.substr((ofSource ? kSourceProperties : kSinkProperties).size());
   const auto fits = [](char c) { return absl::ascii_isalnum(c) || c == '.' || c == '_'; };
   const bool wellFormed = std::ranges::all_of(name, fits) && !name.empty() && name[0] != '.' &&
                           name.back() != '.' && name.find("..") == std::string::npos;
@@ -100,7 +118,8 @@ void checkKafkaSettings(const Pipeline& pipeline) {
   const std::string brokers = sinkClusterOf(pipeline).brokers;
   if (brokers.empty()) throw UsageError(R"([sink] needs sink.brokers, such as "localhost:9092".)");
   const bool feedsItself = brokers == source.cluster.brokers && !source.topic.empty() &&
-                           (sink.topic == source.topic || sink.deadLetterTopic == source.topic);
+                           (TopicList(source.topic).indexOf(sink.topic) ||
+                            TopicList(source.topic).indexOf(sink.deadLetterTopic));
   if (feedsItself || sink.topic == sink.deadLetterTopic) {
     throw UsageError("source.topic, sink.topic and sink.dead_letter_topic must all differ.");
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -11,6 +12,7 @@
 #include "engine/base/time.h"
 #include "engine/config/alert_settings.h"
 #include "engine/config/kafka_settings.h"
+#include "engine/expression/expression.h"
 
 namespace tidemark {
 
@@ -27,6 +29,13 @@ struct FieldSettings {
   TimeZone timeZone;
   std::string timeFormat;
   std::string decimal;
+  std::string filter;  // an expression
+};
+
+struct Measure {
+  std::string name;
+  std::string text;  // max(amount)
+  Aggregate function = Aggregate::Count;
 };
 
 struct SourceSettings {
@@ -34,7 +43,7 @@ struct SourceSettings {
   bool sortByEventTime = false;
   std::string records;  // the path to the list of records, in a JSON document that wraps them
   Cluster cluster;
-  std::string topic;
+  std::string topic;  // or several, with commas between them: see TopicList
   TopicStart start;
 };
 
@@ -83,6 +92,10 @@ struct Pipeline {
   std::vector<std::string> acceptedVersions;
   // [fields.v2] as written, by version: the name of each setting that differs, and its TOML.
   std::map<std::string, std::map<std::string, std::string>> versionOverrides;
+  std::string unit;      // a key field; if empty, the one that is named like a currency
+  std::string currency;  // the one to count, or "any"; if empty, the first that the store meets
+  std::map<std::string, std::string> computed;  // expressions, by the names of their fields
+  std::vector<Measure> measures;                // by name
   WindowSettings window;
   WatermarkSettings watermark;
   LatenessSettings lateness;
@@ -101,6 +114,13 @@ struct Pipeline {
   }
   [[nodiscard]] bool hasAmounts() const { return !fields.amount.empty(); }
   [[nodiscard]] bool hasDistinct() const { return !fields.distinct.empty(); }
+  // Whether fields.distinct or any measure counts distinct values.
+  [[nodiscard]] bool countsAnyDistinct() const {
+    return hasDistinct() ||
+           std::ranges::count(measures, Aggregate::CountDistinct, &Measure::function) > 0;
+  }
+  [[nodiscard]] bool addsAllCurrencies() const { return currency == "any"; }
+  [[nodiscard]] bool beganInFormat1() const { return window.cutsAtEveryMultiple; }
 };
 
 }  // namespace tidemark

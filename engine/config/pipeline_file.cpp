@@ -11,6 +11,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/config/expression_settings.h"
 #include "engine/config/kafka_setting_table.h"
 #include "engine/config/setting_table.h"
 
@@ -65,6 +66,7 @@ void setValue(const std::vector<Setting>& settings, const std::string& prefix,
 void setValues(Pipeline& pipeline, const SettingValues& values, std::string_view origin) try {
   const std::vector<Setting> settings = settingsOf(pipeline);
   for (const auto& [key, value] : values) {
+    if (setExpression(pipeline, key, value)) continue;
     if (setKafkaProperty(pipeline, key, value)) continue;
     pipeline.retentionChosen |= key == "store.retention";
     const std::size_t lastDot = key.rfind('.');
@@ -146,7 +148,15 @@ void checkWindow(const WindowSettings& window) {
 void checkTogether(const Pipeline& pipeline) {
   checkWindow(pipeline.window);
   checkZone("window", pipeline.window.timeZone);
-  for (const auto& [table, fields] : fieldTablesOf(pipeline)) checkZone(table, fields.timeZone);
+  for (const auto& [table, fields] : fieldTablesOf(pipeline)) {
+    checkZone(table, fields.timeZone);
+    checkExpression(table + ".filter", fields.filter);
+  }
+  checkExpressions(pipeline);
+  if (!pipeline.unit.empty() && std::ranges::count(pipeline.fields.keys, pipeline.unit) == 0) {
+    throw UsageError(R"(fields.unit is "{}", but must be one of fields.keys.)",
+                     printable(pipeline.unit));
+  }
   checkKafkaSettings(pipeline);
   const LatenessSettings& lateness = pipeline.lateness;
   if (lateness.cutoff < lateness.allowed) {
@@ -184,7 +194,7 @@ struct Spelling {
 std::map<std::string, Spelling> spellOut(Pipeline pipeline) {
   std::map<std::string, Spelling> spelled;
   for (const Setting& setting : settingsOf(pipeline)) {
-    spelled[setting.key] = {setting.write().toToml(), setting.definesResults};
+    spelled[spellKey(setting.key)] = {setting.write().toToml(), setting.definesResults};
   }
   for (const auto& [version, overrides] : pipeline.versionOverrides) {
     std::string table = "v" + version;
@@ -241,6 +251,14 @@ Pipeline withOverrides(const Pipeline& pipeline, const std::vector<std::string>&
   return changed;
 }
 
+std::string spellKey(const std::string& key) {
+  if (!key.starts_with(kComputedPrefix) && !key.starts_with(kMeasurePrefix)) return key;
+  const std::size_t start = key.find('.') + 1;
+  const bool isBare = std::ranges::all_of(
+      key.substr(start), [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
+  return isBare ? key : key.substr(0, start) + SettingValue{{key.substr(start)}}.toToml();
+}
+
 std::string formatPipeline(const Pipeline& pipeline) {
   std::string text;
   for (const auto& [key, spelling] : spellOut(pipeline)) {
@@ -263,7 +281,8 @@ FieldSettings fieldsOfVersion(const Pipeline& pipeline, const std::string& versi
 std::string describeChange(const Pipeline& stored, const Pipeline& wanted) {
   std::map<std::string, Spelling> before = spellOut(stored);
   std::map<std::string, Spelling> after = spellOut(wanted);
-  for (const auto& [key, spelling] : before) after.try_emplace(key, Spelling{"nothing"});
+  for (const auto& [key, spelling] : before)
+    after.try_emplace(key, Spelling{"nothing", spelling.definesResults});
   std::vector<std::string> changes;
   std::vector<std::string> refused;
   for (const auto& [key, now] : after) {

@@ -25,6 +25,8 @@ namespace tidemark {
 
 // The TOML of each setting, by the key that --set takes.
 [[nodiscard]] std::map<std::string, std::string> spelledSettings(const Pipeline& pipeline);
+// A key as TOML writes it: computed."Unit Price".
+[[nodiscard]] std::string spellKey(const std::string& key);
 // Every setting, defaults too, so that the text means the same to later versions.
 [[nodiscard]] std::string formatPipeline(const Pipeline& pipeline);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/config/expression_settings.h"
 #include "engine/config/kafka_setting_table.h"
 
 namespace tidemark {
@@ -50,6 +51,7 @@ std::vector<Setting> settingsOf(FieldSettings& fields) {
       zoneSetting("time_zone", fields.timeZone),
       textSetting("time_format", fields.timeFormat, checkTimeFormat),
       textSetting("decimal", fields.decimal, checkDecimalMark),
+      textSetting("filter", fields.filter),
   };
 }
 
@@ -63,6 +65,8 @@ std::vector<Setting> settingsOf(Pipeline& pipeline) {
       textSetting("source.records", pipeline.source.records),
       textSetting("fields.schema_version", pipeline.schemaVersionField),
       listSetting("fields.schema_versions", pipeline.acceptedVersions),
+      textSetting("fields.unit", pipeline.unit),
+      textSetting("fields.currency", pipeline.currency),
       definingResults(windowTypeSetting("window.type", window.type)),
       definingResults(durationSetting("window.size", window.size, Zero::Refused)),
       definingResults(zoneSetting("window.time_zone", window.timeZone)),
@@ -90,6 +94,7 @@ std::vector<Setting> settingsOf(Pipeline& pipeline) {
     field.key = "fields." + field.key;
     settings.push_back(std::move(field));
   }
+  addExpressionSettings(settings, pipeline);
   for (Setting& kafka : kafkaSettingsOf(pipeline)) settings.push_back(std::move(kafka));
   return settings;
 }

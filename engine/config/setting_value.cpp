@@ -56,7 +56,8 @@ SettingValues readToml(std::string_view toml, std::string_view origin) {
 
 SettingValues readOverride(std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
-  const std::string key(trimmed(assignment.substr(0, equals)));
+  std::string key(trimmed(assignment.substr(0, equals)));
+  std::erase(key, '"');  // --set takes a key as the file spells it, too
   if (equals == std::string_view::npos || key.empty()) {
     throw UsageError("--set {} is not KEY=VALUE, as in --set window.size=1m.",
                      printable(withoutSecretValue(assignment)));

@@ -35,11 +35,13 @@ AuditId applyPlan(Database& db, StoreLedger& ledger, Engine& engine, const Reque
     setEntryStatus(db, step.id, step.status, audit, lastRevision);
     ledger.markChanged(step.id);
     if (!step.detail.empty()) setEntryDetail(db, step.id, step.detail);
-    if (!request.rereadings.empty()) setEntryReading(db, step.id, pipelineVersion, request.amended);
+    if (!request.rereadings.empty() && !step.keepsReading)
+      setEntryReading(db, step.id, pipelineVersion, request.amended);
     if (step.claimsId && step.row->eventId) {
       engine.remember(*step.row->hashedId(), *step.row->window);
     }
   }
+  engine.keep(plan.currencies);
   engine.apply(plan.changes, audit);
   for (const auto& [reason, window] : plan.groups) ledger.groups().markChanged(reason, window);
   const std::int64_t takenBack = request.undoes ? plan.effect.rejected.count : 0;

@@ -40,7 +40,9 @@ class Planner {
         engine_(engine),
         request_(request),
         edit_(engine.edit()),
-        rival_(request.conflicting) {}
+        units_(engine.pipeline()),
+        plan_{.currencies = engine.currencies()},
+        conflicting_(request.conflicting) {}
 
   Plan plan(const Progress& progress) {
     checkPreconditions();
@@ -54,9 +56,9 @@ class Planner {
     finish();
     if (request_.expectedDigest && request_.expectedDigest != plan_.digest) {
       throw Refusal("{} Nothing was changed. Preview it again.",
-                    rival_ ? "Some of the previewed entries have been decided since. " +
-                                 describeConflictingDecision(auditById(db_, *rival_))
-                           : "This would no longer do what the preview showed.");
+                    conflicting_ ? "Some of the previewed entries have been decided since. " +
+                                       describeConflictingDecision(auditById(db_, *conflicting_))
+                                 : "This would no longer do what the preview showed.");
     }
     return std::move(plan_);
   }
@@ -138,7 +140,7 @@ class Planner {
   }
 
   void reject(const EntryRow& row) {
-    plan_.effect.rejected += row.totals();
+    plan_.effect.rejected += row.totalsIn(units_);
     addStep(row, EntryStatus::Rejected);
   }
 
@@ -163,6 +165,20 @@ class Planner {
       if (!again.newFault.empty()) giveCause(old, again);
       return;
     }
+    if (again.kind == RecordKind::Filtered) {
+      ++plan_.effect.filtered;
+      reject(old);
+      plan_.steps.back().keepsReading = true;
+      return;
+    }
+    const std::string unit = units_.of(*again.values.key);
+    if (const std::string objection =
+            plan_.currencies.objection(unit, again.namedCurrency, again.writtenCurrency);
+        !objection.empty()) {
+      return skip(old, "still invalid: " + objection);
+    }
+    if (!again.namedCurrency.empty() || !again.writtenCurrency.empty())
+      plan_.currencies.keep(unit, again.namedCurrency, again.writtenCurrency);
     admit(old, rowAsReread(old, again));
   }
 
@@ -174,6 +190,7 @@ class Planner {
     row.amount = again.values.amount;
     row.eventId = again.values.eventId;
     row.distinct = again.values.distinct;
+    row.measures = again.values.measures;
     row.ownsId = old.ownsId && row.eventId == old.eventId;
     return row;
   }
@@ -195,7 +212,7 @@ class Planner {
         [&] { return claimId(row); });
     row.ownsId |= verdict.ownsId;
     if (verdict.fate == Fate::Duplicate) {
-      plan_.effect.duplicates += row.totals();
+      plan_.effect.duplicates += row.totalsIn(units_);
       addStep(old, EntryStatus::Rejected).row = std::make_unique<EntryRow>(std::move(row));
     } else if (verdict.fate != Fate::Quarantined) {
       apply(row);
@@ -244,7 +261,7 @@ class Planner {
 
   void undo(const EntryRow& row) {
     if (row.decision != request_.undoes || row.status == EntryStatus::Pending) return;
-    if (engine_.pipeline().hasDistinct() && row.ownsId &&
+    if (engine_.pipeline().countsAnyDistinct() && row.ownsId &&
         engine_.stageOfEvent(*row.key, *row.eventTime) == Stage::Expired) {
       throw Refusal(
           "The window of entry {} has expired, and the values of its distinct count are deleted, "
@@ -252,12 +269,12 @@ class Planner {
           row.id);
     }
     if (row.status == EntryStatus::Applied) {
-      plan_.effect.rejected += row.totals();
+      plan_.effect.rejected += row.totalsIn(units_);
       edit_->remove(row.event());
       addStep(row, EntryStatus::Rejected);
       return;
     }
-    plan_.effect.reopened += row.totals();
+    plan_.effect.reopened += row.totalsIn(units_);
     EntryStep& step = addStep(row, EntryStatus::Pending);
     // An amendment may have ended its conflict, or left it in a window that is not late, or with an
     // id that is not its own.
@@ -273,7 +290,7 @@ class Planner {
   }
 
   void apply(const EntryRow& row) {
-    plan_.effect.applied += row.totals();
+    plan_.effect.applied += row.totalsIn(units_);
     edit_->add(row.event());
   }
 
@@ -292,11 +309,11 @@ class Planner {
       throw Refusal("Entry {} is {} already. {} Nothing was changed.", row.id, nameOf(row.status),
                     describeConflictingDecision(auditById(db_, *row.decision)));
     }
-    if (rival_ != row.decision || rivalName_.empty()) {
-      rival_ = row.decision;
-      rivalName_ = printable(auditById(db_, *rival_).by);
+    if (conflicting_ != row.decision || firstDeciderName_.empty()) {
+      conflicting_ = row.decision;
+      firstDeciderName_ = printable(auditById(db_, *conflicting_).by);
     }
-    skip(row, fmt::format("decided first by {}, in decision {}", rivalName_, *rival_));
+    skip(row, fmt::format("decided first by {}, in decision {}", firstDeciderName_, *conflicting_));
   }
 
   void planRepair(const Repair& repair) {
@@ -304,7 +321,7 @@ class Planner {
     if (latestRevisionId(db_, repair.windowKey) != repair.base) {
       throw Refusal("A result changed while it was being rebuilt. Nothing was changed. Try again.");
     }
-    edit_->repair(repair.windowKey, repair.delta);
+    edit_->repair(repair.windowKey, repair.rebuilt);
     ++plan_.effect.repairs;
   }
 
@@ -330,10 +347,11 @@ class Planner {
   Engine& engine_;
   const Request& request_;
   std::unique_ptr<Edit> edit_;
+  Units units_;
   Plan plan_;
   absl::flat_hash_set<HashedId, ById, ById> claimed_;
-  std::optional<AuditId> rival_;
-  std::string rivalName_;
+  std::optional<AuditId> conflicting_;
+  std::string firstDeciderName_;
 };
 
 }  // namespace

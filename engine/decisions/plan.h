@@ -14,8 +14,9 @@ struct EntryStep {
   EntryStatus status = EntryStatus::Pending;
   // The entry's new row, if more than its status changes.
   std::unique_ptr<EntryRow> row;
-  bool claimsId = false;  // its id becomes known in its window
-  std::string detail;     // if its reason changes
+  bool claimsId = false;      // its id becomes known in its window
+  std::string detail;         // if its reason changes
+  bool keepsReading = false;  // it stays as it was first read, though it was read again
 };
 
 struct Plan {
@@ -23,6 +24,7 @@ struct Plan {
   std::vector<EntryStep> steps;
   std::vector<ResultChange> changes;                          // by window and key
   std::set<std::pair<Reason, std::optional<Window>>> groups;  // whose pending entries change
+  KeptCurrencies currencies;  // with those of the entries that it admits
   std::uint64_t digest = 0;
 };
 

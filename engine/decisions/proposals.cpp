@@ -154,11 +154,13 @@ std::vector<EntryId> entriesOfProposals(Database& db, const std::vector<std::str
     const auto& [windowKey, events] = *proposalOfEntry[first];
     const Proposal now = reader.proposalOf(windowKey, events);
     if (now.id != id) {
+      const Units units(currentPipeline(db).pipeline);
       throw Refusal(
           "Proposal {} is stale. Its window and key now have proposal {}, of {}, from {} to {}. "
           "Look at that one before you decide it.",
           printable(id), now.id, countOf(std::ssize(events), "entry", "entries"),
-          describeAmount(now.before.sum), describeAmount(now.after.sum));
+          units.describe(now.before.sum, windowKey.key),
+          units.describe(now.after.sum, windowKey.key));
     }
     for (const HeldEvent& event : events) entries.push_back(event.entry);
   }

@@ -16,17 +16,18 @@ std::vector<Repair> compareWithBlocks(Database& db, TimeRange windows, TimeRange
                                       const std::vector<BlockId>& blocks,
                                       const Progress& progress) {
   const Frontiers frontiers = storedHealth(db).frontiers;
-  RawTotals raw(currentPipeline(db).pipeline.window);
-  const auto add = [&](const Record& record) {
+  RawTotals raw(currentPipeline(db).pipeline);
+  const auto add = [&](const Record& record, CountedAs countedAs) {
     if (record.kind != RecordKind::Event) db.failDamaged("a counted record cannot be read again");
-    if (events.contains(*record.eventTime)) raw.add(record);
+    if (events.contains(*record.eventTime)) raw.add(record, countedAs);
   };
   StoredRecords records(db);
   records.visitBlocks(blocks, progress, [&](const JournalRecord& stored) {
-    if (stored.counted()) add(stored.record);
+    if (stored.counted()) add(stored.record, CountedAs::Record);
   });
-  visitEntryRows(db, {.status = EntryStatus::Applied, .eventTime = events},
-                 [&](const EntryRow& row) { add(records.decode(entryRecord(db, row.id))); });
+  visitEntryRows(
+      db, {.status = EntryStatus::Applied, .eventTime = events},
+      [&](const EntryRow& row) { add(records.decode(entryRecord(db, row.id)), CountedAs::Entry); });
 
   const auto isWanted = [&](Window window) {
     return window.overlaps(windows) && frontiers.stageOf(window) == Stage::Closed;
@@ -38,8 +39,9 @@ std::vector<Repair> compareWithBlocks(Database& db, TimeRange windows, TimeRange
                  const Revision& latest = result.latest;
                  if (!isWanted(latest.windowKey.window)) return;
                  const auto found = rebuilt.extract(latest.windowKey);
-                 const Totals delta = (found ? found.mapped() : Totals()) - latest.totals;
-                 if (delta != Totals()) repairs.push_back({latest.windowKey, delta, latest.id});
+                 const Totals totals = found ? found.mapped() : Totals();
+                 if (totals != latest.totals)
+                   repairs.push_back({latest.windowKey, totals, latest.id});
                });
   for (const auto& [windowKey, totals] : rebuilt) {
     if (isWanted(windowKey.window))

@@ -10,10 +10,10 @@ namespace tidemark {
 // A published result that differs from its raw records.
 struct Repair {
   WindowKey windowKey;
-  Totals delta;
+  Totals rebuilt;
   RevisionId base = 0;  // the revision that it differed from
 
-  static auto packed(auto& self) { return std::tie(self.windowKey, self.delta, self.base); }
+  static auto packed(auto& self) { return std::tie(self.windowKey, self.rebuilt, self.base); }
 };
 
 // Rebuilds from the journal the windows that overlap `windows`, are closed, and are not past the

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "engine/base/text.h"
+#include "engine/config/expression_settings.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/config/secrets.h"
 #include "engine/decisions/proposals.h"
@@ -107,8 +108,9 @@ void rereadEntries(Database& db, const Decision& decision, const Progress& progr
                    Request& request) {
   const VersionedPipeline current = currentPipeline(db);
   for (const std::string& setting : decision.settings) {
-    if (!trimmed(setting).starts_with("fields.")) {
-      throw UsageError("A retry can change only fields.* settings, not {}.",
+    if (!trimmed(setting).starts_with("fields.") &&
+        !trimmed(setting).starts_with(kComputedPrefix)) {
+      throw UsageError("A retry can change only fields.* and computed.* settings, not {}.",
                        printable(withoutSecretValue(setting)));
     }
   }
@@ -127,6 +129,8 @@ void rereadEntries(Database& db, const Decision& decision, const Progress& progr
     const Record record = records.decode(stored);
     rereading.kind = record.kind;
     rereading.values.readFrom(record);
+    rereading.namedCurrency = record.currency;
+    rereading.writtenCurrency = spellingOf(record.writtenCurrency);
     if (request.named) rereading.badValue = printable(record.value, 80);
     if (record.kind == RecordKind::Invalid && record.cause != row->cause) {
       // The detail begins with where the record came from, up to a colon.

@@ -20,9 +20,12 @@ struct Rereading {
   EntryRow values;
   std::string badValue;  // what made it invalid, for a refusal to quote
   std::string newFault;  // the entry's detail, if it is invalid for another cause than before
+  std::string namedCurrency;
+  std::string writtenCurrency;
 
   static auto packed(auto& self) {
-    return std::tie(self.kind, self.values, self.badValue, self.newFault);
+    return std::tie(self.kind, self.values, self.badValue, self.newFault, self.namedCurrency,
+                    self.writtenCurrency);
   }
 };
 

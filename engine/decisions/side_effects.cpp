@@ -15,7 +15,7 @@ constexpr std::int64_t kMostRecords = 200'000;
 
 auto meaningOf(const Record& record) {
   return std::tuple(record.kind, std::string(record.eventId), record.eventTime, Key(record.key),
-                    record.amount);
+                    record.amount, std::string(record.measures));
 }
 
 }  // namespace
@@ -39,6 +39,8 @@ SideEffects findSideEffects(Database& db, const Pipeline& wanted) {
       if (then.kind == RecordKind::Invalid) {
         ++effects.failing;
         cause = then.cause;
+      } else if (then.kind == RecordKind::Filtered) {
+        ++effects.filtered;
       } else if (meaningOf(then) != now) {
         ++effects.changed;
       }

@@ -26,6 +26,9 @@ struct MadeOrder {
 
 class OrderFormatter {
  public:
+  // A shop's topic also has views and refunds, and amounts in cents of two currencies.
+  explicit OrderFormatter(bool asShop = false) : asShop_(asShop) {}
+
   // One JSON object, with no line end.
   void append(std::string& out, const MadeOrder& order);
 
@@ -38,6 +41,9 @@ class OrderFormatter {
     void append(std::string& out, Time time);
   };
 
+  static void appendShopMembers(std::string& out, const MadeOrder& order);
+
+  bool asShop_;
   IsoMinute placed_;
   IsoMinute arrived_;
 };

@@ -84,7 +84,7 @@ void Traffic::retry(MadeOrder order) {
 void writeTraffic(std::ostream& out, const TrafficSettings& settings) {
   constexpr std::size_t kBlockBytes = std::size_t{1} << 18;
   Traffic traffic(settings);
-  OrderFormatter formatter;
+  OrderFormatter formatter(settings.asShop);
   std::string block;
   for (std::int64_t left = settings.records; left > 0 && out;) {
     for (block.clear(); left > 0 && block.size() < kBlockBytes; --left) {

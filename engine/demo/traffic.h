@@ -19,6 +19,7 @@ struct TrafficSettings {
   std::int64_t tenants = 6;                    // each sells in every region
   std::int64_t partitions = 8;
   bool incidents = true;  // without them, only ordinary lateness and retries
+  bool asShop = false;    // see OrderFormatter
 };
 
 // Made-up orders in the order of their arrival, without end. The same settings give the same

@@ -8,7 +8,7 @@ namespace tidemark {
 namespace {
 
 std::string_view bytesOf(std::span<const RawRecord> raw) {
-  return {raw.front().bytes.begin(), raw.back().bytes.end()};
+  return {raw.front().whole().begin(), raw.back().bytes.end()};
 }
 
 }  // namespace
@@ -19,12 +19,12 @@ JournalBlock JournalBlock::of(std::span<const RawRecord> raw, std::span<const Re
 
 void gatherBytes(Batch& batch) {
   std::size_t size = Batch::kPadding;
-  for (const RawRecord& raw : batch.raw) size += raw.bytes.size();
+  for (const RawRecord& raw : batch.raw) size += raw.whole().size();
   std::string bytes;
   bytes.reserve(size);
   for (RawRecord& raw : batch.raw) {
     const std::size_t start = bytes.size();
-    raw.bytes = std::string_view(bytes.append(raw.bytes)).substr(start);
+    raw.pointAt(bytes.append(raw.whole()).data() + start);
   }
   batch.bytes = std::move(bytes.append(Batch::kPadding, '\0'));
 }

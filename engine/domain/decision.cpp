@@ -15,10 +15,10 @@ std::int64_t entriesIn(const std::vector<Tally>& tallies) {
   return entries;
 }
 
-std::string entriesWithAmount(Totals totals) {
+std::string entriesWithAmount(const UnitTotals& totals) {
   std::string entries = countOf(totals.count, "entry", "entries");
-  if (totals.sum == Decimal()) return entries;
-  return fmt::format("{} ({})", entries, describeAmount(totals.sum));
+  if (!totals.hasAmount()) return entries;
+  return fmt::format("{} ({})", entries, totals.describeSums());
 }
 
 }  // namespace
@@ -49,7 +49,9 @@ std::string describeEffect(const Effect& effect, bool asPreview) {
   };
   if (effect.changesNothing()) parts.emplace_back(asPreview ? "change nothing" : "changed nothing");
   say(effect.applied.count, "apply", "applied", entriesWithAmount(effect.applied));
-  say(effect.rejected.count, "reject", "rejected", entriesWithAmount(effect.rejected));
+  say(effect.rejected.count, "reject", "rejected",
+      entriesWithAmount(effect.rejected) +
+          (effect.filtered > 0 ? " that the filter leaves out" : ""));
   say(effect.duplicates.count, "reject", "rejected", countOf(effect.duplicates.count, "duplicate"));
   say(effect.reopened.count, "reopen", "reopened", entriesWithAmount(effect.reopened));
   say(effect.heldCount(), "keep", "kept",
@@ -73,6 +75,8 @@ std::string describeSideEffects(const SideEffects& effects) {
   if (effects.failing > 0)
     parts.push_back(fmt::format("{} would now be invalid ({})", describeCount(effects.failing),
                                 printable(effects.cause)));
+  if (effects.filtered > 0)
+    parts.push_back(describeCount(effects.filtered) + " would be filtered out");
   if (effects.changed > 0)
     parts.push_back(describeCount(effects.changed) +
                     " would be read with another id, time, key or amount");

@@ -85,32 +85,34 @@ struct Tally {
 
 // What a decision does to entries. Every entry that it looked at is in exactly one member.
 struct Effect {
-  Totals applied;
-  Totals rejected;             // by an undo, these leave the results
-  Totals duplicates;           // rejected, as their id is known
-  Totals reopened;             // pending again after an undo
+  UnitTotals applied;
+  UnitTotals rejected;         // by an undo, these leave the results
+  UnitTotals duplicates;       // rejected, as their id is known
+  UnitTotals reopened;         // pending again after an undo
   std::vector<Tally> held;     // now readable, and pending for another reason
   std::vector<Tally> skipped;  // left as they were
   std::int64_t repairs = 0;    // results that differed from their raw records
   std::int64_t revisions = 0;  // written at once
+  std::int64_t filtered = 0;   // of the rejected: those that a retry found the filter to leave out
 
   [[nodiscard]] std::int64_t heldCount() const;
   [[nodiscard]] std::int64_t skippedCount() const;
   [[nodiscard]] bool changesNothing() const;
   static auto packed(auto& self) {
     return std::tie(self.applied, self.rejected, self.duplicates, self.reopened, self.held,
-                    self.skipped, self.repairs, self.revisions);
+                    self.skipped, self.repairs, self.revisions, self.filtered);
   }
 };
 
 // What changed settings make of the latest records that were counted.
 struct SideEffects {
   std::int64_t tried = 0;
-  std::int64_t failing = 0;  // would be invalid
-  std::int64_t changed = 0;  // would have another id, time, key or amount
-  std::string cause;         // of the newest that would fail
+  std::int64_t failing = 0;   // would be invalid
+  std::int64_t filtered = 0;  // would be left out by the filter
+  std::int64_t changed = 0;   // would have another id, time, key or amount
+  std::string cause;          // of the newest that would fail
 
-  [[nodiscard]] bool any() const { return failing + changed > 0; }
+  [[nodiscard]] bool any() const { return failing + filtered + changed > 0; }
 };
 
 struct Preview {

@@ -18,9 +18,12 @@ enum class DecimalMark : std::uint8_t { Unknown, Point, Comma };
 struct Conventions {
   DateOrder dateOrder = DateOrder::Unknown;
   DecimalMark decimalMark = DecimalMark::Unknown;
-  bool madeUp = false;  // most of its arrival times are yet to come, so they are believed
+  bool madeUp = false;        // most of its arrival times are yet to come, so they are believed
+  std::string currencyField;  // one that is named like a currency, and is no key
 
-  static auto packed(auto& self) { return std::tie(self.dateOrder, self.decimalMark, self.madeUp); }
+  static auto packed(auto& self) {
+    return std::tie(self.dateOrder, self.decimalMark, self.madeUp, self.currencyField);
+  }
 };
 
 // How a source's bytes are laid out. It is decided once and stored with the source, so that a
@@ -49,6 +52,10 @@ struct Dialect {
   // Of CSV: where a row has its time, and one such time. They tell a row from a line of a cell.
   std::optional<std::int64_t> timeColumn;
   std::string timeExample;
+  std::string topics;  // that its records with offsets are from: see TopicList
+  // Instead of `listPath`, if the fields around the list are wanted: each document is framed whole,
+  // and then split at this path.
+  std::string itemPath;
 
   [[nodiscard]] bool hasOffsets() const {
     return envelope == Envelope::Json || envelope == Envelope::Consumer;
@@ -57,7 +64,7 @@ struct Dialect {
   static auto packed(auto& self) {
     return std::tie(self.syntax, self.separator, self.columns, self.titles, self.windows1252,
                     self.framing, self.listPath, self.opening, self.envelope, self.conventions,
-                    self.rules, self.timeColumn, self.timeExample);
+                    self.rules, self.timeColumn, self.timeExample, self.topics, self.itemPath);
   }
 };
 

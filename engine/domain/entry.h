@@ -5,15 +5,16 @@
 #include <string>
 
 #include "engine/domain/revision.h"
+#include "engine/domain/units.h"
 
 namespace tidemark {
 
 using EntryId = std::int64_t;
 
-enum class Fate : std::uint8_t { OnTime, Late, Duplicate, Heartbeat, Quarantined };
+enum class Fate : std::uint8_t { OnTime, Late, Duplicate, Heartbeat, Quarantined, Filtered };
 template <>
 inline constexpr auto kNames<Fate> =
-    std::array{"on_time", "late", "duplicate", "heartbeat", "quarantined"};
+    std::array{"on_time", "late", "duplicate", "heartbeat", "quarantined", "filtered"};
 
 enum class Reason : std::uint8_t { TooLate, PastCutoff, Invalid, Future, Conflict, Expired };
 template <>
@@ -40,6 +41,7 @@ struct Entry {
   std::optional<std::string> partition;
   std::string origin;   // orders.jsonl, line 12
   std::string payload;  // the original bytes
+  std::string context;  // see MessageContext
   std::optional<std::string> amendedPayload;
   std::optional<AuditId> decision;  // the latest that changed it
 };
@@ -49,7 +51,7 @@ struct EntryGroup {
   Reason reason = Reason::Invalid;  // too_late entries past the cutoff group as past_cutoff
   std::string cause;
   std::string description;  // Arrived after their window closed
-  Totals totals;
+  UnitTotals totals;
   std::int64_t windows = 0;
   std::optional<Time> firstEvent;
   std::optional<Time> lastEvent;

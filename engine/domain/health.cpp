@@ -11,6 +11,7 @@ void FateCounts::add(Fate fate) {
     case Fate::Duplicate: ++duplicate; break;
     case Fate::Heartbeat: ++heartbeat; break;
     case Fate::Quarantined: ++quarantined; break;
+    case Fate::Filtered: ++filtered; break;
   }
 }
 
@@ -20,12 +21,14 @@ FateCounts& FateCounts::operator+=(const FateCounts& other) {
   duplicate += other.duplicate;
   heartbeat += other.heartbeat;
   quarantined += other.quarantined;
+  filtered += other.filtered;
   return *this;
 }
 
 FateCounts operator-(const FateCounts& a, const FateCounts& b) {
-  return {a.onTime - b.onTime, a.late - b.late, a.duplicate - b.duplicate,
-          a.heartbeat - b.heartbeat, a.quarantined - b.quarantined};
+  return {a.onTime - b.onTime,           a.late - b.late,
+          a.duplicate - b.duplicate,     a.heartbeat - b.heartbeat,
+          a.quarantined - b.quarantined, a.filtered - b.filtered};
 }
 
 Delays& Delays::operator+=(const Delays& other) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/base/histogram.h"
+#include "engine/domain/currency.h"
 #include "engine/domain/entry.h"
 #include "engine/domain/revision.h"
 
@@ -23,19 +24,21 @@ struct FateCounts {
   std::int64_t duplicate = 0;
   std::int64_t heartbeat = 0;
   std::int64_t quarantined = 0;
+  std::int64_t filtered = 0;
 
   [[nodiscard]] std::int64_t events() const { return onTime + late + quarantined; }
-  [[nodiscard]] std::int64_t read() const { return events() + duplicate + heartbeat; }
+  [[nodiscard]] std::int64_t read() const { return events() + duplicate + heartbeat + filtered; }
   [[nodiscard]] double correctionRatio() const { return ratioOf(late, events()); }
   [[nodiscard]] double quarantineRatio() const { return ratioOf(quarantined, events()); }
-  [[nodiscard]] double duplicateRatio() const { return ratioOf(duplicate, read() - heartbeat); }
+  [[nodiscard]] double duplicateRatio() const { return ratioOf(duplicate, events() + duplicate); }
 
   void add(Fate fate);
   FateCounts& operator+=(const FateCounts& other);
   friend FateCounts operator-(const FateCounts& a, const FateCounts& b);
   bool operator==(const FateCounts&) const = default;
   static auto packed(auto& self) {
-    return std::tie(self.onTime, self.late, self.duplicate, self.heartbeat, self.quarantined);
+    return std::tie(self.onTime, self.late, self.duplicate, self.heartbeat, self.quarantined,
+                    self.filtered);
   }
 };
 
@@ -66,7 +69,7 @@ struct Activity {
 
 // Pending too_late entries.
 struct Backlog {
-  Totals totals;
+  UnitTotals totals;
   std::optional<Time> oldestArrival;
 
   Backlog& operator+=(const Backlog& other);
@@ -108,6 +111,7 @@ struct Health {
   std::int64_t openIds = 0;
   // The furthest that any partition had reached which was forgotten to make room for another.
   std::optional<Time> forgottenReached;
+  KeptCurrencies currencies;
 
   [[nodiscard]] std::optional<Duration> watermarkLag() const;
   [[nodiscard]] double dropRatio() const;
@@ -115,7 +119,7 @@ struct Health {
     return std::tie(self.activity, self.appliedEntries, self.tooLateAfterEnd, self.firstClock,
                     self.clock, self.watermark, self.frontiers, self.revisions, self.stateBytes,
                     self.openWindows, self.waitingWindows, self.backlog, self.partitions,
-                    self.watermarkStartsAt, self.openIds, self.forgottenReached);
+                    self.watermarkStartsAt, self.openIds, self.forgottenReached, self.currencies);
   }
 };
 

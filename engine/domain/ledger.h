@@ -35,11 +35,19 @@ struct HeldEvent {
   Time time;
   Decimal amount;
   std::optional<Hash128> value;  // of fields.distinct
+  std::string measures;          // see measure_inputs.h
 
-  [[nodiscard]] Totals totals() const { return {1, amount}; }
+  [[nodiscard]] Totals totals() const {
+    Totals own;
+    readEventTotals(amount, measures, CountedAs::Entry, own);
+    return own;
+  }
+  [[nodiscard]] std::optional<Hash128> distinctValue(DistinctId id) const {
+    return id == kDistinctField ? value : distinctInput(measures, id);
+  }
 };
 
-// One occurrence of a value of fields.distinct, at an event time.
+// One occurrence of a value that a distinct count counts, at an event time.
 struct DistinctValue {
   Hash128 value;
   Time at;
@@ -58,7 +66,7 @@ struct CountedSession {
 struct ScheduledRun {
   Time clock;
   std::vector<EntryId> entries;
-  Totals totals;
+  UnitTotals totals;
   std::vector<Window> windows;  // that the entries are filed under
   RevisionId firstRevision = 0;
   std::int64_t revisions = 0;
@@ -118,9 +126,10 @@ class History {
 
   // These are of counted records, and are filed by the start of a time bucket: see
   // WindowGrid::timeBucketOf.
-  virtual void addDistinctValues(Time bucket, const Key& key,
+  virtual void addDistinctValues(DistinctId id, Time bucket, const Key& key,
                                  std::span<const DistinctValue> occurrences) = 0;
-  [[nodiscard]] virtual std::vector<DistinctValue> occurrences(Time bucket, const Key& key) = 0;
+  [[nodiscard]] virtual std::vector<DistinctValue> occurrences(DistinctId id, Time bucket,
+                                                               const Key& key) = 0;
   virtual void addSession(Time bucket, const Key& key, const CountedSession& session) = 0;
   [[nodiscard]] virtual std::vector<CountedSession> sessions(Time bucket, const Key& key) = 0;
 };

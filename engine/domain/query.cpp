@@ -1,5 +1,7 @@
 #include "engine/domain/query.h"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 
 namespace tidemark {
@@ -30,6 +32,13 @@ bool keyMatches(const Key& key, const std::vector<KeyMatch>& matches) {
   return std::ranges::all_of(matches, [&](const KeyMatch& match) {
     return match.field < parts.size() && parts[match.field] == match.value;
   });
+}
+
+bool keyContains(const Key& key, const std::string& text) {
+  return text.empty() || std::ranges::any_of(keyParts(key), [wanted = absl::AsciiStrToLower(text)](
+                                                                const std::string& part) {
+           return absl::AsciiStrToLower(part).find(wanted) != std::string::npos;
+         });
 }
 
 }  // namespace tidemark

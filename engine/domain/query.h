@@ -62,6 +62,9 @@ struct EntryFilter {
 [[nodiscard]] std::vector<KeyMatch> matchOf(const Key& key);
 [[nodiscard]] bool keyMatches(const Key& key, const std::vector<KeyMatch>& matches);
 
+// As ResultFilter::keyText asks.
+[[nodiscard]] bool keyContains(const Key& key, const std::string& text);
+
 enum class EntryColumn : std::uint8_t {
   ById,
   ByEventId,

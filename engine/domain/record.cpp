@@ -24,7 +24,7 @@ std::string describeCause(const Record& invalid) {
 
 std::string describeFault(const Record& invalid, const RawRecord& raw) {
   std::string text = raw.hasOffset()
-                         ? fmt::format("Partition {}, offset {}: ", raw.partition, raw.offset)
+                         ? fmt::format("Partition {}, offset {}: ", invalid.partition, raw.offset)
                          : fmt::format("Line {}: ", raw.line);
   text += describeCause(invalid);
   if (raw.defect == Defect::Oversize && !raw.hasOffset())

@@ -8,6 +8,7 @@
 
 #include "engine/base/decimal.h"
 #include "engine/base/time.h"
+#include "engine/domain/measure_inputs.h"
 
 namespace tidemark {
 
@@ -33,7 +34,7 @@ struct ById {
 };
 
 // Why some bytes are invalid, whatever they would decode to. The journal holds these numbers.
-enum class Defect : std::uint8_t { None, Oversize, UnclosedQuote, Tombstone, NoList };
+enum class Defect : std::uint8_t { None, Oversize, UnclosedQuote, Tombstone, NoList, TooManyItems };
 
 inline constexpr std::size_t kMaxRecordBytes = std::size_t{8} << 20;
 inline constexpr std::size_t kKeptOfOversize = std::size_t{64} << 10;
@@ -49,17 +50,33 @@ struct RawRecord {
   Defect defect = Defect::None;
   // Its event time is a local time that occurs twice, and the records around it showed which.
   bool secondOccurrence = false;
-  // Of a record from Kafka, or from a dump of it.
+  // It is a later item of the same message as the record before it, and is committed with that.
+  bool continuesMessage = false;
+
+  // Of a record from Kafka, or from a dump of it. Among several topics, see TopicList.
   PartitionId partition = kNoPartition;
   std::optional<Time> timestamp;
+  // So many bytes just before `bytes` are its MessageContext. Whoever copies it copies whole().
+  std::size_t contextSize = 0;
+
+  [[nodiscard]] std::string_view context() const {
+    return {bytes.data() - contextSize, contextSize};
+  }
+  [[nodiscard]] std::string_view whole() const {
+    return {bytes.data() - contextSize, contextSize + bytes.size()};
+  }
+  // A copy of whole() begins there.
+  void pointAt(const char* copy) { bytes = {copy + contextSize, bytes.size()}; }
 
   [[nodiscard]] bool hasOffset() const { return partition != kNoPartition; }
-  // The defect and the occurrence, as stores and recordings keep them.
+  // The defect and the two flags, as stores and recordings keep them.
   [[nodiscard]] std::uint8_t marks() const {
-    return static_cast<std::uint8_t>(static_cast<int>(defect) | (secondOccurrence ? 0x80 : 0));
+    return static_cast<std::uint8_t>(static_cast<int>(defect) | (secondOccurrence ? 0x80 : 0) |
+                                     (continuesMessage ? 0x40 : 0));
   }
   void setMarks(std::uint8_t marks) {
-    defect = std::min(static_cast<Defect>(marks & 0x7F), Defect::NoList);
+    defect = std::min(static_cast<Defect>(marks & 0x3F), Defect::TooManyItems);
+    continuesMessage = (marks & 0x40) != 0;
     secondOccurrence = (marks & 0x80) != 0;
   }
   // The number by which people find it.
@@ -69,13 +86,17 @@ struct RawRecord {
 // How much later a local time occurs again. Zero once it is known which is meant.
 using Recurrence = std::chrono::duration<std::int16_t, std::ratio<60>>;
 
-enum class RecordKind : std::uint8_t { Event, Heartbeat, Invalid };
+enum class RecordKind : std::uint8_t { Event, Heartbeat, Invalid, Filtered };
+
+// The symbol or code beside an amount's digits, or 0: see currency.h.
+using WrittenCurrency = std::uint8_t;
 
 // A record as it was read. Its text belongs to a TextArena, or to the raw bytes.
 // An event has a time, a key, and an id and an amount if the pipeline has those. A heartbeat has a
-// time. An invalid record has whatever could be read.
+// time. An invalid record has whatever could be read. A filtered one may have a time.
 struct Record {
   RecordKind kind = RecordKind::Invalid;
+  WrittenCurrency writtenCurrency = 0;
   Recurrence eventRepeat{};
   Recurrence arrivalRepeat{};
   std::optional<Time> eventTime;
@@ -91,6 +112,16 @@ struct Record {
   std::string_view partition;  // empty if it has none
   std::string_view cause;      // the same for the same fault: field "amount" is not a number
   std::string_view value;      // what was found there, if anything
+  std::string_view measures;   // see measure_inputs.h
+  std::string_view currency;   // the value of the field that is named like one
+
+  // Whether it tells how far its partition has come, unless its time is in the future.
+  [[nodiscard]] bool hasUsableTime() const { return kind != RecordKind::Invalid && eventTime; }
+  [[nodiscard]] bool showsCurrency() const { return writtenCurrency != 0 || !currency.empty(); }
+  [[nodiscard]] std::optional<Hash128> distinctValue(DistinctId counted) const {
+    if (counted != kDistinctField) return distinctInput(measures, counted);
+    return distinct.empty() ? std::nullopt : std::optional(hash128(distinct));
+  }
 };
 
 // Line 12: field "amount" is not a number: "NaN".

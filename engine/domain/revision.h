@@ -7,6 +7,7 @@
 #include "engine/base/names.h"
 #include "engine/base/time.h"
 #include "engine/domain/key.h"
+#include "engine/domain/totals.h"
 
 namespace tidemark {
 
@@ -14,24 +15,6 @@ using Window = TimeRange;
 using AuditId = std::int64_t;
 using RevisionId = std::int64_t;    // counts every revision of a store from 1, as written
 using RecordNumber = std::int64_t;  // counts every record of a store from 1, as read
-
-// What is computed for a window and key, or a change to that.
-struct Totals {
-  std::int64_t count = 0;
-  Decimal sum;
-  std::int64_t distinct = 0;  // of one window and key: those of several do not add up to anything
-
-  friend Totals operator+(Totals a, Totals b) {
-    return {a.count + b.count, a.sum + b.sum, a.distinct + b.distinct};
-  }
-  friend Totals operator-(Totals a, Totals b) {
-    return {a.count - b.count, a.sum - b.sum, a.distinct - b.distinct};
-  }
-  [[nodiscard]] Totals withoutDistinct() const { return {count, sum}; }
-  Totals& operator+=(Totals other) { return *this = *this + other; }
-  bool operator==(const Totals&) const = default;
-  static auto packed(auto& self) { return std::tie(self.count, self.sum, self.distinct); }
-};
 
 // One window and key: the thing that has revisions.
 struct WindowKey {

@@ -50,9 +50,10 @@ void PartitionMark::cutAt(std::int64_t offset, std::optional<RecordPrint> last) 
 }
 
 void PartitionMark::note(const RawRecord& raw, std::optional<Time> arrival) {
+  latestArrival_ = std::max(latestArrival_, arrival);
+  if (raw.continuesMessage) return;
   cover({std::min(previous_.value_or(raw.offset), raw.offset), raw.offset + 1});
   previous_ = raw.offset;
-  latestArrival_ = std::max(latestArrival_, arrival);
   if (raw.offset < lastOffset_) return;
   lastOffset_ = raw.offset;
   lastTimestamp_ = raw.timestamp;

@@ -34,6 +34,7 @@ class PartitionMark {
   explicit PartitionMark(PartitionId partition) : partition_(partition) {}
 
   [[nodiscard]] PartitionId partition() const { return partition_; }
+  void renumber(PartitionId partition) { partition_ = partition; }
   [[nodiscard]] bool holds(std::int64_t offset) const;
   // The offset after all that it holds, if reading has begun.
   [[nodiscard]] std::optional<std::int64_t> next() const;
@@ -80,7 +81,7 @@ class PartitionMark {
 
 // All that a store has of a topic, from the topic itself and from dumps of it.
 struct TopicPosition {
-  std::string topic;                      // empty for dumps that do not name it
+  std::string topic;                      // a TopicList; empty for dumps that name none
   std::vector<PartitionMark> partitions;  // by partition
 
   // Adds it if it is new.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/base/names.h"
+#include "engine/config/topic_list.h"
 #include "engine/domain/record.h"
 
 // What a run says of the topics that it reads and writes. Times are on the wall clock.
@@ -64,6 +65,9 @@ struct TopicReport {
   std::vector<PartitionLag> partitions;
   std::vector<LostRange> lost;  // the latest few of all runs, oldest first; the audit log has all
 
+  [[nodiscard]] std::string nameOf(PartitionId partition) const {
+    return TopicList(topic).nameOf(partition);
+  }
   [[nodiscard]] std::int64_t lagRecords() const {
     std::int64_t records = 0;
     for (const PartitionLag& lag : partitions) records += lag.records();

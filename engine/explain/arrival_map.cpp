@@ -66,7 +66,7 @@ void mapRecords(Database& db, RecordNumber first, std::int64_t count, std::size_
     records.visitBlock(block, [&](const JournalRecord& stored) {
       const std::optional<Time> eventTime = stored.record.eventTime;
       if (!eventTime || !stored.arrival || !map.clock.contains(*stored.arrival)) return;
-      if (stored.fate == Fate::Heartbeat) return;
+      if (stored.fate == Fate::Heartbeat || stored.fate == Fate::Filtered) return;
       const Reception reception = receptionOf(db, stored);
       addEvenly(map.groups[reception], strides.try_emplace(reception, 1).first->second,
                 {*stored.arrival, *eventTime}, mostPoints);

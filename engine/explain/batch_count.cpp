@@ -43,7 +43,7 @@ class BatchCounter {
 
   Reconciliation result() {
     visitResults(db_, {.windows = events_}, {}, {}, [this](const Result& result) {
-      const Totals totals = result.latest.totals.withoutDistinct();
+      const Totals totals = result.latest.totals.countAndSum();
       Balance& balance = rows_.ofWindowKey(result.latest.windowKey);
       balance[Share::Published] += totals;
       if (result.state == ResultState::Provisional)
@@ -51,7 +51,7 @@ class BatchCounter {
     });
     snapshot_.engine.openStates().visitAll([this](const WindowKey& windowKey, Totals totals) {
       if (!windowKey.window.overlaps(events_)) return;
-      rows_.ofWindowKey(windowKey)[Share::Unpublished] += totals.withoutDistinct();
+      rows_.ofWindowKey(windowKey)[Share::Unpublished] += totals.countAndSum();
     });
     absl::flat_hash_map<WindowKey, Balance> rows = rows_.take();
     addUnreadableToSessions(rows);

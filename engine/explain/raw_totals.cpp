@@ -6,11 +6,13 @@
 
 namespace tidemark {
 
-void RawTotals::add(const Record& event) {
-  sums_.ofEvent(event.key, *event.eventTime) += {1, event.amount.value_or(Decimal())};
-  if (event.distinct.empty()) return;
-  occurrences_[absl::string_view(event.key.data(), event.key.size())].push_back(
-      {hash128(event.distinct), *event.eventTime});
+void RawTotals::add(const Record& event, CountedAs countedAs) {
+  readEventTotals(event.amount, event.measures, countedAs, event_);
+  sums_.ofEvent(event.key, *event.eventTime) += event_;
+  for (const DistinctId id : distinctIds_) {
+    if (const std::optional<Hash128> value = event.distinctValue(id))
+      occurrences_[{Key(event.key), id}].push_back({*value, *event.eventTime});
+  }
 }
 
 absl::flat_hash_map<WindowKey, Totals> RawTotals::take() {
@@ -19,12 +21,13 @@ absl::flat_hash_map<WindowKey, Totals> RawTotals::take() {
   absl::flat_hash_map<Key, std::vector<Window>> windowsOf;
   for (const auto& [windowKey, totals] : byWindowKey)
     windowsOf[windowKey.key].push_back(windowKey.window);
-  for (auto& [key, occurrences] : std::exchange(occurrences_, {})) {
+  for (auto& [owner, occurrences] : std::exchange(occurrences_, {})) {
+    const auto& [key, id] = owner;
     std::vector<Window>& windows = windowsOf[key];
     std::ranges::sort(windows);
     const std::vector<std::int64_t> counts = countDistinctIn(windows, std::move(occurrences));
     for (std::size_t at = 0; at < windows.size(); ++at) {
-      byWindowKey[{windows[at], key}].distinct = counts[at];
+      byWindowKey[{windows[at], key}].setDistinctCount(id, counts[at]);
     }
   }
   return byWindowKey;

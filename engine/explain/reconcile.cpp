@@ -4,6 +4,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/domain/units.h"
 #include "engine/explain/batch_count.h"
 #include "engine/explain/outside_totals.h"
 #include "engine/format/conventions.h"
@@ -55,6 +56,20 @@ void narrowToRequest(OutsideTotals& theirs, const ReconcileRequest& request, Tim
   for (const auto& [windowKey, totals] : theirs.rows) last = std::max(last, windowKey.window.to);
   windows = {windows.from == kDistantPast ? first : std::min(windows.from, first),
              windows.to == kDistantFuture ? last : std::max(windows.to, last)};
+}
+
+// Their rows must not make ours add up two units.
+void requireUnits(const OutsideTotals& theirs, const Reconciliation& ours, const Pipeline& pipeline,
+                  const std::string& file) {
+  const Units units(pipeline);
+  if (!units.field() || !theirs.hasSums || std::ranges::count(theirs.keyFields, *units.field()) > 0)
+    return;
+  const auto unitOf = [&](const ResultBalance& row) { return units.of(row.windowKey.key); };
+  if (std::ranges::adjacent_find(ours.rows, std::not_equal_to(), unitOf) == ours.rows.end()) return;
+  throw UsageError(
+      "{0} has no column \"{1}\", so its sums are of no one unit. Add that column, or choose one "
+      "with --key {1}=VALUE.",
+      file, printable(pipeline.fields.keys[*units.field()]));
 }
 
 // Adds our rows up to the size of theirs, and takes theirs for the batch totals.
@@ -115,15 +130,27 @@ Reconciliation reconcileStore(Database& db, const ReconcileRequest& request,
   }
   Reconciliation found = countBatch(db, windows, request.key, progress);
   found.expiredBefore = expiredBefore;
-  if (theirs) setAgainst(*theirs, pipeline.window.type, found);
+  if (theirs) {
+    requireUnits(*theirs, found, pipeline, request.against);
+    setAgainst(*theirs, pipeline.window.type, found);
+  }
+  Pipeline ofRows = pipeline;
+  ofRows.fields.keys = found.keyFields;
+  const Units units(ofRows);
   const WindowSettings& shape = pipeline.window;
   found.totalRepeatsEvents = shape.slide && (theirs || shape.size % *shape.slide != Duration());
   for (ResultBalance& row : found.rows) {
     row.balance[Share::Unexplained] = row.balance.batch - explained(row.balance);
+    row.unit = units.of(row.windowKey.key);
     const Time start = row.windowKey.window.from;
     if (!shape.slide || found.totalRepeatsEvents || start == alignDown(start, shape.size)) {
       found.total += row.balance;
+      if (units.field() && pipeline.hasAmounts()) found.byUnit[row.unit] += row.balance;
     }
+  }
+  if (found.byUnit.size() > 1) {
+    found.total.batch.sum = {};
+    for (Totals& share : found.total.shares) share.sum = {};
   }
   return found;
 }

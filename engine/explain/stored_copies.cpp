@@ -5,6 +5,7 @@
 #include <ranges>
 #include <unordered_map>
 
+#include "engine/config/topic_list.h"
 #include "engine/store/catalog.h"
 #include "engine/store/journal.h"
 
@@ -48,10 +49,11 @@ StoredCopies findStoredCopies(Database& db, const Batch& batch, const std::set<S
 
 PartitionTails readPartitionTails(Database& db, const std::string& topic, PartitionId partitions) {
   constexpr std::size_t kMostPrints = 4'000'000;
-  std::set<SourceId> sources;
+  const TopicList wanted(topic);
+  std::map<SourceId, TopicList> sources;
   for (const StoredSource& source : storedSources(db)) {
     const std::optional<TopicPosition> position = TopicPosition::fromText(source.position);
-    if (position && position->topic == topic) sources.insert(source.info.id);
+    if (position) sources.emplace(source.info.id, position->topic);
   }
   PartitionTails tails;
   const std::size_t mostEach = kMostPrints / std::max(partitions, 1);
@@ -63,7 +65,11 @@ PartitionTails readPartitionTails(Database& db, const std::string& topic, Partit
     if (!sources.contains(block.header.source)) continue;
     looked += block.raw.size();
     for (const RawRecord& raw : std::views::reverse(block.raw)) {
-      std::vector<RecordPrint>& tail = tails[raw.partition];
+      const TopicList& read = sources.at(block.header.source);
+      const std::optional<PartitionId> index = wanted.indexOf(read.topicOf(raw.partition));
+      if (!index || raw.continuesMessage) continue;
+      std::vector<RecordPrint>& tail =
+          tails[wanted.numberOf(*index, read.partitionOf(raw.partition))];
       // An offset that comes again is of the topic as it was before an earlier loss.
       if (tail.size() < mostEach && (tail.empty() || raw.offset < tail.back().offset))
         tail.push_back(RecordPrint::of(raw));

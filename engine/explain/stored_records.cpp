@@ -31,18 +31,19 @@ void StoredRecords::visitBlocks(const std::vector<BlockId>& ids, const Progress&
 }
 
 Record StoredRecords::decode(const EntryRecord& entry) {
-  payload_ = entry.amended.value_or(entry.payload);
-  const std::size_t size = payload_.size();
-  const bool amendedAsJson = entry.amended && trimmed(payload_).starts_with('{');
+  payload_ = entry.context + entry.amended.value_or(entry.payload);
+  const std::size_t size = payload_.size() - entry.context.size();
+  const bool amendedAsJson = entry.amended && trimmed(*entry.amended).starts_with('{');
   payload_.append(Batch::kPadding, '\0');
   payloadText_.clear();
-  RawRecord raw{.bytes = std::string_view(payload_).substr(0, size),
+  RawRecord raw{.bytes = std::string_view(payload_).substr(entry.context.size(), size),
                 .line = entry.line,
                 .offset = entry.line,
-                .partition = entry.topicPartition};
+                .partition = entry.topicPartition,
+                .contextSize = entry.context.size()};
   raw.setMarks(entry.marks);
   if (entry.amended) raw.defect = Defect::None;
-  return decoderFor(amendedAsJson ? 0 : entry.source, entry.pipelineVersion)
+  return decoderFor(amendedAsJson ? -entry.source : entry.source, entry.pipelineVersion)
       .decode(raw, payloadText_);
 }
 
@@ -54,8 +55,11 @@ Decoder& StoredRecords::decoderFor(SourceId source, std::int64_t version) {
   std::unique_ptr<Decoder>& decoder = decoders_[{source, version}];
   if (!decoder) {
     if (!pipelines_.contains(version)) pipelines_[version] = pipelineOfVersion(db_, version);
-    decoder = std::make_unique<Decoder>(pipelines_[version],
-                                        source == 0 ? Dialect() : sourceInfo(db_, source).dialect);
+    Dialect dialect = sourceInfo(db_, std::abs(source)).dialect;
+    if (source < 0)
+      dialect = {.conventions = {.currencyField = dialect.conventions.currencyField},
+                 .topics = dialect.topics};
+    decoder = std::make_unique<Decoder>(pipelines_[version], dialect);
   }
   return *decoder;
 }

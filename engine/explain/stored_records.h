@@ -39,7 +39,7 @@ class StoredRecords {
   void assumePipeline(std::int64_t version, const Pipeline& pipeline);
 
  private:
-  // Source 0 stands for JSON.
+  // The negative of a source stands for its amendments, which are JSON whatever it is.
   Decoder& decoderFor(SourceId source, std::int64_t version);
 
   Database& db_;

@@ -1,12 +1,13 @@
 #include "engine/explain/totals_over_time.h"
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/strings/ascii.h>
 
 #include <algorithm>
 #include <numeric>
 
+#include "engine/base/text_map.h"
 #include "engine/domain/window_grid.h"
+#include "engine/explain/distinct_union.h"
 #include "engine/explain/stored_records.h"
 #include "engine/store/catalog.h"
 #include "engine/store/revision_table.h"
@@ -54,20 +55,32 @@ std::optional<Time> firstStart(Database& db, const ResultFilter& filter, bool de
   return start;
 }
 
+// Narrows the filter to one unit.
+void chooseUnit(Database& db, const Units& units, const std::optional<std::string>& wanted,
+                ResultFilter& filter, TotalsOverTime& found) {
+  TextMap<std::int64_t> byKey;
+  visitResultValues(db, filter,
+                    [&](const ResultValue& result) { byKey[result.key] += result.totals.count; });
+  std::map<std::string, std::int64_t> byUnit;
+  for (const auto& [key, events] : byKey) byUnit[units.of(key)] += events;
+  for (const auto& [unit, events] : byUnit) found.units.push_back(unit);
+  found.unit = wanted && byUnit.contains(*wanted)
+                   ? *wanted
+                   : std::ranges::max(found.units, {},
+                                      [&](const std::string& unit) { return byUnit[unit]; });
+  filter.key.push_back({*units.field(), found.unit});
+}
+
 class KeySieve {
  public:
-  explicit KeySieve(const ResultFilter& filter)
-      : matches_(filter.key), text_(absl::AsciiStrToLower(filter.keyText)) {}
+  explicit KeySieve(const ResultFilter& filter) : matches_(filter.key), text_(filter.keyText) {}
 
   bool passes(std::string_view key) {
     if (matches_.empty() && text_.empty()) return true;
     key_ = key;
     const auto [known, added] = verdicts_.try_emplace(key_);
     if (added) {
-      const auto hasText = [&](const std::string& part) {
-        return absl::AsciiStrToLower(part).find(text_) != std::string::npos;
-      };
-      known->second = keyMatches(key_, matches_) && std::ranges::any_of(keyParts(key_), hasText);
+      known->second = keyMatches(key_, matches_) && keyContains(key_, text_);
     }
     return known->second;
   }
@@ -81,14 +94,16 @@ class KeySieve {
 
 }  // namespace
 
-TotalsOverTime readTotalsOverTime(Database& db, const ResultFilter& filter, int maxBars) {
+TotalsOverTime readTotalsOverTime(Database& db, const TotalsRequest& request) {
+  ResultFilter filter = request.filter;
   const std::optional<Time> first = firstStart(db, filter, false);
   const std::optional<Time> last = firstStart(db, filter, true);
   if (!first || !last) return {};
-  const WindowSettings window = currentPipeline(db).pipeline.window;
+  const Pipeline pipeline = currentPipeline(db).pipeline;
+  const WindowSettings& window = pipeline.window;
   const TimeRange arrivals = arrivalsFor(filter.windows, window);
   TotalsOverTime found{
-      .step = stepOfBars(window, (*last - *first) / std::max(maxBars, 1)),
+      .step = stepOfBars(window, (*last - *first) / std::max(request.maxBars, 1)),
       .recordsArrived = recordsSince(db, arrivals.from) - recordsSince(db, arrivals.to)};
   for (Time at = *first; at <= *last; at = found.bars.back().span.to) {
     const TimeRange span = barAround(at, window, found.step);
@@ -97,12 +112,23 @@ TotalsOverTime readTotalsOverTime(Database& db, const ResultFilter& filter, int 
   }
   // The window that a first bar would stand for may start before those that were asked for.
   if (window.slide && found.bars.front().span.from < *first) found.bars.erase(found.bars.begin());
+  if (const Units units(pipeline); units.field())
+    chooseUnit(db, units, request.unit, filter, found);
   auto bar = found.bars.begin();
-  visitResults(db, filter, {}, {}, [&](const Result& result) {
-    const Time start = result.latest.windowKey.window.from;
-    while (bar != found.bars.end() && bar->span.to <= start) ++bar;
+  DistinctUnion distinct(db, pipeline);
+  DistinctUnion::Values values;
+  bool hasAllValues = true;
+  visitResultValues(db, filter, [&](const ResultValue& result) {
+    const Time start = result.window.from;
+    for (; bar != found.bars.end() && bar->span.to <= start; ++bar) {
+      values.clear();
+      hasAllValues = true;
+    }
     if (bar == found.bars.end() || (window.slide && start != bar->span.from)) return;
-    bar->byState[static_cast<std::size_t>(result.state)] += result.latest.totals.withoutDistinct();
+    bar->byState[static_cast<std::size_t>(result.state)] += result.totals.withoutDistinct();
+    if (!request.distinct) return;
+    hasAllValues = hasAllValues && distinct.add(result, *request.distinct, values);
+    bar->distinct = hasAllValues ? std::optional(std::ssize(values)) : std::nullopt;
   });
   return found;
 }
@@ -137,6 +163,10 @@ void extendArrivalTotals(Database& db, ArrivalTotals& totals, const Progress& pr
     totals.clock = std::max(totals.clock, stored.arrival.value_or(kDistantPast));
     const Record& event = stored.record;
     if (event.kind != RecordKind::Event || stored.fate == Fate::Duplicate) return;
+    // It may be in another currency than those that are counted.
+    if (stored.fate == Fate::Quarantined && event.showsCurrency() &&
+        !findEntryRow(db, entryOfRecord(db, stored.number).value_or(0)).value_or(EntryRow()).amount)
+      return;
     if (!range.contains(totals.clock) || !sieve.passes(event.key)) return;
     if (totals.clock >= pieceEnd) {
       const TimeRange span = barAround(totals.clock, window, piece);

@@ -7,8 +7,7 @@
 namespace tidemark {
 
 // In at most about `maxBars` bars, each a whole number of windows.
-[[nodiscard]] TotalsOverTime readTotalsOverTime(Database& db, const ResultFilter& filter,
-                                                int maxBars);
+[[nodiscard]] TotalsOverTime readTotalsOverTime(Database& db, const TotalsRequest& request);
 
 // Adds the records that `totals` has not seen.
 void extendArrivalTotals(Database& db, ArrivalTotals& totals, const Progress& progress);

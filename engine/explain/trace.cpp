@@ -35,6 +35,7 @@ void followEntry(Database& db, const WindowGrid& grid, TracedCopy& copy) {
   const Entry& entry = copy.entry.emplace(entryById(db, *id));
   copy.eventTime = entry.eventTime;
   copy.amount = entry.amount;
+  copy.key = entry.key.value_or("");
   if (entry.window && entry.key) copy.windowKey = WindowKey{*entry.window, *entry.key};
   if (entry.decision) copy.decision = auditById(db, *entry.decision);
   if (entry.status != EntryStatus::Applied) return;
@@ -71,6 +72,7 @@ std::string tellCopy(const TracedCopy& copy) {
       return "Counted late: its window was complete, and not yet closed." + tellRevision(copy);
     case Fate::Duplicate: return "A duplicate of an earlier copy, so not counted again.";
     case Fate::Heartbeat: return "A heartbeat, which moves the watermark and is not counted.";
+    case Fate::Filtered: return "Left out by fields.filter.";
     case Fate::Quarantined: break;
   }
   return tellEntry(copy);
@@ -97,10 +99,11 @@ std::vector<TracedCopy> traceEvent(Database& db, const std::string& eventId) {
         if (record.eventId != eventId && !ofEntries.contains(stored.number)) return;
         TracedCopy& copy = copies.emplace_back(
             TracedCopy{.record = stored.number,
-                       .origin = describeOrigin(sourceInfo(db, stored.source).name,
-                                                stored.raw.place(), stored.raw.partition),
+                       .origin = describeOrigin(sourceInfo(db, stored.source), stored.raw.place(),
+                                                stored.raw.partition),
                        .arrivedAt = stored.arrival,
                        .eventTime = record.eventTime,
+                       .key = Key(record.key),
                        .amount = record.amount,
                        .payload = std::string(stored.raw.bytes),
                        .fate = stored.fate});

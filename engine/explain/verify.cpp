@@ -23,9 +23,15 @@ std::string nameWindowKey(const WindowKey& windowKey) {
   return fmt::format("{} at {}", describeKey(windowKey.key), describeTime(windowKey.window.from));
 }
 
-std::string spellTotals(Totals totals) {
-  return fmt::format("{} of {}{}", countOf(totals.count, "event"), describeAmount(totals.sum),
-                     totals.distinct == 0 ? "" : " with " + countOf(totals.distinct, "value"));
+std::string spellTotals(const Totals& totals, const Key& key, const Pipeline& pipeline) {
+  std::string text = fmt::format(
+      "{} of {}{}", countOf(totals.count, "event"), Units(pipeline).describe(totals.sum, key),
+      totals.distinct == 0 ? "" : " with " + countOf(totals.distinct, "value"));
+  for (std::size_t at = 0; const Measure& measure : pipeline.measures) {
+    text += fmt::format(", {} {}", measure.name,
+                        measureText(measure, totals.measure(at++)).value_or("null"));
+  }
+  return text;
 }
 
 class Verifier {
@@ -40,12 +46,13 @@ class Verifier {
     });
     attempt([this] {
       health_ = storedHealth(db_);
-      const WindowSettings windows = currentPipeline(db_).pipeline.window;
+      pipeline_ = currentPipeline(db_).pipeline;
+      const WindowSettings& windows = pipeline_.window;
       rawFrom_ = rawRecordsFrom(windows, health_.frontiers);
       // A session that begins in the first gap may be the second piece of one that has expired.
       comparedFrom_ = rawFrom_ + windows.gap.value_or(Duration());
       grid_.emplace(windows);
-      raw_.emplace(windows);
+      raw_.emplace(pipeline_);
     });
     if (!raw_) return found_;
     attempt([this] { checkRevisions(); });
@@ -103,7 +110,7 @@ class Verifier {
       if (revision.number != last.number + 1 || revision.previous != last.id) {
         problem("{} goes from revision {} to {}.", nameWindowKey(revision.windowKey), last.number,
                 revision.number);
-      } else if (revision.totals != last.totals + revision.delta) {
+      } else if (revision.totals - last.totals != revision.delta) {
         problem("Revision {} of {} is not the one before it plus its deltas.", revision.number,
                 nameWindowKey(revision.windowKey));
       }
@@ -191,12 +198,14 @@ class Verifier {
       problem("Record {} was counted, and cannot be read again.", stored.number);
     } else if (stored.counted()) {
       const Record& event = stored.record;
-      raw_->add(event);
+      raw_->add(event, CountedAs::Record);
       if (*event.eventTime >= rawFrom_) checkIndexed(stored.block, *event.eventTime);
       if (event.id && grid_->windowOf(*event.eventTime).to > health_.frontiers.expired) ++ids_;
       for (Provisional& result : provisionalHolding(event.key, *event.eventTime)) {
         if (stored.number > result.published.recordsRead) continue;
-        result.held += {1, event.amount.value_or(Decimal())};
+        Totals own;
+        readEventTotals(event.amount, event.measures, CountedAs::Record, own);
+        result.held += own;
       }
     }
   }
@@ -222,19 +231,23 @@ class Verifier {
       const Record record = records_.decode(entryRecord(db_, row.id));
       EntryRow again;
       again.readFrom(record);
-      if (std::tie(row.eventTime, row.key, row.amount, row.eventId, row.distinct) !=
-          std::tie(again.eventTime, again.key, again.amount, again.eventId, again.distinct)) {
+      // The engine takes the amount from a record that is in another currency than those before it.
+      if (!row.amount && record.showsCurrency() && row.reason == Reason::Invalid)
+        again.amount.reset();
+      if (std::tie(row.eventTime, row.key, row.amount, row.eventId, row.distinct, row.measures) !=
+          std::tie(again.eventTime, again.key, again.amount, again.eventId, again.distinct,
+                   again.measures)) {
         problem("Entry {} differs from its payload.", row.id);
       }
       if (row.status == EntryStatus::Applied && record.kind == RecordKind::Event) {
-        raw_->add(record);
+        raw_->add(record, CountedAs::Entry);
         ++applied;
       }
       if (row.ownsId && row.eventId && row.window->to > health_.frontiers.expired) ++ids_;
       if (!row.decidedAfter || !row.key || !row.eventTime) return;
       for (Provisional& result : provisionalHolding(*row.key, *row.eventTime)) {
         result.decidedSince |= *row.decidedAfter >= result.published.id;
-        if (row.status == EntryStatus::Applied) result.held += row.totals();
+        if (row.status == EntryStatus::Applied) result.held += row.event().totals();
       }
     });
     if (entries != health_.activity.fates.quarantined || applied != health_.appliedEntries) {
@@ -248,20 +261,22 @@ class Verifier {
   }
 
   void checkResults() {
-    const auto compare = [this](const WindowKey& windowKey, std::string_view is, Totals found,
-                                Totals raw) {
+    const auto compare = [this](const WindowKey& windowKey, std::string_view is,
+                                const Totals& found, const Totals& raw) {
       if (found == raw || windowKey.window.from < comparedFrom_) return;
       problem("{} is {} {}, and its raw records give {}.", nameWindowKey(windowKey), is,
-              spellTotals(found), spellTotals(raw));
+              spellTotals(found, windowKey.key, pipeline_),
+              spellTotals(raw, windowKey.key, pipeline_));
     };
     absl::flat_hash_map<WindowKey, Totals> unseen = raw_->take();
     const auto takeRaw = [&](const WindowKey& windowKey) {
       const auto found = unseen.extract(windowKey);
       return found ? found.mapped() : Totals();
     };
-    SnapshotEngine(db_).engine.openStates().visitAll([&](const WindowKey& windowKey, Totals open) {
-      compare(windowKey, "open with", open, takeRaw(windowKey));
-    });
+    SnapshotEngine(db_).engine.openStates().visitAll(
+        [&](const WindowKey& windowKey, const Totals& open) {
+          compare(windowKey, "open with", open, takeRaw(windowKey));
+        });
     for (const auto& [windowKey, last] : published_) {
       if (isFinal(last.kind)) compare(windowKey, "published as", last.totals, takeRaw(windowKey));
     }
@@ -295,6 +310,7 @@ class Verifier {
   Database& db_;
   const Progress& progress_;
   StoredRecords records_;
+  Pipeline pipeline_;
   Health health_;
   Time rawFrom_ = kDistantPast;
   Time comparedFrom_ = kDistantPast;

@@ -6,6 +6,9 @@
 #include <array>
 #include <span>
 
+#include "engine/base/text.h"
+#include "engine/domain/currency.h"
+
 namespace tidemark {
 namespace {
 
@@ -14,16 +17,6 @@ using Spellings = std::span<const std::string_view>;
 constexpr auto kAmountSpaces = std::to_array<std::string_view>({" ", "\u00A0", "\u202F", "\u2009"});
 constexpr auto kApostrophes = std::to_array<std::string_view>({"'", "’"});
 constexpr auto kMinusSigns = std::to_array<std::string_view>({"-", "−", "–"});
-// A list, not any letters: 5K, 5 MIO and 5 CR do not mean 5. Of two that begin alike, the longer
-// comes first.
-constexpr auto kCurrencies = std::to_array<std::string_view>(
-    {"US$", "CA$", "AU$", "NZ$", "HK$", "MX$", "R$",  "A$",  "C$",  "S$",  "$",   "€",
-     "£",   "¥",   "￥",  "₹",   "₽",   "₩",   "₺",   "₪",   "₫",   "₴",   "₦",   "₱",
-     "฿",   "円",  "元",  "zł",  "Kč",  "kr.", "kr",  "Ft",  "Fr.", "Rs.", "Rs",  "lei",
-     "AED", "ARS", "AUD", "BGN", "BRL", "CAD", "CHF", "CLP", "CNY", "COP", "CZK", "DKK",
-     "EGP", "EUR", "GBP", "HKD", "HUF", "IDR", "ILS", "INR", "JPY", "KES", "KRW", "MXN",
-     "MYR", "NGN", "NOK", "NZD", "PHP", "PKR", "PLN", "RON", "RUB", "SAR", "SEK", "SGD",
-     "THB", "TRY", "TWD", "UAH", "USD", "VND", "ZAR"});
 
 bool takeLeading(std::string_view& text, Spellings spellings) {
   const auto found = std::ranges::find_if(
@@ -52,7 +45,7 @@ bool takeDashForCents(std::string_view& text) {
 }
 
 // Takes away what surrounds the digits, in any order: one sign and one currency at most.
-std::optional<bool> takeSignAndCurrency(std::string_view& text) {
+std::optional<bool> takeSignAndCurrency(std::string_view& text, WrittenCurrency& written) {
   int signs = 0;
   int currencies = 0;
   bool negative = false;
@@ -71,7 +64,12 @@ std::optional<bool> takeSignAndCurrency(std::string_view& text) {
     } else if (text.starts_with('+')) {
       text.remove_prefix(1);
       ++signs;
-    } else if (take(kCurrencies)) {
+    } else if (const std::string_view before = text; take(currencySpellings())) {
+      const std::string_view taken = text.data() == before.data()
+                                         ? before.substr(text.size())
+                                         : before.substr(0, before.size() - text.size());
+      written = static_cast<WrittenCurrency>(std::ranges::find(currencySpellings(), taken) -
+                                             currencySpellings().begin() + 1);
       ++currencies;
     } else {
       break;
@@ -114,7 +112,8 @@ bool moveWholePart(std::string_view& text, std::string_view otherMark, std::stri
 std::optional<std::string> plainAmount(std::string_view text, DecimalMark mark) {
   if (std::ranges::none_of(text, absl::ascii_isdigit)) return std::nullopt;
   const bool comma = mark == DecimalMark::Comma;
-  const std::optional<bool> negative = takeSignAndCurrency(text);
+  WrittenCurrency currency = 0;
+  const std::optional<bool> negative = takeSignAndCurrency(text, currency);
   if (!negative) return std::nullopt;
   std::string plain = *negative ? "-" : "";
   if (!moveWholePart(text, comma ? "." : ",", plain)) return std::nullopt;
@@ -124,6 +123,13 @@ std::optional<std::string> plainAmount(std::string_view text, DecimalMark mark) 
   }
   if (!text.empty() && text[0] != 'e' && text[0] != 'E') return std::nullopt;
   return plain.append(text);
+}
+
+WrittenCurrency currencyWrittenIn(std::string_view amount) {
+  WrittenCurrency currency = 0;
+  amount = trimmed(amount);
+  takeSignAndCurrency(amount, currency);
+  return currency;
 }
 
 }  // namespace tidemark

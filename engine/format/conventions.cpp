@@ -60,6 +60,7 @@ std::optional<Conventions> conventionsOf(const std::vector<StoredSource>& stored
     const Conventions& shown = source.info.dialect.conventions;
     if (shown.dateOrder != DateOrder::Unknown) latest.dateOrder = shown.dateOrder;
     if (shown.decimalMark != DecimalMark::Unknown) latest.decimalMark = shown.decimalMark;
+    if (!shown.currencyField.empty()) latest.currencyField = shown.currencyField;
   }
   return latest;
 }
@@ -68,8 +69,14 @@ ConventionCheck::ConventionCheck(const Pipeline& pipeline, const Dialect& dialec
                                  std::optional<Conventions> ofStore)
     : fields_(pipeline, dialect),
       dialect_(dialect),
-      ofStore_(ofStore),
-      latestArrival_(wallClockNow() + pipeline.watermark.maxFuture) {}
+      ofStore_(std::move(ofStore)),
+      currencies_(pipeline, dialect, ofStore_ ? ofStore_->currencyField : ""),
+      latestArrival_(wallClockNow() + pipeline.watermark.maxFuture) {
+  fields_.observeNumbers([this](std::string_view text) {
+    if (fields_.plainMapping().format.recognisesDecimals())
+      noteAmount({text, FieldValue::Kind::Text}, *current_);
+  });
+}
 
 void ConventionCheck::add(std::span<const RawRecord> records) {
   TextArena text;
@@ -77,6 +84,7 @@ void ConventionCheck::add(std::span<const RawRecord> records) {
     if (isDecided()) return;
     ++records_;
     hasOffsets_ = raw.hasOffset();
+    current_ = &raw;
     if (!fields_.load(raw, text).empty()) continue;
     const Mapping& mapping = fields_.mapping();
     const std::string_view eventTime = trimmed(fields_.value(mapping.eventTime).text);
@@ -89,8 +97,15 @@ void ConventionCheck::add(std::span<const RawRecord> records) {
       noteDate(arrivalTime, raw);
     }
     if (records_ <= kRecordsOfPlainForm) noteFirstRecord(mapping, raw);
-    if (mapping.format.recognisesDecimals()) noteAmount(fields_.value(mapping.amount), raw);
+    if (fields_.passesFilter(mapping)) noteNumbers(mapping, raw);
   }
+}
+
+// Evaluating an expression shows this each text that it reads as a number.
+void ConventionCheck::noteNumbers(const Mapping& mapping, const RawRecord& raw) {
+  if (std::string inputs; fields_.hasMeasures()) fields_.appendMeasureInputs(inputs);
+  if (fields_.computedNumber(mapping.amount)) return;
+  if (mapping.format.recognisesDecimals()) noteAmount(fields_.value(mapping.amount), raw);
 }
 
 void ConventionCheck::noteDate(std::string_view text, const RawRecord& raw) {
@@ -110,12 +125,14 @@ void ConventionCheck::noteDate(std::string_view text, const RawRecord& raw) {
 }
 
 void ConventionCheck::noteFirstRecord(const Mapping& mapping, const RawRecord& raw) {
+  currencies_.add(raw, fields_);
   const bool fromKafka = raw.hasOffset() || fields_.labels();
   if (const auto arrival = mapping.format.arrivalTime(fields_.timeIn(mapping.arrivalTime));
       arrival && !fromKafka) {
     ++arrivals_;
     futureArrivals_ += *arrival > latestArrival_ ? 1 : 0;
   }
+  if (!fields_.passesFilter(mapping)) return;
   const std::string_view text = trimmed(fields_.value(mapping.amount).text);
   std::optional<std::string> plain = plainAmount(text, DecimalMark::Point);
   if (!plain) plain = plainAmount(text, DecimalMark::Comma);
@@ -169,6 +186,7 @@ bool ConventionCheck::isDecided() const {
 Conventions ConventionCheck::found() const {
   Conventions conventions = dialect_.conventions;
   conventions.madeUp = futureArrivals_ * 2 > arrivals_;
+  conventions.currencyField = currencies_.field();
   if (ofStore_ && conventions.dateOrder == DateOrder::Unknown)
     conventions.dateOrder = ofStore_->dateOrder;
   if (ofStore_ && conventions.decimalMark == DecimalMark::Unknown)
@@ -185,7 +203,8 @@ Conventions ConventionCheck::found() const {
 }
 
 void ConventionCheck::writeInto(FieldSettings& fields) const {
-  const auto [order, mark, madeUp] = found();
+  const DateOrder order = found().dateOrder;
+  const DecimalMark mark = found().decimalMark;
   if (order != DateOrder::Unknown && dates_.telling() > 0) {
     fields.timeFormat =
         patternLike((order == DateOrder::DayFirst ? dates_.one : dates_.other).first, order);
@@ -212,12 +231,13 @@ std::vector<Problem> ConventionCheck::doubts() const {
   if (datesAreInDoubt()) problems.push_back(dateDoubt());
   if (!numericTimes_.readings().empty()) problems.push_back(numericTimeDoubt());
   if (amountsAreInDoubt()) problems.push_back(amountDoubt());
+  if (!ofStore_ && currencies_.problem()) problems.push_back(*currencies_.problem());
   if (!ofStore_ && ruinedAmounts_.count * 2 > nonZeroAmounts_) {
     problems.push_back(
         {"fields.amount",
          fmt::format("Amounts are rounded to 9 places, which changes most of these by over 0.1%, "
                      "such as {}. Give "
-                     "them in a smaller unit, or let fields.amount name another field.",
+                     "them in a smaller unit, with a computed field such as \"amount * 1000000\".",
                      quote(ruinedAmounts_)),
          true});
   }
@@ -233,8 +253,9 @@ void ConventionCheck::requireNoDoubt(const std::string& file) const {
   for (const Problem::Remedy& remedy : problems[0].remedies) {
     choices.push_back({remedy.label, {remedy.assignment}});
   }
-  throw SettingsNeeded(fmt::format("{} can be read in two ways. {}", file, problems[0].text),
-                       choices);
+  const char* what = problems[0].setting == "fields.currency" ? "has several currencies"
+                                                              : "can be read in two ways";
+  throw SettingsNeeded(fmt::format("{} {}. {}", file, what, problems[0].text), choices);
 }
 
 std::vector<std::string> ConventionCheck::remarks() const {

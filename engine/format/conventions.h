@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/domain/batch.h"
+#include "engine/format/currency_check.h"
 #include "engine/format/field_map.h"
 #include "engine/format/numeric_times.h"
 #include "engine/format/problem.h"
@@ -59,6 +60,7 @@ class ConventionCheck {
 
   void noteDate(std::string_view text, const RawRecord& raw);
   void noteFirstRecord(const Mapping& mapping, const RawRecord& raw);
+  void noteNumbers(const Mapping& mapping, const RawRecord& raw);
   void noteAmount(const FieldValue& value, const RawRecord& raw);
   [[nodiscard]] const Tally& openAmounts() const;
   [[nodiscard]] bool datesAreDecided() const;
@@ -72,6 +74,8 @@ class ConventionCheck {
   FieldMap fields_;
   Dialect dialect_;
   std::optional<Conventions> ofStore_;
+  CurrencyCheck currencies_;
+  const RawRecord* current_ = nullptr;
   Time latestArrival_;  // that can be true
   std::int64_t records_ = 0;
   bool hasOffsets_ = false;

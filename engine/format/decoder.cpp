@@ -4,6 +4,8 @@
 
 #include "engine/base/text.h"
 #include "engine/domain/arrival_time.h"
+#include "engine/domain/currency.h"
+#include "engine/format/amount_text.h"
 #include "engine/format/field_map.h"
 
 namespace tidemark {
@@ -12,7 +14,7 @@ namespace {
 // Turns the values of the current record into a Record, which names the first fault among them.
 class RecordBuilder {
  public:
-  RecordBuilder(const FieldMap& fields, Record& record, std::string& scratch, TextArena& text)
+  RecordBuilder(FieldMap& fields, Record& record, std::string& scratch, TextArena& text)
       : fields_(fields),
         mapping_(fields.mapping()),
         record_(record),
@@ -20,22 +22,43 @@ class RecordBuilder {
         text_(text) {}
 
   void build() {
+    const bool heartbeat = fields_.isHeartbeat(mapping_);
+    const bool filtered =
+        !heartbeat && mapping_.filter && !fields_.passesFilter(mapping_) && fields_.fault().empty();
     if (!fields_.hasAcceptedVersion()) fail(fields_.versionSlot(), "is not an accepted version");
     record_.arrival = mapping_.format.arrivalTime(fields_.timeIn(mapping_.arrivalTime));
     record_.arrivalRepeat = mapping_.format.takeRepeat();
     readEventTime();
-    const bool heartbeat = fields_.isHeartbeat(mapping_);
+    if (filtered) return finishFiltered();
     if (!heartbeat) readEvent();
     readPartition();
+    if (!fields_.fault().empty()) fail(kNoField, {});
     if (record_.cause.empty()) record_.kind = heartbeat ? RecordKind::Heartbeat : RecordKind::Event;
   }
 
  private:
+  // Nothing that is wrong with it matters, but its time must not be noted under a wrong partition.
+  void finishFiltered() {
+    record_.cause = {};
+    readPartition();
+    if (!record_.cause.empty()) record_.eventTime.reset();
+    record_.cause = record_.value = {};
+    record_.kind = RecordKind::Filtered;
+  }
+
   void readEvent() {
     readId();
     readKey();
     readAmount();
     readDistinct();
+    if (fields_.hasMeasures()) {
+      scratch_.clear();
+      fields_.appendMeasureInputs(scratch_);
+      record_.measures = text_.keep(scratch_);
+    }
+    if (fields_.currencySlot() != kNoField && !fields_.saysNull(fields_.currencySlot())) {
+      record_.currency = trimmed(fields_.value(fields_.currencySlot()).text);
+    }
     if (record_.eventId.empty()) return;
     record_.id = HashedId::of(record_.eventId, record_.key, record_.amount.value_or(Decimal()));
   }
@@ -128,10 +151,18 @@ class RecordBuilder {
   }
 
   void readAmount() {
-    if (mapping_.amount == kNoField || !hasText(mapping_.amount)) return;
+    if (mapping_.amount == kNoField) return;
+    if (const std::optional<Number> computed = fields_.computedNumber(mapping_.amount)) {
+      record_.amount = computed->toAmount();
+      record_.writtenCurrency = fields_.currencyInExpressions();
+      if (record_.amount) return;
+    }
+    if (!hasText(mapping_.amount)) return;
     const FieldValue& value = fields_.value(mapping_.amount);
     record_.amount = value.kind == FieldValue::Kind::Literal ? Decimal::parseAmount(value.text)
                                                              : mapping_.format.amount(value.text);
+    if (value.kind == FieldValue::Kind::Text)
+      record_.writtenCurrency = currencyWrittenIn(value.text);
     if (!record_.amount) fail(mapping_.amount, mapping_.format.amountFault(value.text));
   }
 
@@ -158,31 +189,70 @@ class RecordBuilder {
 
   void fail(Slot slot, std::string_view fault) {
     if (!record_.cause.empty()) return;
+    if (!fields_.fault().empty()) {
+      record_.cause = fields_.fault();
+      record_.value = fields_.faultyText();
+      return;
+    }
     scratch_.assign("field \"").append(fields_.name(slot)).append("\" ").append(fault);
     record_.cause = text_.keep(scratch_);
     record_.value = fields_.value(slot).text;
   }
 
-  const FieldMap& fields_;
+  FieldMap& fields_;
   const Mapping& mapping_;
   Record& record_;
   std::string& scratch_;
   TextArena& text_;
 };
 
-std::string_view partitionName(PartitionId partition, TextArena& text) {
-  return text.keep(std::to_string(partition));
-}
+// What is wrong with a record's currency by itself. The engine compares it with earlier records'.
+class CurrencyRule {
+ public:
+  explicit CurrencyRule(const Pipeline& pipeline)
+      : wanted_(pipeline.currency),
+        units_(pipeline),
+        isOff_(pipeline.addsAllCurrencies() || pipeline.rules == ReadingRules::Format1) {}
+
+  void apply(Record& record, TextArena& text) const {
+    const std::string_view written = spellingOf(record.writtenCurrency);
+    const std::string unit = written.empty() ? "" : units_.of(record.key);
+    std::string_view expected;
+    for (const std::string_view named : {std::string_view(unit), record.currency}) {
+      if (!currenciesAgree(named, written) && isCurrencySpelling(named)) expected = named;
+    }
+    if (!currenciesAgree(wanted_, written) || !currenciesAgree(wanted_, record.currency))
+      expected = wanted_;
+    if (!expected.empty() && !isOff_) {
+      // Without its amount, it is in no sum of entries either.
+      record.amount.reset();
+      record.kind = RecordKind::Invalid;
+      record.cause = text.keep(describeOtherCurrency(expected));
+      record.value = currenciesAgree(expected, written) ? record.currency : written;
+    }
+    if (isOff_ || !wanted_.empty()) {
+      record.writtenCurrency = 0;
+      record.currency = {};
+    }
+  }
+
+ private:
+  std::string wanted_;
+  Units units_;
+  bool isOff_;
+};
 
 }  // namespace
 
 struct Decoder::Parts {
   Parts(const Pipeline& pipeline, const Dialect& dialect)
       : fields(pipeline, dialect),
+        currencies(pipeline),
         canGlance(fields.hasPlainArrivals()),
         maxFuture(pipeline.watermark.maxFuture) {}
 
   FieldMap fields;
+  CurrencyRule currencies;
   bool canGlance;
   Duration maxFuture;
   std::string scratch;
@@ -210,10 +280,12 @@ void Decoder::decode(Batch& batch) {
 void Decoder::decodeInto(Record& record, const RawRecord& raw, TextArena& text) {
   record.cause = parts_->fields.load(raw, text);
   if (record.cause.empty()) RecordBuilder(parts_->fields, record, parts_->scratch, text).build();
-  if (raw.hasOffset()) record.partition = partitionName(raw.partition, text);
+  if (record.showsCurrency()) [[unlikely]]
+    parts_->currencies.apply(record, text);
+  if (raw.hasOffset()) record.partition = text.keep(parts_->fields.topics().nameOf(raw.partition));
   if (const std::optional<Envelope>& labels = parts_->fields.labels()) {
     if (!record.arrival) record.arrival = labels->timestamp;
-    if (labels->partition) record.partition = partitionName(*labels->partition, text);
+    if (labels->partition) record.partition = text.keep(std::to_string(*labels->partition));
   }
   if (record.arrival && isUnsetArrival(*record.arrival, record.eventTime)) record.arrival.reset();
   if (record.eventRepeat == Recurrence()) return;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/config/pipeline_file.h"
+#include "engine/format/amount_text.h"
 #include "engine/format/framer.h"
 
 namespace tidemark {
@@ -16,22 +17,46 @@ FieldMap::FieldMap(const Pipeline& pipeline, const Dialect& dialect)
     : rules_(pipeline.rules),
       conventions_(dialect.conventions),
       envelope_(dialect.envelope),
+      computed_(pipeline.computed),
       version_(slotFor(pipeline.schemaVersionField)),
       plain_(makeMapping("fields", pipeline.fields)),
       acceptedVersions_(pipeline.acceptedVersions),
+      context_(dialect.topics),
       isCsv_(dialect.syntax == Dialect::Syntax::Csv) {
   for (const auto& [version, overrides] : pipeline.versionOverrides) {
     byVersion_.emplace(version,
                        makeMapping("fields.v" + version, fieldsOfVersion(pipeline, version)));
   }
+  for (const Measure& measure : pipeline.measures) {
+    measures_.emplace_back("measures." + measure.name,
+                           parseAggregation(measure.text, binderFor("")));
+  }
+  if (pipeline.hasAmounts() && !pipeline.addsAllCurrencies() && rules_ >= ReadingRules::Format2) {
+    currency_ = slotFor(conventions_.currencyField);
+  }
   Dialect underRules = dialect;
   underRules.rules = rules_;
-  reader_ = makeFieldReader(names_, underRules);
+  std::vector<std::string> toRead = names_;
+  for (Slot slot = kNoField + 1; slot < names_.size(); ++slot) {
+    Origin& origin = origins_[slot];
+    const bool ofContext = ContextFields::mayHave(names_[slot]);
+    if (origin.expression) toRead[slot].clear();
+    if (origin.inExpression && !ofContext &&
+        names_[slot].find_first_of(".[") != std::string::npos) {
+      origin.throughText = std::make_unique<PathThroughText>(names_[slot], underRules);
+    }
+    if (origin.expression || origin.throughText || ofContext) lateSlots_.push_back(slot);
+  }
+  reader_ = makeFieldReader(toRead, underRules);
   values_.resize(names_.size());
 }
 
 std::string_view FieldMap::load(const RawRecord& raw, TextArena& text) {
   labels_.reset();
+  text_ = &text;
+  fault_ = {};
+  writtenCurrency_ = 0;
+  if (raw.defect == Defect::TooManyItems) return "the items of the message would take over 64 MiB";
   if (raw.defect == Defect::Tombstone) return kTombstoneCause;
   if (raw.defect == Defect::UnclosedQuote) return kUnclosedQuoteCause;
   if (raw.defect == Defect::Oversize || raw.bytes.size() > kMaxRecordBytes) {
@@ -43,11 +68,37 @@ std::string_view FieldMap::load(const RawRecord& raw, TextArena& text) {
   }
   for (FieldValue& value : values_) value.set(FieldValue::Kind::Absent);
   const std::string_view cause = reader_->read(payload_, values_, text);
-  return cause.empty() && raw.defect == Defect::NoList && !isHeartbeat(mapping()) ? kNoListCause
-                                                                                  : cause;
+  if (!lateSlots_.empty() || raw.contextSize > 0 || raw_.contextSize > 0) [[unlikely]]
+    deferLateSlots(raw);
+  if (!cause.empty() || raw.defect != Defect::NoList || isHeartbeat(mapping())) return cause;
+  return passesFilter(mapping()) || !fault_.empty() ? kNoListCause : "";
 }
 
-std::string_view FieldMap::listIn(Slot slot) const {
+void FieldMap::deferLateSlots(const RawRecord& raw) {
+  raw_ = raw;
+  if (labels_) {
+    const std::string_view context = text_->keep(labels_->context);
+    raw_ = {.bytes = context.substr(context.size()),
+            .timestamp = labels_->timestamp,
+            .contextSize = context.size()};
+  }
+  for (const Slot slot : lateSlots_) {
+    if (isComputed(slot) || values_[slot].kind == FieldValue::Kind::Absent)
+      values_[slot].set(FieldValue::Kind::Pending);
+  }
+}
+
+std::vector<std::string> FieldMap::namesInRecord() {
+  std::vector<std::string> names = reader_->namesIn(payload_);
+  for (std::string& name : context_.namesIn(raw_)) names.push_back(std::move(name));
+  return names;
+}
+
+std::string_view FieldMap::listIn(Slot slot) {
+  const char* const bracket = value(slot).text.data();
+  if (std::less()(bracket, payload_.data()) ||
+      !std::less()(bracket, payload_.data() + payload_.size()))
+    return "";
   constexpr std::size_t kLongestTime = 200;
   const std::string_view rest =
       payload_.substr(value(slot).text.data() - payload_.data(), kLongestTime);
@@ -71,18 +122,18 @@ std::string_view FieldMap::unwrap(const RawRecord& raw) {
   return {};
 }
 
-const Mapping& FieldMap::mapping() const {
+const Mapping& FieldMap::mapping() {
   if (byVersion_.empty()) return plain_;
   const auto found = byVersion_.find(value(version_).text);
   return found == byVersion_.end() ? plain_ : found->second;
 }
 
-bool FieldMap::isHeartbeat(const Mapping& mapping) const {
+bool FieldMap::isHeartbeat(const Mapping& mapping) {
   const std::string_view text = value(mapping.heartbeat).text;
   return text == "true" || text == "True" || text == "TRUE" || (isCsv_ && text == "1");
 }
 
-bool FieldMap::hasAcceptedVersion() const {
+bool FieldMap::hasAcceptedVersion() {
   if (acceptedVersions_.empty()) return true;
   const FieldValue& version = value(version_);
   if (version.text.empty()) return version.kind != FieldValue::Kind::Compound;
@@ -91,16 +142,43 @@ bool FieldMap::hasAcceptedVersion() const {
 
 bool FieldMap::hasPlainArrivals() const {
   return envelope_ == Dialect::Envelope::None &&
+         std::ranges::count(lateSlots_, plain_.arrivalTime) == 0 &&
          std::ranges::all_of(byVersion_, [this](const auto& entry) {
            return entry.second.arrivalTime == plain_.arrivalTime &&
                   entry.second.format.readsTimesLike(plain_.format);
          });
 }
 
-Slot FieldMap::slotFor(const std::string& name) {
-  const Slot slot = std::ranges::find(names_, name) - names_.begin();
-  if (slot == names_.size()) names_.push_back(name);
+Slot FieldMap::slotFor(const std::string& name, std::string_view user) {
+  const auto computed = name == user ? computed_.end() : computed_.find(name);
+  const bool isToCompute = computed != computed_.end();
+  for (Slot slot = 0; slot < names_.size(); ++slot) {
+    if (names_[slot] == name && isComputed(slot) == isToCompute) return slot;
+  }
+  const Slot slot = names_.size();
+  names_.push_back(name);
+  Origin& origin = origins_.emplace_back();
+  if (isToCompute) {
+    origin.expression.emplace();  // so that it is told from the field that it hides
+    origin.expression = parseExpression(computed->second, binderFor(name));
+  }
   return slot;
+}
+
+FieldBinder FieldMap::binderFor(const std::string& user) {
+  return [this, user](const std::string& name) {
+    const Slot slot = slotFor(name, user);
+    origins_[slot].inExpression = !isComputed(slot);
+    return slot;
+  };
+}
+
+std::vector<Slot> FieldMap::slotsOfExpressions() const {
+  std::vector<Slot> slots;
+  for (Slot slot = 0; slot < origins_.size(); ++slot) {
+    if (origins_[slot].inExpression) slots.push_back(slot);
+  }
+  return slots;
 }
 
 Mapping FieldMap::makeMapping(std::string table, const FieldSettings& fields) {
@@ -120,7 +198,10 @@ Mapping FieldMap::makeMapping(std::string table, const FieldSettings& fields) {
           .arrivalTime = slotFor(fields.arrivalTime),
           .partition = slotFor(fields.partition),
           .heartbeat = slotFor(fields.heartbeat),
-          .format = ValueFormat(fields, conventions_, rules_)};
+          .format = ValueFormat(fields, conventions_, rules_),
+          .filter = fields.filter.empty()
+                        ? std::nullopt
+                        : std::optional(parseExpression(fields.filter, binderFor("")))};
 }
 
 }  // namespace tidemark

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "engine/config/pipeline.h"
+#include "engine/expression/expression.h"
+#include "engine/format/context_fields.h"
 #include "engine/format/dump/envelope.h"
 #include "engine/format/field_reader.h"
 #include "engine/format/values.h"
@@ -24,11 +27,12 @@ struct Mapping {
   Slot partition = kNoField;
   Slot heartbeat = kNoField;
   ValueFormat format;
+  std::optional<Expression> filter;
 };
 
 // The fields that a pipeline names, in any schema version, and their values in one record at a
-// time.
-class FieldMap {
+// time. Computed fields are evaluated when they are first asked for.
+class FieldMap final : public Scope {
  public:
   FieldMap(const Pipeline& pipeline, const Dialect& dialect);
 
@@ -36,22 +40,54 @@ class FieldMap {
   [[nodiscard]] std::string_view load(const RawRecord& raw, TextArena& text);
 
   // Of the current record.
-  [[nodiscard]] const FieldValue& value(Slot slot) const { return values_[slot]; }
+  [[nodiscard]] const FieldValue& value(Slot slot) {
+    if (values_[slot].kind >= FieldValue::Kind::Pending) [[unlikely]]
+      resolveOrNoteFault(slot);
+    return values_[slot];
+  }
+  // Of a computed field that is a number, whose text would only have to be parsed again.
+  [[nodiscard]] std::optional<Number> computedNumber(Slot slot);
   // Its text, which for a time may be a list of numbers.
-  [[nodiscard]] std::string_view timeIn(Slot slot) const {
+  [[nodiscard]] std::string_view timeIn(Slot slot) {
     return value(slot).kind == FieldValue::Kind::Compound ? listIn(slot) : value(slot).text;
   }
   // Whether a value that names something says that there is none.
-  [[nodiscard]] bool saysNull(Slot slot) const {
-    return isCsv_ && value(slot).kind == FieldValue::Kind::Literal;
+  [[nodiscard]] bool saysNull(Slot slot) {
+    return isCsv_ && value(slot).kind == FieldValue::Kind::Literal && !isComputed(slot);
   }
   [[nodiscard]] std::string_view payload() const { return payload_; }
   // What kafka-console-consumer printed before it, if the record still has that.
   [[nodiscard]] const std::optional<Envelope>& labels() const { return labels_; }
-  [[nodiscard]] const Mapping& mapping() const;
-  [[nodiscard]] bool isHeartbeat(const Mapping& mapping) const;
-  [[nodiscard]] bool hasAcceptedVersion() const;
+  [[nodiscard]] const Mapping& mapping();
+  [[nodiscard]] bool isHeartbeat(const Mapping& mapping);
+  [[nodiscard]] bool hasAcceptedVersion();
 
+  // False, too, if it cannot be evaluated.
+  [[nodiscard]] bool passesFilter(const Mapping& mapping);
+  // What the record gives to each measure: see measure_inputs.h.
+  void appendMeasureInputs(std::string& inputs);
+  // The first expression that had no value for this record, as a cause; and the text at fault.
+  [[nodiscard]] std::string_view fault() const { return fault_; }
+  [[nodiscard]] std::string_view faultyText() const { return faultyText_; }
+  // Of the first text that an expression has read as a number and that has one.
+  [[nodiscard]] WrittenCurrency currencyInExpressions() const { return writtenCurrency_; }
+  // Every field of the record, as a pipeline would name it.
+  [[nodiscard]] std::vector<std::string> namesInRecord();
+
+  [[nodiscard]] Value valueOf(std::size_t field) override;
+  [[nodiscard]] std::optional<Number> numberIn(std::string_view text) override;
+  [[nodiscard]] TextArena& arena() override { return *text_; }
+  // From now on it is shown each text that is read as a number, and either decimal mark will do.
+  void observeNumbers(std::function<void(std::string_view)> observer) {
+    observer_ = std::move(observer);
+  }
+
+  [[nodiscard]] bool isComputed(Slot slot) const { return origins_[slot].expression.has_value(); }
+  [[nodiscard]] bool hasMeasures() const { return !measures_.empty(); }
+  // The record's fields that expressions name.
+  [[nodiscard]] std::vector<Slot> slotsOfExpressions() const;
+  [[nodiscard]] Slot currencySlot() const { return currency_; }
+  [[nodiscard]] const TopicList& topics() const { return context_.topics(); }
   [[nodiscard]] const std::string& name(Slot slot) const { return names_[slot]; }
   [[nodiscard]] ReadingRules rules() const { return rules_; }
   [[nodiscard]] bool isCsv() const { return isCsv_; }
@@ -61,24 +97,52 @@ class FieldMap {
   [[nodiscard]] FieldReader& reader() { return *reader_; }
 
  private:
+  // Where a slot's value comes from, if not only from the reader.
+  struct Origin {
+    std::optional<Expression> expression;
+    Value result;  // of that, for the current record
+    bool inExpression = false;
+    std::unique_ptr<PathThroughText> throughText;
+  };
+
   std::string_view unwrap(const RawRecord& raw);
-  [[nodiscard]] std::string_view listIn(Slot slot) const;
-  Slot slotFor(const std::string& name);
+  void deferLateSlots(const RawRecord& raw);
+
+  // Expressions on the current record: field_map_evaluating.cpp
+  void resolve(Slot slot);
+  void resolveOrNoteFault(Slot slot);
+  void noteFault(const EvaluationFault& fault, std::string_view expression);
+  [[nodiscard]] std::string_view listIn(Slot slot);
+  // A computed field hides the record's field of that name, except from `user`, if that is itself.
+  Slot slotFor(const std::string& name, std::string_view user = {});
+  [[nodiscard]] FieldBinder binderFor(const std::string& user);
   Mapping makeMapping(std::string table, const FieldSettings& fields);
 
   ReadingRules rules_;
   Conventions conventions_;
   Dialect::Envelope envelope_;
+  std::map<std::string, std::string> computed_;
   std::vector<std::string> names_{""};
+  std::deque<Origin> origins_ = std::deque<Origin>(1);  // by slot
   Slot version_;
   Mapping plain_;
   std::map<std::string, Mapping, std::less<>> byVersion_;
   std::vector<std::string> acceptedVersions_;
+  Slot currency_ = kNoField;
+  std::vector<std::pair<std::string, Aggregation>> measures_;
+  std::vector<Slot> lateSlots_;  // those that the reader does not, or may not, fill
+  ContextFields context_;
+  std::function<void(std::string_view)> observer_;
   bool isCsv_;
   std::unique_ptr<FieldReader> reader_;
   std::vector<FieldValue> values_;
   std::string_view payload_;
   std::optional<Envelope> labels_;
+  RawRecord raw_;  // only if there are late slots, or it has a context
+  TextArena* text_ = nullptr;
+  std::string_view fault_;
+  std::string_view faultyText_;
+  WrittenCurrency writtenCurrency_ = 0;
 };
 
 }  // namespace tidemark

@@ -22,8 +22,9 @@ inline constexpr std::string_view kNoListCause = "the document has no list under
 
 struct FieldValue {
   // A Literal is a JSON number, true or false, or the word NULL in CSV. A Compound is an object or
-  // a list: its text is empty, and lies at its first bracket.
-  enum class Kind : std::uint8_t { Absent, Null, Text, Literal, Compound };
+  // a list: its text is empty, and lies at its first bracket. The last two never leave FieldMap: a
+  // value that it has yet to work out, and a number that it has yet to write as text.
+  enum class Kind : std::uint8_t { Absent, Null, Text, Literal, Compound, Pending, Evaluated };
 
   std::string_view text;
   Kind kind = Kind::Absent;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "engine/base/text.h"
+#include "engine/config/pipeline_file.h"
 #include "engine/format/csv/csv_layout.h"
 #include "engine/format/dump/envelope.h"
 #include "engine/format/json/json_layout.h"
@@ -62,9 +63,7 @@ void refuseForeignForms(std::string_view head, const std::string& file) {
   }
   const bool likeWebLog = head.starts_with("#Software:") || head.starts_with("#Version:") ||
                           head.starts_with("#Fields:");
-  if (likeWebLog)
-    refuseForm(file, "a W3C extended log",
-               "Convert it to CSV, with the date and the time in one column.");
+  if (likeWebLog) refuseForm(file, "a W3C extended log", "Convert it to CSV.");
   for (const ForeignForm& form : kForeignForms) {
     if (!head.substr(std::min(form.offset, head.size())).starts_with(form.magic)) continue;
     // A CSV header may begin with PAR1, too.
@@ -96,13 +95,22 @@ std::optional<Layout> judgeHead(std::string_view text, Head head, const Pipeline
   } else if (const auto labels = consumerEnvelopeOf(lines); labels != Dialect::Envelope::None) {
     layout.emplace().dialect.envelope = labels;
   } else {
-    layout = jsonLayout(text.substr(start), lines, pipeline.source.records);
+    layout = jsonLayout(text.substr(start), lines, "");
     if (!layout) return csvLayout(text, head, pipeline.fields, file);
     const Lines records = firstRecords(text.substr(start), *layout, kLinesToJudge);
     // The first record tells whether they are wrapped, so all of it must be in hand.
     const bool firstIsWhole = records.size() > 1 || (!records.empty() && isObjectLine(records[0]));
     if (!firstIsWhole && head != Head::Complete) return std::nullopt;
     layout->dialect.envelope = jsonEnvelopeOf(records, pipeline.fields);
+    // In a dump, the list is in each payload.
+    const std::string& path = pipeline.source.records;
+    if (!path.empty() && layout->dialect.envelope == Dialect::Envelope::None) {
+      if (formatPipeline(pipeline).find("_parent.") != std::string::npos) {
+        layout->dialect.itemPath = path;
+      } else {
+        layout = jsonLayout(text.substr(start), lines, path);
+      }
+    }
   }
   layout->body.offset = static_cast<std::int64_t>(start);
   layout->body.line += std::ranges::count(text.substr(0, start), '\n');

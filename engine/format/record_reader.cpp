@@ -3,6 +3,7 @@
 #include "engine/format/conventions.h"
 #include "engine/format/dump/envelope.h"
 #include "engine/format/dump/unwrapped.h"
+#include "engine/format/json/message_items.h"
 
 namespace tidemark {
 namespace {
@@ -59,6 +60,7 @@ void RecordReader::open(const Pipeline& pipeline, const StopFlag& stop) {
   layout_ = recogniseLayout(*buffer_, pipeline, keepOpen_, stop);
   splitter_.emplace(std::move(buffer_), layout_.dialect, layout_.body, keepOpen_, stop);
   payloadDialect_ = layout_.dialect;
+  itemPath_ = pipeline.source.records;
   if (layout_.dialect.envelope == Dialect::Envelope::Journal) findJournalDialect(stop);
 }
 
@@ -105,11 +107,12 @@ bool RecordReader::show(const Batch& batch, const Onlooker& onlooker) const {
     return onlooker(batch.raw);
   }
   const Unwrapped lines = unwrapBatch(batch, dialect);
-  std::vector<RawRecord> records;
+  Batch records;
   for (std::size_t at = 0; at < lines.records.size(); ++at) {
-    if (lines.isRecord(at)) records.push_back(lines.records[at]);
+    if (lines.isRecord(at)) records.raw.push_back(lines.records[at]);
   }
-  return (records.empty() && !batch.raw.empty()) || onlooker(records);
+  if (dialect.hasOffsets()) splitIntoItems(records, itemPath_);
+  return (records.raw.empty() && !batch.raw.empty()) || onlooker(records.raw);
 }
 
 std::vector<std::string> decideConventions(RecordReader& reader, const Pipeline& pipeline,

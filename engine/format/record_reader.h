@@ -42,6 +42,7 @@ class RecordReader {
   std::unique_ptr<InputBuffer> buffer_;  // until the splitter takes it
   Layout layout_;
   Dialect payloadDialect_;
+  std::string itemPath_;  // in the messages of a dump
   std::optional<Splitter> splitter_;
   std::deque<Batch> seen_;
 };

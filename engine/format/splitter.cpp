@@ -6,6 +6,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/format/json/message_items.h"
 
 namespace tidemark {
 namespace {
@@ -60,6 +61,7 @@ Flow Splitter::take(Batch& batch, const StopFlag& stop, std::size_t fullAt) {
     line_ += next.lineEnds;
   }
   handOver(batch, used);
+  if (!dialect_.itemPath.empty()) splitIntoItems(batch, dialect_.itemPath);
   return Flow::Going;
 }
 

@@ -114,6 +114,17 @@ ValueFormat::ValueFormat(const FieldSettings& fields, const Conventions& found, 
       recognisesDecimals_(fields.decimal.empty()),
       mark_(markOf(fields, found.decimalMark)) {}
 
+std::optional<Number> ValueFormat::number(std::string_view text) const {
+  text = trimmed(text);
+  if (mark_ != DecimalMark::Comma) {
+    if (const std::optional<Number> plain = Number::parse(text)) return plain;
+  }
+  if (mark_ == DecimalMark::Unknown && !amount(text)) return std::nullopt;
+  const std::optional<std::string> plain =
+      plainAmount(text, mark_ == DecimalMark::Comma ? mark_ : DecimalMark::Point);
+  return plain ? Number::parse(*plain) : std::nullopt;
+}
+
 std::optional<Decimal> ValueFormat::amount(std::string_view text) const {
   text = trimmed(text);
   if (mark_ == DecimalMark::Comma) return amountWith(mark_, text);

@@ -10,6 +10,7 @@
 #include "engine/config/pipeline.h"
 #include "engine/domain/dialect.h"
 #include "engine/domain/record.h"
+#include "engine/expression/number.h"
 
 namespace tidemark {
 
@@ -32,6 +33,8 @@ class ValueFormat {
   // An amount in a cell or a string. A JSON number has one spelling only.
   [[nodiscard]] std::optional<Decimal> amount(std::string_view text) const;
 
+  // The same inside an expression, which keeps more places.
+  [[nodiscard]] std::optional<Number> number(std::string_view text) const;
   // Why a text was not read, to follow the name of its field.
   [[nodiscard]] std::string_view timeFault(std::string_view text) const;
   [[nodiscard]] std::string_view amountFault(std::string_view text) const;

@@ -99,7 +99,8 @@ void Findings::examineLosses() {
       {Condition::RecordsLost, Severity::Bad, "The broker deleted records before they were read.",
        fmt::format("Offsets {} to {} of partition {} were found gone at {}, so results may be low. "
                    "Check the topic's retention.",
-                   lost.from, lost.to - 1, lost.partition, at(lost.noticedAt)),
+                   lost.from, lost.to - 1, status_.run.topic->nameOf(lost.partition),
+                   at(lost.noticedAt)),
        Evidence::Engine});
 }
 

@@ -46,11 +46,11 @@ void addTopicFacts(std::vector<Fact>& facts, const Status& status, const TimeZon
   for (const PartitionLag& lag : topic.partitions) {
     if (!lag.blocked) continue;
     facts.push_back({"Blocked", fmt::format("partition {}, by an open transaction at offset {}",
-                                            lag.partition, lag.next)});
+                                            topic.nameOf(lag.partition), lag.next)});
   }
   for (const LostRange& lost : topic.lost) {
     facts.push_back({"Lost", fmt::format("partition {}, offsets {} to {}, found at {}",
-                                         lost.partition, lost.from, lost.to - 1,
+                                         topic.nameOf(lost.partition), lost.from, lost.to - 1,
                                          describeMinute(lost.noticedAt, status, zone))});
   }
 }
@@ -87,7 +87,7 @@ const SinkReport* activeSink(const Status& status) {
 const PartitionLag* consumerLagOf(const Status& status, const std::string& partition) {
   if (!status.run.topic) return nullptr;
   for (const PartitionLag& lag : status.run.topic->partitions) {
-    if (std::to_string(lag.partition) == partition) return &lag;
+    if (status.run.topic->nameOf(lag.partition) == partition) return &lag;
   }
   return nullptr;
 }

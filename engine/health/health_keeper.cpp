@@ -206,8 +206,8 @@ class HealthKeeper {
     for (const LostRange& lost : report_.topic->lost) {
       if (now_.wall - lost.noticedAt > kLossIsNews) continue;
       records += lost.records();
-      latest =
-          fmt::format("partition {}, offsets {} to {}", lost.partition, lost.from, lost.to - 1);
+      latest = fmt::format("partition {}, offsets {} to {}", report_.topic->nameOf(lost.partition),
+                           lost.from, lost.to - 1);
     }
     judgeNow(LostRecords, unlessZero(records), latest);
   }

@@ -54,7 +54,7 @@ std::string listFound(const SampledFields& columns) {
 }  // namespace
 
 FieldCheck::FieldCheck(const Pipeline& pipeline, const Dialect& dialect)
-    : pipeline_(pipeline), fields_(pipeline, dialect) {
+    : pipeline_(pipeline), fields_(pipeline, dialect), unseen_(fields_.slotsOfExpressions()) {
   sampled_.dialect = dialect;
 }
 
@@ -67,7 +67,8 @@ void FieldCheck::add(std::span<const RawRecord> records) {
 }
 
 bool FieldCheck::isDecided() const {
-  return records_ >= kRecordsToCheck || bytes_ >= kBytesToCheck || (sawEvent_ && fitsSoFar());
+  return records_ >= kRecordsToCheck || bytes_ >= kBytesToCheck ||
+         (sawEvent_ && fitsSoFar() && unseen_.empty());
 }
 
 void FieldCheck::requireFit(const std::string& file) const {
@@ -103,6 +104,20 @@ void FieldCheck::requireFit(const std::string& file) const {
   }
   throw SettingsNeeded(
       cause, {{"Going by the data (`tidemark init` tells why), try:", std::move(settings)}});
+}
+
+std::vector<std::string> FieldCheck::notices(const std::string& file) const {
+  std::vector<std::string> notices;
+  if (parsed_ == 0 || unseen_.empty()) return notices;
+  const SampledFields columns(sampled_);
+  for (const Slot slot : unseen_) {
+    const std::string likely = likelyName(fields_.name(slot), "", columns);
+    notices.push_back(fmt::format(
+        "An expression names \"{}\", which is not in the first {} of {}, so it is NULL there.{}",
+        printable(fields_.name(slot)), countOf(static_cast<std::int64_t>(records_), "record"), file,
+        likely.empty() ? "" : fmt::format(" Did you mean {}?", printable(spellField(likely)))));
+  }
+  return notices;
 }
 
 std::vector<Problem> FieldCheck::problems() const {
@@ -156,7 +171,10 @@ void FieldCheck::add(const RawRecord& raw, TextArena& text) {
     return;
   }
   ++parsed_;
+  std::erase_if(unseen_,
+                [this](Slot slot) { return fields_.value(slot).kind != FieldValue::Kind::Absent; });
   const Mapping& mapping = fields_.mapping();
+  if (!fields_.isHeartbeat(mapping) && !fields_.passesFilter(mapping)) return;
   note(mapping, "event_time", {mapping.eventTime});
   if (!fields_.isHeartbeat(mapping)) {
     sawEvent_ = true;
@@ -178,7 +196,8 @@ void FieldCheck::note(const Mapping& mapping, const std::string& setting,
       need = needs_.insert(need, {.table = mapping.table, .setting = setting, .index = index});
       for (const Slot slot : slots) need->names.push_back(fields_.name(slot));
     }
-    need->met |= fields_.value(slots[index]).kind != FieldValue::Kind::Absent;
+    need->met |= fields_.isComputed(slots[index]) ||
+                 fields_.value(slots[index]).kind != FieldValue::Kind::Absent;
   }
 }
 

@@ -26,6 +26,8 @@ class FieldCheck {
   // Throws UsageError for the fields that none of the records had: SettingsNeeded, if it can tell.
   void requireFit(const std::string& file) const;
   [[nodiscard]] std::vector<Problem> problems() const;
+  // Of the fields that expressions name and that no record had.
+  [[nodiscard]] std::vector<std::string> notices(const std::string& file) const;
 
  private:
   struct Need {
@@ -45,6 +47,7 @@ class FieldCheck {
   Pipeline pipeline_;
   FieldMap fields_;
   std::vector<Need> needs_;
+  std::vector<Slot> unseen_;  // of those that expressions name
   SampledRecords sampled_;
   std::size_t records_ = 0;
   std::size_t parsed_ = 0;

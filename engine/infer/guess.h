@@ -10,7 +10,15 @@ namespace tidemark {
 // behave. fields.event_time is left as it was if no field has times.
 [[nodiscard]] Guess guessFields(const SampledFields& columns);
 
-// A part of that. Returns the fields of the id. The other two may be null.
+// The same, with a filter and computed fields where the records call for them.
+[[nodiscard]] Guess guessFieldsAndExpressions(const SampledRecords& records,
+                                              const SampledFields& columns);
+
+// How well a field would do as these. Zero: not at all.
+[[nodiscard]] int pointsAsEventTime(const SampledField& column);
+[[nodiscard]] int pointsAsAmount(const SampledField& column);
+
+// A part of guessFields(). Returns the fields of the id. The other two may be null.
 std::vector<const SampledField*> guessId(const SampledFields& columns,
                                          const SampledField* eventTime, const SampledField* amount,
                                          Guess& guess);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "engine/domain/units.h"
 #include "engine/format/json/bracket_scan.h"
 #include "engine/infer/guess.h"
 #include "engine/infer/name_hints.h"
@@ -70,6 +71,7 @@ class FieldGuesser {
     guessAmount();
     id_ = guessId(columns_, eventTime_, amount_, guess_);
     guessKeys();
+    keepCurrenciesApart();
     return std::move(guess_);
   }
 
@@ -77,18 +79,7 @@ class FieldGuesser {
   using Kind = FoundField::Kind;
 
   void guessEventTime() {
-    eventTime_ = bestOf(columns_, [](const SampledField& column) {
-      if (column.isCalled("event_time")) return kDefaultName;
-      if (!column.is(Kind::Timestamp)) return 0;
-      const bool hasTimeOfDay = std::ranges::any_of(column.times, [](Time time) {
-        return time != kDistantPast && time != alignDown(time, std::chrono::days(1));
-      });
-      const bool isMetadata = column.name().starts_with('_');
-      return 200 + pointsOf(column, kEventTimeHints) + (hasTimeOfDay ? 15 : 0) -
-             (isMetadata ? 10 : 0) + (zoneNamedIn(column.name()) ? 8 : 0) -
-             (column.hasWord("local") ? 4 : 0) - (column.isFull() ? 0 : 60) -
-             (column.field.different > 1 ? 0 : 30);
-    });
+    eventTime_ = bestOf(columns_, pointsAsEventTime);
     if (eventTime_ == nullptr) {
       guess_.reasons["fields.event_time"] =
           "No field seems to hold a time. Name the one that does.";
@@ -168,21 +159,15 @@ class FieldGuesser {
 
   void guessAmount() {
     amount_ = bestOf(columns_, [](const SampledField& column) {
-      if (column.isCalled("amount")) return kDefaultName;
       // An export may give an order's total on the first of its lines alone.
-      if (!column.is(Kind::Number) || column.field.filled * 10 < std::ssize(column.values))
-        return 0;
-      const bool isSparse = column.field.filled * 4 < std::ssize(column.values);
-      const int points = pointsOf(column, kAmountHints) - (column.isFull() ? 0 : isSparse ? 12 : 4);
-      const bool isGrandTotal = column.hasWord("total") && points >= 50;
-      return points <= 0 ? 0 : points + (column.hasFractions ? 3 : 0) + (isGrandTotal ? 2 : 0);
+      const bool isRare = column.field.filled * 10 < std::ssize(column.values);
+      return isRare && !column.isCalled("amount") ? 0 : pointsAsAmount(column);
     });
     fields().amount = amount_ != nullptr ? amount_->name() : "";
     guess_.reasons["fields.amount"] =
         amount_ != nullptr
-            ? fmt::format(
-                  "{} is the number to sum, going by its name.{}", quotedName(*amount_),
-                  amount_->hasWord("cents minor") ? " The sums are in its unit, cents." : "")
+            ? fmt::format("{} is the number to sum, going by its name.{}", quotedName(*amount_),
+                          amount_->hasWord("minor") ? " The sums are in its minor units." : "")
             : "No field is named like an amount, so events are only counted.";
   }
 
@@ -239,6 +224,21 @@ class FieldGuesser {
         "There is a result for each {}. [] gives one total.", absl::StrJoin(parts, " and "));
   }
 
+  void keepCurrenciesApart() {
+    if (amount_ == nullptr || std::ranges::any_of(fields().keys, isNamedLikeCurrency)) return;
+    // The plainest: currency, and not original_currency.
+    const SampledField* currency = bestOf(columns_, [](const SampledField& column) {
+      const bool fits = isNamedLikeCurrency(column.name()) && column.field.filled > 0;
+      return fits ? kDefaultName - static_cast<int>(column.name().size()) : 0;
+    });
+    if (currency == nullptr || currency->field.different < 2) return;
+    std::string& reason = guess_.reasons["fields.keys"];
+    reason = (fields().keys.empty() ? "" : reason + ' ') +
+             fmt::format("{} is a key, so that its {} are never added up.", quotedName(*currency),
+                         countOf(currency->field.different, "currency", "currencies"));
+    fields().keys.push_back(currency->name());
+  }
+
   FieldSettings& fields() { return guess_.pipeline.fields; }
 
   const SampledFields& columns_;
@@ -251,6 +251,25 @@ class FieldGuesser {
 
 }  // namespace
 
+int pointsAsEventTime(const SampledField& column) {
+  if (column.isCalled("event_time")) return kDefaultName;
+  if (!column.is(FoundField::Kind::Timestamp)) return 0;
+  const bool isMetadata = column.name().starts_with('_');
+  return 200 + pointsOf(column, kEventTimeHints) + (column.hasTimeOfDay() ? 15 : 0) -
+         (isMetadata ? 10 : 0) + (zoneNamedIn(column.name()) ? 8 : 0) -
+         (column.hasWord("local") ? 4 : 0) - (column.isFull() ? 0 : 60) -
+         (column.field.different > 1 ? 0 : 30);
+}
+
+int pointsAsAmount(const SampledField& column) {
+  if (column.isCalled("amount")) return kDefaultName;
+  if (!column.is(FoundField::Kind::Number)) return 0;
+  const bool isSparse = column.field.filled * 4 < std::ssize(column.values);
+  const int points = pointsOf(column, kAmountHints) - (column.isFull() ? 0 : isSparse ? 12 : 4);
+  const bool isGrandTotal = column.hasWord("total") && points >= 50;
+  return points <= 0 ? 0 : points + (column.hasFractions ? 3 : 0) + (isGrandTotal ? 2 : 0);
+}
+
 Guess guessFields(const SampledFields& columns) {
   return FieldGuesser(columns).run();
 }
@@ -259,8 +278,7 @@ Guess guessFields(const SampledFields& columns) {
 std::string guessRecordsPath(const SampledRecords& records, const SampledFields& columns) {
   constexpr std::size_t kMoreThanItems = 20;
   if (records.raw.empty() || records.dialect.syntax != Dialect::Syntax::Json ||
-      records.dialect.envelope != Dialect::Envelope::None || records.raw[0].hasOffset() ||
-      !records.dialect.listPath.empty()) {
+      records.dialect.envelope != Dialect::Envelope::None || !records.dialect.listPath.empty()) {
     return "";
   }
   const std::string_view document = records.raw[0].bytes;

@@ -14,8 +14,8 @@ constexpr auto kAlwaysShown = std::to_array<std::string_view>(
     {"name", "fields.id", "fields.event_time", "fields.arrival_time", "fields.keys",
      "fields.amount", "window.size", "watermark.out_of_orderness", "lateness.allowed",
      "lateness.cutoff"});
-constexpr auto kTableOrder =
-    std::to_array<std::string_view>({"", "source", "fields", "window", "watermark", "lateness"});
+constexpr auto kTableOrder = std::to_array<std::string_view>(
+    {"", "source", "fields", "computed", "measures", "window", "watermark", "lateness"});
 
 std::string tableOf(const std::string& key) {
   const std::size_t dot = key.find('.');
@@ -39,11 +39,10 @@ std::string asComment(const std::string& text) {
 std::string asComment(const Problem& problem) {
   std::string comment = asComment((problem.stopsRun ? "TO DECIDE: " : "Check: ") + problem.text);
   for (const Problem::Remedy& remedy : problem.remedies) {
-    const std::string line =
-        spelledSettings(withOverrides({}, {remedy.assignment})).at(problem.setting);
+    const std::string key = remedy.assignment.substr(0, remedy.assignment.find('='));
     comment +=
-        fmt::format("# {} = {}  # {}\n", problem.setting.substr(problem.setting.find('.') + 1),
-                    line, remedy.label);
+        fmt::format("# {} = {}  # {}\n", key.substr(key.find('.') + 1),
+                    spelledSettings(withOverrides({}, {remedy.assignment})).at(key), remedy.label);
   }
   return comment;
 }

@@ -8,6 +8,7 @@
 #include "engine/base/text.h"
 #include "engine/format/conventions.h"
 #include "engine/format/decoder.h"
+#include "engine/format/field_map.h"
 #include "engine/infer/field_check.h"
 
 namespace tidemark {
@@ -26,12 +27,29 @@ PreviewRow rowOf(const Record& record, const RawRecord& raw) {
           .payload = std::string(raw.bytes.substr(0, kLongestPayload))};
 }
 
+// Every computed field, whether or not a run would need it.
+void addComputed(std::vector<PreviewRow>& rows, const SampledRecords& records, Pipeline pipeline,
+                 const Dialect& dialect) {
+  pipeline.fields.keys.clear();
+  for (const auto& [name, text] : pipeline.computed) pipeline.fields.keys.push_back(name);
+  FieldMap fields(pipeline, dialect);
+  TextArena text;
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    const bool parses = fields.load(records.raw[at], text).empty();
+    for (const Slot slot : fields.plainMapping().keys) {
+      const std::string_view value = parses ? fields.value(slot).text : "";
+      rows[at].computed.push_back(value.empty() ? std::nullopt : std::optional<std::string>(value));
+    }
+  }
+}
+
 // What in the records as read suggests a wrong choice of field.
 class Symptoms {
  public:
   explicit Symptoms(const Pipeline& pipeline) : pipeline_(pipeline) {}
 
   void add(const Record& record, const RawRecord& raw) {
+    if (record.kind == RecordKind::Filtered) return;
     ++records_;
     if (record.kind == RecordKind::Invalid) {
       Fault& fault = faults_[std::string(record.cause)];
@@ -120,7 +138,7 @@ class Symptoms {
 
 SamplePreview previewRecords(const SampledRecords& records, const Conventions& further,
                              const Pipeline& pipeline, std::size_t mostRows) {
-  SamplePreview preview;
+  SamplePreview preview{.records = std::ssize(records.raw)};
   FieldCheck fields(pipeline, records.dialect);
   fields.add(records.raw);
   preview.problems = fields.problems();
@@ -141,10 +159,16 @@ SamplePreview previewRecords(const SampledRecords& records, const Conventions& f
     const Record record = decoder.decode(raw, text);
     if (preview.rows.size() < mostRows) preview.rows.push_back(rowOf(record, raw));
     if (record.kind == RecordKind::Invalid) ++preview.invalid;
+    if (record.kind == RecordKind::Filtered) ++preview.filtered;
     symptoms.add(record, raw);
   }
+  addComputed(preview.rows, records, pipeline, dialect);
   // What stops a run is the cause of most symptoms.
   if (preview.problems.empty()) symptoms.report(preview.problems);
+  for (std::string& notice : fields.notices("the sample"))
+    preview.problems.push_back({"", std::move(notice)});
+  if (preview.filtered > 0 && preview.filtered == preview.records)
+    preview.problems.push_back({"fields.filter", "The filter leaves out every sampled record."});
   return preview;
 }
 

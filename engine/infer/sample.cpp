@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "engine/format/conventions.h"
+#include "engine/format/json/bracket_scan.h"
+#include "engine/format/json/message_items.h"
 #include "engine/format/record_reader.h"
 #include "engine/infer/guess.h"
 #include "engine/infer/preview.h"
@@ -16,12 +18,49 @@ struct Sample::Records {
   Conventions further;
   std::vector<FoundField> fields;
   Guess guess;
+  std::vector<SampleMessage> messages;  // of a topic, before they are split into records
+
+  [[nodiscard]] bool has(FoundField::Kind kind) const {
+    return std::ranges::count(fields, kind, &FoundField::kind) > 0;
+  }
+
+  // `path` is source.records.
+  static std::shared_ptr<Records> ofMessages(const std::string& topic,
+                                             std::vector<SampleMessage> messages,
+                                             const std::string& path) {
+    const auto made = std::make_shared<Records>();
+    made->form = "JSON messages";
+    made->isWhole = false;
+    made->sampled.areLatest = true;
+    made->sampled.dialect.topics = topic;
+    Batch batch;
+    for (const SampleMessage& message : messages) {
+      RawRecord& raw = batch.raw.emplace_back(RawRecord{.bytes = message.payload,
+                                                        .offset = message.offset,
+                                                        .partition = message.partition,
+                                                        .timestamp = message.timestamp,
+                                                        .contextSize = message.context.size()});
+      raw.pointAt(batch.text.keep(message.context + message.payload).data());
+    }
+    gatherBytes(batch);
+    splitIntoItems(batch, path);
+    for (const RawRecord& raw : batch.raw) made->sampled.add(raw);
+    made->messages = std::move(messages);
+    made->analysis(topic.substr(0, topic.find(',')));
+    return made;
+  }
+
+  void chooseList(const std::string& path) {
+    guess.pipeline.source.records = path;
+    if (!path.empty())
+      guess.reasons["source.records"] = "The records are the items of this list in the JSON.";
+  }
 
   // Returns the value for source.records, if these are not the real records.
   std::string analysis(const std::string& name) {
     const SampledFields columns(sampled);
     for (const SampledField& column : columns.all) fields.push_back(column.field);
-    guess = guessFields(columns);
+    guess = guessFieldsAndExpressions(sampled, columns);
     if (!name.empty()) guess.pipeline.name = name;
     guessTiming(sampled, guess);
     noteLocalTimes(columns);
@@ -84,32 +123,29 @@ Sample Sample::ofFile(const std::filesystem::path& path, const std::string& reco
   const std::string listPath = made->analysis(name);
   if (!listPath.empty() && !file->isStream()) {
     Sample inner = ofFile(path, listPath, stop);
-    const bool hasTimes =
-        std::ranges::count(inner.fields(), FoundField::Kind::Timestamp, &FoundField::kind) > 0;
-    if (hasTimes || made->fields.empty()) return inner;
+    if (inner.records_->has(FoundField::Kind::Timestamp) || made->fields.empty()) return inner;
   }
-  made->guess.pipeline.source.records = records;
-  if (!records.empty()) {
-    made->guess.reasons["source.records"] = "The records are the items of this list in the JSON.";
-  }
+  made->chooseList(records);
   made->lookFurther(reader, stop);
   return Sample(made);
 }
 
-Sample Sample::ofTopic(const std::string& topic, const std::vector<SampleMessage>& messages) {
-  const auto made = std::make_shared<Records>();
-  made->form = "JSON messages";
-  made->sampled.areLatest = true;
-  made->isWhole = false;
-  for (const SampleMessage& message : messages) {
-    made->sampled.add({.bytes = message.payload,
-                       .offset = message.offset,
-                       .partition = message.partition,
-                       .timestamp = message.timestamp});
+Sample Sample::ofTopic(const std::string& topic, std::vector<SampleMessage> messages) {
+  std::shared_ptr<Records> made = Records::ofMessages(topic, std::move(messages), "");
+  // An order may hold a list of items too, but it has a time and an amount of its own.
+  const bool isEvent = made->has(FoundField::Kind::Timestamp) && made->guess.pipeline.hasAmounts();
+  const std::string path =
+      isEvent || made->sampled.raw.empty() ? "" : findRecordList(made->sampled.raw[0].bytes).path;
+  if (!path.empty()) {
+    const std::shared_ptr<Records> inner = Records::ofMessages(topic, made->messages, path);
+    if (inner->has(FoundField::Kind::Timestamp) &&
+        (inner->guess.pipeline.hasAmounts() || !made->has(FoundField::Kind::Timestamp))) {
+      made = inner;
+      made->chooseList(path);
+    }
   }
-  made->analysis(topic);
   // A topic has no end to learn from, so what its sample shows goes into the pipeline.
-  ConventionCheck check(made->guess.pipeline, {});
+  ConventionCheck check(made->guess.pipeline, made->sampled.dialect);
   check.add(made->sampled.raw);
   check.writeInto(made->guess.pipeline.fields);
 
@@ -137,7 +173,14 @@ Guess Sample::guess() const {
 }
 
 SamplePreview Sample::preview(const Pipeline& pipeline, std::size_t mostRows) const {
-  return previewRecords(records_->sampled, records_->further, pipeline, mostRows);
+  std::shared_ptr<const Records> records = records_;
+  if (const std::string& path = pipeline.source.records;
+      !records->messages.empty() && path != records->guess.pipeline.source.records) {
+    records = Records::ofMessages(records->sampled.dialect.topics, records->messages, path);
+  }
+  SamplePreview preview = previewRecords(records->sampled, records->further, pipeline, mostRows);
+  preview.fields = records->fields;
+  return preview;
 }
 
 }  // namespace tidemark

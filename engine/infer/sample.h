@@ -45,14 +45,18 @@ struct PreviewRow {
   std::optional<Time> arrival;  // its own, or its Kafka timestamp
   Key key;
   std::optional<Decimal> amount;
-  std::string fault;    // the detail of its entry, if it is invalid
-  std::string payload;  // cut short if it is long
+  std::vector<std::optional<std::string>> computed;  // by name; nothing for NULL
+  std::string fault;                                 // the detail of its entry, if it is invalid
+  std::string payload;                               // cut short if it is long
 };
 
 struct SamplePreview {
-  std::vector<PreviewRow> rows;   // the first ones
-  std::int64_t invalid = 0;       // in the whole sample
-  std::vector<Problem> problems;  // those that stop a run come first
+  std::vector<PreviewRow> rows;  // the first ones
+  std::int64_t records = 0;      // in the whole sample
+  std::int64_t invalid = 0;
+  std::int64_t filtered = 0;
+  std::vector<FoundField> fields;  // of the records that source.records selects
+  std::vector<Problem> problems;   // those that stop a run come first
 };
 
 struct SampleMessage {
@@ -60,6 +64,7 @@ struct SampleMessage {
   std::optional<Time> timestamp;
   PartitionId partition = 0;
   std::int64_t offset = 0;
+  std::string context;  // see MessageContext
 };
 
 // The first records of an input, held in memory. Cheap to copy, and any thread may use it.
@@ -71,7 +76,7 @@ class Sample {
   [[nodiscard]] static Sample ofFile(const std::filesystem::path& path, const std::string& records,
                                      const std::atomic<bool>& stop);
   [[nodiscard]] static Sample ofTopic(const std::string& topic,
-                                      const std::vector<SampleMessage>& messages);
+                                      std::vector<SampleMessage> messages);
 
   [[nodiscard]] std::string form() const;  // "CSV with semicolons"
   [[nodiscard]] std::int64_t size() const;

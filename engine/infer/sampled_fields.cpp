@@ -45,7 +45,7 @@ std::vector<std::string> namesInRecords(const SampledRecords& records) {
   addNew(records.dialect.columns);
   for (const RawRecord& raw : records.raw) {
     if (fields.isCsv() || names.size() == kMostSampledFields) break;
-    if (fields.load(raw, text).empty()) addNew(fields.reader().namesIn(fields.payload()));
+    if (fields.load(raw, text).empty()) addNew(fields.namesInRecord());
   }
   return names;
 }
@@ -148,15 +148,30 @@ bool SampledField::isCalled(std::string_view name) const {
   return looseName(field.name) == looseName(name);
 }
 
-SampledFields::SampledFields(const SampledRecords& records) {
+bool SampledField::hasTimeOfDay() const {
+  return std::ranges::any_of(times, [](Time time) {
+    return time != kDistantPast && time != alignDown(time, std::chrono::days(1));
+  });
+}
+
+SampledFields::SampledFields(const SampledRecords& records, const Pipeline& expressions,
+                             const std::vector<std::string>& replaced) {
   // As the keys of a pipeline, all the fields are read in one pass.
   Pipeline reading;
   reading.fields = {.id = {}, .eventTime = "", .keys = namesInRecords(records), .amount = ""};
+  reading.fields.filter = expressions.fields.filter;
+  reading.computed = expressions.computed;
+  std::erase_if(reading.fields.keys, [&](const std::string& name) {
+    return reading.computed.contains(name) || std::ranges::count(replaced, name) > 0;
+  });
+  for (const auto& [name, text] : reading.computed) reading.fields.keys.push_back(name);
   for (const std::string& name : reading.fields.keys) all.push_back({{name}, wordsOf(name)});
   FieldMap fields(reading, records.dialect);
   const Mapping& mapping = fields.plainMapping();
   for (const RawRecord& raw : records.raw) {
-    if (!fields.load(raw, text_).empty() || fields.isHeartbeat(mapping)) continue;
+    if (!fields.load(raw, text_).empty() || fields.isHeartbeat(mapping) ||
+        !fields.passesFilter(mapping))
+      continue;
     hasTimestamps |= raw.timestamp || (fields.labels() && fields.labels()->timestamp);
     ++rows;
     for (std::size_t at = 0; at < all.size(); ++at) {

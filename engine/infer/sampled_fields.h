@@ -27,13 +27,17 @@ struct SampledField {
   [[nodiscard]] bool hasWord(std::string_view choices) const;
   [[nodiscard]] bool endsWithWord(std::string_view choices) const;
   [[nodiscard]] bool isCalled(std::string_view name) const;
+  [[nodiscard]] bool hasTimeOfDay() const;
   // Whether it has a value in nearly all events.
   [[nodiscard]] bool isFull() const { return field.filled * 10 >= std::ssize(values) * 9; }
 };
 
 // It points into the records that it was made of.
 struct SampledFields {
-  explicit SampledFields(const SampledRecords& records);
+  // Of the records that pass the filter of `expressions`, with its computed fields in place of
+  // those that are `replaced`.
+  explicit SampledFields(const SampledRecords& records, const Pipeline& expressions = {},
+                         const std::vector<std::string>& replaced = {});
 
   std::vector<SampledField> all;
   std::size_t rows = 0;

@@ -20,9 +20,8 @@ struct SampledRecords {
     constexpr std::size_t kMostBytes = std::size_t{16} << 20;
 
     if (raw.size() == kMostRecords || bytes_ > kMostBytes) return false;
-    bytes_ += record.bytes.size();
-    record.bytes = text_.keep(std::string(record.bytes).append(Batch::kPadding, '\0'))
-                       .substr(0, record.bytes.size());
+    bytes_ += record.whole().size();
+    record.pointAt(text_.keep(std::string(record.whole()).append(Batch::kPadding, '\0')).data());
     raw.push_back(record);
     return true;
   }

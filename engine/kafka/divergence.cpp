@@ -42,6 +42,7 @@ std::string moveToDivergence(TopicLink& link, const OffsetPoll& poll, PartitionT
                              TopicPosition& position, const std::atomic<bool>& stop) {
   Fetcher& fetcher = link.fetcher();
   fetcher.stopAll();
+  fetcher.learnPartitions(poll.shape);
   TopicPosition moved{.topic = position.topic};
   std::vector<std::string> places;
   bool anySame = false;
@@ -63,7 +64,8 @@ std::string moveToDivergence(TopicLink& link, const OffsetPoll& poll, PartitionT
     const std::int64_t from =
         found.lastSame ? found.lastSame->offset + 1 : found.differsAt.value_or(extent.stable);
     mark.cutAt(from, found.lastSame);
-    places.push_back(fmt::format("partition {} from offset {}", partition, from));
+    places.push_back(
+        fmt::format("partition {} from offset {}", link.topics().nameOf(partition), from));
   }
   fetcher.stopAll();
   if (!anySame) {

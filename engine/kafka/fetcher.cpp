@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/base/text.h"
+#include "engine/domain/message_context.h"
 
 namespace tidemark {
 namespace {
@@ -45,9 +46,32 @@ ClientRole fetchingRole(PartitionId partitions) {
   return role;
 }
 
+std::string contextOf(const rd_kafka_message_t& message) {
+  const auto textAt = [](const void* bytes, std::size_t size) {
+    return bytes == nullptr
+               ? std::nullopt
+               : std::optional(std::string_view(static_cast<const char*>(bytes), size));
+  };
+  MessageContext context{textAt(message.key, message.key_len)};
+  if (rd_kafka_headers_t* headers = nullptr;
+      rd_kafka_message_headers(&message, &headers) == RD_KAFKA_RESP_ERR_NO_ERROR) {
+    const char* name = nullptr;
+    const void* value = nullptr;
+    std::size_t size = 0;
+    while (rd_kafka_header_get_all(headers, context.headers.size(), &name, &value, &size) ==
+           RD_KAFKA_RESP_ERR_NO_ERROR) {
+      context.headers.push_back({name, textAt(value, size)});
+    }
+  }
+  return context.toPacked();
+}
+
 // Its bytes are only a size so far, as the chunk's may still move.
-RawRecord appendMessage(const rd_kafka_message_t& message, std::string& bytes) {
-  RawRecord raw{.offset = message.offset, .partition = message.partition};
+RawRecord appendMessage(const rd_kafka_message_t& message, PartitionId partition,
+                        std::string& bytes) {
+  const std::string context = contextOf(message);
+  bytes += context;
+  RawRecord raw{.offset = message.offset, .partition = partition, .contextSize = context.size()};
   if (const std::int64_t stamp = rd_kafka_message_timestamp(&message, nullptr); stamp >= 0) {
     raw.timestamp = std::min(fromMillis(stamp), kDistantFuture);
   }
@@ -66,22 +90,27 @@ RawRecord appendMessage(const rd_kafka_message_t& message, std::string& bytes) {
 
 }  // namespace
 
-Fetcher::Fetcher(const Cluster& cluster, const std::string& topic, PartitionId partitions)
-    : name_(topic),
-      partitionsKnown_(partitions),
-      chunkBytes_(std::min(queueBytesOf(partitions) / 4, 256 * kKibibyte)),
-      client_(cluster, fetchingRole(partitions)),
-      topic_(client_.openTopic(topic)) {}
+Fetcher::Fetcher(const Cluster& cluster, TopicList topics, TopicShape shape)
+    : topics_(std::move(topics)),
+      shape_(std::move(shape)),
+      chunkBytes_(std::min(queueBytesOf(shape_.numbers()) / 4, 256 * kKibibyte)),
+      client_(cluster, fetchingRole(shape_.numbers())) {
+  for (const std::string& name : topics_.names()) handles_.push_back(client_.openTopic(name));
+}
 
 // librdkafka would learn of them only minutes later. The question must not wait behind a fetch.
-void Fetcher::learnPartitions(PartitionId partitions) {
-  if (partitions > partitionsKnown_) partitionsKnown_ = client_.partitionsOf(name_);
+void Fetcher::learnPartitions(const TopicShape& shape) {
+  if (shape != shape_) std::ignore = shapeOf(client_, topics_);
+  shape_ = shape;
 }
 
 void Fetcher::startNext(std::int64_t offset) {
+  const PartitionId partition = started();
+  if (!shape_.has(partition)) return lanes_.push_back({});
   OwnedQueue queue(rd_kafka_queue_new(client_.handle()));
-  if (rd_kafka_consume_start_queue(topic_.get(), started(), offset, queue.get()) != 0) {
-    throw Error("Cannot read partition {} of {}: {}.", started(), rd_kafka_topic_name(topic_.get()),
+  if (rd_kafka_consume_start_queue(handleOf(partition), topics_.partitionOf(partition), offset,
+                                   queue.get()) != 0) {
+    throw Error("Cannot read {}: {}.", topics_.describe(partition),
                 rd_kafka_err2str(rd_kafka_last_error()));
   }
   lanes_.push_back({std::move(queue), offset});
@@ -89,7 +118,8 @@ void Fetcher::startNext(std::int64_t offset) {
 
 void Fetcher::stopAll() {
   for (PartitionId partition = 0; partition < started(); ++partition) {
-    rd_kafka_consume_stop(topic_.get(), partition);
+    if (lanes_[partition].queue)
+      rd_kafka_consume_stop(handleOf(partition), topics_.partitionOf(partition));
   }
   lanes_.clear();
 }
@@ -109,14 +139,14 @@ std::unique_ptr<Batch> Fetcher::fetch(PartitionId partition, std::int64_t end, D
   chunk->raw.reserve(expected + expected / 8);
   chunk->bytes.reserve(std::min(chunkBytes_, 2 * expected * message->len) + 4 * kKibibyte);
   for (; message; message = nextRecord(lane, end, Duration::zero())) {
-    chunk->raw.push_back(appendMessage(*message, chunk->bytes));
+    chunk->raw.push_back(appendMessage(*message, partition, chunk->bytes));
     if (std::max(chunk->bytes.size(), chunk->raw.size() * 64) >= chunkBytes_) break;
   }
   chunk->bytes.append(Batch::kPadding, '\0');
   const char* at = chunk->bytes.data();
   for (RawRecord& raw : chunk->raw) {
-    raw.bytes = {at, raw.bytes.size()};
-    at += raw.bytes.size();
+    raw.pointAt(at);
+    at += raw.whole().size();
   }
   return chunk;
 }
@@ -126,7 +156,7 @@ void Fetcher::wakeIfStarved(PartitionId partition) {
   if (hasQueueBackoff() || (!tookSinceWaking_ && now - wokeAt_ < Duration(250))) return;
   tookSinceWaking_ = false;
   wokeAt_ = now;
-  client_.wakeLeaderOf(name_, partition);
+  client_.wakeLeaderOf(topics_.topicOf(partition), topics_.partitionOf(partition));
 }
 
 // Markers of transactions, aborted records and compaction leave gaps, so the end is known to be
@@ -154,9 +184,10 @@ OwnedMessage Fetcher::nextRecord(Lane& lane, std::int64_t end, Duration timeout)
 }
 
 void Fetcher::fail(const rd_kafka_message_t& message) const {
-  const std::string what = fmt::format(
-      "Cannot read partition {} of {}: {}.", message.partition, rd_kafka_topic_name(topic_.get()),
-      printable(client_.withoutSecrets(rd_kafka_message_errstr(&message))));
+  const std::string what =
+      fmt::format("Cannot read partition {} of {}: {}.", message.partition,
+                  message.rkt != nullptr ? rd_kafka_topic_name(message.rkt) : "the topic",
+                  printable(client_.withoutSecrets(rd_kafka_message_errstr(&message))));
   switch (message.err) {
     case RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED:
       throw Error("{} The user needs Read on the topic.", what);

@@ -5,6 +5,7 @@
 
 #include "engine/domain/batch.h"
 #include "engine/kafka/kafka_client.h"
+#include "engine/kafka/topic_shape.h"
 
 namespace tidemark {
 
@@ -19,14 +20,15 @@ class FetchReset : public Error {
 // queue, so one that is ahead waits in the broker. One thread calls it.
 class Fetcher {
  public:
-  // `partitions` is how many will share its memory.
-  Fetcher(const Cluster& cluster, const std::string& topic, PartitionId partitions);
+  // The partitions of `shape` share its memory.
+  Fetcher(const Cluster& cluster, TopicList topics, TopicShape shape);
   ~Fetcher() { stopAll(); }
   Fetcher(const Fetcher&) = delete;
   Fetcher& operator=(const Fetcher&) = delete;
 
   // Before starting more partitions than it knows of. Throws Error if the brokers do not answer.
-  void learnPartitions(PartitionId partitions);
+  void learnPartitions(const TopicShape& shape);
+  [[nodiscard]] const TopicShape& shape() const { return shape_; }
 
   // The partitions from 0 up to this are started.
   [[nodiscard]] PartitionId started() const { return static_cast<PartitionId>(lanes_.size()); }
@@ -51,14 +53,17 @@ class Fetcher {
   [[nodiscard]] OwnedMessage nextRecord(Lane& lane, std::int64_t end, Duration timeout);
   void wakeIfStarved(PartitionId partition);
   [[noreturn]] void fail(const rd_kafka_message_t& message) const;
+  [[nodiscard]] rd_kafka_topic_t* handleOf(PartitionId partition) const {
+    return handles_[partition % topics_.size()].get();
+  }
 
-  std::string name_;
-  PartitionId partitionsKnown_;
+  TopicList topics_;
+  TopicShape shape_;
   bool tookSinceWaking_ = false;
   std::chrono::steady_clock::time_point wokeAt_;
   std::size_t chunkBytes_;
   KafkaClient client_;
-  OwnedTopic topic_;
+  std::vector<OwnedTopic> handles_;  // by topic
   std::vector<Lane> lanes_;
 };
 

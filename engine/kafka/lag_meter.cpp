@@ -15,6 +15,7 @@ std::vector<PartitionLag> LagMeter::measure(const OffsetPoll& poll, Time complet
   std::vector<PartitionLag> lags;
   levelAt_.resize(poll.extents.size());
   for (PartitionId partition = 0; partition < std::ssize(poll.extents); ++partition) {
+    if (!poll.shape.has(partition)) continue;
     const Extent& extent = poll.extents[partition];
     const PartitionMark& mark = applied_.mark(partition);
     PartitionLag& lag = lags.emplace_back(PartitionLag{.partition = partition,

@@ -36,11 +36,11 @@ bool OffsetPoll::isFresh(Time now) const {
 }
 
 OffsetPoller::OffsetPoller(KafkaClient& all, KafkaClient& committed, Cluster cluster,
-                           std::string topic)
+                           TopicList topics)
     : all_(all),
       committed_(committed),
       cluster_(std::move(cluster)),
-      topic_(std::move(topic)),
+      topics_(std::move(topics)),
       latest_(std::make_shared<OffsetPoll>(OffsetPoll{.since = wallClockNow()})),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
@@ -83,25 +83,28 @@ void OffsetPoller::ask(OffsetPoll& poll) {
   const Time now = wallClockNow();
   std::vector<Extent> extents = poll.extents;
   const bool inFull = !isWithin(kFullPollEvery, askedInFullAt_, now);
-  if (inFull) extents.resize(all_.partitionsOf(topic_));
-  const auto partitions = static_cast<PartitionId>(extents.size());
+  const TopicShape shape = inFull ? shapeOf(all_, topics_) : poll.shape;
+  extents.resize(shape.numbers());
   try {
     // Or else it would learn of new partitions only minutes later.
-    if (extents.size() != poll.extents.size()) std::ignore = committed_.partitionsOf(topic_);
-    askForOffsets(extents, inFull, now);
+    if (shape != poll.shape) std::ignore = shapeOf(committed_, topics_);
+    askForOffsets(shape, extents, inFull, now);
   } catch (const Error&) {
-    if (inFull) askNewClient(partitions);
+    if (inFull) askNewClient(shape);
     throw;
   }
+  poll.shape = shape;
   poll.extents = std::move(extents);
   if (inFull) askedInFullAt_ = now;
 }
 
-void OffsetPoller::askForOffsets(std::vector<Extent>& extents, bool inFull, Time now) {
-  const auto partitions = static_cast<PartitionId>(extents.size());
-  const Offsets firsts = inFull ? all_.firstOffsets(topic_, partitions) : Offsets();
-  const Offsets ends = all_.endOffsets(topic_, partitions);
-  const Offsets stables = committed_.endOffsets(topic_, partitions);
+void OffsetPoller::askForOffsets(const TopicShape& shape, std::vector<Extent>& extents, bool inFull,
+                                 Time now) {
+  const PartitionId partitions = shape.numbers();
+  const Offsets firsts =
+      inFull ? shape.gather(std::bind_front(&KafkaClient::firstOffsets, &all_)) : Offsets();
+  const Offsets ends = shape.gather(std::bind_front(&KafkaClient::endOffsets, &all_));
+  const Offsets stables = shape.gather(std::bind_front(&KafkaClient::endOffsets, &committed_));
   for (PartitionId partition = 0; partition < partitions; ++partition) {
     Extent& extent = extents[partition];
     const std::int64_t stable = std::min(stables[partition], ends[partition]);
@@ -115,10 +118,11 @@ void OffsetPoller::askForOffsets(std::vector<Extent>& extents, bool inFull, Time
 
 // The brokers know the topic, and yet there are no offsets. librdkafka 2.8 can be so for good,
 // after a topic was made again between two of its questions.
-void OffsetPoller::askNewClient(PartitionId partitions) try {
+void OffsetPoller::askNewClient(const TopicShape& shape) try {
   if (isWithin(kBetweenNewClients, askedNewClientAt_, wallClockNow())) return;
   askedNewClientAt_ = wallClockNow();
-  std::ignore = KafkaClient(cluster_, observingRole()).endOffsets(topic_, partitions);
+  KafkaClient client(cluster_, observingRole());
+  std::ignore = shape.gather(std::bind_front(&KafkaClient::endOffsets, &client));
   ++answersToNewClients_;
 } catch (const Error&) {
   answersToNewClients_ = 0;

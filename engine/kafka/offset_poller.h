@@ -7,6 +7,7 @@
 #include "engine/base/mutex.h"
 #include "engine/domain/topic_report.h"
 #include "engine/kafka/kafka_client.h"
+#include "engine/kafka/topic_shape.h"
 
 namespace tidemark {
 
@@ -29,7 +30,8 @@ struct OffsetPoll {
   std::int64_t epoch = 0;
   Time askedAt;
   Duration slowest{};  // that a poll has lately taken
-  std::vector<Extent> extents;
+  TopicShape shape;
+  std::vector<Extent> extents;  // one for each of its numbers
   Connection connection = Connection::Connected;
   Time since;
   std::string problem;
@@ -43,7 +45,7 @@ struct OffsetPoll {
 class OffsetPoller {
  public:
   // `all` sees open transactions too, and `committed` does not. Both must outlive this.
-  OffsetPoller(KafkaClient& all, KafkaClient& committed, Cluster cluster, std::string topic);
+  OffsetPoller(KafkaClient& all, KafkaClient& committed, Cluster cluster, TopicList topics);
 
   [[nodiscard]] std::shared_ptr<const OffsetPoll> latest() const;
   // Returns when `known` is no longer the latest, or after `timeout`.
@@ -56,15 +58,15 @@ class OffsetPoller {
  private:
   void run(const std::stop_token& stop);
   void ask(OffsetPoll& poll);
-  void askForOffsets(std::vector<Extent>& extents, bool inFull, Time now);
-  void askNewClient(PartitionId partitions);
+  void askForOffsets(const TopicShape& shape, std::vector<Extent>& extents, bool inFull, Time now);
+  void askNewClient(const TopicShape& shape);
   void noteAnswer(OffsetPoll& poll, Time askedAt);
   void noteFailure(OffsetPoll& poll, Time askedAt, std::string problem);
 
   KafkaClient& all_;
   KafkaClient& committed_;
   const Cluster cluster_;
-  const std::string topic_;
+  const TopicList topics_;
   std::atomic<bool> resetRequested_ = false;
   std::atomic<bool> quiet_ = false;
 

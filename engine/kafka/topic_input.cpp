@@ -6,6 +6,7 @@
 #include "engine/clock/wall_clock.h"
 #include "engine/format/conventions.h"
 #include "engine/format/decoder.h"
+#include "engine/format/json/message_items.h"
 #include "engine/infer/field_check.h"
 #include "engine/kafka/lag_meter.h"
 #include "engine/kafka/topic_reader.h"
@@ -92,7 +93,11 @@ class TopicSource final : public Source {
             .untilEnd = options_.untilEnd,
             .acceptNewTopic = options_.acceptNewTopic,
             .readTails = std::bind_front(context.readTails, link_->topic()),
-            .decode = [this](Batch& chunk) { decoder_.decode(chunk, fetched_->pipeline()); },
+            .decode =
+                [this](Batch& chunk) {
+                  splitIntoItems(chunk, fetched_->pipeline()->pipeline.source.records);
+                  decoder_.decode(chunk, fetched_->pipeline());
+                },
             .tell = [this](std::string notice) { fetched_->tell(std::move(notice)); }};
   }
 
@@ -151,22 +156,26 @@ TopicInput::TopicInput(const SourceSettings& settings, TopicOptions options,
                        const std::atomic<bool>& stop)
     : settings_(settings),
       options_(std::move(options)),
-      link_(std::make_shared<TopicLink>(settings.cluster, settings.topic, options_.group, stop)) {}
+      link_(std::make_shared<TopicLink>(settings.cluster, settings.topic, options_.group, stop)),
+      dialect_{.topics = settings.topic} {}
 
-void TopicInput::checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop) {
-  lookAtFirstRecords(pipeline, std::nullopt, stop);
+std::vector<std::string> TopicInput::checkFields(const Pipeline& pipeline,
+                                                 const std::atomic<bool>& stop) {
+  return lookAtFirstRecords(pipeline, std::nullopt, stop);
 }
 
-void TopicInput::lookAtFirstRecords(const Pipeline& pipeline, std::optional<Conventions> ofStore,
-                                    const std::atomic<bool>& stop) {
+std::vector<std::string> TopicInput::lookAtFirstRecords(const Pipeline& pipeline,
+                                                        std::optional<Conventions> ofStore,
+                                                        const std::atomic<bool>& stop) {
   const std::string name = "the topic " + settings_.topic;
   TopicReader reader(*link_, {.start = settings_.start, .untilEnd = true}, stop);
-  FieldCheck check(pipeline, Dialect());
-  ConventionCheck conventions(pipeline, Dialect(), ofStore);
+  FieldCheck check(pipeline, dialect_);
+  ConventionCheck conventions(pipeline, dialect_, ofStore);
   while (!check.isDecided() || !conventions.isDecided()) {
     const std::optional<Delivery> delivery = reader.next();
     if (!delivery) break;
-    const Batch* batch = delivery->batch.get();
+    Batch* batch = delivery->batch.get();
+    splitIntoItems(*batch, settings_.records);
     if (check.isDecided() && batch->firstIndex >= kRecordsForConventions) break;
     check.add(batch->raw);
     conventions.add(batch->raw);
@@ -174,6 +183,7 @@ void TopicInput::lookAtFirstRecords(const Pipeline& pipeline, std::optional<Conv
   if (!ofStore) check.requireFit(name);
   conventions.requireNoDoubt(name);
   dialect_.conventions = conventions.found();
+  return check.notices(name);
 }
 
 std::unique_ptr<Source> TopicInput::start(SourceContext context, const std::atomic<bool>& stop) {
@@ -181,7 +191,10 @@ std::unique_ptr<Source> TopicInput::start(SourceContext context, const std::atom
   bool isKnown = false;
   for (const StoredSource& source : context.stored) {
     const std::optional<TopicPosition> position = TopicPosition::fromText(source.position);
-    if (!position || position->topic != settings_.topic) continue;
+    const auto isWanted = [this](const std::string& name) {
+      return link_->topics().indexOf(name).has_value();
+    };
+    if (!position || std::ranges::none_of(TopicList(position->topic).names(), isWanted)) continue;
     dialect_.conventions = source.info.dialect.conventions;
     isKnown = true;
   }

@@ -25,15 +25,17 @@ class TopicInput {
 
   // For a new store. Throws UsageError if the first records are not JSON, lack a field, or have
   // dates or amounts that can be read in two ways.
-  void checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop);
+  // Returns what to tell the user.
+  std::vector<std::string> checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop);
 
   // Once only. It throws as checkFields does for dates and amounts, if the store has not read this
   // topic before. The source may outlive this.
   [[nodiscard]] std::unique_ptr<Source> start(SourceContext context, const std::atomic<bool>& stop);
 
  private:
-  void lookAtFirstRecords(const Pipeline& pipeline, std::optional<Conventions> ofStore,
-                          const std::atomic<bool>& stop);
+  std::vector<std::string> lookAtFirstRecords(const Pipeline& pipeline,
+                                              std::optional<Conventions> ofStore,
+                                              const std::atomic<bool>& stop);
 
   SourceSettings settings_;
   TopicOptions options_;

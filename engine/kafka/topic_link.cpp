@@ -31,9 +31,11 @@ TopicLink::TopicLink(const Cluster& cluster, std::string topic, const std::strin
                      const std::atomic<bool>& stop)
     : cluster_(cluster),
       topic_(std::move(topic)),
+      topics_(topic_),
       observer_(cluster, observingRole(group)),
       committed_(cluster, committedRole()),
-      fetcher_(cluster, topic_, observer_.findTopic(topic_, stop)),
+      fetcher_(cluster, topics_,
+               {topics_, [&](const std::string& name) { return observer_.findTopic(name, stop); }}),
       receipts_(rd_kafka_queue_new(observer_.handle())) {}
 
 bool TopicLink::commit(const Offsets& offsets, Duration timeout) {
@@ -46,8 +48,15 @@ bool TopicLink::commit(const Offsets& offsets, Duration timeout) {
   };
   takeEvents(OwnedQueue(rd_kafka_queue_get_consumer(observer_.handle())).get(), {});
   takeEvents(receipts_.get(), {});
-  const rd_kafka_resp_err_t code = rd_kafka_commit_queue(
-      observer_.handle(), partitionList(topic_, offsets).get(), receipts_.get(), nullptr, nullptr);
+  const OwnedPartitions list(rd_kafka_topic_partition_list_new(0));
+  for (PartitionId at = 0; at < std::ssize(offsets); ++at) {
+    if (offsets[at] == RD_KAFKA_OFFSET_INVALID) continue;
+    rd_kafka_topic_partition_list_add(list.get(), topics_.topicOf(at).c_str(),
+                                      topics_.partitionOf(at))
+        ->offset = offsets[at];
+  }
+  const rd_kafka_resp_err_t code =
+      rd_kafka_commit_queue(observer_.handle(), list.get(), receipts_.get(), nullptr, nullptr);
   if (code == RD_KAFKA_RESP_ERR_NO_ERROR) takeEvents(receipts_.get(), timeout);
   return refused;
 }

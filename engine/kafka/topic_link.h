@@ -7,7 +7,7 @@
 
 namespace tidemark {
 
-// The clients that read one topic.
+// The clients that read one topic, or the several of a TopicList.
 class TopicLink {
  public:
   // Throws if the topic cannot be reached, and Cancelled once `stop` is set. With a `group`,
@@ -17,6 +17,7 @@ class TopicLink {
 
   [[nodiscard]] const Cluster& cluster() const { return cluster_; }
   [[nodiscard]] const std::string& topic() const { return topic_; }
+  [[nodiscard]] const TopicList& topics() const { return topics_; }
   // It sees the records of open transactions as part of the topic.
   [[nodiscard]] KafkaClient& observer() { return observer_; }
   // It sees only what is committed. A broker answers each connection's requests in order, so no
@@ -31,6 +32,7 @@ class TopicLink {
  private:
   Cluster cluster_;
   std::string topic_;
+  TopicList topics_;
   KafkaClient observer_;
   KafkaClient committed_;
   Fetcher fetcher_;

@@ -27,10 +27,10 @@ Offsets offsetsOf(const OffsetPoll& poll, std::int64_t Extent::* which) {
   return offsets;
 }
 
-TopicIncident lossOf(const std::string& topic, LostRange lost) {
-  return {fmt::format("Kafka deleted offsets {} to {} of partition {} of {} before they were read: "
+TopicIncident lossOf(const TopicList& topics, LostRange lost) {
+  return {fmt::format("Kafka deleted offsets {} to {} of {} before they were read: "
                       "up to {}. Reading goes on from the earliest that is left.",
-                      lost.from, lost.to - 1, lost.partition, topic,
+                      lost.from, lost.to - 1, topics.describe(lost.partition),
                       countOf(lost.records(), "record is lost", "records are lost")),
           lost};
 }
@@ -41,7 +41,7 @@ TopicReader::TopicReader(TopicLink& link, ReadingPlan plan, const std::atomic<bo
     : link_(link),
       plan_(std::move(plan)),
       stop_(stop),
-      poller_(link.observer(), link.committed(), link.cluster(), link.topic()) {}
+      poller_(link.observer(), link.committed(), link.cluster(), link.topics()) {}
 
 TopicReader::~TopicReader() {
   link_.fetcher().stopAll();
@@ -118,7 +118,7 @@ std::optional<Delivery> TopicReader::step() {
   if (!round_) {
     lastPoll_ = poll->number;
     if (!endsAreBelieved(*poll)) return std::nullopt;
-    const bool newPartitions = link_.fetcher().started() < std::ssize(poll->extents);
+    const bool newPartitions = !hasStarted(*poll);
     beginRound(*poll);
     // Where reading begins is stored at once, or a restart would choose again.
     if (newPartitions) return take();
@@ -180,18 +180,24 @@ bool TopicReader::endsAreBelieved(const OffsetPoll& poll) {
     if (!endsTooEarlySince_) endsTooEarlySince_ = poll.askedAt;
     if (poll.askedAt - *endsTooEarlySince_ < kStaleLeaderLasts) return false;
     endsTooEarlySince_.reset();
-    if (isGone) throw TopicReplaced("it has no partition {} any more", mark.partition());
-    throw TopicReplaced("partition {} ends at offset {}, but was read up to {}", mark.partition(),
-                        end, *mark.next());
+    if (isGone)
+      throw TopicReplaced("it has no partition {} any more",
+                          link_.topics().nameOf(mark.partition()));
+    throw TopicReplaced("partition {} ends at offset {}, but was read up to {}",
+                        link_.topics().nameOf(mark.partition()), end, *mark.next());
   }
   // It may have grown again since, so its last records are compared once more.
   if (std::exchange(endsTooEarlySince_, std::nullopt)) rewind();
   return true;
 }
 
+bool TopicReader::hasStarted(const OffsetPoll& poll) const {
+  return link_.fetcher().started() == poll.shape.numbers() && link_.fetcher().shape() == poll.shape;
+}
+
 void TopicReader::startPartitions(const OffsetPoll& poll) {
   Fetcher& fetcher = link_.fetcher();
-  if (fetcher.started() == std::ssize(poll.extents)) return;
+  if (hasStarted(poll)) return;
   if (fetcher.started() > 0) rewind();
   const Offsets firsts = firstOffsets(poll);
   TopicPosition known = merge_->position();
@@ -199,9 +205,10 @@ void TopicReader::startPartitions(const OffsetPoll& poll) {
     const PartitionId partition = fetcher.started();
     const PartitionMark& mark = known.mark(partition);
     const std::int64_t first = firsts[partition];
-    if (mark.next() < first) {
+    if (mark.next() < first && poll.shape.has(partition)) {
       if (mark.next()) {
-        incidents_.push_back(lossOf(link_.topic(), {partition, *mark.next(), first, poll.askedAt}));
+        incidents_.push_back(
+            lossOf(link_.topics(), {partition, *mark.next(), first, poll.askedAt}));
       }
       merge_->jumpTo(partition, first);
     }
@@ -212,11 +219,12 @@ void TopicReader::startPartitions(const OffsetPoll& poll) {
 }
 
 Offsets TopicReader::firstOffsets(const OffsetPoll& poll) try {
-  link_.fetcher().learnPartitions(static_cast<PartitionId>(poll.extents.size()));
+  link_.fetcher().learnPartitions(poll.shape);
   const bool isNew = merge_->position().partitions.empty();
   if (isNew && plan_.start.time) {
-    return link_.committed().offsetsAt(link_.topic(), static_cast<PartitionId>(poll.extents.size()),
-                                       *plan_.start.time);
+    return poll.shape.gather([this](const std::string& topic, PartitionId partitions) {
+      return link_.committed().offsetsAt(topic, partitions, *plan_.start.time);
+    });
   }
   return offsetsOf(poll, isNew && plan_.start.latest ? &Extent::stable : &Extent::first);
 } catch (const Error& error) {
@@ -227,10 +235,10 @@ Offsets TopicReader::lastOffsets(const OffsetPoll& poll) const {
   for (std::size_t partition = 0; partition < poll.extents.size(); ++partition) {
     const Extent& extent = poll.extents[partition];
     if (extent.stable == extent.end || !plan_.tell) continue;
-    plan_.tell(fmt::format(
-        "An open transaction blocks partition {} of {} from offset {} on. That is left for the "
-        "next run.",
-        partition, link_.topic(), extent.stable));
+    plan_.tell(
+        fmt::format("An open transaction blocks {} from offset {} on. That is left for the "
+                    "next run.",
+                    link_.topics().describe(static_cast<PartitionId>(partition)), extent.stable));
   }
   return offsetsOf(poll, &Extent::stable);
 }
@@ -249,8 +257,8 @@ bool TopicReader::supply(PartitionId partition) {
     const std::shared_ptr<const OffsetPoll> poll = poller_.latest();
     if (partition < std::ssize(poll->extents) &&
         fetcher.reached(partition) < poll->extents[partition].stable) {
-      throw FetchReset("Partition {} of {} has records, but none has come for {}.", partition,
-                       link_.topic(), describeDuration(kLongestSilence));
+      throw FetchReset("There are records in {}, but none has come for {}.",
+                       link_.topics().describe(partition), describeDuration(kLongestSilence));
     }
     awaitedSince_ = wallClockNow();
   }
@@ -263,7 +271,8 @@ bool TopicReader::supply(PartitionId partition) {
   try {
     merge_->add(std::move(chunk));
   } catch (const TopicReplaced&) {
-    throw TopicReplaced("partition {} has another record where the last one was read", partition);
+    throw TopicReplaced("partition {} has another record where the last one was read",
+                        link_.topics().nameOf(partition));
   }
   return true;
 }
@@ -271,7 +280,7 @@ bool TopicReader::supply(PartitionId partition) {
 std::optional<Delivery> TopicReader::endRound() {
   const Round round = *std::exchange(round_, std::nullopt);
   for (PartitionId partition = 0; partition < std::ssize(round.ends); ++partition) {
-    merge_->skipTo(partition, round.ends[partition]);
+    if (link_.fetcher().shape().has(partition)) merge_->skipTo(partition, round.ends[partition]);
   }
   completeAsOf_ = round.askedAt;
   if (failure_) {

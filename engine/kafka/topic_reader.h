@@ -74,6 +74,7 @@ class TopicReader {
   void startPartitions(const OffsetPoll& poll);
   [[nodiscard]] Offsets firstOffsets(const OffsetPoll& poll);
   [[nodiscard]] Offsets lastOffsets(const OffsetPoll& poll) const;
+  [[nodiscard]] bool hasStarted(const OffsetPoll& poll) const;
   // Whether the merge can go on.
   bool supply(PartitionId partition);
   [[nodiscard]] std::optional<Delivery> endRound();

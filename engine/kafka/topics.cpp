@@ -20,7 +20,8 @@ void appendSample(std::vector<SampleMessage>& messages, const RawRecord& raw,
     throw UsageError("The topic {} holds Avro or Protobuf, and Tidemark reads only JSON.", topic);
   }
   if (trimmed(*json).empty()) return;
-  messages.push_back({std::string(*json), raw.timestamp, raw.partition, raw.offset});
+  messages.push_back(
+      {std::string(*json), raw.timestamp, raw.partition, raw.offset, std::string(raw.context())});
 }
 
 }  // namespace
@@ -49,9 +50,11 @@ std::vector<SampleMessage> sampleTopic(const Cluster& cluster, const std::string
                                        std::int64_t count) {
   const std::atomic<bool> never = false;
   TopicLink link(cluster, topic, "", never);
-  const PartitionId partitions = link.observer().partitionsOf(topic);
-  const Offsets firsts = link.observer().firstOffsets(topic, partitions);
-  const Offsets ends = link.committed().endOffsets(topic, partitions);
+  const TopicShape shape = shapeOf(link.observer(), link.topics());
+  const PartitionId partitions = shape.numbers();
+  const Offsets firsts =
+      shape.gather(std::bind_front(&KafkaClient::firstOffsets, &link.observer()));
+  const Offsets ends = shape.gather(std::bind_front(&KafkaClient::endOffsets, &link.committed()));
   std::int64_t inUse = 0;
   for (PartitionId at = 0; at < partitions; ++at) inUse += ends[at] > firsts[at] ? 1 : 0;
   const std::int64_t share = (count + inUse - 1) / std::max<std::int64_t>(inUse, 1);

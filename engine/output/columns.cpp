@@ -42,8 +42,28 @@ void Columns::count(std::string_view heading, std::int64_t value) {
   figure(heading, describeCount(value));
 }
 
-void Columns::amount(std::string_view heading, std::optional<Decimal> value) {
-  if (pipeline_.hasAmounts()) figure(heading, value ? describeAmount(*value) : "");
+void Columns::amount(std::string_view heading, std::optional<Decimal> value, std::string_view key) {
+  if (pipeline_.hasAmounts()) figure(heading, value ? units_.describe(*value, key) : "");
+}
+
+void Columns::measures(const Totals& totals, bool withDistinct) {
+  for (std::size_t at = 0; const Measure& measure : pipeline_.measures) {
+    const std::string shown = describeMeasure(measure, totals.measure(at++));
+    figure(measure.name,
+           measure.function == Aggregate::CountDistinct && !withDistinct ? "" : shown);
+  }
+}
+
+void Columns::put(const RollUp& row) {
+  windowKey(row.windowKey);
+  count("Count", row.totals.count);
+  if (pipeline_.hasDistinct())
+    figure("Distinct", row.hasDistinctCounts ? describeCount(row.totals.distinct) : "");
+  amount("Sum", row.totals.sum, row.windowKey.key);
+  measures(row.totals, row.hasDistinctCounts);
+  text("State", nameOf(row.state));
+  count("Pending", row.pending.count);
+  amount("Pending sum", row.pending.sum, row.windowKey.key);
 }
 
 void Columns::distinct(std::string_view heading, std::int64_t value) {
@@ -63,15 +83,18 @@ void Columns::windowKey(const WindowKey& value) {
   key(value.key);
 }
 
-void Columns::beforeAndAfter(Totals before, Totals after) {
+void Columns::beforeAndAfter(const Key& key, const Totals& before, const Totals& after) {
   count("Count", before.count);
   count("New count", after.count);
   distinct("Distinct", before.distinct);
   distinct("New distinct", after.distinct);
-  if (!pipeline_.hasAmounts()) return;
-  amount("Sum", before.sum);
-  amount("New sum", after.sum);
-  figure("Change", describeAmountChange(after.sum - before.sum));
+  amount("Sum", before.sum, key);
+  amount("New sum", after.sum, key);
+  if (pipeline_.hasAmounts()) figure("Change", units_.describeChange(after.sum - before.sum, key));
+  for (std::size_t at = 0; at < pipeline_.measures.size(); ++at) {
+    figure(pipeline_.measures[at].name,
+           describeMeasureChange(pipeline_.measures[at], before.measure(at), after.measure(at)));
+  }
 }
 
 void Columns::put(const Revision& revision) {
@@ -80,9 +103,11 @@ void Columns::put(const Revision& revision) {
   text("Kind", nameOf(revision.kind));
   count("Count", revision.totals.count);
   distinct("Distinct", revision.totals.distinct);
-  amount("Sum", revision.totals.sum);
-  figure("Change", pipeline_.hasAmounts() ? describeAmountChange(revision.delta.sum)
-                                          : describeCountChange(revision.delta.count));
+  amount("Sum", revision.totals.sum, revision.windowKey.key);
+  measures(revision.totals);
+  figure("Change", pipeline_.hasAmounts()
+                       ? units_.describeChange(revision.delta.sum, revision.windowKey.key)
+                       : describeCountChange(revision.delta.count));
   time("Emitted", revision.emittedAt);
   figure("Audit", revision.decision ? std::to_string(*revision.decision) : "");
 }
@@ -91,7 +116,8 @@ void Columns::put(const Result& result) {
   windowKey(result.latest.windowKey);
   count("Count", result.latest.totals.count);
   distinct("Distinct", result.latest.totals.distinct);
-  amount("Sum", result.latest.totals.sum);
+  amount("Sum", result.latest.totals.sum, result.latest.windowKey.key);
+  measures(result.latest.totals);
   text("State", nameOf(result.state));
   count("Rev", result.latest.number);
   text("Kind", nameOf(result.latest.kind));
@@ -104,7 +130,7 @@ void Columns::put(const Entry& entry) {
   text("Event id", entry.eventId.value_or(""));
   time("Event time (UTC)", entry.eventTime);
   key(entry.key);
-  amount("Amount", entry.amount);
+  amount("Amount", entry.amount, entry.key.value_or(""));
   prose("Detail", briefDetail(entry));
 }
 
@@ -112,8 +138,8 @@ void Columns::put(const EntryGroup& group) {
   using namespace std::chrono_literals;
   text("Reason", nameOf(group.reason));
   count("Pending", group.totals.count);
-  const bool unreadable = group.reason == Reason::Invalid && group.totals.sum == Decimal();
-  amount("Amount", unreadable ? std::nullopt : std::optional(group.totals.sum));
+  const bool unreadable = group.reason == Reason::Invalid && !group.totals.hasAmount();
+  if (pipeline_.hasAmounts()) figure("Amount", unreadable ? "" : group.totals.describeSums());
   count("Windows", group.windows);
   const bool timed = group.firstEvent && group.lastEvent;
   text("Event times (UTC)", timed ? describeRange({alignDown(*group.firstEvent, 1min),
@@ -126,12 +152,12 @@ void Columns::put(const EntryGroup& group) {
 void Columns::put(const Proposal& proposal) {
   text("Id", proposal.id);
   windowKey(proposal.windowKey);
-  beforeAndAfter(proposal.before, proposal.after);
+  beforeAndAfter(proposal.windowKey.key, proposal.before, proposal.after);
 }
 
 void Columns::put(const ResultChange& change) {
   windowKey(change.windowKey);
-  beforeAndAfter(change.before, change.after);
+  beforeAndAfter(change.windowKey.key, change.before, change.after);
   text("Published", change.open ? "with its next revision" : "");
 }
 
@@ -146,8 +172,9 @@ void Columns::put(const AuditRecord& record) {
 }
 
 void Columns::put(const ResultBalance& row) {
-  const auto measure = [&](Totals totals) {
-    return pipeline_.hasAmounts() ? describeAmount(totals.sum) : describeCount(totals.count);
+  const auto measure = [&](const Totals& totals) {
+    return pipeline_.hasAmounts() ? units_.describe(totals.sum, row.windowKey.key)
+                                  : describeCount(totals.count);
   };
   windowKey(row.windowKey);
   figure("Batch", measure(row.balance.batch));
@@ -161,7 +188,8 @@ void Columns::put(const ResultBalance& row) {
     // Someone else's totals may differ in their sum alone.
     if (totals.count != 0) causes += describeCount(totals.count) + ' ';
     causes += kNames<Share>[share];
-    if (pipeline_.hasAmounts()) causes += fmt::format(" ({})", describeAmount(totals.sum));
+    if (pipeline_.hasAmounts())
+      causes += fmt::format(" ({})", units_.describe(totals.sum, row.windowKey.key));
   }
   if (row.balance.unreadable > 0)
     causes += fmt::format("{}{} unreadable", causes.empty() ? "" : ", ",

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "engine/api/explanation.h"
+#include "engine/api/roll_up.h"
 #include "engine/config/pipeline.h"
 #include "engine/output/row_writer.h"
 
@@ -18,8 +19,9 @@ class Columns {
   void prose(std::string_view heading, std::string_view value);
   void figure(std::string_view heading, std::string_view value);
   void count(std::string_view heading, std::int64_t value);
-  // Nothing, if the pipeline has no amounts.
-  void amount(std::string_view heading, std::optional<Decimal> value);
+  // With the unit of `key`. Nothing, if the pipeline has no amounts.
+  void amount(std::string_view heading, std::optional<Decimal> value, std::string_view key);
+  void measures(const Totals& totals, bool withDistinct = true);
   // Nothing, if the pipeline counts no distinct values.
   void distinct(std::string_view heading, std::int64_t value);
   // To the second.
@@ -28,6 +30,7 @@ class Columns {
 
   void put(const Revision& revision);
   void put(const Result& result);
+  void put(const RollUp& row);
   void put(const Entry& entry);
   void put(const EntryGroup& group);
   void put(const Proposal& proposal);
@@ -38,10 +41,11 @@ class Columns {
 
  private:
   void windowKey(const WindowKey& value);
-  void beforeAndAfter(Totals before, Totals after);
+  void beforeAndAfter(const Key& key, const Totals& before, const Totals& after);
 
   RowWriter& writer_;
   const Pipeline& pipeline_;
+  Units units_{pipeline_};
 };
 
 // A table of one row for each item, which `putRow(columns, item)` fills.

@@ -83,7 +83,7 @@ class CsvWriter final : public RowWriter {
     Column& column = columns_.emplace_back();
     for (const Level& level : levels_) {
       column.isKey = level.nest == Nest::KeyObject;
-      if (!column.isKey) column.name += level.name + '_';
+      if (level.nest == Nest::Object) column.name += level.name + '_';
     }
     column.name += name;
   }

@@ -11,6 +11,14 @@
 namespace tidemark {
 namespace {
 
+// EUR=10.00 USD=5.00
+std::string spellSums(const UnitTotals& totals) {
+  std::string text;
+  for (const auto& [unit, sum] : totals.byUnit())
+    text += fmt::format("{}{}={}", text.empty() ? "" : " ", unit, sum.toString());
+  return text;
+}
+
 // std::optional::transform, which is C++23.
 template <class Value, class Change>
 auto mapped(const std::optional<Value>& value, const Change& change) {
@@ -56,22 +64,56 @@ void Fields::amount(std::string_view name, std::optional<Decimal> value) {
   if (pipeline_.hasAmounts()) cell(name, ValueKind::Exact, mapped(value, &Decimal::toString));
 }
 
-void Fields::totals(std::string_view name, Totals value) {
+void Fields::totals(std::string_view name, const Totals& value) {
   object(name, [&] {
     number("count", value.count);
     amount("sum", value.sum);
   });
 }
 
+void Fields::put(const UnitTotals& totals) {
+  number("count", totals.count);
+  amount("sum", totals.sum());
+  if (!units_.field() || !pipeline_.hasAmounts()) return;
+  // CSV has one cell for all of them, as its columns cannot depend on the rows.
+  if (!writer_.nests()) return text("sums", totals.byUnit().empty() ? "" : spellSums(totals));
+  object("sums", [&] {
+    for (const auto& [unit, sum] : totals.byUnit()) amount(unit, sum);
+  });
+}
+
+void Fields::measures(const Totals& value, bool withDistinct) {
+  if (pipeline_.measures.empty()) return;
+  writer_.open("measures", Nest::Measures);
+  for (std::size_t at = 0; const Measure& measure : pipeline_.measures) {
+    std::optional<std::string> shown = measureText(measure, value.measure(at++));
+    if (measure.function == Aggregate::CountDistinct && !withDistinct) shown.reset();
+    cell(measure.name, isCount(measure.function) ? ValueKind::Literal : ValueKind::Exact, shown);
+  }
+  writer_.close();
+}
+
+void Fields::put(const RollUp& row) {
+  windowKey(row.windowKey);
+  number("count", row.totals.count);
+  amount("sum", row.totals.sum);
+  if (pipeline_.hasDistinct())
+    number("distinct", row.hasDistinctCounts ? std::optional(row.totals.distinct) : std::nullopt);
+  measures(row.totals, row.hasDistinctCounts);
+  text("state", nameOf(row.state));
+  totals("pending", row.pending);
+}
+
 void Fields::distinct(std::string_view name, std::int64_t value) {
   if (pipeline_.hasDistinct()) number(name, value);
 }
 
-void Fields::windowTotals(std::string_view name, Totals value) {
+void Fields::windowTotals(std::string_view name, const Totals& value) {
   object(name, [&] {
     number("count", value.count);
     amount("sum", value.sum);
     distinct("distinct", value.distinct);
+    measures(value);
   });
 }
 
@@ -118,6 +160,7 @@ void Fields::put(const FateCounts& fates) {
   number("duplicate", fates.duplicate);
   number("heartbeat", fates.heartbeat);
   number("quarantined", fates.quarantined);
+  number("filtered", fates.filtered);
 }
 
 void Fields::put(const Revision& revision) {
@@ -129,6 +172,7 @@ void Fields::put(const Revision& revision) {
   number("count", revision.totals.count);
   amount("sum", revision.totals.sum);
   distinct("distinct", revision.totals.distinct);
+  measures(revision.totals);
   number("count_delta", revision.delta.count);
   amount("sum_delta", revision.delta.sum);
   distinct("distinct_delta", revision.delta.distinct);
@@ -164,8 +208,7 @@ void Fields::put(const EntryGroup& group) {
   text("reason", nameOf(group.reason));
   textOrNull("cause", group.cause);
   text("description", group.description);
-  number("count", group.totals.count);
-  amount("sum", group.totals.sum);
+  put(group.totals);
   number("windows", group.windows);
   time("first_event_time", group.firstEvent);
   time("last_event_time", group.lastEvent);
@@ -189,10 +232,10 @@ void Fields::put(const ResultChange& change) {
 }
 
 void Fields::put(const Effect& effect) {
-  totals("applied", effect.applied);
-  totals("rejected", effect.rejected);
-  totals("duplicates", effect.duplicates);
-  totals("reopened", effect.reopened);
+  object("applied", [&] { put(effect.applied); });
+  object("rejected", [&] { put(effect.rejected); });
+  object("duplicates", [&] { put(effect.duplicates); });
+  object("reopened", [&] { put(effect.reopened); });
   number("held", effect.heldCount());
   number("skipped", effect.skippedCount());
   number("repairs", effect.repairs);

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "engine/api/explanation.h"
+#include "engine/api/roll_up.h"
 #include "engine/config/pipeline.h"
 #include "engine/domain/health.h"
 #include "engine/health/diagnosis.h"
@@ -29,8 +30,10 @@ class Fields {
   void amount(std::string_view name, std::optional<Decimal> value);
   // Nothing, if the pipeline counts no distinct values.
   void distinct(std::string_view name, std::int64_t value);
-  // Of some entries, or of several results: distinct counts do not add up, so there is none.
-  void totals(std::string_view name, Totals value);
+  // Of one key: a count and a sum.
+  void totals(std::string_view name, const Totals& value);
+  // Nothing, if the pipeline has no measures. Distinct counts are null unless `withDistinct`.
+  void measures(const Totals& value, bool withDistinct = true);
   void key(const std::optional<Key>& value);
 
   void object(std::string_view name, const auto& putMembers) {
@@ -45,6 +48,8 @@ class Fields {
   }
 
   void put(const FateCounts& fates);
+  void put(const UnitTotals& totals);
+  void put(const RollUp& row);
   void put(const Revision& revision);
   void put(const Result& result);
   void put(const Entry& entry);
@@ -62,12 +67,13 @@ class Fields {
   void cell(std::string_view name, ValueKind kind, const std::optional<std::string>& value);
   void window(std::optional<Window> value);
   void windowKey(const std::optional<WindowKey>& value);
-  void windowTotals(std::string_view name, Totals value);
+  void windowTotals(std::string_view name, const Totals& value);
   void payload(const std::string& name, std::optional<std::string_view> bytes);
   void decision(std::optional<AuditId> id);
 
   RowWriter& writer_;
   const Pipeline& pipeline_;
+  Units units_{pipeline_};
 };
 
 // CSV or JSON of one row for each item, which `putRow(fields, item)` fills.

@@ -26,6 +26,8 @@ class JsonWriter final : public RowWriter {
     closers_ += nest == Nest::List ? ']' : '}';
   }
 
+  bool nests() const override { return true; }
+
   void close() override {
     line_ += closers_.back();
     closers_.pop_back();

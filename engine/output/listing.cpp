@@ -37,6 +37,7 @@ std::int64_t Listing<Row>::finish() {
 }
 
 template class Listing<Result>;
+template class Listing<RollUp>;
 template class Listing<Revision>;
 template class Listing<Entry>;
 template class Listing<EntryGroup>;

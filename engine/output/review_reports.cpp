@@ -17,8 +17,9 @@ std::string inUtc(std::optional<Time> time) {
   return time ? describeTime(*time) + " UTC" : "";
 }
 
-std::string amountOrNothing(std::optional<Decimal> amount, const Pipeline& pipeline) {
-  return amount && pipeline.hasAmounts() ? describeAmount(*amount) : "";
+std::string amountOrNothing(std::optional<Decimal> amount, const Key& key,
+                            const Pipeline& pipeline) {
+  return amount && pipeline.hasAmounts() ? Units(pipeline).describe(*amount, key) : "";
 }
 
 // Writes the forms for programs, and returns false if `out` wants the one for people.
@@ -48,7 +49,7 @@ void writeTallies(std::ostream& out, const Effect& effect) {
   writeEach("skipped", effect.skipped);
 }
 
-void writeBalance(const ReportOutput& out, const Balance& balance) {
+void writeBalance(const ReportOutput& out, const std::string& unit, const Balance& balance) {
   std::vector<std::pair<std::string, Totals>> lines{{"Batch total", balance.batch}};
   for (std::size_t index = 0; index < balance.shares.size(); ++index) {
     const auto share = static_cast<Share>(index);
@@ -58,10 +59,11 @@ void writeBalance(const ReportOutput& out, const Balance& balance) {
         fmt::format("{} {}", share == Share::Published ? '=' : '+', describeShare(share)),
         balance[share]);
   }
-  writeTable(out.stream, out.pipeline, lines, [](Columns& columns, const auto& line) {
+  writeTable(out.stream, out.pipeline, lines, [&](Columns& columns, const auto& line) {
     columns.text("", line.first);
     columns.count("Count", line.second.count);
-    columns.amount("Sum", line.second.sum);
+    if (out.pipeline.hasAmounts())
+      columns.figure("Sum", withUnit(describeAmount(line.second.sum), unit));
   });
 }
 
@@ -69,7 +71,7 @@ void writeRowsThatDiffer(const ReportOutput& out, const std::vector<ResultBalanc
   const auto differs = [](const ResultBalance& row) {
     return row.balance.unreadable > 0 ||
            std::any_of(row.balance.shares.begin() + 1, row.balance.shares.end(),
-                       [](Totals share) { return share != Totals(); });
+                       [](const Totals& share) { return share != Totals(); });
   };
   const std::int64_t differing = std::ranges::count_if(rows, differs);
   out.stream << fmt::format("\nRows that differ from what is published: {} of {}.\n",
@@ -88,21 +90,22 @@ void writeEntry(const ReportOutput& out, const Entry& entry) {
     writeListing<Entry>(out.stream, out.format, out.pipeline, {entry});
     return;
   }
-  writeFacts(out.stream, {{"Entry", std::to_string(entry.id)},
-                          {"Reason", std::string(nameOf(entry.reason))},
-                          {"Status", std::string(nameOf(entry.status))},
-                          {"Decision", entry.decision ? std::to_string(*entry.decision) : ""},
-                          {"Detail", entry.detail},
-                          {"Event id", entry.eventId.value_or("")},
-                          {"Event time", inUtc(entry.eventTime)},
-                          {"Arrived", inUtc(entry.arrivedAt)},
-                          {"Window", entry.window ? describeRange(*entry.window) + " UTC" : ""},
-                          {"Key", entry.key ? describeKey(*entry.key) : ""},
-                          {"Amount", amountOrNothing(entry.amount, out.pipeline)},
-                          {"Partition", entry.partition.value_or("")},
-                          {"Origin", entry.origin},
-                          {"Payload", entry.payload},
-                          {"Amended to", entry.amendedPayload.value_or("")}});
+  writeFacts(out.stream,
+             {{"Entry", std::to_string(entry.id)},
+              {"Reason", std::string(nameOf(entry.reason))},
+              {"Status", std::string(nameOf(entry.status))},
+              {"Decision", entry.decision ? std::to_string(*entry.decision) : ""},
+              {"Detail", entry.detail},
+              {"Event id", entry.eventId.value_or("")},
+              {"Event time", inUtc(entry.eventTime)},
+              {"Arrived", inUtc(entry.arrivedAt)},
+              {"Window", entry.window ? describeRange(*entry.window) + " UTC" : ""},
+              {"Key", entry.key ? describeKey(*entry.key) : ""},
+              {"Amount", amountOrNothing(entry.amount, entry.key.value_or(""), out.pipeline)},
+              {"Partition", entry.partition.value_or("")},
+              {"Origin", entry.origin},
+              {"Payload", entry.payload},
+              {"Amended to", entry.amendedPayload.value_or("")}});
 }
 
 void writeTrace(const ReportOutput& out, const std::vector<TracedCopy>& copies) {
@@ -126,7 +129,7 @@ void writeTrace(const ReportOutput& out, const std::vector<TracedCopy>& copies) 
                 {"  Arrived", inUtc(copy.arrivedAt)},
                 {"  Window", copy.windowKey ? describeRange(copy.windowKey->window) + " UTC" : ""},
                 {"  Key", copy.windowKey ? describeKey(copy.windowKey->key) : ""},
-                {"  Amount", amountOrNothing(copy.amount, out.pipeline)},
+                {"  Amount", amountOrNothing(copy.amount, copy.key, out.pipeline)},
                 {"  Payload", copy.payload}});
   }
 }
@@ -139,6 +142,7 @@ void writePreview(const ReportOutput& out, const Preview& preview) {
     fields.object("counted_records", [&] {
       fields.number("tried", preview.sideEffects.tried);
       fields.number("would_fail", preview.sideEffects.failing);
+      fields.number("would_be_filtered", preview.sideEffects.filtered);
       fields.number("would_change", preview.sideEffects.changed);
     });
   });
@@ -183,7 +187,10 @@ void writeReconciliation(ReportOutput out, const Reconciliation& reconciliation)
     writeListing(out.stream, out.format, out.pipeline, reconciliation.rows);
     return;
   }
-  writeBalance(out, reconciliation.total);
+  for (const char* before = ""; const auto& [unit, total] : reconciliation.totals()) {
+    out.stream << std::exchange(before, "\n");
+    writeBalance(out, unit, total);
+  }
   if (reconciliation.totalRepeatsEvents) out.stream << kRepeatsEvents << '\n';
   if (reconciliation.expiredBefore) {
     out.stream << describeExpired(describeSecond(*reconciliation.expiredBefore) + " UTC") << '\n';

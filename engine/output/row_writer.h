@@ -23,6 +23,7 @@ enum class ValueKind : std::uint8_t {
 enum class Nest : std::uint8_t {
   Object,     // CSV puts its name before its members': before_count
   KeyObject,  // an object whose members keep their names in CSV
+  Measures,   // CSV puts before its members' names only those of the objects around it
   List,       // of objects; CSV leaves it out
 };
 
@@ -37,6 +38,8 @@ class RowWriter {
   virtual void put(std::string_view name, ValueKind kind, std::string_view text) = 0;
   virtual void open(std::string_view /*name*/, Nest /*nest*/) {}
   virtual void close() {}
+  // Whether an object may have other members in each row.
+  [[nodiscard]] virtual bool nests() const { return false; }
 
   void endRow();
   // Returns the number of rows. Throws if the stream failed.

@@ -65,7 +65,7 @@ class StatusReport {
     writeTable(out, status_.pipeline, busiestKeys_, [](Columns& columns, const KeyLoad& load) {
       columns.key(load.key);
       columns.count("Count", load.totals.count);
-      columns.amount("Sum", load.totals.sum);
+      columns.amount("Sum", load.totals.sum, load.key);
     });
   }
 
@@ -114,8 +114,7 @@ class StatusReport {
     fields.number("state_bytes", health_.stateBytes);
     fields.number("store_bytes", status_.storeBytes);
     fields.object("backlog", [&] {
-      fields.number("count", health_.backlog.totals.count);
-      fields.amount("sum", health_.backlog.totals.sum);
+      fields.put(health_.backlog.totals);
       fields.millis("oldest_age_ms", ageOf(health_.backlog.oldestArrival));
     });
   }
@@ -146,7 +145,8 @@ class StatusReport {
     fields.millis("drains_in_ms", status_.run.drainsIn);
     fields.flag("blocked", topic.blocked());
     fields.list("partitions", topic.partitions, [&](const PartitionLag& lag) {
-      fields.number("partition", lag.partition);
+      fields.text("topic", TopicList(topic.topic).topicOf(lag.partition));
+      fields.number("partition", TopicList(topic.topic).partitionOf(lag.partition));
       fields.number("next_offset", lag.next);
       fields.number("end_offset", lag.end);
       fields.number("lag_records", lag.records());
@@ -154,7 +154,8 @@ class StatusReport {
       fields.flag("blocked", lag.blocked);
     });
     fields.list("lost", topic.lost, [&](const LostRange& lost) {
-      fields.number("partition", lost.partition);
+      fields.text("topic", TopicList(topic.topic).topicOf(lost.partition));
+      fields.number("partition", TopicList(topic.topic).partitionOf(lost.partition));
       fields.number("first_offset", lost.from);
       fields.number("last_offset", lost.to - 1);
       fields.time("noticed_at", lost.noticedAt);

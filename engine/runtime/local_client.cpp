@@ -6,6 +6,7 @@
 #include "engine/decisions/proposals.h"
 #include "engine/explain/arrival_map.h"
 #include "engine/explain/reconcile.h"
+#include "engine/explain/roll_up.h"
 #include "engine/explain/totals_over_time.h"
 #include "engine/explain/trace.h"
 #include "engine/explain/verify.h"
@@ -49,7 +50,16 @@ Status LocalClient::status() const {
                   .storeBytes = db.first<std::int64_t>("PRAGMA page_count") *
                                 db.first<std::int64_t>("PRAGMA page_size"),
                   .commits = commitCount(db)};
-    status.pendingGroups = PendingGroups(db).groups(status.health, status.pipeline);
+    PendingGroups groups(db);
+    groups.useUnits(Units(status.pipeline));
+    status.pendingGroups = groups.groups(status.health, status.pipeline);
+    // A store of format 1 has added its backlog up without units.
+    if (Backlog& backlog = status.health.backlog; Units(status.pipeline).field() &&
+                                                  backlog.totals.byUnit().empty() &&
+                                                  backlog.totals.hasAmount()) {
+      backlog = {};
+      for (const auto& [window, part] : groups.backlog()) backlog += part;
+    }
     if (const std::optional<Time> clock = status.health.clock) {
       status.recent = readRecentInput(db, *clock, std::chrono::minutes(5));
       status.latest = readRecentInput(db, *clock, kSampleSpan);
@@ -109,8 +119,12 @@ std::vector<Revision> LocalClient::history(const WindowKey& windowKey) const {
   return readers_->read([&](Database& db) { return historyOf(db, windowKey); });
 }
 
-TotalsOverTime LocalClient::totalsOverTime(const ResultFilter& filter, int maxBars) const {
-  return readers_->read([&](Database& db) { return readTotalsOverTime(db, filter, maxBars); });
+RollUps LocalClient::rollUp(const RollUpRequest& request) const {
+  return readers_->read([&](Database& db) { return tidemark::rollUp(db, request); });
+}
+
+TotalsOverTime LocalClient::totalsOverTime(const TotalsRequest& request) const {
+  return readers_->read([&](Database& db) { return readTotalsOverTime(db, request); });
 }
 
 ArrivalTotals LocalClient::arrivalTotals(ArrivalTotals soFar, const Progress& progress) const {

@@ -29,8 +29,8 @@ class LocalClient final : public Client {
                const Visitor<Result>& visit) const override;
   void revisions(const ResultFilter& filter, const Visitor<Revision>& visit) const override;
   [[nodiscard]] std::vector<Revision> history(const WindowKey& windowKey) const override;
-  [[nodiscard]] TotalsOverTime totalsOverTime(const ResultFilter& filter,
-                                              int maxBars) const override;
+  [[nodiscard]] RollUps rollUp(const RollUpRequest& request) const override;
+  [[nodiscard]] TotalsOverTime totalsOverTime(const TotalsRequest& request) const override;
   [[nodiscard]] ArrivalTotals arrivalTotals(ArrivalTotals soFar,
                                             const Progress& progress = {}) const override;
   [[nodiscard]] ArrivalMap arrivalMap(TimeRange clock,

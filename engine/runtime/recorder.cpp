@@ -6,6 +6,8 @@
 
 #include "engine/base/packing.h"
 #include "engine/base/text.h"
+#include "engine/config/topic_list.h"
+#include "engine/domain/message_context.h"
 #include "engine/kafka/topic_copy.h"
 #include "engine/output/row_writer.h"
 #include "engine/store/catalog.h"
@@ -14,6 +16,24 @@
 
 namespace tidemark {
 namespace {
+
+// As kcat writes a key and headers, unless that would lose something.
+void appendContext(std::string& line, std::string_view packed) {
+  const MessageContext context = MessageContext::of(packed);
+  bool isExact = context.parent.empty();
+  const auto spell = [&](std::optional<std::string_view> text) {
+    std::string json = text ? "" : "null";
+    if (text) appendJsonString(json, *text);
+    isExact &= isUtf8(text.value_or(""));
+    return json;
+  };
+  std::string readable = "\"key\":" + spell(context.key) + ",\"headers\":[";
+  for (const auto& [name, value] : context.headers) {
+    readable += (readable.ends_with('[') ? "" : ",") + spell(name) + ',' + spell(value);
+  }
+  line += isExact ? readable + "],"
+                  : R"("tidemark_context":")" + absl::Base64Escape(std::string(packed)) + "\",";
+}
 
 // The rest of a record's line.
 void appendRecorded(std::string& line, const RawRecord& raw) {
@@ -24,6 +44,7 @@ void appendRecorded(std::string& line, const RawRecord& raw) {
   } else {
     fmt::format_to(out, R"("line":{},)", raw.line);
   }
+  if (raw.contextSize > 0) appendContext(line, raw.context());
   if (raw.marks() != 0) fmt::format_to(out, R"("defect":{},)", raw.marks());
   if (raw.defect == Defect::Tombstone) {
     line += R"("payload":null)";
@@ -100,9 +121,12 @@ std::int64_t recordTopic(const SourceSettings& source, const RecordingPlan& plan
     TopicCopy copy(source, stop);
     std::ostream& out = plan.open();
     std::string lines;
+    const TopicList topics(source.topic);
     const auto take = [&](std::span<const RawRecord> raws) {
-      for (const RawRecord& raw : raws) {
-        appendRecorded(lines.append(R"({"topic":")").append(source.topic).append("\","), raw);
+      for (RawRecord raw : raws) {
+        lines.append(R"({"topic":")").append(topics.topicOf(raw.partition)).append("\",");
+        raw.partition = topics.partitionOf(raw.partition);
+        appendRecorded(lines, raw);
       }
       writeRecorded(out, lines);
       records += std::ssize(raws);

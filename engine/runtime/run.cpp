@@ -130,7 +130,10 @@ RunSummary runPipeline(const RunOptions& options, const RunControl& control,
   std::optional<Sink> sink;
   if (!options.trial) sink.emplace(pipeline);
   RunInput input(options, pipeline, control.stop, observer);
-  if (isNew) input.checkFields(pipeline, control.stop);
+  if (isNew) {
+    for (const std::string& notice : input.checkFields(pipeline, control.stop))
+      observer.tell(notice);
+  }
   if (control.stop) return {.interrupted = true};
 
   const FileLock lock(lockFileOf(options.store));

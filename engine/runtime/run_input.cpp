@@ -50,15 +50,17 @@ RunInput::RunInput(const RunOptions& options, const Pipeline& pipeline,
   }
 }
 
-void RunInput::checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop) {
+std::vector<std::string> RunInput::checkFields(const Pipeline& pipeline,
+                                               const std::atomic<bool>& stop) {
   if (topic_) return topic_->checkFields(pipeline, stop);
-  recording_->checkFields(pipeline, stop);
+  return recording_->checkFields(pipeline, stop);
 }
 
 RunReport RunInput::firstReport(const RunReport& earlier) const {
   RunReport report = report_;
   report.sink = earlier.sink;
-  if (report.topic && earlier.topic) report.topic->lost = earlier.topic->lost;
+  if (report.topic && earlier.topic && earlier.topic->topic == report.topic->topic)
+    report.topic->lost = earlier.topic->lost;
   return report;
 }
 

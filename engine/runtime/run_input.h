@@ -17,7 +17,8 @@ class RunInput {
            const RunObserver& observer);
 
   // For a new store.
-  void checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop);
+  // Returns what to tell the user.
+  std::vector<std::string> checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop);
   // With what outlasts a run taken from the report of the one before.
   [[nodiscard]] RunReport firstReport(const RunReport& earlier) const;
   [[nodiscard]] std::unique_ptr<Source> start(SourceContext context, const std::atomic<bool>& stop);

@@ -82,7 +82,10 @@ std::size_t Writer::ingest(const Delivery& delivery, std::size_t first, std::siz
   ledger_.setOrigin(batch.source->id, batch.pipelineVersion);
   fates_.clear();
   const bool watchesVolumes = !engine_.pipeline().alerts[AlertKind::VolumeDrop].off;
-  for (std::size_t at = first; at < first + count; ++at) {
+  const auto isMidMessage = [&](std::size_t next) {
+    return next < batch.raw.size() && batch.raw[next].continuesMessage;
+  };
+  for (std::size_t at = first; at < first + count || isMidMessage(at); ++at) {
     if (at + 2 * kLookAhead < batch.records.size()) {
       const Record& later = batch.records[at + 2 * kLookAhead];
       __builtin_prefetch(&later);
@@ -90,16 +93,24 @@ std::size_t Writer::ingest(const Delivery& delivery, std::size_t first, std::siz
       __builtin_prefetch(&later.partition);
       engine_.prefetch(batch.records[at + kLookAhead]);
     }
-    if (!engine_.hasRoomFor(batch.records[at])) break;
+    if (!batch.raw[at].continuesMessage && !hasRoomForMessage(batch, at)) break;
     fates_.push_back(engine_.process(batch.records[at], batch.raw[at]));
     if (watchesVolumes && fates_.back() <= Fate::Late)
       volumes_.count(batch.records[at].key, *engine_.clock(), engine_.pipeline());
-    if (engine_.stateBytes() > mostState) break;
+    if (engine_.stateBytes() > mostState && !isMidMessage(at + 1)) break;
   }
   if (fates_.empty()) return 0;
   appendRecords(*db_, before, batch, first, fates_);
   saveSource(*db_, *batch.source, delivery.positionAfter(first + fates_.size()));
   return fates_.size();
+}
+
+bool Writer::hasRoomForMessage(const Batch& batch, std::size_t first) const {
+  for (std::size_t at = first;
+       at == first || (at < batch.raw.size() && batch.raw[at].continuesMessage); ++at) {
+    if (!engine_.hasRoomFor(batch.records[at])) return false;
+  }
+  return true;
 }
 
 void Writer::finish(const Delivery& delivery) {

@@ -34,7 +34,8 @@ class Writer {
                              const std::optional<std::string>& request = {});
   void rememberSettings(const SettingHistory& history);
   // Returns how many it took. That is fewer than `count` if the engine has no room for the next, or
-  // if its state has grown by much, so that the caller can check its limits.
+  // if its state has grown by much, so that the caller can check its limits. It is more if that
+  // would end in the middle of a message.
   std::size_t ingest(const Delivery& delivery, std::size_t first, std::size_t count);
   // Applies what follows its records.
   void finish(const Delivery& delivery);
@@ -52,6 +53,7 @@ class Writer {
  private:
   void begin();
   void checkBeforeCommit();
+  [[nodiscard]] bool hasRoomForMessage(const Batch& batch, std::size_t first) const;
   void apply(const TopicIncident& incident);
   void apply(const SourceUpdate& update);
   void apply(Tick tick) { engine_.tick(tick.time); }

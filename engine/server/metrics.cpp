@@ -77,8 +77,8 @@ void setEach(Families::Family family, const char* label, const auto& valueOf) {
 void addRecordMetrics(Families& out, const Status& status) {
   const Health& health = status.health;
   const FateCounts& fates = health.activity.fates;
-  const std::array counts{fates.onTime, fates.late, fates.duplicate, fates.heartbeat,
-                          fates.quarantined};
+  const std::array counts{fates.onTime,    fates.late,        fates.duplicate,
+                          fates.heartbeat, fates.quarantined, fates.filtered};
   setEach<Fate>(out.counter("records_total", "Records read into the store, by fate."), "fate",
                 [&](Fate fate) { return counts.at(static_cast<std::size_t>(fate)); });
   out.counter("revisions_total", "Revisions written.").set(health.revisions);
@@ -86,8 +86,7 @@ void addRecordMetrics(Families& out, const Status& status) {
       .set(fates.correctionRatio());
   out.gauge("drop_ratio", "Entries not applied over events, since the store was made.")
       .set(health.dropRatio());
-  out.gauge("duplicate_ratio",
-            "Duplicates over records other than heartbeats, since the store was made.")
+  out.gauge("duplicate_ratio", "Duplicates over events and duplicates, since the store was made.")
       .set(fates.duplicateRatio());
   setEach<Reason>(out.gauge("pending_entries", "Quarantine entries that await a decision."),
                   "reason", [&](Reason reason) { return pendingFor(status, reason).count; });
@@ -95,8 +94,12 @@ void addRecordMetrics(Families& out, const Status& status) {
       .set(health.appliedEntries);
   const Backlog& backlog = health.backlog;
   out.gauge("recompute_backlog_entries", "Pending too_late entries.").set(backlog.totals.count);
-  out.gauge("recompute_backlog_amount", "Their amount, rounded to a float.")
-      .set(backlog.totals.sum.approximate());
+  const auto amounts = out.gauge("recompute_backlog_amount",
+                                 "Their amount, rounded to a float, by unit if there are units.");
+  if (!Units(status.pipeline).field())
+    amounts.set(backlog.totals.sum().value_or(Decimal()).approximate());
+  for (const auto& [unit, sum] : backlog.totals.byUnit())
+    amounts.set(sum.approximate(), "unit", printable(unit));
   out.gauge("recompute_backlog_age_seconds",
             "How long the oldest of them has waited, on the clock.")
       .set(backlog.oldestArrival && health.clock ? *health.clock - *backlog.oldestArrival
@@ -170,8 +173,8 @@ void addKafkaMetrics(Families& out, const Status& status) {
     const auto records = out.gauge("consumer_lag_records", "Offsets of the topic not yet stored.");
     const auto age = out.gauge("consumer_lag_seconds", "How long the oldest may have waited.");
     for (const PartitionLag& lag : topic->partitions) {
-      records.set(lag.records(), "partition", std::to_string(lag.partition));
-      age.set(lag.age, "partition", std::to_string(lag.partition));
+      records.set(lag.records(), "partition", topic->nameOf(lag.partition));
+      age.set(lag.age, "partition", topic->nameOf(lag.partition));
     }
   }
   if (const std::optional<SinkReport>& sink = status.run.sink;

@@ -19,6 +19,7 @@ Publisher::Publisher(Cluster cluster, std::string topic)
       producer_(std::in_place, cluster_, topic_) {}
 
 void Publisher::start(std::int64_t published, Reader read) {
+  const MutexLock lock(mutex_);
   state_.published = published;
   lastSuccess_ = std::chrono::steady_clock::now();
   thread_ = std::jthread(

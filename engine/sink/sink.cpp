@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
 #include "engine/config/kafka_setting_table.h"
+#include "engine/domain/message_context.h"
 #include "engine/kafka/topics.h"
 #include "engine/output/fields.h"
 #include "engine/store/quarantine/entry_table.h"
@@ -64,6 +65,11 @@ Message deadLetterOf(Entry entry, const Pipeline& pipeline) {
                               {"tidemark.detail", entry.detail},
                               {"tidemark.entry", std::to_string(entry.id)},
                               {"tidemark.origin", entry.origin}}};
+  const MessageContext context = MessageContext::of(entry.context);
+  if (context.key) message.headers.emplace_back("tidemark.key", *context.key);
+  if (!context.parent.empty()) message.headers.emplace_back("tidemark.parent", context.parent);
+  for (const auto& [name, value] : context.headers)
+    message.headers.emplace_back(name, value.value_or(""));
   // Its start is of more use than no message at all.
   if (entry.payload.size() > kLargestDeadLetter) {
     message.headers.emplace_back("tidemark.cut_from", std::to_string(entry.payload.size()));

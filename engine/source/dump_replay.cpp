@@ -1,12 +1,16 @@
 #include "engine/source/dump_replay.h"
 
+#include <absl/strings/str_join.h>
+
 #include <algorithm>
 
 #include "engine/base/text.h"
 #include "engine/base/worker_pool.h"
 #include "engine/clock/wall_clock.h"
+#include "engine/config/topic_list.h"
 #include "engine/format/decoder.h"
 #include "engine/format/dump/unwrapped.h"
+#include "engine/format/json/message_items.h"
 #include "engine/source/partition_merge.h"
 #include "engine/source/partition_spill.h"
 
@@ -58,21 +62,33 @@ class DumpReplay {
       }
       bytesInSpan_ += raw.bytes.size();
       if (raw.hasOffset()) {
-        requireOneTopic(lines.envelopes[at].topic);
-        spilled_->add(raw);
+        RawRecord numbered = raw;
+        numbered.partition = shardOf(lines.envelopes[at].topic, raw.partition);
+        spilled_->add(numbered);
       } else {
         keepStray(raw);
       }
     }
   }
 
-  void requireOneTopic(std::string_view topic) {
-    if (!topic_) topic_ = topic;
-    if (topic == *topic_) return;
-    throw Error(
-        "{} holds the topics \"{}\" and \"{}\", but a store follows the offsets of one at a time. "
-        "Dump each to a file of its own.",
-        reader_.file().name(), printable(*topic_), printable(topic));
+  // Partitions cannot be numbered until all topics are known, so they are spilled in the order
+  // found.
+  PartitionId shardOf(std::string_view topic, PartitionId partition) {
+    constexpr PartitionId kMostTopics = 100;
+    const auto [shard, isNew] =
+        shards_.try_emplace({std::string(topic), partition}, std::ssize(shards_));
+    if (!isNew) return shard->second;
+    if (merge_ && !TopicList(payloadDialect_.topics).indexOf(topic)) {
+      throw Error("{} goes on with another topic, \"{}\". Save it to a file first.",
+                  reader_.file().name(), printable(topic));
+    }
+    names_.emplace(topic);
+    const bool tooMany = std::ssize(names_) > kMostTopics || partition >= INT32_MAX / kMostTopics;
+    if (tooMany || topic.find(',') != std::string_view::npos) {
+      throw Error("{} is no dump of up to {} Kafka topics: it has partition {} of \"{}\".",
+                  reader_.file().name(), kMostTopics, partition, printable(topic));
+    }
+    return shard->second;
   }
 
   void keepStray(RawRecord raw) {
@@ -84,7 +100,7 @@ class DumpReplay {
           reader_.file().name(), describeCount(raw.line));
     }
     if (!strays_) strays_ = std::make_unique<Batch>();
-    raw.bytes = strays_->text.keep(raw.bytes);
+    raw.pointAt(strays_->text.keep(raw.whole()).data());
     strays_->raw.push_back(raw);
   }
 
@@ -97,13 +113,23 @@ class DumpReplay {
 
   void mergeShards() {
     if (!spilled_) return;
-    if (!merge_ && topic_) {
+    if (!merge_ && !names_.empty()) {
+      payloadDialect_.topics = absl::StrJoin(names_, ",");
+      decoder_ = BatchDecoder(payloadDialect_);
       const SourceContext& context = feed_.context();
       merge_.emplace(SourceInfo{feed_.takeSourceId(), reader_.file().name(), payloadDialect_},
-                     storedOffsets(context.stored, *topic_), context.clock,
+                     storedOffsets(context.stored, payloadDialect_.topics), context.clock,
                      feed_.pipeline()->pipeline.watermark.maxFuture);
     }
-    for (const PartitionId partition : spilled_->finish()) merge_->open(partition);
+    const TopicList topics(payloadDialect_.topics);
+    const std::vector<PartitionId> filled = spilled_->finish();
+    for (const auto& [place, shard] : shards_) {
+      if (!std::ranges::binary_search(filled, shard)) continue;
+      const PartitionId partition =
+          topics.numberOf(topics.indexOf(place.first).value(), place.second);
+      shardOfPartition_[partition] = shard;
+      merge_->open(partition);
+    }
     for (const Time readAt = wallClockNow(); merge_;) {
       throwIfStopped(feed_.stop());
       if (const std::optional<PartitionId> wanted = merge_->advance(readAt)) {
@@ -120,8 +146,10 @@ class DumpReplay {
   }
 
   void supply(PartitionId partition) {
-    std::unique_ptr<Batch> chunk = spilled_->take(partition);
+    std::unique_ptr<Batch> chunk = spilled_->take(shardOfPartition_.at(partition));
     if (!chunk) return merge_->close(partition);
+    for (RawRecord& raw : chunk->raw) raw.partition = partition;
+    splitIntoItems(*chunk, feed_.pipeline()->pipeline.source.records);
     decoder_.decode(*chunk, feed_.pipeline());
     merge_->add(std::move(chunk));
   }
@@ -164,7 +192,9 @@ class DumpReplay {
 
   std::optional<Time> clock_ = feed_.context().clock;
 
-  std::optional<std::string> topic_;
+  std::set<std::string> names_;  // of the topics
+  std::map<std::pair<std::string, PartitionId>, PartitionId> shards_;
+  std::map<PartitionId, PartitionId> shardOfPartition_;
   std::optional<PartitionSpill> spilled_;
   std::unique_ptr<Batch> strays_;
   std::size_t strayBytes_ = 0;

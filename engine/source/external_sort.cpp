@@ -77,14 +77,14 @@ Flow ExternalSort::take(Batch& batch, std::vector<Time>& times) {
   times.clear();
   if (merge_->first() == nullptr) return Flow::Ended;
   // The bytes never outgrow this, and so never move.
-  const std::size_t room = std::max(kBatchBytes, merge_->first()->raw.bytes.size() + 1);
+  const std::size_t room = std::max(kBatchBytes, merge_->first()->raw.whole().size() + 1);
   batch.bytes.reserve(room + Batch::kPadding);
   for (; merge_->first() != nullptr && times.size() < kBatchRecords; merge_->dropFirst()) {
     const auto& [time, raw] = *merge_->first();
     const std::size_t start = batch.bytes.size();
-    if (start + raw.bytes.size() >= room) break;
-    batch.bytes.append(raw.bytes) += '\n';
-    batch.raw.emplace_back(raw).bytes = {&batch.bytes[start], raw.bytes.size()};
+    if (start + raw.whole().size() >= room) break;
+    batch.bytes.append(raw.whole()) += '\n';
+    batch.raw.emplace_back(raw).pointAt(&batch.bytes[start]);
     times.push_back(time);
   }
   batch.bytes.append(Batch::kPadding, '\0');

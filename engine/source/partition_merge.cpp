@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/base/text.h"
+#include "engine/config/topic_list.h"
 #include "engine/domain/arrival_time.h"
 
 namespace tidemark {
@@ -39,11 +40,23 @@ std::optional<Time> arrivalAlone(const Batch& chunk, std::size_t at, Time latest
 }  // namespace
 
 TopicPosition storedOffsets(const std::vector<StoredSource>& stored, const std::string& topic) {
+  const TopicList wanted(topic);
+  TopicPosition all{.topic = topic};
+  std::set<std::string> found;
   for (const StoredSource& source : std::views::reverse(stored)) {
-    std::optional<TopicPosition> position = TopicPosition::fromText(source.position);
-    if (position && position->topic == topic) return std::move(*position);
+    const std::optional<TopicPosition> position = TopicPosition::fromText(source.position);
+    if (!position) continue;
+    const TopicList read(position->topic);
+    for (PartitionMark mark : position->partitions) {
+      const std::string& name = read.topicOf(mark.partition());
+      const std::optional<PartitionId> index = wanted.indexOf(name);
+      if (!index || found.contains(name) || (read.size() > 1 && !mark.next())) continue;
+      mark.renumber(wanted.numberOf(*index, read.partitionOf(mark.partition())));
+      all.mark(mark.partition()) = mark;
+    }
+    found.insert(read.names().begin(), read.names().end());
   }
-  return {.topic = topic};
+  return all;
 }
 
 PartitionMerge::PartitionMerge(SourceInfo source, TopicPosition start, std::optional<Time> clock,
@@ -69,14 +82,14 @@ void PartitionMerge::add(const std::shared_ptr<const Batch>& chunk) {
   bool inRun = false;
   for (std::size_t at = 0; at < chunk->raw.size(); ++at) {
     const RawRecord& raw = chunk->raw[at];
-    if (lane.added.contradicts(raw)) {
+    if (!raw.continuesMessage && lane.added.contradicts(raw)) {
       throw TopicReplaced(
           "Offset {} of partition {} in {} is not the record that this store has read there, so "
           "it comes from another topic, or from one that was made again. Use another store with "
           "--store.",
-          raw.offset, raw.partition, printable(source_->name));
+          raw.offset, TopicList(position_.topic).nameOf(raw.partition), printable(source_->name));
     }
-    if (lane.added.holds(raw.offset)) {
+    if (raw.continuesMessage ? !inRun : lane.added.holds(raw.offset)) {
       ++skipped_;
       inRun = false;
       continue;
@@ -102,11 +115,18 @@ void PartitionMerge::jumpTo(PartitionId partition, std::int64_t offset) {
 }
 
 bool PartitionMerge::isFull() const {
-  return batchBytes_ >= kMergedBatchBytes || batch_->raw.size() >= kMergedBatchRecords;
+  return (batchBytes_ >= kMergedBatchBytes || batch_->raw.size() >= kMergedBatchRecords) &&
+         midMessage_ == nullptr;
 }
 
 std::optional<PartitionId> PartitionMerge::advance(Time readAt) {
   while (!isFull()) {
+    if (midMessage_ != nullptr) {
+      const std::optional<Time> arrival = arrivalOfFirst(*midMessage_, readAt);
+      if (!arrival) return midMessage_->partition;
+      moveFirst(*midMessage_, *arrival, readAt);
+      continue;
+    }
     for (; !undecided_.empty(); undecided_.pop_back()) {
       Lane& lane = *undecided_.back();
       if (lane.runs.empty() && !lane.open) {
@@ -175,7 +195,9 @@ void PartitionMerge::moveFirst(Lane& lane, Time arrival, Time readAt) {
   record.arrival = clock_;
   batchBytes_ += chunk.raw[run.at].bytes.size();
   position_.mark(lane.partition).note(chunk.raw[run.at], clock_);
-  if (++run.at == run.end) lane.runs.pop_front();
+  ++run.at;
+  midMessage_ = run.at < run.end && chunk.raw[run.at].continuesMessage ? &lane : nullptr;
+  if (run.at == run.end) lane.runs.pop_front();
 }
 
 Delivery PartitionMerge::take() {

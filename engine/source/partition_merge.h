@@ -12,7 +12,8 @@
 
 namespace tidemark {
 
-// What a store has of a topic; no partitions if it has nothing.
+// What a store has of the topics of a TopicList, however it read each; no partitions if it has
+// nothing.
 [[nodiscard]] TopicPosition storedOffsets(const std::vector<StoredSource>& stored,
                                           const std::string& topic);
 
@@ -43,7 +44,7 @@ class PartitionMerge {
   // Merges until it needs more of a partition, which it returns, or a batch is full, or all is
   // merged. `readAt` is the time of reading.
   [[nodiscard]] std::optional<PartitionId> advance(Time readAt);
-  [[nodiscard]] bool hasRecords() const { return !batch_->raw.empty(); }
+  [[nodiscard]] bool hasRecords() const { return !batch_->raw.empty() && midMessage_ == nullptr; }
   [[nodiscard]] bool isFull() const;
   // All that was merged since the last one; not yet prepared for the journal.
   [[nodiscard]] Delivery take();
@@ -97,6 +98,7 @@ class PartitionMerge {
   std::map<PartitionId, Lane> lanes_;
   std::priority_queue<Head> heads_;
   std::vector<Lane*> undecided_;
+  Lane* midMessage_ = nullptr;  // whose next record is an item of the message that was merged last
   std::unique_ptr<Batch> batch_;
   TopicPosition beforeBatch_;
   std::size_t batchBytes_ = 0;

@@ -85,7 +85,8 @@ Recording::Recording(const std::string& path, bool keepOpen)
 
 Recording::~Recording() = default;
 
-void Recording::checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop) try {
+std::vector<std::string> Recording::checkFields(const Pipeline& pipeline,
+                                                const std::atomic<bool>& stop) try {
   RecordReader& reader = *opened_->reader;
   reader.open(pipeline, stop);
   FieldCheck check(pipeline, reader.payloadDialect());
@@ -97,8 +98,9 @@ void Recording::checkFields(const Pipeline& pipeline, const std::atomic<bool>& s
   reader.lookAhead(look, stop);
   check.requireFit(opened_->file->name());
   opened_->decidedLayout(pipeline, std::nullopt, stop);
+  return check.notices(opened_->file->name());
 } catch (const Cancelled&) {
-  return;
+  return {};
 }
 
 std::unique_ptr<Source> Recording::start(SourceContext context) {

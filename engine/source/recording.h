@@ -22,7 +22,8 @@ class Recording {
   // For a new store. Throws UsageError, listing the fields found, if a required field is in none
   // of the first 1,000 records, or if dates or amounts can be read in two ways. Returns as soon
   // as that is known, or `stop` is set.
-  void checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop);
+  // Returns what to tell the user.
+  std::vector<std::string> checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop);
 
   // Once only. Returns at once: scanning and sorting happen on the source's threads.
   [[nodiscard]] std::unique_ptr<Source> start(SourceContext context);

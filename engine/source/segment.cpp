@@ -33,7 +33,8 @@ std::vector<StoredSegment> candidatesFor(const KnownFile& file,
 std::string Segment::positionAfter(const Batch& batch, std::size_t count) const {
   Segment after = *this;
   after.done = batch.firstIndex + static_cast<std::int64_t>(count);
-  if (order == ReplayOrder::Lines) {
+  // The place of an item is none that reading could begin at.
+  if (order == ReplayOrder::Lines && batch.source->dialect.itemPath.empty()) {
     // A batch does not tell where the record after its last one starts.
     const std::size_t index = std::min(count, batch.raw.size() - 1);
     after.resumeAt = {batch.raw[index].offset, batch.raw[index].line};

@@ -14,24 +14,30 @@ struct SpilledHeader {
   std::int64_t line;
   std::int64_t offset;
   std::uint32_t size;
-  std::uint32_t marks;
+  std::uint32_t contextSize;
+  std::uint64_t marks;
 };
 
 }  // namespace
 
 void appendSpilled(std::string& block, const TimedRecord& record) {
   const RawRecord& raw = record.raw;
-  const SpilledHeader header{toMillis(record.time), raw.line, raw.offset,
-                             static_cast<std::uint32_t>(raw.bytes.size()), raw.marks()};
-  block.append(reinterpret_cast<const char*>(&header), sizeof header).append(raw.bytes);
+  const SpilledHeader header{toMillis(record.time),
+                             raw.line,
+                             raw.offset,
+                             static_cast<std::uint32_t>(raw.bytes.size()),
+                             static_cast<std::uint32_t>(raw.contextSize),
+                             raw.marks()};
+  block.append(reinterpret_cast<const char*>(&header), sizeof header).append(raw.whole());
 }
 
 TimedRecord takeSpilled(std::string_view& block) {
   SpilledHeader header{};
   std::memcpy(&header, block.data(), sizeof header);
-  const std::string_view bytes = block.substr(sizeof header, header.size);
-  block.remove_prefix(sizeof header + header.size);
+  const std::string_view bytes = block.substr(sizeof header + header.contextSize, header.size);
+  block.remove_prefix(sizeof header + header.contextSize + header.size);
   RawRecord raw{bytes, header.line, header.offset};
+  raw.contextSize = header.contextSize;
   raw.setMarks(static_cast<std::uint8_t>(header.marks));
   return {fromMillis(header.millis), raw};
 }

@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
 #include "engine/store/blobs.h"
+#include "engine/store/catalog.h"
 #include "engine/store/revision_table.h"
 #include "engine/store/sqlite/conditions.h"
 
@@ -16,11 +17,16 @@ const std::string kSelectAudit =
     "SELECT id, at, clock, actor, action, why, note, entries, "
     "(SELECT id FROM audit_log undo WHERE undo.undoes = audit_log.id), effect FROM audit_log";
 
-AuditRecord takeAudit(const Database& db, Statement& row) {
+AuditRecord takeAudit(const Database& db, Statement& row, const Units& units) {
   AuditRecord record;
   row.read(record.id, record.at, record.clock, record.by, record.action, record.why, record.note,
            record.entries, record.undoneBy);
   record.effect = unpackChecked<Effect>(db, row.take<std::string_view>(), "an audit record");
+  if (!units.field()) return record;
+  Effect& effect = record.effect;
+  for (UnitTotals* totals :
+       {&effect.applied, &effect.rejected, &effect.duplicates, &effect.reopened})
+    totals->forgetSumWithoutUnits();
   return record;
 }
 
@@ -59,7 +65,7 @@ std::string describeIdRanges(std::vector<EntryId> ids) {
 AuditRecord auditById(Database& db, AuditId id) {
   Statement row = db.query(kSelectAudit + " WHERE id = ?", id);
   if (!row.next()) throw NotFound("There is no decision {}. `tidemark audit` lists them.", id);
-  return takeAudit(db, row);
+  return takeAudit(db, row, Units(currentPipeline(db).pipeline));
 }
 
 std::optional<AuditId> auditOfRequest(Database& db, std::string_view request) {
@@ -73,7 +79,8 @@ std::int64_t countAudit(Database& db, AuditFilter filter) {
 void visitAudit(Database& db, AuditFilter filter, Page page, const Visitor<AuditRecord>& visit) {
   Statement row =
       auditConditions(filter).query(db, kSelectAudit, orderBy({"id"}, filter.newestFirst), page);
-  while (row.next()) visit(takeAudit(db, row));
+  const Units units(currentPipeline(db).pipeline);
+  while (row.next()) visit(takeAudit(db, row, units));
 }
 
 std::vector<ResultChange> changesOfAudit(Database& db, AuditId id) {
@@ -84,8 +91,9 @@ std::vector<ResultChange> changesOfAudit(Database& db, AuditId id) {
   auto changes =
       unpackChecked<std::vector<ResultChange>>(db, row.take<std::string_view>(), "an audit record");
   visitRevisionsFrom(db, first, revisions, [&](const Revision& revision) {
-    changes.push_back({revision.windowKey, revision.totals - revision.delta, revision.totals, false,
-                       revision.kind});
+    const Totals before =
+        revision.previous == 0 ? Totals() : revisionById(db, revision.previous).totals;
+    changes.push_back({revision.windowKey, before, revision.totals, false, revision.kind});
   });
   std::ranges::sort(changes, {}, &ResultChange::windowKey);
   return changes;

@@ -3,6 +3,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/config/pipeline_file.h"
+#include "engine/config/topic_list.h"
 #include "engine/domain/key.h"
 #include "engine/store/blobs.h"
 
@@ -97,9 +98,10 @@ void saveSource(Database& db, const SourceInfo& info, std::string_view position)
       Blob{withChecksum(std::string(position))});
 }
 
-std::string describeOrigin(std::string_view sourceName, std::int64_t place, PartitionId partition) {
-  if (partition == kNoPartition) return fmt::format("{}, line {}", printable(sourceName), place);
-  return fmt::format("{}, partition {}, offset {}", printable(sourceName), partition, place);
+std::string describeOrigin(const SourceInfo& source, std::int64_t place, PartitionId partition) {
+  if (partition == kNoPartition) return fmt::format("{}, line {}", printable(source.name), place);
+  return fmt::format("{}, partition {}, offset {}", printable(source.name),
+                     printable(TopicList(source.dialect.topics).nameOf(partition)), place);
 }
 
 Health storedHealth(Database& db) {

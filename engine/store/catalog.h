@@ -23,7 +23,7 @@ void storeSettingHistory(Database& db, const SettingHistory& history);
 [[nodiscard]] SourceInfo sourceInfo(Database& db, SourceId id);
 void saveSource(Database& db, const SourceInfo& info, std::string_view position);
 // "orders.jsonl, line 12" or "orders, partition 3, offset 12", from RawRecord::place().
-[[nodiscard]] std::string describeOrigin(std::string_view sourceName, std::int64_t place,
+[[nodiscard]] std::string describeOrigin(const SourceInfo& source, std::int64_t place,
                                          PartitionId partition);
 
 [[nodiscard]] Health storedHealth(Database& db);

@@ -25,10 +25,11 @@ struct Layout {
   // These two are empty unless the records have offsets.
   std::string partitions;
   std::string timestamps;  // as differences from the arrival
+  std::string contexts;    // their sizes, if any has one; they lie in the gaps
 
   static auto packed(auto& self) {
     return std::tie(self.fates, self.defects, self.gaps, self.sizes, self.lines, self.offsets,
-                    self.arrivals, self.partitions, self.timestamps);
+                    self.arrivals, self.partitions, self.timestamps, self.contexts);
   }
 };
 
@@ -85,8 +86,10 @@ std::string packLayout(std::span<const RawRecord> raw, std::span<const Record> r
   const bool hasOffsets = std::ranges::any_of(raw, &RawRecord::hasOffset);
   Column partitions(hasOffsets ? raw.size() : 0);
   Column timestamps(hasOffsets ? raw.size() : 0);
+  const bool hasContexts = std::ranges::any_of(raw, &RawRecord::contextSize);
+  Column contexts(hasContexts ? raw.size() : 0);
   OffsetGuess guess;
-  RawRecord before{.bytes = raw.front().bytes.substr(0, 0)};
+  RawRecord before{.bytes = raw.front().whole().substr(0, 0)};
   Time arrivalBefore;
   for (std::size_t at = 0; at < raw.size(); ++at) {
     layout.fates[at] = static_cast<char>(fates[at]);
@@ -102,6 +105,7 @@ std::string packLayout(std::span<const RawRecord> raw, std::span<const Record> r
       partitions.put(raw[at].partition);
       timestamps.put((raw[at].timestamp.value_or(kDistantPast) - arrival).count());
     }
+    if (hasContexts) contexts.putUnsigned(raw[at].contextSize);
     arrivalBefore = arrival;
     before = raw[at];
   }
@@ -112,6 +116,7 @@ std::string packLayout(std::span<const RawRecord> raw, std::span<const Record> r
   layout.arrivals = arrivals.take();
   layout.partitions = partitions.take();
   layout.timestamps = timestamps.take();
+  layout.contexts = contexts.take();
   return compress(pack(layout));
 }
 
@@ -123,6 +128,7 @@ void unpackLayout(const Layout& layout, Block& block) {
   Unpacker arrivals(layout.arrivals);
   Unpacker partitions(layout.partitions);
   Unpacker timestamps(layout.timestamps);
+  Unpacker contexts(layout.contexts);
   OffsetGuess guess;
   RawRecord raw;
   std::size_t position = 0;
@@ -130,6 +136,7 @@ void unpackLayout(const Layout& layout, Block& block) {
   for (std::size_t at = 0; at < layout.fates.size(); ++at) {
     position += raw.bytes.size() + gaps.getUnsigned();
     raw.bytes = std::string_view(block.bytes).substr(position, sizes.getUnsigned());
+    if (!layout.contexts.empty()) raw.contextSize = contexts.getUnsigned();
     raw.line += lines.get<std::int64_t>();
     raw.setMarks(static_cast<std::uint8_t>(layout.defects[at]));
     arrival += arrivals.get<Duration>();
@@ -174,7 +181,9 @@ void indexTimes(Database& db, BlockId block, std::span<const Record> records,
   TimeRange listed{Time(), Time()};  // a slice that is already listed as counted
   for (std::size_t at = 0; at < records.size(); ++at) {
     const std::optional<Time> time = records[at].eventTime;
-    if (!time || listed.contains(*time) || fates[at] == Fate::Heartbeat) continue;
+    if (!time || listed.contains(*time) || fates[at] == Fate::Heartbeat ||
+        fates[at] == Fate::Filtered)
+      continue;
     const Time slice = alignDown(*time, kJournalSlice);
     const bool counted = fates[at] == Fate::OnTime || fates[at] == Fate::Late;
     countedIn[toMillis(slice)] |= counted;

@@ -18,6 +18,12 @@ CREATE TABLE {0}.setting_history (
   key TEXT PRIMARY KEY, in_file TEXT, in_option TEXT, decided INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE {0}.metrics (first_revision INTEGER PRIMARY KEY, name TEXT NOT NULL);
 CREATE TABLE {0}.volume_watch (id INTEGER PRIMARY KEY CHECK (id = 1), state BLOB NOT NULL);
+CREATE TABLE {0}.entry_contexts (id INTEGER PRIMARY KEY, context BLOB NOT NULL);
+CREATE TABLE {0}.entry_measures (id INTEGER PRIMARY KEY, inputs BLOB NOT NULL);
+CREATE TABLE {0}.revision_measures (id INTEGER PRIMARY KEY, state BLOB NOT NULL, json TEXT NOT NULL);
+CREATE TABLE {0}.session_measures (
+  shelf INTEGER NOT NULL, key TEXT NOT NULL, window_start INTEGER NOT NULL, state BLOB NOT NULL,
+  PRIMARY KEY (shelf, key, window_start)) WITHOUT ROWID;
 CREATE TABLE {0}.view_texts (
   field INTEGER NOT NULL, id INTEGER NOT NULL, text TEXT NOT NULL, PRIMARY KEY (field, id));
 )sql";

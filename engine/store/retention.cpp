@@ -74,7 +74,8 @@ void Retention::deleteDistinctValues(const WindowGrid& grid, Time keptFrom) {
     if (bucket.to > keptFrom) return;
     const TimeRange events = grid.widen(bucket);
     db_.run(
-        "DELETE FROM sightings WHERE shelf = ? AND key NOT IN (SELECT key FROM entries "
+        "DELETE FROM sightings WHERE shelf = ? AND rtrim(key, '0123456789') NOT IN "
+        "(SELECT key FROM entries "
         "WHERE status = 0 AND reason IN (?, ?) AND window_end > ? AND window_end <= ?)",
         bucket.from, Reason::TooLate, Reason::PastCutoff, events.from,
         WindowGrid(grid).windowOf(events.to).to);

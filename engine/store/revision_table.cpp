@@ -7,6 +7,8 @@
 #include <numeric>
 #include <set>
 
+#include "engine/base/packing.h"
+#include "engine/base/text.h"
 #include "engine/domain/window_grid.h"
 #include "engine/store/catalog.h"
 #include "engine/store/metric_table.h"
@@ -18,7 +20,8 @@ namespace {
 const std::string kSelectRevision =
     "SELECT r.id, previous, r.window_start, r.window_end, r.key, revision, kind, count, sum, "
     "count_delta, sum_delta, distinct_count, distinct_delta, emitted_at, records_read, decision, " +
-    std::string(kMetricOfRevision) + " FROM ";
+    std::string(kMetricOfRevision) +
+    ", (SELECT state FROM revision_measures m WHERE m.id = r.id) FROM ";
 const std::string kSelectLog = kSelectRevision + "revision_log r";
 
 // OR FAIL spares a statement journal. After a failure, the whole transaction is dropped anyway.
@@ -38,7 +41,21 @@ Revision takeRevision(Statement& row) {
            revision.totals.count, revision.totals.sum, revision.delta.count, revision.delta.sum,
            revision.totals.distinct, revision.delta.distinct, revision.emittedAt,
            revision.recordsRead, revision.decision, revision.metric);
+  revision.totals.measures = unpackMeasures(row.take<std::string_view>());
   return revision;
+}
+
+// The JSON is for the views, which cannot unpack the state.
+void insertMeasures(Database& db, const Revision& revision, std::span<const Measure> measures) {
+  std::string json;
+  for (std::size_t at = 0; const Measure& measure : measures) {
+    appendJsonString(json += json.empty() ? '{' : ',', measure.name);
+    const std::optional<std::string> text = measureText(measure, revision.totals.measure(at++));
+    json += ':';
+    json += !text ? "null" : isCount(measure.function) ? *text : '"' + *text + '"';
+  }
+  db.run("INSERT OR FAIL INTO revision_measures VALUES (?, ?, ?)", revision.id,
+         Blob{pack(revision.totals.measures)}, json + '}');
 }
 
 // `table` is the alias of the one that has the window and key's columns.
@@ -86,14 +103,18 @@ std::string resultOrder(Order<ResultColumn> order) {
 }
 
 // A session that is open can have outgrown published bounds that lie behind any frontier.
-ResultState stateOf(const Revision& latest, const Frontiers& frontiers) {
-  if (!isFinal(latest.kind)) return ResultState::Provisional;
-  return latest.windowKey.window.to > frontiers.cutoff ? ResultState::Final : ResultState::Settled;
+ResultState stateOf(bool isFinal, Window window, const Frontiers& frontiers) {
+  if (!isFinal) return ResultState::Provisional;
+  return window.to > frontiers.cutoff ? ResultState::Final : ResultState::Settled;
 }
 
 }  // namespace
 
-void insertRevisions(Database& db, std::span<const Revision> revisions) {
+void insertRevisions(Database& db, std::span<const Revision> revisions,
+                     std::span<const Measure> measures) {
+  if (!measures.empty()) {
+    for (const Revision& revision : revisions) insertMeasures(db, revision, measures);
+  }
   static const std::string forOne = insertOf(1);
   static const std::string forMany = insertOf(kRevisionsAtOnce);
   std::array<std::string, 2 * kRevisionsAtOnce> sums;
@@ -201,8 +222,30 @@ void visitResults(Database& db, const ResultFilter& filter, Order<ResultColumn> 
                              resultOrder(order), page);
   while (row.next()) {
     Revision latest = revisionById(db, row.take<RevisionId>());
-    const ResultState state = stateOf(latest, frontiers);
+    const ResultState state = stateOf(isFinal(latest.kind), latest.windowKey.window, frontiers);
     visit({std::move(latest), state});
+  }
+}
+
+void visitResultValues(Database& db, const ResultFilter& filter,
+                       const Visitor<ResultValue>& visit) {
+  const Frontiers frontiers = storedHealth(db).frontiers;
+  const bool hasMeasures = !currentPipeline(db).pipeline.measures.empty();
+  Statement row =
+      resultConditions(db, filter, frontiers)
+          .query(
+              db,
+              fmt::format(
+                  "SELECT l.window_start, l.window_end, l.key, l.is_final, count, sum{} FROM "
+                  "latest l CROSS JOIN revision_log r ON r.id = revision_id",
+                  hasMeasures ? ", (SELECT state FROM revision_measures m WHERE m.id = r.id)" : ""),
+              " ORDER BY l.window_start, l.key");
+  for (ResultValue value; row.next(); visit(value)) {
+    bool isFinal = false;
+    row.read(value.window.from, value.window.to, value.key, isFinal, value.totals.count,
+             value.totals.sum);
+    value.state = stateOf(isFinal, value.window, frontiers);
+    if (hasMeasures) value.totals.measures = unpackMeasures(row.take<std::string_view>());
   }
 }
 
@@ -243,7 +286,7 @@ std::vector<KeyLoad> busiestKeys(Database& db, int count) {
                [&](const Result& result) {
                  // Of sliding windows, the fullest: adding them up would count events many times.
                  Totals& totals = byKey[result.latest.windowKey.key];
-                 const Totals found = result.latest.totals.withoutDistinct();
+                 const Totals found = result.latest.totals.countAndSum();
                  totals = pipeline.window.slide
                               ? std::ranges::max(totals, found, {}, &Totals::count)
                               : totals + found;

@@ -20,7 +20,8 @@ struct NewLatest {
 
 // Quickest for this many at a time.
 inline constexpr std::size_t kRevisionsAtOnce = 64;
-void insertRevisions(Database& db, std::span<const Revision> revisions);
+void insertRevisions(Database& db, std::span<const Revision> revisions,
+                     std::span<const Measure> measures);
 void setLatest(Database& db, const WindowKey& windowKey, const NewLatest& latest);
 
 [[nodiscard]] Revision revisionById(Database& db, RevisionId id);
@@ -40,6 +41,16 @@ void visitRevisionsFrom(Database& db, RevisionId first, std::int64_t count,
 [[nodiscard]] std::int64_t countResults(Database& db, const ResultFilter& filter);
 void visitResults(Database& db, const ResultFilter& filter, Order<ResultColumn> order, Page page,
                   const Visitor<Result>& visit);
+// A result with no more than adding up needs, which is many times quicker to read. Its key and
+// totals last until the next one.
+struct ResultValue {
+  Window window;
+  std::string_view key;
+  ResultState state = ResultState::Provisional;
+  Totals totals;  // without the count of fields.distinct
+};
+// By window, then key.
+void visitResultValues(Database& db, const ResultFilter& filter, const Visitor<ResultValue>& visit);
 // Each window and key's latest revision as the tables have it, for checking them.
 void visitLatest(Database& db, const std::function<void(const WindowKey&, RevisionId)>& visit);
 

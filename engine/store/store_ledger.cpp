@@ -15,7 +15,8 @@ void StoreLedger::setOrigin(SourceId source, std::int64_t pipelineVersion) {
 }
 
 void StoreLedger::writeRevisions() {
-  insertRevisions(db_, std::span(unwritten_).first(std::exchange(unwrittenCount_, 0)));
+  insertRevisions(db_, std::span(unwritten_).first(std::exchange(unwrittenCount_, 0)),
+                  pipeline_.measures);
 }
 
 void StoreLedger::flush() {
@@ -28,6 +29,7 @@ void StoreLedger::flush() {
   for (const auto* latest : sorted) setLatest(db_, latest->first, latest->second);
   newLatest_.clear();
   ids_.flush();
+  groups_.markThoseOfOtherUnits();
   groups_.flush();
   payloads_.flush();
   for (const std::int64_t sheet : std::exchange(staleIndexBlocks_, {})) writeIndexBlock(db_, sheet);
@@ -65,7 +67,8 @@ void StoreLedger::quarantine(const Record& record, const RawRecord& raw, const H
                      .pipelineVersion = pipelineVersion_,
                      .detail = hold.reason == Reason::Invalid ? describeFault(record, raw)
                                                               : describeHold(hold, pipeline_),
-                     .payload = std::string(raw.bytes)};
+                     .payload = std::string(raw.bytes),
+                     .context = std::string(raw.context())};
   if (!record.partition.empty()) stored.partition = record.partition;
   markChanged(insertEntry(db_, row, stored, payloads_));
   groups_.add(row);

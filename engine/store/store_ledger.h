@@ -28,6 +28,7 @@ class StoreLedger : public EngineOutput, public StateBackend, public History {
   void usePipeline(const Pipeline& pipeline) {
     pipeline_ = pipeline;
     metrics_.useName(pipeline.name);
+    groups_.useUnits(Units(pipeline));
   }
   // Writes what was held back to be written once, and deletes what has expired. Call it before each
   // commit, after the engine has saved.
@@ -44,12 +45,12 @@ class StoreLedger : public EngineOutput, public StateBackend, public History {
   void recordRun(ScheduledRun run) override;
   std::vector<HeldEvent> applied(const Key& key, TimeRange eventTime) override;
 
-  void addDistinctValues(Time bucket, const Key& key,
+  void addDistinctValues(DistinctId id, Time bucket, const Key& key,
                          std::span<const DistinctValue> occurrences) override {
-    insertDistinctValues(db_, bucket, key, occurrences);
+    insertDistinctValues(db_, id, bucket, key, occurrences);
   }
-  std::vector<DistinctValue> occurrences(Time bucket, const Key& key) override {
-    return distinctValuesIn(db_, bucket, key);
+  std::vector<DistinctValue> occurrences(DistinctId id, Time bucket, const Key& key) override {
+    return distinctValuesIn(db_, id, bucket, key);
   }
   void addSession(Time bucket, const Key& key, const CountedSession& session) override {
     insertSession(db_, bucket, key, session);

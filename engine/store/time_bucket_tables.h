@@ -11,9 +11,9 @@
 
 namespace tidemark {
 
-void insertDistinctValues(Database& db, Time bucket, const Key& key,
+void insertDistinctValues(Database& db, DistinctId id, Time bucket, const Key& key,
                           std::span<const DistinctValue> occurrences);
-[[nodiscard]] std::vector<DistinctValue> distinctValuesIn(Database& db, Time bucket,
+[[nodiscard]] std::vector<DistinctValue> distinctValuesIn(Database& db, DistinctId id, Time bucket,
                                                           const Key& key);
 // Throws if a checksum is wrong.
 void checkDistinctValues(Database& db);

@@ -20,7 +20,8 @@ CREATE VIEW revisions AS SELECT
   CASE WHEN p.has_distinct THEN r.distinct_count END AS distinct_count, r.count_delta,
   CASE WHEN p.has_amounts THEN r.sum_delta END AS sum_delta,
   CASE WHEN p.has_distinct THEN r.distinct_delta END AS distinct_delta,
-  {emittedAt} AS emitted_at, r.decision
+  {emittedAt} AS emitted_at, r.decision,
+  (SELECT m.json FROM revision_measures m WHERE m.id = r.id) AS measures
 FROM {pipeline} CROSS JOIN revision_log r;
 
 CREATE VIEW results AS SELECT
@@ -28,7 +29,7 @@ CREATE VIEW results AS SELECT
   CASE WHEN NOT l.is_final THEN 'provisional'
     WHEN l.window_end > (SELECT cutoff FROM engine_state) THEN 'final' ELSE 'settled' END AS state,
   v.revision, v.kind, v.is_final, v.emitted_at, v.decision, l.revision_id,
-  l.window_start AS window_start_ms, l.window_end AS window_end_ms
+  l.window_start AS window_start_ms, l.window_end AS window_end_ms, v.measures
 FROM latest l CROSS JOIN revisions v ON v.id = l.revision_id;
 
 CREATE VIEW quarantine AS SELECT

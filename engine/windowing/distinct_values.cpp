@@ -4,8 +4,8 @@
 
 namespace tidemark {
 
-std::vector<DistinctValue> countedValues(History& history, const WindowGrid& grid, const Key& key,
-                                         std::span<const Window> windows) {
+std::vector<DistinctValue> countedValues(History& history, const WindowGrid& grid, DistinctId id,
+                                         const Key& key, std::span<const Window> windows) {
   std::vector<DistinctValue> found;
   if (windows.empty()) return found;
   const TimeRange all{windows.front().from, windows.back().to};
@@ -14,7 +14,7 @@ std::vector<DistinctValue> countedValues(History& history, const WindowGrid& gri
     while (readUpTo < window.to) {
       const TimeRange bucket = grid.timeBucketOf(std::max(readUpTo, window.from));
       std::ranges::copy_if(
-          history.occurrences(bucket.from, key), std::back_inserter(found),
+          history.occurrences(id, bucket.from, key), std::back_inserter(found),
           [&](const DistinctValue& occurrence) { return all.contains(occurrence.at); });
       readUpTo = bucket.to;
     }
@@ -95,7 +95,7 @@ void DistinctValues::save() {
       const TimeRange bucket = grid_.timeBucketOf(first->at);
       const auto end =
           std::ranges::lower_bound(first, occurrences.end(), bucket.to, {}, &DistinctValue::at);
-      history_.addDistinctValues(bucket.from, key, std::span(std::exchange(first, end), end));
+      history_.addDistinctValues(id_, bucket.from, key, std::span(std::exchange(first, end), end));
     }
   }
 }
@@ -106,13 +106,15 @@ DistinctValues::Seen& DistinctValues::seenIn(const KeyWindows& states) {
   if (!isNew) return seen;
   std::vector<Window> withValues;
   for (std::size_t index = 0; index < states.all().size(); ++index) {
-    if (states.totalsAt(index).distinct > 0) withValues.push_back(states.all()[index].window);
+    if (states.totalsAt(index).distinctCount(id_) > 0)
+      withValues.push_back(states.all()[index].window);
   }
   if (withValues.empty()) return seen;
-  std::vector<DistinctValue> occurrences = countedValues(history_, grid_, states.key(), withValues);
+  std::vector<DistinctValue> occurrences =
+      countedValues(history_, grid_, id_, states.key(), withValues);
   for (const HeldEvent& event :
        history_.applied(states.key(), {withValues.front().from, withValues.back().to})) {
-    if (event.value) occurrences.push_back({*event.value, event.time});
+    if (const auto value = event.distinctValue(id_)) occurrences.push_back({*value, event.time});
     seen.hasApplied = true;
   }
   std::ranges::sort(occurrences, {}, &DistinctValue::at);

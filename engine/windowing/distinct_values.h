@@ -14,20 +14,24 @@ namespace tidemark {
 
 // The occurrences of a key's counted records in these windows, which are in order.
 [[nodiscard]] std::vector<DistinctValue> countedValues(History& history, const WindowGrid& grid,
-                                                       const Key& key,
+                                                       DistinctId id, const Key& key,
                                                        std::span<const Window> windows);
 
 // How many different values each of the windows holds. They are in order.
 [[nodiscard]] std::vector<std::int64_t> countDistinctIn(std::span<const Window> windows,
                                                         std::vector<DistinctValue> occurrences);
 
-// Which values the open windows hold. The ledger has the occurrences of all time, so that a count
-// stays exact after its window has closed. Those of a key's open windows are read back when first
-// needed.
+// Which values of one distinct count the open windows hold. The ledger has the occurrences of all
+// time, so that a count stays exact after its window has closed. Those of a key's open windows are
+// read back when first needed.
 class DistinctValues {
  public:
-  DistinctValues(const WindowSettings& settings, History& history)
-      : grid_(settings), history_(history) {}
+  DistinctValues(const WindowSettings& settings, History& history, DistinctId id)
+      : grid_(settings), history_(history), id_(id), oneMore_(Totals::ofDistinct(id, 1)) {}
+
+  [[nodiscard]] DistinctId id() const { return id_; }
+  // What a new value adds to a window.
+  [[nodiscard]] const Totals& oneMore() const { return oneMore_; }
 
   // A counted record's value. Returns the windows of `span` that did not hold it yet.
   [[nodiscard]] WindowSpan note(const KeyWindows& states, WindowSpan span,
@@ -51,6 +55,8 @@ class DistinctValues {
 
   WindowGrid grid_;
   History& history_;
+  DistinctId id_;
+  Totals oneMore_;
   TextMap<Seen> byKey_;
   TextMap<std::vector<DistinctValue>> unsaved_;
 };

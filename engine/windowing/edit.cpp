@@ -7,44 +7,62 @@
 namespace tidemark {
 
 void Edit::add(const HeldEvent& event) {
-  if (event.value) added_[event.key].push_back({*event.value, event.time});
+  for (const DistinctId id : base_.distinctIds) {
+    if (const auto value = event.distinctValue(id))
+      added_[{id, event.key}].push_back({*value, event.time});
+  }
   move(event, event.totals());
 }
 
 void Edit::remove(const HeldEvent& event) {
   removed_.insert(event.entry);
-  move(event, Totals() - event.totals());
+  move(event, event.totals().negated());
 }
 
 ResultChange Edit::outcomeOf(const WindowKey& windowKey) {
   ResultChange change = countAndSumOf(windowKey);
-  if (base_.countsDistinct) {
-    change.before.distinct =
-        countDistinct(windowKey.key, std::array{windowKey.window}, false).front();
-    change.after.distinct =
-        countDistinct(windowKey.key, std::array{windowKey.window}, true).front();
+  for (const DistinctId id : base_.distinctIds) {
+    const std::array window{windowKey.window};
+    change.before.setDistinctCount(id, countDistinct(id, windowKey.key, window, false).front());
+    change.after.setDistinctCount(id, countDistinct(id, windowKey.key, window, true).front());
   }
   return change;
 }
 
-std::vector<ResultChange> Edit::changes() {
-  std::map<WindowKey, ResultChange> byWindowKey = countsAndSums();
-  if (base_.countsDistinct) {
-    absl::flat_hash_map<Key, std::vector<Window>> windowsOf;
-    for (auto& [windowKey, change] : byWindowKey) {
-      change.after.distinct = 0;
-      if (change.after.count > 0) windowsOf[windowKey.key].push_back(windowKey.window);
-    }
-    for (const auto& [key, windows] : windowsOf) {
-      const std::vector<std::int64_t> counts = countDistinct(key, windows, true);
-      for (std::size_t at = 0; at < windows.size(); ++at) {
-        byWindowKey.at({windows[at], key}).after.distinct = counts[at];
-      }
+void Edit::countDistinctAgain(std::map<WindowKey, ResultChange>& changes) {
+  absl::flat_hash_map<Key, std::vector<Window>> windowsOf;
+  for (auto& [windowKey, change] : changes) {
+    change.after = change.after.withoutDistinct();
+    if (change.after.count > 0) windowsOf[windowKey.key].push_back(windowKey.window);
+  }
+  for (const auto& [key, windows] : windowsOf) {
+    for (const DistinctId id : base_.distinctIds) {
+      const std::vector<std::int64_t> counts = countDistinct(id, key, windows, true);
+      for (std::size_t at = 0; at < windows.size(); ++at)
+        changes.at({windows[at], key}).after.setDistinctCount(id, counts[at]);
     }
   }
-  for (const auto& [windowKey, delta] : repairs_) {
-    const Totals before = totalsNow(windowKey);
-    byWindowKey.try_emplace(windowKey, changeOf(windowKey, before, before + delta));
+}
+
+void Edit::findExtremesAgain(ResultChange& change) {
+  if (std::ranges::none_of(change.after.measures, &Accumulator::isExtreme)) return;
+  Totals remaining;
+  for (const HeldEvent& event :
+       base_.history.applied(change.windowKey.key, change.windowKey.window)) {
+    if (!isRemoved(event.entry)) remaining += event.totals();
+  }
+  change.after.findExtremes(remaining);
+}
+
+std::vector<ResultChange> Edit::changes() {
+  std::map<WindowKey, ResultChange> byWindowKey = countsAndSums();
+  if (!base_.distinctIds.empty()) countDistinctAgain(byWindowKey);
+  // Sessions are built anew from their parts, and so lose nothing by subtraction.
+  if (!removed_.empty() && !base_.grid.hasSessions()) {
+    for (auto& [windowKey, change] : byWindowKey) findExtremesAgain(change);
+  }
+  for (const auto& [windowKey, rebuilt] : repairs_) {
+    byWindowKey.try_emplace(windowKey, changeOf(windowKey, totalsNow(windowKey), rebuilt));
   }
   std::vector<ResultChange> changes;
   for (auto& [windowKey, change] : byWindowKey) {
@@ -59,28 +77,29 @@ Totals Edit::totalsNow(const WindowKey& windowKey) {
   return base_.history.latest(windowKey).value_or(Revision()).totals;
 }
 
-Totals Edit::repairOf(const WindowKey& windowKey) const {
+Totals Edit::repaired(const WindowKey& windowKey, const Totals& now) const {
   const auto found = repairs_.find(windowKey);
-  return found == repairs_.end() ? Totals() : found->second;
+  return found == repairs_.end() ? now : found->second;
 }
 
-ResultChange Edit::changeOf(const WindowKey& windowKey, Totals before, Totals after) const {
+ResultChange Edit::changeOf(const WindowKey& windowKey, const Totals& before,
+                            const Totals& after) const {
   const Stage stage = base_.frontiers.stageOf(windowKey.window);
   RevisionKind kind = stage > Stage::Closed ? RevisionKind::Approved : RevisionKind::Recompute;
   if (base_.grid.hasSessions() && after.count == 0) kind = RevisionKind::Retraction;
   return {windowKey, before, after, stage < Stage::Closed, kind};
 }
 
-std::vector<std::int64_t> Edit::countDistinct(const Key& key, std::span<const Window> windows,
-                                              bool edited) {
-  std::vector<DistinctValue> occurrences = countedValues(base_.history, base_.grid, key, windows);
+std::vector<std::int64_t> Edit::countDistinct(DistinctId id, const Key& key,
+                                              std::span<const Window> windows, bool edited) {
+  std::vector<DistinctValue> occurrences =
+      countedValues(base_.history, base_.grid, id, key, windows);
   for (const HeldEvent& event :
        base_.history.applied(key, {windows.front().from, windows.back().to})) {
-    if (event.value && !(edited && isRemoved(event.entry))) {
-      occurrences.push_back({*event.value, event.time});
-    }
+    const std::optional<Hash128> value = event.distinctValue(id);
+    if (value && !(edited && isRemoved(event.entry))) occurrences.push_back({*value, event.time});
   }
-  if (edited) std::ranges::copy(added_[key], std::back_inserter(occurrences));
+  if (edited) std::ranges::copy(added_[{id, key}], std::back_inserter(occurrences));
   return countDistinctIn(windows, std::move(occurrences));
 }
 

@@ -31,7 +31,7 @@ class Edit {
     const Frontiers& frontiers;
     const OpenWindows& open;
     History& history;
-    bool countsDistinct = false;
+    std::vector<DistinctId> distinctIds;
   };
 
   virtual ~Edit() = default;
@@ -54,7 +54,7 @@ class Edit {
   // The event must be an applied one.
   void remove(const HeldEvent& event);
   // For a closed result that differs from its raw records.
-  void repair(const WindowKey& windowKey, Totals delta) { repairs_[windowKey] += delta; }
+  void repair(const WindowKey& windowKey, const Totals& rebuilt) { repairs_[windowKey] = rebuilt; }
 
   // What the window of an added event had and would have. A session had what all of its parts had.
   [[nodiscard]] ResultChange outcomeOf(const WindowKey& windowKey);
@@ -66,27 +66,30 @@ class Edit {
 
   [[nodiscard]] Base& base() { return base_; }
   [[nodiscard]] Totals totalsNow(const WindowKey& windowKey);
-  [[nodiscard]] Totals repairOf(const WindowKey& windowKey) const;
+  // `now`, unless the result is being repaired.
+  [[nodiscard]] Totals repaired(const WindowKey& windowKey, const Totals& now) const;
   [[nodiscard]] bool isRemoved(EntryId entry) const { return removed_.contains(entry); }
   // The change, with the kind of revision that the window's own stage calls for.
-  [[nodiscard]] ResultChange changeOf(const WindowKey& windowKey, Totals before,
-                                      Totals after) const;
+  [[nodiscard]] ResultChange changeOf(const WindowKey& windowKey, const Totals& before,
+                                      const Totals& after) const;
 
  private:
   // What the kinds of window do differently. Distinct counts are no part of it.
-  virtual void move(const HeldEvent& event, Totals delta) = 0;
+  virtual void move(const HeldEvent& event, const Totals& delta) = 0;
   [[nodiscard]] virtual ResultChange countAndSumOf(const WindowKey& windowKey) = 0;
   [[nodiscard]] virtual std::map<WindowKey, ResultChange> countsAndSums() = 0;
 
+  void countDistinctAgain(std::map<WindowKey, ResultChange>& changes);
+  void findExtremesAgain(ResultChange& change);
   // Of one key's windows, which are in order.
-  [[nodiscard]] std::vector<std::int64_t> countDistinct(const Key& key,
+  [[nodiscard]] std::vector<std::int64_t> countDistinct(DistinctId id, const Key& key,
                                                         std::span<const Window> windows,
                                                         bool edited);
 
   Base base_;
   std::map<WindowKey, Totals> repairs_;
   absl::flat_hash_set<EntryId> removed_;
-  absl::flat_hash_map<Key, std::vector<DistinctValue>> added_;
+  absl::flat_hash_map<std::pair<DistinctId, Key>, std::vector<DistinctValue>> added_;
 };
 
 [[nodiscard]] std::unique_ptr<Edit> editFixedWindows(Edit::Base base);

@@ -17,7 +17,7 @@ class FixedWindowEdit : public Edit {
   }
 
  private:
-  void move(const HeldEvent& event, Totals delta) override {
+  void move(const HeldEvent& event, const Totals& delta) override {
     bySlice_[{base().grid.coverOf(event.time).slice, event.key}] += delta;
   }
 
@@ -42,7 +42,7 @@ class FixedWindowEdit : public Edit {
     std::map<WindowKey, ResultChange> changes;
     for (const auto& [windowKey, delta] : deltas) {
       const Totals before = totalsNow(windowKey);
-      changes.emplace(windowKey, changeOf(windowKey, before, before + repairOf(windowKey) + delta));
+      changes.emplace(windowKey, changeOf(windowKey, before, repaired(windowKey, before) + delta));
     }
     return changes;
   }

@@ -58,7 +58,7 @@ class SessionEdit : public Edit {
     Sessions after;  // without regard to what was removed
   };
 
-  void move(const HeldEvent& event, Totals delta) override {
+  void move(const HeldEvent& event, const Totals& delta) override {
     OfKey& known = loadAround(event.key, event.time);
     if (delta.count < 0) return;
     known.entries.push_back(event);
@@ -82,7 +82,7 @@ class SessionEdit : public Edit {
       for (const HeldEvent& event : known.entries) {
         if (!isRemoved(event.entry)) join(after, event);
       }
-      const auto note = [&](Window window, Totals totals) -> ResultChange& {
+      const auto note = [&](Window window, const Totals& totals) -> ResultChange& {
         const WindowKey windowKey{window, key};
         return changes[windowKey] = changeOf(windowKey, totalsNow(windowKey), totals);
       };

@@ -18,10 +18,12 @@ Engine::Engine(Pipeline pipeline, EngineOutput& output, StateBackend& state, His
       grid_(pipeline_.window),
       watermark_(pipeline_.watermark, saved.health),
       windows_(pipeline_.window, saved.states, saved.health.frontiers.closed),
-      values_(pipeline_.window, history),
+
       ids_(state, saved.health.openIds),
       backlog_(history.backlog()),
       meter_(output, saved.health),
+      units_(pipeline_),
+      currencies_(saved.health.currencies),
       frontiers_(saved.health.frontiers),
       firstClock_(saved.health.firstClock),
       clock_(saved.health.clock),
@@ -29,14 +31,18 @@ Engine::Engine(Pipeline pipeline, EngineOutput& output, StateBackend& state, His
       lastRevision_(saved.health.revisions),
       appliedEntries_(saved.health.appliedEntries),
       tooLateAfterEnd_(saved.health.tooLateAfterEnd) {
+  for (const DistinctId id : distinctIdsOf(pipeline_))
+    values_.emplace_back(pipeline_.window, history, id);
   planSchedule();
 }
 
 Fate Engine::process(const Record& record, const RawRecord& raw) {
   if (record.arrival) advanceTo(*record.arrival);
   ++recordsRead_;
-  const Fate fate = decide(record, raw);
-  if (record.kind != RecordKind::Invalid && !isFuture(*record.eventTime)) {
+  bool isInvalid = false;
+  const Fate fate =
+      record.showsCurrency() ? decideByCurrency(record, raw, isInvalid) : decide(record, raw);
+  if (record.hasUsableTime() && !isInvalid && !isFuture(*record.eventTime)) {
     watermark_.note(record.partition, *record.eventTime, *clock_);
     fireDue();
   }
@@ -46,13 +52,14 @@ Fate Engine::process(const Record& record, const RawRecord& raw) {
 
 bool Engine::hasRoomAtLimit(const Record& record) const {
   const Time clock = std::max(*clock_, record.arrival.value_or(kDistantPast));
-  const bool isNoted = record.kind != RecordKind::Invalid &&
-                       *record.eventTime <= clock + pipeline_.watermark.maxFuture;
+  const bool isNoted =
+      record.hasUsableTime() && *record.eventTime <= clock + pipeline_.watermark.maxFuture;
   return !isNoted || watermark_.canTrack(record.partition, clock);
 }
 
 Fate Engine::decide(const Record& record, const RawRecord& raw) {
   if (record.kind == RecordKind::Invalid) return hold(record, raw, Reason::Invalid);
+  if (record.kind == RecordKind::Filtered) return Fate::Filtered;
   const Time time = *record.eventTime;
   if (record.kind == RecordKind::Heartbeat)
     return isFuture(time) ? hold(record, raw, Reason::Future) : Fate::Heartbeat;
@@ -71,8 +78,26 @@ Fate Engine::decide(const Record& record, const RawRecord& raw) {
   return hold(record, raw, verdict.reason);
 }
 
+// Only here is the order of the records known, and so which currency came first.
+Fate Engine::decideByCurrency(const Record& record, const RawRecord& raw, bool& isInvalid) {
+  const std::string unit = units_.of(record.key);
+  const std::string_view written = spellingOf(record.writtenCurrency);
+  const std::string objection = currencies_.objection(unit, record.currency, written);
+  if (objection.empty()) {
+    if (record.kind == RecordKind::Event) currencies_.keep(unit, record.currency, written);
+    return decide(record, raw);
+  }
+  isInvalid = true;
+  Record invalid = record;
+  invalid.kind = RecordKind::Invalid;
+  invalid.amount.reset();  // so that it is in no sum of entries either
+  invalid.cause = objection;
+  invalid.value = written.empty() ? record.currency : written;
+  return decide(invalid, raw);
+}
+
 void Engine::noteTooLate(const Record& record, Window window) {
-  backlog_.add(window, {{1, record.amount.value_or(Decimal())}, clock_});
+  backlog_.add(window, {{1, record.amount, units_, record.key}, clock_});
   const Time end = grid_.fateWindowOf(*record.eventTime).to;
   noDeadlineBefore_ = std::min(noDeadlineBefore_, end);
   triedAllAtClosed_.reset();
@@ -104,24 +129,28 @@ Hold Engine::holdFor(Reason reason, std::optional<Time> eventTime) {
 }
 
 void Engine::count(const Record& event) {
-  const OpenWindows::Place place = windows_.addEvent(
-      event.key, *event.eventTime, {1, event.amount.value_or(Decimal())}, *clock_);
+  readEventTotals(event.amount, event.measures, CountedAs::Record, event_);
+  const OpenWindows::Place place = windows_.addEvent(event.key, *event.eventTime, event_, *clock_);
   const KeyWindows& states = windows_.at(place.slot);
   if (place.regrouped) countDistinctAgain(place);
   if (place.cutOff) takeUpRest({place.slot, {place.span.end, place.span.end + 1}});
-  if (!event.distinct.empty()) {
-    const WindowSpan isNewTo =
-        values_.note(states, place.span, {hash128(event.distinct), *event.eventTime});
-    if (isNewTo.size() > 0) windows_.add({place.slot, isNewTo}, {.distinct = 1});
+  for (DistinctValues& values : values_) {
+    const std::optional<Hash128> value = event.distinctValue(values.id());
+    if (!value) continue;
+    const WindowSpan isNewTo = values.note(states, place.span, {*value, *event.eventTime});
+    if (isNewTo.size() > 0) windows_.add({place.slot, isNewTo}, values.oneMore());
   }
   arm(place);
 }
 
 void Engine::countDistinctAgain(const OpenWindows::Place& session) {
-  if (!pipeline_.hasDistinct()) return;
   const KeyWindows& states = windows_.at(session.slot);
   const WindowState& state = states.all()[session.span.first];
-  windows_.add(session, {.distinct = values_.countIn(states, state.window) - state.base.distinct});
+  for (DistinctValues& values : values_) {
+    const std::int64_t more =
+        values.countIn(states, state.window) - state.base.distinctCount(values.id());
+    windows_.add(session, Totals::ofDistinct(values.id(), more));
+  }
 }
 
 // It may have been a session by itself before, with revisions up to a retraction.
@@ -160,8 +189,8 @@ void Engine::remember(const HashedId& id, Window window) {
 }
 
 std::unique_ptr<Edit> Engine::edit() {
-  values_.save();
-  Edit::Base base{grid_, frontiers_, windows_, history_, pipeline_.hasDistinct()};
+  for (DistinctValues& values : values_) values.save();
+  Edit::Base base{grid_, frontiers_, windows_, history_, distinctIdsOf(pipeline_)};
   return (grid_.hasSessions() ? editSessions : editFixedWindows)(std::move(base));
 }
 
@@ -169,9 +198,9 @@ void Engine::apply(const std::vector<ResultChange>& changes, std::optional<Audit
   const auto write = [&](const ResultChange& change) {
     if (change.open) {
       const OpenWindows::Place place = windows_.placeWindow(change.windowKey, *clock_);
-      windows_.add(place, change.after - change.before);
+      windows_.set(place, change.after);
       windows_.noteDecision(place, decision);
-      values_.forget(change.windowKey.key);
+      for (DistinctValues& values : values_) values.forget(change.windowKey.key);
       arm(place);
       return;
     }
@@ -195,6 +224,7 @@ void Engine::entriesDecided(std::int64_t moreApplied) {
 void Engine::usePipeline(Pipeline pipeline) {
   pipeline_ = std::move(pipeline);
   watermark_.useSettings(pipeline_.watermark);
+  if (std::exchange(units_, Units(pipeline_)).field() != units_.field()) backlogChanged();
   windows_.forgetAnswers();
   planSchedule();
   if (!clock_) return;
@@ -205,7 +235,7 @@ void Engine::usePipeline(Pipeline pipeline) {
 void Engine::save() {
   finishSample();
   ids_.save();
-  values_.save();
+  for (DistinctValues& values : values_) values.save();
   windows_.save(state_);
   const Health now = health();
   const FateCounts& fates = now.activity.fates;
@@ -235,7 +265,8 @@ Health Engine::health() const {
              .stateBytes = stateBytes(),
              .openWindows = windows_.countEnding(kDistantPast, kDistantFuture),
              .backlog = backlog_.total(),
-             .openIds = ids_.openCount()};
+             .openIds = ids_.openCount(),
+             .currencies = currencies_};
   if (clock_) now.waitingWindows = windows_.countEnding(frontiers_.complete, *clock_);
   watermark_.report(now);
   return now;

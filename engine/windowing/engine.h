@@ -52,11 +52,13 @@ class Engine {
   [[nodiscard]] std::optional<HashedId> firstCopyOf(const HashedId& id, Window window);
   [[nodiscard]] const OpenWindows& openStates() const { return windows_; }
   [[nodiscard]] std::unique_ptr<Edit> edit();
+  [[nodiscard]] const KeptCurrencies& currencies() const { return currencies_; }
   // The facts behind holding a record now.
   [[nodiscard]] Hold holdFor(Reason reason, std::optional<Time> eventTime);
 
   // What decisions do.
   void remember(const HashedId& id, Window window);
+  void keep(KeptCurrencies currencies) { currencies_ = std::move(currencies); }
   // An edit's changes, once the ledger has its entries' new statuses. A closed window gets a
   // revision now; an open one has the change in its next.
   void apply(const std::vector<ResultChange>& changes, std::optional<AuditId> decision);
@@ -77,6 +79,7 @@ class Engine {
   // The fate of a record: engine.cpp
   [[nodiscard]] bool hasRoomAtLimit(const Record& record) const;
   Fate decide(const Record& record, const RawRecord& raw);
+  Fate decideByCurrency(const Record& record, const RawRecord& raw, bool& isInvalid);
   void noteTooLate(const Record& record, Window window);
   Fate hold(const Record& record, const RawRecord& raw, Reason reason);
   void count(const Record& event);
@@ -93,8 +96,8 @@ class Engine {
   void followWatermark();
   void completeUpTo(Time frontier);
   void closeUpTo(Time frontier);
-  void publish(const Key& key, WindowState& state, Totals totals, RevisionKind kind);
-  void revise(const Key& key, LastRevision& last, Totals totals, RevisionKind kind,
+  void publish(const Key& key, WindowState& state, const Totals& totals, RevisionKind kind);
+  void revise(const Key& key, LastRevision& last, const Totals& totals, RevisionKind kind,
               std::optional<AuditId> decision);
   void finishSample();
   [[nodiscard]] Activity& activityNow();
@@ -118,10 +121,13 @@ class Engine {
   WindowGrid grid_;
   WatermarkTracker watermark_;
   OpenWindows windows_;
-  DistinctValues values_;
+  std::vector<DistinctValues> values_;  // one for each distinct count
   KnownIds ids_;
   RecomputeBacklog backlog_;
   HealthMeter meter_;
+  Units units_;
+  KeptCurrencies currencies_;
+  Totals event_;  // reused, so that counting does not allocate
   Frontiers frontiers_;
   std::optional<Time> firstClock_;
   std::optional<Time> clock_;

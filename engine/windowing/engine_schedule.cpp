@@ -61,7 +61,8 @@ void Engine::recomputeBefore(Time cutoff) {
       isDue |= frontiers_.cutoff < eligibility.deadline && eligibility.deadline <= cutoff;
       edited->add(event);
       run.entries.push_back(event.entry);
-      run.totals += event.totals();
+      run.totals += {1, pipeline_.hasAmounts() ? std::optional(event.amount) : std::nullopt, units_,
+                     event.key};
       if (run.windows.empty() || run.windows.back() != window) run.windows.push_back(window);
     }
   }

@@ -55,7 +55,7 @@ Time Engine::nextDue() const {
 void Engine::fireDue() {
   if (watermark_.update(*clock_)) followWatermark();
   if (windows_.nextTimer() <= *clock_) {
-    windows_.fireTimers(*clock_, [this](const Key& key, WindowState& state, Totals totals) {
+    windows_.fireTimers(*clock_, [this](const Key& key, WindowState& state, const Totals& totals) {
       if (totals == state.last.totals) return;  // a decision was undone in the meantime
       // A session keeps its timer as it grows, so what was set as one kind may fire as the other.
       if (stageOf(state.window) == Stage::Open) {
@@ -87,7 +87,7 @@ void Engine::followWatermark() {
 void Engine::completeUpTo(Time frontier) {
   if (windows_.nextEndAfter(frontiers_.complete) <= frontier) {
     windows_.visitEnding(frontiers_.complete, frontier,
-                         [this](const Key& key, WindowState& state, Totals totals) {
+                         [this](const Key& key, WindowState& state, const Totals& totals) {
                            publish(key, state, totals, RevisionKind::OnTime);
                          });
   }
@@ -97,7 +97,7 @@ void Engine::completeUpTo(Time frontier) {
 void Engine::closeUpTo(Time frontier) {
   if (windows_.nextEndAfter(kDistantPast) <= frontier) {
     windows_.visitEnding(
-        kDistantPast, frontier, [this](const Key& key, WindowState& state, Totals totals) {
+        kDistantPast, frontier, [this](const Key& key, WindowState& state, const Totals& totals) {
           publish(key, state, totals, RevisionKind::Final);
           activityNow().toFinal.add(std::max(*clock_ - state.window.to, Duration::zero()));
           if (!grid_.hasSessions()) return;
@@ -106,7 +106,9 @@ void Engine::closeUpTo(Time frontier) {
             history_.addSession(grid_.timeBucketOf(end - Duration(1)).from, key, piece);
           }
         });
-    for (const Key& key : windows_.dropUpTo(frontier)) values_.forget(key);
+    for (const Key& key : windows_.dropUpTo(frontier)) {
+      for (DistinctValues& values : values_) values.forget(key);
+    }
   }
   frontiers_.closed = std::max(frontiers_.closed, frontier);
   // An id stays in memory for as long as the session of its first copy may be open.
@@ -124,7 +126,7 @@ void Engine::endInput() {
   recomputeBefore(kDistantFuture);
 }
 
-void Engine::publish(const Key& key, WindowState& state, Totals totals, RevisionKind kind) {
+void Engine::publish(const Key& key, WindowState& state, const Totals& totals, RevisionKind kind) {
   if (state.last.number == 0 && state.superseded.empty()) {
     if (totals == Totals()) return;  // its only event was undone before anyone saw it
     activityNow().toFirstRevision.add(*clock_ - state.firstEventAt);
@@ -140,7 +142,7 @@ void Engine::publish(const Key& key, WindowState& state, Totals totals, Revision
   revise(key, state.last, totals, kind, std::exchange(state.decision, std::nullopt));
 }
 
-void Engine::revise(const Key& key, LastRevision& last, Totals totals, RevisionKind kind,
+void Engine::revise(const Key& key, LastRevision& last, const Totals& totals, RevisionKind kind,
                     std::optional<AuditId> decision) {
   checkInvariant(totals.count >= 0 && totals.distinct <= totals.count,
                  "a result has no more distinct values than events");

@@ -35,7 +35,7 @@ WindowState& KeyWindows::change(std::size_t index) {
   return state;
 }
 
-void KeyWindows::add(WindowSpan span, Totals delta) {
+void KeyWindows::add(WindowSpan span, const Totals& delta) {
   constexpr std::size_t kMostSpreads = 32;  // each revision has to add them up
   if (span.size() == 1) {
     change(span.first).base += delta;
@@ -51,6 +51,11 @@ void KeyWindows::add(WindowSpan span, Totals delta) {
   if (spreads_.size() == kMostSpreads) applySpreads();
   spreads_.push_back({firstEnd, lastEnd, delta});
   firstUnsavedEnd_ = std::min(firstUnsavedEnd_, firstEnd);
+}
+
+void KeyWindows::set(std::size_t index, const Totals& totals) {
+  applySpreads();
+  change(index).base = totals;
 }
 
 void KeyWindows::insert(std::size_t index, WindowState state) {

@@ -73,7 +73,8 @@ class KeyWindows {
   [[nodiscard]] Totals totalsAt(std::size_t index) const;
 
   [[nodiscard]] WindowState& change(std::size_t index);
-  void add(WindowSpan span, Totals delta);
+  void add(WindowSpan span, const Totals& delta);
+  void set(std::size_t index, const Totals& totals);
   void insert(std::size_t index, WindowState state);
   void erase(WindowSpan span);
 

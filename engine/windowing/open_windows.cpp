@@ -55,9 +55,15 @@ void OpenWindows::restore(const Key& key, WindowState state) {
   insert(slot, replaced.first, std::move(state));
 }
 
-void OpenWindows::add(const Place& place, Totals delta) {
+void OpenWindows::add(const Place& place, const Totals& delta) {
   change(place.slot).add(place.span, delta);
-  distinctValues_ += delta.distinct * static_cast<std::int64_t>(place.span.size());
+  distinctValues_ += delta.allDistinctCounts() * static_cast<std::int64_t>(place.span.size());
+}
+
+void OpenWindows::set(const Place& place, const Totals& totals) {
+  distinctValues_ += totals.allDistinctCounts() -
+                     slots_[place.slot].totalsAt(place.span.first).allDistinctCounts();
+  change(place.slot).set(place.span.first, totals);
 }
 
 void OpenWindows::noteDecision(const Place& place, std::optional<AuditId> decision) {
@@ -104,7 +110,7 @@ std::span<const WindowState> OpenWindows::overlapping(std::string_view key, Time
           })};
 }
 
-void OpenWindows::visitAll(absl::FunctionRef<void(const WindowKey&, Totals)> visit) const {
+void OpenWindows::visitAll(absl::FunctionRef<void(const WindowKey&, const Totals&)> visit) const {
   for (const KeyWindows& states : slots_) {
     for (std::size_t index = 0; index < states.all().size(); ++index) {
       visit({states.all()[index].window, states.key()}, states.totalsAt(index));

@@ -18,7 +18,7 @@ namespace tidemark {
 class OpenWindows {
  public:
   using Slot = std::uint32_t;  // stands for a key while it has windows
-  using StateVisitor = absl::FunctionRef<void(const Key&, WindowState&, Totals)>;
+  using StateVisitor = absl::FunctionRef<void(const Key&, WindowState&, const Totals&)>;
 
   // Where an event counts. It holds until windows are added or dropped.
   struct Place {
@@ -32,10 +32,13 @@ class OpenWindows {
               Time closedFrontier);
 
   // Makes, stretches, joins or cuts windows so that they hold the event, and adds it.
-  [[nodiscard]] Place addEvent(std::string_view key, Time eventTime, Totals event, Time clock);
+  [[nodiscard]] Place addEvent(std::string_view key, Time eventTime, const Totals& event,
+                               Time clock);
   // One fixed window.
   [[nodiscard]] Place placeWindow(const WindowKey& state, Time clock);
-  void add(const Place& place, Totals delta);
+  void add(const Place& place, const Totals& delta);
+  // Of one window.
+  void set(const Place& place, const Totals& totals);
   void noteDecision(const Place& place, std::optional<AuditId> decision);
   // For a session whose bounds were published before, so that their revisions count on.
   void resume(const Place& place, const LastRevision& last);
@@ -48,7 +51,7 @@ class OpenWindows {
   [[nodiscard]] Totals totalsOf(const WindowKey& state) const;
   [[nodiscard]] std::span<const WindowState> overlapping(std::string_view key,
                                                          TimeRange range) const;
-  void visitAll(absl::FunctionRef<void(const WindowKey&, Totals)> visit) const;
+  void visitAll(absl::FunctionRef<void(const WindowKey&, const Totals&)> visit) const;
 
   [[nodiscard]] Time nextTimer() const {
     return timers_.empty() ? kDistantFuture : timers_.top().due;
@@ -94,7 +97,7 @@ class OpenWindows {
   [[nodiscard]] KeyWindows& change(Slot slot);
   [[nodiscard]] std::size_t placeWindow(Slot slot, Window window, Time clock, std::size_t guess);
   [[nodiscard]] Place placeEvent(Slot slot, Time eventTime, Time clock);
-  [[nodiscard]] Place placeSession(Slot slot, Time eventTime, Totals event, Time clock);
+  [[nodiscard]] Place placeSession(Slot slot, Time eventTime, const Totals& event, Time clock);
   void resizeSession(Slot slot, std::size_t index, Window window);
   void insert(Slot slot, std::size_t index, WindowState state);
   void erase(Slot slot, WindowSpan span);

@@ -27,14 +27,16 @@ void absorb(WindowState& session, WindowState later) {
 // Takes the second piece out of a session, as a session of its own with the same timer.
 WindowState cutOff(WindowState& session) {
   const CountedSession second = session.pieces.back();
+  // Both keep the distinct counts of the whole until they are counted again.
+  const Totals distinct = session.base.onlyDistinct();
+  session.base = session.pieces.front().totals + distinct;
   session.pieces.clear();
-  session.base = session.base - second.totals;
   WindowState rest{.window = second.window,
-                   .base = second.totals,
+                   .base = second.totals + distinct,
                    .due = session.due,
                    .corrections = session.corrections,
                    .firstEventAt = session.firstEventAt};
-  rest.base.distinct = session.base.distinct;  // until both are counted again
+
   for (const LastRevision& old : session.superseded) {
     if (old.window != rest.window && old.window.overlaps(rest.window))
       rest.superseded.push_back(old);
@@ -63,7 +65,7 @@ std::vector<CountedSession> piecesOf(std::span<const WindowState> sessions,
 
 }  // namespace
 
-OpenWindows::Place OpenWindows::addEvent(std::string_view key, Time eventTime, Totals event,
+OpenWindows::Place OpenWindows::addEvent(std::string_view key, Time eventTime, const Totals& event,
                                          Time clock) {
   const Slot slot = slotOf(key);
   const Place place = grid_.hasSessions() ? placeSession(slot, eventTime, event, clock)
@@ -101,7 +103,8 @@ std::size_t OpenWindows::placeWindow(Slot slot, Window window, Time clock, std::
   return index;
 }
 
-OpenWindows::Place OpenWindows::placeSession(Slot slot, Time eventTime, Totals event, Time clock) {
+OpenWindows::Place OpenWindows::placeSession(Slot slot, Time eventTime, const Totals& event,
+                                             Time clock) {
   KeyWindows& states = change(slot);
   const std::size_t first = states.indexOfEnd(eventTime + Duration(1));
   const Time start = first < states.all().size()
@@ -144,7 +147,7 @@ OpenWindows::Place OpenWindows::placeSession(Slot slot, Time eventTime, Totals e
   if (joined == session.window) return place;
   supersede(session);
   for (std::size_t later = first + 1; later < end; ++later) {
-    distinctValues_ += states.all()[later].base.distinct;  // which erasing it takes away
+    distinctValues_ += states.all()[later].base.allDistinctCounts();  // which erasing it takes away
     absorb(session, states.all()[later]);
   }
   if (end > first + 1) erase(slot, {first + 1, end});
@@ -189,7 +192,7 @@ OpenWindows::Slot OpenWindows::slotOf(std::string_view key) {
 
 void OpenWindows::insert(Slot slot, std::size_t index, WindowState state) {
   list(slot, state.window);
-  distinctValues_ += state.base.distinct;
+  distinctValues_ += state.base.allDistinctCounts();
   slots_[slot].insert(index, std::move(state));
 }
 
@@ -197,7 +200,7 @@ void OpenWindows::erase(Slot slot, WindowSpan span) {
   KeyWindows& states = slots_[slot];
   for (std::size_t index = span.first; index < span.end; ++index) {
     unlist(slot, states.all()[index].window);
-    distinctValues_ -= states.totalsAt(index).distinct;
+    distinctValues_ -= states.totalsAt(index).allDistinctCounts();
   }
   states.erase(span);
 }

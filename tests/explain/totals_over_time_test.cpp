@@ -7,7 +7,7 @@ using namespace std::chrono_literals;
 
 // 10:00 2 for 3.00, by arrival 1 for 1.00
 Lines barsOf(Driver& run, const ResultFilter& filter, int maxBars = 100) {
-  const TotalsOverTime totals = run.client().totalsOverTime(filter, maxBars);
+  const TotalsOverTime totals = run.client().totalsOverTime({filter, maxBars});
   const ArrivalTotals arrivals = run.client().arrivalTotals({filter, totals.step});
   Lines lines;
   for (const TotalsBar& bar : totals.bars) {

@@ -109,10 +109,10 @@ TEST(Dumps, WithoutOffsetsTheTimestampIsStillTheArrival) {
               ElementsAre("a", "b"));
 }
 
-TEST(Dumps, TwoTopicsAreRefused) {
-  std::string other = kcat(0, 2, 2, "b");
+TEST(Dumps, TheOffsetsOfTwoTopicsAreNotMixedUp) {
+  std::string other = kcat(0, 1, 2, "b");
   other.replace(other.find("orders"), 6, "clicks");
-  EXPECT_THAT(Reading().refusal(kcat(0, 1, 1, "a") + other), HasSubstr(R"("orders" and "clicks")"));
+  EXPECT_THAT(idsOf(Reading().run(kcat(0, 1, 1, "a") + other)), ElementsAre("a", "b"));
 }
 
 TEST(Dumps, ARecordThatNotesItsOwnOffsetIsNoEnvelope) {

@@ -16,16 +16,18 @@ set(format amount_text framer layout values bytes/transcoder csv/csv_framer csv/
   json/json_layout json/json_members json/json_reader json/json_shape json/json_text)
 list(TRANSFORM base REPLACE ".+" "${root}/engine/base/\\0.cpp")
 list(TRANSFORM format REPLACE ".+" "${root}/engine/format/\\0.cpp")
-add_library(parsers STATIC ${base} ${format})
+file(GLOB expression "${root}/engine/expression/*.cpp")
+add_library(parsers STATIC ${base} ${expression} ${format} "${root}/engine/domain/currency.cpp")
 set_target_properties(parsers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(parsers PUBLIC "${root}")
 target_compile_definitions(parsers PUBLIC _GLIBCXX_ASSERTIONS)
 target_compile_options(parsers PUBLIC -O1 -gline-tables-only
   -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 target_link_options(parsers PUBLIC -fsanitize=fuzzer,address,undefined)
-target_link_libraries(parsers PUBLIC absl::strings absl::time fmt::fmt ICU::uc simdjson::simdjson)
+target_link_libraries(parsers PUBLIC absl::strings absl::time fmt::fmt gmp gmpxx ICU::uc
+  simdjson::simdjson)
 
-foreach(target IN ITEMS amounts csv dumps durations json times)
+foreach(target IN ITEMS amounts csv dumps durations expressions json times)
   add_executable(${target} ${target}.cpp)
   target_link_libraries(${target} PRIVATE parsers)
 endforeach()

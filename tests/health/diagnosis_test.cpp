@@ -13,8 +13,9 @@ Status withPending(Reason reason, std::int64_t count) {
   Status status = healthyStatus();
   status.health.activity.fates.onTime -= count;
   status.health.activity.fates.quarantined = count;
-  status.pendingGroups = {
-      {.reason = reason, .cause = "field \"amount\" is absent", .totals = totalsOf(count, "50")}};
+  status.pendingGroups = {{.reason = reason,
+                           .cause = "field \"amount\" is absent",
+                           .totals = {count, Decimal::parseAmount("50")}}};
   return status;
 }
 
@@ -48,8 +49,8 @@ TEST(Diagnosis, TheWorstComesFirstThenTheNewestAndAStrayRecordNeverTakesTheHeadl
   Status status = withPartitionSevenBehind();
   status.health.partitions.push_back(
       {.name = "9", .lastHeard = onTheDay("02:49"), .idle = true, .silent = true});
-  status.pendingGroups = {{.cause = "stray", .totals = {1}, .firstSeen = onTheDay("02:59")},
-                          {.cause = "flood", .totals = {300}, .firstSeen = onTheDay("01:00")}};
+  status.pendingGroups = {{.cause = "stray", .totals = {1, {}}, .firstSeen = onTheDay("02:59")},
+                          {.cause = "flood", .totals = {300, {}}, .firstSeen = onTheDay("01:00")}};
   std::vector<std::string> told;
   for (const Diagnosis& problem : findProblems(status))
     told.push_back(std::string(nameOf(problem.severity)) + ": " + problem.headline);

@@ -152,14 +152,17 @@ TEST(Previewing, ATopicsRecordsArriveAtTheirTimestampsAndAreNamedByTheirOffsets)
 TEST(Guessing, PicksTheAmountThatAPersonWould) {
   const auto amountOf = [](const std::string& columns,
                            const std::function<std::string(int)>& cells) {
-    return sampleOf("id,time," + columns + '\n', 50,
-                    [&](int n) { return fmt::format("o{},{},{}", n, minutesOn(n), cells(n)); })
-        .guess()
-        .pipeline.fields.amount;
+    const Pipeline pipeline =
+        sampleOf("id,time," + columns + '\n', 50,
+                 [&](int n) { return fmt::format("o{},{},{}", n, minutesOn(n), cells(n)); })
+            .guess()
+            .pipeline;
+    return pipeline.computed.empty() ? pipeline.fields.amount
+                                     : pipeline.computed.at(pipeline.fields.amount);
   };
   const auto both = [](int n) { return fmt::format("{}.50,{}", n, n * 300); };
   EXPECT_EQ(amountOf("unit_price,total", both), "total");
-  EXPECT_EQ(amountOf("weight,total_cents", both), "total_cents");
+  EXPECT_EQ(amountOf("weight,total_cents", both), "total_cents / 100");
   EXPECT_EQ(amountOf("weight,amount", [](int n) { return n % 3 == 0 ? "1.5," : "2.5,9.99"; }),
             "amount");
   const Sample wrapped = sampleOf("", 50, [](int n) {
@@ -171,7 +174,7 @@ TEST(Guessing, PicksTheAmountThatAPersonWould) {
     return fmt::format(R"({{"id":"o{}","time":"{}","order":{{"items":2,"total_cents":{}}}}})", n,
                        minutesOn(n), n * 101);
   });
-  EXPECT_EQ(nested.guess().pipeline.fields.amount, "order.total_cents");
+  EXPECT_EQ(nested.guess().pipeline.computed.at("amount"), "order.total_cents / 100");
 }
 
 TEST(Guessing, FollowsAZoneInTheNameOfTheTimeColumn) {

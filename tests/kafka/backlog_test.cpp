@@ -141,7 +141,7 @@ TEST_F(Backlog, AClusterCanBeLookedAtFirst) {
                                                            Field(&TopicSummary::partitions, 2))));
   const Time placed = onTheDay("10:00:49");
   EXPECT_THAT(sampleTopic(cluster, topic.name(), 2),
-              ElementsAre(testing::FieldsAre(orderAt("a49", placed), placed, 1, 49),
+              ElementsAre(testing::FieldsAre(orderAt("a49", placed), placed, 1, 49, testing::_),
                           Field(&SampleMessage::payload, "{\n\"last\":1}")));
 }
 

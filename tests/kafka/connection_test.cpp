@@ -96,8 +96,8 @@ TEST_F(Connecting, AClientThatFailsWhereANewOneSucceedsIsStuck) {
   const DeadAddress nobody;
   KafkaClient sound(cluster, observingRole());
   KafkaClient lost({nobody.text()}, observingRole());
-  const OffsetPoller stuck(sound, lost, cluster, topic.name());
-  const OffsetPoller cutOff(sound, lost, {nobody.text()}, topic.name());
+  const OffsetPoller stuck(sound, lost, cluster, TopicList(topic.name()));
+  const OffsetPoller cutOff(sound, lost, {nobody.text()}, TopicList(topic.name()));
   EXPECT_TRUE(eventually([&] { return stuck.latest()->clientsAreStuck; }));
   EXPECT_EQ(cutOff.latest()->connection, Connection::Disconnected);
   EXPECT_FALSE(cutOff.latest()->clientsAreStuck);

@@ -66,7 +66,8 @@ TEST(JsonListing, OnlyOnePaneHasADistinctCount) {
               AllOf(HasSubstr(R"("distinct":40,)"), HasSubstr(R"("distinct_delta":1,)")));
   EXPECT_THAT(listed<Proposal>(Format::Json, {{.after = revision.totals}}, byUser),
               HasSubstr(R"("after":{"count":1200,"sum":"431.20","distinct":40})"));
-  EXPECT_THAT(listed<AuditRecord>(Format::Json, {{.effect = {.applied = revision.totals}}}, byUser),
+  EXPECT_THAT(listed<AuditRecord>(Format::Json,
+                                  {{.effect = {.applied = {1200, revision.totals.sum}}}}, byUser),
               Not(HasSubstr("distinct")));
 }
 

@@ -61,7 +61,7 @@ TEST(ReconciliationReport, ShowsTheSumAndOnlyTheRowsThatDiffer) {
   low[Share::Published] = totalsOf(2, "30");
   low[Share::TooLate] = totalsOf(1, "5");
   Reconciliation found{
-      agreed, {"tenant"}, {{windowKeyOf({"agreed"}), agreed}, {windowKeyOf({"low"}), low}}};
+      agreed, {}, {"tenant"}, {{windowKeyOf({"agreed"}), agreed}, {windowKeyOf({"low"}), low}}};
   found.total += low;
   std::ostringstream out;
   writeReconciliation({out, Format::Table, {}}, found);
@@ -72,8 +72,9 @@ TEST(ReconciliationReport, ShowsTheSumAndOnlyTheRowsThatDiffer) {
 }
 
 TEST(PreviewReport, SaysWhyEntriesWouldBeSkipped) {
-  const Preview preview{{.applied = totalsOf(1, "5"), .skipped = {{"past the cutoff", 2}}},
-                        {{windowKeyOf({"a", "b"}), totalsOf(2, "30"), totalsOf(3, "35")}}};
+  const Preview preview{
+      {.applied = {1, Decimal::parseAmount("5")}, .skipped = {{"past the cutoff", 2}}},
+      {{windowKeyOf({"a", "b"}), totalsOf(2, "30"), totalsOf(3, "35")}}};
   std::ostringstream out;
   writePreview({out, Format::Table, {}}, preview);
   EXPECT_THAT(out.str(), AllOf(ContainsRegex("a / b +2 +3 +30.00 +35.00 +\\+5.00"),

@@ -48,10 +48,10 @@ TEST_F(Views, KeepTheirColumns) {
   EXPECT_EQ(
       columnsOf("results"),
       "metric window_start window_end key count sum distinct_count state revision kind is_final "
-      "emitted_at decision revision_id window_start_ms window_end_ms");
+      "emitted_at decision revision_id window_start_ms window_end_ms measures");
   EXPECT_EQ(columnsOf("revisions"),
             "id metric window_start window_end key revision kind is_final count sum distinct_count "
-            "count_delta sum_delta distinct_delta emitted_at decision");
+            "count_delta sum_delta distinct_delta emitted_at decision measures");
   EXPECT_EQ(
       columnsOf("quarantine"),
       "id reason status cause detail event_id event_time arrived_at window_start window_end key "

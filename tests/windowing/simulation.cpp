@@ -23,6 +23,8 @@ class RandomSettings {
       if (type == WindowType::Sliding) between("window.slide", 1 + size / 6, size);
     }
     if (dice_.oneIn(2)) add("fields.distinct", "user");
+    add("fields.filter", "type IS NULL");
+    if (dice_.oneIn(2)) std::ranges::copy(simulatedMeasures(), std::back_inserter(settings_));
     if (!dice_.oneIn(4)) between("emit.early_every", 1, 5);
     between("emit.correction_every", 1, 5);
     add("emit.max_corrections", std::to_string(dice_.below(4)));
@@ -87,7 +89,9 @@ std::string spellEvent(const Event& event) {
   return fmt::format(R"({{"{}", "{}", {}, "{}", "{}", "{}"{}}})", event.id,
                      spell(event.happened.time), event.amount, event.key, event.user,
                      event.partition,
-                     event.kind == Event::Kind::Heartbeat ? ", Event::Kind::Heartbeat" : "");
+                     event.kind == Event::Kind::Heartbeat ? ", Event::Kind::Heartbeat"
+                     : event.kind == Event::Kind::View    ? ", Event::Kind::View"
+                                                          : "");
 }
 
 }  // namespace
@@ -151,6 +155,9 @@ Event Simulation::someRecord(Random& dice) {
     event.happened = std::min(event.happened.time, clock_);
   } else if (roll == 2) {
     event.happened = clock_ + dice.below(15) * unit_;
+  } else if (roll == 6) {
+    event.kind = Event::Kind::View;
+    event.happened = clock_ + (dice.below(15) - 7) * unit_;
   } else if (roll < 5 && !sent_.empty()) {
     event = anyOf(sent_, dice);
     if (dice.oneIn(3)) event.amount += 1;
@@ -215,7 +222,7 @@ void Simulation::review(Random& dice) {
   const std::int64_t roll = dice.below(6);
   // An undo is refused where the values that a distinct count would need are deleted.
   const bool valuesDeleted =
-      reference_.pipeline().hasDistinct() &&
+      reference_.pipeline().countsAnyDistinct() &&
       std::ranges::any_of(reference_.entries(), [&](const Reference::Held& other) {
         return other.decision == held.decision && reference_.isExpired(other.event);
       });

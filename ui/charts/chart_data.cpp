@@ -6,6 +6,7 @@
 #include <map>
 
 #include "engine/base/text.h"
+#include "engine/domain/units.h"
 
 namespace tidemark::ui {
 namespace {
@@ -40,7 +41,8 @@ bool ChartData::empty() const {
 }
 
 QString ChartData::describe(const ChartPoint& point) const {
-  return point.exact ? qt(describeAmount(*point.exact)) : describeValue(point.value, unit);
+  return point.exact ? qt(withUnit(describeAmount(*point.exact), amountUnit))
+                     : describeValue(point.value, unit);
 }
 
 std::pair<double, double> ChartData::extentOf(const ChartSeries& line,
@@ -80,8 +82,8 @@ std::string ChartData::toCsv() const {
   std::string csv = "from,to";
   std::map<TimeRange, std::vector<std::string>> rows;
   for (std::size_t column = 0; column < series.size(); ++column) {
-    const QString name = QString(series[column].name).replace('"', "\"\"");
-    csv += fmt::format(",\"{} ({})\"", name.toStdString(), csvUnitOf(unit));
+    QString name = series[column].name + " (" + qt(withUnit(csvUnitOf(unit), amountUnit)) + ')';
+    csv += ",\"" + name.replace('"', "\"\"").toStdString() + '"';
     for (const ChartPoint& point : series[column].points) {
       const TimeRange span{point.from, point.to.value_or(point.from + step)};
       rows.try_emplace(span, series.size()).first->second[column] =

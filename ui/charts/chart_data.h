@@ -59,6 +59,7 @@ struct ChartData {
   std::vector<Threshold> thresholds;
   std::vector<ChartBand> bands;
   std::vector<ChartMark> marks;
+  std::string amountUnit;  // such as EUR
 
   [[nodiscard]] bool empty() const;
   [[nodiscard]] QString describe(const ChartPoint& point) const;

@@ -81,27 +81,52 @@ QString keyTitle(const Pipeline& pipeline) {
   return title.left(1).toUpper() + title.mid(1);
 }
 
-Cell distinctCell(Totals before, Totals after) {
+Cell distinctCell(const Totals& before, const Totals& after) {
   return mutedCell(qt(describeCount(before.distinct) + " → " + describeCount(after.distinct)));
 }
 
-QString PrimaryMeasure::value(Totals totals) const {
-  return qt(byAmount_ ? describeAmount(totals.sum) : describeCount(totals.count));
+Cell amountCell(std::optional<Decimal> amount, const Units& units, std::string_view key) {
+  return amount ? Cell{qt(units.describe(*amount, key))} : absentCell();
 }
 
-QString PrimaryMeasure::change(Totals delta) const {
-  return qt(byAmount_ ? describeAmountChange(delta.sum) : describeCountChange(delta.count));
+namespace {
+
+QString inOneCell(const UnitTotals& totals, const std::string& all) {
+  constexpr std::int64_t kMostUnits = 3;
+  const std::int64_t units = std::ssize(totals.byUnit());
+  return qt(units > kMostUnits ? "in " + countOf(units, "unit") : all);
 }
 
-std::optional<double> PrimaryMeasure::ratio(Totals part, Totals whole) const {
-  const auto size = [&](Totals totals) {
-    return byAmount_ ? totals.sum.approximate() : static_cast<double>(totals.count);
-  };
+}  // namespace
+
+QString sumsText(const UnitTotals& totals) {
+  return inOneCell(totals, totals.describeSums());
+}
+
+QString changesText(const UnitTotals& change) {
+  return inOneCell(change, change.describeChanges());
+}
+
+Cell measureCell(const Measure& measure, const Accumulator& state) {
+  const std::string value = describeMeasure(measure, state);
+  return value.empty() ? absentCell() : Cell{qt(value)};
+}
+
+QString PrimaryMeasure::value(const Totals& totals, std::string_view unit) const {
+  return qt(byAmount_ ? withUnit(describeAmount(totals.sum), unit) : describeCount(totals.count));
+}
+
+QString PrimaryMeasure::change(const Totals& delta, std::string_view unit) const {
+  return qt(byAmount_ ? withUnit(describeAmountChange(delta.sum), unit)
+                      : describeCountChange(delta.count));
+}
+
+std::optional<double> PrimaryMeasure::ratio(const Totals& part, const Totals& whole) const {
   if (size(whole) == 0) return std::nullopt;
   return size(part) / std::abs(size(whole));
 }
 
-QString PrimaryMeasure::percentChange(Totals before, Totals after) const {
+QString PrimaryMeasure::percentChange(const Totals& before, const Totals& after) const {
   const std::optional<double> growth = ratio(after - before, before);
   if (!growth) return before == after ? "0%" : "New";
   QString size = qt(describeRatio(std::abs(*growth)));

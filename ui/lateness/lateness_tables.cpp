@@ -40,7 +40,7 @@ std::vector<ComparisonRow> compareWithPresent(const LatenessAnalysis& analysis, 
   add(
       "Quarantined", [](const Forecast& of) { return eventsAndShare(of.missed(), of); },
       !goal.isMetBy(chosen));
-  if (analysis.pipeline.hasAmounts()) {
+  if (analysis.weighsAmounts()) {
     add("Amount on time, corrected", [](const Forecast& of) {
       return moneyShare(of.onTime, of) + ", " + moneyShare(of.late, of);
     });

@@ -2,12 +2,21 @@
 
 #include "engine/base/text.h"
 #include "engine/health/engine_wording.h"
+#include "ui/core/review_cells.h"
 #include "ui/kit/controls.h"
 #include "ui/kit/rows.h"
 #include "ui/overview/limits_dialog.h"
 
 namespace tidemark::ui {
 namespace {
+
+QString amountOf(const EntryGroup& group, const Units& /*units*/) {
+  return sumsText(group.totals);
+}
+
+QString amountOf(const KeyLoad& load, const Units& units) {
+  return qt(units.describe(load.totals.sum, load.key));
+}
 
 // A first column, then the row's events and their amount.
 template <class Row>
@@ -18,8 +27,8 @@ std::vector<typename PagedTable<Row>::Field> withTotals(typename PagedTable<Row>
                            return Cell{qt(describeCount(row.totals.count))};
                          }}};
   if (pipeline.hasAmounts()) {
-    fields.push_back({{"Amount", 104, true}, [](const Row& row) {
-                        return Cell{qt(describeAmount(row.totals.sum)), Tone::Muted};
+    fields.push_back({{"Amount", 104, true}, [units = Units(pipeline)](const Row& row) {
+                        return mutedCell(amountOf(row, units));
                       }});
   }
   return fields;

@@ -43,7 +43,7 @@ Reader latenessAt(double percent) {
 Reader ratioIn(double (FateCounts::*ratio)() const) {
   return [ratio](const HealthSample& sample) -> std::optional<double> {
     const FateCounts& fates = sample.activity.fates;
-    if (fates.read() == fates.heartbeat) return std::nullopt;
+    if (fates.read() == fates.heartbeat + fates.filtered) return std::nullopt;
     return (fates.*ratio)();
   };
 }

@@ -153,7 +153,7 @@ Figure backlogFigure(const Status& status) {
   std::string detail = "Nothing is waiting";
   if (backlog.totals.count > 0 && backlog.oldestArrival && status.health.clock) {
     const std::string age = describeDuration(*status.health.clock - *backlog.oldestArrival);
-    detail = status.pipeline.hasAmounts() ? describeAmount(backlog.totals.sum) + ", oldest " + age
+    detail = status.pipeline.hasAmounts() ? backlog.totals.describeSums() + ", oldest " + age
                                           : "Oldest " + age;
   }
   return figureOf("Recompute backlog", countOf(backlog.totals.count, "event"), detail);

@@ -63,13 +63,13 @@ std::string tellLatest(const Revision& latest, const Session& session) {
 }
 
 std::string tellHeld(const Status& status, Reason reason, const char* because) {
-  const Totals held = pendingFor(status, reason);
+  const UnitTotals held = pendingFor(status, reason);
   if (held.count == 0) {
     return status.health.appliedEntries > 0
                ? ordersText(status.health.appliedEntries) + " left quarantine for the totals."
                : "Nothing is waiting in quarantine.";
   }
-  const std::string worth = held.sum == Decimal() ? "" : " worth " + describeAmount(held.sum);
+  const std::string worth = held.hasAmount() ? " worth " + held.describeSums() : "";
   return fmt::format("{}{} {}, and {} in quarantine.", ordersText(held.count), worth, because,
                      held.count == 1 ? "waits" : "wait");
 }

@@ -9,7 +9,7 @@
 namespace tidemark::ui {
 namespace {
 
-Cell shareCell(Share share, Totals totals) {
+Cell shareCell(Share share, const Totals& totals) {
   Cell cell;
   switch (share) {
     case Share::Published: cell = cellOf(ResultState::Final); break;
@@ -45,7 +45,7 @@ std::vector<PagedTable<ShareRow>::Field> shareFields(const Session& session) {
       {{"Amount", 48, true},
        [=](const ShareRow& row) {
          if (row.unreadable) return Cell{"Unknown", Tone::Warning};
-         return amounts ? Cell{measure.value(row.totals)} : absentCell();
+         return amounts ? Cell{measure.value(row.totals, row.unit)} : absentCell();
        }},
       {{"Share", 48, true},
        [=](const ShareRow& row) {
@@ -83,12 +83,13 @@ Cell mainCause(const ResultBalance& row, const PrimaryMeasure& measure) {
 
 }  // namespace
 
-std::vector<ShareRow> sharesOf(const Balance& balance) {
+std::vector<ShareRow> sharesOf(const Balance& balance, const std::string& unit) {
   std::vector<ShareRow> rows;
   for (std::size_t at = 0; at < balance.shares.size(); ++at) {
     const auto share = static_cast<Share>(at);
     if (balance[share] != Totals() || share == Share::Published || share == Share::Unexplained) {
-      rows.push_back({share, balance[share], balance.batch});
+      rows.push_back(
+          {.share = share, .totals = balance[share], .batch = balance.batch, .unit = unit});
     }
   }
   return rows;
@@ -103,10 +104,10 @@ PagedTable<ShareRow>* shareTable(const Session& session, QObject* parent) {
       parent);
 }
 
-std::vector<Cell> batchCells(const Session& session, Totals batch) {
+std::vector<Cell> batchCells(const Session& session, const Totals& batch, const std::string& unit) {
   std::vector<Cell> cells;
   for (const auto& field : shareFields(session)) {
-    cells.push_back(strongCell(field.cell({.totals = batch, .batch = batch}).text));
+    cells.push_back(strongCell(field.cell({.totals = batch, .batch = batch, .unit = unit}).text));
   }
   cells.front().text = "Batch total";
   return cells;
@@ -132,7 +133,7 @@ PagedTable<ResultBalance>* differenceTable(const Session& session, QObject* pare
        {{"Key"}, [](const ResultBalance& row) { return mutedCell(keyText(row.windowKey.key)); }},
        {{"Not published", 48, true},
         [=](const ResultBalance& row) {
-          return Cell{measure.value(row.balance.batch - row.balance[Share::Published])};
+          return Cell{measure.value(row.balance.batch - row.balance[Share::Published], row.unit)};
         }},
        {{"Mostly"}, [=](const ResultBalance& row) { return mainCause(row, measure); }}},
       [](const ResultBalance& row) {
@@ -146,30 +147,35 @@ Verdict verdictOn(const Reconciliation& reconciliation, const Pipeline& pipeline
   if (reconciliation.rows.empty() && reconciliation.unreadable == 0)
     return {Tone::Muted, "There are no events in this range."};
   const PrimaryMeasure measure(pipeline);
-  const Totals batch = reconciliation.total.batch;
-  const Totals gap = batch - reconciliation.total[Share::Published];
-  const double part = measure.ratio(gap, batch).value_or(0);
+  bool differs = false;
+  QStringList gaps;
+  for (const auto& [unit, balance] : reconciliation.totals()) {
+    const Totals gap = balance.batch - balance[Share::Published];
+    differs |= gap != Totals();
+    if (const double part = measure.ratio(gap, balance.batch).value_or(0); part != 0) {
+      gaps << QString("%1 (%2) %3")
+                  .arg(measure.value(part > 0 ? gap : Totals() - gap, unit),
+                       qt(describeRatio(std::abs(part))), part > 0 ? "below" : "above");
+    }
+  }
   Verdict verdict{Tone::Good, "Published equals the batch total."};
-  if (gap != Totals()) {
+  if (differs) {
     verdict = {Tone::Warning, "Published differs from the batch total.",
                "All of the difference is explained. A line opens its events."};
   }
-  if (part != 0) {
-    verdict.headline = QString("Published is %1 (%2) %3 the batch total.")
-                           .arg(measure.value(part > 0 ? gap : Totals() - gap),
-                                qt(describeRatio(std::abs(part))), part > 0 ? "below" : "above");
-  }
+  if (!gaps.isEmpty())
+    verdict.headline = "Published is " + gaps.join(" and ") + " the batch total.";
   if (reconciliation.unreadable > 0) {
     const QString some =
         qt(countOf(reconciliation.unreadable, "pending entry has", "pending entries have"));
-    if (gap == Totals()) verdict.headline = "The true total is not known.";
+    if (!differs) verdict.headline = "The true total is not known.";
     verdict.tone = Tone::Warning;
     verdict.detail =
         some + " no readable time or amount, so both sides may be low. A line opens its events.";
   }
   if (const std::int64_t rows = reconciliation.unexplainedRows(); rows > 0) {
     verdict.tone = Tone::Bad;
-    if (gap == Totals() && reconciliation.unreadable == 0)
+    if (!differs && reconciliation.unreadable == 0)
       verdict.headline = "The totals are equal, but their rows differ.";
     verdict.detail = qt("No entry explains the difference in " + countOf(rows, "row") +
                         ". They are listed first below.");

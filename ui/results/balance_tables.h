@@ -13,12 +13,14 @@ struct ShareRow {
   Totals totals;
   Totals batch;
   bool unreadable = false;  // no share: entries whose amount is not known
+  std::string unit;
 };
 
 // The shares that hold anything, and always the published and the unexplained one.
-[[nodiscard]] std::vector<ShareRow> sharesOf(const Balance& balance);
+[[nodiscard]] std::vector<ShareRow> sharesOf(const Balance& balance, const std::string& unit = {});
 [[nodiscard]] PagedTable<ShareRow>* shareTable(const Session& session, QObject* parent);
-[[nodiscard]] std::vector<Cell> batchCells(const Session& session, Totals batch);
+[[nodiscard]] std::vector<Cell> batchCells(const Session& session, const Totals& batch,
+                                           const std::string& unit);
 
 // The rows whose batch total is not simply what was published: unexplained ones first.
 [[nodiscard]] std::vector<ResultBalance> differencesOf(const Reconciliation& reconciliation);

@@ -37,9 +37,15 @@ std::vector<PagedTable<HistoryStep>::Field> historyFields(const Session* session
          return mutedCell(session->dateTime(step.revision.emittedAt));
        }},
       {{"Value", 48, true},
-       [=](const HistoryStep& step) { return Cell{measure.value(step.revision.totals)}; }},
+       [=](const HistoryStep& step) {
+         return Cell{
+             measure.value(step.revision.totals, measure.unitOf(step.revision.windowKey.key))};
+       }},
       {{"Change", 48, true},
-       [=](const HistoryStep& step) { return strongCell(measure.change(step.revision.delta)); }},
+       [=](const HistoryStep& step) {
+         return strongCell(
+             measure.change(step.revision.delta, measure.unitOf(step.revision.windowKey.key)));
+       }},
       {{"Cause"}, [](const HistoryStep& step) { return mutedCell(causeOf(step)); }},
       {{"Who"},
        [](const HistoryStep& step) {
@@ -51,6 +57,13 @@ std::vector<PagedTable<HistoryStep>::Field> historyFields(const Session* session
                   {{"Distinct", 48, true}, [](const HistoryStep& step) {
                      return Cell{qt(describeCount(step.revision.totals.distinct))};
                    }});
+  }
+  const std::vector<Measure>& measures = session->pipeline().measures;
+  for (std::size_t at = 0; at < measures.size(); ++at) {
+    fields.insert(fields.end() - 2, {{userText(measures[at].name), 48, true},
+                                     [at, of = measures[at]](const HistoryStep& step) {
+                                       return measureCell(of, step.revision.totals.measure(at));
+                                     }});
   }
   return fields;
 }

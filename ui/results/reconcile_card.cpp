@@ -16,6 +16,7 @@ ReconcileCard::ReconcileCard(Session& session)
       shares_(shareTable(session, this)),
       shareView_(new FittedTable(shares_, "Shares of the batch total")),
       differences_(differenceTable(session, this)),
+      unit_(filterBox("Unit to reconcile")),
       raw_(linkButton("Use the raw records")),
       invitation_(makeInvitation()),
       answer_(makeAnswer()) {
@@ -71,11 +72,12 @@ QWidget* ReconcileCard::makeAnswer() {
   exporter->setContentsMargins(0, kGap, 0, 0);
   QPushButton* save =
       exporter->button("Export", "reconciliation", [this] { return exportOfRows(); });
+  connect(unit_, &QComboBox::activated, this, &ReconcileCard::showShares);
   connect(shareView_, &QTableView::clicked, this, &ReconcileCard::openShare);
   connect(shareView_, &QTableView::activated, this, &ReconcileCard::openShare);
   connect(differences, &QTableView::activated, this, &ReconcileCard::openDifference);
-  return stackOf({divider(), shareView_, divider(), differences, divider(), exporter,
-                  paddedRow({source_, nullptr, save}, 0)},
+  return stackOf({paddedWhileShown(unit_), divider(), shareView_, divider(), differences, divider(),
+                  exporter, paddedRow({source_, nullptr, save}, 0)},
                  differences);
 }
 
@@ -149,12 +151,13 @@ void ReconcileCard::showAnswer(Reconciliation found) {
     verdict.detail = (verdict.detail + ' ' + qt(note)).trimmed();
   }
   verdict_->showMessage(verdict.tone, verdict.headline, verdict.detail);
-  std::vector<ShareRow> shares = sharesOf(found_->total);
-  if (found_->unreadable > 0)
-    shares.push_back({.share = Share::Invalid, .totals = {found_->unreadable}, .unreadable = true});
-  shares_->setRows(shares);
-  shareView_->setTotals(batchCells(session_, found_->total.batch));
-  shareView_->setFixedHeight(shareView_->heightFor(static_cast<int>(shares.size())));
+  const QVariant chosen = unit_->currentData();
+  unit_->clear();
+  for (const auto& [unit, balance] : found_->totals())
+    unit_->addItem(unit.empty() ? "No unit" : userText(unit), QByteArray::fromStdString(unit));
+  unit_->setCurrentIndex(std::max(unit_->findData(chosen), 0));
+  unit_->setVisible(unit_->count() > 1);
+  showShares();
   differences_->setRows(differencesOf(*found_));
   const Time now = wallClockNow();
   const QString source =
@@ -164,6 +167,17 @@ void ReconcileCard::showAnswer(Reconciliation found) {
                 (request_.zone ? ", in " + qt(request_.zone->name()) + " time," : "");
   source_->setText(source + " at " + session_.timeOfDay(now));
   answer_->show();
+}
+
+void ReconcileCard::showShares() {
+  const std::string unit = unit_->currentData().toByteArray().toStdString();
+  const Balance balance = found_->totals().at(unit);
+  std::vector<ShareRow> shares = sharesOf(balance, unit);
+  if (found_->unreadable > 0)
+    shares.push_back({.share = Share::Invalid, .totals = {found_->unreadable}, .unreadable = true});
+  shares_->setRows(shares);
+  shareView_->setTotals(batchCells(session_, balance.batch, unit));
+  shareView_->setFixedHeight(shareView_->heightFor(static_cast<int>(shares.size())));
 }
 
 void ReconcileCard::openShare(const QModelIndex& index) {
@@ -181,6 +195,9 @@ void ReconcileCard::openShare(const QModelIndex& index) {
       std::max(request_.windows.to, found_->rows.back().windowKey.window.to)};
   if (std::optional<EntryFilter> filter = entriesOf(row->share, counted)) {
     if (!row->unreadable) filter->key = request_.key;
+    if (const auto field = Units(session_.pipeline()).field();
+        field && !row->unreadable && found_->byUnit.size() > 1)
+      filter->key.push_back({*field, row->unit});
     Q_EMIT entriesRequested(*filter);
   }
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QComboBox>
+
 #include "ui/kit/card.h"
 #include "ui/kit/exporter.h"
 #include "ui/kit/fitted_table.h"
@@ -31,6 +33,7 @@ class ReconcileCard : public Card {
   void count();
   void clear();
   void showAnswer(Reconciliation found);
+  void showShares();
   void openShare(const QModelIndex& index);
   void openDifference(const QModelIndex& index);
 
@@ -44,6 +47,7 @@ class ReconcileCard : public Card {
   Banner* verdict_ = new Banner;
   JobBar* progress_ = new JobBar;
   Label* source_ = new Label({}, Tone::Muted);
+  QComboBox* unit_;
   QPushButton* raw_;
   QWidget* invitation_;
   QWidget* answer_;

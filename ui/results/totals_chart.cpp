@@ -1,6 +1,7 @@
 #include "ui/results/totals_chart.h"
 
 #include "engine/base/text.h"
+#include "engine/domain/units.h"
 #include "ui/kit/controls.h"
 #include "ui/kit/rows.h"
 #include "ui/results/totals_chart_data.h"
@@ -16,21 +17,35 @@ constexpr std::int64_t kRecordsReadUnseen = 300'000;
 }  // namespace
 
 TotalsChart::TotalsChart(Session& session, ChartCursor& cursor)
-    : TimeSeriesChart(session, cursor, TimeAxis::Event), measure_(comboBox("Measure")) {
+    : TimeSeriesChart(session, cursor, TimeAxis::Event),
+      measure_(comboBox("Measure")),
+      unit_(comboBox("Unit")) {
   setTitle("Totals");
   setExplanation(
       "Results by the time that their events happened. The dashed line is what windows of arrival "
       "time would have shown: every readable event but the duplicates, at the time that it came.");
-  measure_->addItems({"Amount", "Events"});
-  measure_->setProperty("compact", true);
+  offerValues();
   addControl(byArrival_);
-  addControl(measure_);
-  measure_->setHidden(!session.pipeline().hasAmounts());
+  for (QComboBox* box : {unit_, measure_}) {
+    box->setProperty("compact", true);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    addControl(box);
+  }
+  measure_->setHidden(measure_->count() == 1);
+  unit_->hide();
   byArrival_->setToolTip("Compare with windows of arrival time. It reads the range's raw records.");
   body()->addWidget(paddedWhileShown(progress_));
   rest_.setSingleShot(true);
 
-  connect(measure_, &QComboBox::currentIndexChanged, this, &TotalsChart::draw);
+  connect(measure_, &QComboBox::currentIndexChanged, this, [this] {
+    byArrival_->setEnabled(view().addsUp());
+    if (distinctShown() && filter_) read();
+    draw();
+  });
+  connect(unit_, &QComboBox::activated, this, [this](int item) {
+    unitChosen_ = totals_.units.at(item);
+    read();
+  });
   connect(byArrival_, &QCheckBox::clicked, this, [this] {
     arrivalsChosen_ = true;
     readArrivals();
@@ -39,6 +54,42 @@ TotalsChart::TotalsChart(Session& session, ChartCursor& cursor)
   connect(&rest_, &QTimer::timeout, this, [this] {
     if (stale_) read();
   });
+}
+
+void TotalsChart::offerValues() {
+  using Value = TotalsView::Value;
+  const Pipeline& pipeline = session().pipeline();
+  const auto offer = [&](const QString& name, Value value, std::size_t measure = 0) {
+    views_.push_back({value, measure, pipeline.window.slide.has_value()});
+    measure_->addItem(name);
+  };
+  if (pipeline.hasAmounts()) offer("Amount", Value::Amount);
+  offer("Events", Value::Events);
+  for (std::size_t at = 0; at < pipeline.measures.size(); ++at) {
+    const Measure& measure = pipeline.measures[at];
+    offer(userText(measure.name),
+          measure.function == Aggregate::CountDistinct ? Value::Distinct : Value::Measure, at);
+  }
+}
+
+void TotalsChart::offerUnits() {
+  QStringList names;
+  for (const std::string& unit : totals_.units)
+    names << (unit.empty() ? "No unit" : userText(unit));
+  // Filling it would shut its list under the operator's hand.
+  if (unit_->property("names") != names) {
+    unit_->setProperty("names", names);
+    unit_->clear();
+    unit_->addItems(names);
+  }
+  unit_->setCurrentIndex(
+      static_cast<int>(std::ranges::find(totals_.units, totals_.unit) - totals_.units.begin()));
+  unit_->setVisible(!names.isEmpty());
+}
+
+std::optional<DistinctId> TotalsChart::distinctShown() const {
+  if (view().value != TotalsView::Value::Distinct) return std::nullopt;
+  return static_cast<DistinctId>(view().measure);
 }
 
 void TotalsChart::load(const ResultFilter& filter) {
@@ -59,17 +110,28 @@ void TotalsChart::read() {
   rest_.stop();
   took_.start();
   reading_.run(
-      [client = session().client(), filter = *filter_] {
-        return client->totalsOverTime(filter, kMostBars);
+      [client = session().client(),
+       request = TotalsRequest{*filter_, kMostBars, unitChosen_, distinctShown()}] {
+        return client->totalsOverTime(request);
       },
-      [this](TotalsOverTime totals) { takeTotals(std::move(totals)); },
+      [this, distinct = distinctShown()](TotalsOverTime totals) {
+        distinctRead_ = distinct;
+        takeTotals(std::move(totals));
+      },
       [this](const QString& message) { setPlaceholder("This could not be read. " + message); });
 }
 
 void TotalsChart::takeTotals(TotalsOverTime totals) {
   constexpr int kRestsPerReading = 4;
   rest_.start(Duration(kRestsPerReading * took_.elapsed()));
+  if (totals.unit != totals_.unit) {
+    if (readingArrivals_) std::exchange(readingArrivals_, nullptr)->abandon();
+    arrivals_.reset();
+  }
   totals_ = std::move(totals);
+  // Or else the chart would jump between two units that have about as many events.
+  if (!unitChosen_ && !totals_.units.empty()) unitChosen_ = totals_.unit;
+  offerUnits();
   if (!arrivalsChosen_) byArrival_->setChecked(totals_.recordsArrived <= kRecordsReadUnasked);
   readArrivals();
   draw();
@@ -83,11 +145,15 @@ void TotalsChart::readArrivals() {
   }
   arrivalsStale_ = readingArrivals_ != nullptr;
   if (arrivalsStale_) return;
+  ResultFilter filter = *filter_;
+  if (const auto field = Units(session().pipeline()).field())
+    filter.key.push_back({*field, totals_.unit});
   readingArrivals_ = Jobs::of(session()).start(
       "Totals by arrival", this,
       [client = session().client(),
-       soFar = arrivals_.value_or(ArrivalTotals{*filter_, totals_.step})](
-          const Progress& progress) { return client->arrivalTotals(soFar, progress); },
+       soFar = arrivals_.value_or(ArrivalTotals{filter, totals_.step})](const Progress& progress) {
+        return client->arrivalTotals(soFar, progress);
+      },
       [this](ArrivalTotals arrivals) {
         readingArrivals_ = nullptr;
         arrivals_ = std::move(arrivals);
@@ -105,13 +171,12 @@ void TotalsChart::readArrivals() {
 }
 
 void TotalsChart::draw() {
-  const Pipeline& pipeline = session().pipeline();
   setNote(describeBars());
   if (totals_.bars.empty()) return setPlaceholder("No results match");
-  const bool compared = byArrival_->isChecked() && arrivals_ && arrivals_->step == totals_.step;
-  setData(totalsChartData(totals_, compared ? &*arrivals_ : nullptr,
-                          {.ofAmounts = pipeline.hasAmounts() && measure_->currentIndex() == 0,
-                           .overlapping = pipeline.window.slide.has_value()}));
+  if (distinctShown() && distinctShown() != distinctRead_) return setPlaceholder("Loading…");
+  const bool compared =
+      view().addsUp() && byArrival_->isChecked() && arrivals_ && arrivals_->step == totals_.step;
+  setData(totalsChartData(totals_, compared ? &*arrivals_ : nullptr, view()));
 }
 
 QString TotalsChart::describeBars() const {

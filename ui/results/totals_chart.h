@@ -6,6 +6,7 @@
 
 #include "ui/charts/time_series_chart.h"
 #include "ui/kit/job_bar.h"
+#include "ui/results/totals_chart_data.h"
 
 namespace tidemark::ui {
 
@@ -20,6 +21,10 @@ class TotalsChart : public TimeSeriesChart {
   void load(const ResultFilter& filter);
 
  private:
+  void offerValues();
+  void offerUnits();
+  [[nodiscard]] std::optional<DistinctId> distinctShown() const;
+  [[nodiscard]] const TotalsView& view() const { return views_[measure_->currentIndex()]; }
   void read();
   void takeTotals(TotalsOverTime totals);
   void readArrivals();
@@ -32,7 +37,11 @@ class TotalsChart : public TimeSeriesChart {
   bool arrivalsChosen_ = false;  // by the operator, one way or the other
   bool arrivalsStale_ = false;
   bool stale_ = false;
+  std::vector<TotalsView> views_;  // one for each item of `measure_`
   QComboBox* measure_;
+  QComboBox* unit_;
+  std::optional<std::string> unitChosen_;
+  std::optional<DistinctId> distinctRead_;
   QCheckBox* byArrival_ = new QCheckBox("By arrival");
   JobBar* progress_ = new JobBar;
   QPointer<Job> readingArrivals_;

@@ -10,6 +10,7 @@
 #include "ui/kit/rows.h"
 #include "ui/results/history_card.h"
 #include "ui/results/reconcile_card.h"
+#include "ui/results/roll_up_table.h"
 #include "ui/results/totals_chart.h"
 
 namespace tidemark::ui {
@@ -17,6 +18,7 @@ namespace {
 
 std::vector<PagedTable<Result>::Field> resultFields(const Session* session) {
   using enum ResultColumn;
+  const Units units(session->pipeline());
   std::vector<PagedTable<Result>::Field> fields{
       {{"Window", 96, false, sortBy(ByWindow)},
        [=](const Result& row) { return Cell{session->span(row.latest.windowKey.window)}; }},
@@ -28,7 +30,7 @@ std::vector<PagedTable<Result>::Field> resultFields(const Session* session) {
        [=](const Result& row) {
          if (!session->pipeline().hasAmounts()) return absentCell();
          const bool provisional = row.state == ResultState::Provisional;
-         return Cell{qt(describeAmount(row.latest.totals.sum)),
+         return Cell{qt(units.describe(row.latest.totals.sum, row.latest.windowKey.key)),
                      provisional ? Tone::Muted : Tone::Text};
        }},
       {{"State", 64}, [](const Result& row) { return cellOf(row.state); }},
@@ -37,6 +39,13 @@ std::vector<PagedTable<Result>::Field> resultFields(const Session* session) {
       {{"Written", 96, false, sortBy(ByEmitted)},
        [=](const Result& row) { return mutedCell(session->dateTime(row.latest.emittedAt)); }},
   };
+  const std::vector<Measure>& measures = session->pipeline().measures;
+  for (std::size_t at = 0; at < measures.size(); ++at) {
+    fields.insert(fields.end() - 3, {{userText(measures[at].name), 48, true},
+                                     [at, of = measures[at]](const Result& row) {
+                                       return measureCell(of, row.latest.totals.measure(at));
+                                     }});
+  }
   if (session->pipeline().hasDistinct()) {
     fields.insert(fields.begin() + 3, {{"Distinct", 64, true}, [](const Result& row) {
                                          return Cell{qt(describeCount(row.latest.totals.distinct))};
@@ -61,14 +70,20 @@ WindowsPage::WindowsPage(Session& session)
       state_(filterBox("State")),
       results_(new PagedTable<Result>(resultFields(&session), resultIdentity, this)),
       table_(new FittedTable(results_, "Results")),
+      period_(comboBox("Roll up")),
+      groupBy_(comboBox("Group by")),
+      rollUps_(new RollUpTable(session, this)),
+      rollUpTable_(new FittedTable(rollUps_, "Roll-ups")),
       chart_(new TotalsChart(session, *new ChartCursor(this))),
       history_(new HistoryCard(session)),
       reconciliation_(new ReconcileCard(session)) {
   table_->setOptionalColumns({results_->columnCount() - 1, results_->columnCount() - 2});
   table_->setEmptyText("No results match", "Widen the filter, or wait for the first window.");
   table_->horizontalHeader()->setSortIndicator(0, Qt::DescendingOrder);
-  resultsCard_->header()->addWidget(new Label("A row opens its revisions", Tone::Muted));
-  resultsCard_->body()->addWidget(stackOf({divider(), table_}, table_));
+  offerRollUps();
+  resultsCard_->body()->addWidget(divider());
+  resultsCard_->body()->addWidget(table_, 1);
+  resultsCard_->body()->addWidget(rollUpTable_, 1);
   arrange(makeFilterCard(), makeResults(), reconciliation_);
   times_->setRange(session.range(TimeAxis::Event));
 
@@ -88,6 +103,53 @@ WindowsPage::WindowsPage(Session& session)
           &RangePicker::chooseYesterday);
   connect(reconciliation_, &ReconcileCard::entriesRequested, panel(),
           &ReviewPanel::entriesRequested);
+}
+
+void WindowsPage::offerRollUps() {
+  const Pipeline& pipeline = session().pipeline();
+  period_->addItems({"Each window", "By hour", "By day", "By week", "By month", "All in one"});
+  period_->setToolTip("Adds results up, by the calendar of the time zone in the top bar");
+  groupBy_->addItem("Every key");
+  const std::vector<std::string>& keys = pipeline.fields.keys;
+  for (std::size_t field = 0; field < keys.size() && keys.size() > 1; ++field) {
+    if (field != Units(pipeline).field())
+      groupBy_->addItem("Only " + userText(keys[field]), QVariantList{static_cast<int>(field)});
+  }
+  groupBy_->addItem("Keys together", QVariantList());
+  groupBy_->setToolTip("Which keys to tell apart. Units always are");
+  for (QComboBox* box : {groupBy_, period_}) {
+    box->setProperty("compact", true);
+    resultsCard_->header()->addWidget(box);
+    connect(box, &QComboBox::currentIndexChanged, this, &WindowsPage::loadTable);
+  }
+  period_->setVisible(pipeline.window.type == WindowType::Tumbling);
+  groupBy_->hide();
+  rollUpTable_->hide();
+  rollUpTable_->setEmptyText("No results match", "Widen the filter, or wait for the first window.");
+  rollUpTable_->horizontalHeader()->setSortIndicator(0, Qt::DescendingOrder);
+  connect(rollUpTable_, &QTableView::activated, this, &WindowsPage::openPeriod);
+  connect(rollUps_, &PagedModel::updated, this, &WindowsPage::followSelection);
+}
+
+std::optional<RollUpRequest> WindowsPage::chosenRollUp() const {
+  if (period_->currentIndex() == 0) return std::nullopt;
+  RollUpRequest request{.filter = chosenFilter(),
+                        .every = static_cast<Period>(period_->currentIndex() - 1),
+                        .zone = session().zone()};
+  if (groupBy_->currentIndex() > 0) {
+    request.groupBy.emplace();
+    for (const QVariant& field : groupBy_->currentData().toList())
+      request.groupBy->push_back(field.toInt());
+  }
+  return request;
+}
+
+void WindowsPage::openPeriod(const QModelIndex& index) {
+  const RollUpRow* row = rollUps_->rowAt(index.row());
+  if (row == nullptr) return;
+  times_->setRange(row->rolled.windowKey.window);
+  period_->setCurrentIndex(0);
+  chooseRange();
 }
 
 QWidget* WindowsPage::makeResults() {
@@ -119,6 +181,8 @@ QWidget* WindowsPage::makeFilterCard() {
   state_->setToolTip("Provisional: may still change. Final: closed. Settled: past the cutoff.");
   auto* exporter = new Exporter(session());
   QPushButton* save = exporter->button("Export all", "results", [this] {
+    if (const std::optional<RollUpRequest> request = chosenRollUp())
+      return exportOfRollUps(session(), *request);
     const auto client = session().client();
     const ResultFilter filter = chosenFilter();
     return exportOf<Result>(
@@ -149,6 +213,7 @@ void WindowsPage::reveal(const Destination& destination) {
   times_->setRange(filter->windows);
   keys_->setKey(filter->key);
   search_->setText(qt(filter->keyText));
+  period_->setCurrentIndex(0);
   state_->setCurrentIndex(filter->states.size() == 1 ? static_cast<int>(filter->states[0]) + 1 : 0);
   load();
   selectOnlyRow_ = true;
@@ -157,7 +222,13 @@ void WindowsPage::reveal(const Destination& destination) {
 void WindowsPage::refresh() {
   keys_->loadChoices();
   if (loaded_ && (typing_.isActive() || loaded_ == chosenFilter())) {
-    results_->refresh();
+    if (!rolledUp_) {
+      results_->refresh();
+    } else if (typing_.isActive() || rolledUp_ == chosenRollUp()) {
+      rollUps_->refresh();
+    } else {
+      loadTable();
+    }
     chart_->load(*loaded_);
   } else {
     load();
@@ -167,16 +238,28 @@ void WindowsPage::refresh() {
 }
 
 void WindowsPage::load() {
+  loaded_ = chosenFilter();
+  loadTable();
+  error_->hide();
+  chart_->load(*loaded_);
+  reconciliation_->setScope(loaded_->windows, loaded_->key);
+}
+
+void WindowsPage::loadTable() {
+  rolledUp_ = chosenRollUp();
+  table_->setVisible(!rolledUp_);
+  rollUpTable_->setVisible(rolledUp_.has_value());
+  groupBy_->setVisible(rolledUp_ && !session().pipeline().fields.keys.empty());
+  if (rolledUp_) {
+    table_->clearSelection();
+    return rollUps_->load(*rolledUp_);
+  }
   const auto client = session().client();
   const ResultFilter filter = chosenFilter();
-  loaded_ = filter;
   results_->setSource({[=] { return client->countResults(filter); },
                        [=](Sort sort, Page page, const Visitor<Result>& visit) {
                          client->results(filter, sort.as<ResultColumn>(), page, visit);
                        }});
-  error_->hide();
-  chart_->load(filter);
-  reconciliation_->setScope(filter.windows, filter.key);
 }
 
 void WindowsPage::followSelection() {
@@ -184,7 +267,13 @@ void WindowsPage::followSelection() {
   if (ready && std::exchange(selectOnlyRow_, false) && results_->rowCount() == 1) {
     table_->selectRow(0);
   }
-  resultsCard_->setNote(ready ? qt(countOf(results_->rowCount(), "result")) : QString());
+  if (rolledUp_) {
+    resultsCard_->setNote(qt("in " + rolledUp_->zone.name() + " time; Enter opens a period"));
+  } else {
+    resultsCard_->setNote(
+        ready ? qt(countOf(results_->rowCount(), "result") + "; a row opens its revisions")
+              : QString());
+  }
   history_->setVisible(table_->selectedCount() > 0);
   history_->setResult(table_->selectedCount() > 0 ? results_->rowAt(table_->currentIndex().row())
                                                   : nullptr);

@@ -2,6 +2,7 @@
 
 #include <QTimer>
 
+#include "engine/api/roll_up.h"
 #include "ui/review/review_page.h"
 
 namespace tidemark::ui {
@@ -10,6 +11,7 @@ class HistoryCard;
 class KeyPicker;
 class RangePicker;
 class ReconcileCard;
+class RollUpTable;
 class TotalsChart;
 
 // Results over event time as a chart and a table, the revisions of one, and the reconciliation of a
@@ -28,12 +30,17 @@ class WindowsPage : public ReviewPage {
   [[nodiscard]] QWidget* makeFilterCard();
   [[nodiscard]] QWidget* makeResults();
   [[nodiscard]] ResultFilter chosenFilter() const;
+  [[nodiscard]] std::optional<RollUpRequest> chosenRollUp() const;
+  void offerRollUps();
   void load();
+  void loadTable();
+  void openPeriod(const QModelIndex& index);
   void followSelection();
   void chooseRange();
   void recompute();
 
   std::optional<ResultFilter> loaded_;
+  std::optional<RollUpRequest> rolledUp_;
   bool selectOnlyRow_ = false;
   QLineEdit* search_;
   QTimer typing_;
@@ -42,6 +49,10 @@ class WindowsPage : public ReviewPage {
   QComboBox* state_;
   PagedTable<Result>* results_;
   FittedTable* table_;
+  QComboBox* period_;
+  QComboBox* groupBy_;
+  RollUpTable* rollUps_;
+  FittedTable* rollUpTable_;
   Card* resultsCard_ = new Card("Results");
   TotalsChart* chart_;
   Banner* error_ = new Banner;

@@ -10,10 +10,11 @@
 namespace tidemark::ui {
 namespace {
 
-enum ProposalColumn : std::uint8_t { Events = 2, Before, After, Change, Percent, Distinct };
+enum ProposalColumn : std::uint8_t { Events = 2, Before, After, Change, Percent };
 
 std::vector<PagedTable<Proposal>::Field> proposalFields(const Session* session) {
   const PrimaryMeasure measure(session->pipeline());
+  const auto unitOf = [=](const Proposal& row) { return measure.unitOf(row.windowKey.key); };
   std::vector<PagedTable<Proposal>::Field> fields{
       {{"Window", 96},
        [=](const Proposal& row) { return Cell{session->span(row.windowKey.window)}; }},
@@ -24,11 +25,13 @@ std::vector<PagedTable<Proposal>::Field> proposalFields(const Session* session) 
          return mutedCell(qt(describeCountChange(row.after.count - row.before.count)));
        }},
       {{"Before", 64, true},
-       [=](const Proposal& row) { return mutedCell(measure.value(row.before)); }},
+       [=](const Proposal& row) { return mutedCell(measure.value(row.before, unitOf(row))); }},
       {{"After", 64, true},
-       [=](const Proposal& row) { return mutedCell(measure.value(row.after)); }},
+       [=](const Proposal& row) { return mutedCell(measure.value(row.after, unitOf(row))); }},
       {{"Change", 64, true},
-       [=](const Proposal& row) { return strongCell(measure.change(row.after - row.before)); }},
+       [=](const Proposal& row) {
+         return strongCell(measure.change(row.after - row.before, unitOf(row)));
+       }},
       {{"Of before", 48, true},
        [=](const Proposal& row) { return Cell{measure.percentChange(row.before, row.after)}; }},
   };
@@ -36,7 +39,40 @@ std::vector<PagedTable<Proposal>::Field> proposalFields(const Session* session) 
     fields.push_back({{"Distinct", 48, true},
                       [](const Proposal& row) { return distinctCell(row.before, row.after); }});
   }
+  const std::vector<Measure>& measures = session->pipeline().measures;
+  for (std::size_t at = 0; at < measures.size(); ++at) {
+    fields.push_back(
+        {{userText(measures[at].name), 48, true}, [at, of = measures[at]](const Proposal& row) {
+           return mutedCell(
+               qt(describeMeasureChange(of, row.before.measure(at), row.after.measure(at))));
+         }});
+  }
   return fields;
+}
+
+std::vector<Cell> totalsOfProposals(const std::vector<Proposal>& proposals,
+                                    const Session& session) {
+  if (proposals.empty()) return {};
+  const Units units(session.pipeline());
+  Proposal sum{.windowKey = proposals.front().windowKey};
+  UnitTotals change;
+  for (const Proposal& proposal : proposals) {
+    sum.before += proposal.before.countAndSum();
+    sum.after += proposal.after.countAndSum();
+    const Totals own = proposal.after - proposal.before;
+    change += {own.count, own.sum, units, proposal.windowKey.key};
+  }
+  const auto fields = proposalFields(&session);
+  std::vector<Cell> cells{strongCell(qt(countOf(std::ssize(proposals), "proposal"))), {}};
+  const bool oneUnit = change.sum() || !session.pipeline().hasAmounts();
+  for (const std::size_t column : {Events, Before, After, Change, Percent}) {
+    // An entry is in one proposal, but sliding windows share the events that they had before.
+    const bool addsUp =
+        column == Events || (oneUnit && (column == Change || !session.pipeline().window.slide));
+    cells.push_back(addsUp ? strongCell(fields[column].cell(sum).text) : Cell());
+  }
+  if (!oneUnit) cells[Change] = strongCell(changesText(change));
+  return cells;
 }
 
 // Not its id: that changes with each entry that joins it, and the selection would be lost.
@@ -117,24 +153,7 @@ void ApprovalsPage::showProposals(const Proposals& proposals) {
   error_->hide();
   listed_ = proposals;
   proposals_->setRows(*proposals);
-  Proposal sum;
-  for (const Proposal& proposal : *proposals) {
-    sum.before += proposal.before;
-    sum.after += proposal.after;
-  }
-  std::vector<Cell> totals;
-  if (!proposals->empty()) {
-    const auto fields = proposalFields(&session());
-    totals = {strongCell(qt(countOf(std::ssize(*proposals), "proposal"))), {}};
-    while (totals.size() < fields.size()) {
-      // An entry is in one proposal, but sliding windows share the events that they had before.
-      const std::size_t column = totals.size();
-      const bool addsUp = column == Events || column == Change ||
-                          (column != Distinct && !session().pipeline().window.slide);
-      totals.push_back(addsUp ? strongCell(fields[column].cell(sum).text) : Cell());
-    }
-  }
-  table_->setTotals(std::move(totals));
+  table_->setTotals(totalsOfProposals(*proposals, session()));
   proposalsCard_->setNote(qt("Changes to results more than " +
                              describeDuration(session().pipeline().lateness.cutoff) + " old"));
 }

@@ -26,7 +26,7 @@ class ApprovalsPage : public ReviewPage {
 
   Proposals listed_ = std::make_shared<const std::vector<Proposal>>();
   // What the listing was read at. While these stand still, so do the proposals.
-  std::optional<std::pair<Totals, AuditId>> readAt_;
+  std::optional<std::pair<UnitTotals, AuditId>> readAt_;
   std::optional<Proposal> current_;
   Query reading_;
   PagedTable<Proposal>* proposals_;

@@ -5,20 +5,6 @@
 #include "ui/kit/rows.h"
 
 namespace tidemark::ui {
-namespace {
-
-Entry sampleOf(const Client& client, const Decision& retry) {
-  if (!retry.entries.empty()) return client.entry(retry.entries.front());
-  EntryFilter filter = retry.filter;
-  filter.reasons = {Reason::Invalid};
-  filter.status = EntryStatus::Pending;
-  std::optional<Entry> first;
-  client.entries(filter, {}, {0, 1}, [&](const Entry& entry) { first = entry; });
-  if (!first) throw Error("No pending invalid entry matches, so there is nothing to fix.");
-  return *first;
-}
-
-}  // namespace
 
 AmendForm::AmendForm(const Entry& entry) {
   constexpr int kHeight = 200;
@@ -46,13 +32,27 @@ FixForm::FixForm(Session& session, const Decision& retry) {
   grid_->setColumnStretch(1, 1);
 
   sample_.run([client = session.client(), pipeline = session.pipeline(),
-               retry] { return FieldMapping(pipeline, sampleOf(*client, retry)); },
-              [this](const FieldMapping& mapping) { offer(mapping); },
+               retry] { return FixOffer::find(*client, pipeline, retry); },
+              [this](const FixOffer& found) { offer(found); },
               [this](const QString& message) { addRow({}, new Label(message, Tone::Bad)); });
 }
 
-void FixForm::offer(const FieldMapping& mapping) {
-  mapping_ = mapping;
+void FixForm::offerFilter() {
+  QStringList types;
+  for (const std::string& type : offer_->otherTypes) types << userText(type);
+  leaveOut_ = new QCheckBox("Filter out these types of event");
+  connect(leaveOut_, &QCheckBox::toggled, this, &DecisionForm::edited);
+  Label* which = wrappedLabel(Tone::Muted);
+  which->setText(userText(offer_->typeField) + ": " + types.join(", ") +
+                 ". No recently counted record is of these.");
+  addRow("Not wanted?", leaveOut_, which);
+}
+
+void FixForm::offer(const FixOffer& offer) {
+  using Scope = FieldMapping::Scope;
+  offer_ = offer;
+  const FieldMapping& mapping = offer.mapping;
+  if (!offer.otherTypes.empty()) offerFilter();
   const QString version = userText(mapping.version());
   if (mapping.versionIsRefused()) {
     accept_ = new QCheckBox("Accept version " + QString(version).replace('&', "&&"));
@@ -62,10 +62,18 @@ void FixForm::offer(const FieldMapping& mapping) {
   for (const FieldMapping::Need& need : mapping.needs()) addSource(need);
   if (!sources_.empty()) {
     scope_ = comboBox("Records that the mapping is for");
-    if (!version.isEmpty()) scope_->addItem("Schema version " + version, true);
-    scope_->addItem("Every version", false);
+    const auto add = [this](const QString& text, Scope scope) {
+      scope_->addItem(text, static_cast<int>(scope));
+    };
+    const bool renames =
+        std::ranges::none_of(mapping.needs(), &std::string::empty, &FieldMapping::Need::setting);
+    add("This field, or else the old one", Scope::WhereItIsPresent);
+    if (renames && !version.isEmpty()) add("Only in schema version " + version, Scope::ThisVersion);
+    if (renames) add("This field in every record", Scope::AllRecords);
+    if (renames && mapping.versionIsRefused()) scope_->setCurrentIndex(1);
+    scope_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     connect(scope_, &QComboBox::currentIndexChanged, this, &DecisionForm::edited);
-    addRow("In records of", scope_, new Label("New ones too, from now on.", Tone::Muted));
+    addRow("Use", scope_, new Label("For new records too, from now on.", Tone::Muted));
   }
   other_ = new QLineEdit;
   other_->setAccessibleName("Another setting");
@@ -81,7 +89,7 @@ void FixForm::addSource(const FieldMapping::Need& need) {
   source->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   source->setEditable(true);
   source->setInsertPolicy(QComboBox::NoInsert);
-  for (const PayloadField& field : mapping_->spareFields()) {
+  for (const PayloadField& field : offer_->mapping.spareFields()) {
     source->addItem(qt(field.path), userText(field.value));
   }
   source->setCurrentIndex(-1);
@@ -104,14 +112,18 @@ void FixForm::addRow(const QString& name, QWidget* control, QWidget* aside) {
 }
 
 void FixForm::fill(Decision& decision) const {
-  if (!mapping_) return;
+  if (!offer_) return;
+  const FieldMapping& mapping = offer_->mapping;
   std::vector<std::string> names;
   names.reserve(sources_.size());
   for (const QComboBox* source : sources_) names.push_back(source->currentText().toStdString());
-  decision.settings =
-      mapping_->settingsFor(names, scope_ != nullptr && scope_->currentData().toBool());
+  decision.settings = mapping.settingsFor(
+      names,
+      static_cast<FieldMapping::Scope>(scope_ != nullptr ? scope_->currentData().toInt() : 0));
+  if (leaveOut_ != nullptr && leaveOut_->isChecked())
+    decision.settings.push_back(mapping.settingToLeaveOut(offer_->typeField, offer_->otherTypes));
   if (accept_ != nullptr && accept_->isChecked()) {
-    decision.settings.push_back(mapping_->settingToAcceptVersion());
+    decision.settings.push_back(mapping.settingToAcceptVersion());
   }
   const QString other = other_->text().trimmed();
   if (!other.isEmpty()) decision.settings.push_back(other.toStdString());

@@ -8,6 +8,7 @@
 
 #include "ui/core/session.h"
 #include "ui/review/field_mapping.h"
+#include "ui/review/fix_offer.h"
 
 namespace tidemark::ui {
 
@@ -45,14 +46,16 @@ class FixForm : public DecisionForm {
   void fill(Decision& decision) const override;
 
  private:
-  void offer(const FieldMapping& mapping);
+  void offer(const FixOffer& offer);
+  void offerFilter();
   void addSource(const FieldMapping::Need& need);
   void addRow(const QString& name, QWidget* control, QWidget* aside = nullptr);
 
-  std::optional<FieldMapping> mapping_;
+  std::optional<FixOffer> offer_;
   std::vector<QComboBox*> sources_;
   QComboBox* scope_ = nullptr;
   QCheckBox* accept_ = nullptr;
+  QCheckBox* leaveOut_ = nullptr;
   QLineEdit* other_ = nullptr;
   QGridLayout* grid_ = new QGridLayout(this);
   Query sample_;

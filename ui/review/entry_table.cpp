@@ -31,8 +31,8 @@ std::vector<EntryTable::Field> entryFields(const Session* session) {
          return entry.key ? mutedCell(keyText(*entry.key)) : absentCell();
        }},
       {{"Amount", 64, true, sortBy(ByAmount)},
-       [](const Entry& entry) {
-         return entry.amount ? Cell{qt(describeAmount(*entry.amount))} : absentCell();
+       [units = Units(session->pipeline())](const Entry& entry) {
+         return amountCell(entry.amount, units, entry.key.value_or(""));
        }},
       {{"Reason", 64, false, sortBy(ByReason)},
        [=](const Entry& entry) { return cellOf(groupedReason(entry, session->status())); }},

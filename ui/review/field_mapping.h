@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ class FieldMapping {
  public:
   // A field that the pipeline needs, and that the sample lacks or has wrong.
   struct Need {
-    std::string setting;    // id, event_time, keys or amount
+    std::string setting;    // id, event_time, keys or amount; empty if only an expression names it
     std::size_t index = 0;  // within a setting that is a list
     std::string name;
   };
@@ -28,13 +29,21 @@ class FieldMapping {
   // The sample's fields that the pipeline does not use.
   [[nodiscard]] const std::vector<PayloadField>& spareFields() const { return spare_; }
 
+  enum class Scope : std::uint8_t { ThisVersion, WhereItIsPresent, AllRecords };
+
   // For Decision::settings. `names` has one for each need; an empty one leaves it as it is.
   [[nodiscard]] std::vector<std::string> settingsFor(const std::vector<std::string>& names,
-                                                     bool onlyThisVersion) const;
+                                                     Scope scope) const;
+  [[nodiscard]] std::string settingToLeaveOut(const std::string& field,
+                                              const std::vector<std::string>& types) const;
   [[nodiscard]] std::string settingToAcceptVersion() const;
 
  private:
+  [[nodiscard]] std::vector<std::string> fieldsBehind(const std::string& name) const;
+
   std::string version_;
+  bool versionHasFilter_ = false;
+  std::map<std::string, std::string> computed_;
   std::vector<std::string> acceptedVersions_;
   FieldSettings fields_;
   std::vector<Need> needs_;

@@ -70,9 +70,9 @@ std::vector<PagedTable<EntryGroup>::Field> groupFields(const Session* session) {
        [](const EntryGroup& group) { return strongCell(qt(describeCount(group.totals.count))); }},
       {{"Amount", 64, true},
        [=](const EntryGroup& group) {
-         const bool unreadable = group.reason == Reason::Invalid && group.totals.sum == Decimal();
+         const bool unreadable = group.reason == Reason::Invalid && !group.totals.hasAmount();
          if (unreadable || !session->pipeline().hasAmounts()) return absentCell();
-         return Cell{qt(describeAmount(group.totals.sum))};
+         return Cell{sumsText(group.totals)};
        }},
       {{"Event time", 96},
        [=](const EntryGroup& group) {

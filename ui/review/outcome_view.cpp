@@ -78,7 +78,10 @@ class ChangeView : public FittedTable {
 };
 
 Label* figureLabel() {
-  return new Label({}, Tone::Text, TextSize::Large, QFont::DemiBold);
+  auto* label = new Label({}, Tone::Text, TextSize::Large, QFont::DemiBold);
+  label->setAlignment(Qt::AlignLeft | Qt::AlignTop);  // its neighbour may have a line for each unit
+  label->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::MinimumExpanding);
+  return label;
 }
 
 }  // namespace
@@ -98,7 +101,8 @@ OutcomeView::OutcomeView(const Session& session)
                  nullptr, stackOf({percentName_, percent_}, nullptr, 2), nullptr,
                  stackOf({revisionsName_, revisions_}, nullptr, 2)},
                 10);
-  table_->setOptionalColumns(session.pipeline().window.gap ? std::vector{1, 2} : std::vector{1});
+  figures->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+  table_->setOptionalColumns({1, 2});
   table_->setEmptyText("No result changes");
 
   auto* rest = new QWidget;
@@ -112,18 +116,25 @@ void OutcomeView::setOutcome(const Effect& effect, const Changes& changes, bool 
   changes_->setChanges(changes);
   table_->setTotals(changes->empty() ? std::vector<Cell>() : changes_->totalCells());
   const PrimaryMeasure measure(session_.pipeline());
-  ChangeRow total = changes_->total();
-  Totals change = total.after - total.before;
-  if (session_.pipeline().window.slide && !changes->empty()) {
-    change = effect.applied - effect.rejected;  // each event once, though it is in several windows
-    total = changes_->first();
+  const bool slides = session_.pipeline().window.slide && !changes->empty();
+  QStringList amounts;
+  QStringList percents;
+  for (const auto& [unit, total] : slides ? changes_->first() : changes_->total()) {
+    amounts << measure.change(total.after - total.before, unit);
+    percents << measure.percentChange(total.before, total.after);
   }
-  change_->setText(measure.change(change));
+  if (slides) {  // each event once, though it is in several windows
+    const UnitTotals change = effect.applied - effect.rejected;
+    amounts.clear();
+    for (const auto& [unit, sum] : change.sums())
+      amounts << measure.change({change.count, sum}, unit);
+  }
+  change_->setText(amounts.isEmpty() ? measure.change({}) : amounts.join('\n'));
   percentName_->setText(session_.pipeline().window.slide
                             ? "Of its first window"
                             : qt("Of the " + countOf(std::ssize(*changes), "result") + " that " +
                                  (changes->size() == 1 ? "changes" : "change")));
-  percent_->setText(measure.percentChange(total.before, total.after));
+  percent_->setText(percents.isEmpty() ? "0%" : percents.join('\n'));
   revisionsName_->setText(asPreview ? "Revisions to write" : "Revisions written");
   revisions_->setText(qt(describeCount(effect.revisions)));
 

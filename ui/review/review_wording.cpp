@@ -42,8 +42,8 @@ std::string objectOf(Action action, const Effect& effect) {
 }  // namespace
 
 std::int64_t entriesIn(const Effect& effect) {
-  return (effect.applied + effect.rejected + effect.duplicates + effect.reopened).count +
-         effect.heldCount() + effect.skippedCount();
+  return effect.applied.count + effect.rejected.count + effect.duplicates.count +
+         effect.reopened.count + effect.heldCount() + effect.skippedCount();
 }
 
 QString reviewTitle(const ReviewRequest& request, const Effect* effect) {
@@ -82,16 +82,21 @@ QString receiptTitle(const AuditRecord& record) {
 
 QString retryVerdict(const Effect& effect) {
   const std::int64_t failing = effect.skippedCount();
+  if (effect.filtered > 0) {
+    return qt(fmt::format("{} would be filtered out, {} would pass, {} still {}",
+                          describeCount(effect.filtered),
+                          describeCount(entriesDecided(effect) - effect.filtered),
+                          describeCount(failing), failing == 1 ? "fails" : "fail"));
+  }
   return qt(fmt::format("{} would pass, {} still {}", describeCount(entriesDecided(effect)),
                         describeCount(failing), failing == 1 ? "fails" : "fail"));
 }
 
 std::vector<Tally> ledgerOf(const Effect& effect, bool asPreview) {
   std::vector<Tally> lines;
-  const auto add = [&](Totals totals, std::string_view what) {
+  const auto add = [&](const UnitTotals& totals, std::string_view what) {
     if (totals.count == 0) return;
-    const std::string worth =
-        totals.sum == Decimal() ? "" : ", worth " + describeAmount(totals.sum);
+    const std::string worth = totals.hasAmount() ? ", worth " + totals.describeSums() : "";
     lines.push_back({fmt::format("{}{}{}", asPreview ? "to be " : "", what, worth), totals.count});
   };
   add(effect.applied, "applied");

@@ -25,6 +25,7 @@ QString fateText(const TracedCopy& copy) {
     case Fate::OnTime: return "On time, counted";
     case Fate::Late: return "Late, counted";
     case Fate::Duplicate: return "Duplicate, not counted";
+    case Fate::Filtered: return "Left out by the filter";
     default: return qt(nameOf(copy.fate));
   }
 }

@@ -1,11 +1,26 @@
 #include "ui/setup/pipeline_draft.h"
 
 #include <algorithm>
+#include <set>
 
+#include "engine/config/expression_settings.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/config/setting_table.h"
 
 namespace tidemark::ui {
+
+namespace {
+
+std::string faultOfExpression(const std::string& key, const SettingValue& value) try {
+  Pipeline trial;
+  if (!setExpression(trial, key, value)) checkExpression(key, value.items.front());
+  return {};
+} catch (const UsageError& error) {
+  const std::string_view message = error.what();
+  return "This" + std::string(message.substr(printable(key).size()));
+}
+
+}  // namespace
 
 PipelineDraft::PipelineDraft(Pipeline base) : base_(std::move(base)) {
   for (const Setting& setting : settingsOf(base_)) {
@@ -20,7 +35,7 @@ const SettingValue& PipelineDraft::valueOf(const std::string& key) const {
 }
 
 bool PipelineDraft::definesResults(const std::string& key) const {
-  return std::ranges::count(defining_, key) > 0;
+  return std::ranges::count(defining_, key) > 0 || key.starts_with(kMeasurePrefix);
 }
 
 bool PipelineDraft::applies(const std::string& key) const {
@@ -55,6 +70,31 @@ void PipelineDraft::set(const std::string& key, SettingValue value) {
   offer("window.gap", base_.window.gap, std::chrono::minutes(30));
 }
 
+PipelineDraft::Expressions PipelineDraft::expressions(std::string_view prefix) const {
+  SettingValues all = edits_;
+  all.insert(values_.begin(), values_.end());
+  Expressions found;
+  for (const auto& [key, value] : all) {
+    if (key.starts_with(prefix) && !value.items.front().empty())
+      found.emplace_back(key.substr(prefix.size()), value.items.front());
+  }
+  return found;
+}
+
+void PipelineDraft::setExpressions(std::string_view prefix, const Expressions& expressions) {
+  std::erase_if(edits_, [&](const auto& edit) { return edit.first.starts_with(prefix); });
+  for (const std::string& key : keys_) {
+    if (key.starts_with(prefix)) edits_[key] = {{""}};
+  }
+  namedTwice_.erase(std::string(prefix));
+  std::set<std::string> names;
+  for (const auto& [name, text] : expressions) {
+    if (text.empty()) continue;
+    if (!names.insert(name).second) namedTwice_[std::string(prefix)] = std::string(prefix) + name;
+    setAlone(std::string(prefix) + name, {{text}});
+  }
+}
+
 void PipelineDraft::assign(const std::string& assignment) {
   for (auto& [key, value] : readOverride(assignment)) set(key, std::move(value));
 }
@@ -68,6 +108,8 @@ std::vector<std::string> PipelineDraft::overrides() const {
 
 std::string PipelineDraft::faultOf(const std::string& key) const try {
   if (!isEdited(key)) return {};
+  if (key == "fields.filter" || key.starts_with(kComputedPrefix) || key.starts_with(kMeasurePrefix))
+    return faultOfExpression(key, edits_.at(key));
   Pipeline trial = base_;
   for (const Setting& setting : settingsOf(trial)) {
     if (setting.key == key) setting.read(edits_.at(key));
@@ -85,6 +127,8 @@ std::string PipelineDraft::fault() const try {
 }
 
 Pipeline PipelineDraft::pipeline() const {
+  if (!namedTwice_.empty())
+    throw UsageError("{} is given twice. Rename one.", printable(namedTwice_.begin()->second));
   return withOverrides(base_, overrides());
 }
 

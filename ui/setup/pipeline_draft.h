@@ -24,6 +24,10 @@ class PipelineDraft {
 
   // A new type of window brings the settings that it needs, and drops those of the others.
   void set(const std::string& key, SettingValue value);
+  // The computed fields or the measures, by `prefix`, as names and expressions.
+  using Expressions = std::vector<std::pair<std::string, std::string>>;
+  [[nodiscard]] Expressions expressions(std::string_view prefix) const;
+  void setExpressions(std::string_view prefix, const Expressions& expressions);
   // KEY=VALUE
   void assign(const std::string& assignment);
 
@@ -45,6 +49,7 @@ class PipelineDraft {
   std::vector<std::string> defining_;
   SettingValues values_;
   SettingValues edits_;
+  std::map<std::string, std::string> namedTwice_;  // a key, by its prefix
 };
 
 // The engine names --set as the origin of a wrong override. In a form, nobody typed that.

@@ -58,17 +58,14 @@ class TypedSetting : public SettingEditor {
 class ChosenSetting : public SettingEditor {
  public:
   ChosenSetting(const SettingNote& note, const std::vector<FieldChoice>& choices)
-      : box_(comboBox(note.label)) {
+      : box_(comboBox(note.label)),
+        namesField_(note.namesField),
+        mayBeNone_(note.key != "fields.event_time") {
     box_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box_->setFocusPolicy(Qt::StrongFocus);
     box_->setMaxVisibleItems(16);
     box_->installEventFilter(this);
-    for (const FieldChoice& choice : choices) {
-      box_->addItem(choice.name.isEmpty() ? "None" : userText(choice.name.toStdString()),
-                    choice.name);
-      if (choice.example.isEmpty()) continue;
-      box_->setItemData(box_->count() - 1, plainTooltip(choice.example), Qt::ToolTipRole);
-    }
+    offer(choices);
     wrap(box_, note);
     connect(box_, &QComboBox::activated, this,
             [this] { Q_EMIT edited({{box_->currentData().toString().toStdString()}}); });
@@ -80,6 +77,10 @@ class ChosenSetting : public SettingEditor {
     box_->setCurrentIndex(box_->findData(name));
   }
 
+  void offerFields(const std::vector<FieldChoice>& fields) override {
+    if (namesField_) offer(fields);
+  }
+
   // The wheel scrolls the form, and must not change what happens to pass under the pointer.
   bool eventFilter(QObject* /*watched*/, QEvent* event) override {
     if (event->type() != QEvent::Wheel) return false;
@@ -88,7 +89,20 @@ class ChosenSetting : public SettingEditor {
   }
 
  private:
+  void offer(const std::vector<FieldChoice>& choices) {
+    box_->clear();
+    if (namesField_ && mayBeNone_) box_->addItem("None", QString(""));
+    for (const FieldChoice& choice : choices) {
+      box_->addItem(choice.name.isEmpty() ? "None" : userText(choice.name.toStdString()),
+                    choice.name);
+      if (choice.example.isEmpty()) continue;
+      box_->setItemData(box_->count() - 1, plainTooltip(choice.example), Qt::ToolTipRole);
+    }
+  }
+
   QComboBox* box_;
+  bool namesField_;
+  bool mayBeNone_;
 };
 
 class TickedSetting : public SettingEditor {
@@ -116,6 +130,11 @@ class TickedSetting : public SettingEditor {
     }
     for (const QString& name : others) offer({name, "absent"})->setChecked(true);
     button_->setText(ticked_.isEmpty() ? "None" : menuText(ticked_.join(", ")));
+  }
+
+  void offerFields(const std::vector<FieldChoice>& fields) override {
+    button_->menu()->clear();
+    for (const FieldChoice& field : fields) offer(field);
   }
 
  private:
@@ -148,7 +167,6 @@ SettingEditor* SettingEditor::make(const SettingNote& note, bool isList,
   if (note.namesField && !fields.empty()) {
     if (isList) return new TickedSetting(note, fields);
     choices = fields;
-    if (note.key != "fields.event_time") choices.insert(choices.begin(), FieldChoice());
   }
   for (const QString& choice : note.choices) choices.push_back({choice});
   if (choices.empty()) return new TypedSetting(note, isList);

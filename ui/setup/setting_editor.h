@@ -11,6 +11,8 @@ namespace tidemark::ui {
 struct FieldChoice {
   QString name;
   QString example;
+
+  bool operator==(const FieldChoice&) const = default;
 };
 
 // The control for one setting: a list to choose from, fields to tick, or a line to type.
@@ -24,6 +26,8 @@ class SettingEditor : public QWidget {
 
   // Does not emit edited().
   virtual void setValue(const SettingValue& value) = 0;
+  // For a setting that names fields, when those have changed. setValue() must follow.
+  virtual void offerFields(const std::vector<FieldChoice>& /*fields*/) {}
   virtual void lock() { setEnabled(false); }
 
  Q_SIGNALS:

@@ -18,7 +18,11 @@ std::vector<SettingGroup> fieldGroups() {
         fieldNote("fields.keys", "Keys", "One result for each window and each value of these."),
         fieldNote("fields.amount", "Amount", "What is added up. Without one, events are counted."),
         fieldNote("fields.distinct", "Distinct",
-                  "Its different values are counted, such as users.")}},
+                  "Its different values are counted, such as users."),
+        fieldNote("fields.unit", "Unit",
+                  "The key that amounts are measured in. None: the one named like a currency."),
+        {"fields.currency", "Only currency",
+         "Others are quarantined; any adds them all. None: the first that is read."}}},
       {"Fields",
        "How it arrived",
        {fieldNote("fields.arrival_time", "Arrival time", "When it reached the stream."),
@@ -98,20 +102,20 @@ std::vector<SettingGroup> otherGroups() {
         {"alerts.lost_records", "Lost records", "The broker deleted more than this, unread."},
         {"alerts.skipped_output", "Skipped output",
          "More messages than this were too large for the sink."}}},
-      {"Source and store",
+      {"Store",
        "Pipeline",
        {{"name", "Name", "The metric of every revision."},
         {"store.retention", "Retention", "How long raw records and ids are kept, or off."},
         {"store.max_state", "Memory limit", "Past this size in memory, a run saves and stops."}}},
-      {"Source and store",
+      {"Store",
        "Source",
        {{"source.file", "File", {}},
         {"source.order", "Order", "Sorts a file that has no useful order.", {"", "event_time"}},
-        {"source.records", "List of records", "Its path, in a JSON document that wraps them."},
+        {"source.records", "List of records", "Its path, in JSON that wraps several of them."},
         {"source.brokers", "Brokers", {}},
         {"source.topic", "Topic", {}},
         {"source.start", "Start at", "For a new store: earliest, latest or a time."}}},
-      {"Source and store",
+      {"Store",
        "Output to Kafka",
        {{"sink.topic", "Revisions topic", "Every committed revision is published there."},
         {"sink.dead_letter_topic", "Dead-letter topic", "Gets each quarantined record."},
@@ -131,7 +135,7 @@ std::vector<SettingGroup> groupSettings(const std::vector<std::string>& keys) {
     }
   }
   if (left.empty()) return groups;
-  SettingGroup& rest = groups.emplace_back(SettingGroup{"Source and store", "Other settings"});
+  SettingGroup& rest = groups.emplace_back(SettingGroup{"Store", "Other settings"});
   for (const std::string& key : left) {
     rest.notes.push_back({key, userText(key).remove("source.kafka."), userText(key)});
   }

@@ -2,7 +2,9 @@
 
 #include <QTabBar>
 
+#include "engine/config/expression_settings.h"
 #include "ui/kit/rows.h"
+#include "ui/setup/expression_form.h"
 
 namespace tidemark::ui {
 
@@ -13,11 +15,15 @@ SettingsForm::SettingsForm(const Pipeline& pipeline, SettingsFormOptions options
   tabBar()->setAccessibleName("Groups of settings");
   setStyleSheet("QTabWidget::tab-bar { left: 6px; }");
   std::vector<std::string> keys = draft_.keys();
-  std::erase_if(keys,
-                [&](const std::string& key) { return options_.access(key) == Access::Hidden; });
+  std::erase_if(keys, [&](const std::string& key) {
+    return options_.access(key) == Access::Hidden || ExpressionForm::has(key);
+  });
   QGridLayout* grid = nullptr;
   for (const SettingGroup& group : groupSettings(keys)) {
-    if (grid == nullptr || tabText(count() - 1) != group.tab) grid = addPage(group.tab);
+    if (grid == nullptr || tabText(count() - 1) != group.tab) {
+      if (count() == 1) addExpressions();
+      grid = addPage(group.tab);
+    }
     auto* heading = new Label(group.heading, Tone::Muted, TextSize::Small, QFont::DemiBold);
     heading->setContentsMargins(0, 12, 0, 4);
     grid->addWidget(heading, grid->rowCount(), 0, 1, -1);
@@ -26,6 +32,17 @@ SettingsForm::SettingsForm(const Pipeline& pipeline, SettingsFormOptions options
     }
   }
   showDraft();
+}
+
+void SettingsForm::addExpressions() {
+  const bool locked =
+      options_.access(std::string(kMeasurePrefix)) == SettingsFormOptions::Access::Locked;
+  expressions_ = new ExpressionForm(draft_, options_.reasons, locked);
+  expressionTab_ = addTab(scrolling(expressions_), "Expressions");
+  connect(expressions_, &ExpressionForm::edited, this, [this] {
+    showDraft();
+    Q_EMIT edited();
+  });
 }
 
 QGridLayout* SettingsForm::addPage(const QString& title) {
@@ -73,13 +90,37 @@ void SettingsForm::assign(const std::string& assignment) {
   Q_EMIT edited();
 }
 
+void SettingsForm::setFields(std::vector<FieldChoice> fields) {
+  if (fields == options_.fields) return;
+  options_.fields = std::move(fields);
+  showDraft();
+}
+
+void SettingsForm::offerFields() {
+  std::vector<FieldChoice> fields;
+  for (const auto& [name, text] : draft_.expressions(kComputedPrefix)) {
+    if (!name.empty()) fields.push_back({qt(name), "computed"});
+  }
+  for (const FieldChoice& field : options_.fields) {
+    if (std::ranges::count(fields, field.name, &FieldChoice::name) == 0) fields.push_back(field);
+  }
+  if (std::exchange(offered_, fields) == fields) return;
+  QStringList names;
+  for (const FieldChoice& field : fields) names << qt(spellField(field.name.toStdString()));
+  expressions_->setFieldNames(names);
+  for (const Row& row : rows_) row.editor->offerFields(fields);
+}
+
 void SettingsForm::reveal(const std::string& key) {
+  if (ExpressionForm::has(key)) setCurrentIndex(expressionTab_);
   for (const Row& row : rows_) {
     if (row.note.key == key) setCurrentIndex(row.tab);
   }
 }
 
 void SettingsForm::showDraft() {
+  offerFields();
+  expressions_->showDraft();
   const Pipeline valid = draft_.fault().empty() ? draft_.pipeline() : draft_.base();
   for (const Row& row : rows_) {
     const std::string& key = row.note.key;

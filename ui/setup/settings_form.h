@@ -11,6 +11,8 @@
 
 namespace tidemark::ui {
 
+class ExpressionForm;
+
 struct SettingsFormOptions {
   enum class Access : std::uint8_t { Editable, Locked, Hidden };
 
@@ -30,6 +32,8 @@ class SettingsForm : public QTabWidget {
   [[nodiscard]] const PipelineDraft& draft() const { return draft_; }
   // KEY=VALUE
   void assign(const std::string& assignment);
+  // When the input turns out to have others.
+  void setFields(std::vector<FieldChoice> fields);
   // Turns to the tab that has this setting.
   void reveal(const std::string& key);
 
@@ -47,11 +51,16 @@ class SettingsForm : public QTabWidget {
 
   QGridLayout* addPage(const QString& title);
   void addRow(QGridLayout* grid, const SettingNote& note, bool locked);
+  void addExpressions();
+  void offerFields();
   void showDraft();
 
   PipelineDraft draft_;
   SettingsFormOptions options_;
   std::vector<Row> rows_;
+  ExpressionForm* expressions_ = nullptr;
+  int expressionTab_ = 0;
+  std::vector<FieldChoice> offered_;
 };
 
 }  // namespace tidemark::ui

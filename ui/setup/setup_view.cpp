@@ -22,26 +22,55 @@ Cell sampledTime(std::optional<Time> time) {
 Cell sampledKind(const PreviewRow& row) {
   if (row.kind == RecordKind::Invalid) return {"Invalid", Tone::Bad, Shape::Cross, Tone::Bad};
   if (row.kind == RecordKind::Heartbeat) return {"Heartbeat", Tone::Text, Shape::Ring, Tone::Muted};
+  if (row.kind == RecordKind::Filtered) return {"Filtered", Tone::Muted, Shape::Ring, Tone::Muted};
   return {"Event", Tone::Text, Shape::Dot, Tone::Good};
 }
 
-std::vector<PagedTable<PreviewRow>::Field> sampleFields(bool ofTopic) {
+std::vector<PagedTable<PreviewRow>::Field> sampleFields(bool ofTopic, const Pipeline& pipeline) {
   using Row = PreviewRow;
-  return {{{ofTopic ? "Offset" : "Line", 40, true},
-           [](const Row& row) { return mutedCell(qt(describeCount(row.line))); }},
-          {{"Read as", 72}, sampledKind},
-          {{"Id"},
-           [](const Row& row) {
-             return row.eventId.empty() ? absentCell()
-                                        : Cell{.text = userText(row.eventId), .mono = true};
-           }},
-          {{"Event time (UTC)", 128}, [](const Row& row) { return sampledTime(row.eventTime); }},
-          {{"Arrival time (UTC)", 128}, [](const Row& row) { return sampledTime(row.arrival); }},
-          {{"Key"},
-           [](const Row& row) { return row.key.empty() ? absentCell() : Cell{keyText(row.key)}; }},
-          {{"Amount", 64, true}, [](const Row& row) {
-             return row.amount ? Cell{qt(describeAmount(*row.amount))} : absentCell();
-           }}};
+  std::vector<PagedTable<Row>::Field> fields{
+      {{ofTopic ? "Offset" : "Line", 40, true},
+       [](const Row& row) { return mutedCell(qt(describeCount(row.line))); }},
+      {{"Read as", 72}, sampledKind},
+      {{"Id"},
+       [](const Row& row) {
+         return row.eventId.empty() ? absentCell()
+                                    : Cell{.text = userText(row.eventId), .mono = true};
+       }},
+      {{"Event time (UTC)", 128}, [](const Row& row) { return sampledTime(row.eventTime); }},
+      {{"Arrival time (UTC)", 128}, [](const Row& row) { return sampledTime(row.arrival); }},
+      {{"Key"},
+       [](const Row& row) { return row.key.empty() ? absentCell() : Cell{keyText(row.key)}; }},
+      {{"Amount", 64, true}, [units = Units(pipeline)](const Row& row) {
+         return amountCell(row.amount, units, row.key);
+       }}};
+  std::size_t at = 0;
+  for (const auto& [name, text] : pipeline.computed) {
+    fields.push_back({{"= " + userText(name), 48, true}, [at = at++](const Row& row) {
+                        return row.computed.at(at) ? mutedCell(userText(*row.computed[at]).left(32))
+                                                   : absentCell();
+                      }});
+  }
+  return fields;
+}
+
+std::vector<FieldChoice> choicesOf(const std::vector<FoundField>& fields) {
+  std::vector<FieldChoice> choices;
+  choices.reserve(fields.size());
+  for (const FoundField& field : fields) choices.push_back({qt(field.name), qt(field.example)});
+  return choices;
+}
+
+std::string describeFates(const SamplePreview& preview) {
+  if (preview.records == 0) return "";
+  const std::string all = describeCount(preview.records);
+  const std::string invalid = preview.invalid == 0
+                                  ? "no invalid record in " + all
+                                  : fmt::format("{} of {} would be quarantined as invalid",
+                                                describeCount(preview.invalid), all);
+  return preview.filtered == 0
+             ? invalid
+             : fmt::format("{}; {} filtered out", invalid, describeCount(preview.filtered));
 }
 
 QString describeSample(const Setup& setup) {
@@ -62,10 +91,7 @@ SetupView::SetupView(Setup setup, OpenRequest request)
     : WizardFrame(setupTitle(setup), describeSample(setup)),
       setup_(std::move(setup)),
       request_(std::move(request)),
-      rows_(new PagedTable<PreviewRow>(
-          sampleFields(setup_.isTopic()),
-          [](const PreviewRow& row) { return fmt::format("{} {}", row.line, row.payload); }, this)),
-      table_(new FittedTable(rows_, "Sample records")),
+
       save_(secondaryButton("Save pipeline file…")) {
   QWidget* form = makeForm();
   arrange(form, makeSample());
@@ -74,19 +100,18 @@ SetupView::SetupView(Setup setup, OpenRequest request)
   typingSink_.setSingleShot(true);
   connect(&typingSink_, &QTimer::timeout, this, &SetupView::testSinkNow);
   connect(form_, &SettingsForm::edited, this, &SetupView::readAgain);
-  connect(table_, &TableView::selectionUpdated, this, &SetupView::showPayload);
+  arrangeColumns(setup_.guess.pipeline);
   readAgain();
 }
 
 QWidget* SetupView::makeForm() {
   using Access = SettingsFormOptions::Access;
   SettingsFormOptions options{.narrow = true, .reasons = setup_.guess.reasons};
-  for (const FoundField& field : setup_.sample.fields()) {
-    options.fields.push_back({qt(field.name), qt(field.example)});
-  }
+  options.fields = choicesOf(setup_.sample.fields());
   options.access = [topic = setup_.isTopic()](const std::string& key) {
     if (key == "source.order") return topic ? Access::Hidden : Access::Editable;
-    if (key == "source.start") return topic ? Access::Editable : Access::Hidden;
+    if (key == "source.start" || key == "source.records")
+      return topic ? Access::Editable : Access::Hidden;
     return key.starts_with("source.") ? Access::Hidden : Access::Editable;
   };
   form_ = new SettingsForm(setup_.guess.pipeline, std::move(options));
@@ -96,9 +121,28 @@ QWidget* SetupView::makeForm() {
   return card;
 }
 
-QWidget* SetupView::makeSample() {
+// There is one for each computed field.
+void SetupView::arrangeColumns(const Pipeline& pipeline) {
+  std::pair wanted{std::vector<std::string>(), Units(pipeline).field()};
+  for (const auto& [name, text] : pipeline.computed) wanted.first.push_back(name);
+  if (std::exchange(columnsFor_, wanted) == wanted) return;
+  delete table_;
+  delete rows_;
+  rows_ = new PagedTable<PreviewRow>(
+      sampleFields(setup_.isTopic(), pipeline),
+      [](const PreviewRow& row) { return fmt::format("{} {}", row.line, row.payload); }, this);
+  table_ = new FittedTable(rows_, "Sample records");
   table_->setSelectionMode(QAbstractItemView::SingleSelection);
   table_->setEmptyText("There are no records yet", "Name the fields that they will have.");
+  table_->setOptionalColumns({4, 0});
+  tablePlace_->addWidget(table_);
+  connect(table_, &TableView::selectionUpdated, this, &SetupView::showPayload);
+}
+
+QWidget* SetupView::makeSample() {
+  auto* table = new QWidget;
+  table->setLayout(tablePlace_);
+  tablePlace_->setContentsMargins({});
   payload_->setAccessibleName("The selected record, as received");
   payload_->setReadOnly(true);
   payload_->setTabChangesFocus(true);
@@ -107,9 +151,9 @@ QWidget* SetupView::makeSample() {
   QWidget* received = paddedRow({payload_}, 0, 4);
   received->layout()->setContentsMargins(kGap - 1, 0, kGap, 4);
   sample_->body()->addWidget(
-      stackOf({divider(), table_, divider(),
+      stackOf({divider(), table, divider(),
                paddedRow({new Label("As received", Tone::Muted)}, kGap, 0), received},
-              table_));
+              table));
   auto* side = new QWidget;
   side->setLayout(findings_);
   findings_->setContentsMargins({});
@@ -207,21 +251,20 @@ void SetupView::readAgain() {
   followSink(form_->draft().pipeline());
   reading_.run([sample = setup_.sample,
                 pipeline = form_->draft().pipeline()] { return sample.preview(pipeline); },
-               [this](const SamplePreview& preview) { showPreview(preview); },
+               [this, pipeline = form_->draft().pipeline()](const SamplePreview& preview) {
+                 showPreview(preview, pipeline);
+               },
                [this](const QString& why) {
                  showProblems({{.text = why.toStdString(), .stopsRun = true}});
                });
 }
 
-void SetupView::showPreview(const SamplePreview& preview) {
+void SetupView::showPreview(const SamplePreview& preview, const Pipeline& pipeline) {
+  arrangeColumns(pipeline);
+  form_->setFields(choicesOf(preview.fields));
   shown_ = preview.rows;
   rows_->setRows(preview.rows);
-  const std::int64_t size = setup_.sample.size();
-  sample_->setNote(qt(size == 0 ? std::string()
-                      : preview.invalid == 0
-                          ? "no invalid record in " + describeCount(size)
-                          : fmt::format("{} of {} would be quarantined as invalid",
-                                        describeCount(preview.invalid), describeCount(size))));
+  sample_->setNote(qt(describeFates(preview)));
   showProblems(preview.problems);
   showPayload();
   readable_ = std::ranges::none_of(preview.problems, &Problem::stopsRun);
@@ -253,7 +296,8 @@ void SetupView::showProblems(const std::vector<Problem>& problems) {
 }
 
 void SetupView::applyRemedy(const std::string& assignment) {
-  if (assignment.starts_with("source.records")) {  // other records need another sample
+  if (assignment.starts_with("source.records") &&
+      !setup_.isTopic()) {  // other records need another sample
     OpenRequest again = request_;
     again.overrides = {assignment};
     again.setUp = true;

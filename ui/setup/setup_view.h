@@ -37,7 +37,8 @@ class SetupView : public WizardFrame {
   void followSink(const Pipeline& pipeline);
   void testSinkNow();
   void enableStarting();
-  void showPreview(const SamplePreview& preview);
+  void showPreview(const SamplePreview& preview, const Pipeline& pipeline);
+  void arrangeColumns(const Pipeline& pipeline);
   void showProblems(const std::vector<Problem>& problems);
   void applyRemedy(const std::string& assignment);
   void showPayload();
@@ -50,8 +51,11 @@ class SetupView : public WizardFrame {
   Card* sample_ = new Card("As they will be read");
   QVBoxLayout* findings_ = new QVBoxLayout;
   QWidget* problems_ = nullptr;
-  PagedTable<PreviewRow>* rows_;
-  FittedTable* table_;
+  PagedTable<PreviewRow>* rows_ = nullptr;
+  FittedTable* table_ = nullptr;
+  QVBoxLayout* tablePlace_ = new QVBoxLayout;
+  std::optional<std::pair<std::vector<std::string>, std::optional<std::size_t>>>
+      columnsFor_;  // computed, unit
   QPlainTextEdit* payload_ = new QPlainTextEdit;
   std::vector<PreviewRow> shown_;
   QPushButton* save_;

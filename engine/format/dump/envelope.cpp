@@ -1,12 +1,15 @@
 #include "engine/format/dump/envelope.h"
 
 #include <absl/strings/escaping.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
 #include <charconv>
+#include <list>
 
 #include "engine/base/packing.h"
 #include "engine/base/text.h"
+#include "engine/domain/message_context.h"
 #include "engine/format/framer.h"
 #include "engine/format/json/json_members.h"
 #include "engine/format/loose_name.h"
@@ -43,12 +46,73 @@ bool appendBase64(std::string& out, std::string_view quoted) {
   return true;
 }
 
+// The key and the headers of one message of a dump.
+class ContextReader {
+ public:
+  void readKey(std::string_view json) { context_.key = textOf(json); }
+
+  // kcat writes ["name", "value"] or {"name": "value"}, and rpk [{"key": "name", "value":
+  // "value"}].
+  void readHeaders(std::string_view json) {
+    for (JsonMembers members(json); members.advance();)
+      context_.headers.push_back({members.key(), textOf(members.value())});
+    for (JsonItems items(json); items.advance();) {
+      MessageContext::Header& header = context_.headers.emplace_back();
+      if (!items.value().starts_with('{')) {
+        header.name = textOf(items.value()).value_or("");
+        if (items.advance()) header.value = textOf(items.value());
+        continue;
+      }
+      for (JsonMembers members(items.value()); members.advance();) {
+        if (members.key() == "key") header.name = textOf(members.value()).value_or("");
+        if (members.key() == "value") header.value = textOf(members.value());
+      }
+    }
+  }
+
+  [[nodiscard]] std::string packed() const { return context_.toPacked(); }
+
+ private:
+  std::optional<std::string_view> textOf(std::string_view json) {
+    if (json == "null") return std::nullopt;
+    if (!json.starts_with('"') || json.find('\\') == std::string_view::npos) return unquoted(json);
+    std::string& text = unescaped_.emplace_back();
+    return appendUnescaped(text, json) ? text : json;
+  }
+
+  MessageContext context_;
+  std::list<std::string> unescaped_;
+};
+
+// kafka-console-consumer prints the headers and then the key, each only if it was asked for. One
+// field alone may be either, so it serves as both.
+std::string contextOfConsumerFields(std::string_view fields) {
+  fields = trimmed(fields);
+  if (fields.empty()) return {};
+  MessageContext context;
+  const std::size_t tab = fields.find('\t');
+  const std::string_view key = fields.substr(tab + 1);
+  if (key != "null" && key != "NO_HEADERS") context.key = key;
+  for (const absl::string_view pair :
+       absl::StrSplit(absl::string_view(fields.data(), std::min(tab, fields.size())), ',')) {
+    const std::string_view header(pair.data(), pair.size());
+    const std::size_t colon = header.find(':');
+    if (colon < header.size() && !fields.starts_with('{'))
+      context.headers.push_back({header.substr(0, colon), header.substr(colon + 1)});
+  }
+  return context.toPacked();
+}
+
 // False if the value cannot be used.
 bool readJournalMember(std::string_view key, std::string_view value, Envelope& envelope) try {
   if (key == "arrival") envelope.arrival = parseEpoch(value, EpochUnit::Millis);
   if (key == "line") envelope.line = countIn<std::int64_t>(value).value_or(0);
   if (key == "endofinput") envelope.endsInput = value == "true";
   if (key == "defect") envelope.marks = static_cast<std::uint8_t>(countIn<int>(value).value_or(0));
+  if (key == "tidemarkcontext") {
+    if (!appendBase64(envelope.context, value)) return false;
+    std::ignore = MessageContext::of(envelope.context);
+  }
   if (key != "source" && key != "dialect") return true;
   SourceInfo& source = envelope.source ? *envelope.source : envelope.source.emplace();
   if (key == "source") return !value.starts_with('"') || appendUnescaped(source.name, value);
@@ -102,14 +166,18 @@ EnvelopeSigns signsOf(std::string_view record, const std::string& eventTime) {
       return {};
     }
   }
-  const bool isJson = trimmed(withoutSchemaPrefix(payload).value_or("")).starts_with('{');
+  const bool isJson =
+      trimmed(withoutSchemaPrefix(std::string_view(payload).substr(envelope->context.size()))
+                  .value_or(""))
+          .starts_with('{');
   return {true, isJson || (!envelope->topic.empty() && !envelope->tombstone)};
 }
 
 }  // namespace
 
-RawRecord Envelope::recordOf(std::string_view payload) const {
-  RawRecord raw{.bytes = payload, .line = line};
+RawRecord Envelope::recordOf(std::string_view whole) const {
+  const std::string_view payload = whole.substr(context.size());
+  RawRecord raw{.bytes = payload, .line = line, .contextSize = context.size()};
   raw.setMarks(marks);
   if (tombstone) raw.defect = Defect::Tombstone;
   if (payload.size() > kMaxRecordBytes) {
@@ -128,6 +196,7 @@ std::optional<Envelope> openJsonEnvelope(std::string_view text, std::string& pay
   Envelope envelope;
   std::string_view payload = "null";  // rpk leaves out the value of a tombstone
   bool isBase64 = false;
+  ContextReader context;
   JsonMembers members(text);
   while (members.advance()) {
     const std::string key = looseName(members.key());
@@ -135,6 +204,10 @@ std::optional<Envelope> openJsonEnvelope(std::string_view text, std::string& pay
     if (key == "payload" || key == "value" || key == "payloadbase64") {
       payload = value;
       isBase64 = key == "payloadbase64";
+    } else if (key == "key") {
+      context.readKey(value);
+    } else if (key == "headers") {
+      context.readHeaders(value);
     } else if (key == "topic") {
       envelope.topic = unquoted(value);
     } else if (key == "partition") {
@@ -149,8 +222,10 @@ std::optional<Envelope> openJsonEnvelope(std::string_view text, std::string& pay
   }
   if (!members.wasWhole()) return std::nullopt;
   envelope.tombstone = payload == "null";
-  if (envelope.tombstone) return envelope;
+  if (envelope.context.empty()) envelope.context = context.packed();
   const std::size_t before = payloads.size();
+  payloads += envelope.context;
+  if (envelope.tombstone) return envelope;
   if (!payload.starts_with('"')) {
     payloads += payload;
   } else if (!(isBase64 ? appendBase64(payloads, payload) : appendUnescaped(payloads, payload))) {
@@ -171,6 +246,7 @@ Envelope takeConsumerLabels(std::string_view& text, ReadingRules rules) {
   if (takeLabel(text, "Offset:", value)) envelope.offset = countIn<std::int64_t>(value);
   // Headers and the key come next, if they were asked for. JSON on one line has no tab in it.
   const std::string_view line = trimmed(text.substr(0, text.find('\n')));
+  const char* const fields = text.data();
   if (const std::size_t prefix = lastSchemaPrefixIn(text);
       prefix < text.size() && rules >= ReadingRules::Format2) {
     text.remove_prefix(prefix);
@@ -180,6 +256,7 @@ Envelope takeConsumerLabels(std::string_view& text, ReadingRules rules) {
              !line.starts_with('{') && brace < line.size()) {
     text.remove_prefix(&line[brace] + 1 - text.data());
   }
+  envelope.context = contextOfConsumerFields({fields, text.data()});
   envelope.tombstone = trimmed(text) == "null";
   if (envelope.tombstone) text = text.substr(0, 0);
   return envelope;

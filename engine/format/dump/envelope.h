@@ -17,6 +17,7 @@ struct Envelope {
   std::optional<std::int64_t> offset;
   std::optional<Time> timestamp;
   bool tombstone = false;
+  std::string context;  // a packed MessageContext
 
   // Only in the journal that `tidemark record` writes of a store.
   std::optional<Time> arrival;
@@ -26,11 +27,12 @@ struct Envelope {
   bool endsInput = false;            // nor is this
 
   [[nodiscard]] bool hasOffset() const { return partition && offset; }
-  // With `payload` as its bytes, or as much of them as is kept.
-  [[nodiscard]] RawRecord recordOf(std::string_view payload) const;
+  // `whole` is its context and then its payload, of which not all may be kept.
+  [[nodiscard]] RawRecord recordOf(std::string_view whole) const;
 };
 
-// The JSON of kcat -J, rpk and `tidemark record`. Appends the payload, if it returns an envelope.
+// The JSON of kcat -J, rpk and `tidemark record`. Appends the context and the payload, if it
+// returns an envelope.
 [[nodiscard]] std::optional<Envelope> openJsonEnvelope(std::string_view text,
                                                        std::string& payloads);
 

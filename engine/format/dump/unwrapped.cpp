@@ -12,7 +12,8 @@ std::optional<Envelope> openEnvelope(const RawRecord& line, Dialect::Envelope ki
   std::optional<Envelope> envelope;
   if (kind == Dialect::Envelope::Consumer) {
     envelope = takeConsumerLabels(text);
-    payloads += text;
+    if (!envelope->hasOffset()) return std::nullopt;
+    payloads.append(envelope->context).append(text);
   } else {
     envelope = openJsonEnvelope(text, payloads);
   }
@@ -23,6 +24,7 @@ std::optional<Envelope> openEnvelope(const RawRecord& line, Dialect::Envelope ki
                   .offset = envelope->offset,
                   .timestamp = envelope->timestamp,
                   .tombstone = envelope->tombstone,
+                  .context = std::move(envelope->context),
                   .line = line.line};
 }
 
@@ -30,8 +32,8 @@ std::optional<Envelope> openEnvelope(const RawRecord& line, Dialect::Envelope ki
 
 Unwrapped unwrapBatch(const Batch& batch, const Dialect& dialect) {
   Unwrapped lines;
-  // No payload is longer than its envelope, so the bytes never move.
-  lines.payloads.reserve(batch.bytes.size() + Batch::kPadding);
+  // No payload and context are this much longer than their envelope, so the bytes never move.
+  lines.payloads.reserve(4 * batch.bytes.size() + Batch::kPadding);
   for (const RawRecord& line : batch.raw) {
     if (isToolTalk(line.bytes)) continue;
     const std::size_t start = lines.payloads.size();

@@ -7,6 +7,7 @@
 #include <array>
 #include <charconv>
 #include <optional>
+#include <utility>
 
 #include "engine/base/text.h"
 #include "engine/format/json/bracket_scan.h"
@@ -17,7 +18,7 @@ namespace {
 std::size_t jsonValueLength(std::string_view text) {
   if (text.starts_with('"')) return jsonStringLength(text);
   if (!text.starts_with('{') && !text.starts_with('[')) {
-    return std::min(text.find_first_of(",} \t\r\n"), text.size());
+    return std::min(text.find_first_of(",}] \t\r\n"), text.size());
   }
   BracketScan scan;
   const std::size_t length = scan.feed(text);
@@ -92,6 +93,16 @@ bool appendUnescaped(std::string& out, std::string_view quoted) {
     U8_APPEND_UNSAFE(bytes, length, *code);  // NOLINT: ICU's macro has its own style
     out.append(bytes.begin(), bytes.begin() + length);
   }
+}
+
+JsonItems::JsonItems(std::string_view list) : rest_(trimmed(list)) {}
+
+bool JsonItems::advance() {
+  if (!rest_.starts_with(std::exchange(before_, ','))) return false;
+  rest_ = trimmed(rest_.substr(1));
+  value_ = rest_.substr(0, jsonValueLength(rest_));
+  rest_ = trimmed(rest_.substr(value_.size()));
+  return !value_.empty();
 }
 
 }  // namespace tidemark

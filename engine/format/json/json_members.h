@@ -32,4 +32,19 @@ class JsonMembers {
 // Appends the text of a JSON string that is given with its quotes. False for a bad escape.
 [[nodiscard]] bool appendUnescaped(std::string& out, std::string_view quoted);
 
+// The same for the items of one list.
+class JsonItems {
+ public:
+  explicit JsonItems(std::string_view list);
+
+  bool advance();
+  [[nodiscard]] std::string_view value() const { return value_; }
+  [[nodiscard]] bool wasWhole() const { return rest_ == "]"; }
+
+ private:
+  std::string_view rest_;
+  char before_ = '[';
+  std::string_view value_;
+};
+
 }  // namespace tidemark

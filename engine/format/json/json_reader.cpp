@@ -1,3 +1,4 @@
+#include <absl/strings/str_replace.h>
 #include <simdjson.h>
 
 #include <algorithm>
@@ -35,9 +36,11 @@ class PathTree {
  public:
   explicit PathTree(const std::vector<std::string>& names) {
     for (Slot slot = kNoField + 1; slot < names.size(); ++slot) {
-      const std::string& name = names[slot];
-      for (std::size_t from = 0; from <= name.size(); from = endOfStep(name, from) + 1) {
-        addSteps(name, from, slot);
+      // items[0].price may be a key as it stands, or a path on which "[0]" is a step into a list.
+      for (const std::string& name :
+           {names[slot], absl::StrReplaceAll(names[slot], {{"[", ".["}})}) {
+        for (std::size_t from = 0; from <= name.size(); from = endOfStep(name, from) + 1)
+          addSteps(name, from, slot);
       }
     }
   }
@@ -187,10 +190,12 @@ class JsonWalk {
     }
     json::array array;
     if (value.get_array().get(array) != simdjson::SUCCESS) return false;
-    for (auto item : array) {
+    const PathSteps* steps = where.step != nullptr ? where.step->inside : nullptr;
+    for (int index = 0; auto item : array) {
       if (item.error() != simdjson::SUCCESS) return false;
       json::value& element = item.value_unsafe();
-      if (!visit(element, element.raw_json_token(), {nullptr, where.depth})) return false;
+      const std::string step = steps != nullptr ? '[' + std::to_string(index++) + ']' : "";
+      if (!visit(element, element.raw_json_token(), findStep(steps, step, where))) return false;
     }
     return true;
   }

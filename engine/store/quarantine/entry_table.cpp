@@ -15,7 +15,8 @@ static_assert(static_cast<int>(EntryStatus::Applied) == 1);
 
 const std::string kSelectEntryRow =
     "SELECT id, status, reason, window_start, window_end, event_time, arrived_at, key, amount, "
-    "cause, event_id, owns_id, decision, decided_after_revision, distinct_value FROM entries";
+    "cause, event_id, owns_id, decision, decided_after_revision, distinct_value, "
+    "(SELECT inputs FROM entry_measures m WHERE m.id = entries.id) FROM entries";
 
 EntryRow takeEntryRow(Statement& from) {
   EntryRow row;
@@ -23,7 +24,7 @@ EntryRow takeEntryRow(Statement& from) {
   std::optional<Time> end;
   from.read(row.id, row.status, row.reason, start, end, row.eventTime, row.arrivedAt, row.key,
             row.amount, row.cause, row.eventId, row.ownsId, row.decision, row.decidedAfter,
-            row.distinct);
+            row.distinct, row.measures);
   if (start && end) row.window = Window{*start, *end};
   return row;
 }
@@ -33,8 +34,8 @@ void visitRowsOf(Statement rows, const Visitor<EntryRow>& visit) {
 }
 
 // A search finds most ids in the payloads. Only the others are indexed, as that is slow.
-void writeEntryRow(Database& db, std::optional<EntryId> id, const EntryRow& row,
-                   std::string_view payload) {
+EntryId writeEntryRow(Database& db, std::optional<EntryId> id, const EntryRow& row,
+                      std::string_view payload) {
   std::optional<Time> start;
   std::optional<Time> end;
   if (row.window) std::tie(start, end) = std::tie(row.window->from, row.window->to);
@@ -44,7 +45,11 @@ void writeEntryRow(Database& db, std::optional<EntryId> id, const EntryRow& row,
          row.status, row.reason, start, end, row.eventTime, row.arrivedAt, row.key, row.amount,
          row.cause, row.eventId, row.ownsId, row.decision, row.decidedAfter, row.distinct,
          idOutsidePayload);
-  if (row.eventId) keepViewTextValid(db, ViewColumn::EventId, db.lastInsertedId(), *row.eventId);
+  const EntryId written = db.lastInsertedId();
+  if (row.eventId) keepViewTextValid(db, ViewColumn::EventId, written, *row.eventId);
+  if (!row.measures.empty())
+    db.run("INSERT OR FAIL INTO entry_measures VALUES (?, ?)", written, Blob{row.measures});
+  return written;
 }
 
 std::optional<std::string> unlessEmpty(std::string_view text) {
@@ -60,23 +65,25 @@ Entry readEntry(Database& db, EntryId id, bool withWindow) {
   std::optional<EntryRow> row = findEntryRow(db, id);
   if (!row) throw NotFound("There is no entry {}. `tidemark quarantine list` shows them.", id);
   EntryRecord record = entryRecord(db, id);
-  const auto source = db.first<std::string>("SELECT name FROM sources WHERE id = ?", record.source);
-  return {.id = id,
-          .reason = row->reason,
-          .status = row->status,
-          .cause = std::move(row->cause),
-          .detail = std::move(record.detail),
-          .eventId = std::move(row->eventId),
-          .eventTime = row->eventTime,
-          .window = withWindow ? row->window : std::nullopt,
-          .key = std::move(row->key),
-          .amount = row->amount,
-          .arrivedAt = row->arrivedAt,
-          .partition = std::move(record.partition),
-          .origin = describeOrigin(source, record.line, record.topicPartition),
-          .payload = std::move(record.payload),
-          .amendedPayload = std::move(record.amended),
-          .decision = row->decision};
+
+  return {
+      .id = id,
+      .reason = row->reason,
+      .status = row->status,
+      .cause = std::move(row->cause),
+      .detail = std::move(record.detail),
+      .eventId = std::move(row->eventId),
+      .eventTime = row->eventTime,
+      .window = withWindow ? row->window : std::nullopt,
+      .key = std::move(row->key),
+      .amount = row->amount,
+      .arrivedAt = row->arrivedAt,
+      .partition = std::move(record.partition),
+      .origin = describeOrigin(sourceInfo(db, record.source), record.line, record.topicPartition),
+      .payload = std::move(record.payload),
+      .context = std::move(record.context),
+      .amendedPayload = std::move(record.amended),
+      .decision = row->decision};
 }
 
 }  // namespace
@@ -87,8 +94,12 @@ std::optional<HashedId> EntryRow::hashedId() const {
 }
 
 HeldEvent EntryRow::event() const {
-  return {id, *key, *eventTime, totals().sum,
-          distinct ? std::optional(hash128(*distinct)) : std::nullopt};
+  return {id,
+          *key,
+          *eventTime,
+          totals().sum,
+          distinct ? std::optional(hash128(*distinct)) : std::nullopt,
+          measures};
 }
 
 void EntryRow::readFrom(const Record& record) {
@@ -99,12 +110,14 @@ void EntryRow::readFrom(const Record& record) {
   cause = record.cause;
   eventId = unlessEmpty(event.eventId);
   distinct = unlessEmpty(event.distinct);
+  measures = event.measures;
 }
 
 EntryId insertEntry(Database& db, const EntryRow& row, const EntryRecord& record,
                     PayloadWriter& payloads) {
-  writeEntryRow(db, std::nullopt, row, record.payload);
-  const EntryId id = db.lastInsertedId();
+  const EntryId id = writeEntryRow(db, std::nullopt, row, record.payload);
+  if (!record.context.empty())
+    db.run("INSERT OR FAIL INTO entry_contexts VALUES (?, ?)", id, Blob{record.context});
   const PayloadPlace place = payloads.add(id, record.payload);
   db.run("INSERT OR FAIL INTO entry_records VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?)", id,
          record.record, record.source, record.line, record.marks, record.partition,
@@ -125,6 +138,7 @@ void setEntryStatus(Database& db, EntryId id, EntryStatus status, AuditId decisi
 
 void updateEntry(Database& db, const EntryRow& row) {
   db.run("DELETE FROM entries WHERE id = ?", row.id);
+  db.run("DELETE FROM entry_measures WHERE id = ?", row.id);
   forgetViewText(db, ViewColumn::EventId, row.id);
   writeEntryRow(db, row.id, row, entryRecord(db, row.id).payload);
 }
@@ -155,14 +169,15 @@ std::optional<EntryRow> findEntryRow(Database& db, EntryId id) {
 EntryRecord entryRecord(Database& db, EntryId id) {
   Statement row = db.query(
       "SELECT record, source, line, defect, partition, pipeline, detail, amended, "
-      "substr(bytes, start, size), topic_partition "
+      "substr(bytes, start, size), topic_partition, "
+      "(SELECT context FROM entry_contexts c WHERE c.id = r.id) "
       "FROM entry_records r JOIN payloads p ON p.id = bundle WHERE r.id = ?",
       id);
   if (!row.next()) db.failDamaged(fmt::format("the payload of entry {} is missing", id));
   EntryRecord record;
   row.read(record.record, record.source, record.line, record.marks, record.partition,
            record.pipelineVersion, record.detail, record.amended, record.payload,
-           record.topicPartition);
+           record.topicPartition, record.context);
   return record;
 }
 

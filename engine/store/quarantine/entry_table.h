@@ -31,8 +31,12 @@ struct EntryRow {
   // The last revision written before that decision. An applied entry is in every later one.
   std::optional<RevisionId> decidedAfter;
   std::optional<std::string> distinct;
+  std::string measures;  // see measure_inputs.h
 
   [[nodiscard]] Totals totals() const { return {1, amount.value_or(Decimal())}; }
+  [[nodiscard]] UnitTotals totalsIn(const Units& units) const {
+    return {1, amount, units, key ? std::string_view(*key) : ""};
+  }
   [[nodiscard]] std::optional<HashedId> hashedId() const;
   // Of one that has a key and an event time.
   [[nodiscard]] HeldEvent event() const;
@@ -41,7 +45,7 @@ struct EntryRow {
   static auto packed(auto& self) {
     return std::tie(self.id, self.status, self.reason, self.window, self.eventTime, self.arrivedAt,
                     self.key, self.amount, self.cause, self.eventId, self.ownsId, self.decision,
-                    self.decidedAfter, self.distinct);
+                    self.decidedAfter, self.distinct, self.measures);
   }
 };
 
@@ -56,6 +60,7 @@ struct EntryRecord {
   std::string detail;
   std::optional<std::string> amended;
   std::string payload;
+  std::string context;  // see MessageContext
 };
 
 // `row.id` is ignored.

@@ -7,6 +7,7 @@
 
 #include "engine/base/text.h"
 #include "engine/store/blobs.h"
+#include "engine/store/catalog.h"
 #include "engine/store/quarantine/entry_search.h"
 
 namespace tidemark {
@@ -22,9 +23,9 @@ Time endOrNever(std::optional<Window> window) {
   return window ? window->to : kDistantFuture;
 }
 
-void addToSummaries(PendingGroups::Summaries& summaries, const EntryRow& row) {
+void addToSummaries(PendingGroups::Summaries& summaries, const EntryRow& row, const Units& units) {
   summaries[{row.reason, endOrNever(row.window), row.cause}] +=
-      {row.window, row.totals(), row.eventTime, row.eventTime, row.arrivedAt};
+      {row.window, row.totalsIn(units), row.eventTime, row.eventTime, row.arrivedAt, units.field()};
 }
 
 Summary unpackSummary(const Database& db, std::string_view stored) {
@@ -52,6 +53,7 @@ std::string describeGroup(Reason reason, std::string_view cause, const Pipeline&
 Summary& Summary::operator+=(const Summary& other) {
   if (!window || (other.window && other.window < window)) window = other.window;
   totals += other.totals;
+  unitField = other.unitField;
   firstEvent = earlier(firstEvent, other.firstEvent);
   lastEvent = std::max(lastEvent, other.lastEvent);
   firstArrival = earlier(firstArrival, other.firstArrival);
@@ -59,7 +61,39 @@ Summary& Summary::operator+=(const Summary& other) {
 }
 
 void PendingGroups::add(const EntryRow& row) {
-  addToSummaries(added_, row);
+  addToSummaries(added_, row, units());
+}
+
+const Units& PendingGroups::units() {
+  if (!units_) units_.emplace(currentPipeline(db_).pipeline);
+  return *units_;
+}
+
+void PendingGroups::useUnits(const Units& units) {
+  mayHaveOtherUnits_ = true;
+  units_ = units;
+}
+
+void PendingGroups::markThoseOfOtherUnits() {
+  if (!std::exchange(mayHaveOtherUnits_, false)) return;
+  for (Statement row = db_.query("SELECT reason, window_end, summary FROM pending_groups");
+       row.next();) {
+    std::pair<Reason, Time> group;
+    row.read(group.first, group.second);
+    if (unpackSummary(db_, row.take<std::string_view>()).unitField != units().field())
+      changed_.insert(group);
+  }
+}
+
+Summary PendingGroups::current(const Summaries::key_type& group, std::string_view stored) {
+  Summary summary = unpackSummary(db_, stored);
+  if (summary.unitField == units().field()) return summary;
+  const Time end = std::get<Time>(group);
+  Summaries counted;
+  visitPendingRows(db_, std::get<Reason>(group),
+                   end == kDistantFuture ? std::nullopt : std::optional(end),
+                   [&](const EntryRow& row) { addToSummaries(counted, row, units()); });
+  return counted[group];
 }
 
 void PendingGroups::markChanged(Reason reason, std::optional<Window> window) {
@@ -81,6 +115,7 @@ void PendingGroups::flush() {
     const auto stored = db_.first<std::optional<std::string>>(
         "SELECT summary FROM pending_groups WHERE reason = ? AND window_end = ? AND cause = ?",
         reason, end, cause);
+    // If that has other units, so has the sum, and it will be counted again.
     if (stored) summary += unpackSummary(db_, *stored);
     db_.run("INSERT OR REPLACE INTO pending_groups VALUES (?, ?, ?, ?)", reason, end, cause,
             Blob{packChecked(summary)});
@@ -94,7 +129,7 @@ PendingGroups::Summaries PendingGroups::summaries() {
   while (row.next()) {
     Summaries::key_type group;
     std::apply([&](auto&... columns) { row.read(columns...); }, group);
-    all.emplace_hint(all.end(), std::move(group), unpackSummary(db_, row.take<std::string_view>()));
+    all.emplace_hint(all.end(), group, current(group, row.take<std::string_view>()));
   }
   return all;
 }
@@ -126,7 +161,7 @@ std::vector<EntryGroup> PendingGroups::groupsOf(EntryFilter filter, const Health
                                                 const Pipeline& pipeline) {
   filter.status = EntryStatus::Pending;
   Summaries matching;
-  visitEntryRows(db_, filter, [&](const EntryRow& row) { addToSummaries(matching, row); });
+  visitEntryRows(db_, filter, [&](const EntryRow& row) { addToSummaries(matching, row, units()); });
   return merge(matching, health, pipeline);
 }
 
@@ -170,7 +205,7 @@ std::vector<EntryGroup> PendingGroups::merge(const Summaries& summaries, const H
 bool PendingGroups::agreeWithEntries() {
   Summaries counted;
   visitEntryRowsIn(db_, 0, lastEntryId(db_), [&](const EntryRow& row) {
-    if (row.status == EntryStatus::Pending) addToSummaries(counted, row);
+    if (row.status == EntryStatus::Pending) addToSummaries(counted, row, units());
   });
   return counted == summaries();
 }

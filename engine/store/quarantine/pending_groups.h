@@ -21,15 +21,17 @@ class PendingGroups {
  public:
   struct Summary {
     std::optional<Window> window;
-    Totals totals;
+    UnitTotals totals;
     std::optional<Time> firstEvent;
     std::optional<Time> lastEvent;
     std::optional<Time> firstArrival;
+    std::optional<std::size_t> unitField;  // as Units had it when this was added up
 
     Summary& operator+=(const Summary& other);
     bool operator==(const Summary&) const = default;
     static auto packed(auto& self) {
-      return std::tie(self.window, self.totals, self.firstEvent, self.lastEvent, self.firstArrival);
+      return std::tie(self.window, self.totals, self.firstEvent, self.lastEvent, self.firstArrival,
+                      self.unitField);
     }
   };
   // Reason, window end (kDistantFuture if there is none), cause.
@@ -41,6 +43,10 @@ class PendingGroups {
   void add(const EntryRow& row);
   // Some entries with this reason and window were changed.
   void markChanged(Reason reason, std::optional<Window> window);
+  // Without this, they are those of the stored pipeline.
+  void useUnits(const Units& units);
+  // So that a group that was added up by another unit is not counted again at every reading.
+  void markThoseOfOtherUnits();
   // Before each commit.
   void flush();
 
@@ -59,7 +65,13 @@ class PendingGroups {
                                                      const Health& health,
                                                      const Pipeline& pipeline);
 
+  [[nodiscard]] const Units& units();
+  // Counts the entries again if the stored summary has other units.
+  [[nodiscard]] Summary current(const Summaries::key_type& group, std::string_view stored);
+
   Database& db_;
+  std::optional<Units> units_;
+  bool mayHaveOtherUnits_ = true;
   Summaries added_;
   std::set<std::pair<Reason, Time>> changed_;
 };

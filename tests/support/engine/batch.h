@@ -9,6 +9,9 @@ namespace tidemark::test {
 
 using Values = std::map<WindowKey, Totals>;
 
+// The one set of measures that batchOf() knows, as KEY=VALUE.
+[[nodiscard]] Lines simulatedMeasures();
+
 // What a batch job would compute from these events, with no notion of lateness.
 [[nodiscard]] Values batchOf(std::vector<Event> events, const Pipeline& pipeline);
 

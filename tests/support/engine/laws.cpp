@@ -16,8 +16,9 @@ void require(bool holds, const Revision& revision, std::string_view fault) {
 }
 
 std::string spellFates(const FateCounts& fates) {
-  return fmt::format("{} on time, {} late, {} duplicate, {} heartbeat, {} quarantined",
-                     fates.onTime, fates.late, fates.duplicate, fates.heartbeat, fates.quarantined);
+  return fmt::format("{} on time, {} late, {} duplicate, {} heartbeat, {} quarantined, {} filtered",
+                     fates.onTime, fates.late, fates.duplicate, fates.heartbeat, fates.quarantined,
+                     fates.filtered);
 }
 
 void checkEntries(const Client& client, const Reference& reference) {
@@ -192,7 +193,7 @@ void checkRevisions(const std::vector<Revision>& revisions, const Reference& ref
     History& history = histories[revision.windowKey];
     const Revision last = history.empty() ? Revision() : history.back();
     require(revision.number == last.number + 1, revision, "its number is not the next");
-    require(revision.totals == last.totals + revision.delta, revision, "its deltas are wrong");
+    require(revision.totals - last.totals == revision.delta, revision, "its deltas are wrong");
     require(revision.emittedAt >= std::exchange(clock, revision.emittedAt), revision,
             "it is older than the one before it");
     require(reference.changes().contains(revision.windowKey), revision, "there was no such pane");

@@ -1,5 +1,6 @@
 #include "tests/support/engine/notation.h"
 
+#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
 namespace tidemark::test {
@@ -17,6 +18,7 @@ std::string payloadOf(const Event& event, std::optional<Moment> arrival) {
   std::string text = fmt::format(R"({{"event_time":"{}")", formatIso(event.happened.time));
   if (arrival) text += fmt::format(R"(,"arrival_time":"{}")", formatIso(arrival->time));
   if (!event.partition.empty()) text += fmt::format(R"(,"partition":"{}")", event.partition);
+  if (event.kind == Event::Kind::View) return text + R"(,"type":"view"})";
   if (event.kind == Event::Kind::Heartbeat) return text + R"(,"heartbeat":true})";
   return text + fmt::format(R"(,"event_id":"{}","shop":"{}","amount":{},"user":"{}"}})", event.id,
                             event.key, event.amount, event.user);
@@ -40,9 +42,23 @@ std::string spell(const WindowKey& windowKey) {
                      describeKey(windowKey.key));
 }
 
-std::string spell(Totals totals) {
-  const std::string text = fmt::format("{} for {}", totals.count, totals.sum.toString());
-  return totals.distinct == 0 ? text : fmt::format("{} by {}", text, totals.distinct);
+std::string spell(const Totals& totals) {
+  std::string text = fmt::format("{} for {}", totals.count, totals.sum.toString());
+  if (totals.distinct != 0) text += fmt::format(" by {}", totals.distinct);
+  Lines measures;
+  for (const Accumulator& state : totals.measures) {
+    measures.push_back(state.count == 0          ? "-"
+                       : isCount(state.function) ? std::to_string(state.count)
+                                                 : state.result().value().toString());
+  }
+  while (!measures.empty() && measures.back() == "-") measures.pop_back();
+  return measures.empty() ? text : fmt::format("{} [{}]", text, absl::StrJoin(measures, " "));
+}
+
+std::string spell(const UnitTotals& totals) {
+  Lines sums;
+  for (const auto& [unit, sum] : totals.sums()) sums.push_back(withUnit(sum.toString(), unit));
+  return fmt::format("{} for {}", totals.count, absl::StrJoin(sums, " and "));
 }
 
 std::string spell(const Revision& revision) {

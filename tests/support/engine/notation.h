@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/domain/decision.h"
+#include "engine/domain/units.h"
 
 // How the engine's tests write its input and read its output.
 
@@ -22,7 +23,7 @@ struct Moment {
 };
 
 struct Event {
-  enum class Kind : std::uint8_t { Order, Heartbeat, Garbage };
+  enum class Kind : std::uint8_t { Order, Heartbeat, Garbage, View };
 
   std::string id;
   Moment happened;
@@ -40,7 +41,10 @@ struct Event {
 [[nodiscard]] std::string spell(std::optional<Time> time);    // 10:05:30, or "none"
 [[nodiscard]] std::string spell(const WindowKey& windowKey);  // 10:00-10:05 a
 // 2 for 3.00; with distinct values: 2 for 3.00 by 1
-[[nodiscard]] std::string spell(Totals totals);
+// with measures: 2 for 3.00 [2 - 1.50]
+[[nodiscard]] std::string spell(const Totals& totals);
+// 2 for 3.00 EUR and 1.00 USD
+[[nodiscard]] std::string spell(const UnitTotals& totals);
 // 10:00-10:05 a #1 on_time 2 for 3.00 at 10:05:10
 [[nodiscard]] std::string spell(const Revision& revision);
 // 10:00-10:05 a 1 for 1.00 -> 2 for 3.00

@@ -26,6 +26,7 @@ void Reference::receive(const Event& event, Time arrival) {
 
 Fate Reference::fateOf(const Event& event) {
   if (event.kind == Event::Kind::Garbage) return hold(event, Reason::Invalid);
+  if (event.kind == Event::Kind::View) return Fate::Filtered;
   if (isFuture(event)) return hold(event, Reason::Future);
   if (event.kind == Event::Kind::Heartbeat) return Fate::Heartbeat;
   if (isExpired(event)) return hold(event, Reason::Expired);
@@ -120,7 +121,8 @@ void Reference::endInput() {
   Time last = kDistantPast;
   // A fixed window that an undo has emptied is finished too. A session that was cut short is not.
   for (const auto& [windowKey, history] : changes_) {
-    if (!pipeline_.window.gap || values_.contains(windowKey)) last = std::max(last, windowKey.window.to);
+    if (!pipeline_.window.gap || values_.contains(windowKey))
+      last = std::max(last, windowKey.window.to);
   }
   // The windows of what the schedule is about to apply hold events too.
   for (const Held* held : pendingLatestFirst()) {

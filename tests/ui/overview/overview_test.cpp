@@ -69,7 +69,7 @@ TEST_F(OverviewTest, ShowsTheStoresOwnFigures) {
   EXPECT_THAT(text, HasSubstr("22/min"));
   EXPECT_THAT(text, HasSubstr("\n4,000 records\n"));
   EXPECT_THAT(text, HasSubstr(describeRatio(status.health.activity.fates.correctionRatio())));
-  EXPECT_THAT(text, HasSubstr(describeAmount(status.health.backlog.totals.sum)));
+  EXPECT_THAT(text, HasSubstr(describeAmount(status.health.backlog.totals.sum().value())));
   ASSERT_EQ(charts.size(), 6);
   for (const ui::TimeSeriesChart* chart : charts) EXPECT_FALSE(chart->data().empty());
   EXPECT_EQ(table("Partitions").model()->rowCount(), 8);

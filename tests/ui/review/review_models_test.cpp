@@ -49,7 +49,8 @@ TEST(FieldMapping, SettingsMapOneVersionAndAcceptIt) {
   ASSERT_EQ(mapping.needs().size(), 2U);
   EXPECT_TRUE(mapping.versionIsRefused());
 
-  std::vector<std::string> settings = mapping.settingsFor({"pay.total", "area"}, true);
+  std::vector<std::string> settings =
+      mapping.settingsFor({"pay.total", "area"}, ui::FieldMapping::Scope::ThisVersion);
   settings.push_back(mapping.settingToAcceptVersion());
   const Pipeline fixed = withOverrides(pipeline, settings);
   EXPECT_EQ(fieldsOfVersion(fixed, "2.1").amount, "pay.total");

@@ -117,7 +117,7 @@ TEST_F(ReviewPages, RecomputeTakesTheChosenRange) {
   EXPECT_TRUE(says("“2 March” is not a time."));
   type("From", "2026-03-02 11:00");
   type("Before", "2026-03-02 12:00\r");
-  EXPECT_TRUE(says("1 result\n"));
+  EXPECT_TRUE(says("1 result;"));
   click("Recompute this range…");
   confirm("", "Apply 20 events");
   EXPECT_EQ(published(), "3200.00");

@@ -89,6 +89,7 @@ TEST_F(Incident, ProducerRenamesAField) {
   click("Fix and retry");
   EXPECT_TRUE(says("0 would pass, 42 still fail"));
   choose("Read “amount” from", "total");
+  choose("Records that the mapping is for", "Only in schema version 2");
   EXPECT_TRUE(says("40 would pass, 2 still fail"));
   EXPECT_EQ(console().width(), 1366);
   EXPECT_TRUE(client().status().pipeline.versionOverrides.empty());

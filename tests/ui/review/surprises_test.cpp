@@ -35,10 +35,37 @@ class NoSurprise : public ReviewTest {
 TEST_F(NoSurprise, ARetrySaysHowManyGoodRecordsItWouldBreak) {
   receive({{"good", 40, "02T10:10", "02T10:10"}, renamed("new", 95)});
   mapAmountToTotal();
+  choose("Records that the mapping is for", "This field in every record");
   EXPECT_TRUE(says("95 would pass, 0 still fail"));
   EXPECT_TRUE(says(
       R"(Of the latest 40 counted records, 40 would now be invalid (field "total" is missing).)"));
   EXPECT_NE(buttonIn(console(), "Retry 95 events anyway"), nullptr);
+}
+
+TEST_F(NoSurprise, ARenamedFieldIsReadOrElseTheOldOne) {
+  receive({{"good", 40, "02T10:10", "02T10:10"}, renamed("new", 95)});
+  mapAmountToTotal();
+  EXPECT_TRUE(says("95 would pass, 0 still fail"));
+  confirm("renamed", "Retry 95 events");
+  receive({{"old", 2, "02T10:12", "02T10:12"}, renamed("newer", 3)});
+  EXPECT_EQ(client().status().pipeline.computed.at("amount"), "coalesce(total, amount)");
+  EXPECT_EQ(client().status().pendingEntries(), 0);
+}
+
+TEST_F(NoSurprise, OnlyAnotherTypeOfEventIsOfferedAFilter) {
+  receive({{"good", 4, "02T10:10", "02T10:10", R"("region":"eu","type":"paid","amount":1)"},
+           renamed("view", 20, R"("region":"eu","type":"view")"),
+           renamed("cart", 5, R"("region":"eu","type":"it's a cart")"),
+           renamed("broken", 2, R"("region":"eu","type":"paid")")});
+  click("Quarantine");
+  click("Fix and retry");
+  EXPECT_TRUE(says("type: it's a cart, view."));
+  click("Filter out these types");
+  EXPECT_TRUE(says("25 would be filtered out, 0 would pass, 2 still fail"));
+  confirm("not orders", "Retry 25 events");
+  EXPECT_EQ(client().status().pipeline.fields.filter,
+            "coalesce(type, '') NOT IN ('it''s a cart', 'view')");
+  EXPECT_EQ(client().status().pendingEntries(), 2);
 }
 
 TEST_F(NoSurprise, WhatFailsARetryForANewReasonShowsThatReason) {
@@ -46,6 +73,7 @@ TEST_F(NoSurprise, WhatFailsARetryForANewReasonShowsThatReason) {
            renamed("new", 9),
            renamed("worse", 3, R"("region":"eu","total":"n/a")")});
   mapAmountToTotal();
+  choose("Records that the mapping is for", "This field in every record");
   confirm("renamed", "Retry 9 events");
   click("Done");
   EXPECT_TRUE(eventually([&] {

@@ -144,7 +144,7 @@ TEST_F(ConnectTest, TestsAMistypedSinkLetsItBeMendedLiveAndAsksBeforeStopping) {
   type("Brokers", ui::qt(brokerFact("address")));
   ASSERT_NO_FATAL_FAILURE(previewTheTopic());
   const auto turnToTheSink = [&] {
-    controlIn<QWidget>(*window, "Groups of settings")->setProperty("currentIndex", 3);
+    controlIn<QWidget>(*window, "Groups of settings")->setProperty("currentIndex", 4);
   };
   turnToTheSink();
   type("sink.topic", ui::qt(topic + "-typo"));

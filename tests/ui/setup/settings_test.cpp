@@ -53,7 +53,7 @@ TEST_F(SettingsTest, AStoreTakesAnAuditedChangeAndExplainsAWrongOne) {
   EXPECT_FALSE(buttonIn(*window, "Apply 1 change")->isEnabled());
 
   type("lateness.allowed", "1h");
-  window->findChild<QTabWidget*>()->setCurrentIndex(2);
+  window->findChild<QTabWidget*>()->setCurrentIndex(3);
   type("alerts.watermark_lag", "20m");
   type("Why you change them", "Phones are slow\r");
   ASSERT_TRUE(eventually([&] { return window->session()->pipeline().lateness.allowed == 1h; }));

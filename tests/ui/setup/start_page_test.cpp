@@ -1,9 +1,13 @@
 #include <sys/stat.h>
 
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QTabBar>
 #include <QTableView>
 
 #include "engine/config/pipeline_file.h"
 #include "tests/ui/window_fixture.h"
+#include "ui/setup/expression_edit.h"
 
 namespace tidemark::test {
 namespace {
@@ -110,6 +114,50 @@ TEST_F(StartPageTest, ATypedPasswordIsNeverRemembered) {
                      opened, false);
   ASSERT_EQ(ui::recentItems().size(), 1);
   EXPECT_EQ(ui::recentItems()[0].request.name(), "b");
+}
+
+TEST_F(StartPageTest, ExpressionsShowTheirEffectOnTheSampleAsTheyAreTyped) {
+  std::string csv = "id,at,type,total_cents\n";
+  for (int row = 0; row < 30; ++row)
+    csv += fmt::format("e{},2026-03-02T10:{:02}:00Z,{}\n", row, row,
+                       row % 3 == 0   ? "refund,250"
+                       : row % 3 == 1 ? "paid,1000"
+                                      : "view,");
+  drop(scratch.write("shop.csv", csv));
+  ASSERT_TRUE(shows("no invalid record in 30; 10 filtered out"));
+  EXPECT_TRUE(sampleShows(6, "2.50"));
+  controlIn<QTabBar>(*window, "Groups of settings")->setCurrentIndex(1);
+
+  typeInto(controlIn(*window, "Filter"), "type = = 'paid'");
+  EXPECT_TRUE(shows("This needs a value at character 8"));
+  EXPECT_FALSE(buttonIn(*window, "Replay the recording")->isEnabled());
+  typeInto(controlIn(*window, "Filter"), "type <> 'view'");
+
+  ASSERT_TRUE(clickButton(*window, "Add a computed field"));
+  typeInto(controlIn(*window, "Name of the computed field"), "net");
+  auto* net = controlIn<ui::ExpressionEdit>(*window, "Expression of the computed field");
+  typeInto(net, "CASE WHEN type = 'refund' THEN -amount ELSE total_c");
+  ASSERT_NE(QApplication::activePopupWidget(), nullptr);
+  QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Return);
+  QTest::keyClicks(net, " / 100 END");
+  EXPECT_THAT(net->expression(), testing::EndsWith("ELSE total_cents / 100 END"));
+  EXPECT_TRUE(sampleShows(8, "-2.5"));
+
+  ASSERT_TRUE(clickButton(*window, "Add a measure"));
+  typeInto(controlIn(*window, "Name of the measure"), "least");
+  typeInto(controlIn(*window, "Expression of the measure"), "min(net)");
+  controlIn<QTabBar>(*window, "Groups of settings")->setCurrentIndex(0);
+  choose("fields.amount", "net");
+  EXPECT_TRUE(sampleShows(6, "-2.50"));
+  ASSERT_TRUE(clickButton(*window, "Replay the recording"));
+  ASSERT_TRUE(modeBecomes("REPLAY ENDED"));
+  const Totals all = window->session()
+                         ->client()
+                         ->rollUp({.every = Period::All, .groupBy = std::vector<std::size_t>()})
+                         .rows.at(0)
+                         .totals;
+  EXPECT_EQ(all.sum.toString(), "75.00");
+  EXPECT_EQ(all.measure(0).value.toString(), "-2.50");
 }
 
 }  // namespace
