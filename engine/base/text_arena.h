@@ -13,7 +13,7 @@ class TextArena {
  public:
   [[nodiscard]] std::string_view keep(std::string_view text) {
     char* const copy = take(text.size());
-    std::ranges::copy(text, copy);
+    text.copy(copy, text.size());
     return {copy, text.size()};
   }
 

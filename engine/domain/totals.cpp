@@ -1,6 +1,7 @@
 #include "engine/domain/totals.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/base/packing.h"
 #include "engine/base/text.h"
@@ -113,7 +114,14 @@ std::optional<std::string> measureText(const Measure& measure, const Accumulator
 
 std::string describeMeasure(const Measure& measure, const Accumulator& state) {
   if (isCount(measure.function)) return describeCount(state.count);
-  const std::optional<Decimal> result = state.result();
+  std::optional<Decimal> result = state.result();
+  if (result && measure.function == Aggregate::Average) {
+    // Nine places would bury the figure. The other formats have them all.
+    constexpr Int128 kTenThousandth = 100'000;
+    if (std::abs(result->approximate()) >= 0.1)
+      result = Decimal::fromBillionths(roundedQuotient(result->billionths(), kTenThousandth) *
+                                       kTenThousandth);
+  }
   return result ? describeAmount(*result) : "";
 }
 

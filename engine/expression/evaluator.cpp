@@ -203,10 +203,8 @@ Value ofValue(const Expression& expression, const Value& first, Scope& scope) {
 
 }  // namespace
 
-Value Expression::evaluate(Scope& scope) const {
+Value Expression::operate(Scope& scope) const {
   switch (op) {
-    case Op::Constant: return constant.kind == Value::Kind::Text ? Value::ofText(text) : constant;
-    case Op::Field: return scope.valueOf(field);
     case Op::Arithmetic: return arithmetic(operands, text, scope);
     case Op::Concatenate: return concatenation(operands, scope);
     case Op::And: return ofTruth(decidedBy(false, operands, scope));

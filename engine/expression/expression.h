@@ -44,10 +44,17 @@ struct Expression {
   std::size_t field = 0;
 
   // Throws EvaluationFault. Text in the result lies in the scope's record or arena, or in this.
-  [[nodiscard]] Value evaluate(Scope& scope) const;
+  [[nodiscard]] Value evaluate(Scope& scope) const {
+    if (op == Op::Field) return scope.valueOf(field);
+    if (op != Op::Constant) return operate(scope);
+    return constant.kind == Value::Kind::Text ? Value::ofText(text) : constant;
+  }
   // NULL is not true.
   [[nodiscard]] bool isTrue(Scope& scope) const;
   [[nodiscard]] int depth() const;
+
+ private:
+  [[nodiscard]] Value operate(Scope& scope) const;
 };
 
 enum class Aggregate : std::uint8_t { Count, CountDistinct, Sum, Min, Max, Average };

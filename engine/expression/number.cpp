@@ -48,6 +48,10 @@ std::optional<Number> narrowed(mpz_class digits, int places) {
 }
 
 bool multiplyNarrow(Int128 a, Int128 b, Int128& product) {
+  if (a == static_cast<std::int64_t>(a) && b == static_cast<std::int64_t>(b)) {
+    product = Int128{static_cast<std::int64_t>(a)} * static_cast<std::int64_t>(b);  // below 1e38
+    return true;
+  }
   return !__builtin_mul_overflow(a, b, &product) && fitsDigits(product, kTenTo.back());
 }
 

@@ -14,8 +14,7 @@ namespace {
 
 }  // namespace
 
-Number Scope::asNumber(const Value& value) {
-  if (value.kind == Value::Kind::Number) return value.number;
+Number Scope::readNumber(const Value& value) {
   if (value.kind == Value::Kind::Compound) failCompound();
   if (value.kind == Value::Kind::Flag) throw EvaluationFault("needs a number", asText(value));
   const std::optional<Number> number =
@@ -34,8 +33,7 @@ std::string_view Scope::asText(const Value& value) {
   }
 }
 
-bool Scope::asFlag(const Value& value) {
-  if (value.kind == Value::Kind::Flag) return value.flag;
+bool Scope::readFlag(const Value& value) {
   if (value.kind == Value::Kind::Compound) failCompound();
   const std::string text(value.kind == Value::Kind::Number ? value.number.toString()
                                                            : trimmed(value.text));

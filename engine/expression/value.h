@@ -52,9 +52,17 @@ class Scope {
   [[nodiscard]] virtual TextArena& arena() = 0;
 
   // These convert a value that is not NULL, or throw EvaluationFault.
-  [[nodiscard]] Number asNumber(const Value& value);
+  [[nodiscard]] Number asNumber(const Value& value) {
+    return value.kind == Value::Kind::Number ? value.number : readNumber(value);
+  }
   [[nodiscard]] std::string_view asText(const Value& value);
-  [[nodiscard]] static bool asFlag(const Value& value);
+  [[nodiscard]] static bool asFlag(const Value& value) {
+    return value.kind == Value::Kind::Flag ? value.flag : readFlag(value);
+  }
+
+ private:
+  [[nodiscard]] Number readNumber(const Value& value);
+  [[nodiscard]] static bool readFlag(const Value& value);
 };
 
 }  // namespace tidemark

@@ -49,6 +49,8 @@ FieldMap::FieldMap(const Pipeline& pipeline, const Dialect& dialect)
   }
   reader_ = makeFieldReader(toRead, underRules);
   values_.resize(names_.size());
+  for (const Origin& origin : origins_)
+    results_.push_back(origin.expression ? &origin.result : nullptr);
 }
 
 std::string_view FieldMap::load(const RawRecord& raw, TextArena& text) {

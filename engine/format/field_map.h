@@ -136,6 +136,7 @@ class FieldMap final : public Scope {
   bool isCsv_;
   std::unique_ptr<FieldReader> reader_;
   std::vector<FieldValue> values_;
+  std::vector<const Value*> results_;  // by slot: Origin::result, if it is computed
   std::string_view payload_;
   std::optional<Envelope> labels_;
   RawRecord raw_;  // only if there are late slots, or it has a context

@@ -50,7 +50,7 @@ void FieldMap::noteFault(const EvaluationFault& fault, std::string_view expressi
 }
 
 std::optional<Number> FieldMap::computedNumber(Slot slot) try {
-  if (lateSlots_.empty() || !isComputed(slot)) return std::nullopt;
+  if (results_[slot] == nullptr) return std::nullopt;
   const Value result = valueOf(slot);
   return result.kind == Value::Kind::Number ? std::optional(result.number) : std::nullopt;
 } catch (const EvaluationFault& fault) {
@@ -61,7 +61,7 @@ std::optional<Number> FieldMap::computedNumber(Slot slot) try {
 Value FieldMap::valueOf(std::size_t field) {
   const FieldValue& found = values_[field];
   if (found.kind == FieldValue::Kind::Pending) resolve(field);
-  if (!lateSlots_.empty() && isComputed(field)) return origins_[field].result;
+  if (const Value* result = results_[field]) return *result;
   switch (found.kind) {
     case FieldValue::Kind::Text:
       return isCsv_ && found.text.empty() ? Value() : Value::ofText(found.text);

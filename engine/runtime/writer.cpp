@@ -91,7 +91,10 @@ std::size_t Writer::ingest(const Delivery& delivery, std::size_t first, std::siz
       __builtin_prefetch(&later);
       __builtin_prefetch(&later.id);
       __builtin_prefetch(&later.partition);
+      __builtin_prefetch(&later.measures);
+      __builtin_prefetch(&batch.raw[at + kLookAhead].continuesMessage);
       engine_.prefetch(batch.records[at + kLookAhead]);
+      engine_.prefetchDistinct(batch.records[at + kLookAhead / 2]);
     }
     if (!batch.raw[at].continuesMessage && !hasRoomForMessage(batch, at)) break;
     fates_.push_back(engine_.process(batch.records[at], batch.raw[at]));

@@ -47,6 +47,13 @@ std::vector<std::int64_t> countDistinctIn(std::span<const Window> windows,
 WindowSpan DistinctValues::note(const KeyWindows& states, WindowSpan span,
                                 const DistinctValue& occurrence) {
   Seen& seen = seenIn(states);
+  if (tumbles()) {
+    const Time start = states.all()[span.first].window.from;
+    const bool isNew =
+        valuesIn(seen, start, states.all().front().window.from).insert(occurrence.value).second;
+    if (isNew || seen.hasApplied) keep(states.key(), seen, occurrence);
+    return isNew ? span : WindowSpan();
+  }
   if (seen.occurrences > 2 * seen.distinctValuesAfterPruning)
     prune(seen, states.all().front().window.from);
   auto& times = seen.timesOf[occurrence.value];
@@ -76,9 +83,30 @@ WindowSpan DistinctValues::note(const KeyWindows& states, WindowSpan span,
   if (span.size() > 0 || isNewToPiece || seen.hasApplied) {
     times.insert(after, occurrence.at);
     ++seen.occurrences;
-    unsaved_[states.key()].push_back(occurrence);
+    keep(states.key(), seen, occurrence);
   }
   return span;
+}
+
+absl::flat_hash_set<Hash128>& DistinctValues::valuesIn(Seen& seen, Time start, Time firstStart) {
+  std::vector<WindowValues>& windows = seen.byWindow;
+  if (!windows.empty() && windows.back().start == start) return windows.back().values;
+  windows.erase(windows.begin(),
+                std::ranges::lower_bound(windows, firstStart, {}, &WindowValues::start));
+  const auto found = std::ranges::lower_bound(windows, start, {}, &WindowValues::start);
+  if (found != windows.end() && found->start == start) return found->values;
+  // The next window is likely to get as many values as the last, so it need not grow to that.
+  const std::size_t expected =
+      found == windows.end() && !windows.empty() ? windows.back().values.size() : 0;
+  absl::flat_hash_set<Hash128>& values = windows.insert(found, {start, {}})->values;
+  values.reserve(expected);
+  return values;
+}
+
+void DistinctValues::prefetch(std::string_view key, Hash128 value) const {
+  const auto found = byKey_.find(key);
+  if (found != byKey_.end() && !found->second.byWindow.empty())
+    found->second.byWindow.back().values.prefetch(value);
 }
 
 std::int64_t DistinctValues::countIn(const KeyWindows& states, Window window) {
@@ -88,15 +116,32 @@ std::int64_t DistinctValues::countIn(const KeyWindows& states, Window window) {
   });
 }
 
+void DistinctValues::keep(const Key& key, Seen& seen, const DistinctValue& occurrence) {
+  if (seen.unsaved.empty()) keysWithUnsaved_.push_back(key);
+  seen.unsaved.push_back(occurrence);
+}
+
+void DistinctValues::forget(const Key& key) {
+  const auto found = byKey_.find(key);
+  if (found == byKey_.end()) return;
+  save(key, found->second);
+  byKey_.erase(found);
+}
+
 void DistinctValues::save() {
-  for (auto& [key, occurrences] : std::exchange(unsaved_, {})) {
-    std::ranges::sort(occurrences, {}, &DistinctValue::at);
-    for (auto first = occurrences.begin(); first != occurrences.end();) {
-      const TimeRange bucket = grid_.timeBucketOf(first->at);
-      const auto end =
-          std::ranges::lower_bound(first, occurrences.end(), bucket.to, {}, &DistinctValue::at);
-      history_.addDistinctValues(id_, bucket.from, key, std::span(std::exchange(first, end), end));
-    }
+  for (const Key& key : std::exchange(keysWithUnsaved_, {})) {
+    if (const auto found = byKey_.find(key); found != byKey_.end()) save(key, found->second);
+  }
+}
+
+void DistinctValues::save(const Key& key, Seen& seen) {
+  std::vector<DistinctValue> occurrences = std::exchange(seen.unsaved, {});
+  std::ranges::sort(occurrences, {}, &DistinctValue::at);
+  for (auto first = occurrences.begin(); first != occurrences.end();) {
+    const TimeRange bucket = grid_.timeBucketOf(first->at);
+    const auto end =
+        std::ranges::lower_bound(first, occurrences.end(), bucket.to, {}, &DistinctValue::at);
+    history_.addDistinctValues(id_, bucket.from, key, std::span(std::exchange(first, end), end));
   }
 }
 
@@ -118,8 +163,12 @@ DistinctValues::Seen& DistinctValues::seenIn(const KeyWindows& states) {
     seen.hasApplied = true;
   }
   std::ranges::sort(occurrences, {}, &DistinctValue::at);
-  for (const DistinctValue& occurrence : occurrences)
-    seen.timesOf[occurrence.value].push_back(occurrence.at);
+  for (const DistinctValue& occurrence : occurrences) {
+    if (tumbles())
+      valuesIn(seen, grid_.windowOf(occurrence.at).from, kDistantPast).insert(occurrence.value);
+    else
+      seen.timesOf[occurrence.value].push_back(occurrence.at);
+  }
   seen.occurrences = seen.distinctValuesAfterPruning = occurrences.size();
   return seen;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
 #include <absl/container/inlined_vector.h>
 
 #include <vector>
@@ -36,29 +37,45 @@ class DistinctValues {
   // A counted record's value. Returns the windows of `span` that did not hold it yet.
   [[nodiscard]] WindowSpan note(const KeyWindows& states, WindowSpan span,
                                 const DistinctValue& occurrence);
+  // A hint that note() is coming soon.
+  void prefetch(std::string_view key, Hash128 value) const;
+  // Of a session.
   [[nodiscard]] std::int64_t countIn(const KeyWindows& states, Window window);
 
   // The key's windows have all closed, or its applied entries have changed since the last save.
-  void forget(const Key& key) { byKey_.erase(key); }
+  void forget(const Key& key);
   void save();
 
  private:
+  struct WindowValues {
+    Time start;
+    absl::flat_hash_set<Hash128> values;
+  };
   struct Seen {
+    // Tumbling windows share no events, so they need no times, and each lets go of all at once.
+    std::vector<WindowValues> byWindow;                                  // by start
     absl::flat_hash_map<Hash128, absl::InlinedVector<Time, 1>> timesOf;  // ascending
     std::size_t occurrences = 0;
     std::size_t distinctValuesAfterPruning = 0;
+    std::vector<DistinctValue> unsaved;
     bool hasApplied = false;  // which an undo may take away again
   };
 
   [[nodiscard]] Seen& seenIn(const KeyWindows& states);
+  [[nodiscard]] static absl::flat_hash_set<Hash128>& valuesIn(Seen& seen, Time start,
+                                                              Time firstStart);
+  void keep(const Key& key, Seen& seen, const DistinctValue& occurrence);
+  void save(const Key& key, Seen& seen);
   static void prune(Seen& seen, Time firstStart);
+
+  [[nodiscard]] bool tumbles() const { return !grid_.hasSessions() && !grid_.slides(); }
 
   WindowGrid grid_;
   History& history_;
   DistinctId id_;
   Totals oneMore_;
   TextMap<Seen> byKey_;
-  TextMap<std::vector<DistinctValue>> unsaved_;
+  std::vector<Key> keysWithUnsaved_;
 };
 
 }  // namespace tidemark

@@ -32,6 +32,13 @@ class Engine {
   [[gnu::always_inline]] void prefetch(const Record& record) const {
     if (record.id) ids_.prefetch(*record.id);
     __builtin_prefetch(record.key.data());
+    __builtin_prefetch(record.measures.data());
+  }
+  // The same, some records after that hint, when what it asked for can be read.
+  [[gnu::always_inline]] void prefetchDistinct(const Record& record) const {
+    for (const DistinctValues& values : values_) {
+      if (const auto value = record.distinctValue(values.id())) values.prefetch(record.key, *value);
+    }
   }
   // The clock has come to `now` with no record.
   void tick(Time now);

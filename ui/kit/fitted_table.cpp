@@ -38,6 +38,7 @@ void FittedTable::setOptionalColumns(std::vector<int> columns) {
 
 void FittedTable::setTotals(std::vector<Cell> cells) {
   totals_ = std::move(cells);
+  if (!totals_.empty()) totals_.resize(model_->columnCount());
   footer_->setHidden(totals_.empty());
   footer_->update();
   updateGeometries();

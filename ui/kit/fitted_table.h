@@ -16,7 +16,7 @@ class FittedTable : public TableView {
 
   // These are left out, in this order, while there is no room for all.
   void setOptionalColumns(std::vector<int> columns);
-  // A line that stays under the rows, with a cell for each column. None removes it.
+  // A line that stays under the rows, with a cell for each of the first columns. None removes it.
   void setTotals(std::vector<Cell> cells);
   // The height that shows so many rows without scrolling.
   [[nodiscard]] int heightFor(int rows) const;

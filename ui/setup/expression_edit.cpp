@@ -65,6 +65,11 @@ void ExpressionEdit::keyPressEvent(QKeyEvent* event) {
   if (!event->text().isEmpty() || completer_->popup()->isVisible()) offerNames();
 }
 
+// Tab takes the name that is offered, if one is.
+bool ExpressionEdit::focusNextPrevChild(bool next) {
+  return !completer_->popup()->isVisible() && QPlainTextEdit::focusNextPrevChild(next);
+}
+
 QString ExpressionEdit::nameBeingTyped() const {
   static const QRegularExpression kName(R"([\p{L}_][\w.]*$)",
                                         QRegularExpression::UseUnicodePropertiesOption);
@@ -79,7 +84,8 @@ void ExpressionEdit::offerNames() {
   if (typed.size() < 2 || completer_->completionCount() == 0 ||
       names_->stringList().contains(typed))
     return completer_->popup()->hide();
-  completer_->complete(QRect(0, cursorRect().top(), width(), cursorRect().height() + 4));
+  completer_->complete(
+      QRect(0, cursorRect().top(), viewport()->width(), cursorRect().height() + 12));
   completer_->popup()->setCurrentIndex(completer_->completionModel()->index(0, 0));
 }
 

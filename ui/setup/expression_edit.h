@@ -24,6 +24,7 @@ class ExpressionEdit : public QPlainTextEdit {
 
  protected:
   void keyPressEvent(QKeyEvent* event) override;
+  bool focusNextPrevChild(bool next) override;
 
  private:
   [[nodiscard]] QString nameBeingTyped() const;

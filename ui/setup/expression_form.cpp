@@ -72,6 +72,7 @@ void ExpressionForm::addSection(Section& section, const QString& heading, const 
   if (section.locked) return;
   QPushButton* add = linkButton("Add a " + section.noun);
   layout_->addWidget(add, 0, Qt::AlignLeft);
+  section.add = add;
   connect(add, &QPushButton::clicked, this, [this, &section] {
     addRow(section).name->setFocus();
     showHints();
@@ -99,7 +100,14 @@ ExpressionForm::Row ExpressionForm::addRow(Section& section) {
   remove->setHidden(section.locked);
   section.layout->addWidget(row.frame);
   row.frame->show();  // now, so that it can take the focus
+  if (section.add != nullptr) {
+    QWidget* before = section.add->previousInFocusChain();
+    while ((before->focusPolicy() & Qt::TabFocus) == 0 || before->focusProxy() != nullptr)
+      before = before->previousInFocusChain();
+    setTabOrder(before, row.name);
+  }
   setTabOrder(row.name, row.text);
+  setTabOrder(row.text, remove);
   connect(row.name, &QLineEdit::textEdited, this, [this, &section] { takeRows(section); });
   connect(row.text, &ExpressionEdit::edited, this, [this, &section] { takeRows(section); });
   connect(remove, &QPushButton::clicked, this, [this, &section, frame = row.frame] {

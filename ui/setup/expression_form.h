@@ -45,6 +45,7 @@ class ExpressionForm : public QWidget {
     bool locked = false;
     QVBoxLayout* layout = new QVBoxLayout;
     std::vector<Row> rows;
+    QWidget* add = nullptr;  // the button
 
     // The rows that have an expression, as they stand.
     [[nodiscard]] PipelineDraft::Expressions written() const;

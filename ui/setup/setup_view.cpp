@@ -246,7 +246,10 @@ void SetupView::readAgain() {
   readable_ = false;
   enableStarting();
   reading_.cancel();
-  if (!fault.empty()) return showProblems({{.text = fault, .stopsRun = true}});
+  if (!fault.empty()) {
+    sample_->setNote("under the last settings that were valid");
+    return showProblems({{.text = fault, .stopsRun = true}});
+  }
   showPolicy(form_->draft().pipeline());
   followSink(form_->draft().pipeline());
   reading_.run([sample = setup_.sample,

@@ -138,7 +138,7 @@ TEST_F(StartPageTest, ExpressionsShowTheirEffectOnTheSampleAsTheyAreTyped) {
   auto* net = controlIn<ui::ExpressionEdit>(*window, "Expression of the computed field");
   typeInto(net, "CASE WHEN type = 'refund' THEN -amount ELSE total_c");
   ASSERT_NE(QApplication::activePopupWidget(), nullptr);
-  QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Return);
+  QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Tab);
   QTest::keyClicks(net, " / 100 END");
   EXPECT_THAT(net->expression(), testing::EndsWith("ELSE total_cents / 100 END"));
   EXPECT_TRUE(sampleShows(8, "-2.5"));
