@@ -4,7 +4,6 @@
 #include <array>
 
 #include "engine/base/text.h"
-#include "engine/config/pipeline_file.h"
 #include "engine/format/csv/csv_layout.h"
 #include "engine/format/dump/envelope.h"
 #include "engine/format/json/json_layout.h"
@@ -51,6 +50,22 @@ Lines firstLines(std::string_view text) {
     if (!trimmed(line).empty()) lines.push_back(trimmed(line));
   }
   return lines;
+}
+
+bool namesParent(const Pipeline& pipeline) {
+  const FieldSettings& fields = pipeline.fields;
+  std::vector<std::string_view> texts{
+      fields.eventTime, fields.amount,    fields.distinct, fields.arrivalTime,
+      fields.partition, fields.heartbeat, fields.filter,   pipeline.schemaVersionField};
+  texts.insert(texts.end(), fields.id.begin(), fields.id.end());
+  texts.insert(texts.end(), fields.keys.begin(), fields.keys.end());
+  for (const auto& [name, text] : pipeline.computed) texts.emplace_back(text);
+  for (const Measure& measure : pipeline.measures) texts.emplace_back(measure.text);
+  for (const auto& [version, settings] : pipeline.versionOverrides) {
+    for (const auto& [key, value] : settings) texts.emplace_back(value);
+  }
+  return std::ranges::any_of(
+      texts, [](std::string_view text) { return text.find("_parent.") != std::string_view::npos; });
 }
 
 }  // namespace
@@ -105,7 +120,7 @@ std::optional<Layout> judgeHead(std::string_view text, Head head, const Pipeline
     // In a dump, the list is in each payload.
     const std::string& path = pipeline.source.records;
     if (!path.empty() && layout->dialect.envelope == Dialect::Envelope::None) {
-      if (formatPipeline(pipeline).find("_parent.") != std::string::npos) {
+      if (namesParent(pipeline)) {
         layout->dialect.itemPath = path;
       } else {
         layout = jsonLayout(text.substr(start), lines, path);
