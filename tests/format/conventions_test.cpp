@@ -128,8 +128,9 @@ TEST(Amounts, AreReadWithTheirSignsAndCurrencies) {
 }
 
 TEST(Amounts, ADashInPlaceOfTheCentsIsNoSign) {
-  EXPECT_THAT(amountsRead({"CHF 1'234.-", "Fr. 5.–", "5.--", "-5.-", "5.00-"}), ElementsAre("1234.00", "5.00", "5.00", "-5.00", "-5.00"));
- EXPECT_THAT(amountsRead({"5 kr.-"}), ElementsAre("-5.00"));
+  EXPECT_THAT(amountsRead({"CHF 1'234.-", "Fr. 5.–", "5.--", "-5.-", "5.00-"}),
+              ElementsAre("1234.00", "5.00", "5.00", "-5.00", "-5.00"));
+  EXPECT_THAT(amountsRead({"5 kr.-"}), ElementsAre("-5.00"));
   EXPECT_THAT(amountsRead({"kr 100,-", "1.200,- kr", "(7,-)", "7,50-"}),
               ElementsAre("100.00", "1200.00", "-7.00", "-7.50"));
 }

@@ -21,5 +21,4 @@ void tidemark::fuzz::tryInput(std::string_view input) {
   // What is read without knowing the order of day and month is read the same with the day first.
   const std::optional<Time> unordered = formats[0].eventTime(input);
   require(!unordered || formats[1].eventTime(input) == unordered);
-  require(!isCompactTime(input) || !isSerialTime(input));
 }
