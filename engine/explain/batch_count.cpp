@@ -49,10 +49,11 @@ class BatchCounter {
       if (result.state == ResultState::Provisional)
         balance[Share::Unpublished] += Totals() - totals;
     });
-    snapshot_.engine.openStates().visitAll([this](const WindowKey& windowKey, Totals totals) {
-      if (!windowKey.window.overlaps(events_)) return;
-      rows_.ofWindowKey(windowKey)[Share::Unpublished] += totals.countAndSum();
-    });
+    snapshot_.engine.openStates().visitAll(
+        [this](const WindowKey& windowKey, const Totals& totals) {
+          if (!windowKey.window.overlaps(events_)) return;
+          rows_.ofWindowKey(windowKey)[Share::Unpublished] += totals.countAndSum();
+        });
     absl::flat_hash_map<WindowKey, Balance> rows = rows_.take();
     addUnreadableToSessions(rows);
     for (const auto& [windowKey, balance] : rows) {

@@ -41,7 +41,7 @@ class OutsideTotalsReader {
         grid_(pipeline.window),
         table_(path, likelyNames(pipeline.fields)) {}
 
-  OutsideTotals read(const std::optional<TimeZone>& zone, Conventions ofStore) {
+  OutsideTotals read(const std::optional<TimeZone>& zone, const Conventions& ofStore) {
     findColumns();
     zone_ = zone.value_or(start_ ? pipeline_.fields.timeZone : pipeline_.window.timeZone);
     chooseFormat(ofStore);
@@ -63,7 +63,7 @@ class OutsideTotalsReader {
  private:
   [[nodiscard]] bool tumbles() const { return pipeline_.window.type == WindowType::Tumbling; }
 
-  void chooseFormat(Conventions ofStore) {
+  void chooseFormat(const Conventions& ofStore) {
     FieldSettings fields{.timeZone = zone_};
     if (totals_.hasTimes) fields.eventTime = header_[start_ ? *start_ : *day_];
     fields.amount = sum_ ? header_[*sum_] : "";
@@ -192,7 +192,7 @@ class OutsideTotalsReader {
 }  // namespace
 
 OutsideTotals readOutsideTotals(const std::string& path, const Pipeline& pipeline,
-                                const std::optional<TimeZone>& zone, Conventions ofStore) {
+                                const std::optional<TimeZone>& zone, const Conventions& ofStore) {
   return OutsideTotalsReader(path, pipeline).read(zone, ofStore);
 }
 

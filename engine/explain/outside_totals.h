@@ -26,6 +26,6 @@ struct OutsideTotals {
 // and the column.
 [[nodiscard]] OutsideTotals readOutsideTotals(const std::string& path, const Pipeline& pipeline,
                                               const std::optional<TimeZone>& zone,
-                                              Conventions ofStore);
+                                              const Conventions& ofStore);
 
 }  // namespace tidemark

@@ -116,8 +116,8 @@ bool RecordReader::show(const Batch& batch, const Onlooker& onlooker) const {
 }
 
 std::vector<std::string> decideConventions(RecordReader& reader, const Pipeline& pipeline,
-                                           std::optional<Conventions> ofStore, Dialect& dialect,
-                                           const StopFlag& stop) {
+                                           const std::optional<Conventions>& ofStore,
+                                           Dialect& dialect, const StopFlag& stop) {
   constexpr std::size_t kMostBytesHeld = std::size_t{64} << 20;
   constexpr std::chrono::seconds kLongestWait(1);
   ConventionCheck check(pipeline, dialect, ofStore);

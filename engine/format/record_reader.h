@@ -51,7 +51,7 @@ class RecordReader {
 // looked ahead in, and no longer than it must be. Throws SettingsNeeded if they leave a doubt.
 // Returns what to tell the user.
 std::vector<std::string> decideConventions(RecordReader& reader, const Pipeline& pipeline,
-                                           std::optional<Conventions> ofStore, Dialect& dialect,
-                                           const StopFlag& stop);
+                                           const std::optional<Conventions>& ofStore,
+                                           Dialect& dialect, const StopFlag& stop);
 
 }  // namespace tidemark

@@ -165,7 +165,7 @@ std::vector<std::string> TopicInput::checkFields(const Pipeline& pipeline,
 }
 
 std::vector<std::string> TopicInput::lookAtFirstRecords(const Pipeline& pipeline,
-                                                        std::optional<Conventions> ofStore,
+                                                        const std::optional<Conventions>& ofStore,
                                                         const std::atomic<bool>& stop) {
   const std::string name = "the topic " + settings_.topic;
   TopicReader reader(*link_, {.start = settings_.start, .untilEnd = true}, stop);

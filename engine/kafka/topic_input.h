@@ -34,7 +34,7 @@ class TopicInput {
 
  private:
   std::vector<std::string> lookAtFirstRecords(const Pipeline& pipeline,
-                                              std::optional<Conventions> ofStore,
+                                              const std::optional<Conventions>& ofStore,
                                               const std::atomic<bool>& stop);
 
   SourceSettings settings_;

@@ -19,7 +19,7 @@ struct Recording::Opened {
         reader(std::make_unique<RecordReader>(file, keepOpen)) {}
 
   // The layout with the conventions of the values. It is worked out once.
-  const Layout& decidedLayout(const Pipeline& pipeline, std::optional<Conventions> ofStore,
+  const Layout& decidedLayout(const Pipeline& pipeline, const std::optional<Conventions>& ofStore,
                               const StopFlag& stop) {
     if (decided) return *decided;
     Layout layout = reader->layout();

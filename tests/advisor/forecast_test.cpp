@@ -110,7 +110,8 @@ class UnrulyTraffic {
 };
 
 std::string spellFatesAndReasons(const FateCounts& fates, std::int64_t conflicts,
-                                 std::int64_t expired, Totals tooLate, Totals pastCutoff) {
+                                 std::int64_t expired, const Totals& tooLate,
+                                 const Totals& pastCutoff) {
   return fmt::format(
       "on time {}, late {}, duplicate {}, heartbeat {}, quarantined {}, conflict {}, expired {}, "
       "too late {}, past the cutoff {}",
