@@ -10,14 +10,16 @@ find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(simdjson REQUIRED)
 
-set(base decimal packing text text_search time time_text)
+set(base compression decimal packing text text_search time time_text)
 set(format amount_text framer layout values bytes/transcoder csv/csv_framer csv/csv_layout
   csv/csv_reader csv/csv_syntax dump/envelope dump/unwrapped json/bracket_scan json/json_framer
   json/json_layout json/json_members json/json_reader json/json_shape json/json_text)
 list(TRANSFORM base REPLACE ".+" "${root}/engine/base/\\0.cpp")
 list(TRANSFORM format REPLACE ".+" "${root}/engine/format/\\0.cpp")
+set(domain batch currency id_filter)
+list(TRANSFORM domain REPLACE ".+" "${root}/engine/domain/\\0.cpp")
 file(GLOB expression "${root}/engine/expression/*.cpp")
-add_library(parsers STATIC ${base} ${expression} ${format} "${root}/engine/domain/currency.cpp")
+add_library(parsers STATIC ${base} ${domain} ${expression} ${format})
 set_target_properties(parsers PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(parsers PUBLIC "${root}")
 target_compile_definitions(parsers PUBLIC _GLIBCXX_ASSERTIONS)
@@ -25,7 +27,7 @@ target_compile_options(parsers PUBLIC -O1 -gline-tables-only
   -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 target_link_options(parsers PUBLIC -fsanitize=fuzzer,address,undefined)
 target_link_libraries(parsers PUBLIC absl::strings absl::time fmt::fmt gmp gmpxx ICU::uc
-  simdjson::simdjson)
+  simdjson::simdjson zstd)
 
 foreach(target IN ITEMS amounts csv dumps durations expressions json times)
   add_executable(${target} ${target}.cpp)

@@ -46,7 +46,7 @@ ExpressionForm::ExpressionForm(PipelineDraft& draft, std::map<std::string, std::
       measuresAreLocked
           ? "They are fixed for this store."
           : "count, count(distinct …), sum, min, max or avg, besides the events and the amount.");
-  layout_->addStretch();
+  layout_->addStretch(1);
   connect(filter_, &ExpressionEdit::edited, this, [this] {
     draft_.set(kFilterKey, {{filter_->expression()}});
     Q_EMIT edited();
