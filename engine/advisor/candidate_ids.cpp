@@ -3,7 +3,7 @@
 namespace tidemark {
 
 CandidateIds::Match CandidateIds::findOrAdd(const CopyMark& copy, Time end, CandidateSet among,
-                                            InMemory inMemory) {
+                                            Remembering remembering) {
   if (copy.kind == CopyKind::Repeat) return {.duplicate = among};
   Match match;
   const auto compareWith = [&](const Known& first) {
@@ -15,16 +15,17 @@ CandidateIds::Match CandidateIds::findOrAdd(const CopyMark& copy, Time end, Cand
   for (auto [next, last] = copies.byEnd.equal_range(end); next != last; ++next) {
     compareWith(next->second);
   }
-  for (Known& first : copies.inMemory) {
+  for (Known& first : copies.remembered) {
     if ((among & first.holders).none()) continue;
-    first.holders = inMemory(first.end, first.holders);
+    first.holders = remembering(first.end, first.holders);
     compareWith(first);
   }
   if (copy.kind == CopyKind::LastVarying) {
     byId_.erase(copy.id);
   } else if (among.any()) {
-    std::erase_if(copies.inMemory, [](const Known& first) { return first.holders.none(); });
-    copies.byEnd.emplace(end, copies.inMemory.emplace_back(Known{end, copy.id.fingerprint, among}));
+    std::erase_if(copies.remembered, [](const Known& first) { return first.holders.none(); });
+    copies.byEnd.emplace(end,
+                         copies.remembered.emplace_back(Known{end, copy.id.fingerprint, among}));
   }
   return match;
 }

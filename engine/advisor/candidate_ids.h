@@ -18,13 +18,13 @@ class CandidateIds {
     CandidateSet duplicate;
     CandidateSet conflict;
   };
-  // Those of `among` that still have in memory the ids that are filed under a window with this end.
-  using InMemory = absl::FunctionRef<CandidateSet(Time end, const CandidateSet& among)>;
+  // Those of `among` that still remember the ids that are filed under a window with this end.
+  using Remembering = absl::FunctionRef<CandidateSet(Time end, const CandidateSet& among)>;
 
   // Under those of `among` that find no match, the copy becomes known. `end` is that of the window
   // that it is filed under.
   [[nodiscard]] Match findOrAdd(const CopyMark& copy, Time end, CandidateSet among,
-                                InMemory inMemory);
+                                Remembering remembering);
 
  private:
   struct Known {
@@ -34,7 +34,7 @@ class CandidateIds {
   };
   struct Copies {
     std::multimap<Time, Known> byEnd;
-    std::vector<Known> inMemory;  // when last asked
+    std::vector<Known> remembered;  // when last asked
   };
 
   absl::flat_hash_map<HashedId, Copies, ById, ById> byId_;

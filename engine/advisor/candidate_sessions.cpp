@@ -111,22 +111,6 @@ CandidateSet CandidateSessions::openAt(KeyHash key, Time time, const CandidateSe
   return found == byKey_.end() ? CandidateSet() : openIn(found->second, time, among);
 }
 
-CandidateSet CandidateSessions::anyOpenAt(Time time, const CandidateSet& among) {
-  CandidateSet unknown = among;
-  for (std::size_t index = 0; index < clearUpTo_.size(); ++index) {
-    if (time <= clearUpTo_[index]) unknown.reset(index);
-  }
-  CandidateSet open;
-  for (auto next = byKey_.begin(); next != byKey_.end() && unknown.any(); ++next) {
-    open |= openIn(next->second, time, unknown);
-    unknown &= ~open;
-  }
-  for (std::size_t index = 0; index < clearUpTo_.size(); ++index) {
-    if (unknown[index]) clearUpTo_[index] = time;
-  }
-  return open;
-}
-
 CandidateSessions::Completion CandidateSessions::completionAt(KeyHash key, Time time,
                                                               const CandidateSet& counted) const {
   Completion found{counted, time};

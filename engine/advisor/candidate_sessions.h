@@ -23,8 +23,6 @@ class CandidateSessions {
 
   // Those of `among` under which `time` lies in a session of the key that is not closed.
   [[nodiscard]] CandidateSet openAt(KeyHash key, Time time, const CandidateSet& among) const;
-  // The same for a session of any key. Ask only for candidates that have closed up to `time`.
-  [[nodiscard]] CandidateSet anyOpenAt(Time time, const CandidateSet& among);
 
   struct Completion {
     CandidateSet complete;
@@ -73,8 +71,6 @@ class CandidateSessions {
   absl::flat_hash_map<KeyHash, OfKey> byKey_;
   std::int64_t size_ = 0;
   std::vector<Stretch> rebuilt_;
-  // By candidate: no open session holds this time or an earlier one, and none ever will.
-  std::vector<Time> clearUpTo_ = std::vector<Time>(kMostCandidates, kDistantPast);
 };
 
 }  // namespace tidemark

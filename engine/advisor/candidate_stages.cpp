@@ -26,18 +26,21 @@ CandidateStages::CandidateStages(const Pipeline& pipeline,
   std::vector<Duration> closed;
   std::vector<Duration> cutoff;
   std::vector<Duration> expired;
+  std::vector<Duration> forgotten;
   for (const LatenessChoice& choice : candidates) {
     const Pipeline tried = choice.appliedTo(pipeline);
     all_.set(complete.size());
     complete.push_back(choice.outOfOrderness);
     closed.push_back(choice.total());
     cutoff.push_back(choice.outOfOrderness + tried.lateness.cutoff);
+    forgotten.push_back(choice.outOfOrderness + tried.idsRememberedFor());
     if (tried.retention) expired.push_back(choice.outOfOrderness + *tried.retention);
   }
   complete_ = Thresholds(complete);
   closed_ = Thresholds(closed);
   cutoff_ = Thresholds(cutoff);
   expired_ = Thresholds(expired);
+  forgotten_ = Thresholds(forgotten);
 }
 
 void CandidateStages::noteWindow(Time end, const CandidateSet& holders) {

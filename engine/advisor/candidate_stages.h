@@ -29,6 +29,7 @@ class CandidateStages {
   [[nodiscard]] CandidateSet closed(Time end) const { return passed(closed_, end) | ended(end); }
   [[nodiscard]] CandidateSet pastCutoff(Time end) const { return passed(cutoff_, end); }
   [[nodiscard]] CandidateSet expired(Time end) const { return passed(expired_, end); }
+  [[nodiscard]] CandidateSet forgotten(Time end) const { return passed(forgotten_, end); }
   [[nodiscard]] CandidateSet closedByWatermark(Time end) const { return passed(closed_, end); }
 
   // Under `holders`, the end of input has to close every window up to this end.
@@ -60,6 +61,7 @@ class CandidateStages {
   Thresholds closed_;
   Thresholds cutoff_;
   Thresholds expired_;
+  Thresholds forgotten_;
   Thresholds ended_;  // negated, as a later frontier takes in more windows
   Time lastEndOfAll_ = kDistantPast;
   std::vector<Time> lastEnds_;

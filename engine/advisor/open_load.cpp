@@ -41,7 +41,7 @@ void OpenLoad::follow(Time watermark, Time clock, bool withClock) {
   for (Follower& follower : followers_) {
     const Time frontier = watermark - follower.lag;
     if (follower.nextEnd <= frontier) {
-      follower.peakBytes = std::max(follower.peakBytes, bytes_ - follower.bytesGone);
+      follower.peakBytes = std::max(follower.peakBytes, bytesOf(follower));
       auto next = byEnd_.lower_bound(follower.nextEnd);
       for (; next != byEnd_.end() && next->first <= frontier; ++next) {
         const auto& [end, load] = *next;
@@ -68,7 +68,7 @@ void OpenLoad::endInput() {
 
 std::int64_t OpenLoad::peakBytes(Duration lag) const {
   const Follower& follower = followerOf(lag);
-  return std::max(follower.peakBytes, bytes_ - follower.bytesGone);
+  return std::max(follower.peakBytes, bytesOf(follower));
 }
 
 std::optional<Duration> OpenLoad::meanDelay(Duration lag) const {

@@ -26,6 +26,8 @@ class OpenLoad {
   // `withClock` if it has risen along with the clock since the last call, and not in one jump.
   void follow(Time watermark, Time clock, bool withClock);
   void endInput();
+  // Bytes that are held under every lag alike, and count toward the peaks from now on.
+  void holdBesides(std::int64_t bytes) { besides_ = bytes; }
 
   [[nodiscard]] std::int64_t peakBytes(Duration lag) const;
   // Absent if no window and key was ever let go.
@@ -46,7 +48,12 @@ class OpenLoad {
 
   [[nodiscard]] const Follower& followerOf(Duration lag) const;
 
+  [[nodiscard]] std::int64_t bytesOf(const Follower& follower) const {
+    return bytes_ - follower.bytesGone + besides_;
+  }
+
   std::vector<Follower> followers_;  // by lag
+  std::int64_t besides_ = 0;
   absl::btree_map<Time, Load> byEnd_;
   std::int64_t bytes_ = 0;  // all that was added
   Time watermark_ = kDistantPast;

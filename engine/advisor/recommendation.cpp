@@ -183,6 +183,8 @@ std::vector<std::string> settingsFor(const Pipeline& pipeline, const Forecast& f
       "lateness.allowed=" + formatDuration(forecast.choice.allowed)};
   if (changed.lateness.cutoff != pipeline.lateness.cutoff)
     settings.push_back("lateness.cutoff=" + formatDuration(changed.lateness.cutoff));
+  if (changed.rememberIds != pipeline.rememberIds)
+    settings.push_back("fields.remember_ids=" + formatDuration(*changed.rememberIds));
   if (changed.retention != pipeline.retention)
     settings.push_back("store.retention=" + formatDuration(*changed.retention));
   if (forecast.peakStateBytes > pipeline.maxStateBytes) {

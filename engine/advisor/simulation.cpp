@@ -47,7 +47,10 @@ class Simulation {
         sessions_(stages_, grid_),
         corrections_(analysis_.pipeline.emit, stages_),
         load_(lagsOf(candidates_)),
-        state_(summary, load_),
+        lagOfIds_(analysis_.pipeline.watermark.outOfOrderness +
+                  analysis_.pipeline.idsRememberedFor()),
+        rememberedIds_({lagOfIds_}),
+        state_(summary, load_, rememberedIds_),
         profiler_(summary, analysis_) {}
 
   void take(const SummaryStep& step) {
@@ -91,6 +94,7 @@ class Simulation {
     if (watermark_.update(clock_)) {
       stages_.follow(*watermark_.watermark());
       load_.follow(stages_.watermark(), clock_, withClock);
+      rememberedIds_.follow(stages_.watermark(), clock_, withClock);
     }
     corrections_.fireDue(clock_);
   }
@@ -124,6 +128,8 @@ class Simulation {
       correctWindows(event, late);
     }
     if (counted.any()) state_.add(event);
+    if (fresh.any()) state_.addId(event);
+    load_.holdBesides(rememberedIds_.peakBytes(lagOfIds_));
     if (!fresh[own_] && !expired[own_]) return;
     const Fate whenCounted = late[own_] ? Fate::Late : Fate::OnTime;
     profiler_.add(event, counted[own_] ? whenCounted : Fate::Quarantined);
@@ -134,13 +140,11 @@ class Simulation {
   CandidateSet withoutCopies(const SummaryStep& event, const CandidateSet& among) {
     const CopyMark* copy = summary_.copies().markOf(events_++);
     if (copy == nullptr) return among;
-    const auto inMemory = [this](Time end, const CandidateSet& holders) {
-      const CandidateSet closed = holders & stages_.closed(end);
-      if (!grid_.hasSessions() || closed.none()) return holders & ~closed;
-      return (holders & ~closed) | sessions_.anyOpenAt(end - Duration(1), closed);
+    const auto remembering = [this](Time end, const CandidateSet& holders) {
+      return holders & ~stages_.forgotten(end + state_.longestSession());
     };
     const CandidateIds::Match match =
-        ids_.findOrAdd(*copy, grid_.windowOf(event.eventTime).to, among, inMemory);
+        ids_.findOrAdd(*copy, grid_.windowOf(event.eventTime).to, among, remembering);
     duplicates_.add(match.duplicate, 1);
     conflicts_.add(match.conflict, 1);
     return among & ~(match.duplicate | match.conflict);
@@ -173,6 +177,7 @@ class Simulation {
   void sweep() {
     const std::int64_t most = analysis_.pipeline.maxStateBytes / state_size::kWindowKey;
     const Duration ownWait = candidates_[own_].total();
+    rememberedIds_.forgetUpTo(stages_.watermark() - lagOfIds_);
     for (;;) {
       const Time closed = stages_.watermark() - longestWait_;
       sessions_.forgetUpTo(closed);
@@ -218,6 +223,9 @@ class Simulation {
   CandidateIds ids_;
   CandidateCorrections corrections_;
   OpenLoad load_;
+  Duration lagOfIds_;
+  OpenLoad
+      rememberedIds_;  // under the pipeline's own settings, from which the others' differ little
   StateModel state_;
   Profiler profiler_;
   Time clock_ = kDistantPast;

@@ -3,34 +3,24 @@
 #include "engine/windowing/state_size.h"
 
 namespace tidemark {
-namespace {
-
-Duration longestSessionIn(const EventSummary& summary, const WindowGrid& grid) {
-  RecentMap<std::optional<Window>> latestOfKey;
-  Duration longest{};
-  summary.steps().visitAll([&](const SummaryStep& step) {
-    if (step.kind != SummaryStep::Kind::Event) return;
-    const Window own = grid.sessionOf(step.eventTime);
-    std::optional<Window>& latest = latestOfKey[step.key];
-    if (!latest || own.from >= latest->to) latest = own;
-    if (own.overlaps(*latest))
-      latest->to = std::min(std::max(latest->to, own.to), grid.cutOf(latest->from));
-    longest = std::max(longest, latest->to - latest->from);
-  });
-  return longest;
-}
-
-}  // namespace
-
-StateModel::StateModel(const EventSummary& summary, OpenLoad& load)
+StateModel::StateModel(const EventSummary& summary, OpenLoad& load, OpenLoad& rememberedIds)
     : load_(load),
+      rememberedIds_(rememberedIds),
       grid_(summary.pipeline().window),
-      idBytes_(summary.pipeline().fields.id.empty() ? 0 : state_size::kId),
+      hasIds_(!summary.pipeline().fields.id.empty()),
       keyBytes_(state_size::ofKey(summary.meanKeyLength())) {
   constexpr int kGrainsPerGap = 32;
   if (!grid_.hasSessions()) return;
   grain_ = std::max(*summary.pipeline().window.gap / kGrainsPerGap, grain_);
-  if (idBytes_ > 0) longestSession_ = longestSessionIn(summary, grid_);
+  longestSession_ = *summary.pipeline().window.gap;
+}
+
+void StateModel::addId(const SummaryStep& event) {
+  if (!hasIds_) return;
+  const Time end = grid_.windowOf(event.eventTime).to;
+  load_.add(end, {state_size::kOpenId});
+  rememberedIds_.add(end + std::chrono::ceil<std::chrono::minutes>(longestSession_),
+                     {state_size::kRememberedId});
 }
 
 void StateModel::add(const SummaryStep& event) {
@@ -48,7 +38,7 @@ void StateModel::endInput() {
 
 void StateModel::addToWindows(const SummaryStep& event) {
   const WindowGrid::Cover& cover = grid_.coverOf(event.eventTime);
-  if (idBytes_ > 0) load_.add(cover.first.to, {idBytes_});
+
   // From the last, since a key that has some sliding window mostly has those before it too.
   for (std::size_t left = cover.windows; left > 0; --left) {
     const Time end = grid_.windowAt(cover, left - 1).to;
@@ -66,12 +56,7 @@ void StateModel::addToWindows(const SummaryStep& event) {
 
 void StateModel::addToSession(const SummaryStep& event) {
   const Window own = grid_.sessionOf(event.eventTime);
-  if (idBytes_ > 0) {
-    // An id stays for as long as any session that had begun by its minute.
-    const Time end = std::min(grid_.windowOf(event.eventTime).to + longestSession_,
-                              grid_.cutOf(event.eventTime));
-    load_.add(end, {idBytes_});
-  }
+
   LatestOfKey& latest = latestOfKey_[event.key];
   if (own.to <= latest.session.from) {
     load_.add(rounded(own.to), {state_size::kWindowKey, 1});
@@ -85,6 +70,9 @@ void StateModel::addToSession(const SummaryStep& event) {
     load_.move(rounded(latest.session.to), rounded(own.to), {latest.sessionBytes, 1});
   }
   keepKey(latest, own.to);
+  longestSession_ =
+      std::max(longestSession_,
+               std::min(latest.session.to, grid_.cutOf(latest.session.from)) - latest.session.from);
   if (event.value != 0 && isNew(event.key, latest.session.from, event.value)) {
     latest.sessionBytes += state_size::kDistinctValue;
     load_.add(rounded(latest.session.to), {state_size::kDistinctValue});

@@ -29,11 +29,17 @@ class RecentMap {
 // it there.
 class StateModel {
  public:
-  StateModel(const EventSummary& summary, OpenLoad& load);
+  // An id is in `rememberedIds` with what it costs until it is forgotten, and in `load` with the
+  // rest.
+  StateModel(const EventSummary& summary, OpenLoad& load, OpenLoad& rememberedIds);
 
   // An event that is not a copy.
+  void addId(const SummaryStep& event);
+  // One that is counted, too.
   void add(const SummaryStep& event);
   void endInput();
+  // So far, and at least a gap. Zero with fixed windows.
+  [[nodiscard]] Duration longestSession() const { return longestSession_; }
 
  private:
   struct LatestOfKey {
@@ -49,8 +55,9 @@ class StateModel {
   [[nodiscard]] Time rounded(Time end) const;
 
   OpenLoad& load_;
+  OpenLoad& rememberedIds_;
   WindowGrid grid_;
-  std::int64_t idBytes_;
+  bool hasIds_;
   std::int64_t keyBytes_;
   Duration grain_{1};
   Duration longestSession_{};

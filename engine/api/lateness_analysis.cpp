@@ -9,6 +9,7 @@ Pipeline LatenessChoice::appliedTo(Pipeline pipeline) const {
   pipeline.watermark.outOfOrderness = outOfOrderness;
   pipeline.lateness = {allowed, std::max(pipeline.lateness.cutoff, allowed)};
   if (pipeline.retention) pipeline.retention = std::max(*pipeline.retention, allowed);
+  if (pipeline.rememberIds) pipeline.rememberIds = std::max(*pipeline.rememberIds, allowed);
   return pipeline;
 }
 

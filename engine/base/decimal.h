@@ -44,6 +44,16 @@ class Decimal {
   }
   [[nodiscard]] constexpr Int128 billionths() const { return (Int128{high_} << 64) | low_; }
 
+  // Most amounts are a whole number of these, which is stored in half the room.
+  [[nodiscard]] std::optional<std::int64_t> hundredths() const {
+    const auto small = static_cast<std::int64_t>(low_);
+    return small == billionths() && small % kHundredth == 0 ? std::optional(small / kHundredth)
+                                                            : std::nullopt;
+  }
+  [[nodiscard]] static constexpr Decimal fromHundredths(std::int64_t count) {
+    return fromBillionths(Int128{count} * kHundredth);
+  }
+
   // With two decimals at least: 431.20
   [[nodiscard]] std::string toString() const;
   // For plotting, sorting and percentages, never for a figure that is shown as money.
@@ -60,6 +70,8 @@ class Decimal {
   static auto packed(auto& self) { return std::tie(self.high_, self.low_); }
 
  private:
+  static constexpr std::int64_t kHundredth = 10'000'000;  // in billionths
+
   // Two halves, so that a Decimal needs no 16-byte alignment in the structs that hold it.
   std::int64_t high_ = 0;
   std::uint64_t low_ = 0;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 // The binary form of stored state. A struct takes part by listing its members in
@@ -21,8 +22,11 @@ namespace tidemark {
 class Packer {
  public:
   void putUnsigned(std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7) bytes_.push_back(static_cast<char>(value | 0x80));
-    bytes_.push_back(static_cast<char>(value));
+    constexpr std::size_t kMostBytes = 10;
+    char* next = roomFor(kMostBytes);
+    for (; value >= 0x80; value >>= 7) *next++ = static_cast<char>(value | 0x80);
+    *next++ = static_cast<char>(value);
+    size_ = next - bytes_.data();
   }
 
   template <class T>
@@ -34,7 +38,7 @@ class Packer {
       putUnsigned(std::bit_cast<std::uint64_t>(value));
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       putUnsigned(value.size());
-      bytes_.append(value);
+      size_ += std::string_view(value).copy(roomFor(value.size()), value.size());
     } else if constexpr (requires { T::packed(value); }) {
       std::size_t left = std::tuple_size_v<decltype(T::packed(value))>;
       if constexpr (requires { value.membersToPack(); }) left = value.membersToPack();
@@ -59,10 +63,21 @@ class Packer {
     }
   }
 
-  [[nodiscard]] std::string take() { return std::move(bytes_); }
+  // It is empty afterwards.
+  [[nodiscard]] std::string take() {
+    bytes_.resize(std::exchange(size_, 0));
+    return std::exchange(bytes_, {});
+  }
 
  private:
-  std::string bytes_;
+  char* roomFor(std::size_t more) {
+    if (bytes_.size() - size_ < more) [[unlikely]]
+      bytes_.resize(2 * size_ + more);
+    return bytes_.data() + size_;
+  }
+
+  std::string bytes_;  // with room to spare
+  std::size_t size_ = 0;
 };
 
 // Throws Error on bytes that no Packer wrote.
@@ -117,6 +132,8 @@ class Unpacker {
     }
     return value;
   }
+
+  [[nodiscard]] bool atEnd() const { return rest_.empty(); }
 
   // The length of a text or a list. Each item takes a byte at least, which bounds it.
   std::size_t getSize() {

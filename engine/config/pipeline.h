@@ -94,6 +94,7 @@ struct Pipeline {
   std::map<std::string, std::map<std::string, std::string>> versionOverrides;
   std::string unit;      // a key field; if empty, the one that is named like a currency
   std::string currency;  // the one to count, or "any"; if empty, the first that the store meets
+  std::optional<Duration> rememberIds;          // past a window's end; if none, until the cutoff
   std::map<std::string, std::string> computed;  // expressions, by the names of their fields
   std::vector<Measure> measures;                // by name
   WindowSettings window;
@@ -112,6 +113,7 @@ struct Pipeline {
   [[nodiscard]] std::optional<Duration> schedule() const {
     return recomputeHeld ? std::nullopt : recomputeEvery;
   }
+  [[nodiscard]] Duration idsRememberedFor() const { return rememberIds.value_or(lateness.cutoff); }
   [[nodiscard]] bool hasAmounts() const { return !fields.amount.empty(); }
   [[nodiscard]] bool hasDistinct() const { return !fields.distinct.empty(); }
   // Whether fields.distinct or any measure counts distinct values.

@@ -163,6 +163,11 @@ void checkTogether(const Pipeline& pipeline) {
     throw UsageError("lateness.cutoff ({}) must be at least lateness.allowed ({}). Raise it too.",
                      formatDuration(lateness.cutoff), formatDuration(lateness.allowed));
   }
+  if (pipeline.idsRememberedFor() < lateness.allowed) {
+    throw UsageError(
+        "fields.remember_ids ({}) must be at least lateness.allowed ({}), or \"auto\".",
+        formatDuration(pipeline.idsRememberedFor()), formatDuration(lateness.allowed));
+  }
   if (pipeline.retention && *pipeline.retention < lateness.cutoff) {
     throw UsageError("store.retention ({}) must be at least lateness.cutoff ({}), or \"off\".",
                      formatDuration(*pipeline.retention), formatDuration(lateness.cutoff));

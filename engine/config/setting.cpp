@@ -96,13 +96,15 @@ Setting durationSetting(std::string key, Duration& member, Zero zero) {
   return scalarSetting(std::move(key), member, parse, formatDuration);
 }
 
-Setting durationOrOffSetting(std::string key, std::optional<Duration>& member, Zero zero) {
-  const auto parse = [zero](const std::string& text) {
-    return text == "off" ? std::nullopt
-                         : std::optional(checkedDuration(text, zero, ", or \"off\""));
+Setting durationOrOffSetting(std::string key, std::optional<Duration>& member, Zero zero,
+                             const std::string& off) {
+  const auto parse = [zero, off](const std::string& text) {
+    return text == off
+               ? std::nullopt
+               : std::optional(checkedDuration(text, zero, fmt::format(", or \"{}\"", off)));
   };
-  const auto format = [](std::optional<Duration> value) {
-    return value ? formatDuration(*value) : "off";
+  const auto format = [off](std::optional<Duration> value) {
+    return value ? formatDuration(*value) : off;
   };
   return scalarSetting(std::move(key), member, parse, format);
 }

@@ -42,7 +42,7 @@ Setting scalarSetting(std::string key, T& member, Parse parse, Format format) {
                                     const std::string& on);
 [[nodiscard]] Setting durationSetting(std::string key, Duration& member, Zero zero = Zero::Allowed);
 [[nodiscard]] Setting durationOrOffSetting(std::string key, std::optional<Duration>& member,
-                                           Zero zero);
+                                           Zero zero, const std::string& off = "off");
 [[nodiscard]] Setting zoneSetting(std::string key, TimeZone& member);
 [[nodiscard]] Setting countSetting(std::string key, std::int64_t& member,
                                    Zero zero = Zero::Allowed);

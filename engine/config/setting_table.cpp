@@ -67,6 +67,7 @@ std::vector<Setting> settingsOf(Pipeline& pipeline) {
       listSetting("fields.schema_versions", pipeline.acceptedVersions),
       textSetting("fields.unit", pipeline.unit),
       textSetting("fields.currency", pipeline.currency),
+      durationOrOffSetting("fields.remember_ids", pipeline.rememberIds, Zero::Allowed, "auto"),
       definingResults(windowTypeSetting("window.type", window.type)),
       definingResults(durationSetting("window.size", window.size, Zero::Refused)),
       definingResults(zoneSetting("window.time_zone", window.timeZone)),

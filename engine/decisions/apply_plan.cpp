@@ -7,7 +7,7 @@ namespace {
 AuditId auditPlan(Database& db, const Engine& engine, const Request& request, const Plan& plan) {
   std::vector<EntryId> changed;
   changed.reserve(plan.steps.size());
-  for (const EntryStep& step : plan.steps) changed.push_back(step.id);
+  for (const EntryChange& step : plan.steps) changed.push_back(step.id);
   AuditLinks links{
       .firstRevision = engine.lastRevision() + 1, .undoes = request.undoes, .request = request.id};
   for (const ResultChange& change : plan.changes) {
@@ -29,21 +29,13 @@ AuditId auditPlan(Database& db, const Engine& engine, const Request& request, co
 AuditId applyPlan(Database& db, StoreLedger& ledger, Engine& engine, const Request& request,
                   const Plan& plan, std::int64_t pipelineVersion) {
   const AuditId audit = auditPlan(db, engine, request, plan);
-  const RevisionId lastRevision = engine.lastRevision();
-  for (const EntryStep& step : plan.steps) {
-    if (step.row) updateEntry(db, *step.row);
-    setEntryStatus(db, step.id, step.status, audit, lastRevision);
-    ledger.markChanged(step.id);
-    if (!step.detail.empty()) setEntryDetail(db, step.id, step.detail);
-    if (!request.rereadings.empty() && !step.keepsReading)
-      setEntryReading(db, step.id, pipelineVersion, request.amended);
-    if (step.claimsId && step.row->eventId) {
-      engine.remember(*step.row->hashedId(), *step.row->window);
-    }
-  }
+  ledger.changeEntries(
+      plan.steps, audit,
+      request.rereadings.empty() ? ReadUnder() : ReadUnder{pipelineVersion, request.amended});
+  for (const ClaimedId& claim : plan.claims) engine.remember(claim.id, claim.window);
   engine.keep(plan.currencies);
   engine.apply(plan.changes, audit);
-  for (const auto& [reason, window] : plan.groups) ledger.groups().markChanged(reason, window);
+  for (const auto& [reason, end] : plan.groups) ledger.groups().markChanged(reason, end);
   const std::int64_t takenBack = request.undoes ? plan.effect.rejected.count : 0;
   engine.entriesDecided(plan.effect.applied.count - takenBack);
   return audit;

@@ -11,7 +11,7 @@
 #include "engine/explain/stage_progress.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
-#include "engine/store/revision_table.h"
+#include "engine/store/results/revision_table.h"
 #include "engine/windowing/fate_rules.h"
 
 namespace tidemark {
@@ -39,6 +39,7 @@ class Planner {
       : db_(db),
         engine_(engine),
         request_(request),
+        rows_(db),
         edit_(engine.edit()),
         units_(engine.pipeline()),
         plan_{.currencies = engine.currencies()},
@@ -47,10 +48,14 @@ class Planner {
   Plan plan(const Progress& progress) {
     checkPreconditions();
     StageProgress planning(progress, "Working out the effect", std::ssize(request_.entries));
-    std::int64_t done = 0;
-    for (const std::size_t at : planningOrder()) {
-      planning.step(done++);
-      planEntry(rowAt(at), at);
+    plan_.steps.reserve(request_.entries.size());
+    if (engine_.pipeline().window.gap) {
+      planLatestFirst(planning);
+    } else {
+      for (std::size_t at = 0; at < request_.entries.size(); ++at) {
+        planning.step(static_cast<std::int64_t>(at));
+        planEntry(rowAt(at), at);
+      }
     }
     for (const Repair& repair : request_.repairs) planRepair(repair);
     finish();
@@ -89,25 +94,30 @@ class Planner {
     }
   }
 
-  EntryRow rowAt(std::size_t at) {
-    std::optional<EntryRow> row = findEntryRow(db_, request_.entries[at]);
-    if (!row) throw Refusal("There is no entry {}. Nothing was changed.", request_.entries[at]);
-    return std::move(*row);
+  // It lasts until the next call.
+  const EntryRow& rowAt(std::size_t at) {
+    const EntryRow* row = rows_.find(request_.entries[at]);
+    if (row == nullptr)
+      throw Refusal("There is no entry {}. Nothing was changed.", request_.entries[at]);
+    return *row;
   }
 
-  // As they came; but for sessions the latest first, as Edit asks.
-  std::vector<std::size_t> planningOrder() {
-    std::vector<std::size_t> order(request_.entries.size());
-    std::iota(order.begin(), order.end(), 0);
-    if (engine_.pipeline().window.type != WindowType::Session) return order;
-    std::vector<std::optional<Time>> times;
-    times.reserve(order.size());
-    for (const std::size_t at : order) {
-      times.push_back(request_.rereadings.empty() ? rowAt(at).eventTime
-                                                  : request_.rereadings.at(at).values.eventTime);
+  // As Edit asks of sessions.
+  void planLatestFirst(StageProgress& planning) {
+    std::vector<EntryRow> rows;
+    std::vector<std::pair<std::optional<Time>, std::size_t>> order;
+    rows.reserve(request_.entries.size());
+    for (std::size_t at = 0; at < request_.entries.size(); ++at) {
+      const EntryRow& row = rows.emplace_back(rowAt(at));
+      order.emplace_back(
+          (request_.rereadings.empty() ? row : request_.rereadings.at(at).values).eventTime, at);
     }
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t at) { return times[at]; });
-    return order;
+    std::ranges::stable_sort(order, std::greater(), [](const auto& next) { return next.first; });
+    for (std::int64_t done = 0; const auto& [time, at] : order) {
+      planning.step(done++);
+      planEntry(rows[at], at);
+    }
+    std::ranges::sort(plan_.steps, {}, &EntryChange::id);
   }
 
   void planEntry(const EntryRow& row, std::size_t at) {
@@ -129,7 +139,7 @@ class Planner {
     if (row.reason == Reason::Future) {
       if (!row.key) return skip(row, "a heartbeat, and can only be rejected");
       if (engine_.isFuture(*row.eventTime)) return skip(row, "still ahead of the clock");
-      return admit(row, row);
+      return admit(row, {row}, entryRecord(db_, row.id).eventId);
     }
     if (row.reason != Reason::TooLate) return skip(row, whyNotApproved(row.reason));
     const Eligibility eligibility = edit_->eligibilityOf(*row.key, *row.eventTime);
@@ -167,9 +177,7 @@ class Planner {
     }
     if (again.kind == RecordKind::Filtered) {
       ++plan_.effect.filtered;
-      reject(old);
-      plan_.steps.back().keepsReading = true;
-      return;
+      return reject(old);
     }
     const std::string unit = units_.of(*again.values.key);
     if (const std::string objection =
@@ -179,52 +187,59 @@ class Planner {
     }
     if (!again.namedCurrency.empty() || !again.writtenCurrency.empty())
       plan_.currencies.keep(unit, again.namedCurrency, again.writtenCurrency);
-    admit(old, rowAsReread(old, again));
+    admit(old, readingOf(old, again), again.eventId);
   }
 
-  EntryRow rowAsReread(const EntryRow& old, const Rereading& again) {
-    EntryRow row = old;
-    row.eventTime = again.values.eventTime;
-    row.window = row.eventTime ? std::optional(engine_.windowOf(*row.eventTime)) : std::nullopt;
-    row.key = again.values.key;
-    row.amount = again.values.amount;
-    row.eventId = again.values.eventId;
-    row.distinct = again.values.distinct;
-    row.measures = again.values.measures;
-    row.ownsId = old.ownsId && row.eventId == old.eventId;
-    return row;
+  NewReading readingOf(const EntryRow& old, const Rereading& again) {
+    NewReading reading{again.values};
+    EntryRow& row = reading.row;
+    row.id = old.id;
+    row.reason = old.reason;
+    row.cause = old.cause;
+    row.arrivedAt = old.arrivedAt;
+    if (row.eventTime) row.window = engine_.windowOf(*row.eventTime);
+    // Another decision may have given it another id since it was read again.
+    const bool hasOtherId = old.decision == again.lastDecision
+                                ? again.hasOtherId
+                                : entryRecord(db_, old.id).eventId != again.eventId;
+    row.ownsId = old.ownsId && !hasOtherId;
+    if (hasOtherId) reading.eventId = again.eventId;
+    return reading;
   }
 
   // So that the next attempt starts from what is wrong now.
   void giveCause(const EntryRow& old, const Rereading& again) {
-    EntryRow row = rowAsReread(old, again);
-    row.cause = again.values.cause;
-    plan_.groups.emplace(row.reason, row.window);
-    EntryStep& step = addStep(old, EntryStatus::Pending);
-    step.detail = again.newFault;
-    step.row = std::make_unique<EntryRow>(std::move(row));
+    NewReading reading = readingOf(old, again);
+    reading.row.cause = again.values.cause;
+    reading.detail = again.newFault;
+    addStep(old, EntryStatus::Pending, std::move(reading));
   }
 
   // For an event that comes in by a decision.
-  void admit(const EntryRow& old, EntryRow row) {
+  void admit(const EntryRow& old, NewReading reading, std::string_view eventId) {
+    EntryRow& row = reading.row;
     const Verdict verdict = judgeEvent(
         engine_.isFuture(*row.eventTime), [&] { return stageForDecision(row); },
-        [&] { return claimId(row); });
+        [&] { return claimId(row, eventId); });
     row.ownsId |= verdict.ownsId;
     if (verdict.fate == Fate::Duplicate) {
       plan_.effect.duplicates += row.totalsIn(units_);
-      addStep(old, EntryStatus::Rejected).row = std::make_unique<EntryRow>(std::move(row));
+      addStep(old, EntryStatus::Rejected, std::move(reading));
     } else if (verdict.fate != Fate::Quarantined) {
       apply(row);
-      addStep(old, EntryStatus::Applied).row = std::make_unique<EntryRow>(std::move(row));
+      addStep(old, EntryStatus::Applied, std::move(reading));
     } else if (verdict.reason == Reason::Conflict && request_.action == Action::Amend) {
-      return skip(old, "still in conflict: its id is known with another key or amount");
+      skip(old, "still in conflict: its id is known with another key or amount");
     } else {
-      hold(old, std::move(row), verdict.reason);
-      if (verdict.reason == Reason::TooLate)
-        plan_.steps.back().detail = "It can be applied once its session has closed.";
+      addToTally(plan_.effect.held, fmt::format("now pending as {}", nameOf(verdict.reason)));
+      reading.detail =
+          verdict.reason == Reason::TooLate
+              ? "It can be applied once its session has closed."
+              : describeHold(engine_.holdFor(verdict.reason, row.eventTime), engine_.pipeline());
+      row.reason = verdict.reason;
+      row.cause.clear();
+      addStep(old, EntryStatus::Pending, std::move(reading));
     }
-    plan_.steps.back().claimsId = verdict.ownsId;
   }
 
   // A decision may change a closed window, so here an event is too late only while it must wait for
@@ -237,26 +252,16 @@ class Planner {
   }
 
   // An id that is new is known for the rest of the plan.
-  IdStatus claimId(const EntryRow& row) {
-    const std::optional<HashedId> id = row.hashedId();
-    if (row.ownsId || !id) return IdStatus::New;
-    if (const std::optional<HashedId> first = engine_.firstCopyOf(*id, *row.window))
-      return idStatusOf(*id, first);
-    const auto [first, added] = claimed_.insert(*id);
-    return added ? IdStatus::New : idStatusOf(*id, *first);
-  }
-
-  void hold(const EntryRow& old, EntryRow row, Reason reason) {
-    addToTally(plan_.effect.held, fmt::format("now pending as {}", nameOf(reason)));
-    giveReason(addStep(old, EntryStatus::Pending), std::move(row), reason);
-  }
-
-  void giveReason(EntryStep& step, EntryRow row, Reason reason) {
-    row.reason = reason;
-    row.cause.clear();
-    plan_.groups.emplace(reason, row.window);
-    step.detail = describeHold(engine_.holdFor(reason, row.eventTime), engine_.pipeline());
-    step.row = std::make_unique<EntryRow>(std::move(row));
+  IdStatus claimId(const EntryRow& row, std::string_view eventId) {
+    const std::optional<HashedId> id = row.hashOf(eventId);
+    if (!id) return IdStatus::New;
+    if (!row.ownsId) {
+      if (const std::optional<HashedId> first = engine_.firstCopyOf(*id, *row.window))
+        return idStatusOf(*id, first);
+      if (const auto [first, added] = claimed_.insert(*id); !added) return idStatusOf(*id, *first);
+    }
+    plan_.claims.push_back({*id, *row.window});
+    return IdStatus::New;
   }
 
   void undo(const EntryRow& row) {
@@ -270,12 +275,12 @@ class Planner {
     }
     if (row.status == EntryStatus::Applied) {
       plan_.effect.rejected += row.totalsIn(units_);
-      edit_->remove(row.event());
+      edit_->remove(row.asEvent(event_));
       addStep(row, EntryStatus::Rejected);
       return;
     }
     plan_.effect.reopened += row.totalsIn(units_);
-    EntryStep& step = addStep(row, EntryStatus::Pending);
+
     // An amendment may have ended its conflict, or left it in a window that is not late, or with an
     // id that is not its own.
     const bool late = row.reason == Reason::TooLate || row.reason == Reason::PastCutoff;
@@ -283,20 +288,29 @@ class Planner {
     const bool outdated =
         late ? !row.ownsId || engine_.stageOfEvent(*row.key, *row.eventTime) < needed
              : row.reason == Reason::Conflict && row.ownsId;
-    if (outdated) {
-      giveReason(step, row, Reason::Future);
-      step.detail = "It was amended and then reopened. Approving it checks it again.";
-    }
+    if (!outdated) return addStep(row, EntryStatus::Pending);
+    NewReading reading{.row = row,
+                       .detail = "It was amended and then reopened. Approving it checks it again."};
+    reading.row.reason = Reason::Future;
+    reading.row.cause.clear();
+    addStep(row, EntryStatus::Pending, std::move(reading));
   }
 
   void apply(const EntryRow& row) {
     plan_.effect.applied += row.totalsIn(units_);
-    edit_->add(row.event());
+    edit_->add(row.asEvent(event_));
   }
 
-  EntryStep& addStep(const EntryRow& old, EntryStatus status) {
-    plan_.groups.emplace(old.reason, old.window);
-    return plan_.steps.emplace_back(EntryStep{old.id, status});
+  void addStep(const EntryRow& old, EntryStatus status) {
+    plan_.groups.insert({old.reason, old.filedEnd()});
+    plan_.steps.push_back({old.id, status});
+  }
+
+  void addStep(const EntryRow& old, EntryStatus status, NewReading reading) {
+    addStep(old, status);
+    if (status == EntryStatus::Pending)
+      plan_.groups.insert({reading.row.reason, reading.row.filedEnd()});
+    plan_.steps.back().reading = std::make_unique<NewReading>(std::move(reading));
   }
 
   void skip(const EntryRow& row, const std::string& why) {
@@ -327,7 +341,7 @@ class Planner {
 
   void finish() {
     Packer seen;
-    for (const EntryStep& step : plan_.steps) {
+    for (const EntryChange& step : plan_.steps) {
       seen.put(step.id);
       seen.put(step.status);
     }
@@ -346,6 +360,8 @@ class Planner {
   Database& db_;
   Engine& engine_;
   const Request& request_;
+  EntryCursor rows_;
+  HeldEvent event_;  // reused, so that applying an entry does not allocate
   std::unique_ptr<Edit> edit_;
   Units units_;
   Plan plan_;

@@ -8,23 +8,19 @@
 
 namespace tidemark {
 
-// What becomes of one entry.
-struct EntryStep {
-  EntryId id = 0;
-  EntryStatus status = EntryStatus::Pending;
-  // The entry's new row, if more than its status changes.
-  std::unique_ptr<EntryRow> row;
-  bool claimsId = false;      // its id becomes known in its window
-  std::string detail;         // if its reason changes
-  bool keepsReading = false;  // it stays as it was first read, though it was read again
+// An id that becomes known, and the window that it is filed under.
+struct ClaimedId {
+  HashedId id;
+  Window window;
 };
 
 struct Plan {
   Effect effect;
-  std::vector<EntryStep> steps;
-  std::vector<ResultChange> changes;                          // by window and key
-  std::set<std::pair<Reason, std::optional<Window>>> groups;  // whose pending entries change
-  KeptCurrencies currencies;  // with those of the entries that it admits
+  std::vector<EntryChange> steps;  // by id
+  std::vector<ClaimedId> claims;
+  std::vector<ResultChange> changes;         // by window and key
+  std::set<std::pair<Reason, Time>> groups;  // whose pending entries change, by their windows' ends
+  KeptCurrencies currencies;                 // with those of the entries that it admits
   std::uint64_t digest = 0;
 };
 

@@ -12,6 +12,8 @@
 #include "engine/decisions/request.h"
 #include "engine/explain/snapshot_engine.h"
 #include "engine/store/audit_table.h"
+#include "engine/store/quarantine/entry_block.h"
+#include "engine/store/quarantine/entry_search.h"
 
 namespace tidemark {
 namespace {
@@ -32,7 +34,8 @@ class ProposalReader {
       if (grid_.hasSessions()) {
         batch = {grid_.periodOf(*summary.firstEvent).from, grid_.periodOf(*summary.lastEvent).to};
       }
-      batches_[batch].emplace(reason, summary.window->to);
+      batches_.try_emplace(batch);
+      lastEnd_ = std::max(lastEnd_, summary.window->to);
     }
     if (grid_.hasSessions()) joinNeighbours();
   }
@@ -48,15 +51,14 @@ class ProposalReader {
     Overdue byWindowKey;
     const auto found = batches_.find(batch);
     if (found == batches_.end()) return byWindowKey;
+    if (lastEnd_ != kDistantPast) listEntries();
     const std::unique_ptr<Edit> edit = newEdit();
     std::vector<HeldEvent> events;
-    for (const auto& [reason, windowEnd] : found->second) {
-      visitPendingRows(db_, reason, windowEnd, [&](const EntryRow& row) {
-        if (batch != batchOf(*row.eventTime) || !edit->isProposed(*row.key, *row.eventTime)) return;
-        edit->add(events.emplace_back(row.event()));
-      });
+    EntryCursor rows(db_);
+    for (const EntryId id : found->second) {
+      const EntryRow& row = *rows.find(id);
+      if (edit->isProposed(*row.key, *row.eventTime)) edit->add(row.asEvent(events.emplace_back()));
     }
-    std::ranges::sort(events, {}, &HeldEvent::entry);
     for (HeldEvent& event : events) {
       byWindowKey[{edit->windowOf(event.key, event.time), event.key}].push_back(std::move(event));
     }
@@ -89,13 +91,21 @@ class ProposalReader {
     auto apart = std::exchange(batches_, {});
     for (auto next = apart.begin(); next != apart.end();) {
       TimeRange batch = next->first;
-      std::set<std::pair<Reason, Time>> groups;
-      for (; next != apart.end() && next->first.from <= batch.to; ++next) {
+      for (; next != apart.end() && next->first.from <= batch.to; ++next)
         batch.to = std::max(batch.to, next->first.to);
-        groups.merge(next->second);
-      }
-      batches_[batch] = std::move(groups);
+      batches_.try_emplace(batch);
     }
+  }
+
+  void listEntries() {
+    visitPendingRows(db_, kDistantPast, std::exchange(lastEnd_, kDistantPast),
+                     [this](const EntryRow& row) {
+                       if (row.reason != Reason::TooLate && row.reason != Reason::PastCutoff)
+                         return;
+                       const auto batch = batches_.find(batchOf(*row.eventTime));
+                       if (batch != batches_.end() && batch->first.contains(*row.eventTime))
+                         batch->second.push_back(row.id);
+                     });
   }
 
   std::unique_ptr<Edit> newEdit() {
@@ -105,7 +115,8 @@ class ProposalReader {
 
   Database& db_;
   WindowGrid grid_;
-  std::map<TimeRange, std::set<std::pair<Reason, Time>>> batches_;
+  std::map<TimeRange, std::vector<EntryId>> batches_;
+  Time lastEnd_ = kDistantPast;  // that their entries are filed under, until those are listed
   std::optional<SnapshotEngine> snapshot_;  // not worth loading while nothing is overdue
 };
 

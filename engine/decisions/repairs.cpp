@@ -6,7 +6,7 @@
 #include "engine/explain/stored_records.h"
 #include "engine/store/catalog.h"
 #include "engine/store/quarantine/entry_search.h"
-#include "engine/store/revision_table.h"
+#include "engine/store/results/revision_table.h"
 
 namespace tidemark {
 namespace {

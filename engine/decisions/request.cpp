@@ -13,6 +13,7 @@
 #include "engine/explain/stored_records.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
+#include "engine/store/quarantine/entry_block.h"
 #include "engine/store/quarantine/entry_search.h"
 
 namespace tidemark {
@@ -118,17 +119,21 @@ void rereadEntries(Database& db, const Decision& decision, const Progress& progr
   StoredRecords records(db);
   records.assumePipeline(current.version, wanted);
   StageProgress reading(progress, "Reading the entries again", std::ssize(request.entries));
+  EntryCursor rows(db);
   for (const EntryId id : request.entries) {
     reading.step(std::ssize(request.rereadings));
     Rereading& rereading = request.rereadings.emplace_back();
-    const std::optional<EntryRow> row = findEntryRow(db, id);
-    if (!row) continue;  // the plan refuses it by name
+    const EntryRow* row = rows.find(id);
+    if (row == nullptr) continue;  // the plan refuses it by name
     EntryRecord stored = entryRecord(db, id);
     stored.pipelineVersion = current.version;
     if (request.amended) stored.amended = request.amended;
     const Record record = records.decode(stored);
     rereading.kind = record.kind;
     rereading.values.readFrom(record);
+    rereading.eventId = record.eventId;
+    rereading.hasOtherId = record.eventId != stored.eventId;
+    rereading.lastDecision = row->decision;
     rereading.namedCurrency = record.currency;
     rereading.writtenCurrency = spellingOf(record.writtenCurrency);
     if (request.named) rereading.badValue = printable(record.value, 80);

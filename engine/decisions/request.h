@@ -18,14 +18,17 @@ namespace tidemark {
 struct Rereading {
   RecordKind kind = RecordKind::Invalid;
   EntryRow values;
-  std::string badValue;  // what made it invalid, for a refusal to quote
+  std::string eventId;
+  bool hasOtherId = false;              // than the entry had when it was read again
+  std::optional<AuditId> lastDecision;  // on the entry, then
+  std::string badValue;                 // what made it invalid, for a refusal to quote
   std::string newFault;  // the entry's detail, if it is invalid for another cause than before
   std::string namedCurrency;
   std::string writtenCurrency;
 
   static auto packed(auto& self) {
-    return std::tie(self.kind, self.values, self.badValue, self.newFault, self.namedCurrency,
-                    self.writtenCurrency);
+    return std::tie(self.kind, self.values, self.eventId, self.hasOtherId, self.lastDecision,
+                    self.badValue, self.newFault, self.namedCurrency, self.writtenCurrency);
   }
 };
 

@@ -2,7 +2,7 @@
 
 #include "engine/base/text.h"
 #include "engine/store/catalog.h"
-#include "engine/store/revision_table.h"
+#include "engine/store/results/revision_table.h"
 
 namespace tidemark {
 

@@ -112,6 +112,8 @@ struct Health {
   // The furthest that any partition had reached which was forgotten to make room for another.
   std::optional<Time> forgottenReached;
   KeptCurrencies currencies;
+  std::int64_t rememberedIds = 0;  // the open ones too
+  Duration longestSession{};
 
   [[nodiscard]] std::optional<Duration> watermarkLag() const;
   [[nodiscard]] double dropRatio() const;
@@ -119,7 +121,8 @@ struct Health {
     return std::tie(self.activity, self.appliedEntries, self.tooLateAfterEnd, self.firstClock,
                     self.clock, self.watermark, self.frontiers, self.revisions, self.stateBytes,
                     self.openWindows, self.waitingWindows, self.backlog, self.partitions,
-                    self.watermarkStartsAt, self.openIds, self.forgottenReached, self.currencies);
+                    self.watermarkStartsAt, self.openIds, self.forgottenReached, self.currencies,
+                    self.rememberedIds, self.longestSession);
   }
 };
 

@@ -26,4 +26,12 @@ std::string describeHold(const Hold& hold, const Pipeline& pipeline) {
                      describeDuration(hold.sinceEnd), what);
 }
 
+bool needsAppliedEvents(const Pipeline& pipeline) {
+  const auto isExtreme = [](const Measure& measure) {
+    return Accumulator{measure.function}.isExtreme();
+  };
+  return pipeline.window.gap || pipeline.countsAnyDistinct() ||
+         std::ranges::any_of(pipeline.measures, isExtreme);
+}
+
 }  // namespace tidemark

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -45,6 +46,9 @@ struct HeldEvent {
   [[nodiscard]] std::optional<Hash128> distinctValue(DistinctId id) const {
     return id == kDistinctField ? value : distinctInput(measures, id);
   }
+  static auto packed(auto& self) {
+    return std::tie(self.entry, self.time, self.amount, self.value, self.measures);
+  }
 };
 
 // One occurrence of a value that a distinct count counts, at an event time.
@@ -62,15 +66,22 @@ struct CountedSession {
   static auto packed(auto& self) { return std::tie(self.window, self.totals); }
 };
 
+// Whether a result can need its applied entries one by one again, and not only their totals.
+[[nodiscard]] bool needsAppliedEvents(const Pipeline& pipeline);
+
 // What one run of the schedule does.
 struct ScheduledRun {
   Time clock;
   std::vector<EntryId> entries;
   UnitTotals totals;
-  std::vector<Window> windows;  // that the entries are filed under
+  std::set<Time> windowEnds;  // that the entries are filed under
   RevisionId firstRevision = 0;
   std::int64_t revisions = 0;
 };
+
+// Is given some ids of the window with that end.
+using IdVisitor = std::function<void(Time windowEnd, std::span<const HashedId>)>;
+using PrefixVisitor = std::function<void(Time windowEnd, std::span<const IdPrefix>)>;
 
 struct Checkpoint {
   Health health;
@@ -86,7 +97,9 @@ class EngineOutput {
  public:
   virtual ~EngineOutput() = default;
 
-  virtual void publish(const Revision& revision) = 0;
+  // `keyNumber` is the output's own number for the key, or 0 for it to fill in. The engine keeps it
+  // beside the key, which spares a search among all keys for each revision.
+  virtual void publish(const Revision& revision, std::int64_t& keyNumber) = 0;
   virtual void quarantine(const Record& record, const RawRecord& raw, const Hold& hold) = 0;
   // Audits the run, and marks its entries as applied. The engine writes the revisions next.
   virtual void recordRun(ScheduledRun run) = 0;
@@ -101,16 +114,22 @@ class StateBackend {
 
   [[nodiscard]] virtual Checkpoint loadCheckpoint() = 0;
   virtual void saveHealth(const Health& health) = 0;
-  // With `replacing`, these are all the open windows; otherwise those that changed.
-  virtual void saveWindows(const std::string& states, bool replacing) = 0;
+  // Some open windows that have changed.
+  virtual void saveWindows(const std::string& states) = 0;
+  // Before all open windows are saved anew.
+  virtual void dropSavedWindows() = 0;
 
   // A window's ids are logged while it is open, and archived when it closes. Those that come after
   // that are added one by one.
-  virtual void logIds(Window window, std::span<const HashedId> ids) = 0;
-  virtual void readOpenIds(const std::function<void(Window, std::span<const HashedId>)>& take) = 0;
-  virtual void archiveIds(Window window, std::span<const HashedId> ids) = 0;
-  virtual void addClosedId(Window window, const HashedId& id) = 0;
-  [[nodiscard]] virtual std::optional<HashedId> findClosedId(Window window, const HashedId& id) = 0;
+  virtual void logIds(Time windowEnd, std::span<const HashedId> ids) = 0;
+  virtual void readOpenIds(const IdVisitor& take) = 0;
+  virtual void archiveIds(Time windowEnd, std::span<const HashedId> ids) = 0;
+  virtual void addClosedId(Time windowEnd, const HashedId& id) = 0;
+  [[nodiscard]] virtual std::optional<HashedId> findClosedId(Time windowEnd,
+                                                             const HashedId& id) = 0;
+  // Of the closed windows that end after `after` and by `upTo`. They last until
+  // Frontiers::forgotten has been saved past them.
+  virtual void readClosedPrefixes(Time after, Time upTo, const PrefixVisitor& take) = 0;
 };
 
 // What has left its memory, and is needed again when a closed result changes.
@@ -120,8 +139,10 @@ class History {
 
   [[nodiscard]] virtual std::optional<Revision> latest(const WindowKey& windowKey) = 0;
   [[nodiscard]] virtual std::map<Window, Backlog> backlog() = 0;
-  // The pending too_late entries that are filed under a window.
-  [[nodiscard]] virtual std::vector<HeldEvent> tooLate(Window window) = 0;
+  // The pending too_late entries that are filed under windows with these ends, by id.
+  virtual void visitTooLate(Time firstEnd, Time lastEnd,
+                            const std::function<void(const HeldEvent&)>& visit) = 0;
+  // Only for a pipeline that needsAppliedEvents().
   [[nodiscard]] virtual std::vector<HeldEvent> applied(const Key& key, TimeRange eventTime) = 0;
 
   // These are of counted records, and are filed by the start of a time bucket: see

@@ -27,6 +27,14 @@ struct HashedId {
   static auto packed(auto& self) { return std::tie(self.high, self.low, self.fingerprint); }
 };
 
+// The first 40 bits of an id's hash, which are enough to rule out nearly every other id.
+using IdPrefix = std::uint64_t;
+inline constexpr int kIdPrefixBits = 40;
+
+[[nodiscard]] constexpr IdPrefix prefixOf(const HashedId& id) {
+  return id.high >> (64 - kIdPrefixBits);
+}
+
 // The hash and the equality of a set of ids.
 struct ById {
   std::size_t operator()(const HashedId& id) const { return id.high; }

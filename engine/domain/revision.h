@@ -73,8 +73,9 @@ struct Frontiers {
   Time closed = kDistantPast;
   Time cutoff = kDistantPast;
   Time expired = kDistantPast;
-  Time ended = kDistantPast;     // closed by the end of an input, ahead of the watermark
-  Time archived = kDistantPast;  // ids filed under windows that end by then have left memory
+  Time ended = kDistantPast;      // closed by the end of an input, ahead of the watermark
+  Time archived = kDistantPast;   // ids filed under windows that end by then are in the ledger
+  Time forgotten = kDistantPast;  // and these are known only to a copy in the same window
 
   [[nodiscard]] Stage stageOf(Window window) const {
     if (window.to > complete) return Stage::Open;
@@ -84,7 +85,7 @@ struct Frontiers {
   }
   static auto packed(auto& self) {
     return std::tie(self.complete, self.closed, self.cutoff, self.expired, self.ended,
-                    self.archived);
+                    self.archived, self.forgotten);
   }
 };
 

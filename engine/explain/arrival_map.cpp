@@ -4,6 +4,8 @@
 
 #include "engine/explain/stored_records.h"
 #include "engine/store/catalog.h"
+#include "engine/store/quarantine/entry_block.h"
+#include "engine/store/quarantine/entry_table.h"
 #include "engine/store/sample_table.h"
 
 namespace tidemark {
@@ -30,11 +32,11 @@ std::vector<ArrivalPoint> watermarkTrail(const Timeline& timeline, const Health&
   return trail;
 }
 
-Reception receptionOf(Database& db, const JournalRecord& stored) {
+Reception receptionOf(const JournalRecord& stored, EntryFinder& entries, EntryCursor& rows) {
   if (stored.fate != Fate::Quarantined) return {stored.fate};
   if (stored.record.kind == RecordKind::Invalid) return {stored.fate, Reason::Invalid};
-  const std::optional<EntryId> entry = entryOfRecord(db, stored.number);
-  return {stored.fate, entry ? findEntryRow(db, *entry)->reason : Reason::Expired};
+  const std::optional<EntryId> entry = entries.entryOf(stored.number);
+  return {stored.fate, entry ? rows.find(*entry)->reason : Reason::Expired};
 }
 
 // Keeps every point, then every second one, then every fourth, as they grow too many.
@@ -56,6 +58,8 @@ void mapRecords(Database& db, RecordNumber first, std::int64_t count, std::size_
   const double share = ratioOf(kMostRecordsToMap, count);
   map.skimmed = share < 1;
   StoredRecords records(db);
+  EntryFinder entries(db);
+  EntryCursor rows(db);
   std::map<Reception, std::int64_t> strides;
   double owed = 1;
   for (const BlockId block : allBlocks(db)) {
@@ -67,7 +71,7 @@ void mapRecords(Database& db, RecordNumber first, std::int64_t count, std::size_
       const std::optional<Time> eventTime = stored.record.eventTime;
       if (!eventTime || !stored.arrival || !map.clock.contains(*stored.arrival)) return;
       if (stored.fate == Fate::Heartbeat || stored.fate == Fate::Filtered) return;
-      const Reception reception = receptionOf(db, stored);
+      const Reception reception = receptionOf(stored, entries, rows);
       addEvenly(map.groups[reception], strides.try_emplace(reception, 1).first->second,
                 {*stored.arrival, *eventTime}, mostPoints);
     });

@@ -10,8 +10,8 @@
 #include "engine/explain/stored_records.h"
 #include "engine/explain/window_sums.h"
 #include "engine/store/quarantine/entry_search.h"
+#include "engine/store/results/revision_table.h"
 #include "engine/store/retention.h"
-#include "engine/store/revision_table.h"
 
 namespace tidemark {
 namespace {
@@ -25,6 +25,7 @@ class BatchCounter {
         key_(key),
         events_(WindowGrid(pipeline().window).widen(windows)),
         records_(db),
+        entries_(db),
         edit_(snapshot_.engine.edit()),
         rows_(pipeline().window) {}
 
@@ -81,6 +82,7 @@ class BatchCounter {
   };
   struct WindowIds {
     absl::flat_hash_set<HashedId, ById, ById> counted;
+    absl::flat_hash_set<HashedId, ById, ById> strays;
     std::vector<Doubtful> entries;
   };
 
@@ -114,7 +116,8 @@ class BatchCounter {
       if (keyMatches(*row.key, key_)) ++found_.copies;
       return;
     }
-    const std::optional<HashedId> id = row.hashedId();
+    const EntryRecord stored = entryRecord(db_, row.id);
+    const std::optional<HashedId> id = row.hashOf(stored.eventId);
     const std::optional<Share> share = shareOf(row);
     if (id && !row.ownsId && share) {
       idsOf(*row.eventTime).entries.push_back({key, *row.eventTime, row.totals(), *id, *share});
@@ -123,7 +126,7 @@ class BatchCounter {
     if (id) idsOf(*row.eventTime).counted.insert(*id);
     if (share) rows_.ofEvent(key, *row.eventTime)[*share] += row.totals();
     // The batch count reads the payload again, so that a wrong entry row shows as a difference.
-    const Record record = records_.decode(entryRecord(db_, row.id));
+    const Record record = records_.decode(stored);
     if (record.kind == RecordKind::Event) return addToBatch(record);
     rows_.ofEvent(key, *row.eventTime).batch += {1, record.amount.value_or(Decimal())};
   }
@@ -150,10 +153,15 @@ class BatchCounter {
     finishWindowsBefore(stored.block);
     const Record& record = stored.record;
     if (record.kind != RecordKind::Event || !events_.contains(*record.eventTime)) return;
-    if (stored.fate == Fate::Quarantined && entryOfRecord(db_, stored.number)) return;
+    if (stored.fate == Fate::Quarantined && entries_.entryOf(stored.number)) return;
     if (!record.id) return addToBatch(record);
-    if (!idsOf(*record.eventTime).counted.insert(*record.id).second) return;
-    if (stored.fate != Fate::Duplicate) return addToBatch(record);
+    WindowIds& ids = idsOf(*record.eventTime);
+    if (stored.fate != Fate::Duplicate) {
+      if (ids.counted.insert(*record.id).second) addToBatch(record);
+      return;
+    }
+    // Once its first copy is forgotten, a later copy can be counted in this window.
+    if (ids.counted.contains(*record.id) || !ids.strays.insert(*record.id).second) return;
     strays_.push_back(
         {Key(record.key), *record.eventTime, {1, record.amount.value_or(Decimal())}, *record.id});
   }
@@ -174,7 +182,8 @@ class BatchCounter {
     while (!finishAfter_.empty() && finishAfter_.begin()->first < block) {
       auto window = ids_.extract(finishAfter_.extract(finishAfter_.begin()).mapped());
       for (const Doubtful& entry : window.mapped().entries) {
-        if (!window.mapped().counted.insert(entry.id).second) {
+        if (window.mapped().strays.contains(entry.id) ||
+            !window.mapped().counted.insert(entry.id).second) {
           if (keyMatches(entry.key, key_)) ++found_.copies;
           continue;
         }
@@ -199,9 +208,12 @@ class BatchCounter {
                            if (!stored.record.id || stored.fate == Fate::Duplicate) return;
                            sought.erase(*stored.record.id);
                          });
-    visitEntryRows(db_, {}, [&](const EntryRow& row) {
-      if (row.ownsId && row.eventId) sought.erase(*row.hashedId());
-    });
+    EntryCursor rows(db_);
+    visitEventIds(db_, 1, sought.empty() ? 0 : lastEntryId(db_),
+                  [&](EntryId entry, std::string_view eventId) {
+                    const auto found = sought.find(HashedId::of(eventId, {}, {}));
+                    if (found != sought.end() && rows.find(entry)->ownsId) sought.erase(found);
+                  });
     for (const Doubtful& stray : strays_) {
       if (sought.contains(stray.id)) rows_.ofEvent(stray.key, stray.time).batch += stray.totals;
     }
@@ -213,6 +225,7 @@ class BatchCounter {
   const std::vector<KeyMatch>& key_;
   TimeRange events_;  // of the windows
   StoredRecords records_;
+  EntryFinder entries_;
   std::unique_ptr<Edit> edit_;  // only asked how entries stand
   WindowSums<Balance> rows_;
   std::map<Window, WindowIds> ids_;

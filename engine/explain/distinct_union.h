@@ -3,7 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "engine/domain/window_grid.h"
-#include "engine/store/revision_table.h"
+#include "engine/store/results/revision_table.h"
 #include "engine/store/store_ledger.h"
 
 namespace tidemark {

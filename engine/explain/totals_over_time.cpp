@@ -10,7 +10,7 @@
 #include "engine/explain/distinct_union.h"
 #include "engine/explain/stored_records.h"
 #include "engine/store/catalog.h"
-#include "engine/store/revision_table.h"
+#include "engine/store/results/revision_table.h"
 #include "engine/store/sample_table.h"
 
 namespace tidemark {
@@ -155,6 +155,7 @@ void extendArrivalTotals(Database& db, ArrivalTotals& totals, const Progress& pr
   Time pieceEnd = kDistantPast;
   Totals* sum = nullptr;
   bool first = true;
+  EntryFinder entries(db);
   StoredRecords(db).visitBlocks(blocks, progress, [&](const JournalRecord& stored) {
     if (std::exchange(first, false) && stored.number > totals.readUpTo + 1) {
       totals.knownFrom = stored.arrival.value_or(kDistantPast);
@@ -165,7 +166,7 @@ void extendArrivalTotals(Database& db, ArrivalTotals& totals, const Progress& pr
     if (event.kind != RecordKind::Event || stored.fate == Fate::Duplicate) return;
     // It may be in another currency than those that are counted.
     if (stored.fate == Fate::Quarantined && event.showsCurrency() &&
-        !findEntryRow(db, entryOfRecord(db, stored.number).value_or(0)).value_or(EntryRow()).amount)
+        !findEntryRow(db, entries.entryOf(stored.number).value_or(0)).value_or(EntryRow()).amount)
       return;
     if (!range.contains(totals.clock) || !sieve.passes(event.key)) return;
     if (totals.clock >= pieceEnd) {

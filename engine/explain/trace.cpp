@@ -10,7 +10,7 @@
 #include "engine/explain/stored_records.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
-#include "engine/store/revision_table.h"
+#include "engine/store/results/revision_table.h"
 
 namespace tidemark {
 namespace {
@@ -30,7 +30,7 @@ void findRevision(Database& db, const WindowGrid& grid, TracedCopy& copy, const 
 }
 
 void followEntry(Database& db, const WindowGrid& grid, TracedCopy& copy) {
-  const std::optional<EntryId> id = entryOfRecord(db, copy.record);
+  const std::optional<EntryId> id = EntryFinder(db).entryOf(copy.record);
   if (!id) db.failDamaged(fmt::format("the entry of record {} is missing", copy.record));
   const Entry& entry = copy.entry.emplace(entryById(db, *id));
   copy.eventTime = entry.eventTime;
@@ -39,7 +39,7 @@ void followEntry(Database& db, const WindowGrid& grid, TracedCopy& copy) {
   if (entry.window && entry.key) copy.windowKey = WindowKey{*entry.window, *entry.key};
   if (entry.decision) copy.decision = auditById(db, *entry.decision);
   if (entry.status != EntryStatus::Applied) return;
-  findRevision(db, grid, copy, *entry.key, *findEntryRow(db, *id)->decidedAfter);
+  findRevision(db, grid, copy, *entry.key, lastRevisionBeforeAudit(db, entry.decision.value_or(0)));
 }
 
 std::string tellRevision(const TracedCopy& copy) {
@@ -87,8 +87,10 @@ std::vector<TracedCopy> traceEvent(Database& db, const std::string& eventId) {
   std::set<BlockId> blocks(filtered.begin(), filtered.end());
   // A retry or an amendment can give a record an id that its block's filter does not have.
   std::set<RecordNumber> ofEntries;
-  visitEntryRowsWithId(
-      db, eventId, [&](const EntryRow& row) { ofEntries.insert(entryRecord(db, row.id).record); });
+  for (const EntryId id : entriesMentioning(db, eventId)) {
+    if (const EntryRecord entry = entryRecord(db, id); entry.eventId == eventId)
+      ofEntries.insert(entry.record);
+  }
   for (const BlockId block : blocksOfRecords(db, ofEntries)) blocks.insert(block);
 
   WindowGrid grid(currentPipeline(db).pipeline.window);

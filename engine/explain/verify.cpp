@@ -8,9 +8,9 @@
 #include "engine/explain/stored_records.h"
 #include "engine/health/alert_table.h"
 #include "engine/store/audit_table.h"
-#include "engine/store/quarantine/entry_index.h"
+#include "engine/store/quarantine/entry_block.h"
 #include "engine/store/quarantine/entry_search.h"
-#include "engine/store/revision_table.h"
+#include "engine/store/results/revision_table.h"
 #include "engine/store/sample_table.h"
 #include "engine/store/store_faults.h"
 
@@ -36,7 +36,8 @@ std::string spellTotals(const Totals& totals, const Key& key, const Pipeline& pi
 
 class Verifier {
  public:
-  Verifier(Database& db, const Progress& progress) : db_(db), progress_(progress), records_(db) {}
+  Verifier(Database& db, const Progress& progress)
+      : db_(db), progress_(progress), records_(db), entries_(db) {}
 
   Verification run() {
     if (progress_) progress_("Checking the file", 0);
@@ -190,7 +191,7 @@ class Verifier {
 
   void checkRecord(const JournalRecord& stored) {
     if (stored.fate == Fate::Quarantined) {
-      const std::optional<EntryId> entry = entryOfRecord(db_, stored.number);
+      const std::optional<EntryId> entry = entries_.entryOf(stored.number);
       if (!entry || entryRecord(db_, *entry).payload != stored.raw.bytes) {
         problem("Record {} was quarantined, and no entry has its bytes.", stored.number);
       }
@@ -225,29 +226,32 @@ class Verifier {
   void checkEntries() {
     std::int64_t entries = 0;
     std::int64_t applied = 0;
+    HeldEvent event;
     StageProgress checking(progress_, "Checking the entries", health_.activity.fates.quarantined);
     visitEntryRows(db_, {}, [&](const EntryRow& row) {
       checking.step(entries++);
-      const Record record = records_.decode(entryRecord(db_, row.id));
+      const EntryRecord stored = entryRecord(db_, row.id);
+      const Record record = records_.decode(stored);
       EntryRow again;
       again.readFrom(record);
       // The engine takes the amount from a record that is in another currency than those before it.
       if (!row.amount && record.showsCurrency() && row.reason == Reason::Invalid)
         again.amount.reset();
-      if (std::tie(row.eventTime, row.key, row.amount, row.eventId, row.distinct, row.measures) !=
-          std::tie(again.eventTime, again.key, again.amount, again.eventId, again.distinct,
-                   again.measures)) {
+      if (record.eventId != stored.eventId ||
+          std::tie(row.eventTime, row.key, row.amount, row.distinct, row.measures) !=
+              std::tie(again.eventTime, again.key, again.amount, again.distinct, again.measures)) {
         problem("Entry {} differs from its payload.", row.id);
       }
       if (row.status == EntryStatus::Applied && record.kind == RecordKind::Event) {
         raw_->add(record, CountedAs::Entry);
         ++applied;
       }
-      if (row.ownsId && row.eventId && row.window->to > health_.frontiers.expired) ++ids_;
-      if (!row.decidedAfter || !row.key || !row.eventTime) return;
+      if (row.ownsId && !stored.eventId.empty() && row.window->to > health_.frontiers.expired)
+        ++ids_;
+      if (!row.decision || !row.key || !row.eventTime) return;
       for (Provisional& result : provisionalHolding(*row.key, *row.eventTime)) {
-        result.decidedSince |= *row.decidedAfter >= result.published.id;
-        if (row.status == EntryStatus::Applied) result.held += row.event().totals();
+        result.decidedSince |= lastRevisionBeforeAudit(db_, *row.decision) >= result.published.id;
+        if (row.status == EntryStatus::Applied) result.held += row.asEvent(event).totals();
       }
     });
     if (entries != health_.activity.fates.quarantined || applied != health_.appliedEntries) {
@@ -257,7 +261,10 @@ class Verifier {
     if (!PendingGroups(db_).agreeWithEntries()) {
       problem("The summary of pending entries differs from the entries.");
     }
-    if (!indexAgreesWithEntries(db_)) problem("The index of entries differs from the entries.");
+    if (!blocksAgreeWithRows(db_) ||
+        (needsAppliedEvents(pipeline_) && countAppliedEvents(db_) != applied)) {
+      problem("The index of entries differs from the entries.");
+    }
   }
 
   void checkResults() {
@@ -292,7 +299,8 @@ class Verifier {
 
   // Reading these checks their checksums.
   void checkTheRest() {
-    if (const std::int64_t known = IdArchive(db_).countChecked(); known < ids_) {
+    if (const std::int64_t known = IdArchive(db_).countChecked(health_.frontiers.forgotten);
+        known < ids_) {
       problem("{} should be known, to tell duplicates by, and {} are stored.", countOf(ids_, "id"),
               describeCount(known));
     }
@@ -310,6 +318,7 @@ class Verifier {
   Database& db_;
   const Progress& progress_;
   StoredRecords records_;
+  EntryFinder entries_;
   Pipeline pipeline_;
   Health health_;
   Time rawFrom_ = kDistantPast;

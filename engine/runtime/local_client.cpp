@@ -17,7 +17,7 @@
 #include "engine/store/quarantine/entry_search.h"
 #include "engine/store/quarantine/pending_groups.h"
 #include "engine/store/reader_pool.h"
-#include "engine/store/revision_table.h"
+#include "engine/store/results/revision_table.h"
 #include "engine/store/sample_table.h"
 #include "engine/store/schema.h"
 #include "engine/store/sqlite/file_access.h"

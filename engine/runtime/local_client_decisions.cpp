@@ -42,7 +42,7 @@ AuditId deliver(ReaderPool& readers, const Request& request, Progress progress) 
       if (!spooled || spooled->withdraw()) throw;
       progress = {};  // too late: the engine is writing it
     }
-    if (lock.tryTake(kWriterLock)) return Writer(readers.path(), {}).decide(request);
+    if (lock.tryTake(kWriterLock)) return Writer(readers.path(), {}, progress).decide(request);
     if (!spooled) spooled.emplace(readers.path(), request);
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
     if (const std::optional<AuditId> audit = findReceipt(readers, request.id)) return *audit;

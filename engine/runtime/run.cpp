@@ -138,7 +138,12 @@ RunSummary runPipeline(const RunOptions& options, const RunControl& control,
 
   const FileLock lock(lockFileOf(options.store));
   if (!takeLocks(lock, options, control)) return {.interrupted = true};
-  Writer writer(options.store, pipeline);
+  Writer writer(options.store, pipeline, [&](std::string_view stage, double done) {
+    if (control.stop) throw Cancelled();
+    if (done == 0)
+      observer.tell("Migrating the store to format 2, which earlier versions cannot open.");
+    if (observer.progress) observer.progress({std::string(stage), done});
+  });
   // A decision may have changed the pipeline before the store was ours.
   if (!isNew) settings = settingsOfRun(options, toml, &writer.database());
   const std::string change = writer.changePipeline(settings.pipeline, loginName(), "");

@@ -12,7 +12,11 @@
 namespace tidemark {
 namespace {
 
-constexpr Duration kCommitEvery(250);
+// Each commit writes some pages however little it holds, so a trickle is gathered for this long.
+constexpr Duration kCommitEvery(500);
+// With many keys a commit takes long, and writes less for each record the more records it has.
+constexpr int kWorkForEachCommit = 8;
+constexpr Duration kCommitAtLeastEvery(1500);
 constexpr Duration kChoresEvery(100);
 constexpr Duration kLogEvery = std::chrono::minutes(1);
 constexpr Duration kTimeout(100);
@@ -136,7 +140,11 @@ void RunLoop::doChores(bool busy) {
   const Wall::time_point now = Wall::now();
   const bool inputPaused = !busy && source_.progress().caughtUp;
   const bool news = writer_.hasUncommitted() || (inputPaused && !writer_.report().caughtUp);
-  if ((news && inputPaused) || now - lastCommit_ >= (news ? kCommitEvery : longestSilence())) {
+  const Duration gathering = inputPaused
+                                 ? kCommitEvery
+                                 : std::clamp(kWorkForEachCommit * writer_.report().lastCommitTook,
+                                              kCommitEvery, kCommitAtLeastEvery);
+  if (now - lastCommit_ >= (news ? gathering : longestSilence())) {
     updateReport();
     writer_.commit();
     lastCommit_ = Wall::now();

@@ -28,8 +28,9 @@ Pipeline requestedPipeline(const Pipeline& stored, const std::string& toml) try 
 
 }  // namespace
 
-Writer::Writer(const std::filesystem::path& store, const Pipeline& pipeline)
-    : db_(openForWriting(store, pipeline)),
+Writer::Writer(const std::filesystem::path& store, const Pipeline& pipeline,
+               const Progress& migrating)
+    : db_(openForWriting(store, pipeline, migrating)),
       pipeline_(std::make_shared<VersionedPipeline>(currentPipeline(*db_))),
       ledger_(*db_),
       engine_(pipeline_->pipeline, ledger_, ledger_, ledger_),
@@ -74,9 +75,7 @@ std::size_t Writer::ingest(const Delivery& delivery, std::size_t first, std::siz
   constexpr std::int64_t kMostGrowth = std::int64_t{32} << 20;
   const std::int64_t mostState =
       std::min(engine_.pipeline().maxStateBytes, engine_.stateBytes() + kMostGrowth);
-  // Far enough that a record, and then its id's place in the table, have come from memory by the
-  // time that they are needed.
-  constexpr std::size_t kLookAhead = 8;
+
   begin();
   const RecordNumber before = engine_.recordsRead();
   ledger_.setOrigin(batch.source->id, batch.pipelineVersion);
@@ -86,16 +85,7 @@ std::size_t Writer::ingest(const Delivery& delivery, std::size_t first, std::siz
     return next < batch.raw.size() && batch.raw[next].continuesMessage;
   };
   for (std::size_t at = first; at < first + count || isMidMessage(at); ++at) {
-    if (at + 2 * kLookAhead < batch.records.size()) {
-      const Record& later = batch.records[at + 2 * kLookAhead];
-      __builtin_prefetch(&later);
-      __builtin_prefetch(&later.id);
-      __builtin_prefetch(&later.partition);
-      __builtin_prefetch(&later.measures);
-      __builtin_prefetch(&batch.raw[at + kLookAhead].continuesMessage);
-      engine_.prefetch(batch.records[at + kLookAhead]);
-      engine_.prefetchDistinct(batch.records[at + kLookAhead / 2]);
-    }
+    engine_.prefetch(std::span(batch.records).subspan(at));
     if (!batch.raw[at].continuesMessage && !hasRoomForMessage(batch, at)) break;
     fates_.push_back(engine_.process(batch.records[at], batch.raw[at]));
     if (watchesVolumes && fates_.back() <= Fate::Late)

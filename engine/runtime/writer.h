@@ -21,7 +21,8 @@ namespace tidemark {
 class Writer {
  public:
   // The caller holds the writer's lock. `pipeline` is for a store that does not exist yet.
-  Writer(const std::filesystem::path& store, const Pipeline& pipeline);
+  Writer(const std::filesystem::path& store, const Pipeline& pipeline,
+         const Progress& migrating = {});
 
   [[nodiscard]] const std::shared_ptr<const VersionedPipeline>& pipeline() const {
     return pipeline_;

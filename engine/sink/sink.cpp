@@ -10,7 +10,7 @@
 #include "engine/kafka/topics.h"
 #include "engine/output/fields.h"
 #include "engine/store/quarantine/entry_table.h"
-#include "engine/store/revision_table.h"
+#include "engine/store/results/revision_table.h"
 
 namespace tidemark {
 namespace {

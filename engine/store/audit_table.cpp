@@ -7,7 +7,7 @@
 #include "engine/clock/wall_clock.h"
 #include "engine/store/blobs.h"
 #include "engine/store/catalog.h"
-#include "engine/store/revision_table.h"
+#include "engine/store/results/revision_table.h"
 #include "engine/store/sqlite/conditions.h"
 
 namespace tidemark {
@@ -52,7 +52,7 @@ AuditId lastAuditId(Database& db) {
 }
 
 std::string describeIdRanges(std::vector<EntryId> ids) {
-  std::ranges::sort(ids);
+  if (!std::ranges::is_sorted(ids)) std::ranges::sort(ids);
   std::string text;
   for (std::size_t first = 0, last = 0; first < ids.size(); first = ++last) {
     while (last + 1 < ids.size() && ids[last + 1] == ids[last] + 1) ++last;
@@ -66,6 +66,10 @@ AuditRecord auditById(Database& db, AuditId id) {
   Statement row = db.query(kSelectAudit + " WHERE id = ?", id);
   if (!row.next()) throw NotFound("There is no decision {}. `tidemark audit` lists them.", id);
   return takeAudit(db, row, Units(currentPipeline(db).pipeline));
+}
+
+RevisionId lastRevisionBeforeAudit(Database& db, AuditId id) {
+  return db.first<RevisionId>("SELECT first_revision - 1 FROM audit_log WHERE id = ?", id);
 }
 
 std::optional<AuditId> auditOfRequest(Database& db, std::string_view request) {

@@ -25,6 +25,8 @@ AuditId appendAudit(Database& db, const AuditRecord& record, const AuditLinks& l
 [[nodiscard]] std::string describeIdRanges(std::vector<EntryId> ids);
 
 [[nodiscard]] AuditRecord auditById(Database& db, AuditId id);
+// The last revision that was written before it. What it applied is in every later one.
+[[nodiscard]] RevisionId lastRevisionBeforeAudit(Database& db, AuditId id);
 [[nodiscard]] std::optional<AuditId> auditOfRequest(Database& db, std::string_view request);
 [[nodiscard]] std::int64_t countAudit(Database& db, AuditFilter filter);
 void visitAudit(Database& db, AuditFilter filter, Page page, const Visitor<AuditRecord>& visit);

@@ -53,41 +53,19 @@ class OffsetGuess {
   std::array<std::int64_t, kPlaces> next_{};
 };
 
-// Writes numbers as a Packer does, into room that is known to be there: this is done for each
-// record, on the engine's thread.
-class Column {
- public:
-  explicit Column(std::size_t numbers) : bytes_(numbers * kMostBytes, 0), next_(bytes_.data()) {}
-
-  void putUnsigned(std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7) *next_++ = static_cast<char>(value | 0x80);
-    *next_++ = static_cast<char>(value);
-  }
-  void put(std::int64_t value) {
-    putUnsigned((static_cast<std::uint64_t>(value) << 1) ^ (value >> 63));
-  }
-  [[nodiscard]] std::string take() { return {bytes_.data(), next_}; }
-
- private:
-  static constexpr std::size_t kMostBytes = 10;
-
-  std::string bytes_;
-  char* next_;
-};
-
 std::string packLayout(std::span<const RawRecord> raw, std::span<const Record> records,
                        std::span<const Fate> fates) {
   Layout layout{.fates = std::string(raw.size(), 0), .defects = std::string(raw.size(), 0)};
-  Column gaps(raw.size());
-  Column sizes(raw.size());
-  Column lines(raw.size());
-  Column offsets(raw.size());
-  Column arrivals(raw.size());
+  Packer gaps;
+  Packer sizes;
+  Packer lines;
+  Packer offsets;
+  Packer arrivals;
   const bool hasOffsets = std::ranges::any_of(raw, &RawRecord::hasOffset);
-  Column partitions(hasOffsets ? raw.size() : 0);
-  Column timestamps(hasOffsets ? raw.size() : 0);
+  Packer partitions;
+  Packer timestamps;
   const bool hasContexts = std::ranges::any_of(raw, &RawRecord::contextSize);
-  Column contexts(hasContexts ? raw.size() : 0);
+  Packer contexts;
   OffsetGuess guess;
   RawRecord before{.bytes = raw.front().whole().substr(0, 0)};
   Time arrivalBefore;

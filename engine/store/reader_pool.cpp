@@ -8,7 +8,18 @@ ReaderPool::ReaderPool(std::filesystem::path path) : path_(std::move(path)) {
   idle_.push_back(openForReading(path_));
 }
 
+// Only within a snapshot is it sure that no migration comes between the look and the query.
+ReaderPool::Lease::Lease(ReaderPool& from) : pool(from) {
+  while (!snapshot || wasMigratedSince(*db)) {
+    snapshot.reset();
+    db = pool.take();
+    db->watchWork(throwIfCancelled);
+    snapshot.emplace(*db);
+  }
+}
+
 ReaderPool::Lease::~Lease() {
+  snapshot.reset();
   const MutexLock lock(pool.mutex_);
   pool.idle_.push_back(std::move(db));
 }
@@ -18,9 +29,7 @@ std::unique_ptr<Database> ReaderPool::take() {
     const MutexLock lock(mutex_);
     // An open connection would go on reading a file that was deleted or replaced, or miss a new
     // log.
-    std::erase_if(idle_, [](const std::unique_ptr<Database>& db) {
-      return db->isOutdated() || wasMigratedSince(*db);
-    });
+    std::erase_if(idle_, [](const std::unique_ptr<Database>& db) { return db->isOutdated(); });
     if (!idle_.empty()) {
       std::unique_ptr<Database> db = std::move(idle_.back());
       idle_.pop_back();

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "engine/base/cancellation.h"
@@ -22,9 +23,7 @@ class ReaderPool {
   template <class Query>
   auto read(const Query& query) {
     throwIfCancelled();
-    Lease lease{*this, take()};
-    lease.db->watchWork(throwIfCancelled);
-    const ReadTransaction snapshot(*lease.db);
+    Lease lease(*this);
     if constexpr (std::is_void_v<decltype(query(*lease.db))>) {
       query(*lease.db);
       lease.db->checkUnchanged();
@@ -36,11 +35,16 @@ class ReaderPool {
   }
 
  private:
+  // A connection, and its snapshot.
   struct Lease {
+    explicit Lease(ReaderPool& from);
+    ~Lease();
+    Lease(const Lease&) = delete;
+    Lease& operator=(const Lease&) = delete;
+
     ReaderPool& pool;
     std::unique_ptr<Database> db;
-
-    ~Lease();
+    std::optional<ReadTransaction> snapshot;
   };
 
   std::unique_ptr<Database> take();

@@ -2,6 +2,8 @@
 
 #include "engine/store/catalog.h"
 #include "engine/store/journal.h"
+#include "engine/store/quarantine/entry_search.h"
+#include "engine/store/time_bucket_tables.h"
 
 namespace tidemark {
 namespace {
@@ -27,7 +29,7 @@ void Retention::sweep(const Health& health) {
     nextSweep_ = frontiers.expired + kSweepEvery;
     const WindowSettings windows = currentPipeline(db_).pipeline.window;
     const Time keptFrom = rawRecordsFrom(windows, frontiers);
-    ids_.forgetUpTo(std::min(frontiers.expired, frontiers.archived));
+    ids_.deleteUpTo(std::min({frontiers.expired, frontiers.archived, frontiers.forgotten}));
     deleteDistinctValues(WindowGrid(windows), keptFrom);
     if (hasOutlivedRetention(db_, health, keptFrom)) findFirstBlockToKeep(keptFrom, *health.clock);
   }
@@ -73,12 +75,13 @@ void Retention::deleteDistinctValues(const WindowGrid& grid, Time keptFrom) {
     const TimeRange bucket = grid.timeBucketOf(*start);
     if (bucket.to > keptFrom) return;
     const TimeRange events = grid.widen(bucket);
-    db_.run(
-        "DELETE FROM sightings WHERE shelf = ? AND rtrim(key, '0123456789') NOT IN "
-        "(SELECT key FROM entries "
-        "WHERE status = 0 AND reason IN (?, ?) AND window_end > ? AND window_end <= ?)",
-        bucket.from, Reason::TooLate, Reason::PastCutoff, events.from,
-        WindowGrid(grid).windowOf(events.to).to);
+    absl::flat_hash_set<Key> proposed;
+    visitPendingRows(db_, events.from + Duration(1), WindowGrid(grid).windowOf(events.to).to,
+                     [&](const EntryRow& row) {
+                       if (row.reason == Reason::TooLate || row.reason == Reason::PastCutoff)
+                         proposed.insert(*row.key);
+                     });
+    deleteDistinctValuesExcept(db_, bucket.from, proposed);
     distinctValuesSweptTo_ = bucket.to;
   }
 }

@@ -6,6 +6,8 @@
 #include "engine/store/audit_table.h"
 #include "engine/store/blobs.h"
 #include "engine/store/catalog.h"
+#include "engine/store/quarantine/entry_search.h"
+#include "engine/store/quarantine/entry_table.h"
 
 namespace tidemark {
 namespace {
@@ -98,15 +100,23 @@ Duration finestSpanIn(Database& db, TimeRange clock) {
 std::vector<RecentInput::Held> recentlyHeld(Database& db, const FateCounts& fates) {
   const std::int64_t looked = std::min<std::int64_t>(fates.quarantined, 2000);
   std::vector<RecentInput::Held> held;
-  Statement row = db.query(
-      "SELECT reason, cause, count(*) FROM (SELECT * FROM entries ORDER BY id DESC LIMIT ?) "
-      "WHERE status = ? GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2",
-      looked, EntryStatus::Pending);
-  while (row.next()) {
-    RecentInput::Held& some = held.emplace_back();
-    row.read(some.reason, some.cause, some.entries);
+  if (looked == 0) return held;
+  visitEntryRows(db, {.status = EntryStatus::Pending, .after = lastEntryId(db) - looked},
+                 [&](const EntryRow& row) {
+                   const auto isSame = [&](const RecentInput::Held& some) {
+                     return some.reason == row.reason && some.cause == row.cause;
+                   };
+                   const auto found = std::ranges::find_if(held, isSame);
+                   ++(found != held.end()
+                          ? *found
+                          : held.emplace_back(RecentInput::Held{row.reason, row.cause}))
+                         .entries;
+                 });
+  for (RecentInput::Held& some : held)
     some.share = ratioOf(some.entries, looked) * fates.quarantineRatio();
-  }
+  std::ranges::sort(held, [](const RecentInput::Held& a, const RecentInput::Held& b) {
+    return std::tie(b.entries, a.reason, a.cause) < std::tie(a.entries, b.reason, b.cause);
+  });
   return held;
 }
 

@@ -9,6 +9,7 @@
 #include "engine/store/sqlite/draft_file.h"
 #include "engine/store/sqlite/file_access.h"
 #include "engine/store/sqlite/file_lock.h"
+#include "engine/store/sqlite/page_checksums.h"
 
 namespace tidemark {
 namespace {
@@ -45,6 +46,9 @@ void writeDraft(Database& db, const fs::path& draft, const std::function<void(do
   db.watchWork([&] {
     if (progress) progress(std::min(static_cast<double>(storeBytes(draft)) / whole, 1.0));
   });
+  // The copy of a migrated store is laid out as a new one is.
+  if (!isOfEarlierFormat(db))
+    db.execute(fmt::format("PRAGMA page_size = {}; PRAGMA auto_vacuum = NONE", kPageBytes));
   db.run("VACUUM INTO ?", draft.string());
   db.checkUnchanged();
   if (progress) progress(1);

@@ -1,16 +1,14 @@
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
-#include <set>
-
 #include "engine/domain/ledger.h"
 #include "engine/store/ids/id_archive.h"
-#include "engine/store/metric_table.h"
-#include "engine/store/quarantine/entry_index.h"
+#include "engine/store/quarantine/entry_writer.h"
 #include "engine/store/quarantine/pending_groups.h"
+#include "engine/store/results/latest_writer.h"
+#include "engine/store/results/metric_table.h"
+#include "engine/store/results/revision_table.h"
+#include "engine/store/results/revision_writer.h"
 #include "engine/store/retention.h"
-#include "engine/store/revision_table.h"
 #include "engine/store/time_bucket_tables.h"
 
 namespace tidemark {
@@ -20,7 +18,15 @@ namespace tidemark {
 class StoreLedger : public EngineOutput, public StateBackend, public History {
  public:
   explicit StoreLedger(Database& db)
-      : db_(db), ids_(db), groups_(db), payloads_(db), retention_(db, ids_), metrics_(db) {}
+      : db_(db),
+        texts_(db),
+        revisions_(db),
+        latest_(db),
+        metrics_(db),
+        entries_(db, texts_),
+        groups_(db),
+        ids_(db),
+        retention_(db, ids_) {}
 
   // Where the records that the engine is given next come from.
   void setOrigin(SourceId source, std::int64_t pipelineVersion);
@@ -34,16 +40,22 @@ class StoreLedger : public EngineOutput, public StateBackend, public History {
   // commit, after the engine has saved.
   void flush();
   [[nodiscard]] PendingGroups& groups() { return groups_; }
-  void markChanged(EntryId entry) { staleIndexBlocks_.insert(indexBlockOf(entry)); }
+  void changeEntries(std::span<const EntryChange> changes, AuditId decision,
+                     const ReadUnder& under) {
+    entries_.change(changes, decision, pipeline_, under);
+  }
 
-  void publish(const Revision& revision) override;
+  void publish(const Revision& revision, std::int64_t& keyNumber) override;
   std::optional<Revision> latest(const WindowKey& windowKey) override;
 
   void quarantine(const Record& record, const RawRecord& raw, const Hold& hold) override;
-  std::map<Window, Backlog> backlog() override { return groups_.backlog(); }
-  std::vector<HeldEvent> tooLate(Window window) override;
+  std::map<Window, Backlog> backlog() override;
+  void visitTooLate(Time firstEnd, Time lastEnd,
+                    const std::function<void(const HeldEvent&)>& visit) override;
   void recordRun(ScheduledRun run) override;
-  std::vector<HeldEvent> applied(const Key& key, TimeRange eventTime) override;
+  std::vector<HeldEvent> applied(const Key& key, TimeRange eventTime) override {
+    return appliedEvents(db_, key, eventTime);
+  }
 
   void addDistinctValues(DistinctId id, Time bucket, const Key& key,
                          std::span<const DistinctValue> occurrences) override {
@@ -59,41 +71,42 @@ class StoreLedger : public EngineOutput, public StateBackend, public History {
     return sessionsOn(db_, bucket, key);
   }
 
-  void logIds(Window window, std::span<const HashedId> ids) override { ids_.logOpen(window, ids); }
-  void readOpenIds(const IdArchive::IdsVisitor& take) override { ids_.readOpen(take); }
-  void archiveIds(Window window, std::span<const HashedId> ids) override {
-    ids_.archive(window, ids);
+  void logIds(Time windowEnd, std::span<const HashedId> ids) override {
+    ids_.logOpen(windowEnd, ids);
   }
-  void addClosedId(Window window, const HashedId& id) override { ids_.addLate(window, id); }
-  std::optional<HashedId> findClosedId(Window window, const HashedId& id) override {
-    return ids_.findClosed(window, id);
+  void readOpenIds(const IdVisitor& take) override { ids_.readOpen(take); }
+  void archiveIds(Time windowEnd, std::span<const HashedId> ids) override {
+    ids_.archive(windowEnd, ids);
+  }
+  void addClosedId(Time windowEnd, const HashedId& id) override { ids_.addLate(windowEnd, id); }
+  std::optional<HashedId> findClosedId(Time windowEnd, const HashedId& id) override {
+    return ids_.findClosed(windowEnd, id);
+  }
+  void readClosedPrefixes(Time after, Time upTo, const PrefixVisitor& take) override {
+    ids_.readPrefixes(after, upTo, take);
   }
 
   void addSample(const HealthSample& sample) override;
 
   Checkpoint loadCheckpoint() override;
   void saveHealth(const Health& health) override;
-  void saveWindows(const std::string& states, bool replacing) override;
+  void saveWindows(const std::string& states) override;
+  void dropSavedWindows() override;
 
  private:
-  void writeRevisions();
-
   Database& db_;
-  IdArchive ids_;
-  PendingGroups groups_;
-  PayloadWriter payloads_;
-  std::set<std::int64_t> staleIndexBlocks_;
-  Retention retention_;
+  TextTable texts_;
+  RevisionWriter revisions_;
+  LatestWriter latest_;
   MetricWriter metrics_;
-  // The first `unwrittenCount_` are not in the table yet. The rest keep their keys' memory.
-  std::vector<Revision> unwritten_ = std::vector<Revision>(kRevisionsAtOnce);
-  std::size_t unwrittenCount_ = 0;
-  // A window and key may have many revisions in one commit, and only the last needs writing as its
-  // latest.
-  absl::flat_hash_map<WindowKey, NewLatest> newLatest_;
-  SourceId source_ = 0;
-  std::int64_t pipelineVersion_ = 0;
+  EntryWriter entries_;
+  PendingGroups groups_;
+  IdArchive ids_;
+  Retention retention_;
   Pipeline pipeline_;
+  // Of the latest entry. They are reused, so that a flood of entries does not allocate.
+  EntryRow row_;
+  EntryDetails details_;
 };
 
 }  // namespace tidemark

@@ -34,6 +34,17 @@ std::vector<DistinctValue> distinctValuesIn(Database& db, DistinctId id, Time bu
   return found;
 }
 
+void deleteDistinctValuesExcept(Database& db, Time bucket, const absl::flat_hash_set<Key>& kept) {
+  std::vector<std::int64_t> unwanted;
+  for (Statement row =
+           db.query("SELECT id, rtrim(key, '0123456789') FROM sightings WHERE shelf = ?", bucket);
+       row.next();) {
+    const auto id = row.take<std::int64_t>();
+    if (!kept.contains(row.take<Key>())) unwanted.push_back(id);
+  }
+  for (const std::int64_t id : unwanted) db.run("DELETE FROM sightings WHERE id = ?", id);
+}
+
 void checkDistinctValues(Database& db) {
   for (Statement row = db.query("SELECT sightings FROM sightings"); row.next();) {
     std::ignore = takeOccurrences(db, row);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
+
 #include <span>
 #include <vector>
 
@@ -15,6 +17,7 @@ void insertDistinctValues(Database& db, DistinctId id, Time bucket, const Key& k
                           std::span<const DistinctValue> occurrences);
 [[nodiscard]] std::vector<DistinctValue> distinctValuesIn(Database& db, DistinctId id, Time bucket,
                                                           const Key& key);
+void deleteDistinctValuesExcept(Database& db, Time bucket, const absl::flat_hash_set<Key>& kept);
 // Throws if a checksum is wrong.
 void checkDistinctValues(Database& db);
 

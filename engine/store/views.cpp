@@ -5,7 +5,9 @@
 
 #include "engine/base/text.h"
 #include "engine/domain/decision.h"
-#include "engine/store/metric_table.h"
+#include "engine/store/quarantine/entry_statuses.h"
+#include "engine/store/results/metric_table.h"
+#include "engine/store/results/revision_writer.h"
 
 namespace tidemark {
 namespace {
@@ -13,37 +15,67 @@ namespace {
 // Only SQLite's core functions may be used. Other programs may have no more, and under
 // trusted_schema=OFF a view may not call those for JSON.
 constexpr const char* kViews = R"sql(
-CREATE VIEW revisions AS SELECT
-  r.id, {metric} AS metric, {windowStart} AS window_start, {windowEnd} AS window_end, {key} AS key,
-  r.revision, {kind} AS kind, r.kind >= {final} AS is_final, r.count,
-  CASE WHEN p.has_amounts THEN r.sum END AS sum,
+CREATE VIEW plain_revisions AS
+SELECT r.id, CASE WHEN r.since_previous THEN r.id - r.since_previous ELSE 0 END AS previous,
+  b.window_start + r.window_start AS window_start,
+  b.window_end + r.window_start + r.window_length AS window_end,
+  (SELECT t.text FROM texts t WHERE t.id = r.key) AS key, r.number_and_kind / {kinds} AS revision,
+  r.number_and_kind % {kinds} AS kind, r.count, r.sum, r.count_delta, r.sum_delta,
+  coalesce(x.distinct_count, 0) AS distinct_count, coalesce(x.distinct_delta, 0) AS distinct_delta,
+  b.emitted_at + r.emitted_at AS emitted_at, b.records_read + r.records_read AS records_read,
+  x.decision, x.measures, x.measures_json
+FROM revision_rows r LEFT JOIN revision_bases b ON b.id = r.id / {revisionsPerBase}
+  LEFT JOIN revision_extras x ON x.id = r.id;
+
+CREATE VIEW plain_entries AS
+SELECT r.id, coalesce({outcome} % {statuses}, 0) AS status,
+  nullif({outcome} / {statuses}, 0) AS decision, r.reason, r.owns_id, w.window_start, w.window_end,
+  w.window_start + r.event_time AS event_time,
+  coalesce(w.window_start + r.event_time, 0) + r.arrived_at AS arrived_at,
+  (SELECT t.text FROM texts t WHERE t.id = r.key) AS key, r.amount,
+  (SELECT t.text FROM texts t WHERE t.id = r.cause) AS cause, r.inputs,
+  CASE typeof(r.detail) WHEN 'integer' THEN (SELECT t.text FROM texts t WHERE t.id = r.detail)
+       ELSE r.detail END AS detail,
+  r.event_id, r.event_id_at, r.event_id_size, r.start, r.size, r.record, r.source,
+  r.record + r.line AS line, r.message,
+  (SELECT t.text FROM texts t WHERE t.id = r."partition") AS "partition", r.pipeline, r.amended
+FROM entry_rows r LEFT JOIN entry_windows w ON w.id = r.filed_under;
+
+CREATE VIEW revisions AS
+SELECT r.id, {metric} AS metric, {windowStart} AS window_start, {windowEnd} AS window_end,
+  {key} AS key, CAST(r.revision AS INTEGER) AS revision, {kind} AS kind, r.kind >= {final} AS is_final, r.count,
+  CASE WHEN p.has_amounts THEN {sum} END AS sum,
   CASE WHEN p.has_distinct THEN r.distinct_count END AS distinct_count, r.count_delta,
-  CASE WHEN p.has_amounts THEN r.sum_delta END AS sum_delta,
+  CASE WHEN p.has_amounts THEN {sumDelta} END AS sum_delta,
   CASE WHEN p.has_distinct THEN r.distinct_delta END AS distinct_delta,
   {emittedAt} AS emitted_at, r.decision,
-  (SELECT m.json FROM revision_measures m WHERE m.id = r.id) AS measures
-FROM {pipeline} CROSS JOIN revision_log r;
+  r.measures_json AS measures,
+  CASE WHEN p.has_amounts THEN {sumNumber} END AS sum_number,
+  CASE WHEN p.has_amounts THEN {sumDeltaNumber} END AS sum_delta_number
+FROM {pipeline} CROSS JOIN plain_revisions r;
 
-CREATE VIEW results AS SELECT
-  v.metric, v.window_start, v.window_end, v.key, v.count, v.sum, v.distinct_count,
+CREATE VIEW results AS
+SELECT v.metric, v.window_start, v.window_end, v.key, v.count, v.sum, v.distinct_count,
   CASE WHEN NOT l.is_final THEN 'provisional'
-    WHEN l.window_end > (SELECT cutoff FROM engine_state) THEN 'final' ELSE 'settled' END AS state,
+       WHEN l.window_end > (SELECT cutoff FROM engine_state) THEN 'final'
+       ELSE 'settled' END AS state,
   v.revision, v.kind, v.is_final, v.emitted_at, v.decision, l.revision_id,
-  l.window_start AS window_start_ms, l.window_end AS window_end_ms, v.measures
+  l.window_start AS window_start_ms, l.window_end AS window_end_ms, v.measures, v.sum_number
 FROM latest l CROSS JOIN revisions v ON v.id = l.revision_id;
 
-CREATE VIEW quarantine AS SELECT
-  r.id, {reason} AS reason, {status} AS status, nullif(r.cause, '') AS cause, d.detail,
-  coalesce({validEventId}, r.event_id) AS event_id,
+CREATE VIEW quarantine AS
+SELECT r.id, {reason} AS reason, {status} AS status, r.cause, CAST(r.detail AS TEXT) AS detail,
+  coalesce({validEventId}, r.event_id, nullif(CAST({eventIdInPayload} AS TEXT), '')) AS event_id,
   {eventTime} AS event_time, {arrivedAt} AS arrived_at,
   CASE WHEN NOT p.has_sessions THEN {windowStart} END AS window_start,
   CASE WHEN NOT p.has_sessions THEN {windowEnd} END AS window_end,
-  CASE WHEN r.key IS NOT NULL THEN {key} END AS key, r.amount,
-  coalesce({validPartition}, d."partition") AS "partition",
+  CASE WHEN r.key IS NOT NULL THEN {key} END AS key, CAST({amount} AS TEXT) AS amount,
+  coalesce({validPartition}, r."partition") AS "partition",
   coalesce({validPayload}, CAST({payload} AS TEXT), '') AS payload,
-  coalesce({validAmended}, CAST(d.amended AS TEXT)) AS amended_payload, r.decision,
-  {payload} AS payload_bytes
-FROM {pipeline} CROSS JOIN entries r CROSS JOIN entry_records d ON d.id = r.id;
+  coalesce({validAmended}, CAST(r.amended AS TEXT)) AS amended_payload,
+  CAST(r.decision AS INTEGER) AS decision, {payload} AS payload_bytes,
+  {amountNumber} AS amount_number
+FROM {pipeline} CROSS JOIN plain_entries r;
 
 CREATE VIEW audit AS SELECT
   r.id, {at} AS "at", {clock} AS clock, coalesce({validActor}, r.actor) AS actor,
@@ -88,6 +120,26 @@ std::string isoTimeOf(std::string_view column) {
   return fmt::format("strftime('%Y-%m-%dT%H:%M:%fZ', r.{} / 1000.0, 'unixepoch')", column);
 }
 
+// Of a CompactDecimal, as Decimal::toString would write it.
+std::string decimalTextOf(std::string_view column) {
+  return fmt::format(
+      "CASE typeof(r.{0}) WHEN 'integer' THEN printf('%s%d.%02d', substr('-', 1, r.{0} < 0), "
+      "abs(r.{0}) / 100, abs(r.{0}) % 100) ELSE r.{0} END",
+      column);
+}
+
+std::string decimalNumberOf(std::string_view column) {
+  return fmt::format(
+      "CASE typeof(r.{0}) WHEN 'integer' THEN r.{0} / 100.0 ELSE CAST(r.{0} AS REAL) END", column);
+}
+
+std::string payloadPartAt(std::string_view start, std::string_view size) {
+  return fmt::format(
+      "(SELECT substr(b.bytes, {}, {}) FROM payloads b WHERE b.id <= r.id ORDER BY b.id DESC LIMIT "
+      "1)",
+      start, size);
+}
+
 template <class Enum>
 std::string enumNameOf(std::string_view column) {
   std::string sql = fmt::format("CASE r.{}", column);
@@ -107,8 +159,19 @@ void createViews(Database& db, const Pipeline& pipeline) {
       arg("pipeline",
           "(SELECT * FROM pipelines WHERE version = (SELECT max(version) FROM pipelines)) p"),
       arg("key", keyAsObject(pipeline.fields.keys)), arg("metric", kMetricOfRevision),
-      arg("payload",
-          "(SELECT substr(b.bytes, d.start, d.size) FROM payloads b WHERE b.id = d.bundle)"),
+      arg("revisionsPerBase", kRevisionsPerBase), arg("kinds", kRevisionKinds),
+      arg("statuses", EntryStatuses::kStatuses),
+      arg("outcome",
+          fmt::format(
+              "(SELECT CAST(substr(s.digits, (r.id - 1) % {0} * s.width + 1, s.width) AS INTEGER) "
+              "FROM entry_statuses s WHERE s.id = (r.id - 1) / {0})",
+              kEntriesPerBlock)),
+      arg("sum", decimalTextOf("sum")), arg("sumDelta", decimalTextOf("sum_delta")),
+      arg("amount", decimalTextOf("amount")), arg("sumNumber", decimalNumberOf("sum")),
+      arg("sumDeltaNumber", decimalNumberOf("sum_delta")),
+      arg("amountNumber", decimalNumberOf("amount")),
+      arg("payload", payloadPartAt("r.start", "r.size")),
+      arg("eventIdInPayload", payloadPartAt("r.start + r.event_id_at", "r.event_id_size")),
       arg("validPayload", validTextOf(Payload)), arg("validAmended", validTextOf(AmendedPayload)),
       arg("validEventId", validTextOf(EventId)), arg("validPartition", validTextOf(Partition)),
       arg("validActor", validTextOf(Actor)), arg("validWhy", validTextOf(Why)),
@@ -127,8 +190,9 @@ void keepViewTextValid(Database& db, ViewColumn column, std::int64_t id, std::st
   db.run("INSERT OR REPLACE INTO view_texts VALUES (?, ?, ?)", column, id, asValidUtf8(bytes));
 }
 
-void forgetViewText(Database& db, ViewColumn column, std::int64_t id) {
+void replaceViewText(Database& db, ViewColumn column, std::int64_t id, std::string_view bytes) {
   db.run("DELETE FROM view_texts WHERE field = ? AND id = ?", column, id);
+  keepViewTextValid(db, column, id, bytes);
 }
 
 }  // namespace tidemark

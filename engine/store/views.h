@@ -11,6 +11,7 @@ namespace tidemark {
 // The four SQL views that other programs may rely on: docs/operating.md describes them.
 
 // They hold the names of the key fields, which never change in a store.
+// They rest on plain_revisions and plain_entries, which undo the compact form of those tables.
 void createViews(Database& db, const Pipeline& pipeline);
 
 // The columns that show bytes as they came. Stores hold these numbers.
@@ -28,7 +29,7 @@ enum class ViewColumn : std::uint8_t {
 // clients fail on them, so the view gets a mended copy.
 void keepViewTextValid(Database& db, ViewColumn column, std::int64_t id, std::string_view bytes);
 
-// Before the row gets other bytes.
-void forgetViewText(Database& db, ViewColumn column, std::int64_t id);
+// The same, for a row that had other bytes before.
+void replaceViewText(Database& db, ViewColumn column, std::int64_t id, std::string_view bytes);
 
 }  // namespace tidemark

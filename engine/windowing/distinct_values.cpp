@@ -58,7 +58,7 @@ WindowSpan DistinctValues::note(const KeyWindows& states, WindowSpan span,
     prune(seen, states.all().front().window.from);
   auto& times = seen.timesOf[occurrence.value];
   const auto after = std::ranges::upper_bound(times, occurrence.at);
-  const auto begin = states.all().begin();
+
   // A session may be cut between its periods later, so each piece must have its own values.
   bool isNewToPiece = false;
   if (grid_.hasSessions()) {
@@ -69,16 +69,13 @@ WindowSpan DistinctValues::note(const KeyWindows& states, WindowSpan span,
                    (after == times.end() || *after >= piece.to);
   }
   const auto firstThatIsNot = [&](const auto& holds) -> std::size_t {
-    return std::partition_point(begin + static_cast<std::ptrdiff_t>(span.first),
-                                begin + static_cast<std::ptrdiff_t>(span.end), holds) -
-           begin;
+    return span.first + states.all().part(span.first, span.end).countLeading(holds);
   };
   if (after != times.begin()) {
-    span.first =
-        firstThatIsNot([&](const WindowState& state) { return state.window.from <= after[-1]; });
+    span.first = firstThatIsNot([&](Window window) { return window.from <= after[-1]; });
   }
   if (after != times.end()) {
-    span.end = firstThatIsNot([&](const WindowState& state) { return state.window.to <= *after; });
+    span.end = firstThatIsNot([&](Window window) { return window.to <= *after; });
   }
   if (span.size() > 0 || isNewToPiece || seen.hasApplied) {
     times.insert(after, occurrence.at);

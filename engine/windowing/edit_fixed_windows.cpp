@@ -18,7 +18,9 @@ class FixedWindowEdit : public Edit {
 
  private:
   void move(const HeldEvent& event, const Totals& delta) override {
-    bySlice_[{base().grid.coverOf(event.time).slice, event.key}] += delta;
+    sought_.window = base().grid.coverOf(event.time).slice;
+    sought_.key = event.key;
+    bySlice_[sought_] += delta;
   }
 
   ResultChange countAndSumOf(const WindowKey& windowKey) override {
@@ -48,6 +50,7 @@ class FixedWindowEdit : public Edit {
   }
 
   absl::flat_hash_map<WindowKey, Totals> bySlice_;
+  WindowKey sought_;  // reused, so that adding an event does not allocate
 };
 
 }  // namespace

@@ -23,7 +23,7 @@ class SessionEdit : public Edit {
     };
     // Only a cut that no undo can lift may keep the event away from a session that is still open.
     const Window reach{eventTime, std::min(alone.to, cutAmong(known.counted))};
-    const std::span<const WindowState> open = base().open.overlapping(key, reach);
+    const WindowList open = base().open.overlapping(key, reach);
     const auto deadlineAmong = [&](const Sessions& sessions) {
       const auto joined = sessions.overlapping(reach);
       Time end = open.empty() ? reach.to : open.front().window.to;

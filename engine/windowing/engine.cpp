@@ -19,7 +19,7 @@ Engine::Engine(Pipeline pipeline, EngineOutput& output, StateBackend& state, His
       watermark_(pipeline_.watermark, saved.health),
       windows_(pipeline_.window, saved.states, saved.health.frontiers.closed),
 
-      ids_(state, saved.health.openIds),
+      ids_(state, saved.health),
       backlog_(history.backlog()),
       meter_(output, saved.health),
       units_(pipeline_),
@@ -30,7 +30,8 @@ Engine::Engine(Pipeline pipeline, EngineOutput& output, StateBackend& state, His
       recordsRead_(saved.health.activity.fates.read()),
       lastRevision_(saved.health.revisions),
       appliedEntries_(saved.health.appliedEntries),
-      tooLateAfterEnd_(saved.health.tooLateAfterEnd) {
+      tooLateAfterEnd_(saved.health.tooLateAfterEnd),
+      longestSession_(saved.health.longestSession) {
   for (const DistinctId id : distinctIdsOf(pipeline_))
     values_.emplace_back(pipeline_.window, history, id);
   planSchedule();
@@ -48,6 +49,21 @@ Fate Engine::process(const Record& record, const RawRecord& raw) {
   }
   activityNow().fates.add(fate);
   return fate;
+}
+
+void Engine::prefetch(std::span<const Record> coming) const {
+  constexpr std::size_t kStep = 4;
+  if (coming.size() <= 5 * kStep) return;
+  prefetchBytes(&coming[5 * kStep], sizeof(Record));
+  __builtin_prefetch(coming[4 * kStep].key.data());
+  __builtin_prefetch(coming[4 * kStep].measures.data());
+  if (const std::optional<HashedId>& id = coming[3 * kStep].id) ids_.prefetch(*id);
+  if (windows_.outgrowsCache())
+    windows_.prefetch(coming[3 * kStep].key, coming[2 * kStep].key, coming[kStep].key);
+  for (const DistinctValues& values : values_) {
+    if (const auto value = coming[kStep].distinctValue(values.id()))
+      values.prefetch(coming[kStep].key, *value);
+  }
 }
 
 bool Engine::hasRoomAtLimit(const Record& record) const {
@@ -68,8 +84,7 @@ Fate Engine::decide(const Record& record, const RawRecord& raw) {
       isFuture(time), [&] { return stageOfEvent(record.key, time); },
       [&] {
         if (!record.id) return IdStatus::New;
-        const Window window = windowOf(time);
-        return idStatusOf(*record.id, ids_.findOrAdd(*record.id, window, isArchived(window)));
+        return idStatusOf(*record.id, ids_.findOrAdd(*record.id, windowOf(time).to));
       });
   if (verdict.ownsId) meter_.activityAt(clock_).lateness.add(*clock_ - time);
   if (verdict.fate <= Fate::Late) count(record);
@@ -132,6 +147,7 @@ void Engine::count(const Record& event) {
   readEventTotals(event.amount, event.measures, CountedAs::Record, event_);
   const OpenWindows::Place place = windows_.addEvent(event.key, *event.eventTime, event_, *clock_);
   const KeyWindows& states = windows_.at(place.slot);
+  if (grid_.hasSessions()) noteSession(states.all()[place.span.first].window);
   if (place.regrouped) countDistinctAgain(place);
   if (place.cutOff) takeUpRest({place.slot, {place.span.end, place.span.end + 1}});
   for (DistinctValues& values : values_) {
@@ -181,11 +197,11 @@ bool Engine::isFuture(Time eventTime) const {
 }
 
 std::optional<HashedId> Engine::firstCopyOf(const HashedId& id, Window window) {
-  return ids_.find(id, window, isArchived(window));
+  return ids_.find(id, window.to);
 }
 
 void Engine::remember(const HashedId& id, Window window) {
-  std::ignore = ids_.findOrAdd(id, window, isArchived(window));
+  std::ignore = ids_.findOrAdd(id, window.to);
 }
 
 std::unique_ptr<Edit> Engine::edit() {
@@ -195,7 +211,16 @@ std::unique_ptr<Edit> Engine::edit() {
 }
 
 void Engine::apply(const std::vector<ResultChange>& changes, std::optional<AuditId> decision) {
-  const auto write = [&](const ResultChange& change) {
+  // All are read before any is written, as the ledger writes far more quickly in bulk.
+  std::vector<LastRevision> lasts;
+  lasts.reserve(changes.size());
+  for (const ResultChange& change : changes) {
+    if (grid_.hasSessions()) noteSession(change.windowKey.window);
+    const Revision latest =
+        change.open ? Revision() : history_.latest(change.windowKey).value_or(Revision());
+    lasts.push_back({change.windowKey.window, latest.totals, latest.id, latest.number});
+  }
+  const auto write = [&](const ResultChange& change, LastRevision& last) {
     if (change.open) {
       const OpenWindows::Place place = windows_.placeWindow(change.windowKey, *clock_);
       windows_.set(place, change.after);
@@ -204,14 +229,14 @@ void Engine::apply(const std::vector<ResultChange>& changes, std::optional<Audit
       arm(place);
       return;
     }
-    const Revision latest = history_.latest(change.windowKey).value_or(Revision());
-    LastRevision last{change.windowKey.window, latest.totals, latest.id, latest.number};
-    revise(change.windowKey.key, last, change.after, change.kind, decision);
+
+    revise({change.windowKey.key}, last, change.after, change.kind, decision);
   };
   // Retractions come first, so that a consumer who adds up never has an event twice.
   for (const bool retractions : {true, false}) {
-    for (const ResultChange& change : changes) {
-      if ((change.kind == RevisionKind::Retraction) == retractions) write(change);
+    for (std::size_t at = 0; at < changes.size(); ++at) {
+      if ((changes[at].kind == RevisionKind::Retraction) == retractions)
+        write(changes[at], lasts[at]);
     }
   }
 }
@@ -266,7 +291,9 @@ Health Engine::health() const {
              .openWindows = windows_.countEnding(kDistantPast, kDistantFuture),
              .backlog = backlog_.total(),
              .openIds = ids_.openCount(),
-             .currencies = currencies_};
+             .currencies = currencies_,
+             .rememberedIds = ids_.rememberedCount(),
+             .longestSession = longestSession_};
   if (clock_) now.waitingWindows = windows_.countEnding(frontiers_.complete, *clock_);
   watermark_.report(now);
   return now;

@@ -27,19 +27,9 @@ class Engine {
     return !watermark_.isFull() || hasRoomAtLimit(record);
   }
   Fate process(const Record& record, const RawRecord& raw);
-  // A hint that `record` is coming soon.
-  // GCC would drop a call to a function that does nothing but prefetch.
-  [[gnu::always_inline]] void prefetch(const Record& record) const {
-    if (record.id) ids_.prefetch(*record.id);
-    __builtin_prefetch(record.key.data());
-    __builtin_prefetch(record.measures.data());
-  }
-  // The same, some records after that hint, when what it asked for can be read.
-  [[gnu::always_inline]] void prefetchDistinct(const Record& record) const {
-    for (const DistinctValues& values : values_) {
-      if (const auto value = record.distinctValue(values.id())) values.prefetch(record.key, *value);
-    }
-  }
+  // A hint of the records that come next. Each step of fetching what one needs from memory is taken
+  // some records before the step that depends on it.
+  void prefetch(std::span<const Record> coming) const;
   // The clock has come to `now` with no record.
   void tick(Time now);
   // Closes every window that holds events, and runs the schedule once more.
@@ -93,7 +83,9 @@ class Engine {
   void countDistinctAgain(const OpenWindows::Place& session);
   void takeUpRest(const OpenWindows::Place& cut);
   void arm(const OpenWindows::Place& place);
-  [[nodiscard]] bool isArchived(Window window) const { return window.to <= frontiers_.archived; }
+  void noteSession(Window session) {
+    longestSession_ = std::max(longestSession_, session.to - session.from);
+  }
 
   // The passing of time, and the revisions that it brings: engine_timers.cpp
   void advanceTo(Time target);
@@ -103,8 +95,8 @@ class Engine {
   void followWatermark();
   void completeUpTo(Time frontier);
   void closeUpTo(Time frontier);
-  void publish(const Key& key, WindowState& state, const Totals& totals, RevisionKind kind);
-  void revise(const Key& key, LastRevision& last, const Totals& totals, RevisionKind kind,
+  void publish(const OpenKey& key, WindowState& state, const Totals& totals, RevisionKind kind);
+  void revise(const OpenKey& key, LastRevision& last, const Totals& totals, RevisionKind kind,
               std::optional<AuditId> decision);
   void finishSample();
   [[nodiscard]] Activity& activityNow();
@@ -134,7 +126,9 @@ class Engine {
   HealthMeter meter_;
   Units units_;
   KeptCurrencies currencies_;
-  Totals event_;  // reused, so that counting does not allocate
+  // These two are reused, so that counting and publishing do not allocate.
+  Totals event_;
+  Revision revision_;
   Frontiers frontiers_;
   std::optional<Time> firstClock_;
   std::optional<Time> clock_;
@@ -146,6 +140,7 @@ class Engine {
   RevisionId lastRevision_;
   std::int64_t appliedEntries_;
   std::int64_t tooLateAfterEnd_;
+  Duration longestSession_;
 };
 
 }  // namespace tidemark

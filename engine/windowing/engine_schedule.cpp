@@ -37,35 +37,40 @@ void Engine::recomputeBefore(Time cutoff) {
   const std::unique_ptr<Edit> edited = edit();
   bool isDue = false;
   Time firstLeft = kDistantFuture;  // of the deadlines after `cutoff`
-  const std::vector<Window> windows = backlog_.endingAfter(overdueUpTo());
-  for (const Window window : std::views::reverse(windows)) {
+  Time lastEnd = kDistantPast;      // of the windows whose entries may be due
+  for (const Window window : backlog_.endingAfter(overdueUpTo())) {
     if ((grid_.hasSessions() ? window.from + Duration(1) : window.to) > cutoff) {
       firstLeft = window.from;
-      continue;
+      break;
     }
-    std::vector<HeldEvent> events = history_.tooLate(window);
-    std::ranges::sort(events, std::greater(), &HeldEvent::time);
-    for (const HeldEvent& event : events) {
-      const Eligibility eligibility = edited->eligibilityOf(event.key, event.time);
-      if (eligibility.overdue) continue;
-      if (eligibility.deadline > cutoff || cutoff == kDistantFuture) {
-        firstLeft = std::min(firstLeft, eligibility.deadline);
-      }
-      if (eligibility.waiting) {
-        // A session that begins later may overlap it, and end sooner than it would by itself.
-        const Time soonestEnd =
-            std::min(grid_.sessionOf(frontiers_.closed).to, grid_.periodOf(frontiers_.closed).to);
-        firstLeft = std::min(firstLeft, std::max(soonestEnd, event.time + Duration(1)));
-        continue;
-      }
-      isDue |= frontiers_.cutoff < eligibility.deadline && eligibility.deadline <= cutoff;
-      edited->add(event);
-      run.entries.push_back(event.entry);
-      run.totals += {1, pipeline_.hasAmounts() ? std::optional(event.amount) : std::nullopt, units_,
-                     event.key};
-      if (run.windows.empty() || run.windows.back() != window) run.windows.push_back(window);
-    }
+    lastEnd = window.to;
   }
+  const auto consider = [&](const HeldEvent& event) {
+    const Eligibility eligibility = edited->eligibilityOf(event.key, event.time);
+    if (eligibility.overdue) return;
+    if (eligibility.deadline > cutoff || cutoff == kDistantFuture)
+      firstLeft = std::min(firstLeft, eligibility.deadline);
+    if (eligibility.waiting) {
+      // A session that begins later may overlap it, and end sooner than it would by itself.
+      const Time soonestEnd =
+          std::min(grid_.sessionOf(frontiers_.closed).to, grid_.periodOf(frontiers_.closed).to);
+      firstLeft = std::min(firstLeft, std::max(soonestEnd, event.time + Duration(1)));
+      return;
+    }
+    isDue |= frontiers_.cutoff < eligibility.deadline && eligibility.deadline <= cutoff;
+    edited->add(event);
+    run.entries.push_back(event.entry);
+    run.totals +=
+        {1, pipeline_.hasAmounts() ? std::optional(event.amount) : std::nullopt, units_, event.key};
+    run.windowEnds.insert(windowOf(event.time).to);
+  };
+  std::vector<HeldEvent> ofSessions;  // which must be added latest first
+  history_.visitTooLate(overdueUpTo() + Duration(1), lastEnd, [&](const HeldEvent& event) {
+    if (grid_.hasSessions()) return ofSessions.push_back(event);
+    consider(event);
+  });
+  std::ranges::stable_sort(ofSessions, std::greater(), &HeldEvent::time);
+  std::ranges::for_each(ofSessions, consider);
   noDeadlineBefore_ = firstLeft;
   if (cutoff == kDistantFuture) triedAllAtClosed_ = frontiers_.closed;
   if (!isDue) return;
@@ -85,9 +90,9 @@ Time Engine::lastEndOfBacklog() {
   const std::vector<Window> windows = backlog_.endingAfter(overdueUpTo());
   Time last = kDistantPast;
   if (!pipeline_.schedule() || windows.empty()) return last;
-  for (const HeldEvent& event : history_.tooLate(windows.back())) {
+  history_.visitTooLate(windows.back().to, windows.back().to, [&](const HeldEvent& event) {
     last = std::max(last, grid_.lastEndOf(event.time));
-  }
+  });
   return last;
 }
 

@@ -55,16 +55,20 @@ Time Engine::nextDue() const {
 void Engine::fireDue() {
   if (watermark_.update(*clock_)) followWatermark();
   if (windows_.nextTimer() <= *clock_) {
-    windows_.fireTimers(*clock_, [this](const Key& key, WindowState& state, const Totals& totals) {
-      if (totals == state.last.totals) return;  // a decision was undone in the meantime
-      // A session keeps its timer as it grows, so what was set as one kind may fire as the other.
-      if (stageOf(state.window) == Stage::Open) {
-        if (pipeline_.emit.earlyEvery) publish(key, state, totals, RevisionKind::Early);
-      } else if (state.corrections < pipeline_.emit.maxCorrections) {
-        ++state.corrections;
-        publish(key, state, totals, RevisionKind::Correction);
-      }
-    });
+    windows_.fireTimers(*clock_,
+                        [this](const OpenKey& key, WindowState& state, const Totals& totals) {
+                          if (totals == state.last.totals)
+                            return;  // a decision was undone in the meantime
+                          // A session keeps its timer as it grows, so what was set as one kind may
+                          // fire as the other.
+                          if (stageOf(state.window) == Stage::Open) {
+                            if (pipeline_.emit.earlyEvery)
+                              publish(key, state, totals, RevisionKind::Early);
+                          } else if (state.corrections < pipeline_.emit.maxCorrections) {
+                            ++state.corrections;
+                            publish(key, state, totals, RevisionKind::Correction);
+                          }
+                        });
   }
   if (nextRecompute_ <= *clock_) {
     recomputeBefore(kDistantFuture);
@@ -75,6 +79,11 @@ void Engine::fireDue() {
 void Engine::followWatermark() {
   const Time watermark = *watermark_.watermark();
   completeUpTo(watermark);
+  // An id is filed under its minute, and its session may end this much later.
+  const Duration toEnd =
+      grid_.hasSessions() ? std::max(longestSession_, *pipeline_.window.gap) : Duration();
+  frontiers_.forgotten =
+      std::max(frontiers_.forgotten, watermark - pipeline_.idsRememberedFor() - toEnd);
   closeUpTo(watermark - pipeline_.lateness.allowed);
   const Time cutoff = watermark - pipeline_.lateness.cutoff;
   if (nextDeadline() <= cutoff) recomputeBefore(cutoff);
@@ -87,7 +96,7 @@ void Engine::followWatermark() {
 void Engine::completeUpTo(Time frontier) {
   if (windows_.nextEndAfter(frontiers_.complete) <= frontier) {
     windows_.visitEnding(frontiers_.complete, frontier,
-                         [this](const Key& key, WindowState& state, const Totals& totals) {
+                         [this](const OpenKey& key, WindowState& state, const Totals& totals) {
                            publish(key, state, totals, RevisionKind::OnTime);
                          });
   }
@@ -95,15 +104,19 @@ void Engine::completeUpTo(Time frontier) {
 }
 
 void Engine::closeUpTo(Time frontier) {
+  // First, as that frees more of the store than it takes.
+  frontiers_.archived = std::max(frontiers_.closed, frontier);
+  ids_.follow(frontiers_);
   if (windows_.nextEndAfter(kDistantPast) <= frontier) {
     windows_.visitEnding(
-        kDistantPast, frontier, [this](const Key& key, WindowState& state, const Totals& totals) {
+        kDistantPast, frontier,
+        [this](const OpenKey& key, WindowState& state, const Totals& totals) {
           publish(key, state, totals, RevisionKind::Final);
           activityNow().toFinal.add(std::max(*clock_ - state.window.to, Duration::zero()));
           if (!grid_.hasSessions()) return;
           for (const CountedSession& piece : state.countedPieces()) {
             const Time end = std::min(piece.window.to, grid_.periodOf(piece.window.from).to);
-            history_.addSession(grid_.timeBucketOf(end - Duration(1)).from, key, piece);
+            history_.addSession(grid_.timeBucketOf(end - Duration(1)).from, key.text, piece);
           }
         });
     for (const Key& key : windows_.dropUpTo(frontier)) {
@@ -111,29 +124,29 @@ void Engine::closeUpTo(Time frontier) {
     }
   }
   frontiers_.closed = std::max(frontiers_.closed, frontier);
-  // An id stays in memory for as long as the session of its first copy may be open.
-  const Time held = grid_.hasSessions() ? windows_.firstStart() : kDistantFuture;
-  frontiers_.archived = std::max(frontiers_.archived, std::min(frontiers_.closed, held));
+
   checkInvariant(frontiers_.closed <= frontiers_.complete, "a window is complete before it closes");
-  ids_.closeUpTo(frontiers_.archived);
 }
 
 void Engine::endInput() {
   const Time last = std::max(windows_.lastEnd(), lastEndOfBacklog());
   frontiers_.ended = std::max(frontiers_.ended, last);
+  // All of them close, so their last revisions can have that room in the store.
+  windows_.dropSaved(state_);
   completeUpTo(last);
   closeUpTo(last);
   recomputeBefore(kDistantFuture);
 }
 
-void Engine::publish(const Key& key, WindowState& state, const Totals& totals, RevisionKind kind) {
+void Engine::publish(const OpenKey& key, WindowState& state, const Totals& totals,
+                     RevisionKind kind) {
   if (state.last.number == 0 && state.superseded.empty()) {
     if (totals == Totals()) return;  // its only event was undone before anyone saw it
     activityNow().toFirstRevision.add(*clock_ - state.firstEventAt);
   }
   for (LastRevision& old : state.superseded) {
     // Both halves of a session that was cut have it to retract, and the first to publish does.
-    if (grid_.crossesPeriods(old.window) && history_.latest({old.window, key})->id != old.id)
+    if (grid_.crossesPeriods(old.window) && history_.latest({old.window, key.text})->id != old.id)
       continue;
     revise(key, old, {}, RevisionKind::Retraction, std::nullopt);
   }
@@ -142,20 +155,22 @@ void Engine::publish(const Key& key, WindowState& state, const Totals& totals, R
   revise(key, state.last, totals, kind, std::exchange(state.decision, std::nullopt));
 }
 
-void Engine::revise(const Key& key, LastRevision& last, const Totals& totals, RevisionKind kind,
+void Engine::revise(const OpenKey& key, LastRevision& last, const Totals& totals, RevisionKind kind,
                     std::optional<AuditId> decision) {
   checkInvariant(totals.count >= 0 && totals.distinct <= totals.count,
                  "a result has no more distinct values than events");
-  output_.publish({.id = ++lastRevision_,
-                   .previous = last.id,
-                   .windowKey = {last.window, key},
-                   .number = ++last.number,
-                   .kind = kind,
-                   .totals = totals,
-                   .delta = totals - last.totals,
-                   .emittedAt = *clock_,
-                   .recordsRead = recordsRead_,
-                   .decision = decision});
+  revision_.id = ++lastRevision_;
+  revision_.previous = last.id;
+  revision_.windowKey.window = last.window;
+  revision_.windowKey.key = key.text;
+  revision_.number = ++last.number;
+  revision_.kind = kind;
+  revision_.totals = totals;
+  revision_.delta = totals - last.totals;
+  revision_.emittedAt = *clock_;
+  revision_.recordsRead = recordsRead_;
+  revision_.decision = decision;
+  output_.publish(revision_, key.number);
   last.totals = totals;
   last.id = lastRevision_;
 }

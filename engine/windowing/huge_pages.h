@@ -18,7 +18,7 @@ struct HugePageAllocator {
 
   [[nodiscard]] T* allocate(std::size_t count) {
     const std::size_t bytes = count * sizeof(T);
-    if (bytes < kHugePage) return static_cast<T*>(operator new(bytes));
+    if (bytes < kHugePage) return static_cast<T*>(operator new(bytes, kCacheLine));
     void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) throw std::bad_alloc();
     madvise(memory, bytes, MADV_HUGEPAGE);  // only a hint
@@ -27,7 +27,7 @@ struct HugePageAllocator {
 
   void deallocate(T* memory, std::size_t count) {
     const std::size_t bytes = count * sizeof(T);
-    if (bytes < kHugePage) return operator delete(memory);
+    if (bytes < kHugePage) return operator delete(memory, kCacheLine);
     munmap(memory, bytes);
   }
 
@@ -35,6 +35,7 @@ struct HugePageAllocator {
 
  private:
   static constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  static constexpr std::align_val_t kCacheLine{64};
 };
 
 }  // namespace tidemark

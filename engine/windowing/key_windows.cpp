@@ -12,9 +12,18 @@ constexpr std::size_t kMostStatesPerDropped = 16;
 
 }  // namespace
 
+// Most searches end near the newest window, and each window that is looked at may miss the cache.
 std::size_t KeyWindows::search(Time end) const {
-  const auto endOf = [](const WindowState& state) { return state.window.to; };
-  return std::ranges::lower_bound(all(), end, {}, endOf) - all().begin();
+  const WindowList states = all();
+  std::size_t after = states.size();
+  std::size_t step = 1;
+  for (; step <= after && states[after - step].window.to >= end; step *= 2) {
+    after -= step;
+    if (states[after].window.to == end) return after;
+  }
+  const std::size_t first = step <= after ? after - step + 1 : 0;
+  return first +
+         states.part(first, after).countLeading([end](Window window) { return window.to < end; });
 }
 
 Totals KeyWindows::totalsAt(std::size_t index) const {
@@ -29,7 +38,7 @@ Totals KeyWindows::totalsAt(std::size_t index) const {
 }
 
 WindowState& KeyWindows::change(std::size_t index) {
-  WindowState& state = states_[dropped_ + index];
+  WindowState& state = *states_[dropped_ + index];
   state.unsaved = true;
   firstUnsavedEnd_ = std::min(firstUnsavedEnd_, state.window.to);
   return state;
@@ -60,17 +69,19 @@ void KeyWindows::set(std::size_t index, const Totals& totals) {
 
 void KeyWindows::insert(std::size_t index, WindowState state) {
   constexpr std::size_t kFewWindows = 64;
+  auto owner = std::make_unique<WindowState>(std::move(state));
   const auto at = [this](std::size_t place) {
     return states_.begin() + static_cast<std::ptrdiff_t>(place);
   };
   if (all().size() < 2 * index + kFewWindows) {
-    states_.insert(at(dropped_ + index), std::move(state));
+    states_.insert(at(dropped_ + index), std::move(owner));
   } else {
     if (dropped_ == 0) {
       dropped_ = states_.size() / kMostStatesPerDropped / 2;
-      states_.insert(states_.begin(), dropped_, WindowState());
+      states_.resize(states_.size() + dropped_);
+      std::shift_right(states_.begin(), states_.end(), static_cast<std::ptrdiff_t>(dropped_));
     }
-    *std::move(at(dropped_), at(dropped_ + index), at(dropped_ - 1)) = std::move(state);
+    *std::move(at(dropped_), at(dropped_ + index), at(dropped_ - 1)) = std::move(owner);
     --dropped_;
   }
   markIdle(index);
@@ -83,7 +94,7 @@ void KeyWindows::erase(WindowSpan span) {
                   states_.begin() + static_cast<std::ptrdiff_t>(end));
   };
   if (span.first > 0) return remove(dropped_ + span.first, dropped_ + span.end);
-  dropped_ += span.size();
+  for (std::size_t index = 0; index < span.size(); ++index) states_[dropped_++].reset();
   if (dropped_ * kMostStatesPerDropped >= states_.size()) remove(0, std::exchange(dropped_, 0));
 }
 
@@ -109,15 +120,14 @@ void KeyWindows::takeIdle(WindowSpan span, absl::FunctionRef<void(std::size_t)> 
   idleEnds_.erase(first, at);
 }
 
-std::vector<WindowState> KeyWindows::takeUnsaved(bool everyOne) {
+void KeyWindows::takeUnsaved(bool everyOne, std::vector<const WindowState*>& taken) {
   applySpreads();
   const Time first = std::exchange(firstUnsavedEnd_, kDistantFuture);
-  std::vector<WindowState> taken;
+  taken.clear();
   for (std::size_t index = everyOne ? 0 : indexOfEnd(first); index < all().size(); ++index) {
-    WindowState& state = states_[dropped_ + index];
-    if (std::exchange(state.unsaved, false) || everyOne) taken.push_back(state);
+    WindowState& state = *states_[dropped_ + index];
+    if (std::exchange(state.unsaved, false) || everyOne) taken.push_back(&state);
   }
-  return taken;
 }
 
 void KeyWindows::applySpreads() {

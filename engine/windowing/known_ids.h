@@ -1,49 +1,62 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <span>
 #include <vector>
 
+#include "engine/domain/id_table.h"
 #include "engine/domain/ledger.h"
-#include "engine/windowing/id_table.h"
+#include "engine/windowing/id_index.h"
 
 namespace tidemark {
 
-// Every id that was seen. Those of open windows are in memory, and are found whatever the event
-// time of a copy. Those of a closed window are in the ledger, and are found through that window.
+// Every id that was seen, filed under the end of its first copy's window. Those of open windows are
+// in memory, and those of closed ones in the ledger. Until its window is forgotten, an id is found
+// whatever the event time of a copy; after that, only through that window.
 class KnownIds {
  public:
-  KnownIds(StateBackend& state, std::int64_t openCount) : state_(state), openCount_(openCount) {}
+  KnownIds(StateBackend& state, const Health& saved)
+      : state_(state),
+        archived_(saved.frontiers.archived),
+        forgotten_(saved.frontiers.forgotten),
+        openCount_(saved.openIds),
+        savedCount_(saved.rememberedIds) {}
 
   // The first copy, if there was one.
-  [[nodiscard]] std::optional<HashedId> find(const HashedId& id, Window window, bool closed);
+  [[nodiscard]] std::optional<HashedId> find(const HashedId& id, Time windowEnd);
   // As find(), but an id that is new becomes known.
-  [[nodiscard]] std::optional<HashedId> findOrAdd(const HashedId& id, Window window, bool closed);
-  [[gnu::always_inline]] void prefetch(const HashedId& id) const { open_.prefetch(id); }
+  [[nodiscard]] std::optional<HashedId> findOrAdd(const HashedId& id, Time windowEnd);
+  [[gnu::always_inline]] void prefetch(const HashedId& id) const {
+    index_.prefetch(prefixOf(id));
+    if (newest_ != nullptr) newest_->prefetch(id);
+  }
 
-  // Hands the windows that end by `frontier` to the ledger.
-  void closeUpTo(Time frontier);
+  // Archives and forgets the windows that have passed those frontiers.
+  void follow(const Frontiers& frontiers);
   void save();
 
   [[nodiscard]] std::int64_t openCount() const { return openCount_; }
+  [[nodiscard]] std::int64_t rememberedCount() const {
+    return loaded_ ? index_.size() : savedCount_;
+  }
   [[nodiscard]] std::int64_t bytes() const;
 
  private:
-  struct WindowIds {
-    std::vector<IdTable::Handle> handles;
-    std::size_t saved = 0;
-  };
-
   // Put off until needed: most decisions on a stopped store never look at an id.
   void load();
-  // They last until the next call.
-  [[nodiscard]] std::span<const HashedId> idsOf(std::span<const IdTable::Handle> handles);
+  [[nodiscard]] IdTable& openTable(Time windowEnd);
 
   StateBackend& state_;
+  Time archived_;
+  Time forgotten_;
   std::int64_t openCount_;
+  std::int64_t savedCount_;
   bool loaded_ = false;
-  IdTable open_;
-  std::map<Window, WindowIds> byWindow_;
-  std::vector<HashedId> gathered_;
+  IdIndex index_;  // of every window that is not forgotten
+  std::map<Time, IdTable> open_;
+  IdTable* newest_ = nullptr;  // of those; most records are for it
+  Time newestEnd_ = kDistantPast;
 };
 
 }  // namespace tidemark

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "engine/base/packing.h"
+#include "engine/domain/key_order.h"
 
 namespace tidemark {
 namespace {
 
-constexpr auto kLastSlot = std::numeric_limits<OpenWindows::Slot>::max();
+// So many keys ahead, their memory is asked for; and at half the distance, that of their windows.
+constexpr std::size_t kKeysAhead = 12;
 
 struct SavedKey {
   Key key;
@@ -15,14 +17,6 @@ struct SavedKey {
 
   static auto packed(auto& self) { return std::tie(self.key, self.states); }
 };
-
-__uint128_t startOf(std::string_view key) {
-  __uint128_t start = 0;
-  for (std::size_t at = 0; at < sizeof start; ++at) {
-    start = start << 8 | (at < key.size() ? static_cast<std::uint8_t>(key[at]) : 0);
-  }
-  return start;
-}
 
 }  // namespace
 
@@ -38,8 +32,9 @@ OpenWindows::OpenWindows(const WindowSettings& settings, const std::vector<std::
     }
   }
   for (Slot slot = 0; slot < slots_.size(); ++slot) {
-    for (const WindowState& state : slots_[slot].all()) {
-      if (state.due) timers_.push({*state.due, state.window.to, slot});
+    for (std::size_t index = 0; index < slots_[slot].all().size(); ++index) {
+      const WindowState& state = slots_[slot].all()[index];
+      if (state.due) setTimer(*state.due, state.window.to, slot, index);
     }
   }
 }
@@ -82,7 +77,7 @@ void OpenWindows::arm(const Place& place,
     if (state.due) return;
     if (const std::optional<Time> due = dueOf(state)) {
       states.change(index).due = due;
-      timers_.push({*due, state.window.to, place.slot});
+      setTimer(*due, state.window.to, place.slot, index);
     }
   });
 }
@@ -101,13 +96,20 @@ Totals OpenWindows::totalsOf(const WindowKey& state) const {
   return found ? states->totalsAt(index) : Totals();
 }
 
-std::span<const WindowState> OpenWindows::overlapping(std::string_view key, TimeRange range) const {
+WindowList OpenWindows::overlapping(std::string_view key, TimeRange range) const {
   const KeyWindows* states = find(key);
   if (states == nullptr) return {};
-  const auto later = states->all().subspan(states->indexOfEnd(range.from + Duration(1)));
-  return {later.begin(), std::ranges::find_if(later, [&](const WindowState& state) {
-            return state.window.from >= range.to;
-          })};
+  const std::size_t first = states->indexOfEnd(range.from + Duration(1));
+  std::size_t end = first;
+  while (end < states->all().size() && states->all()[end].window.from < range.to) ++end;
+  return states->all().part(first, end);
+}
+
+void OpenWindows::prefetch(std::string_view latest, std::string_view later,
+                           std::string_view soon) const {
+  slotOfKey_.prefetch(hash128(latest));
+  if (const KeyWindows* states = find(later)) states->prefetch();
+  if (const KeyWindows* states = find(soon)) states->prefetchWindow(states->all().size() - 1);
 }
 
 void OpenWindows::visitAll(absl::FunctionRef<void(const WindowKey&, const Totals&)> visit) const {
@@ -118,22 +120,33 @@ void OpenWindows::visitAll(absl::FunctionRef<void(const WindowKey&, const Totals
   }
 }
 
+void OpenWindows::setTimer(Time due, Time windowEnd, Slot slot, std::size_t index) {
+  timers_.push_back({due, windowEnd, slot, static_cast<std::uint32_t>(index)});
+  std::ranges::push_heap(timers_, std::greater());
+}
+
 void OpenWindows::fireTimers(Time clock, StateVisitor visit) {
-  std::vector<Visit> visits;
-  for (; nextTimer() <= clock; timers_.pop()) {
-    const Timer& timer = timers_.top();
+  while (nextTimer() <= clock) {
+    std::ranges::pop_heap(timers_, std::greater());
+    const Timer timer = timers_.back();
+    timers_.pop_back();
+    // The next two to fire are among the first three.
+    for (std::size_t at = 1; at < 3 && at < timers_.size(); ++at)
+      slots_[timers_[at].slot].prefetch();
+    if (!timers_.empty()) slots_[timers_.front().slot].prefetchWindow(timers_.front().index);
+
     const KeyWindows& states = slots_[timer.slot];
-    const std::size_t index = states.indexOfEnd(timer.windowEnd);
+    const std::size_t index = states.indexOfEnd(timer.windowEnd, timer.index);
     if (index == states.all().size() || states.all()[index].due != timer.due) continue;
     WindowState& state = change(timer.slot).change(index);
     state.due.reset();
-    visits.push_back({state.window.to, timer.slot, index});
+    addVisit(state.window.to, timer.slot, index);
   }
-  visitInOrder(visits, visit);
+  visitInOrder(visit);
 }
 
 Time OpenWindows::nextEndAfter(Time frontier) const {
-  const auto next = byEnd_.upper_bound({frontier, kLastSlot});
+  const auto next = byEnd_.upper_bound(frontier);
   return next == byEnd_.end() ? kDistantFuture : next->first;
 }
 
@@ -141,45 +154,55 @@ Time OpenWindows::lastEnd() const {
   return byEnd_.empty() ? kDistantPast : byEnd_.rbegin()->first;
 }
 
-Time OpenWindows::firstStart() const {
-  return countByStart_.empty() ? kDistantFuture : countByStart_.begin()->first;
-}
-
 void OpenWindows::visitEnding(Time from, Time to, StateVisitor visit) {
-  std::vector<Visit> visits;
-  for (auto at = byEnd_.upper_bound({from, kLastSlot}); at != byEnd_.end() && at->first <= to;
-       ++at) {
-    visits.push_back({at->first, at->second, slots_[at->second].indexOfEnd(at->first)});
+  for (auto ending = byEnd_.upper_bound(from); ending != byEnd_.end() && ending->first <= to;
+       ++ending) {
+    const std::span<const Slot> slots(ending->second.data(), ending->second.size());
+    for (std::size_t at = 0; at < slots.size(); ++at) {
+      if (at + kKeysAhead < slots.size()) {
+        slots_[slots[at + kKeysAhead]].prefetch();
+        __builtin_prefetch(slots_[slots[at + kKeysAhead / 2]].key().data());
+      }
+      // Windows close at the front of a key's list, and become complete near its back.
+      addVisit(ending->first, slots[at],
+               ending == byEnd_.begin() ? 0 : slots_[slots[at]].all().size() - 1);
+    }
+    visitInOrder(visit);
   }
-  visitInOrder(visits, visit);
 }
 
-void OpenWindows::visitInOrder(std::vector<Visit>& visits, StateVisitor visit) {
-  for (Visit& next : visits) next.keyStart = startOf(slots_[next.slot].key());
-  std::ranges::sort(visits, [this](const Visit& a, const Visit& b) {
-    if (a.windowEnd != b.windowEnd) return a.windowEnd < b.windowEnd;
-    if (a.keyStart != b.keyStart) return a.keyStart < b.keyStart;
-    return slots_[a.slot].key() < slots_[b.slot].key();
+void OpenWindows::addVisit(Time windowEnd, Slot slot, std::size_t index) {
+  visitOrder_.emplace_back(windowEnd, slots_[slot].key(), visits_.size());
+  visits_.push_back({slot, static_cast<std::uint32_t>(index)});
+}
+
+void OpenWindows::visitInOrder(StateVisitor visit) {
+  sortByTimeAndKey(visitOrder_, [this](std::uint32_t at) {
+    return std::string_view(slots_[visits_[at].slot].key());
   });
-  for (const Visit& next : visits) {
-    KeyWindows& states = change(next.slot);
-    WindowState& state = states.change(next.index);
+  const auto nth = [this](std::size_t at) { return visits_[visitOrder_[at].index]; };
+  for (std::size_t at = 0; at < visits_.size(); ++at) {
+    if (at + kKeysAhead < visits_.size()) {
+      slots_[nth(at + kKeysAhead).slot].prefetch();
+      slots_[nth(at + kKeysAhead / 2).slot].prefetchWindow(nth(at + kKeysAhead / 2).index);
+    }
+    KeyWindows& states = change(nth(at).slot);
+    const std::size_t index = states.indexOfEnd(visitOrder_[at].time, nth(at).index);
+    WindowState& state = states.change(index);
     state.due.reset();
-    states.markIdle(next.index);
-    visit(states.key(), state, states.totalsAt(next.index));
+    states.markIdle(index);
+    visit(states.openKey(), state, states.totalsAt(index));
   }
+  visits_.clear();
+  visitOrder_.clear();
 }
 
 std::int64_t OpenWindows::countEnding(Time from, Time to) const {
-  if (to <= from) return 0;
-  if (grid_.hasSessions()) {
-    if (from == kDistantPast && to == kDistantFuture) return std::ssize(byEnd_);
-    return std::distance(byEnd_.upper_bound({from, kLastSlot}),
-                         byEnd_.upper_bound({to, kLastSlot}));
-  }
+  if (grid_.hasSessions() && from == kDistantPast && to == kDistantFuture) return count_;
   std::int64_t count = 0;
-  for (Time end = nextEndAfter(from); end <= to && end < kDistantFuture; end = nextEndAfter(end)) {
-    ++count;
+  for (auto ending = byEnd_.upper_bound(from); ending != byEnd_.end() && ending->first <= to;
+       ++ending) {
+    count += grid_.hasSessions() ? std::ssize(ending->second) : 1;
   }
   return count;
 }
@@ -188,26 +211,55 @@ std::int64_t OpenWindows::countEnding(Time from, Time to) const {
 // That bounds both the writing for each change and the reading at a restart.
 void OpenWindows::save(StateBackend& state) {
   constexpr std::int64_t kMostCopiesPerState = 4;
-  const bool replacing = std::exchange(hasShrunk_, false) ||
-                         copiesInLedger_ > kMostCopiesPerState * std::ssize(byEnd_);
-  std::vector<SavedKey> saved;
+  constexpr std::size_t kKeysAtOnce = 2048;
+  const bool replacing =
+      std::exchange(savesAll_, false) || copiesInLedger_ > kMostCopiesPerState * count_;
+  if (replacing) {
+    state.dropSavedWindows();
+    copiesInLedger_ = 0;
+  }
+  // As a list of SavedKey, without making one.
+  Packer keys;
+  std::size_t keyCount = 0;
+  const auto write = [&] {
+    Packer count;
+    count.putUnsigned(std::exchange(keyCount, 0));
+    state.saveWindows(count.take() + std::exchange(keys, {}).take());
+  };
+  std::vector<const WindowState*> taken;
   const auto take = [&](KeyWindows& states) {
-    SavedKey group{states.key(), states.takeUnsaved(replacing)};
-    copiesInLedger_ += std::ssize(group.states);
-    if (!group.states.empty()) saved.push_back(std::move(group));
+    states.takeUnsaved(replacing, taken);
+    if (taken.empty()) return;
+    copiesInLedger_ += std::ssize(taken);
+    keys.putUnsigned(2);
+    keys.put(states.key());
+    keys.putUnsigned(taken.size());
+    for (const WindowState* one : taken) keys.put(*one);
+    if (++keyCount == kKeysAtOnce) write();
   };
   if (replacing) {
-    copiesInLedger_ = 0;
     std::ranges::for_each(slots_, take);
   } else {
-    for (const Slot slot : unsavedSlots_) take(slots_[slot]);
+    for (std::size_t at = 0; at < unsavedSlots_.size(); ++at) {
+      if (at + kKeysAhead < unsavedSlots_.size()) {
+        slots_[unsavedSlots_[at + kKeysAhead]].prefetch();
+        const KeyWindows& soon = slots_[unsavedSlots_[at + kKeysAhead / 2]];
+        soon.prefetchWindow(soon.all().size() - 1);
+      }
+      take(slots_[unsavedSlots_[at]]);
+    }
   }
   unsavedSlots_.clear();
-  if (replacing || !saved.empty()) state.saveWindows(pack(saved), replacing);
+  if (keyCount > 0) write();
+}
+
+void OpenWindows::dropSaved(StateBackend& state) {
+  state.dropSavedWindows();
+  savesAll_ = true;
 }
 
 const KeyWindows* OpenWindows::find(std::string_view key) const {
-  const auto found = slotOfKey_.find(key);
+  const auto found = slotOfKey_.find(hash128(key));
   return found == slotOfKey_.end() ? nullptr : &slots_[found->second];
 }
 

@@ -1,16 +1,17 @@
 #pragma once
 
 #include <absl/container/btree_map.h>
-#include <absl/container/btree_set.h>
+#include <absl/container/flat_hash_map.h>
 
-#include <queue>
 #include <string>
 #include <vector>
 
-#include "engine/base/text_map.h"
+#include "engine/domain/key_order.h"
 #include "engine/domain/ledger.h"
 #include "engine/domain/window_grid.h"
+#include "engine/windowing/huge_pages.h"
 #include "engine/windowing/key_windows.h"
+#include "engine/windowing/state_size.h"
 
 namespace tidemark {
 
@@ -18,7 +19,7 @@ namespace tidemark {
 class OpenWindows {
  public:
   using Slot = std::uint32_t;  // stands for a key while it has windows
-  using StateVisitor = absl::FunctionRef<void(const Key&, WindowState&, const Totals&)>;
+  using StateVisitor = absl::FunctionRef<void(const OpenKey&, WindowState&, const Totals&)>;
 
   // Where an event counts. It holds until windows are added or dropped.
   struct Place {
@@ -30,6 +31,10 @@ class OpenWindows {
 
   OpenWindows(const WindowSettings& settings, const std::vector<std::string>& saved,
               Time closedFrontier);
+
+  // Whether it pays to give hints of the keys that are coming, in three steps some records apart.
+  [[nodiscard]] bool outgrowsCache() const { return slotOfKey_.size() > 4000; }
+  void prefetch(std::string_view latest, std::string_view later, std::string_view soon) const;
 
   // Makes, stretches, joins or cuts windows so that they hold the event, and adds it.
   [[nodiscard]] Place addEvent(std::string_view key, Time eventTime, const Totals& event,
@@ -49,12 +54,11 @@ class OpenWindows {
 
   [[nodiscard]] const KeyWindows& at(Slot slot) const { return slots_[slot]; }
   [[nodiscard]] Totals totalsOf(const WindowKey& state) const;
-  [[nodiscard]] std::span<const WindowState> overlapping(std::string_view key,
-                                                         TimeRange range) const;
+  [[nodiscard]] WindowList overlapping(std::string_view key, TimeRange range) const;
   void visitAll(absl::FunctionRef<void(const WindowKey&, const Totals&)> visit) const;
 
   [[nodiscard]] Time nextTimer() const {
-    return timers_.empty() ? kDistantFuture : timers_.top().due;
+    return timers_.empty() ? kDistantFuture : timers_.front().due;
   }
   void fireTimers(Time clock, StateVisitor visit);
 
@@ -62,8 +66,7 @@ class OpenWindows {
   [[nodiscard]] Time nextEndAfter(Time frontier) const;
   // The end of the last window, or kDistantPast.
   [[nodiscard]] Time lastEnd() const;
-  // The start of the first window, or kDistantFuture.
-  [[nodiscard]] Time firstStart() const;
+
   // Each window of the windows that end after `from` and by `to`. It cancels their timers.
   void visitEnding(Time from, Time to, StateVisitor visit);
   // Returns the keys that have no windows left.
@@ -71,10 +74,12 @@ class OpenWindows {
 
   // The windows that end after `from` and by `to`. Each session counts as one.
   [[nodiscard]] std::int64_t countEnding(Time from, Time to) const;
-  [[nodiscard]] std::int64_t bytes() const { return bytes_; }
+  [[nodiscard]] std::int64_t bytes() const { return keyBytes_ + count_ * state_size::kWindowKey; }
   // Over all the windows.
   [[nodiscard]] std::int64_t distinctValues() const { return distinctValues_; }
   void save(StateBackend& state);
+  // The next save is then of every window.
+  void dropSaved(StateBackend& state);
 
  private:
   // Stale once the window's own `due` differs. A session may have grown past `windowEnd`.
@@ -82,14 +87,13 @@ class OpenWindows {
     Time due;
     Time windowEnd;
     Slot slot = 0;
+    std::uint32_t index = 0;  // where the window probably still is
 
     auto operator<=>(const Timer&) const = default;
   };
   struct Visit {
-    Time windowEnd;
     Slot slot = 0;
-    std::size_t index = 0;
-    __uint128_t keyStart = 0;  // sorts as the key's first bytes do, and spares fetching them
+    std::uint32_t index = 0;  // where the window probably is
   };
 
   [[nodiscard]] Slot slotOf(std::string_view key);
@@ -103,21 +107,27 @@ class OpenWindows {
   void erase(Slot slot, WindowSpan span);
   void list(Slot slot, Window window);
   void unlist(Slot slot, Window window);
-  void visitInOrder(std::vector<Visit>& visits, StateVisitor visit);
+  void setTimer(Time due, Time windowEnd, Slot slot, std::size_t index);
+  void addVisit(Time windowEnd, Slot slot, std::size_t index);
+  // Those that were added, by the window's end and then by key.
+  void visitInOrder(StateVisitor visit);
   void restore(const Key& key, WindowState state);
 
   WindowGrid grid_;
-  std::vector<KeyWindows> slots_;
+  std::vector<KeyWindows, HugePageAllocator<KeyWindows>> slots_;
   std::vector<Slot> freeSlots_;
   std::vector<Slot> unsavedSlots_;
-  TextMap<Slot> slotOfKey_;
-  absl::btree_set<std::pair<Time, Slot>> byEnd_;
-  absl::btree_map<Time, std::int64_t> countByStart_;
-  std::priority_queue<Timer, std::vector<Timer>, std::greater<>> timers_;
-  std::int64_t bytes_ = 0;
+  absl::flat_hash_map<Hash128, Slot> slotOfKey_;  // keys are told apart by their hashes, as ids are
+  absl::btree_map<Time, absl::InlinedVector<Slot, 4>> byEnd_;
+  std::int64_t count_ = 0;
+
+  std::vector<Timer> timers_;  // a heap, with the earliest first
+  std::vector<Visit> visits_;
+  std::vector<KeyOrder> visitOrder_;
+  std::int64_t keyBytes_ = 0;
   std::int64_t distinctValues_ = 0;
   std::int64_t copiesInLedger_ = 0;
-  bool hasShrunk_ = false;  // a session, since the last save
+  bool savesAll_ = false;  // at the next save
 };
 
 }  // namespace tidemark

@@ -32,9 +32,9 @@ WindowState cutOff(WindowState& session) {
   session.base = session.pieces.front().totals + distinct;
   session.pieces.clear();
   WindowState rest{.window = second.window,
-                   .base = second.totals + distinct,
                    .due = session.due,
                    .corrections = session.corrections,
+                   .base = second.totals + distinct,
                    .firstEventAt = session.firstEventAt};
 
   for (const LastRevision& old : session.superseded) {
@@ -48,8 +48,8 @@ WindowState cutOff(WindowState& session) {
 
 // Of sessions that an event joins into one that reaches out of its period: nothing if all their
 // events lie in the first period.
-std::vector<CountedSession> piecesOf(std::span<const WindowState> sessions,
-                                     const CountedSession& event, Time periodEnd) {
+std::vector<CountedSession> piecesOf(WindowList sessions, const CountedSession& event,
+                                     Time periodEnd) {
   std::vector<CountedSession> pieces(2, {.window = {kDistantFuture, kDistantPast}});
   const auto add = [&](const CountedSession& part) {
     CountedSession& piece = pieces[part.window.from < periodEnd ? 0 : 1];
@@ -58,7 +58,8 @@ std::vector<CountedSession> piecesOf(std::span<const WindowState> sessions,
     piece.totals += part.totals;
   };
   add(event);
-  for (const WindowState& session : sessions) std::ranges::for_each(session.countedPieces(), add);
+  for (std::size_t at = 0; at < sessions.size(); ++at)
+    std::ranges::for_each(sessions[at].countedPieces(), add);
   if (pieces[1].totals.count == 0) pieces.clear();
   return pieces;
 }
@@ -128,19 +129,18 @@ OpenWindows::Place OpenWindows::placeSession(Slot slot, Time eventTime, const To
     std::optional<WindowState> rest;
     if (!last.pieces.empty()) rest = cutOff(last);
     resizeSession(slot, end - 1, {last.window.from, cut});
-    if (last.due) timers_.push({*last.due, cut, slot});
-    if (rest && rest->due) timers_.push({*rest->due, rest->window.to, slot});
+    if (last.due) setTimer(*last.due, cut, slot, end - 1);
+    if (rest && rest->due) setTimer(*rest->due, rest->window.to, slot, end);
     place.cutOff = rest.has_value();
     if (rest) insert(slot, end, std::move(*rest));
     place.regrouped |= place.cutOff;
-    hasShrunk_ = true;
+    savesAll_ = true;
   }
 
   const Window joined{start, std::max(own.to, states.all()[end - 1].window.to)};
   std::vector<CountedSession> pieces;
   if (grid_.crossesPeriods(joined)) {
-    pieces =
-        piecesOf(states.all().subspan(first, end - first), {own, event}, grid_.periodOf(start).to);
+    pieces = piecesOf(states.all().part(first, end), {own, event}, grid_.periodOf(start).to);
   }
   WindowState& session = states.change(first);
   session.pieces = std::move(pieces);
@@ -162,20 +162,29 @@ void OpenWindows::resizeSession(Slot slot, std::size_t index, Window window) {
 
 std::vector<Key> OpenWindows::dropUpTo(Time frontier) {
   std::vector<Key> gone;
-  while (!byEnd_.empty() && byEnd_.begin()->first <= frontier) {
-    const Slot slot = byEnd_.begin()->second;
-    KeyWindows& states = slots_[slot];
-    erase(slot, {0, states.indexOfEnd(frontier + Duration(1))});
-    if (!states.all().empty()) continue;
-    bytes_ -= state_size::ofKey(std::ssize(gone.emplace_back(states.key())));
-    slotOfKey_.erase(states.key());
-    freeSlots_.push_back(slot);
+  constexpr std::size_t kLookAhead = 12;
+  for (; !byEnd_.empty() && byEnd_.begin()->first <= frontier; byEnd_.erase(byEnd_.begin())) {
+    const auto& slots = byEnd_.begin()->second;
+    for (std::size_t at = 0; at < slots.size(); ++at) {
+      if (at + kLookAhead < slots.size()) {
+        slots_[slots[at + kLookAhead]].prefetch();
+        slots_[slots[at + kLookAhead / 2]].prefetchWindow(0);
+      }
+      KeyWindows& states = slots_[slots[at]];
+      distinctValues_ -= states.totalsAt(0).allDistinctCounts();
+      states.erase({0, 1});
+      if (!states.all().empty()) continue;
+      keyBytes_ -= state_size::ofKey(std::ssize(gone.emplace_back(states.key())));
+      slotOfKey_.erase(hash128(states.key()));
+      freeSlots_.push_back(slots[at]);
+    }
+    count_ -= std::ssize(slots);
   }
   return gone;
 }
 
 OpenWindows::Slot OpenWindows::slotOf(std::string_view key) {
-  const auto found = slotOfKey_.find(key);
+  const auto found = slotOfKey_.find(hash128(key));
   if (found != slotOfKey_.end()) return found->second;
   auto slot = static_cast<Slot>(slots_.size());
   if (freeSlots_.empty()) {
@@ -185,8 +194,8 @@ OpenWindows::Slot OpenWindows::slotOf(std::string_view key) {
     freeSlots_.pop_back();
     slots_[slot] = KeyWindows(Key(key), grid_.slides());
   }
-  bytes_ += state_size::ofKey(std::ssize(key));
-  slotOfKey_.emplace(Key(key), slot);
+  keyBytes_ += state_size::ofKey(std::ssize(key));
+  slotOfKey_.emplace(hash128(key), slot);
   return slot;
 }
 
@@ -206,16 +215,17 @@ void OpenWindows::erase(Slot slot, WindowSpan span) {
 }
 
 void OpenWindows::list(Slot slot, Window window) {
-  byEnd_.emplace(window.to, slot);
-  ++countByStart_[window.from];
-  bytes_ += state_size::kWindowKey;
+  byEnd_[window.to].push_back(slot);
+  ++count_;
 }
 
 void OpenWindows::unlist(Slot slot, Window window) {
-  byEnd_.erase({window.to, slot});
-  const auto start = countByStart_.find(window.from);
-  if (--start->second == 0) countByStart_.erase(start);
-  bytes_ -= state_size::kWindowKey;
+  const auto ending = byEnd_.find(window.to);
+  auto& slots = ending->second;
+  *std::ranges::find(slots, slot) = slots.back();
+  slots.pop_back();
+  if (slots.empty()) byEnd_.erase(ending);
+  --count_;
 }
 
 }  // namespace tidemark

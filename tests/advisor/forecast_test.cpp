@@ -70,6 +70,8 @@ class UnrulyTraffic {
     if (type == WindowType::Session) {
       set("window.gap", unit_ * 2 + units(6));
       set("window.max_length", unit_ * 60);
+      // The advisor only estimates when the ids of sessions are forgotten.
+      set("fields.remember_ids", std::chrono::hours(12));
     } else {
       set("window.size", unit_ * 4 + units(6));
     }

@@ -31,7 +31,7 @@ class Damage : public testing::Test {
 };
 
 TEST_F(Damage, RevisionsAndTheAuditLogRefuseToChange) {
-  for (const char* sql : {"UPDATE revision_log SET count = 9", "DELETE FROM revision_log",
+  for (const char* sql : {"UPDATE revision_rows SET count = 9", "DELETE FROM revision_rows",
                           "UPDATE audit_log SET why = ''", "DELETE FROM audit_log"}) {
     EXPECT_THROW(tamper(sql), Error) << sql;
   }
@@ -46,21 +46,26 @@ TEST_F(Damage, VerifyFindsEachKind) {
            "DELETE FROM journal_blocks WHERE id = 2",
            "DELETE FROM journal WHERE id = (SELECT max(id) FROM journal)",
            "DELETE FROM journal_times",
-           "DELETE FROM revision_log WHERE id = 3",
-           "DELETE FROM revision_log WHERE id = 6",
-           "UPDATE revision_log SET revision = 7 WHERE id = 5",
-           "UPDATE revision_log SET sum = '3' WHERE id = 1",
-           "UPDATE revision_log SET sum = '11', sum_delta = '9' WHERE id = 5",
-           "UPDATE revision_log SET sum = '5', sum_delta = '5' WHERE id = 6",
+           "DELETE FROM revision_rows WHERE id = 3",
+           "DELETE FROM revision_rows WHERE id = 6",
+           "UPDATE revision_rows SET number_and_kind = 60 WHERE id = 5",
+           "UPDATE revision_rows SET sum = '3' WHERE id = 1",
+           "UPDATE revision_rows SET sum = '11', sum_delta = '9' WHERE id = 5",
+           "UPDATE revision_rows SET sum = '5', sum_delta = '5' WHERE id = 6",
            "UPDATE latest SET revision_id = 4 WHERE revision_id = 5",
            "DELETE FROM latest WHERE revision_id = 2",
            "UPDATE latest SET is_final = 0",
-           "UPDATE entries SET status = 1",
-           "UPDATE entries SET amount = '17' WHERE id = 2",
-           "DELETE FROM entries WHERE id = 2",
-           "UPDATE entry_records SET size = size - 1",
+           "UPDATE entry_statuses SET digits = replace(digits, '0', '1')",
+           "DELETE FROM entry_statuses",
+           "DELETE FROM entry_windows",
+           "DELETE FROM revision_bases",
+           "DELETE FROM texts",
+           "DELETE FROM id_prefixes",
+           "UPDATE entry_rows SET amount = '17' WHERE id = 2",
+           "DELETE FROM entry_rows WHERE id = 2",
+           "UPDATE entry_rows SET size = size - 1",
            "DELETE FROM pending_groups",
-           "DELETE FROM open_panes",
+           "DELETE FROM saved_windows",
            "UPDATE id_buckets SET ids = zeroblob(length(ids))",
            "DELETE FROM id_buckets",
            "UPDATE id_log SET ids = x'00'",
@@ -77,7 +82,7 @@ TEST_F(Damage, VerifyFindsEachKind) {
 
 TEST_F(Damage, AWrongResultIsUnexplainedUntilARecomputeRepairsIt) {
   tamper(kUnguard +
-         std::string("UPDATE revision_log SET sum = '11', sum_delta = '9' WHERE id = 5"));
+         std::string("UPDATE revision_rows SET sum = '11', sum_delta = '9' WHERE id = 5"));
   EXPECT_THAT(run.faults(), Contains("12:00-12:05 a has 0 for -1.00 unexplained"));
   run.news();
   EXPECT_EQ(run.decide({.action = Action::Recompute}).effect.repairs, 1);
@@ -86,7 +91,8 @@ TEST_F(Damage, AWrongResultIsUnexplainedUntilARecomputeRepairsIt) {
 }
 
 TEST_F(Damage, ARecomputeRepairsNothingPastTheCutoff) {
-  tamper(kUnguard + std::string("UPDATE revision_log SET sum = '3', sum_delta = '2' WHERE id = 2"));
+  tamper(kUnguard +
+         std::string("UPDATE revision_rows SET sum = '3', sum_delta = '2' WHERE id = 2"));
   EXPECT_EQ(run.decide({.action = Action::Recompute}).effect.revisions, 0);
   EXPECT_THAT(run.faults(), Contains(HasSubstr("raw records give")));
 }
@@ -107,7 +113,7 @@ TEST_F(Damage, ARecomputeWithADamagedIndexOfTheJournalEmptiesNoResult) {
 
 TEST_F(Damage, AFailedWriteLeavesNoneOfADecision) {
   tamper(
-      "CREATE TRIGGER full_disk BEFORE INSERT ON revision_log "
+      "CREATE TRIGGER full_disk BEFORE INSERT ON revision_rows "
       "BEGIN SELECT raise(ABORT, 'no space'); END");
   const Lines before = run.entries();
   EXPECT_THROW(run.decide({.action = Action::CutoffApprove}), Error);

@@ -56,7 +56,7 @@ TEST(EngineHealth, TheBacklogIsThePendingTooLateEntries) {
   EXPECT_EQ(spell(run.health().backlog.oldestArrival), "13:02");
 }
 
-TEST(EngineHealth, StateIsTheSameAfterARestartAndGoneOnceWindowsClose) {
+TEST(EngineHealth, StateIsTheSameAfterARestartAndGoneOnceWindowsAreSettled) {
   Driver run;
   run.at("10:00").receive({"x", "10:00"});
   const std::int64_t bytes = run.health().stateBytes;
@@ -65,6 +65,8 @@ TEST(EngineHealth, StateIsTheSameAfterARestartAndGoneOnceWindowsClose) {
   run.reach("10:01");
   EXPECT_EQ(run.health().stateBytes, bytes);
   run.reach("10:35");
+  EXPECT_EQ(run.health().stateBytes, 5);  // its id
+  run.reach("12:05");
   EXPECT_EQ(run.health().stateBytes, 0);
 }
 

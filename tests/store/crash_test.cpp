@@ -115,7 +115,7 @@ TEST_F(RealRun, AKillAtAnyWriteOfADecisionLeavesNoneOfIt) {
 TEST_F(RealRun, ADecisionOutlivesTheEngineThatWasApplyingIt) {
   const RunOptions options = twoCopies();
   const Doomed engine([&] {
-    fatalTable = "revision_log";
+    fatalTable = "revision_rows";
     runPipeline(options, {.paused = true});
   });
   waitForEngine();

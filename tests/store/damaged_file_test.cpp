@@ -72,8 +72,8 @@ TEST_F(DamagedFile, AFlippedBitInAnyPageIsNoticed) {
 
 TEST_F(DamagedFile, PagesThatWereFreedInTheCommitThatMadeThemAreSealedToo) {
   Database(store).execute(
-      "PRAGMA secure_delete = OFF; BEGIN; INSERT INTO open_panes VALUES (-1, zeroblob(9000000));"
-      "DELETE FROM open_panes WHERE id = -1; COMMIT");
+      "PRAGMA secure_delete = OFF; BEGIN; INSERT INTO saved_windows VALUES (-1, zeroblob(9000000));"
+      "DELETE FROM saved_windows WHERE id = -1; COMMIT");
   ASSERT_GT(std::stoi(foreignSql(store, "PRAGMA freelist_count").at(0)), 200);
   EXPECT_THAT(LocalClient(store).verify().problems, IsEmpty());
   std::string bytes = contentOf(store);
@@ -115,7 +115,7 @@ TEST_F(DamagedFile, VerifyNamesTheTableAndNothingIsBuiltOnIt) {
 }
 
 TEST_F(DamagedFile, WhatAnotherProgramWroteIsRefusedAndCanBeSalvaged) {
-  for (const char* sql : {"ANALYZE", "VACUUM", "CREATE INDEX mine ON revision_log (key)"}) {
+  for (const char* sql : {"ANALYZE", "VACUUM", "CREATE INDEX mine ON revision_rows (key)"}) {
     SCOPED_TRACE(sql);
     folder.write("orders.db", intact);
     foreignSql(store, sql);

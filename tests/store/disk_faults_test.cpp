@@ -92,9 +92,9 @@ void faultEachStep(DiskFault fault) {
   int number = 0;
   for (const LifeStep& step : lifeOfAStore()) {
     ++number;
-    ASSERT_GT(step.changes, 20);
+    ASSERT_GE(step.changes, 5);
     testing::Test::RecordProperty(fmt::format("changes_in_step_{}", number), step.changes);
-    for (int change = step.changes; change >= 0; change -= every ? 1 : 11) {
+    for (int change = step.changes; change >= 0; change -= every ? 1 : step.changes / 12 + 1) {
       SCOPED_TRACE(fmt::format("step {}, change {} of {}", number, change, step.changes));
       ASSERT_NO_FATAL_FAILURE(faultOneChange(step, fault, change));
     }

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "engine/store/quarantine/entry_index.h"
+#include "engine/store/quarantine/entry_statuses.h"
 #include "tests/support/engine/matchers.h"
 
 namespace tidemark::test {
@@ -43,13 +43,13 @@ TEST(TextFilter, FindsAnIdThatThePayloadDoesNotSpell) {
   EXPECT_THAT(entriesWithText(run, "a/y"), ElementsAre(2));
 }
 
-// More than two sheets of outlines, of which some were decided after they were stored.
+// More than four blocks, of which some were decided after they were stored.
 class ManyEntries : public testing::Test {
  protected:
   void SetUp() override {
     using namespace std::chrono_literals;
     run.reach("11:00");
-    for (int number = 1; number <= 2 * kEntriesPerIndexBlock + 100; ++number) {
+    for (int number = 1; number <= 4 * kEntriesPerBlock + 100; ++number) {
       run.send({.id = std::to_string(number * 7919 % 10'007),
                 .happened = Moment("10:00").time + number * 37 % 900 * 1s,
                 .amount = number % 101 - 20,
@@ -58,7 +58,7 @@ class ManyEntries : public testing::Test {
     }
     run.ingest();
     decision = run.decide({.action = Action::Reject, .filter = {.key = {{0, "b"}}}}).id;
-    for (EntryId id = 1; id <= 2 * kEntriesPerIndexBlock + 100; ++id)
+    for (EntryId id = 1; id <= 4 * kEntriesPerBlock + 100; ++id)
       all.push_back(run.client().entry(id));
   }
 

@@ -18,7 +18,7 @@ std::vector<HashedId> idsFrom(int first, int count) {
   return ids;
 }
 
-int countFound(IdArchive& archive, Window window, const std::vector<HashedId>& ids) {
+int countFound(IdArchive& archive, Time window, const std::vector<HashedId>& ids) {
   int found = 0;
   for (const HashedId& id : ids) {
     const std::optional<HashedId> first = archive.findClosed(window, {id.high, id.low});
@@ -29,18 +29,18 @@ int countFound(IdArchive& archive, Window window, const std::vector<HashedId>& i
 
 class IdArchiveTest : public testing::Test {
  protected:
-  static constexpr Window kFirst{fromMillis(0), fromMillis(10)};
-  static constexpr Window kSecond{fromMillis(10), fromMillis(20)};
+  static constexpr Time kFirst = fromMillis(10);
+  static constexpr Time kSecond = fromMillis(20);
 
   Scratch folder;
   std::unique_ptr<Database> db = openForWriting(folder.path("store.db"), {});
 };
 
-TEST_F(IdArchiveTest, FindsEverySealedIdAndNoOther) {
+TEST_F(IdArchiveTest, FindsEveryArchivedIdAndNoOther) {
   IdArchive archive(*db);
-  Window window = kFirst;
+  Time window = kFirst;
   for (const int count : {0, 1, 100, 300, 5000}) {
-    window = {window.to, window.to + Duration(10)};
+    window += Duration(10);
     archive.archive(window, idsFrom(0, count));
     EXPECT_EQ(countFound(archive, window, idsFrom(0, count + 100)), count);
   }
@@ -60,14 +60,14 @@ TEST_F(IdArchiveTest, FindsIdsWhoseHashesBeginAlikeOrAtAnyDistance) {
   EXPECT_EQ(countFound(archive, kFirst, ids), std::ssize(ids));
 }
 
-TEST_F(IdArchiveTest, SealingAWindowEmptiesOnlyItsOwnLog) {
+TEST_F(IdArchiveTest, ArchivingAWindowEmptiesOnlyItsOwnLog) {
   IdArchive archive(*db);
   archive.logOpen(kFirst, idsFrom(0, 3));
   archive.logOpen(kSecond, idsFrom(3, 4));
   archive.logOpen(kSecond, idsFrom(7, 1));
   archive.archive(kFirst, idsFrom(0, 3));
   std::size_t logged = 0;
-  IdArchive(*db).readOpen([&](Window, std::span<const HashedId> ids) { logged += ids.size(); });
+  IdArchive(*db).readOpen([&](Time, std::span<const HashedId> ids) { logged += ids.size(); });
   EXPECT_EQ(logged, 5U);
 }
 
@@ -78,7 +78,8 @@ TEST_F(IdArchiveTest, LateIdsSurviveRestartsAndMerges) {
     IdArchive archive(*db, kMostLate);
     for (const HashedId& id : idsFrom(200 + round * 20, 20)) archive.addLate(kFirst, id);
     for (const HashedId& id : idsFrom(round * 15, 15)) archive.addLate(kSecond, id);
-    archive.flush();
+    archive.flush(kDistantPast);
+    EXPECT_EQ(archive.countChecked(kDistantPast), 235 + round * 35);
     EXPECT_EQ(countFound(archive, kFirst, idsFrom(0, 500)), 220 + round * 20);
     EXPECT_EQ(countFound(archive, kSecond, idsFrom(0, 500)), 15 + round * 15);
   }

@@ -2,8 +2,10 @@
 #include <zlib.h>
 
 #include <array>
+#include <set>
 
 #include "engine/runtime/local_client.h"
+#include "engine/store/schema.h"
 #include "tests/store/faulty_disk.h"
 #include "tests/store/foreign_sql.h"
 #include "tests/store/story.h"
@@ -85,22 +87,72 @@ TEST(KeptStores, ReadTheirRecordsAsTheyFirstDidAndNewOnesByTheLatestRules) {
   EXPECT_THAT(LocalClient(store).verify().problems, IsEmpty());
 }
 
-TEST(KeptStores, APowerLossAtAnyWriteOfTheMigrationLeavesAWholeStore) {
+TEST(KeptStores, AnswerAsTheyDidOnceTheyAreMigratedAlsoToAConsoleThatWasAttached) {
+  for (const char* name : {"format-1-tumbling.db.gz", "format-1-sessions.db.gz"}) {
+    const Scratch folder;
+    const std::filesystem::path store = folder.write("kept.db", gunzipped(kKept / name));
+    const LocalClient console(store);
+    const std::string before = allAnswers(console);
+    std::vector<std::string> stages;
+    std::ignore = openForWriting(
+        store, {}, [&](std::string_view stage, double /*done*/) { stages.emplace_back(stage); });
+    EXPECT_THAT(stages, testing::Contains("Migrating the store"));
+    EXPECT_THAT(foreignSql(store, "PRAGMA user_version"), ElementsAre("2"));
+    EXPECT_EQ(allAnswers(console), before);
+    EXPECT_THAT(console.verify().problems, IsEmpty());
+
+    // A migrated store keeps its large pages, and a backup of it has small ones.
+    console.backUp(folder.path("copy.db"), {});
+    EXPECT_THAT(foreignSql(folder.path("copy.db"), "PRAGMA page_size"), ElementsAre("4096"));
+    EXPECT_EQ(allAnswers(LocalClient(folder.path("copy.db"))), before);
+    EXPECT_THAT(LocalClient(folder.path("copy.db")).verify().problems, IsEmpty());
+  }
+}
+
+TEST(KeptStores, KnowACopyWithANewTimeOfAnIdThatFormat1Archived) {
+  const Scratch folder;
+  const std::filesystem::path store =
+      folder.write("kept.db", gunzipped(kKept / "format-1-tumbling.db.gz"));
+  runLines(store, contentOf(kKept / "first.csv") +
+                      "closed,2026-03-02T11:01:00Z,2026-03-02T11:01:00Z,0,north,u1,2.00\n");
+  EXPECT_EQ(LocalClient(store).status().health.activity.fates, (FateCounts{3, 0, 2, 0, 3}));
+}
+
+void faultEachWriteOfTheMigration(DiskFault fault) {
   const std::string kept = gunzipped(kKept / "format-1-tumbling.db.gz");
-  const Decision approval{.action = Action::CutoffApprove, .why = "it is right"};
-  bool finished = false;
-  for (int change = 0; !finished; ++change) {
+  const Scratch first;
+  const std::string answers = allAnswers(LocalClient(first.write("kept.db", kept)));
+  std::set<std::string> formatsLeft;
+  for (int change = 0, changes = 1; change <= changes; ++change) {
     const Scratch folder;
     const std::filesystem::path store = folder.write("kept.db", kept);
     {
-      FaultyDisk disk(DiskFault::PowerLoss, change);
-      finished = failureOf([&] { LocalClient(store).decide(approval); }).empty();
+      FaultyDisk disk(fault, change);
+      std::ignore = failureOf([&] { std::ignore = openForWriting(store, {}); });
+      changes = disk.changes();
       std::mt19937 random(change);
-      disk.dropUnsynced(0.5, random);
+      if (fault == DiskFault::PowerLoss) disk.dropUnsynced(0.5, random);
     }
+    const FaultyDisk mended;  // which spares the time of real syncs
     ASSERT_THAT(LocalClient(store).verify().problems, IsEmpty()) << change;
-    ASSERT_EQ(LocalClient(store).auditRecord(1).why, "a till was offline") << change;
+    ASSERT_EQ(allAnswers(LocalClient(store)), answers) << change;
+    formatsLeft.insert(foreignSql(store, "PRAGMA user_version").at(0));
+    LocalClient(store).decide({.action = Action::CutoffApprove, .why = "it is right"});
+    ASSERT_THAT(LocalClient(store).verify().problems, IsEmpty()) << change;
   }
+  EXPECT_THAT(formatsLeft, ElementsAre("1", "2"));
+}
+
+TEST(KeptStores, APowerLossAtAnyWriteOfTheMigrationLeavesAWholeStore) {
+  faultEachWriteOfTheMigration(DiskFault::PowerLoss);
+}
+
+TEST(KeptStores, SoDoesAFullDisk) {
+  faultEachWriteOfTheMigration(DiskFault::Full);
+}
+
+TEST(KeptStores, SoDoesOneFailedWrite) {
+  faultEachWriteOfTheMigration(DiskFault::OneError);
 }
 
 }  // namespace

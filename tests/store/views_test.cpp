@@ -48,14 +48,15 @@ TEST_F(Views, KeepTheirColumns) {
   EXPECT_EQ(
       columnsOf("results"),
       "metric window_start window_end key count sum distinct_count state revision kind is_final "
-      "emitted_at decision revision_id window_start_ms window_end_ms measures");
+      "emitted_at decision revision_id window_start_ms window_end_ms measures sum_number");
   EXPECT_EQ(columnsOf("revisions"),
             "id metric window_start window_end key revision kind is_final count sum distinct_count "
-            "count_delta sum_delta distinct_delta emitted_at decision measures");
+            "count_delta sum_delta distinct_delta emitted_at decision measures sum_number "
+            "sum_delta_number");
   EXPECT_EQ(
       columnsOf("quarantine"),
       "id reason status cause detail event_id event_time arrived_at window_start window_end key "
-      "amount partition payload amended_payload decision payload_bytes");
+      "amount partition payload amended_payload decision payload_bytes amount_number");
   EXPECT_EQ(columnsOf("audit"), "id at clock actor action why summary entries undoes undone_by");
 }
 
@@ -104,6 +105,20 @@ TEST_F(Views, HoldOnlyValidTextAndKeepKeysApart) {
   EXPECT_THAT(select("payload, hex(payload_bytes) FROM quarantine"),
               ElementsAre("{caf\uFFFD|7B636166E9"));
   EXPECT_THAT(select("why FROM audit WHERE action = 'reject'"), ElementsAre("d\uFFFDj\uFFFD"));
+}
+
+TEST_F(Views, WriteAmountsAsTheCommandLineDoesAndAlsoAsNumbers) {
+  std::string lines = saleLine("now", "12:00:00", "12:00:00", "0");
+  for (const char* amount : {"-0.05", "9", "-120.5", "100.125", "10000000000"})
+    lines += saleLine(amount, "10:00:00", "12:00:00", amount);
+  runLines(store, lines, true, {R"(fields.keys=["user"])", "recompute.every=off"});
+  EXPECT_THAT(select("amount FROM quarantine ORDER BY amount_number"),
+              ElementsAre("-120.50", "-0.05", "9.00", "100.125", "10000000000.00"));
+  LocalClient(store).decide({.action = Action::Approve, .why = "offline"});
+  EXPECT_THAT(select("sum FROM results WHERE sum_number > 100 ORDER BY sum_number"),
+              ElementsAre("100.125", "10000000000.00"));
+  EXPECT_THAT(select("sum_delta FROM revisions WHERE sum_delta_number < 0 ORDER BY 1"),
+              ElementsAre("-0.05", "-120.50"));
 }
 
 TEST_F(Views, NeedNoTrustedSchema) {

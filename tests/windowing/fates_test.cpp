@@ -66,13 +66,38 @@ TEST(Fates, ACopyIsRecognisedAtEveryStageAndAfterRestarts) {
   EXPECT_EQ(run.receive({"x", "10:00"}), "expired");
 }
 
-TEST(Fates, ACopyWithANewTimeIsRecognisedUntilTheFirstWindowCloses) {
+TEST(Fates, ACopyWithANewTimeIsRecognisedUntilTheFirstWindowIsPastTheCutoff) {
   Driver run;
   run.at("10:00").receive({"x", "10:00"});
-  run.reach("10:34:59.999");
+  run.reach("12:04:59.999");
+  EXPECT_EQ(run.receive({"x", "12:04"}), "duplicate");
   run.stop();
-  EXPECT_EQ(run.receive({"x", "10:34"}), "duplicate");
   EXPECT_EQ(run.receive({"x", "07:00"}), "duplicate");
+  EXPECT_EQ(run.receive({"x", "12:04", 2}), "conflict");
+  run.reach("12:05");
+  EXPECT_EQ(run.receive({"x", "10:00"}), "duplicate");
+  EXPECT_EQ(run.receive({"x", "12:04"}), "late");
+  EXPECT_THAT(run.faults(), IsEmpty());
+}
+
+TEST(Fates, RememberedIdsOutlastTheRetentionIfTheyAreAskedTo) {
+  Driver run({"fields.remember_ids=6h", "store.retention=2h"});
+  run.at("10:00").receive({"x", "10:00"});
+  run.reach("16:04");
+  run.stop();
+  EXPECT_EQ(run.receive({"x", "16:04"}), "duplicate");
+  run.reach("16:05");
+  EXPECT_EQ(run.receive({"x", "16:05"}), "on_time");
+}
+
+TEST(Fates, AnIdIsRememberedUntilItsWholeSessionIsPastTheCutoff) {
+  Driver run({"window.type=session", "window.gap=40m"});
+  for (const char* time : {"10:00", "10:30", "11:00"}) run.at(time).receive({time, time});
+  run.reach("13:39");
+  run.stop();
+  EXPECT_EQ(run.receive({"10:00", "13:39"}), "duplicate");
+  run.reach("13:41");
+  EXPECT_EQ(run.receive({"10:00", "13:41"}), "on_time");
 }
 
 TEST(Fates, BeingTooLateMakesAnIdKnownAndBeingFutureOrInvalidDoesNot) {

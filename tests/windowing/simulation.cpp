@@ -41,6 +41,7 @@ class RandomSettings {
     const std::int64_t cutoff = between("lateness.cutoff", allowed, allowed + 30);
     offOrBetween("store.retention", cutoff + 1, cutoff + 20);
     offOrBetween("recompute.every", 1, 40);
+    offOrBetween("fields.remember_ids", allowed, allowed + 50, "auto");
     return settings_;
   }
 
@@ -53,8 +54,9 @@ class RandomSettings {
     add(key, formatDuration(units * unit_));
     return units;
   }
-  void offOrBetween(std::string_view key, std::int64_t least, std::int64_t most) {
-    if (dice_.oneIn(2)) return add(key, "off");
+  void offOrBetween(std::string_view key, std::int64_t least, std::int64_t most,
+                    std::string_view off = "off") {
+    if (dice_.oneIn(2)) return add(key, off);
     between(key, least, most);
   }
 
@@ -162,15 +164,11 @@ Event Simulation::someRecord(Random& dice) {
     event = anyOf(sent_, dice);
     if (dice.oneIn(3)) event.amount += 1;
     return event;
-  } else if (roll == 5 && !reference_.firstCopies().empty()) {
-    // A new time is promised to be recognised only until the first copy's window closes, which
-    // the clock could bring about on its way. So this one does not move it.
-    Event copy = anyOf(reference_.firstCopies(), dice).second;
-    send({.happened = clock_, .partition = event.partition, .kind = Event::Kind::Heartbeat});
-    if (reference_.stageOf(copy) < Stage::Closed) {
-      copy.happened = std::min(event.happened.time, clock_);
-    }
-    return copy;
+  } else if ((roll == 5 || roll == 7) && !sent_.empty()) {
+    // A retry with a new time.
+    const Moment restamped = event.happened;
+    event = anyOf(sent_, dice);
+    event.happened = restamped;
   }
   if (event.kind == Event::Kind::Order) sent_.push_back(event);
   return event;

@@ -106,6 +106,8 @@ std::vector<SettingGroup> otherGroups() {
        "Pipeline",
        {{"name", "Name", "The metric of every revision."},
         {"store.retention", "Retention", "How long raw records and ids are kept, or off."},
+        {"fields.remember_ids", "Remember ids",
+         "A copy with a new time is known this long after its window. auto: until the cutoff."},
         {"store.max_state", "Memory limit", "Past this size in memory, a run saves and stops."}}},
       {"Store",
        "Source",

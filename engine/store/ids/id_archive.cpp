@@ -6,6 +6,7 @@
 #include "engine/store/ids/id_buckets.h"
 
 namespace tidemark {
+
 namespace {
 
 static_assert(sizeof(HashedId) == 16, "ids are stored as they lie in memory");
@@ -17,97 +18,129 @@ std::string blobOfIds(std::span<const HashedId> ids) {
   return withChecksum(std::move(bytes));
 }
 
+std::string_view takeIds(const Database& db, Statement& row) {
+  return checked(db, row.take<std::string_view>(), "some ids");
+}
+
 }  // namespace
 
-void IdArchive::logOpen(Window window, std::span<const HashedId> ids) {
-  log(window, ids, false);
-}
-
-void IdArchive::readOpen(const IdsVisitor& take) {
-  readLog(false, take);
-}
-
-void IdArchive::archive(Window window, std::span<const HashedId> ids) {
-  db_.run("DELETE FROM id_log WHERE window_end = ?", window.to);
-  makeBuckets(ids, [&](std::uint32_t lastPrefix, std::string bucket) {
-    db_.run("INSERT INTO id_buckets VALUES (NULL, ?, ?, ?)", window.to, lastPrefix,
+void IdArchive::archive(Time windowEnd, std::span<const HashedId> logged) {
+  std::vector ids(logged.begin(), logged.end());
+  sortByLead(ids);
+  db_.run("DELETE FROM id_log WHERE window_end = ?", windowEnd);
+  db_.run("INSERT INTO id_prefixes VALUES (NULL, ?, ?)", windowEnd,
+          Blob{withChecksum(packPrefixes(ids))});
+  const std::ptrdiff_t added = std::ssize(ids);
+  for (Statement row = db_.query(
+           "SELECT ids FROM id_buckets WHERE window_end = ? ORDER BY last_prefix", windowEnd);
+       row.next();) {
+    appendBucket(takeIds(db_, row), ids);
+  }
+  std::ranges::inplace_merge(ids, ids.begin() + added, {}, leadOf);
+  db_.run("DELETE FROM id_buckets WHERE window_end = ?", windowEnd);
+  makeBuckets(ids, [&](std::uint32_t lastLead, std::string bucket) {
+    db_.run("INSERT OR FAIL INTO id_buckets VALUES (NULL, ?, ?, ?)", windowEnd, lastLead,
             Blob{withChecksum(std::move(bucket))});
   });
 }
 
-void IdArchive::forgetUpTo(Time frontier) {
+void IdArchive::deleteUpTo(Time frontier) {
   db_.run("DELETE FROM id_buckets WHERE window_end <= ?", frontier);
   db_.run("DELETE FROM id_log WHERE window_end <= ?", frontier);
-  std::erase_if(withUnsaved_, [&](Window window) { return window.to <= frontier; });
-  while (!late().empty() && late().begin()->first.to <= frontier) {
-    lateCount_ -= late().extract(late().begin()).mapped().all.size();
+  std::erase_if(withUnsaved_, [&](Time end) { return end <= frontier; });
+  while (!late().empty() && late().begin()->first <= frontier) {
+    lateCount_ -= late().extract(late().begin()).mapped().all().size();
   }
 }
 
-void IdArchive::addLate(Window window, const HashedId& id) {
-  LateIds& ids = late()[window];
-  if (ids.unsaved.empty()) withUnsaved_.push_back(window);
-  ids.all.insert(id);
-  ids.unsaved.push_back(id);
+void IdArchive::addLate(Time windowEnd, const HashedId& id) {
+  late()[windowEnd].add(id);
+  withUnsaved_.insert(windowEnd);
   ++lateCount_;
 }
 
-std::optional<HashedId> IdArchive::findClosed(Window window, const HashedId& id) {
-  if (const auto ids = late().find(window); ids != late().end()) {
-    if (const auto found = ids->second.all.find(id); found != ids->second.all.end()) return *found;
+std::optional<HashedId> IdArchive::findClosed(Time windowEnd, const HashedId& id) {
+  if (const auto ids = late().find(windowEnd); ids != late().end()) {
+    if (const HashedId* found = ids->second.find(id)) return *found;
   }
   Statement row = db_.query(
       "SELECT ids FROM id_buckets WHERE window_end = ? AND last_prefix >= ? ORDER BY last_prefix",
-      window.to, prefixOf(id));
-  if (!row.next()) return std::nullopt;
-  return findInBucket(checked(db_, row.take<std::string_view>(), "some ids"), id);
+      windowEnd, leadOf(id));
+  return row.next() ? findInBucket(takeIds(db_, row), id) : std::nullopt;
 }
 
-void IdArchive::flush() {
-  for (const Window window : std::exchange(withUnsaved_, {})) {
-    log(window, std::exchange(late()[window].unsaved, {}), true);
+void IdArchive::readPrefixes(Time after, Time upTo, const PrefixVisitor& take) {
+  std::vector<IdPrefix> prefixes;
+  Statement row = db_.query(
+      "SELECT window_end, prefixes FROM id_prefixes WHERE window_end > ? AND window_end <= ?",
+      after, upTo);
+  while (row.next()) {
+    const auto windowEnd = row.take<Time>();
+    unpackPrefixes(takeIds(db_, row), prefixes);
+    take(windowEnd, prefixes);
   }
-  if (lateCount_ <= mostLateIds_) return;
-  while (lateCount_ > mostLateIds_ * 3 / 4) mergeLargest();
+  for (auto window = late().upper_bound(after); window != late().end() && window->first <= upTo;
+       ++window) {
+    prefixes.clear();
+    for (const HashedId& id : window->second.all()) prefixes.push_back(prefixOf(id));
+    take(window->first, prefixes);
+  }
 }
 
-std::int64_t IdArchive::countChecked() {
+void IdArchive::flush(Time forgotten) {
+  if (lateCount_ > mostLateIds_) {
+    while (lateCount_ > mostLateIds_ * 3 / 4) mergeLargest();
+  }
+  for (const Time end : std::exchange(withUnsaved_, {})) log(end, late()[end].takeUnsaved(), true);
+  db_.run("DELETE FROM id_prefixes WHERE window_end <= ?", forgotten);
+}
+
+std::int64_t IdArchive::countChecked(Time forgotten) {
   std::int64_t count = 0;
-  for (const bool closed : {false, true}) {
-    readLog(closed,
-            [&](Window /*window*/, std::span<const HashedId> ids) { count += std::ssize(ids); });
-  }
-  std::vector<HashedId> ids;
-  for (Statement row = db_.query("SELECT ids FROM id_buckets"); row.next(); ids.clear()) {
-    appendBucket(checked(db_, row.take<std::string_view>(), "some ids"), ids);
+  std::int64_t withoutPrefix = 0;
+  const auto add = [&](Time windowEnd, std::span<const HashedId> ids) {
     count += std::ssize(ids);
+    if (windowEnd > forgotten) withoutPrefix += std::ssize(ids);
+  };
+  readLog(false,
+          [&](Time /*windowEnd*/, std::span<const HashedId> ids) { count += std::ssize(ids); });
+  readLog(true, add);
+  std::vector<HashedId> ids;
+  for (Statement row = db_.query("SELECT window_end, ids FROM id_buckets"); row.next();
+       ids.clear()) {
+    const auto windowEnd = row.take<Time>();
+    appendBucket(takeIds(db_, row), ids);
+    add(windowEnd, ids);
   }
+  readPrefixes(forgotten, kDistantFuture, [&](Time /*windowEnd*/, std::span<const IdPrefix> some) {
+    withoutPrefix -= std::ssize(some);
+  });
+  if (withoutPrefix != 0) db_.failDamaged("the index of its ids differs from the ids");
   return count;
 }
 
-void IdArchive::log(Window window, std::span<const HashedId> ids, bool closed) {
-  db_.run("INSERT INTO id_log VALUES (NULL, ?, ?, ?, ?)", window.from, window.to, closed,
+void IdArchive::log(Time windowEnd, std::span<const HashedId> ids, bool closed) {
+  db_.run("INSERT OR FAIL INTO id_log VALUES (NULL, ?, ?, ?)", windowEnd, closed,
           Blob{blobOfIds(ids)});
 }
 
-void IdArchive::readLog(bool closed, const IdsVisitor& take) {
+void IdArchive::readLog(bool closed, const IdVisitor& take) {
   std::vector<HashedId> ids;
-  Statement row =
-      db_.query("SELECT window_start, window_end, ids FROM id_log WHERE closed = ?", closed);
-  while (row.next()) {
-    Window window;
-    row.read(window.from, window.to);
-    ids.clear();
-    appendRawItems(checked(db_, row.take<std::string_view>(), "some ids"), ids);
-    take(window, ids);
+  for (Statement row = db_.query("SELECT window_end, ids FROM id_log WHERE closed = ?", closed);
+       row.next(); ids.clear()) {
+    const auto windowEnd = row.take<Time>();
+    appendRawItems(takeIds(db_, row), ids);
+    take(windowEnd, ids);
   }
 }
 
-std::map<Window, IdArchive::LateIds>& IdArchive::late() {
+std::map<Time, IdTable>& IdArchive::late() {
   if (!late_) {
     late_.emplace();
-    readLog(true, [this](Window window, std::span<const HashedId> ids) {
-      (*late_)[window].all.insert(ids.begin(), ids.end());
+    readLog(true, [this](Time windowEnd, std::span<const HashedId> ids) {
+      IdTable& table = (*late_)[windowEnd];
+      for (const HashedId& id : ids) table.add(id);
+      std::ignore = table.takeUnsaved();
       lateCount_ += ids.size();
     });
   }
@@ -116,17 +149,11 @@ std::map<Window, IdArchive::LateIds>& IdArchive::late() {
 
 // A merge rewrites all of a window's buckets, so the window with the most late ids pays best.
 void IdArchive::mergeLargest() {
-  const auto merged = late().extract(
-      std::ranges::max_element(late(), {}, [](const auto& ids) { return ids.second.all.size(); }));
-  const Window window = merged.key();
-  std::vector<HashedId> ids(merged.mapped().all.begin(), merged.mapped().all.end());
-  lateCount_ -= ids.size();
-  for (Statement row = db_.query("SELECT ids FROM id_buckets WHERE window_end = ?", window.to);
-       row.next();) {
-    appendBucket(checked(db_, row.take<std::string_view>(), "some ids"), ids);
-  }
-  db_.run("DELETE FROM id_buckets WHERE window_end = ?", window.to);
-  archive(window, ids);
+  const auto merged = late().extract(std::ranges::max_element(
+      late(), {}, [](const auto& ids) { return ids.second.all().size(); }));
+  lateCount_ -= merged.mapped().all().size();
+  withUnsaved_.erase(merged.key());
+  archive(merged.key(), merged.mapped().all());
 }
 
 }  // namespace tidemark

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <absl/container/flat_hash_set.h>
-
-#include <functional>
 #include <map>
+#include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
-#include "engine/domain/record.h"
-#include "engine/domain/revision.h"
+#include "engine/domain/id_table.h"
+#include "engine/domain/ledger.h"
 #include "engine/store/sqlite/database.h"
 
 namespace tidemark {
@@ -16,46 +15,42 @@ namespace tidemark {
 // Ids as blobs, since a row for each would be several times too slow. An open window's ids are
 // appended to a log. A closed window's lie in small buckets by hash, so finding one reads one row.
 // Ids that come after that are logged and kept in memory, until there are enough to merge.
+// Until a window is forgotten its ids' prefixes are kept too, so that a restart reads a fifth as
+// much.
 class IdArchive {
  public:
-  using IdsVisitor = std::function<void(Window, std::span<const HashedId>)>;
-
-  static constexpr std::size_t kMostLateIds = 250'000;
+  static constexpr std::size_t kMostLateIds = 1'000'000;
 
   explicit IdArchive(Database& db, std::size_t mostLateIds = kMostLateIds)
       : db_(db), mostLateIds_(mostLateIds) {}
 
-  void logOpen(Window window, std::span<const HashedId> ids);
-  void readOpen(const IdsVisitor& take);
-  void archive(Window window, std::span<const HashedId> ids);
+  void logOpen(Time windowEnd, std::span<const HashedId> ids) { log(windowEnd, ids, false); }
+  void readOpen(const IdVisitor& take) { readLog(false, take); }
+  // Moves them from the log into the window's buckets, beside any that it has.
+  void archive(Time windowEnd, std::span<const HashedId> logged);
+  void addLate(Time windowEnd, const HashedId& id);
+  [[nodiscard]] std::optional<HashedId> findClosed(Time windowEnd, const HashedId& id);
+  void readPrefixes(Time after, Time upTo, const PrefixVisitor& take);
 
-  void addLate(Window window, const HashedId& id);
-  [[nodiscard]] std::optional<HashedId> findClosed(Window window, const HashedId& id);
-
-  // The ids of the windows that end by then, which must be archived.
-  void forgetUpTo(Time frontier);
-
+  // The ids of the windows that end by then, which must be archived and forgotten.
+  void deleteUpTo(Time frontier);
   // Before each commit.
-  void flush();
-  // Throws if a checksum is wrong.
-  [[nodiscard]] std::int64_t countChecked();
+  void flush(Time forgotten);
+
+  // Throws if a checksum is wrong, or a window that ends after `forgotten` lacks prefixes.
+  [[nodiscard]] std::int64_t countChecked(Time forgotten);
 
  private:
-  struct LateIds {
-    absl::flat_hash_set<HashedId, ById, ById> all;
-    std::vector<HashedId> unsaved;
-  };
-
-  void log(Window window, std::span<const HashedId> ids, bool closed);
-  void readLog(bool closed, const IdsVisitor& take);
-  std::map<Window, LateIds>& late();
+  void log(Time windowEnd, std::span<const HashedId> ids, bool closed);
+  void readLog(bool closed, const IdVisitor& take);
+  std::map<Time, IdTable>& late();
   void mergeLargest();
 
   Database& db_;
   std::size_t mostLateIds_;
-  std::optional<std::map<Window, LateIds>> late_;  // read when first needed
+  std::optional<std::map<Time, IdTable>> late_;  // by the window's end; read when first needed
   std::size_t lateCount_ = 0;
-  std::vector<Window> withUnsaved_;
+  std::set<Time> withUnsaved_;
 };
 
 }  // namespace tidemark

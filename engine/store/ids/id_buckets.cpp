@@ -6,44 +6,27 @@
 #include <numeric>
 #include <utility>
 
+#include "engine/base/packing.h"
+#include "engine/base/radix_sort.h"
+#include "engine/store/blobs.h"
+
 namespace tidemark {
 namespace {
 
-// With its checksum and its row's own bytes, ten fill a page.
-constexpr std::size_t kBucketBytes = 3220;
-constexpr std::uint8_t kLongStep = 0xFF;  // the whole prefix follows
-constexpr std::size_t kPrefixBytes = 3;
-constexpr std::size_t kRestOfHighBytes = sizeof(HashedId::high) - kPrefixBytes;
-constexpr std::size_t kTailBytes = sizeof(HashedId) - kPrefixBytes;
+// With its checksum and its row's own bytes, it fills a page.
+constexpr std::size_t kBucketBytes = 4000;
+constexpr std::uint8_t kLongStep = 0xFF;  // the whole lead follows
+constexpr std::size_t kLeadBytes = 3;
+constexpr std::size_t kRestOfHighBytes = sizeof(HashedId::high) - kLeadBytes;
+constexpr std::size_t kTailBytes = sizeof(HashedId) - kLeadBytes;
 
-// Two passes of a radix sort, which is several times quicker than comparing.
-std::vector<HashedId> sortedByPrefix(std::span<const HashedId> ids) {
-  constexpr int kDigitBits = 12;
-  constexpr std::uint32_t kDigits = 1U << kDigitBits;
-  std::vector<HashedId> sorted(ids.begin(), ids.end());
-  if (ids.size() < kDigits / 16) {
-    std::ranges::stable_sort(sorted, {}, prefixOf);
-    return sorted;
-  }
-  std::vector<HashedId> other(ids.size());
-  for (const int shift : {0, kDigitBits}) {
-    const auto digitOf = [shift](const HashedId& id) { return (prefixOf(id) >> shift) % kDigits; };
-    std::array<std::uint32_t, kDigits + 1> next{};
-    for (const HashedId& id : sorted) ++next[digitOf(id) + 1];
-    std::partial_sum(next.begin(), next.end(), next.begin());
-    for (const HashedId& id : sorted) other[next[digitOf(id)]++] = id;
-    sorted.swap(other);
-  }
-  return sorted;
-}
-
-void appendId(std::string& bucket, const HashedId& id, std::uint32_t prefixBefore) {
+void appendId(std::string& bucket, const HashedId& id, std::uint32_t leadBefore) {
   std::array<char, 1 + sizeof(HashedId)> bytes{};
-  const std::uint32_t prefix = prefixOf(id);
-  const std::uint32_t step = std::min<std::uint32_t>(prefix - prefixBefore, kLongStep);
+  const std::uint32_t lead = leadOf(id);
+  const std::uint32_t step = std::min<std::uint32_t>(lead - leadBefore, kLongStep);
   bytes[0] = static_cast<char>(step);
-  std::memcpy(&bytes[1], &prefix, kPrefixBytes);
-  char* const tail = &bytes[step == kLongStep ? 1 + kPrefixBytes : 1];
+  std::memcpy(&bytes[1], &lead, kLeadBytes);
+  char* const tail = &bytes[step == kLongStep ? 1 + kLeadBytes : 1];
   std::memcpy(tail, &id.high, kRestOfHighBytes);
   std::memcpy(tail + kRestOfHighBytes, &id.low, sizeof id.low);
   std::memcpy(tail + kRestOfHighBytes + sizeof id.low, &id.fingerprint, sizeof id.fingerprint);
@@ -52,14 +35,14 @@ void appendId(std::string& bucket, const HashedId& id, std::uint32_t prefixBefor
 
 // Until `visit` returns false.
 void visitBucket(std::string_view bucket, const auto& visit) {
-  std::uint32_t prefix = 0;
+  std::uint32_t lead = 0;
   while (bucket.size() > kTailBytes) {
     const auto step = static_cast<std::uint8_t>(bucket.front());
-    const std::size_t head = step == kLongStep ? 1 + kPrefixBytes : 1;
+    const std::size_t head = step == kLongStep ? 1 + kLeadBytes : 1;
     if (bucket.size() < head + kTailBytes) return;
-    prefix += step;
-    if (step == kLongStep) std::memcpy(&(prefix = 0), &bucket[1], kPrefixBytes);
-    HashedId id{.high = std::uint64_t{prefix} << (8 * kRestOfHighBytes)};
+    lead += step;
+    if (step == kLongStep) std::memcpy(&(lead = 0), &bucket[1], kLeadBytes);
+    HashedId id{.high = std::uint64_t{lead} << (8 * kRestOfHighBytes)};
     const char* const tail = &bucket[head];
     std::memcpy(&id.high, tail, kRestOfHighBytes);
     std::memcpy(&id.low, tail + kRestOfHighBytes, sizeof id.low);
@@ -71,18 +54,22 @@ void visitBucket(std::string_view bucket, const auto& visit) {
 
 }  // namespace
 
-void makeBuckets(std::span<const HashedId> ids,
+void sortByLead(std::vector<HashedId>& ids) {
+  std::vector<HashedId> scratch;
+  sortBy24Bits(ids, scratch, [](const HashedId& id) { return leadOf(id); });
+}
+
+void makeBuckets(std::span<const HashedId> sorted,
                  const std::function<void(std::uint32_t, std::string)>& take) {
   std::string bucket;
   std::uint32_t last = 0;
-  for (const HashedId& id : sortedByPrefix(ids)) {
-    if (bucket.size() >= kBucketBytes && prefixOf(id) != last)
-      take(last, std::exchange(bucket, {}));
+  for (const HashedId& id : sorted) {
+    if (bucket.size() >= kBucketBytes && leadOf(id) != last) take(last, std::exchange(bucket, {}));
     if (bucket.empty()) {
       bucket.reserve(kBucketBytes + 64);
       last = 0;
     }
-    appendId(bucket, id, std::exchange(last, prefixOf(id)));
+    appendId(bucket, id, std::exchange(last, leadOf(id)));
   }
   if (!bucket.empty()) take(last, std::move(bucket));
 }
@@ -98,9 +85,34 @@ std::optional<HashedId> findInBucket(std::string_view bucket, const HashedId& id
   std::optional<HashedId> found;
   visitBucket(bucket, [&](const HashedId& other) {
     if (other.sameIdAs(id)) found = other;
-    return !found && prefixOf(other) <= prefixOf(id);
+    return !found && leadOf(other) <= leadOf(id);
   });
   return found;
+}
+
+std::string packPrefixes(std::span<const HashedId> sorted) {
+  Packer steps;
+  std::vector<std::uint16_t> rests;
+  rests.reserve(sorted.size());
+  for (std::uint32_t before = 0; const HashedId& id : sorted) {
+    steps.putUnsigned(leadOf(id) - std::exchange(before, leadOf(id)));
+    rests.push_back(static_cast<std::uint16_t>(prefixOf(id)));
+  }
+  Packer both;
+  both.put(rawBytesOf<std::uint16_t>(rests));
+  return both.take() + steps.take();
+}
+
+void unpackPrefixes(std::string_view packed, std::vector<IdPrefix>& prefixes) {
+  Unpacker from(packed);
+  std::vector<std::uint16_t> rests;
+  appendRawItems(from.get<std::string_view>(), rests);
+  prefixes.resize(rests.size());
+  IdPrefix lead = 0;
+  for (std::size_t at = 0; at < rests.size(); ++at) {
+    lead = (lead + from.getUnsigned()) % (1U << 8 * kLeadBytes);
+    prefixes[at] = lead << 16 | rests[at];
+  }
 }
 
 }  // namespace tidemark

@@ -8,7 +8,7 @@
 #include <span>
 
 #include "engine/store/catalog.h"
-#include "engine/store/quarantine/entry_index.h"
+#include "engine/store/quarantine/entry_block.h"
 #include "engine/store/quarantine/pending_groups.h"
 
 namespace tidemark {
@@ -18,42 +18,45 @@ bool isWithin(Time time, TimeRange range) {
   return range == TimeRange() || (time != kDistantPast && range.contains(time));
 }
 
-// Takes the index rows that do not match a filter off a block.
+using Slim = EntryBlock::Slim;
+
+// Picks the rows of a block that match a filter.
 class Sieve {
  public:
-  Sieve(Database& db, const EntryFilter& filter) : filter_(filter) {
+  Sieve(Database& db, const EntryFilter& filter) : db_(db), filter_(filter) {
     if (filter.reasonsAsGrouped) cutoff_ = storedHealth(db).frontiers.cutoff;
-    if (filter.text.empty()) return;
-    withText_ = entriesContaining(db, filter.text);
-    Statement row =
-        db.query("SELECT id FROM entries WHERE id_outside_payload AND event_id = ?", filter.text);
-    while (row.next()) withText_.push_back(row.take<EntryId>());
-    if (!std::ranges::is_sorted(withText_)) std::ranges::sort(withText_);
+    if (!filter.text.empty()) withText_ = entriesMentioning(db, filter.text);
   }
 
-  [[nodiscard]] bool mayMatchOn(std::int64_t block) const {
-    return filter_.text.empty() || !withTextOn(block).empty();
+  [[nodiscard]] bool mayMatchIn(std::int64_t block) const {
+    if (!filter_.text.empty() && withTextIn(block).empty()) return false;
+    return filter_.status != EntryStatus::Pending ||
+           mayHoldPending(db_, block, kDistantPast, kDistantFuture);
   }
 
-  void sift(std::int64_t number, IndexBlock& block) {
-    const EntryId first = firstInIndexBlock(number);
-    std::vector<bool> hasText(kEntriesPerIndexBlock, filter_.text.empty());
-    for (const EntryId id : withTextOn(number)) hasText[id - first] = true;
+  // They last until the next call.
+  std::span<const Slim* const> sift(std::int64_t number, const EntryBlock& block) {
+    const EntryId first = firstEntryOf(number);
+    std::vector<bool> hasText(kEntriesPerBlock, filter_.text.empty());
+    for (const EntryId id : withTextIn(number)) hasText[id - first] = true;
     std::vector<bool> keyFits;
-    keyFits.reserve(block.keys.size());
-    for (const Key& key : block.keys) keyFits.push_back(fitsKey(key));
-    std::erase_if(block.indexRows, [&](const IndexRow& entry) {
-      const bool matches = first + entry.place > filter_.after && hasText.at(entry.place) &&
-                           keyFits.at(entry.key) && fits(entry) &&
-                           (!filter_.cause || block.causes.at(entry.cause) == *filter_.cause);
-      return !matches;
-    });
+    keyFits.reserve(block.texts().size());
+    for (const std::string& text : block.texts()) keyFits.push_back(fitsKey(text));
+
+    matches_.clear();
+    for (const Slim& entry : block.rows()) {
+      if (entry.id > filter_.after && hasText[entry.id - first] && keyFits.at(entry.key) &&
+          fits(entry) && (!filter_.cause || block.texts().at(entry.cause) == *filter_.cause)) {
+        matches_.push_back(&entry);
+      }
+    }
+    return matches_;
   }
 
  private:
-  [[nodiscard]] std::span<const EntryId> withTextOn(std::int64_t block) const {
-    return {std::ranges::lower_bound(withText_, firstInIndexBlock(block)),
-            std::ranges::lower_bound(withText_, firstInIndexBlock(block + 1))};
+  [[nodiscard]] std::span<const EntryId> withTextIn(std::int64_t block) const {
+    return {std::ranges::lower_bound(withText_, firstEntryOf(block)),
+            std::ranges::lower_bound(withText_, firstEntryOf(block + 1))};
   }
 
   bool fitsKey(const Key& key) {
@@ -63,9 +66,9 @@ class Sieve {
     return known->second;
   }
 
-  [[nodiscard]] bool fits(const IndexRow& entry) const {
+  [[nodiscard]] bool fits(const Slim& entry) const {
     const Reason reason = cutoff_ && entry.status == EntryStatus::Pending
-                              ? groupedReason(entry.reason, entry.windowEnd, *cutoff_)
+                              ? groupedReason(entry.reason, entry.window.to, *cutoff_)
                               : entry.reason;
     return filter_.status.value_or(entry.status) == entry.status &&
            (filter_.reasons.empty() || std::ranges::count(filter_.reasons, reason) > 0) &&
@@ -74,32 +77,29 @@ class Sieve {
            isWithin(entry.arrivedAt, filter_.arrival);
   }
 
+  Database& db_;
   const EntryFilter& filter_;
   std::optional<Time> cutoff_;
   std::vector<EntryId> withText_;
-  absl::flat_hash_map<Key, bool> keysTried_;
+  TextMap<bool> keysTried_;
+  std::vector<const Slim*> matches_;
 };
 
-// Gives each block's first id and its matches, until `visit` returns false.
+using Matches = std::span<const Slim* const>;
+
+// Gives each block that has matches, until `visit` returns false.
 void visitSifted(Database& db, const EntryFilter& filter, bool backwards,
-                 absl::FunctionRef<bool(EntryId, const IndexBlock&)> visit) {
+                 absl::FunctionRef<bool(const EntryBlock&, Matches)> visit) {
   Sieve sieve(db, filter);
-  const std::int64_t first = indexBlockOf(std::max<EntryId>(filter.after, 1));
-  const std::int64_t last = indexBlockOf(lastEntryId(db));
+  const std::int64_t first = blockOfEntry(std::max<EntryId>(filter.after, 1));
+  const std::int64_t last = blockOfEntry(lastEntryId(db));
   for (std::int64_t step = 0; step <= last - first; ++step) {
     const std::int64_t number = backwards ? last - step : first + step;
-    if (!sieve.mayMatchOn(number)) continue;
-    IndexBlock block = readIndexBlock(db, number);
-    sieve.sift(number, block);
-    if (!block.indexRows.empty() && !visit(firstInIndexBlock(number), block)) return;
+    if (!sieve.mayMatchIn(number)) continue;
+    const EntryBlock block = EntryBlock::read(db, number);
+    const Matches matches = sieve.sift(number, block);
+    if (!matches.empty() && !visit(block, matches)) return;
   }
-}
-
-std::vector<EntryId> idsOn(EntryId first, const IndexBlock& block) {
-  std::vector<EntryId> ids;
-  ids.reserve(block.indexRows.size());
-  for (const IndexRow& indexRow : block.indexRows) ids.push_back(first + indexRow.place);
-  return ids;
 }
 
 // Keeps the entries of one page, of many that come in any order, in memory that grows only with
@@ -157,12 +157,13 @@ class PageSorter {
   std::optional<Row> firstLeftOut_;
 };
 
-double numberToSortBy(const IndexRow& entry, EntryColumn column) {
+double numberToSortBy(const Slim& entry, EntryColumn column) {
   const auto millis = [](Time time) { return static_cast<double>(toMillis(time)); };
   switch (column) {
     case EntryColumn::ByEventTime: return millis(entry.eventTime);
     case EntryColumn::ByArrival: return millis(entry.arrivedAt);
-    case EntryColumn::ByAmount: return entry.amount;
+    case EntryColumn::ByAmount:
+      return entry.amount ? entry.amount->approximate() : std::numeric_limits<double>::lowest();
     case EntryColumn::ByReason: return static_cast<double>(entry.reason);
     case EntryColumn::ByStatus: return static_cast<double>(entry.status);
     default: break;
@@ -175,37 +176,34 @@ std::vector<EntryId> pageByNumber(Database& db, const EntryFilter& filter, Order
                                   Page page) {
   PageSorter<double> sorter(page, order.descending);
   // Times mostly rise with ids, so going this way finds the page early.
-  visitSifted(db, filter, order.descending, [&](EntryId first, const IndexBlock& block) {
-    for (const IndexRow& entry : block.indexRows) {
-      sorter.offer(numberToSortBy(entry, order.column), first + entry.place);
-    }
+  visitSifted(db, filter, order.descending, [&](const EntryBlock& /*block*/, Matches matches) {
+    for (const Slim* entry : matches) sorter.offer(numberToSortBy(*entry, order.column), entry->id);
     return true;
   });
   return sorter.page();
 }
 
-// Index rows have no event ids, as those would treble their size.
-void offerEventIds(Database& db, EntryId first, const IndexBlock& block,
-                   PageSorter<std::string>& sorter) {
-  const std::vector<EntryId> ids = idsOn(first, block);
-  Statement row = db.query("SELECT id, event_id FROM entries WHERE id BETWEEN ? AND ? ORDER BY id",
-                           ids.front(), ids.back());
-  for (auto next = ids.begin(); next != ids.end() && row.next();) {
-    if (row.take<EntryId>() == *next) sorter.offer(row.take<std::string_view>(), *next++);
-  }
+// Blocks have no event ids, as those would treble their size.
+void offerEventIds(Database& db, Matches matches, PageSorter<std::string>& sorter) {
+  auto next = matches.begin();
+  visitEventIds(db, matches.front()->id, matches.back()->id,
+                [&](EntryId id, std::string_view eventId) {
+                  if (id != (*next)->id) return;
+                  sorter.offer(eventId, id);
+                  ++next;
+                });
 }
 
 std::vector<EntryId> pageByText(Database& db, const EntryFilter& filter, Order<EntryColumn> order,
                                 Page page) {
   PageSorter<std::string> sorter(page, order.descending);
-  visitSifted(db, filter, order.descending, [&](EntryId first, const IndexBlock& block) {
+  visitSifted(db, filter, order.descending, [&](const EntryBlock& block, Matches matches) {
     if (order.column == EntryColumn::ByEventId) {
-      offerEventIds(db, first, block, sorter);
+      offerEventIds(db, matches, sorter);
       return true;
     }
-    for (const IndexRow& entry : block.indexRows) {
-      sorter.offer(std::string_view(block.keys[entry.key]), first + entry.place);
-    }
+    for (const Slim* entry : matches)
+      sorter.offer(std::string_view(block.texts()[entry->key]), entry->id);
     return true;
   });
   return sorter.page();
@@ -232,8 +230,8 @@ std::optional<std::int64_t> countByGroups(Database& db, const EntryFilter& filte
 std::int64_t countEntries(Database& db, const EntryFilter& filter) {
   if (const std::optional<std::int64_t> count = countByGroups(db, filter)) return *count;
   std::int64_t count = 0;
-  visitSifted(db, filter, false, [&](EntryId /*first*/, const IndexBlock& block) {
-    count += std::ssize(block.indexRows);
+  visitSifted(db, filter, false, [&](const EntryBlock& /*block*/, Matches matches) {
+    count += std::ssize(matches);
     return true;
   });
   return count;
@@ -247,8 +245,9 @@ void visitEntries(Database& db, const EntryFilter& filter, Order<EntryColumn> or
     visitEntriesById(db, (byText ? pageByText : pageByNumber)(db, filter, order, page), visit);
     return;
   }
-  visitSifted(db, filter, order.descending, [&](EntryId first, const IndexBlock& block) {
-    std::vector<EntryId> ids = idsOn(first, block);
+  visitSifted(db, filter, order.descending, [&](const EntryBlock& /*block*/, Matches matches) {
+    std::vector<EntryId> ids(matches.size());
+    std::ranges::transform(matches, ids.begin(), &Slim::id);
     if (order.descending) std::ranges::reverse(ids);
     const std::int64_t passed = std::min<std::int64_t>(page.offset, std::ssize(ids));
     page.offset -= passed;
@@ -263,16 +262,25 @@ void visitEntries(Database& db, const EntryFilter& filter, Order<EntryColumn> or
 }
 
 void visitEntryRows(Database& db, const EntryFilter& filter, const Visitor<EntryRow>& visit) {
-  // So that `verify` sees the entries themselves.
-  if (filter == EntryFilter()) return visitEntryRowsIn(db, 0, lastEntryId(db), visit);
-  visitSifted(db, filter, false, [&](EntryId first, const IndexBlock& block) {
-    const std::vector<EntryId> ids = idsOn(first, block);
-    for (std::size_t from = 0, to = 0; from < ids.size(); from = ++to) {
-      while (to + 1 < ids.size() && ids[to + 1] == ids[to] + 1) ++to;
-      visitEntryRowsIn(db, ids[from], ids[to], visit);
-    }
+  EntryRow row;
+  visitSifted(db, filter, false, [&](const EntryBlock& block, Matches matches) {
+    for (const Slim* entry : matches) visit(block.expand(*entry, row));
     return true;
   });
+}
+
+void visitPendingRows(Database& db, Time firstEnd, Time lastEnd, const Visitor<EntryRow>& visit) {
+  EntryRow row;
+  for (std::int64_t number = 0, last = blockOfEntry(lastEntryId(db));
+       number <= last && firstEnd <= lastEnd; ++number) {
+    if (!mayHoldPending(db, number, firstEnd, lastEnd)) continue;
+    const EntryBlock block = EntryBlock::read(db, number);
+    for (const Slim& entry : block.rows()) {
+      if (entry.status == EntryStatus::Pending && firstEnd <= entry.filedEnd() &&
+          entry.filedEnd() <= lastEnd)
+        visit(block.expand(entry, row));
+    }
+  }
 }
 
 }  // namespace tidemark

@@ -11,5 +11,8 @@ void visitEntries(Database& db, const EntryFilter& filter, Order<EntryColumn> or
                   const Visitor<Entry>& visit);
 // By id.
 void visitEntryRows(Database& db, const EntryFilter& filter, const Visitor<EntryRow>& visit);
+// The pending entries that are filed under windows with these ends, by id. An entry with no window
+// counts as ending at kDistantFuture.
+void visitPendingRows(Database& db, Time firstEnd, Time lastEnd, const Visitor<EntryRow>& visit);
 
 }  // namespace tidemark

@@ -7,8 +7,9 @@
 namespace tidemark {
 namespace {
 
-// Small enough that little of a page is left empty, and that one payload is quick to fetch.
-constexpr std::size_t kPayloadBlockBytes = 4000;
+// Large enough that little of a page is left empty, and small enough that one payload is quick to
+// fetch.
+constexpr std::size_t kPayloadBlockBytes = 16000;
 
 struct PayloadSearch {
   std::string text;
@@ -28,18 +29,18 @@ struct PayloadSearch {
 
 }  // namespace
 
-PayloadPlace PayloadWriter::add(EntryId entry, std::string_view payload) {
+std::int64_t PayloadWriter::add(EntryId entry, std::string_view payload) {
   if (bytes_.size() + payload.size() > kPayloadBlockBytes) flush();
   if (first_ == 0) first_ = entry;
-  const PayloadPlace place{first_, std::ssize(bytes_) + 1};
+  const std::int64_t start = std::ssize(bytes_) + 1;
   sizes_.putUnsigned(payload.size());
   bytes_.append(payload);
-  return place;
+  return start;
 }
 
 void PayloadWriter::flush() {
   if (first_ == 0) return;
-  db_.run("INSERT INTO payloads VALUES (?, ?, ?)", std::exchange(first_, 0),
+  db_.run("INSERT OR FAIL INTO payloads VALUES (?, ?, ?)", std::exchange(first_, 0),
           Blob{std::exchange(sizes_, {}).take()}, Blob{bytes_});
   bytes_.clear();
 }

@@ -8,22 +8,18 @@
 #include "engine/domain/entry.h"
 #include "engine/store/sqlite/database.h"
 
-// The original bytes of quarantine entries. A row is a block of neighbours, since searching
-// spends far longer on a row than on its bytes.
+// The original bytes of quarantine entries. A row is a block of neighbours, under the id of the
+// first, since searching spends far longer on a row than on its bytes.
 
 namespace tidemark {
-
-struct PayloadPlace {
-  EntryId block = 0;       // its first entry
-  std::int64_t start = 0;  // in the block's bytes, from 1 as in SQL
-};
 
 class PayloadWriter {
  public:
   explicit PayloadWriter(Database& db) : db_(db) {}
 
   // Entries must come one after another. No payload can be read before the next flush().
-  [[nodiscard]] PayloadPlace add(EntryId entry, std::string_view payload);
+  // Returns where it starts in its block, from 1 as in SQL.
+  [[nodiscard]] std::int64_t add(EntryId entry, std::string_view payload);
   void flush();
 
  private:

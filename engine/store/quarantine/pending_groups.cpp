@@ -19,12 +19,8 @@ std::optional<Time> earlier(std::optional<Time> a, std::optional<Time> b) {
   return a && b ? std::min(a, b) : std::max(a, b);
 }
 
-Time endOrNever(std::optional<Window> window) {
-  return window ? window->to : kDistantFuture;
-}
-
 void addToSummaries(PendingGroups::Summaries& summaries, const EntryRow& row, const Units& units) {
-  summaries[{row.reason, endOrNever(row.window), row.cause}] +=
+  summaries[{row.reason, row.filedEnd(), row.cause}] +=
       {row.window, row.totalsIn(units), row.eventTime, row.eventTime, row.arrivedAt, units.field()};
 }
 
@@ -90,14 +86,9 @@ Summary PendingGroups::current(const Summaries::key_type& group, std::string_vie
   if (summary.unitField == units().field()) return summary;
   const Time end = std::get<Time>(group);
   Summaries counted;
-  visitPendingRows(db_, std::get<Reason>(group),
-                   end == kDistantFuture ? std::nullopt : std::optional(end),
+  visitPendingRows(db_, end, end,
                    [&](const EntryRow& row) { addToSummaries(counted, row, units()); });
   return counted[group];
-}
-
-void PendingGroups::markChanged(Reason reason, std::optional<Window> window) {
-  changed_.emplace(reason, endOrNever(window));
 }
 
 // A first and a last time cannot be subtracted from, so changed groups are counted again.
@@ -105,11 +96,17 @@ void PendingGroups::flush() {
   std::erase_if(added_, [&](const auto& group) {
     return changed_.contains({std::get<Reason>(group.first), std::get<Time>(group.first)});
   });
-  for (const auto& [reason, end] : std::exchange(changed_, {})) {
+  TimeRange ends{kDistantFuture, kDistantPast};
+  for (const auto& [reason, end] : changed_) {
     db_.run("DELETE FROM pending_groups WHERE reason = ? AND window_end = ?", reason, end);
-    visitPendingRows(db_, reason, end == kDistantFuture ? std::nullopt : std::optional(end),
-                     [this](const EntryRow& row) { add(row); });
+    ends = {std::min(ends.from, end), std::max(ends.to, end)};
   }
+  if (!changed_.empty()) {
+    visitPendingRows(db_, ends.from, ends.to, [this](const EntryRow& row) {
+      if (changed_.contains({row.reason, row.filedEnd()})) add(row);
+    });
+  }
+  changed_.clear();
   for (auto& [group, summary] : std::exchange(added_, {})) {
     const auto& [reason, end, cause] = group;
     const auto stored = db_.first<std::optional<std::string>>(
@@ -204,7 +201,7 @@ std::vector<EntryGroup> PendingGroups::merge(const Summaries& summaries, const H
 
 bool PendingGroups::agreeWithEntries() {
   Summaries counted;
-  visitEntryRowsIn(db_, 0, lastEntryId(db_), [&](const EntryRow& row) {
+  visitEntryRows(db_, {}, [&](const EntryRow& row) {
     if (row.status == EntryStatus::Pending) addToSummaries(counted, row, units());
   });
   return counted == summaries();

@@ -42,7 +42,7 @@ class PendingGroups {
   // A new pending entry.
   void add(const EntryRow& row);
   // Some entries with this reason and window were changed.
-  void markChanged(Reason reason, std::optional<Window> window);
+  void markChanged(Reason reason, Time windowEnd) { changed_.emplace(reason, windowEnd); }
   // Without this, they are those of the stored pipeline.
   void useUnits(const Units& units);
   // So that a group that was added up by another unit is not counted again at every reading.

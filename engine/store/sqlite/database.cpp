@@ -145,6 +145,30 @@ void Database::watchWork(std::function<void()> watcher) {
   sqlite3_progress_handler(handle_, kStepsBetweenCalls, call, this);
 }
 
+void Database::defineFunction(const char* name, BlobFunction function) {
+  const auto call = [](sqlite3_context* context, int count, sqlite3_value** values) {
+    try {
+      std::vector<std::string_view> arguments;
+      for (sqlite3_value* value : std::span(values, count)) {
+        const auto* bytes = static_cast<const char*>(sqlite3_value_blob(value));
+        arguments.emplace_back(bytes, sqlite3_value_bytes(value));
+      }
+      const std::string result =
+          (*static_cast<BlobFunction*>(sqlite3_user_data(context)))(arguments);
+      sqlite3_result_blob64(context, result.data(), result.size(), SQLITE_TRANSIENT);
+    } catch (const Error&) {  // nothing may be thrown through SQLite
+      sqlite3_result_error_code(context, SQLITE_CORRUPT);
+    } catch (const std::bad_alloc&) {
+      sqlite3_result_error_nomem(context);
+    }
+  };
+  if (sqlite3_create_function(handle_, name, -1, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
+                              &functions_.emplace_back(std::move(function)), call, nullptr,
+                              nullptr) != SQLITE_OK) {
+    fail();
+  }
+}
+
 bool Database::foundNoDatabase() const {
   return sqlite3_errcode(handle_) == SQLITE_NOTADB;
 }
@@ -229,6 +253,12 @@ void Statement::bindBlob(std::string_view bytes) {
   }
 }
 
+void Statement::bindCompact(Decimal value) {
+  if (const std::optional<std::int64_t> hundredths = value.hundredths())
+    return bindInteger(*hundredths);
+  bindText(value.toString());
+}
+
 void Statement::bindNull() {
   if (sqlite3_bind_null(statement_, ++parameter_) != SQLITE_OK) db_->fail();
 }
@@ -243,6 +273,8 @@ std::string_view Statement::takeBytes() {
 }
 
 Decimal Statement::takeDecimal() {
+  if (sqlite3_column_type(statement_, column_) == SQLITE_INTEGER)
+    return Decimal::fromHundredths(takeInteger());
   const std::optional<Decimal> value = Decimal::parse(takeBytes());
   if (!value) db_->failDamaged("an amount is not a number");
   return *value;

@@ -7,7 +7,9 @@
 #include <exception>
 #include <filesystem>
 #include <functional>
+#include <list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -40,6 +42,12 @@ struct LastingText {
   std::string_view text;
 };
 
+// An amount for a column without a type: a whole number of hundredths if it is one, which takes
+// half the room of text. Statement::take reads either form.
+struct CompactDecimal {
+  Decimal value;
+};
+
 // One run of a prepared statement. Times and enums are integers, and decimals are text.
 class Statement {
  public:
@@ -63,6 +71,8 @@ class Statement {
       bindInteger(toMillis(value));
     } else if constexpr (std::is_same_v<T, Decimal>) {
       bindText(value.toString());
+    } else if constexpr (std::is_same_v<T, CompactDecimal>) {
+      bindCompact(value.value);
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       bindText(value);
     } else if (value) {
@@ -70,6 +80,11 @@ class Statement {
     } else {
       bindNull();
     }
+  }
+
+  template <class... Values>
+  void bindAll(const Values&... values) {
+    (bind(values), ...);
   }
 
   // Moves to the next row, if there is one.
@@ -100,6 +115,7 @@ class Statement {
   void bindInteger(std::int64_t value);
   void bindText(std::string_view text, bool copy = true);
   void bindBlob(std::string_view bytes);
+  void bindCompact(Decimal value);
   void bindNull();
   std::int64_t takeInteger();
   std::string_view takeBytes();
@@ -130,7 +146,7 @@ class Database {
   template <class... Values>
   [[nodiscard]] Statement query(std::string_view sql, const Values&... values) {
     Statement statement(*this, sql);
-    (statement.bind(values), ...);
+    statement.bindAll(values...);
     return statement;
   }
 
@@ -145,6 +161,10 @@ class Database {
     Statement row = query(sql, values...);
     return row.next() ? row.take<T>() : T();
   }
+
+  // Lets this connection's SQL call `function`, which gets its arguments as bytes and gives a blob.
+  using BlobFunction = std::function<std::string(std::span<const std::string_view>)>;
+  void defineFunction(const char* name, BlobFunction function);
 
   // For what a query worked out from rows that never change.
   [[nodiscard]] std::any& memo() { return memo_; }
@@ -180,6 +200,7 @@ class Database {
   std::function<void()> watcher_;
   std::exception_ptr interruption_;
   std::any memo_;
+  std::list<BlobFunction> functions_;
   absl::node_hash_map<std::string, sqlite3_stmt*> prepared_;  // null while in use
 };
 

@@ -10,7 +10,9 @@
 
 namespace tidemark {
 
-inline constexpr int kPageBytes = 32768;  // large pages halve the time to write blobs
+// A commit rewrites a dozen pages however little it holds, so they are small.
+inline constexpr int kPageBytes = 4096;
+inline constexpr int kPageBytesOfFormat1 = 32768;  // which a store keeps through its migration
 inline constexpr int kChecksumBytes = 16;
 
 // The name to open a store with. The layer lies on whichever VFS is SQLite's default at the time.

@@ -25,13 +25,14 @@ void Reference::receive(const Event& event, Time arrival) {
 }
 
 Fate Reference::fateOf(const Event& event) {
+  measureSessions();
   if (event.kind == Event::Kind::Garbage) return hold(event, Reason::Invalid);
   if (event.kind == Event::Kind::View) return Fate::Filtered;
   if (isFuture(event)) return hold(event, Reason::Future);
   if (event.kind == Event::Kind::Heartbeat) return Fate::Heartbeat;
   if (isExpired(event)) return hold(event, Reason::Expired);
-  if (const auto [first, added] = firstCopies_.emplace(event.id, event); !added) {
-    const bool same = first->second.key == event.key && first->second.amount == event.amount;
+  if (const std::optional<Event> first = claimId(event)) {
+    const bool same = first->key == event.key && first->amount == event.amount;
     return same ? Fate::Duplicate : hold(event, Reason::Conflict);
   }
   const Stage stage = stageOf(event);
@@ -41,6 +42,29 @@ Fate Reference::fateOf(const Event& event) {
   countedOnArrival_.push_back(event);
   countAgain();
   return stage == Stage::Open ? Fate::OnTime : Fate::Late;
+}
+
+std::optional<Event> Reference::claimId(const Event& event) {
+  const auto filedUnder = [this](const Event& copy) {
+    constexpr Duration kMinute = std::chrono::minutes(1);
+    return pipeline_.window.gap ? alignDown(copy.happened.time, kMinute) + kMinute
+                                : windowsAround(copy.happened.time, pipeline_.window).front().to;
+  };
+  std::optional<Event> known;
+  for (auto [first, end] = firstCopies_.equal_range(event.id); first != end; ++first) {
+    if (filedUnder(first->second) == filedUnder(event)) return first->second;
+    if (filedUnder(first->second) > forgotten_) known = first->second;
+  }
+  if (!known) firstCopies_.emplace(event.id, event);
+  return known;
+}
+
+// Between two steps: what a decision makes on its way to the end does not count.
+void Reference::measureSessions() {
+  if (!pipeline_.window.gap) return;
+  longestSession_ = std::max(longestSession_, *pipeline_.window.gap);
+  for (const auto& [session, totals] : values_)
+    longestSession_ = std::max(longestSession_, session.window.to - session.window.from);
 }
 
 Fate Reference::hold(const Event& event, Reason reason) {
@@ -73,6 +97,10 @@ void Reference::updateWatermark() {
 
 void Reference::followWatermark() {
   const Time time = *watermark_;
+  measureSessions();
+  forgotten_ =
+      std::max(forgotten_,
+               time - pipeline_.rememberIds.value_or(pipeline_.lateness.cutoff) - longestSession_);
   moveWindows({time, time - pipeline_.lateness.allowed, time - pipeline_.lateness.cutoff,
                pipeline_.retention ? time - *pipeline_.retention : kDistantPast});
 }
@@ -151,6 +179,7 @@ bool Reference::canRecompute(const Held& entry) const {
 }
 
 void Reference::applyTooLate(Time before, AuditId decision) {
+  measureSessions();
   for (Held* held : pendingLatestFirst()) {
     if (held->event.happened.time < before && canRecompute(*held)) {
       setStatus(*held, EntryStatus::Applied, decision);
@@ -159,6 +188,7 @@ void Reference::applyTooLate(Time before, AuditId decision) {
 }
 
 void Reference::approveAll(AuditId decision) {
+  measureSessions();
   for (Held* held : pendingLatestFirst()) {
     if (canRecompute(*held)) setStatus(*held, EntryStatus::Applied, decision);
     if (held->reason == Reason::Future && !isFuture(held->event)) admit(*held, decision);
@@ -166,6 +196,7 @@ void Reference::approveAll(AuditId decision) {
 }
 
 void Reference::approveProposals(AuditId decision) {
+  measureSessions();
   std::vector<Held*> proposed = pendingLatestFirst();
   std::erase_if(proposed, [&](const Held* held) { return !isProposed(*held); });
   for (Held* held : proposed) setStatus(*held, EntryStatus::Applied, decision);
@@ -176,6 +207,7 @@ void Reference::reject(std::size_t entry, AuditId decision) {
 }
 
 void Reference::amend(std::size_t entry, const Event& corrected, AuditId decision) {
+  measureSessions();
   Held& held = entries_[entry];
   held.event = corrected;
   held.ownsId = false;
@@ -187,11 +219,10 @@ void Reference::admit(Held& entry, AuditId decision) {
     entry.reason = Reason::Expired;
     return;
   }
-  const auto [first, added] = firstCopies_.emplace(entry.event.id, entry.event);
-  entry.ownsId = entry.ownsId || added;
+  const std::optional<Event> first = claimId(entry.event);
+  entry.ownsId = entry.ownsId || !first;
   if (!entry.ownsId) {
-    const bool same =
-        first->second.key == entry.event.key && first->second.amount == entry.event.amount;
+    const bool same = first->key == entry.event.key && first->amount == entry.event.amount;
     if (same) return setStatus(entry, EntryStatus::Rejected, decision);
     entry.reason = Reason::Conflict;
   } else if (isPastCutoff(entry.event, reached_.cutoff)) {
@@ -204,6 +235,7 @@ void Reference::admit(Held& entry, AuditId decision) {
 }
 
 void Reference::undo(AuditId undone, AuditId decision) {
+  measureSessions();
   for (Held& held : entries_) {
     if (held.decision != undone) continue;
     const bool applied = held.status == EntryStatus::Applied;

@@ -53,7 +53,7 @@ class Reference {
   [[nodiscard]] std::optional<Time> watermark() const { return watermark_; }
   [[nodiscard]] const FateCounts& fates() const { return fates_; }
   [[nodiscard]] const std::vector<Held>& entries() const { return entries_; }
-  [[nodiscard]] const std::map<std::string, Event>& firstCopies() const { return firstCopies_; }
+
   [[nodiscard]] const Values& values() const { return values_; }
   [[nodiscard]] const std::map<WindowKey, std::vector<Change>>& changes() const { return changes_; }
   // The on_time and final revisions that must have been written, without their numbers.
@@ -80,6 +80,9 @@ class Reference {
   [[nodiscard]] bool isPastCutoff(const Event& event, Time cutoff) const;
   [[nodiscard]] bool isInOpenSession(const Event& event) const;
   [[nodiscard]] bool mustWait(const Event& event) const;
+  // The first copy, if it is still known. Otherwise this one is the first from now on.
+  [[nodiscard]] std::optional<Event> claimId(const Event& event);
+  void measureSessions();
   [[nodiscard]] Fate fateOf(const Event& event);
   [[nodiscard]] Fate hold(const Event& event, Reason reason);
   [[nodiscard]] std::vector<Held*> pendingLatestFirst();
@@ -104,7 +107,10 @@ class Reference {
   Reached reached_;
   std::map<Time, Reached> reachedByClock_{{kDistantPast, {}}};
   FateCounts fates_;
-  std::map<std::string, Event> firstCopies_;
+  std::multimap<std::string, Event>
+      firstCopies_;  // several, if an id came again once it was forgotten
+  Time forgotten_ = kDistantPast;
+  Duration longestSession_{};
   std::vector<Event> countedOnArrival_;
   std::vector<Held> entries_;
   Values values_;

@@ -1,4 +1,4 @@
-#include "engine/store/revision_table.h"
+#include "engine/store/results/revision_table.h"
 
 #include <absl/container/flat_hash_map.h>
 #include <fmt/core.h>
@@ -11,7 +11,7 @@
 #include "engine/base/text.h"
 #include "engine/domain/window_grid.h"
 #include "engine/store/catalog.h"
-#include "engine/store/metric_table.h"
+#include "engine/store/results/metric_table.h"
 #include "engine/store/sqlite/conditions.h"
 
 namespace tidemark {
@@ -20,19 +20,8 @@ namespace {
 const std::string kSelectRevision =
     "SELECT r.id, previous, r.window_start, r.window_end, r.key, revision, kind, count, sum, "
     "count_delta, sum_delta, distinct_count, distinct_delta, emitted_at, records_read, decision, " +
-    std::string(kMetricOfRevision) +
-    ", (SELECT state FROM revision_measures m WHERE m.id = r.id) FROM ";
-const std::string kSelectLog = kSelectRevision + "revision_log r";
-
-// OR FAIL spares a statement journal. After a failure, the whole transaction is dropped anyway.
-std::string insertOf(std::size_t revisions) {
-  std::string sql = "INSERT OR FAIL INTO revision_log VALUES ";
-  for (std::size_t at = 0; at < revisions; ++at) {
-    sql += at == 0 ? "" : ",";
-    sql += "(?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)";
-  }
-  return sql;
-}
+    std::string(kMetricOfRevision) + ", measures FROM ";
+const std::string kSelectLog = kSelectRevision + "plain_revisions r";
 
 Revision takeRevision(Statement& row) {
   Revision revision;
@@ -43,19 +32,6 @@ Revision takeRevision(Statement& row) {
            revision.recordsRead, revision.decision, revision.metric);
   revision.totals.measures = unpackMeasures(row.take<std::string_view>());
   return revision;
-}
-
-// The JSON is for the views, which cannot unpack the state.
-void insertMeasures(Database& db, const Revision& revision, std::span<const Measure> measures) {
-  std::string json;
-  for (std::size_t at = 0; const Measure& measure : measures) {
-    appendJsonString(json += json.empty() ? '{' : ',', measure.name);
-    const std::optional<std::string> text = measureText(measure, revision.totals.measure(at++));
-    json += ':';
-    json += !text ? "null" : isCount(measure.function) ? *text : '"' + *text + '"';
-  }
-  db.run("INSERT OR FAIL INTO revision_measures VALUES (?, ?, ?)", revision.id,
-         Blob{pack(revision.totals.measures)}, json + '}');
 }
 
 // `table` is the alias of the one that has the window and key's columns.
@@ -95,7 +71,10 @@ std::string resultOrder(Order<ResultColumn> order) {
     case ResultColumn::ByWindow: break;
     case ResultColumn::ByKey: std::ranges::reverse(terms); break;
     case ResultColumn::ByCount: terms.insert(terms.begin(), "count"); break;
-    case ResultColumn::BySum: terms.insert(terms.begin(), "CAST(sum AS REAL)"); break;
+    case ResultColumn::BySum:
+      terms.insert(terms.begin(),
+                   "CASE typeof(sum) WHEN 'integer' THEN sum / 100.0 ELSE CAST(sum AS REAL) END");
+      break;
     case ResultColumn::ByRevision: terms.insert(terms.begin(), "revision"); break;
     case ResultColumn::ByEmitted: terms = {"revision_id"}; break;
   }
@@ -109,48 +88,6 @@ ResultState stateOf(bool isFinal, Window window, const Frontiers& frontiers) {
 }
 
 }  // namespace
-
-void insertRevisions(Database& db, std::span<const Revision> revisions,
-                     std::span<const Measure> measures) {
-  if (!measures.empty()) {
-    for (const Revision& revision : revisions) insertMeasures(db, revision, measures);
-  }
-  static const std::string forOne = insertOf(1);
-  static const std::string forMany = insertOf(kRevisionsAtOnce);
-  std::array<std::string, 2 * kRevisionsAtOnce> sums;
-  while (!revisions.empty()) {
-    const std::size_t count = revisions.size() < kRevisionsAtOnce ? 1 : kRevisionsAtOnce;
-    Statement insert(db, count == 1 ? forOne : forMany);
-    const auto bind = [&](const auto&... values) { (insert.bind(values), ...); };
-    for (std::size_t at = 0; at < count; ++at) {
-      const Revision& revision = revisions[at];
-      sums[2 * at] = revision.totals.sum.toString();
-      sums[2 * at + 1] = revision.delta.sum.toString();
-      bind(revision.id, revision.previous, revision.windowKey.window.from,
-           revision.windowKey.window.to, LastingText{revision.windowKey.key}, revision.number,
-           revision.kind, revision.totals.count, LastingText{sums[2 * at]}, revision.delta.count,
-           LastingText{sums[2 * at + 1]}, revision.totals.distinct, revision.delta.distinct,
-           revision.emittedAt, revision.recordsRead, revision.decision);
-    }
-    insert.next();
-    revisions = revisions.subspan(count);
-  }
-}
-
-void setLatest(Database& db, const WindowKey& windowKey, const NewLatest& latest) {
-  const auto [start, end] = windowKey.window;
-  if (latest.kind != RevisionKind::Retraction) {
-    db.run("INSERT OR REPLACE INTO latest VALUES (?, ?, ?, ?, ?)", start, windowKey.key, end,
-           latest.id, isFinal(latest.kind));
-    return;
-  }
-  if (latest.replacesOne) {
-    db.run("DELETE FROM latest WHERE window_start = ? AND key = ? AND window_end = ?", start,
-           windowKey.key, end);
-  }
-  db.run("INSERT OR REPLACE INTO retracted VALUES (?, ?, ?, ?)", end, windowKey.key, start,
-         latest.id);
-}
 
 Revision revisionById(Database& db, RevisionId id) {
   static const std::string sql = kSelectLog + " WHERE id = ?";
@@ -191,15 +128,15 @@ void visitRevisionsFrom(Database& db, RevisionId first, std::int64_t count,
 std::optional<Revision> nextRevisionHolding(Database& db, RevisionId after, const Key& key,
                                             Time eventTime) {
   Statement row = db.query(kSelectLog +
-                               " WHERE id > ?1 AND key = ?2 AND window_start <= ?3 AND "
-                               "window_end > ?3 AND kind != ?4 ORDER BY id",
+                               " WHERE id > ?1 AND window_start <= ?3 AND window_end > ?3 AND "
+                               "kind != ?4 AND key = ?2 ORDER BY id",
                            after, key, eventTime, RevisionKind::Retraction);
   return row.next() ? std::optional(takeRevision(row)) : std::nullopt;
 }
 
 RevisionId lastRevisionBefore(Database& db, RecordNumber record) {
   RevisionId before = 0;
-  RevisionId after = db.first<RevisionId>("SELECT max(id) FROM revision_log") + 1;
+  RevisionId after = newestRevisionId(db) + 1;
   while (before + 1 < after) {
     const RevisionId middle = std::midpoint(before, after);
     (revisionById(db, middle).recordsRead < record ? before : after) = middle;
@@ -214,11 +151,14 @@ std::int64_t countResults(Database& db, const ResultFilter& filter) {
 void visitResults(Database& db, const ResultFilter& filter, Order<ResultColumn> order, Page page,
                   const Visitor<Result>& visit) {
   const Frontiers frontiers = storedHealth(db).frontiers;
-  // A left join that no term uses is dropped, so only sorting by a value reads every revision.
+  const bool byValue = order.column == ResultColumn::ByCount ||
+                       order.column == ResultColumn::BySum ||
+                       order.column == ResultColumn::ByRevision;
   Statement row = resultConditions(db, filter, frontiers)
                       .query(db,
-                             "SELECT revision_id FROM latest l "
-                             "LEFT JOIN revision_log r ON r.id = revision_id",
+                             byValue ? "SELECT revision_id FROM latest l CROSS JOIN "
+                                       "plain_revisions r ON r.id = revision_id"
+                                     : "SELECT revision_id FROM latest l",
                              resultOrder(order), page);
   while (row.next()) {
     Revision latest = revisionById(db, row.take<RevisionId>());
@@ -233,13 +173,12 @@ void visitResultValues(Database& db, const ResultFilter& filter,
   const bool hasMeasures = !currentPipeline(db).pipeline.measures.empty();
   Statement row =
       resultConditions(db, filter, frontiers)
-          .query(
-              db,
-              fmt::format(
-                  "SELECT l.window_start, l.window_end, l.key, l.is_final, count, sum{} FROM "
-                  "latest l CROSS JOIN revision_log r ON r.id = revision_id",
-                  hasMeasures ? ", (SELECT state FROM revision_measures m WHERE m.id = r.id)" : ""),
-              " ORDER BY l.window_start, l.key");
+          .query(db,
+                 fmt::format(
+                     "SELECT l.window_start, l.window_end, l.key, l.is_final, count, sum{} FROM "
+                     "latest l CROSS JOIN plain_revisions r ON r.id = revision_id",
+                     hasMeasures ? ", measures" : ""),
+                 " ORDER BY l.window_start, l.key");
   for (ResultValue value; row.next(); visit(value)) {
     bool isFinal = false;
     row.read(value.window.from, value.window.to, value.key, isFinal, value.totals.count,
@@ -302,7 +241,7 @@ std::vector<KeyLoad> busiestKeys(Database& db, int count) {
 }
 
 RevisionId newestRevisionId(Database& db) {
-  return db.first<RevisionId>("SELECT max(id) FROM revision_log");
+  return db.first<RevisionId>("SELECT id FROM plain_revisions ORDER BY id DESC LIMIT 1");
 }
 
 }  // namespace tidemark

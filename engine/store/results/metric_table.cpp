@@ -1,4 +1,4 @@
-#include "engine/store/metric_table.h"
+#include "engine/store/results/metric_table.h"
 
 #include "engine/base/text.h"
 

@@ -12,18 +12,6 @@
 
 namespace tidemark {
 
-struct NewLatest {
-  RevisionId id = 0;
-  RevisionKind kind = RevisionKind::Early;
-  bool replacesOne = false;
-};
-
-// Quickest for this many at a time.
-inline constexpr std::size_t kRevisionsAtOnce = 64;
-void insertRevisions(Database& db, std::span<const Revision> revisions,
-                     std::span<const Measure> measures);
-void setLatest(Database& db, const WindowKey& windowKey, const NewLatest& latest);
-
 [[nodiscard]] Revision revisionById(Database& db, RevisionId id);
 // 0 if the window and key has none.
 [[nodiscard]] RevisionId latestRevisionId(Database& db, const WindowKey& windowKey);
