@@ -10,9 +10,11 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/demo/traffic.h"
 
 // What the benchmarks share.
@@ -26,6 +28,31 @@ inline Seconds timeOf(const std::function<void()>& job) {
   job();
   return std::chrono::steady_clock::now() - started;
 }
+
+class Scoreboard {
+ public:
+  // `job` returns how many rows it found, which shows that it did the work.
+  void measure(std::string_view what, std::optional<Seconds> target,
+               const std::function<std::int64_t()>& job) {
+    std::int64_t rows = 0;
+    const Seconds took = timeOf([&] { rows = job(); });
+    report(what, rows, took, target);
+  }
+
+  void report(std::string_view what, std::int64_t rows, Seconds took,
+              std::optional<Seconds> target) {
+    const bool missed = target && took > *target;
+    allMet_ = allMet_ && !missed;
+    fmt::print("{:<44}{:>12}{:>9.0f} ms{:>12}{}\n", what, describeCount(rows), took.count() * 1000,
+               target ? fmt::format("{:.0f} ms", target->count() * 1000) : "",
+               missed ? "  MISSED" : "");
+    std::ignore = std::fflush(stdout);
+  }
+  [[nodiscard]] bool allMet() const { return allMet_; }
+
+ private:
+  bool allMet_ = true;
+};
 
 // For the input and the stores. It is made in the current folder, as /tmp may be memory.
 class WorkFolder {

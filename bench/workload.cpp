@@ -29,6 +29,7 @@ enum class Format : std::uint8_t { Json, Keyed, Csv };
 
 struct Settings {
   std::int64_t records = 10'000'000;
+  std::int64_t first = 0;
   std::int64_t rate = 926;
   std::int64_t tenants = 50;
   std::int64_t partitions = 8;
@@ -246,6 +247,10 @@ void addChoice(CLI::App& command, const std::string& name, const std::string& he
 void describe(CLI::App& command, Settings& settings) {
   const CLI::Range count(std::int64_t{1}, std::int64_t{1'000'000'000'000});
   command.add_option("--records", settings.records, "How many")->check(count);
+  command
+      .add_option("--first", settings.first,
+                  "The number of the first, to go on from an earlier run")
+      ->check(CLI::NonNegativeNumber);
   command.add_option("--rate", settings.rate, "Records a second of traffic")->check(count);
   command.add_option("--tenants", settings.tenants, "Each sells in four regions")->check(count);
   command.add_option("--partitions", settings.partitions, "How many")->check(count);
@@ -267,7 +272,7 @@ int run(int argc, char** argv) {
   std::setvbuf(stdout, nullptr, _IONBF, 0);
   Workload workload(settings);
   Printer printer(settings.format);
-  for (std::int64_t number = 0; number < settings.records; ++number) {
+  for (std::int64_t number = settings.first; number < settings.first + settings.records; ++number) {
     printer.print(workload.record(number), workload.arrivalOf(number));
   }
   printer.flush();

@@ -33,7 +33,7 @@ tidemark_library(kafka kafka
   PRIVATE PkgConfig::rdkafka)
 tidemark_library(store store
   USES base clock config domain api
-  PRIVATE PkgConfig::zstd SQLite::SQLite3 absl::strings)
+  PRIVATE SQLite::SQLite3 absl::strings)
 tidemark_library(health health
   USES base config domain api store)
 tidemark_library(output output

@@ -2,60 +2,82 @@
 
 replayed=$scratch/replay.db
 
+# replay_with_tidemark NAME INPUT RECORDS STORE
 replay_with_tidemark() {
-  remove_store "$replayed"
-  timed tidemark "$bin/tidemark" run "$orders" --store "$replayed"
-  expect_records "$replayed" "$records"
-  note store.bytes "$(store_bytes "$replayed")"
+  remove_store "$4"
+  cat "$2" >/dev/null
+  timed "$1" "$bin/tidemark" run "$2" --store "$4"
+  expect_records "$4" "$3"
+  note "$1.bytes" "$(store_bytes "$4")"
 }
 
 need_replayed_store() {
   prepare_orders
-  [[ -e $replayed ]] || replay_with_tidemark
+  [[ -e $replayed ]] || replay_with_tidemark replay "$orders" "$records" "$replayed"
 }
 
-# replay_with_flink PARALLELISM
+# replay_with_flink NAME INPUT PARALLELISM
 replay_with_flink() {
-  local out=$scratch/flink-$1
+  local out=$scratch/flink-$3
   rm -rf "$out"
-  timed "flink-$1" "${java[@]}" -cp "$(class_path_of flink)" OrdersJob "$orders" "$out" "$1"
+  cat "$2" >/dev/null
+  timed "$1" "${java[@]}" -cp "$(class_path_of flink)" OrdersJob "$2" "$out" "$3"
   mkdir -p "$out/late"
   touch "$out/late/part-none"
 }
 
-measure_replay() {
+# race NAME TITLE INPUT RECORDS TIMES_FLINK TOWARD MOST_MEMORY MOST_OF_INPUT
+race() {
+  local name=$1 title=$2 input=$3 store=$scratch/$1.db round tasks forms least=
   install_java_peer flink
   install_duckdb
-  prepare_orders
   # Which is faster, one task with no shuffle or a task for each core, depends on the machine.
-  local round tasks forms
   mapfile -t forms < <(printf '%s\n' 1 "$(nproc)" | uniq)
   for ((round = 0; round < rounds; round++)); do
-    replay_with_tidemark
-    for tasks in "${forms[@]}"; do replay_with_flink "$tasks"; done
-    timed duckdb "${duckdb[@]}" -f "$peers/duckdb/batch.sql" >"$scratch/duckdb.csv"
+    replay_with_tidemark "$name" "$input" "$4" "$store"
+    for tasks in "${forms[@]}"; do replay_with_flink "$name-flink-$tasks" "$input" "$tasks"; done
+    ORDERS=$input timed "$name-duckdb" "${duckdb[@]}" -f "$peers/duckdb/batch.sql" \
+      >"$scratch/duckdb.csv"
   done
 
   : >"$scratch/no-ids"
   {
-    contender tidemark Tidemark tidemark ""
+    contender "$name" Tidemark "$name" ""
     for tasks in "${forms[@]}"; do
-      contender "flink-$tasks" "Flink $(version_of flink), parallelism $tasks" tidemark \
-        "$(agreement "$replayed" "$scratch/flink-$tasks"/{rows,late}/'part-*')"
+      contender "$name-flink-$tasks" "Flink $(version_of flink), parallelism $tasks" "$name" \
+        "$(agreement "$input" "$store" "$scratch/flink-$tasks"/{rows,late}/'part-*')"
     done
-    contender duckdb "DuckDB $(duckdb -version | grep -oE '[0-9.]+' | head -1)" tidemark \
-      "$(agreement "$replayed" "$scratch/duckdb.csv" "$scratch/no-ids")"
-  } >"$figures/replay"
-  print_contenders "File replay" "$figures/replay"
+    contender "$name-duckdb" "DuckDB $(duckdb -version | grep -oE '[0-9.]+' | head -1)" "$name" \
+      "$(agreement "$input" "$store" "$scratch/duckdb.csv" "$scratch/no-ids")"
+  } >"$figures/$name"
+  print_contenders "$title" "$figures/$name"
 
-  for tasks in "${forms[@]}"; do
-    target "File replay, against Flink at parallelism $tasks" \
-      "$(ratio "flink-$tasks.seconds" tidemark.seconds) times" "3 times" ""
-  done
-  target "File replay, against DuckDB" "$(ratio duckdb.seconds tidemark.seconds) times" "" "faster"
-  target "Peak memory" "$(megabytes_of tidemark)" "400 MB" "200 MB"
-  note input.bytes "$(stat --dereference --format %s "$orders")"
-  target "Store size, against the input" "1/$(ratio input.bytes store.bytes)" 1/4 1/6
+  least=$(for tasks in "${forms[@]}"; do
+    ratio "$name-flink-$tasks.seconds" "$name.seconds" && echo
+  done | sort -g | sed -n 1p)
+  target "$title, against the faster Flink" "$least times" "$5 times" "$6"
+  target "$title, peak memory" "$(megabytes_of "$name")" "$7" ""
+  target "$title, store against input" \
+    "$(calculate %.1f%% "100 * $(median "$name.bytes") / $(stat -L --format %s "$input")")" "$8" ""
+}
+
+measure_replay() {
+  prepare_orders
+  race replay "200 keys" "$orders" "$records" 3 "DuckDB's time" "300 MB" 28%
+}
+
+measure_keys() {
+  local count=$((records * 3 / 10))
+  prepare_input "$work/keys-$count-$rate.jsonl" --records "$count" --tenants 50000
+  race keys "200,000 keys" "$work/keys-$count-$rate.jsonl" "$count" 1.5 "3 times" "600 MB" 60%
+  remove_store "$scratch/keys.db"
+}
+
+measure_late() {
+  local count=$((records * 4 / 10))
+  prepare_input "$work/late-$count-$rate.jsonl" --records "$count" --flood late
+  race late "Half too late" "$work/late-$count-$rate.jsonl" "$count" 1 "2 times" "300 MB" 90%
+  remove_store "$scratch/late.db"
 }
 
 kill_outright() {
@@ -109,5 +131,5 @@ measure_rebuild() {
     index($column["window_start"], hour) == 1 { within += $column["count"] }
     END { print within / all }' "$(results_of "$replayed")")
   target "Rebuilding one hour from the journal" "$(spread rebuild.seconds) s" \
-    "$(calculate %.2f "$share * $(median tidemark.seconds)") s, as reading it took" ""
+    "$(calculate %.2f "$share * $(median replay.seconds)") s, as reading it took" ""
 }

@@ -19,10 +19,8 @@ grow() {
 
 measure_growth() {
   grow baseline "$records records" "$records"
-  grow keys "200,000 keys" "$records" --tenants 50000
   grow hot "One key with 90%" "$records" --hot-share 0.9
   grow partitions "256 partitions" "$records" --partitions 256
-  grow late "Half too late" "$records" --flood late
   grow invalid "Half invalid" "$records" --flood invalid
   grow duplicates "Half duplicates, once windows close" "$records" --flood duplicates
   grow csv CSV "$records" --format csv

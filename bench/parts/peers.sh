@@ -5,15 +5,18 @@ orders=$work/orders-$records-$rate.jsonl
 java=(java -Xms2g -Xmx4g -XX:+UseParallelGC -Djava.net.preferIPv4Stack=true
   --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED)
 
+# prepare_input FILE WORKLOAD_OPTION...
 # Reading it once leaves it in the page cache, so that whoever goes first is not the slower for it.
-prepare_orders() {
-  if [[ ! -e $orders ]]; then
-    say "Writing $orders"
-    workload --records "$records" >"$scratch/orders"
-    mv "$scratch/orders" "$orders"
+prepare_input() {
+  if [[ ! -e $1 ]]; then
+    say "Writing $1"
+    workload "${@:2}" >"$scratch/orders"
+    mv "$scratch/orders" "$1"
   fi
-  cat "$orders" >/dev/null
+  cat "$1" >/dev/null
 }
+
+prepare_orders() { prepare_input "$orders" --records "$records"; }
 
 install_java_peer() {
   local home=$work/$1 pom=$peers/$1/pom.xml
@@ -43,12 +46,12 @@ install_duckdb() {
   quietly micromamba create --yes --prefix "$work/duckdb" --channel conda-forge duckdb-cli=1.5
 }
 
-duckdb=(env "ORDERS=$orders" duckdb -init "$peers/duckdb/orders.sql" -bail -csv -noheader)
+duckdb=(duckdb -init "$peers/duckdb/orders.sql" -bail -csv -noheader)
 
-# agreement OUR_STORE PEER_ROWS PEER_LATE_IDS prints a verdict.
+# agreement INPUT OUR_STORE PEER_ROWS PEER_LATE_IDS prints a verdict.
 agreement() {
   local counts results different dropped
-  counts=$(OURS=$(results_of "$1") ROWS=$2 LATE=$3 \
+  counts=$(ORDERS=$1 OURS=$(results_of "$2") ROWS=$3 LATE=$4 \
     "${duckdb[@]}" -f "$peers/duckdb/differences.sql" 2>>"$log") || counts=0,0,0
   IFS=, read -r results different dropped <<<"$counts"
   if ((results == 0 || different > 0)); then

@@ -46,11 +46,12 @@ measure_kafka() {
   {
     contender tidemark-topic Tidemark tidemark-topic ""
     contender streams "Kafka Streams $(version_of streams)" tidemark-topic \
-      "$(agreement "$store" "$scratch/streams.csv" "$scratch/streams-late")"
+      "$(agreement "$orders" "$store" "$scratch/streams.csv" "$scratch/streams-late")"
   } >"$figures/backlog"
   print_contenders "Kafka backlog" "$figures/backlog"
   target "Kafka backlog, against Kafka Streams" \
-    "$(ratio streams.seconds tidemark-topic.seconds) times" "3 times" "5 times"
+    "$(ratio streams.seconds tidemark-topic.seconds) times" "5 times" "8 times"
+  target "Kafka backlog, peak memory" "$(megabytes_of tidemark-topic)" "400 MB" ""
   remove_store "$store"
 }
 
@@ -93,5 +94,36 @@ measure_idle() {
   [[ ! -v ticks[1] ]] || console="$(share_of_core "${ticks[1]}") console"
   target "Idle on a topic, share of a core" "$(share_of_core "${ticks[0]}") engine, $console" \
     "2% together" ""
+  remove_store "$store"
+}
+
+# Twenty orders a second, of this moment.
+trickle() {
+  local number
+  for ((number = 0; ; number++)); do
+    printf '{"event_id":"%s-%d","event_time":%d,"tenant":"t-%03d","region":"eu-west","amount":%d.%02d}\n' \
+      "$EPOCHREALTIME" "$number" "$EPOCHSECONDS" $((RANDOM % 200)) $((RANDOM % 90)) $((RANDOM % 100))
+    sleep 0.05
+  done
+}
+
+bytes_written() { awk '/^write_bytes/ { print $2 }' "/proc/$1/io"; }
+
+measure_trickle() {
+  local store=$scratch/trickle.db seconds=60 producer engine before
+  start_broker
+  quietly kcat -L -b "$brokers" -t trickle
+  kcat -P -b "$brokers" -t trickle -X linger.ms=0 < <(trickle {lock}>&-) 2>>"$log" &
+  producer=$!
+  "$bin/tidemark" run --brokers "$brokers" --topic trickle --store "$store" 2>>"$log" &
+  engine=$!
+  await_records "$store" 100 "$engine" 0.5
+  before=$(bytes_written "$engine")
+  sleep "$seconds"
+  target "A live trickle, written to the disk" \
+    "$(calculate '%.0f kB/s' "($(bytes_written "$engine") - $before) / $seconds / 1000")" "200 kB/s" ""
+  kill_outright "$engine"
+  kill_outright "$producer"
+  broker stop
   remove_store "$store"
 }

@@ -36,4 +36,11 @@ std::string compress(std::string_view bytes) {
   return room.substr(0, size);
 }
 
+bool decompress(std::string_view compressed, std::string& out, std::size_t padding) {
+  const auto size = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
+  if (size >= ZSTD_CONTENTSIZE_ERROR) return false;
+  out.resize(size + padding);
+  return ZSTD_decompress(out.data(), size, compressed.data(), compressed.size()) == size;
+}
+
 }  // namespace tidemark

@@ -27,12 +27,13 @@ AuditId auditPlan(Database& db, const Engine& engine, const Request& request, co
 }  // namespace
 
 AuditId applyPlan(Database& db, StoreLedger& ledger, Engine& engine, const Request& request,
-                  const Plan& plan, std::int64_t pipelineVersion) {
+                  Plan plan, std::int64_t pipelineVersion) {
   const AuditId audit = auditPlan(db, engine, request, plan);
-  ledger.changeEntries(
-      plan.steps, audit,
+  if (!plan.staged) plan.staged.emplace(ledger.stageEntries(plan.steps, plan.readings));
+  ledger.acceptEntries(
+      *plan.staged, plan.steps, audit,
       request.rereadings.empty() ? ReadUnder() : ReadUnder{pipelineVersion, request.amended});
-  for (const ClaimedId& claim : plan.claims) engine.remember(claim.id, claim.window);
+  for (const auto& [window, ids] : plan.claimedIds) engine.remember(ids, window);
   engine.keep(plan.currencies);
   engine.apply(plan.changes, audit);
   for (const auto& [reason, end] : plan.groups) ledger.groups().markChanged(reason, end);

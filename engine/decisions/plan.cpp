@@ -40,12 +40,13 @@ class Planner {
         engine_(engine),
         request_(request),
         rows_(db),
+        rereadings_(request.rereadings),
         edit_(engine.edit()),
         units_(engine.pipeline()),
         plan_{.currencies = engine.currencies()},
         conflicting_(request.conflicting) {}
 
-  Plan plan(const Progress& progress) {
+  void planEntries(const Progress& progress) {
     checkPreconditions();
     StageProgress planning(progress, "Working out the effect", std::ssize(request_.entries));
     plan_.steps.reserve(request_.entries.size());
@@ -54,9 +55,40 @@ class Planner {
     } else {
       for (std::size_t at = 0; at < request_.entries.size(); ++at) {
         planning.step(static_cast<std::int64_t>(at));
-        planEntry(rowAt(at), at);
+        planEntry(rowAt(at), nextRereading());
       }
     }
+  }
+
+  void stage(StoreLedger& ledger, const std::function<void()>& pause) {
+    plan_.staged.emplace(ledger.stageEntries(plan_.steps, plan_.readings, pause));
+  }
+
+  // Whether planEntries() would still come to the same, though the engine has gone on.
+  [[nodiscard]] bool stillHolds() {
+    // The schedule is the only other thing that decides entries meanwhile.
+    const bool scheduleRan = lastAuditId(db_) != lastAudit_;
+    for (const auto& [reason, end] : plan_.groups) {
+      if (reason == Reason::TooLate && scheduleRan) return false;
+      judgedEnds_.insert(end);
+    }
+    const auto hasPassed = [this](Time end) {
+      const Stage now = engine_.stageOf({end, end});
+      return now > Stage::Closed && now != frontiers_.stageOf({end, end});
+    };
+    if (std::ranges::any_of(judgedEnds_, hasPassed) || pack(engine_.currencies()) != currencies_)
+      return false;
+    constexpr std::size_t kLookAhead = 8;
+    for (const auto& [window, ids] : plan_.claimedIds) {
+      for (std::size_t at = 0; at < ids.size(); ++at) {
+        if (at + kLookAhead < ids.size()) engine_.prefetch(ids[at + kLookAhead]);
+        if (engine_.firstCopyOf(ids[at], window) && claimed_.contains(ids[at])) return false;
+      }
+    }
+    return true;
+  }
+
+  Plan planResults() {
     for (const Repair& repair : request_.repairs) planRepair(repair);
     finish();
     if (request_.expectedDigest && request_.expectedDigest != plan_.digest) {
@@ -102,35 +134,48 @@ class Planner {
     return *row;
   }
 
+  // Null unless entries were read again. It lasts until the next call.
+  const Rereading* nextRereading() {
+    constexpr std::size_t kLookAhead = 4;
+    if (request_.rereadings.empty()) return nullptr;
+    if (const Rereading* soon = rereadings_.ahead(kLookAhead); soon != nullptr && soon->id)
+      engine_.prefetch(*soon->id);
+    return &rereadings_.next();
+  }
+
   // As Edit asks of sessions.
   void planLatestFirst(StageProgress& planning) {
     std::vector<EntryRow> rows;
+    std::vector<Rereading> rereadings;
     std::vector<std::pair<std::optional<Time>, std::size_t>> order;
     rows.reserve(request_.entries.size());
     for (std::size_t at = 0; at < request_.entries.size(); ++at) {
       const EntryRow& row = rows.emplace_back(rowAt(at));
+      const Rereading* again = nextRereading();
       order.emplace_back(
-          (request_.rereadings.empty() ? row : request_.rereadings.at(at).values).eventTime, at);
+          (again == nullptr ? row : rereadings.emplace_back(*again).values).eventTime, at);
     }
     std::ranges::stable_sort(order, std::greater(), [](const auto& next) { return next.first; });
     for (std::int64_t done = 0; const auto& [time, at] : order) {
       planning.step(done++);
-      planEntry(rows[at], at);
+      planEntry(rows[at], rereadings.empty() ? nullptr : &rereadings[at]);
     }
     std::ranges::sort(plan_.steps, {}, &EntryChange::id);
+    std::ranges::sort(readingsOfSessions_, {},
+                      [](const NewReading& reading) { return reading.row.id; });
+    for (const NewReading& reading : readingsOfSessions_) plan_.readings.push(reading);
   }
 
-  void planEntry(const EntryRow& row, std::size_t at) {
+  void planEntry(const EntryRow& row, const Rereading* again) {
     if (request_.action == Action::Undo) return undo(row);
     if (row.status != EntryStatus::Pending) return skipDecided(row);
+    if (request_.action == Action::Retry && row.reason != Reason::Invalid)
+      return skip(row, "not invalid, so there is no retry");
+    if (again != nullptr) return reread(row, *again);
     switch (request_.action) {
       case Action::Reject: return reject(row);
       case Action::CutoffApprove:
       case Action::CutoffReject: return decideOverdue(row);
-      case Action::Retry:
-        if (row.reason != Reason::Invalid) return skip(row, "not invalid, so there is no retry");
-        return reread(row, request_.rereadings.at(at));
-      case Action::Amend: return reread(row, request_.rereadings.at(at));
       default: return approve(row);
     }
   }
@@ -139,7 +184,7 @@ class Planner {
     if (row.reason == Reason::Future) {
       if (!row.key) return skip(row, "a heartbeat, and can only be rejected");
       if (engine_.isFuture(*row.eventTime)) return skip(row, "still ahead of the clock");
-      return admit(row, {row}, entryRecord(db_, row.id).eventId);
+      return admit(row, {row}, row.hashOf(entryRecord(db_, row.id).eventId));
     }
     if (row.reason != Reason::TooLate) return skip(row, whyNotApproved(row.reason));
     const Eligibility eligibility = edit_->eligibilityOf(*row.key, *row.eventTime);
@@ -165,6 +210,8 @@ class Planner {
   }
 
   void reread(const EntryRow& old, const Rereading& again) {
+    if (old.decision != again.lastDecision)
+      return skip(old, "changed by another decision just now");
     if (old.reason == Reason::Expired) return skip(old, whyNotApproved(old.reason));
     if (again.kind == RecordKind::Heartbeat) {
       return skip(old, "a heartbeat, and can only be rejected");
@@ -187,23 +234,19 @@ class Planner {
     }
     if (!again.namedCurrency.empty() || !again.writtenCurrency.empty())
       plan_.currencies.keep(unit, again.namedCurrency, again.writtenCurrency);
-    admit(old, readingOf(old, again), again.eventId);
+    admit(old, readingOf(old, again), again.id);
   }
 
   NewReading readingOf(const EntryRow& old, const Rereading& again) {
-    NewReading reading{again.values};
+    NewReading reading{again.values, again.otherEventId};
     EntryRow& row = reading.row;
     row.id = old.id;
     row.reason = old.reason;
     row.cause = old.cause;
     row.arrivedAt = old.arrivedAt;
     if (row.eventTime) row.window = engine_.windowOf(*row.eventTime);
-    // Another decision may have given it another id since it was read again.
-    const bool hasOtherId = old.decision == again.lastDecision
-                                ? again.hasOtherId
-                                : entryRecord(db_, old.id).eventId != again.eventId;
-    row.ownsId = old.ownsId && !hasOtherId;
-    if (hasOtherId) reading.eventId = again.eventId;
+    row.ownsId = old.ownsId && !again.otherEventId;
+
     return reading;
   }
 
@@ -216,11 +259,11 @@ class Planner {
   }
 
   // For an event that comes in by a decision.
-  void admit(const EntryRow& old, NewReading reading, std::string_view eventId) {
+  void admit(const EntryRow& old, NewReading reading, const std::optional<HashedId>& id) {
     EntryRow& row = reading.row;
     const Verdict verdict = judgeEvent(
         engine_.isFuture(*row.eventTime), [&] { return stageForDecision(row); },
-        [&] { return claimId(row, eventId); });
+        [&] { return claimId(row, id); });
     row.ownsId |= verdict.ownsId;
     if (verdict.fate == Fate::Duplicate) {
       plan_.effect.duplicates += row.totalsIn(units_);
@@ -245,6 +288,7 @@ class Planner {
   // A decision may change a closed window, so here an event is too late only while it must wait for
   // its session to close.
   Stage stageForDecision(const EntryRow& row) {
+    judgedEnds_.insert(row.filedEnd());
     if (engine_.stageOfEvent(*row.key, *row.eventTime) == Stage::Expired) return Stage::Expired;
     const Eligibility eligibility = edit_->eligibilityOf(*row.key, *row.eventTime);
     if (eligibility.overdue) return Stage::PastCutoff;
@@ -252,15 +296,14 @@ class Planner {
   }
 
   // An id that is new is known for the rest of the plan.
-  IdStatus claimId(const EntryRow& row, std::string_view eventId) {
-    const std::optional<HashedId> id = row.hashOf(eventId);
+  IdStatus claimId(const EntryRow& row, const std::optional<HashedId>& id) {
     if (!id) return IdStatus::New;
     if (!row.ownsId) {
       if (const std::optional<HashedId> first = engine_.firstCopyOf(*id, *row.window))
         return idStatusOf(*id, first);
       if (const auto [first, added] = claimed_.insert(*id); !added) return idStatusOf(*id, *first);
     }
-    plan_.claims.push_back({*id, *row.window});
+    plan_.claimedIds[*row.window].push_back(*id);
     return IdStatus::New;
   }
 
@@ -310,7 +353,9 @@ class Planner {
     addStep(old, status);
     if (status == EntryStatus::Pending)
       plan_.groups.insert({reading.row.reason, reading.row.filedEnd()});
-    plan_.steps.back().reading = std::make_unique<NewReading>(std::move(reading));
+    plan_.steps.back().hasReading = true;
+    if (engine_.pipeline().window.gap) return readingsOfSessions_.push_back(std::move(reading));
+    plan_.readings.push(reading);
   }
 
   void skip(const EntryRow& row, const std::string& why) {
@@ -361,6 +406,8 @@ class Planner {
   Engine& engine_;
   const Request& request_;
   EntryCursor rows_;
+  PackedList<Rereading>::Reader rereadings_;
+  std::vector<NewReading> readingsOfSessions_;  // which are not planned by id
   HeldEvent event_;  // reused, so that applying an entry does not allocate
   std::unique_ptr<Edit> edit_;
   Units units_;
@@ -368,12 +415,30 @@ class Planner {
   absl::flat_hash_set<HashedId, ById, ById> claimed_;
   std::optional<AuditId> conflicting_;
   std::string firstDeciderName_;
+
+  // As they were at the start.
+  AuditId lastAudit_ = lastAuditId(db_);
+  Frontiers frontiers_ = engine_.frontiers();
+  std::string currencies_ = pack(engine_.currencies());
+  std::set<Time> judgedEnds_;  // of the windows whose stage mattered
 };
 
 }  // namespace
 
 Plan planRequest(Database& db, Engine& engine, const Request& request, const Progress& progress) {
-  return Planner(db, engine, request).plan(progress);
+  Planner planner(db, engine, request);
+  planner.planEntries(progress);
+  return planner.planResults();
+}
+
+std::optional<Plan> planBesideIngestion(Database& db, StoreLedger& ledger, Engine& engine,
+                                        const Request& request, const std::function<void()>& pause,
+                                        const std::function<void()>& commit) {
+  Planner planner(db, engine, request);
+  planner.planEntries([&](std::string_view /*stage*/, double /*done*/) { pause(); });
+  planner.stage(ledger, pause);
+  commit();
+  return planner.stillHolds() ? std::optional(planner.planResults()) : std::nullopt;
 }
 
 }  // namespace tidemark

@@ -8,17 +8,13 @@
 
 namespace tidemark {
 
-// An id that becomes known, and the window that it is filed under.
-struct ClaimedId {
-  HashedId id;
-  Window window;
-};
-
 struct Plan {
   Effect effect;
-  std::vector<EntryChange> steps;  // by id
-  std::vector<ClaimedId> claims;
-  std::vector<ResultChange> changes;         // by window and key
+  std::vector<EntryChange> steps;                      // by id
+  PackedList<NewReading> readings;                     // of the steps that have one
+  std::optional<StagedEntries> staged;                 // if that was done beside ingestion
+  std::map<Window, std::vector<HashedId>> claimedIds;  // which become known in those windows
+  std::vector<ResultChange> changes;                   // by window and key
   std::set<std::pair<Reason, Time>> groups;  // whose pending entries change, by their windows' ends
   KeptCurrencies currencies;                 // with those of the entries that it admits
   std::uint64_t digest = 0;
@@ -28,9 +24,17 @@ struct Plan {
 [[nodiscard]] Plan planRequest(Database& db, Engine& engine, const Request& request,
                                const Progress& progress = {});
 
+// The same on the writer, for many entries and fixed windows. It calls `pause` every few
+// milliseconds, which may ingest and commit, and `commit` before it looks at the results. It gives
+// nothing if what came meanwhile would change what becomes of an entry.
+[[nodiscard]] std::optional<Plan> planBesideIngestion(Database& db, StoreLedger& ledger,
+                                                      Engine& engine, const Request& request,
+                                                      const std::function<void()>& pause,
+                                                      const std::function<void()>& commit);
+
 // Inside the writer's transaction, with nothing having happened since the plan was made.
 // `pipelineVersion` is the one that entries were read again under.
 AuditId applyPlan(Database& db, StoreLedger& ledger, Engine& engine, const Request& request,
-                  const Plan& plan, std::int64_t pipelineVersion);
+                  Plan plan, std::int64_t pipelineVersion);
 
 }  // namespace tidemark

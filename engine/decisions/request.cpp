@@ -120,19 +120,18 @@ void rereadEntries(Database& db, const Decision& decision, const Progress& progr
   records.assumePipeline(current.version, wanted);
   StageProgress reading(progress, "Reading the entries again", std::ssize(request.entries));
   EntryCursor rows(db);
-  for (const EntryId id : request.entries) {
-    reading.step(std::ssize(request.rereadings));
-    Rereading& rereading = request.rereadings.emplace_back();
+  const auto reread = [&](EntryId id) {
+    Rereading rereading;
     const EntryRow* row = rows.find(id);
-    if (row == nullptr) continue;  // the plan refuses it by name
+    if (row == nullptr) return rereading;  // the plan refuses it by name
     EntryRecord stored = entryRecord(db, id);
     stored.pipelineVersion = current.version;
     if (request.amended) stored.amended = request.amended;
     const Record record = records.decode(stored);
     rereading.kind = record.kind;
     rereading.values.readFrom(record);
-    rereading.eventId = record.eventId;
-    rereading.hasOtherId = record.eventId != stored.eventId;
+    rereading.id = record.id;
+    if (record.eventId != stored.eventId) rereading.otherEventId = record.eventId;
     rereading.lastDecision = row->decision;
     rereading.namedCurrency = record.currency;
     rereading.writtenCurrency = spellingOf(record.writtenCurrency);
@@ -142,6 +141,11 @@ void rereadEntries(Database& db, const Decision& decision, const Progress& progr
       rereading.newFault =
           stored.detail.substr(0, stored.detail.find(": ") + 2) + describeCause(record) + '.';
     }
+    return rereading;
+  };
+  for (std::int64_t done = 0; const EntryId id : request.entries) {
+    reading.step(done++);
+    request.rereadings.push(reread(id));
   }
 }
 

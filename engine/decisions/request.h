@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/base/error.h"
+#include "engine/base/packed_list.h"
 #include "engine/decisions/repairs.h"
 #include "engine/store/quarantine/entry_table.h"
 
@@ -18,16 +19,17 @@ namespace tidemark {
 struct Rereading {
   RecordKind kind = RecordKind::Invalid;
   EntryRow values;
-  std::string eventId;
-  bool hasOtherId = false;              // than the entry had when it was read again
-  std::optional<AuditId> lastDecision;  // on the entry, then
+  std::optional<HashedId> id;
+  std::optional<std::string>
+      otherEventId;  // if that differs from the entry's; empty if it now has none
+  std::optional<AuditId> lastDecision;  // on the entry, when it was read again
   std::string badValue;                 // what made it invalid, for a refusal to quote
   std::string newFault;  // the entry's detail, if it is invalid for another cause than before
   std::string namedCurrency;
   std::string writtenCurrency;
 
   static auto packed(auto& self) {
-    return std::tie(self.kind, self.values, self.eventId, self.hasOtherId, self.lastDecision,
+    return std::tie(self.kind, self.values, self.id, self.otherEventId, self.lastDecision,
                     self.badValue, self.newFault, self.namedCurrency, self.writtenCurrency);
   }
 };
@@ -48,7 +50,7 @@ struct Request {
   Action action = Action::Approve;
   std::vector<EntryId> entries;            // ascending
   bool named = false;                      // so each must be decidable
-  std::vector<Rereading> rereadings;       // retry and amend: one for each entry
+  PackedList<Rereading> rereadings;        // retry and amend: one for each entry
   std::optional<std::string> amended;      // the payload
   std::int64_t pipelineVersion = 0;        // the store's, when they were read again
   std::optional<std::string> newPipeline;  // as TOML, if they were read under a changed one

@@ -9,17 +9,15 @@
 
 namespace tidemark {
 
-// The ids of one window, in the order in which they came. Adding one touches a single line of
-// memory at random, where Abseil's sets touch two, and so it takes half as long.
+// The ids of one window, in the order in which they came. It is searched only for the few ids that
+// are probably in it, so adding is a mere append, and a search first hashes those added since the
+// last.
 class IdTable {
  public:
-  [[nodiscard]] const HashedId* find(const HashedId& id) const;
   // It must not be in the table.
-  void add(const HashedId& id);
-  void reserve(std::size_t count);
-  [[gnu::always_inline]] void prefetch(const HashedId& id) const {
-    __builtin_prefetch(&slots_[homeOf(id)], 1);
-  }
+  void add(const HashedId& id) { ids_.push_back(id); }
+  void reserve(std::size_t count) { ids_.reserve(count); }
+  [[nodiscard]] const HashedId* find(const HashedId& id);
 
   [[nodiscard]] std::span<const HashedId> all() const { return ids_; }
   // Those that were added since the last call.
@@ -34,12 +32,13 @@ class IdTable {
   [[nodiscard]] std::size_t after(std::size_t slot) const {
     return (slot + 1) & (slots_.size() - 1);
   }
-  void place(std::size_t index);
+  void placeNewOnes();
 
   std::vector<HashedId> ids_;
   std::size_t saved_ = 0;
+  std::size_t placed_ = 0;
   // An id's index plus one lies in the first slot from its home on that was free, and so 0.
-  std::vector<std::uint32_t> slots_ = std::vector<std::uint32_t>(1);
+  std::vector<std::uint32_t> slots_;
 };
 
 }  // namespace tidemark

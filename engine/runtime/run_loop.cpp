@@ -36,7 +36,7 @@ RunLoop::RunLoop(Writer& writer, Source& source, Sink* sink, const RunControl& c
 bool RunLoop::run() {
   while (!control_.stop) {
     checkStateSize();
-    const bool inHand = delivery_ || fetch();
+    const bool inHand = delivery_ || fetch(kTimeout);
     if (!inHand && source_.ended()) {
       updateReport();
       tellObserver();
@@ -50,9 +50,9 @@ bool RunLoop::run() {
   return false;
 }
 
-bool RunLoop::fetch() {
+bool RunLoop::fetch(Duration timeout) {
   try {
-    delivery_ = source_.next(kTimeout);
+    delivery_ = source_.next(timeout);
   } catch (const Error& error) {
     saveFailure(error);
     throw;
@@ -117,9 +117,10 @@ void RunLoop::checkStateSize() {
   const Engine& engine = writer_.engine();
   if (engine.stateBytes() <= engine.pipeline().maxStateBytes) return;
   stopAtLimit(Error(
-      "The open windows and their ids take {}, which is over store.max_state ({}). Everything read "
+      "The open windows and the remembered ids take {}, which is over store.max_state ({}). "
+      "Everything read "
       "so far is saved in {}. Run again with a higher --set store.max_state=SIZE, or a shorter "
-      "lateness.allowed.",
+      "lateness.allowed or fields.remember_ids.",
       describeBytes(engine.stateBytes()), describeBytes(engine.pipeline().maxStateBytes),
       writer_.database().path().string()));
 }
@@ -136,7 +137,7 @@ void RunLoop::saveFailure(const Error& error) {
   writer_.commit();
 }
 
-void RunLoop::doChores(bool busy) {
+void RunLoop::commitIfDue(bool busy) {
   const Wall::time_point now = Wall::now();
   const bool inputPaused = !busy && source_.progress().caughtUp;
   const bool news = writer_.hasUncommitted() || (inputPaused && !writer_.report().caughtUp);
@@ -149,6 +150,18 @@ void RunLoop::doChores(bool busy) {
     writer_.commit();
     lastCommit_ = Wall::now();
   }
+}
+
+void RunLoop::ingestWhatIsThere() {
+  checkStateSize();
+  const bool inHand = delivery_ || fetch(Duration::zero());
+  if (inHand) ingestDue();
+  commitIfDue(inHand);
+}
+
+void RunLoop::doChores(bool busy) {
+  commitIfDue(busy);
+  const Wall::time_point now = Wall::now();
   if (now - lastChores_ < kChoresEvery) return;
   lastChores_ = now;
   serveSpool(spool_, [this](const Request& request) { serve(request); });
@@ -160,7 +173,7 @@ void RunLoop::doChores(bool busy) {
 
 void RunLoop::serve(const Request& request) try {
   const Pipeline before = writer_.pipeline()->pipeline;
-  const AuditId receipt = writer_.decide(request);
+  const AuditId receipt = writer_.decide(request, [this] { ingestWhatIsThere(); });
   writeLog(LogLevel::Info, "Applied decision {}: {} by {}.", receipt, nameOf(request.action),
            request.by);
   if (sink_ != nullptr)

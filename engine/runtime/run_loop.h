@@ -24,7 +24,7 @@ class RunLoop {
   using Wall = Pacer::Wall;
 
   // Whether a batch came.
-  bool fetch();
+  bool fetch(Duration timeout);
   // False if the pace keeps some of the batch waiting.
   bool ingestDue();
   bool ingestDueRecords();
@@ -34,7 +34,10 @@ class RunLoop {
   void checkStateSize();
   [[noreturn]] void stopAtLimit(const Error& error);
   void saveFailure(const Error& error);
+  void commitIfDue(bool busy);
   void doChores(bool busy);
+  // In the middle of a decision, without waiting.
+  void ingestWhatIsThere();
   [[nodiscard]] Duration longestSilence() const;
   void updateReport();
   void tellOfConnection(const TopicReport& now) const;

@@ -3,6 +3,7 @@
 #include "engine/base/check.h"
 #include "engine/base/log.h"
 #include "engine/base/login_name.h"
+#include "engine/base/prefetch.h"
 #include "engine/clock/wall_clock.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/decisions/plan.h"
@@ -72,6 +73,7 @@ void Writer::rememberSettings(const SettingHistory& history) {
 
 std::size_t Writer::ingest(const Delivery& delivery, std::size_t first, std::size_t count) {
   const Batch& batch = *delivery.batch;
+  constexpr std::size_t kLookAhead = 16;
   constexpr std::int64_t kMostGrowth = std::int64_t{32} << 20;
   const std::int64_t mostState =
       std::min(engine_.pipeline().maxStateBytes, engine_.stateBytes() + kMostGrowth);
@@ -86,6 +88,8 @@ std::size_t Writer::ingest(const Delivery& delivery, std::size_t first, std::siz
   };
   for (std::size_t at = first; at < first + count || isMidMessage(at); ++at) {
     engine_.prefetch(std::span(batch.records).subspan(at));
+    if (at + kLookAhead < batch.raw.size())
+      prefetchBytes(&batch.raw[at + kLookAhead], sizeof(RawRecord));
     if (!batch.raw[at].continuesMessage && !hasRoomForMessage(batch, at)) break;
     fates_.push_back(engine_.process(batch.records[at], batch.raw[at]));
     if (watchesVolumes && fates_.back() <= Fate::Late)
@@ -140,10 +144,35 @@ void Writer::endInput() {
   engine_.endInput();
 }
 
-AuditId Writer::decide(const Request& request) {
+Plan Writer::plan(const Request& request, const std::function<void()>& pause) {
+  constexpr std::size_t kManyEntries = 10'000;
+  constexpr int kMostAttempts = 3;
+  // A plan reads tables that the ledger holds writes back from.
+  if (hasUncommitted()) commit();
+  // What an entry does to sessions depends on all that has come.
+  const bool mayPause =
+      pause && request.entries.size() >= kManyEntries && !engine_.pipeline().window.gap;
+  for (int attempt = 0; mayPause && attempt < kMostAttempts; ++attempt) {
+    const auto pauseAndGoOn = [&] {
+      pause();
+      begin();
+    };
+    std::optional<Plan> made =
+        planBesideIngestion(*db_, ledger_, engine_, request, pauseAndGoOn, [&] {
+          // The first may take long, and what comes in after it is little.
+          commit();
+          pause();
+          commit();
+        });
+    if (made) return std::move(*made);
+  }
+  return planRequest(*db_, engine_, request);
+}
+
+AuditId Writer::decide(const Request& request, const std::function<void()>& pause) {
   if (const std::optional<AuditId> earlier = auditOfRequest(*db_, request.id)) return *earlier;
-  if (hasUncommitted()) commit();  // a plan reads tables that the ledger holds writes back from
-  const Plan plan = planRequest(*db_, engine_, request);
+
+  Plan planned = plan(request, pause);
   const bool onlySettings = request.action == Action::PipelineChange;
   if (request.newPipeline) {
     const Pipeline before = pipeline_->pipeline;
@@ -160,7 +189,8 @@ AuditId Writer::decide(const Request& request) {
     return auditOfRequest(*db_, request.id).value();
   }
   begin();
-  const AuditId receipt = applyPlan(*db_, ledger_, engine_, request, plan, pipeline_->version);
+  const AuditId receipt =
+      applyPlan(*db_, ledger_, engine_, request, std::move(planned), pipeline_->version);
   journal(BlockKind::Decision, receipt);
   commit();
   return receipt;

@@ -6,6 +6,7 @@
 
 #include "engine/api/status.h"
 #include "engine/config/setting_history.h"
+#include "engine/decisions/plan.h"
 #include "engine/decisions/request.h"
 #include "engine/health/volume_watch.h"
 #include "engine/source/source.h"
@@ -43,8 +44,9 @@ class Writer {
   void endInput();
   // For what is no decision.
   void audit(Action action, const std::string& by, const std::string& note);
-  // Commits it. A request that was applied before is not applied again.
-  AuditId decide(const Request& request);
+  // Commits it. A request that was applied before is not applied again. While it works on very many
+  // entries, it calls `pause` to let records in.
+  AuditId decide(const Request& request, const std::function<void()>& pause = {});
 
   [[nodiscard]] bool hasUncommitted() const { return db_->inTransaction(); }
   // Stored with the next commit, which fills in its own times.
@@ -53,6 +55,7 @@ class Writer {
 
  private:
   void begin();
+  [[nodiscard]] Plan plan(const Request& request, const std::function<void()>& pause);
   void checkBeforeCommit();
   [[nodiscard]] bool hasRoomForMessage(const Batch& batch, std::size_t first) const;
   void apply(const TopicIncident& incident);

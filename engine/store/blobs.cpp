@@ -1,10 +1,9 @@
 #include "engine/store/blobs.h"
 
-#include <zstd.h>
-
 #include <bit>
 #include <cstring>
 
+#include "engine/base/compression.h"
 #include "engine/base/hash.h"
 
 namespace tidemark {
@@ -32,12 +31,7 @@ std::string_view checked(const Database& db, std::string_view stored, std::strin
 
 void decompress(const Database& db, std::string_view compressed, std::string& out,
                 std::size_t padding) {
-  const auto size = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
-  if (size < ZSTD_CONTENTSIZE_ERROR) {
-    out.resize(size + padding);
-    if (ZSTD_decompress(out.data(), size, compressed.data(), compressed.size()) == size) return;
-  }
-  db.failDamaged("a block cannot be decompressed");
+  if (!decompress(compressed, out, padding)) db.failDamaged("a block cannot be decompressed");
 }
 
 }  // namespace tidemark

@@ -1,6 +1,9 @@
 #include "engine/store/catalog.h"
 
+#include <map>
+
 #include "engine/base/error.h"
+#include "engine/base/mutex.h"
 #include "engine/base/text.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/config/topic_list.h"
@@ -21,6 +24,17 @@ ReadingRules rulesOfVersion(Database& db, std::int64_t version) {
   return db.first<ReadingRules>("SELECT rules FROM pipeline_rules WHERE version = ?", version);
 }
 
+// Nearly every query and commit needs the pipeline, and parsing it takes longer than most of them.
+Pipeline parseOnce(const std::string& toml) {
+  constexpr std::size_t kMostKept = 16;
+  static Mutex mutex;
+  static std::map<std::string, Pipeline> parsed;
+  const MutexLock lock(mutex);
+  if (const auto known = parsed.find(toml); known != parsed.end()) return known->second;
+  if (parsed.size() == kMostKept) parsed.clear();
+  return parsed.emplace(toml, parseStoredPipeline(toml)).first->second;
+}
+
 template <class T>
 T engineState(Database& db, std::string_view sql) {
   const auto stored = db.first<std::optional<std::string>>(sql);
@@ -38,7 +52,7 @@ Pipeline pipelineOfVersion(Database& db, std::int64_t version) {
   const auto toml = db.first<std::string>("SELECT toml FROM pipelines WHERE version = ?", version);
   if (toml.empty()) db.failDamaged(fmt::format("its pipeline number {} is missing", version));
   try {
-    Pipeline pipeline = parseStoredPipeline(toml);
+    Pipeline pipeline = parseOnce(toml);
     pipeline.rules = rulesOfVersion(db, version);
     pipeline.window.cutsAtEveryMultiple = rulesOfVersion(db, 1) == ReadingRules::Format1;
     return pipeline;

@@ -66,6 +66,20 @@ void StoreLedger::quarantine(const Record& record, const RawRecord& raw, const H
   groups_.add(row_);
 }
 
+StagedEntries StoreLedger::stageEntries(std::span<const EntryChange> changes,
+                                        const PackedList<NewReading>& readings,
+                                        const std::function<void()>& pause) {
+  entries_.flush();
+  return {db_, texts_, pipeline_, changes, readings, pause};
+}
+
+void StoreLedger::acceptEntries(StagedEntries& staged, std::span<const EntryChange> changes,
+                                AuditId decision, const ReadUnder& under) {
+  entries_.flush();
+  staged.accept(changes, decision, under);
+  if (std::ranges::any_of(changes, &EntryChange::hasReading)) entries_.forgetLastBlock();
+}
+
 std::map<Window, Backlog> StoreLedger::backlog() {
   entries_.flush();
   return groups_.backlog();
@@ -92,7 +106,8 @@ void StoreLedger::recordRun(ScheduledRun run) {
   std::vector<EntryChange> changes;
   changes.reserve(run.entries.size());
   for (const EntryId entry : run.entries) changes.push_back({entry, EntryStatus::Applied});
-  entries_.change(changes, id, pipeline_);
+  StagedEntries staged = stageEntries(changes, {});
+  acceptEntries(staged, changes, id);
   for (const Time end : run.windowEnds) groups_.markChanged(Reason::TooLate, end);
 }
 

@@ -4,6 +4,7 @@
 #include "engine/store/ids/id_archive.h"
 #include "engine/store/quarantine/entry_writer.h"
 #include "engine/store/quarantine/pending_groups.h"
+#include "engine/store/quarantine/staged_entries.h"
 #include "engine/store/results/latest_writer.h"
 #include "engine/store/results/metric_table.h"
 #include "engine/store/results/revision_table.h"
@@ -40,10 +41,11 @@ class StoreLedger : public EngineOutput, public StateBackend, public History {
   // commit, after the engine has saved.
   void flush();
   [[nodiscard]] PendingGroups& groups() { return groups_; }
-  void changeEntries(std::span<const EntryChange> changes, AuditId decision,
-                     const ReadUnder& under) {
-    entries_.change(changes, decision, pipeline_, under);
-  }
+  [[nodiscard]] StagedEntries stageEntries(std::span<const EntryChange> changes,
+                                           const PackedList<NewReading>& readings,
+                                           const std::function<void()>& pause = {});
+  void acceptEntries(StagedEntries& staged, std::span<const EntryChange> changes, AuditId decision,
+                     const ReadUnder& under = {});
 
   void publish(const Revision& revision, std::int64_t& keyNumber) override;
   std::optional<Revision> latest(const WindowKey& windowKey) override;

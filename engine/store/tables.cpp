@@ -103,6 +103,13 @@ CREATE TABLE {0}.entry_rows (
   event_id_size INTEGER, reason INTEGER, owns_id INTEGER, filed_under INTEGER, event_time INTEGER,
   arrived_at INTEGER, key INTEGER, amount, cause INTEGER, inputs BLOB, detail, record INTEGER,
   source INTEGER, line INTEGER, message BLOB, "partition" INTEGER, pipeline INTEGER, amended BLOB);
+CREATE TABLE {0}.entry_stages (
+  id INTEGER PRIMARY KEY, accepted INTEGER NOT NULL, pipeline INTEGER, amended BLOB);
+CREATE TABLE {0}.entry_readings (
+  id INTEGER NOT NULL, stage INTEGER NOT NULL, reason INTEGER, owns_id INTEGER, filed_under INTEGER,
+  event_time INTEGER, arrived_at INTEGER, key INTEGER, amount, cause INTEGER, inputs BLOB,
+  detail TEXT, event_id TEXT, PRIMARY KEY (id, stage)) WITHOUT ROWID;
+CREATE INDEX {0}.readings_by_event_id ON entry_readings (event_id) WHERE event_id IS NOT NULL;
 CREATE TABLE {0}.entry_windows (
   id INTEGER PRIMARY KEY, window_start INTEGER NOT NULL, window_end INTEGER NOT NULL,
   UNIQUE (window_end, window_start));

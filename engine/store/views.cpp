@@ -27,19 +27,30 @@ SELECT r.id, CASE WHEN r.since_previous THEN r.id - r.since_previous ELSE 0 END 
 FROM revision_rows r LEFT JOIN revision_bases b ON b.id = r.id / {revisionsPerBase}
   LEFT JOIN revision_extras x ON x.id = r.id;
 
+CREATE VIEW accepted_readings AS
+SELECT n.*, s.pipeline, s.amended
+FROM entry_readings n CROSS JOIN entry_stages s ON s.id = n.stage WHERE s.accepted;
+
+CREATE VIEW entry_event_ids AS
+SELECT id, event_id FROM entry_rows UNION ALL SELECT id, event_id FROM entry_readings;
+
 CREATE VIEW plain_entries AS
 SELECT r.id, coalesce({outcome} % {statuses}, 0) AS status,
-  nullif({outcome} / {statuses}, 0) AS decision, r.reason, r.owns_id, w.window_start, w.window_end,
-  w.window_start + r.event_time AS event_time,
-  coalesce(w.window_start + r.event_time, 0) + r.arrived_at AS arrived_at,
-  (SELECT t.text FROM texts t WHERE t.id = r.key) AS key, r.amount,
-  (SELECT t.text FROM texts t WHERE t.id = r.cause) AS cause, r.inputs,
-  CASE typeof(r.detail) WHEN 'integer' THEN (SELECT t.text FROM texts t WHERE t.id = r.detail)
-       ELSE r.detail END AS detail,
-  r.event_id, r.event_id_at, r.event_id_size, r.start, r.size, r.record, r.source,
-  r.record + r.line AS line, r.message,
-  (SELECT t.text FROM texts t WHERE t.id = r."partition") AS "partition", r.pipeline, r.amended
-FROM entry_rows r LEFT JOIN entry_windows w ON w.id = r.filed_under;
+  nullif({outcome} / {statuses}, 0) AS decision, {readReason} AS reason, {readOwnsId} AS owns_id,
+  w.window_start, w.window_end, w.window_start + {readEventTime} AS event_time,
+  coalesce(w.window_start + {readEventTime}, 0) + {readArrivedAt} AS arrived_at,
+  (SELECT t.text FROM texts t WHERE t.id = {readKey}) AS key, {readAmount} AS amount,
+  (SELECT t.text FROM texts t WHERE t.id = {readCause}) AS cause, {readInputs} AS inputs,
+  coalesce({newDetail}, CASE typeof(r.detail) WHEN 'integer'
+    THEN (SELECT t.text FROM texts t WHERE t.id = r.detail) ELSE r.detail END) AS detail,
+  nullif(coalesce({newEventId}, r.event_id), '') AS event_id, r.event_id_at,
+  CASE WHEN {newEventId} IS NULL THEN r.event_id_size ELSE 0 END AS event_id_size,
+  r.start, r.size, r.record, r.source, r.record + r.line AS line, r.message,
+  (SELECT t.text FROM texts t WHERE t.id = r."partition") AS "partition",
+  coalesce({newPipeline}, r.pipeline) AS pipeline, coalesce({newAmended}, r.amended) AS amended
+FROM entry_rows r
+  LEFT JOIN entry_readings n ON n.id = r.id AND n.stage = {newStage}
+  LEFT JOIN entry_windows w ON w.id = {readWindow};
 
 CREATE VIEW revisions AS
 SELECT r.id, {metric} AS metric, {windowStart} AS window_start, {windowEnd} AS window_end,
@@ -133,6 +144,19 @@ std::string decimalNumberOf(std::string_view column) {
       "CASE typeof(r.{0}) WHEN 'integer' THEN r.{0} / 100.0 ELSE CAST(r.{0} AS REAL) END", column);
 }
 
+// A column of an entry as it was last read.
+std::string asLastRead(std::string_view column) {
+  return fmt::format("CASE WHEN n.id IS NULL THEN r.{0} ELSE n.{0} END", column);
+}
+
+// The last value that a decision gave to a column, or NULL.
+std::string lastGiven(std::string_view column) {
+  return fmt::format(
+      "(SELECT a.{0} FROM accepted_readings a WHERE a.id = r.id AND a.{0} IS NOT NULL ORDER BY "
+      "a.stage DESC LIMIT 1)",
+      column);
+}
+
 std::string payloadPartAt(std::string_view start, std::string_view size) {
   return fmt::format(
       "(SELECT substr(b.bytes, {}, {}) FROM payloads b WHERE b.id <= r.id ORDER BY b.id DESC LIMIT "
@@ -166,9 +190,16 @@ void createViews(Database& db, const Pipeline& pipeline) {
               "(SELECT CAST(substr(s.digits, (r.id - 1) % {0} * s.width + 1, s.width) AS INTEGER) "
               "FROM entry_statuses s WHERE s.id = (r.id - 1) / {0})",
               kEntriesPerBlock)),
-      arg("sum", decimalTextOf("sum")), arg("sumDelta", decimalTextOf("sum_delta")),
-      arg("amount", decimalTextOf("amount")), arg("sumNumber", decimalNumberOf("sum")),
-      arg("sumDeltaNumber", decimalNumberOf("sum_delta")),
+      arg("readReason", asLastRead("reason")), arg("readOwnsId", asLastRead("owns_id")),
+      arg("readEventTime", asLastRead("event_time")),
+      arg("readArrivedAt", asLastRead("arrived_at")), arg("readKey", asLastRead("key")),
+      arg("readAmount", asLastRead("amount")), arg("readCause", asLastRead("cause")),
+      arg("readInputs", asLastRead("inputs")), arg("readWindow", asLastRead("filed_under")),
+      arg("newDetail", lastGiven("detail")), arg("newEventId", lastGiven("event_id")),
+      arg("newPipeline", lastGiven("pipeline")), arg("newAmended", lastGiven("amended")),
+      arg("newStage", lastGiven("stage")), arg("sum", decimalTextOf("sum")),
+      arg("sumDelta", decimalTextOf("sum_delta")), arg("amount", decimalTextOf("amount")),
+      arg("sumNumber", decimalNumberOf("sum")), arg("sumDeltaNumber", decimalNumberOf("sum_delta")),
       arg("amountNumber", decimalNumberOf("amount")),
       arg("payload", payloadPartAt("r.start", "r.size")),
       arg("eventIdInPayload", payloadPartAt("r.start + r.event_id_at", "r.event_id_size")),
@@ -193,6 +224,10 @@ void keepViewTextValid(Database& db, ViewColumn column, std::int64_t id, std::st
 void replaceViewText(Database& db, ViewColumn column, std::int64_t id, std::string_view bytes) {
   db.run("DELETE FROM view_texts WHERE field = ? AND id = ?", column, id);
   keepViewTextValid(db, column, id, bytes);
+}
+
+bool hasViewText(Database& db, ViewColumn column, std::int64_t id) {
+  return db.first<bool>("SELECT 1 FROM view_texts WHERE field = ? AND id = ?", column, id);
 }
 
 }  // namespace tidemark

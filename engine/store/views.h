@@ -32,4 +32,6 @@ void keepViewTextValid(Database& db, ViewColumn column, std::int64_t id, std::st
 // The same, for a row that had other bytes before.
 void replaceViewText(Database& db, ViewColumn column, std::int64_t id, std::string_view bytes);
 
+[[nodiscard]] bool hasViewText(Database& db, ViewColumn column, std::int64_t id);
+
 }  // namespace tidemark

@@ -15,7 +15,8 @@ void Edit::add(const HeldEvent& event) {
 }
 
 void Edit::remove(const HeldEvent& event) {
-  removed_.insert(event.entry);
+  if (event.entry >= std::ssize(removed_)) removed_.resize(2 * event.entry);
+  removed_[event.entry] = true;
   move(event, event.totals().negated());
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
 
 #include <map>
 #include <memory>
@@ -68,7 +67,9 @@ class Edit {
   [[nodiscard]] Totals totalsNow(const WindowKey& windowKey);
   // `now`, unless the result is being repaired.
   [[nodiscard]] Totals repaired(const WindowKey& windowKey, const Totals& now) const;
-  [[nodiscard]] bool isRemoved(EntryId entry) const { return removed_.contains(entry); }
+  [[nodiscard]] bool isRemoved(EntryId entry) const {
+    return entry < std::ssize(removed_) && removed_[entry];
+  }
   // The change, with the kind of revision that the window's own stage calls for.
   [[nodiscard]] ResultChange changeOf(const WindowKey& windowKey, const Totals& before,
                                       const Totals& after) const;
@@ -88,7 +89,7 @@ class Edit {
 
   Base base_;
   std::map<WindowKey, Totals> repairs_;
-  absl::flat_hash_set<EntryId> removed_;
+  std::vector<bool> removed_;  // by entry id
   absl::flat_hash_map<std::pair<DistinctId, Key>, std::vector<DistinctValue>> added_;
 };
 

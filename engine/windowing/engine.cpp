@@ -200,8 +200,12 @@ std::optional<HashedId> Engine::firstCopyOf(const HashedId& id, Window window) {
   return ids_.find(id, window.to);
 }
 
-void Engine::remember(const HashedId& id, Window window) {
-  std::ignore = ids_.findOrAdd(id, window.to);
+void Engine::remember(std::span<const HashedId> ids, Window window) {
+  constexpr std::size_t kLookAhead = 8;
+  for (std::size_t at = 0; at < ids.size(); ++at) {
+    if (at + kLookAhead < ids.size()) ids_.prefetch(ids[at + kLookAhead]);
+    std::ignore = ids_.findOrAdd(ids[at], window.to);
+  }
 }
 
 std::unique_ptr<Edit> Engine::edit() {

@@ -47,6 +47,7 @@ class Engine {
   // The stage that decides an event's fate.
   [[nodiscard]] Stage stageOfEvent(std::string_view key, Time eventTime);
   [[nodiscard]] std::optional<HashedId> firstCopyOf(const HashedId& id, Window window);
+  void prefetch(const HashedId& id) const { ids_.prefetch(id); }
   [[nodiscard]] const OpenWindows& openStates() const { return windows_; }
   [[nodiscard]] std::unique_ptr<Edit> edit();
   [[nodiscard]] const KeptCurrencies& currencies() const { return currencies_; }
@@ -54,7 +55,7 @@ class Engine {
   [[nodiscard]] Hold holdFor(Reason reason, std::optional<Time> eventTime);
 
   // What decisions do.
-  void remember(const HashedId& id, Window window);
+  void remember(std::span<const HashedId> ids, Window window);
   void keep(KeptCurrencies currencies) { currencies_ = std::move(currencies); }
   // An edit's changes, once the ledger has its entries' new statuses. A closed window gets a
   // revision now; an open one has the change in its next.
@@ -63,6 +64,7 @@ class Engine {
   void entriesDecided(std::int64_t moreApplied);
 
   [[nodiscard]] const Pipeline& pipeline() const { return pipeline_; }
+  [[nodiscard]] const Frontiers& frontiers() const { return frontiers_; }
   [[nodiscard]] std::optional<Time> clock() const { return clock_; }
   [[nodiscard]] RecordNumber recordsRead() const { return recordsRead_; }
   [[nodiscard]] RevisionId lastRevision() const { return lastRevision_; }

@@ -72,19 +72,66 @@ void IdIndex::Part::resize(std::size_t slots) {
   Part resized{.shardLength = slots / kShards / kSlotsInBucket + 1, .size = size};
   resized.buckets.resize(resized.shardLength * kShards);
   for (std::size_t shard = 0; shard < kShards; ++shard) {
-    for (const Bucket& bucket : std::span(buckets).subspan(shard * shardLength, shardLength)) {
-      for (const Slot slot : std::span(bucket.slots).first(bucket.size())) {
-        if (!resized.place(shard, slot)) return resize(resized.capacity() + resized.capacity() / 8);
-      }
-    }
+    const std::span<const Bucket> from =
+        std::span(buckets).subspan(shard * shardLength, shardLength);
+    std::size_t taken = 0;
+    for (const Bucket& bucket : from) taken += bucket.size();
+    if (taken > resized.shardLength * kSlotsInBucket)
+      return resize(resized.capacity() + resized.capacity() / 8);
+    resized.fill(shard, from);
   }
   *this = std::move(resized);
 }
 
-void IdIndex::reserve(std::int64_t ids) {
-  for (Part& part : parts_) {
-    if (ids > 0) part.resize(ids / parts_.size() * 100 / kUsualLoad);
+// As place() does, but counting a bucket's slots just after one was written would stall.
+void IdIndex::Part::fill(std::size_t shard, std::span<const Bucket> from) {
+  Bucket* const own = &buckets[shard * shardLength];
+  std::vector<std::uint16_t> filled(shardLength);
+  for (const Bucket& bucket : from) {
+    for (const Slot slot : std::span(bucket.slots).first(bucket.size())) {
+      std::size_t at = homeOf(slot);
+      while (filled[at] == kSlotsInBucket) at = after(at);
+      own[at].slots[filled[at]++] = slot;
+    }
   }
+}
+
+// The ids are first piled up in their shards as they come. Each shard then fits the cache while its
+// own are put into their places.
+void IdIndex::load(std::int64_t expected, const std::function<void(const PrefixVisitor&)>& read) {
+  std::vector<std::size_t> piled(parts_.size() * kShards);
+  std::vector<std::pair<IdPrefix, Tag>> withoutRoom;
+  for (Part& part : parts_) {
+    if (expected >= std::ssize(piled)) part.resize(expected / parts_.size() * 100 / kUsualLoad);
+  }
+  read([&](Time windowEnd, std::span<const IdPrefix> ids) {
+    const Tag tag = tagOf(windowEnd);
+    for (const IdPrefix id : ids) {
+      Part& part = parts_[partOf(id)];
+      const std::size_t shard = shardOf(id);
+      std::size_t& count = piled[partOf(id) * kShards + shard];
+      if (count == part.shardLength * kSlotsInBucket) {
+        withoutRoom.emplace_back(id, tag);
+        continue;
+      }
+      Bucket* const bucket = &part.buckets[shard * part.shardLength + count / kSlotsInBucket];
+      __builtin_prefetch(bucket + 2, 1);
+      bucket->slots[count++ % kSlotsInBucket] = slotOf(id, tag);
+    }
+  });
+  std::vector<Bucket> pile;
+  for (std::size_t at = 0; at < piled.size(); ++at) {
+    if (piled[at] == 0) continue;
+    Part& part = parts_[at / kShards];
+    const std::span<Bucket> own =
+        std::span(part.buckets).subspan(at % kShards * part.shardLength, part.shardLength);
+    pile.assign(own.begin(), own.end());
+    std::ranges::fill(own, Bucket());
+    part.fill(at % kShards, pile);
+    part.size += piled[at];
+    size_ += static_cast<std::int64_t>(piled[at]);
+  }
+  for (const auto& [id, tag] : withoutRoom) add(id, tag);
 }
 
 void IdIndex::add(Time windowEnd, IdPrefix id) {
@@ -100,14 +147,6 @@ void IdIndex::add(IdPrefix id, Tag tag) {
   }
   ++part.size;
   ++size_;
-}
-
-void IdIndex::addAll(Time windowEnd, std::span<const IdPrefix> ids) {
-  const Tag tag = tagOf(windowEnd);
-  for (std::size_t at = 0; at < ids.size(); ++at) {
-    if (at + kIdsAhead < ids.size()) prefetch(ids[at + kIdsAhead]);
-    add(ids[at], tag);
-  }
 }
 
 void IdIndex::removeAll(Time windowEnd, std::span<const IdPrefix> ids) {

@@ -4,11 +4,12 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <span>
 #include <vector>
 
-#include "engine/domain/record.h"
+#include "engine/domain/ledger.h"
 #include "engine/windowing/huge_pages.h"
 
 namespace tidemark {
@@ -19,9 +20,11 @@ class IdIndex {
  public:
   using WindowEnds = absl::InlinedVector<Time, 2>;
 
-  void reserve(std::int64_t ids);
+  // Into an empty index: all that `read` gives to its visitor, which are about `expected` ids. It
+  // is several times quicker than adding them one by one.
+  void load(std::int64_t expected, const std::function<void(const PrefixVisitor&)>& read);
   void add(Time windowEnd, IdPrefix id);
-  void addAll(Time windowEnd, std::span<const IdPrefix> ids);
+
   // Once all of a window's are gone, call dropWindowsUpTo().
   void removeAll(Time windowEnd, std::span<const IdPrefix> ids);
   void dropWindowsUpTo(Time end);
@@ -80,6 +83,8 @@ class IdIndex {
     [[nodiscard]] bool place(std::size_t shard, Slot slot);
     void remove(std::size_t shard, Slot slot);
     void resize(std::size_t slots);
+    // Into a shard that is empty, and has room for them.
+    void fill(std::size_t shard, std::span<const Bucket> from);
   };
 
   [[nodiscard]] static std::size_t partOf(IdPrefix id) { return id >> (kIdPrefixBits - kPartBits); }

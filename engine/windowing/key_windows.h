@@ -103,7 +103,7 @@ class KeyWindows {
 
   [[nodiscard]] const Key& key() const { return key_.text; }
   [[nodiscard]] const OpenKey& openKey() const { return key_; }
-  [[nodiscard]] WindowList all() const {
+  [[nodiscard, gnu::always_inline]] WindowList all() const {
     return WindowList(std::span(states_.data(), states_.size()).subspan(dropped_));
   }
   // The index of the first window that ends at or after `end`. The search starts at `guess`.

@@ -77,18 +77,19 @@ std::int64_t KnownIds::bytes() const {
 }
 
 void KnownIds::load() {
-  index_.reserve(savedCount_);
-  state_.readClosedPrefixes(forgotten_, kDistantFuture, std::bind_front(&IdIndex::addAll, &index_));
-  std::vector<IdPrefix> prefixes;
-  state_.readOpenIds([&](Time windowEnd, std::span<const HashedId> ids) {
-    IdTable& table = open_[windowEnd];
-    prefixes.clear();
-    for (const HashedId& id : ids) {
-      table.add(id);
-      prefixes.push_back(prefixOf(id));
-    }
-    std::ignore = table.takeUnsaved();
-    index_.addAll(windowEnd, prefixes);
+  index_.load(savedCount_, [this](const PrefixVisitor& take) {
+    state_.readClosedPrefixes(forgotten_, kDistantFuture, take);
+    std::vector<IdPrefix> prefixes;
+    state_.readOpenIds([&](Time windowEnd, std::span<const HashedId> ids) {
+      IdTable& table = open_[windowEnd];
+      prefixes.clear();
+      for (const HashedId& id : ids) {
+        table.add(id);
+        prefixes.push_back(prefixOf(id));
+      }
+      std::ignore = table.takeUnsaved();
+      take(windowEnd, prefixes);
+    });
   });
   loaded_ = true;
 }

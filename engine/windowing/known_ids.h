@@ -27,10 +27,7 @@ class KnownIds {
   [[nodiscard]] std::optional<HashedId> find(const HashedId& id, Time windowEnd);
   // As find(), but an id that is new becomes known.
   [[nodiscard]] std::optional<HashedId> findOrAdd(const HashedId& id, Time windowEnd);
-  [[gnu::always_inline]] void prefetch(const HashedId& id) const {
-    index_.prefetch(prefixOf(id));
-    if (newest_ != nullptr) newest_->prefetch(id);
-  }
+  [[gnu::always_inline]] void prefetch(const HashedId& id) const { index_.prefetch(prefixOf(id)); }
 
   // Archives and forgets the windows that have passed those frontiers.
   void follow(const Frontiers& frontiers);

@@ -121,19 +121,15 @@ void OpenWindows::visitAll(absl::FunctionRef<void(const WindowKey&, const Totals
 }
 
 void OpenWindows::setTimer(Time due, Time windowEnd, Slot slot, std::size_t index) {
-  timers_.push_back({due, windowEnd, slot, static_cast<std::uint32_t>(index)});
-  std::ranges::push_heap(timers_, std::greater());
+  timers_.push({due, windowEnd, slot, static_cast<std::uint32_t>(index)});
 }
 
 void OpenWindows::fireTimers(Time clock, StateVisitor visit) {
   while (nextTimer() <= clock) {
-    std::ranges::pop_heap(timers_, std::greater());
-    const Timer timer = timers_.back();
-    timers_.pop_back();
-    // The next two to fire are among the first three.
-    for (std::size_t at = 1; at < 3 && at < timers_.size(); ++at)
-      slots_[timers_[at].slot].prefetch();
-    if (!timers_.empty()) slots_[timers_.front().slot].prefetchWindow(timers_.front().index);
+    const WindowTimer timer = timers_.pop();
+    if (const WindowTimer* later = timers_.ahead(kKeysAhead)) slots_[later->slot].prefetch();
+    if (const WindowTimer* soon = timers_.ahead(kKeysAhead / 2))
+      slots_[soon->slot].prefetchWindow(soon->index);
 
     const KeyWindows& states = slots_[timer.slot];
     const std::size_t index = states.indexOfEnd(timer.windowEnd, timer.index);
@@ -184,6 +180,8 @@ void OpenWindows::visitInOrder(StateVisitor visit) {
   for (std::size_t at = 0; at < visits_.size(); ++at) {
     if (at + kKeysAhead < visits_.size()) {
       slots_[nth(at + kKeysAhead).slot].prefetch();
+      if (at + 2 * kKeysAhead < visits_.size())
+        __builtin_prefetch(&visits_[visitOrder_[at + 2 * kKeysAhead].index]);
       slots_[nth(at + kKeysAhead / 2).slot].prefetchWindow(nth(at + kKeysAhead / 2).index);
     }
     KeyWindows& states = change(nth(at).slot);
@@ -210,7 +208,7 @@ std::int64_t OpenWindows::countEnding(Time from, Time to) const {
 // Saves the windows that changed, or all of them once most of the ledger's copies are outdated.
 // That bounds both the writing for each change and the reading at a restart.
 void OpenWindows::save(StateBackend& state) {
-  constexpr std::int64_t kMostCopiesPerState = 4;
+  constexpr std::int64_t kMostCopiesPerState = 2;
   constexpr std::size_t kKeysAtOnce = 2048;
   const bool replacing =
       std::exchange(savesAll_, false) || copiesInLedger_ > kMostCopiesPerState * count_;

@@ -12,6 +12,7 @@
 #include "engine/windowing/huge_pages.h"
 #include "engine/windowing/key_windows.h"
 #include "engine/windowing/state_size.h"
+#include "engine/windowing/timer_queue.h"
 
 namespace tidemark {
 
@@ -57,9 +58,7 @@ class OpenWindows {
   [[nodiscard]] WindowList overlapping(std::string_view key, TimeRange range) const;
   void visitAll(absl::FunctionRef<void(const WindowKey&, const Totals&)> visit) const;
 
-  [[nodiscard]] Time nextTimer() const {
-    return timers_.empty() ? kDistantFuture : timers_.front().due;
-  }
+  [[nodiscard]] Time nextTimer() const { return timers_.nextDue(); }
   void fireTimers(Time clock, StateVisitor visit);
 
   // The end of the first window that ends after `frontier`.
@@ -82,15 +81,6 @@ class OpenWindows {
   void dropSaved(StateBackend& state);
 
  private:
-  // Stale once the window's own `due` differs. A session may have grown past `windowEnd`.
-  struct Timer {
-    Time due;
-    Time windowEnd;
-    Slot slot = 0;
-    std::uint32_t index = 0;  // where the window probably still is
-
-    auto operator<=>(const Timer&) const = default;
-  };
   struct Visit {
     Slot slot = 0;
     std::uint32_t index = 0;  // where the window probably is
@@ -117,11 +107,14 @@ class OpenWindows {
   std::vector<KeyWindows, HugePageAllocator<KeyWindows>> slots_;
   std::vector<Slot> freeSlots_;
   std::vector<Slot> unsavedSlots_;
-  absl::flat_hash_map<Hash128, Slot> slotOfKey_;  // keys are told apart by their hashes, as ids are
+  // Keys are told apart by their hashes, as ids are.
+  absl::flat_hash_map<Hash128, Slot, absl::Hash<Hash128>, std::equal_to<>,
+                      HugePageAllocator<std::pair<const Hash128, Slot>>>
+      slotOfKey_;
   absl::btree_map<Time, absl::InlinedVector<Slot, 4>> byEnd_;
   std::int64_t count_ = 0;
 
-  std::vector<Timer> timers_;  // a heap, with the earliest first
+  TimerQueue timers_;
   std::vector<Visit> visits_;
   std::vector<KeyOrder> visitOrder_;
   std::int64_t keyBytes_ = 0;

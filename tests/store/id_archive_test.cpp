@@ -84,7 +84,7 @@ TEST_F(IdArchiveTest, LateIdsSurviveRestartsAndMerges) {
     EXPECT_EQ(countFound(archive, kSecond, idsFrom(0, 500)), 15 + round * 15);
   }
   EXPECT_LE(db->first<std::size_t>("SELECT sum(length(ids)) FROM id_log"),
-            2 * kMostLate * sizeof(HashedId));
+            4 * kMostLate * sizeof(HashedId));
 }
 
 TEST(IdFilter, HoldsEveryIdOfItsBlockAndFewOthers) {

@@ -34,6 +34,15 @@ void expectNoneMissedOrLeft(int windows, int idsInEach, int kept, IdPrefix mask)
       index.add(end, held[end].emplace_back(random() >> (64 - kIdPrefixBits) & mask));
     if (window > kept) forgetOldest();
   }
+  // As after a restart, with a count that is far too low.
+  IdIndex loaded;
+  loaded.load(index.size() * 3 / 4, [&](const PrefixVisitor& take) {
+    for (const auto& [end, ids] : held) take(end, ids);
+  });
+  ASSERT_EQ(loaded.size(), index.size());
+  for (const auto& [end, ids] : held) {
+    for (const IdPrefix id : ids) ASSERT_THAT(loaded.windowsOf(id), Contains(end));
+  }
   std::vector<IdPrefix> gone;
   while (!held.empty()) {
     for (const auto& [end, ids] : held.size() % (kept / 4) == 0 ? held : IdsByWindow()) {

@@ -6,6 +6,7 @@
 #include "engine/base/text.h"
 #include "engine/store/catalog.h"
 #include "engine/store/format1/reading.h"
+#include "engine/store/quarantine/applied_events.h"
 #include "engine/store/quarantine/entry_table.h"
 #include "engine/store/quarantine/entry_writer.h"
 #include "engine/store/results/revision_table.h"
@@ -129,6 +130,7 @@ void copyTheRest(Database& db) {
 constexpr const char* kEmptyFormat1 = R"sql(
 DROP VIEW temp.plain_revisions; DROP VIEW temp.plain_entries; DROP VIEW temp.old_applied_events;
 DROP VIEW temp.old_saved_windows; DROP VIEW temp.old_id_prefixes; DROP VIEW temp.old_engine_state;
+DROP VIEW temp.old_entry_event_ids;
 DROP VIEW results; DROP VIEW revisions; DROP VIEW quarantine; DROP VIEW audit;
 DROP TRIGGER revisions_are_never_changed; DROP TRIGGER revisions_are_never_removed;
 DELETE FROM revision_log; DELETE FROM entries; DELETE FROM entry_records;

@@ -28,6 +28,8 @@ SELECT e.id, status, decision, reason, owns_id, event_time, window_start, window
   entry_message(topic_partition, defect) AS message, "partition", pipeline, amended
 FROM main.entries e LEFT JOIN main.entry_records r ON r.id = e.id;
 
+CREATE TEMP VIEW {0}entry_event_ids AS SELECT id, event_id FROM main.entries;
+
 CREATE TEMP VIEW {0}applied_events AS
 SELECT key, event_time AS slice, applied_event(id, event_time, amount, distinct_value) AS events
 FROM main.entries WHERE status = 1;

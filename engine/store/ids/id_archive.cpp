@@ -36,6 +36,7 @@ void IdArchive::archive(Time windowEnd, std::span<const HashedId> logged) {
        row.next();) {
     appendBucket(takeIds(db_, row), ids);
   }
+  written_ += ids.size();
   std::ranges::inplace_merge(ids, ids.begin() + added, {}, leadOf);
   db_.run("DELETE FROM id_buckets WHERE window_end = ?", windowEnd);
   makeBuckets(ids, [&](std::uint32_t lastLead, std::string bucket) {
@@ -88,9 +89,10 @@ void IdArchive::readPrefixes(Time after, Time upTo, const PrefixVisitor& take) {
 }
 
 void IdArchive::flush(Time forgotten) {
-  if (lateCount_ > mostLateIds_) {
-    while (lateCount_ > mostLateIds_ * 3 / 4) mergeLargest();
-  }
+  // What one decision has added is merged over several commits, so that none of them takes long.
+  const std::size_t before = written_;
+  while (lateCount_ > (written_ - before < mostLateIds_ / 2 ? mostLateIds_ : 3 * mostLateIds_))
+    mergeLargest();
   for (const Time end : std::exchange(withUnsaved_, {})) log(end, late()[end].takeUnsaved(), true);
   db_.run("DELETE FROM id_prefixes WHERE window_end <= ?", forgotten);
 }

@@ -19,7 +19,7 @@ namespace tidemark {
 // much.
 class IdArchive {
  public:
-  static constexpr std::size_t kMostLateIds = 1'000'000;
+  static constexpr std::size_t kMostLateIds = 700'000;
 
   explicit IdArchive(Database& db, std::size_t mostLateIds = kMostLateIds)
       : db_(db), mostLateIds_(mostLateIds) {}
@@ -50,6 +50,7 @@ class IdArchive {
   std::size_t mostLateIds_;
   std::optional<std::map<Time, IdTable>> late_;  // by the window's end; read when first needed
   std::size_t lateCount_ = 0;
+  std::size_t written_ = 0;  // ids, to buckets
   std::set<Time> withUnsaved_;
 };
 

@@ -78,7 +78,12 @@ EntryBlock EntryBlock::read(Database& db, std::int64_t number) {
   return block;
 }
 
-void EntryBlock::write(Database& db) const {
+void EntryBlock::Packed::write(Database& db) const {
+  db.run("INSERT OR REPLACE INTO entry_blocks VALUES (?, ?, ?, ?)", number, filedEnds.from,
+         filedEnds.to, Blob{rows});
+}
+
+EntryBlock::Packed EntryBlock::toPacked() const {
   Packer kinds;
   Packer times;
   Packer amounts;
@@ -104,10 +109,10 @@ void EntryBlock::write(Database& db) const {
     before = row;
   }
   const auto [first, last] = std::ranges::minmax(rows_, {}, &Slim::filedEnd);
-  db.run("INSERT OR REPLACE INTO entry_blocks VALUES (?, ?, ?, ?)", blockOfEntry(first.id),
-         first.filedEnd(), last.filedEnd(),
-         Blob{withChecksum(
-             compress(pack(Stored{kinds.take(), times.take(), amounts.take(), texts_, inputs_})))});
+  return {blockOfEntry(first.id),
+          {first.filedEnd(), last.filedEnd()},
+          withChecksum(
+              compress(pack(Stored{kinds.take(), times.take(), amounts.take(), texts_, inputs_})))};
 }
 
 void EntryBlock::append(const EntryRow& row) {

@@ -40,8 +40,15 @@ class EntryBlock {
   [[nodiscard]] static EntryBlock fromRows(Database& db, std::int64_t number);
 
   void append(const EntryRow& row);
-  // Of a full one. Statuses are stored apart.
-  void write(Database& db) const;
+  // A full one as it is stored. Statuses are stored apart.
+  struct Packed {
+    std::int64_t number = 0;
+    TimeRange filedEnds;
+    std::string rows;
+
+    void write(Database& db) const;
+  };
+  [[nodiscard]] Packed toPacked() const;
 
   [[nodiscard]] bool isFull() const { return std::ssize(rows_) == kEntriesPerBlock; }
   [[nodiscard]] const std::vector<Slim>& rows() const { return rows_; }

@@ -138,7 +138,9 @@ void visitEventIds(Database& db, EntryId first, EntryId last,
 std::vector<EntryId> entriesMentioning(Database& db, std::string_view eventId) {
   std::vector<EntryId> found = entriesContaining(db, eventId);
   const std::size_t inPayloads = found.size();
-  for (Statement row = db.query("SELECT id FROM plain_entries WHERE event_id = ?", eventId);
+  for (Statement row = db.query("SELECT id FROM plain_entries WHERE id IN (SELECT id FROM "
+                                "entry_event_ids WHERE event_id = ?1) AND event_id = ?1",
+                                eventId);
        row.next();) {
     found.push_back(row.take<EntryId>());
   }

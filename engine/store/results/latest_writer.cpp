@@ -39,8 +39,12 @@ void LatestWriter::flush() {
   // In the table's order, which touches each of its pages once.
   sortByTimeAndKey(sorted, [this](std::uint32_t at) { return unwritten_[at].key; });
   static const BulkInsert insert("INSERT OR REPLACE INTO latest", 5);
-  insert.run(db_, sorted, [this](Statement& to, const KeyOrder& next) {
+  insert.run(db_, sorted, [&](Statement& to, const KeyOrder& next) {
+    constexpr std::ptrdiff_t kLookAhead = 8;
+    if (&sorted.back() - &next >= kLookAhead)
+      __builtin_prefetch(&unwritten_[(&next + kLookAhead)->index]);
     const Latest& latest = unwritten_[next.index];
+    __builtin_prefetch(latest.key.data());
     to.bindAll(latest.window.from, LastingText{latest.key}, latest.window.to, latest.id,
                isFinal(latest.kind));
   });

@@ -61,12 +61,19 @@ void RevisionWriter::findBase(const Revision& revision) {
 }
 
 void RevisionWriter::flush() {
-  static const BulkInsert ofRows("INSERT OR FAIL INTO revision_rows", 12);
+  if (rows_.empty()) return;
+  // SQLite numbers the rows, which spares it a search for each.
+  static const BulkInsert ofRows(
+      "INSERT OR FAIL INTO revision_rows (since_previous, window_start, window_length, key, "
+      "number_and_kind, "
+      "count, sum, count_delta, sum_delta, emitted_at, records_read)",
+      11);
   ofRows.run(db_, rows_, [](Statement& to, const Row& row) {
-    to.bindAll(row.id, row.sincePrevious, row.start.count(), row.length.count(), row.key,
-               row.numberAndKind, row.count, row.sum, row.countDelta, row.sumDelta,
-               row.emittedAt.count(), row.recordsRead);
+    to.bindAll(row.sincePrevious, row.start.count(), row.length.count(), row.key, row.numberAndKind,
+               row.count, row.sum, row.countDelta, row.sumDelta, row.emittedAt.count(),
+               row.recordsRead);
   });
+  if (db_.lastInsertedId() != rows_.back().id) db_.failDamaged("some of its revisions are missing");
   rows_.clear();
   static const BulkInsert ofExtras("INSERT OR FAIL INTO revision_extras", 6);
   ofExtras.run(db_, extras_, [](Statement& to, const Extras& row) {

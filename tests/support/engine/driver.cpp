@@ -5,10 +5,12 @@
 #include <future>
 
 #include "engine/config/pipeline_file.h"
+#include "engine/decisions/request.h"
 #include "engine/format/decoder.h"
 #include "engine/runtime/local_client.h"
 #include "engine/runtime/spool.h"
 #include "engine/runtime/writer.h"
+#include "engine/store/reader_pool.h"
 
 namespace tidemark::test {
 
@@ -131,6 +133,15 @@ AuditRecord Driver::decide(Decision decision) {
     throw;
   }
   return receipt.get();
+}
+
+AuditRecord Driver::decideBeside(const Decision& decision, const std::function<void()>& pause) {
+  commit();
+  Request request =
+      ReaderPool(store()).read([&](Database& db) { return prepareRequest(db, decision, {}); });
+  request.id = randomName();
+  const AuditId receipt = writer().decide(request, pause);
+  return client().auditRecord(receipt);
 }
 
 std::string Driver::refusalOf(const Decision& decision) {

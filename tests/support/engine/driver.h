@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "engine/api/client.h"
@@ -39,7 +40,8 @@ class Driver {
   void change(const Lines& settings);
 
   // These are for many records: the engine takes what was sent as one batch, and commits later.
-  void send(const Event& event) { unread_.push_back({payloadOf(event), arrival_}); }
+  void send(const Event& event) { sendLine(payloadOf(event)); }
+  void sendLine(const std::string& line) { unread_.push_back({line, arrival_}); }
   void ingest();
   void commit();
   // Commits, and lets go of the store. The next record starts a new engine.
@@ -49,6 +51,8 @@ class Driver {
 
   // Goes through the spool if the engine is running. Fills in a reason if there is none.
   AuditRecord decide(Decision decision);
+  // On the running engine, which calls `pause` where it would let records in.
+  AuditRecord decideBeside(const Decision& decision, const std::function<void()>& pause);
   // The message with which it is refused.
   std::string refusalOf(const Decision& decision);
 
