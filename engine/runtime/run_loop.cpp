@@ -12,8 +12,10 @@
 namespace tidemark {
 namespace {
 
-// Each commit writes some pages however little it holds, so a trickle is gathered for this long.
-constexpr Duration kCommitEvery(500);
+constexpr Duration kCommitEvery(250);
+// Each commit writes some pages however little it holds, so a trickle is gathered for longer.
+constexpr Duration kCommitTrickleEvery(500);
+constexpr RecordNumber kMostRecordsOfTrickle = 500;
 // With many keys a commit takes long, and writes less for each record the more records it has.
 constexpr int kWorkForEachCommit = 8;
 constexpr Duration kCommitAtLeastEvery(1500);
@@ -141,14 +143,17 @@ void RunLoop::commitIfDue(bool busy) {
   const Wall::time_point now = Wall::now();
   const bool inputPaused = !busy && source_.progress().caughtUp;
   const bool news = writer_.hasUncommitted() || (inputPaused && !writer_.report().caughtUp);
-  const Duration gathering = inputPaused
-                                 ? kCommitEvery
-                                 : std::clamp(kWorkForEachCommit * writer_.report().lastCommitTook,
-                                              kCommitEvery, kCommitAtLeastEvery);
+  Duration gathering = inputPaused
+                           ? kCommitEvery
+                           : std::clamp(kWorkForEachCommit * writer_.report().lastCommitTook,
+                                        kCommitEvery, kCommitAtLeastEvery);
+  if (writer_.engine().recordsRead() - recordsAtCommit_ <= kMostRecordsOfTrickle)
+    gathering = kCommitTrickleEvery;
   if (now - lastCommit_ >= (news ? gathering : longestSilence())) {
     updateReport();
     writer_.commit();
     lastCommit_ = Wall::now();
+    recordsAtCommit_ = writer_.engine().recordsRead();
   }
 }
 

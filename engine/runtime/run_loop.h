@@ -60,6 +60,7 @@ class RunLoop {
   double doneBeforeBatch_ = 0;
   double doneAfterBatch_ = 0;
   Wall::time_point lastCommit_ = Wall::now();
+  RecordNumber recordsAtCommit_ = recordsAtStart_;
   Wall::time_point lastChores_;
   Wall::time_point lastLogged_ = Wall::now();
 };
