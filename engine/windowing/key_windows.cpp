@@ -79,7 +79,7 @@ void KeyWindows::insert(std::size_t index, WindowState state) {
     if (dropped_ == 0) {
       dropped_ = states_.size() / kMostStatesPerDropped / 2;
       states_.resize(states_.size() + dropped_);
-      std::shift_right(states_.begin(), states_.end(), static_cast<std::ptrdiff_t>(dropped_));
+      std::ranges::rotate(states_, at(states_.size() - dropped_));
     }
     *std::move(at(dropped_), at(dropped_ + index), at(dropped_ - 1)) = std::move(owner);
     --dropped_;

@@ -146,7 +146,7 @@ std::vector<EntryId> entriesMentioning(Database& db, std::string_view eventId) {
   }
   if (found.size() == inPayloads) return found;
   std::ranges::sort(found);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  found.erase(std::ranges::unique(found).begin(), found.end());
   return found;
 }
 
