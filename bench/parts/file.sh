@@ -28,13 +28,13 @@ replay_with_flink() {
 
 # race NAME TITLE INPUT RECORDS TIMES_FLINK TOWARD MOST_MEMORY MOST_OF_INPUT
 race() {
-  local name=$1 title=$2 input=$3 store=$scratch/$1.db round tasks forms least=
+  local name=$1 title=$2 input=$3 store=$scratch/$1.db records=$4 round tasks forms least
   install_java_peer flink
   install_duckdb
   # Which is faster, one task with no shuffle or a task for each core, depends on the machine.
   mapfile -t forms < <(printf '%s\n' 1 "$(nproc)" | uniq)
   for ((round = 0; round < rounds; round++)); do
-    replay_with_tidemark "$name" "$input" "$4" "$store"
+    replay_with_tidemark "$name" "$input" "$records" "$store"
     for tasks in "${forms[@]}"; do replay_with_flink "$name-flink-$tasks" "$input" "$tasks"; done
     ORDERS=$input timed "$name-duckdb" "${duckdb[@]}" -f "$peers/duckdb/batch.sql" \
       >"$scratch/duckdb.csv"
@@ -55,7 +55,7 @@ race() {
   least=$(for tasks in "${forms[@]}"; do
     ratio "$name-flink-$tasks.seconds" "$name.seconds" && echo
   done | sort -g | sed -n 1p)
-  target "$title, against the faster Flink" "$least times" "$5 times" "$6"
+  target "$title, against the faster Flink" "$least times" "$5" "$6"
   target "$title, peak memory" "$(megabytes_of "$name")" "$7" ""
   target "$title, store against input" \
     "$(calculate %.1f%% "100 * $(median "$name.bytes") / $(stat -L --format %s "$input")")" "$8" ""
@@ -63,20 +63,22 @@ race() {
 
 measure_replay() {
   prepare_orders
-  race replay "200 keys" "$orders" "$records" 3 "DuckDB's time" "300 MB" 28%
+  race replay "200 keys" "$orders" "$records" "3 times" "DuckDB's time" "300 MB" 28%
 }
 
 measure_keys() {
   local count=$((records * 3 / 10))
   prepare_input "$work/keys-$count-$rate.jsonl" --records "$count" --tenants 50000
-  race keys "200,000 keys" "$work/keys-$count-$rate.jsonl" "$count" 1.5 "3 times" "600 MB" 60%
+  race keys "200,000 keys" "$work/keys-$count-$rate.jsonl" "$count" "1.5 times" "3 times" \
+    "600 MB" 60%
   remove_store "$scratch/keys.db"
 }
 
 measure_late() {
   local count=$((records * 4 / 10))
   prepare_input "$work/late-$count-$rate.jsonl" --records "$count" --flood late
-  race late "Half too late" "$work/late-$count-$rate.jsonl" "$count" 1 "2 times" "300 MB" 90%
+  race late "Half too late" "$work/late-$count-$rate.jsonl" "$count" "1 time" "2 times" \
+    "300 MB" 90%
   remove_store "$scratch/late.db"
 }
 
