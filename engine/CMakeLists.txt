@@ -40,7 +40,8 @@ tidemark_library(output output
   USES base config domain api health
   PRIVATE absl::strings)
 tidemark_library(sink sink
-  USES base clock config domain kafka store output)
+  USES base clock config domain api kafka store output
+  PRIVATE PkgConfig::pq absl::strings simdjson::simdjson)
 tidemark_library(explain explain
   USES base config domain api windowing format store health
   PRIVATE absl::strings)

@@ -64,7 +64,9 @@ void addRunCommand(Command program) {
   command.flag("--accept-new-topic",
                "If the topic was made again or cut, read on from where it differs",
                arguments->options.acceptNewTopic);
-  command.flag("--trial", "Write nothing to Kafka; the store changes as in any run",
+  command.flag("--take-over-sink", "Replace what another store has published of this metric",
+               arguments->options.takeOverSink);
+  command.flag("--trial", "Publish and commit nothing; the store changes as in any run",
                arguments->options.trial);
   command.option({"--metrics", "ADDRESS", "Serve Prometheus at PORT on loopback, or at IP:PORT"},
                  arguments->serving.metrics);

@@ -10,6 +10,7 @@
 #include "engine/domain/decision.h"
 #include "engine/domain/health.h"
 #include "engine/domain/query.h"
+#include "engine/domain/sink_report.h"
 #include "engine/domain/topic_report.h"
 
 namespace tidemark {

@@ -21,12 +21,13 @@ enum class ErrorCode : std::uint8_t {
   Damaged,
   TopicReplaced,
   MissingZone,
+  SinkTaken,
   Internal
 };
 template <>
 inline constexpr auto kNames<ErrorCode> =
-    std::array{"failed", "usage",   "not_found",      "refused",      "cancelled",
-               "disk",   "damaged", "topic_replaced", "missing_zone", "internal"};
+    std::array{"failed",  "usage",          "not_found",    "refused",    "cancelled", "disk",
+               "damaged", "topic_replaced", "missing_zone", "sink_taken", "internal"};
 
 // Something failed or was refused. The message names the cause and what to do.
 class Error : public std::runtime_error {
@@ -57,6 +58,9 @@ using DamagedStore = CodedError<ErrorCode::Damaged>;
 struct TopicReplaced : CodedError<ErrorCode::TopicReplaced> {
   using CodedError::CodedError;
 };
+
+// The sink holds results of this metric that another store wrote.
+using ForeignSink = CodedError<ErrorCode::SinkTaken>;
 
 // The user stopped a job. Nothing was changed.
 class Cancelled : public CodedError<ErrorCode::Cancelled> {

@@ -55,6 +55,7 @@ AlertUnit unitOf(AlertKind kind) {
     case AlertKind::FreeDisk: return AlertUnit::Bytes;
     case AlertKind::RecomputeBacklog:
     case AlertKind::SkippedOutput:
+    case AlertKind::SinkTaken:
     case AlertKind::LostRecords: return AlertUnit::Count;
     default: return AlertUnit::Millis;
   }
@@ -83,6 +84,7 @@ std::int64_t defaultLimit(AlertKind kind, const Pipeline& pipeline) {
     case AlertKind::Disconnected:
     case AlertKind::OutputFailing: return Duration(1min).count();
     case AlertKind::SkippedOutput:
+    case AlertKind::SinkTaken:
     case AlertKind::LostRecords: break;
   }
   return 0;

@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
+#include <absl/strings/str_split.h>
 
 #include <algorithm>
 
@@ -15,12 +16,27 @@ namespace {
 constexpr std::string_view kSourceProperties = "source.kafka.";
 constexpr std::string_view kSinkProperties = "sink.kafka.";
 
+// One whose value may be a secret, which is never written.
+Setting guardedSetting(const std::string& key, std::string& member) {
+  return scalarSetting(key, member, std::identity(), [key](const std::string& text) {
+    return holdsSecret(key, text) ? variableInPlaceOf(key, text) : text;
+  });
+}
+
+void checkTableName(const std::string& name) {
+  constexpr std::size_t kLongest = 63;
+  const std::vector<std::string> parts = absl::StrSplit(name, '.');
+  const auto fits = [](const std::string& part) {
+    return !part.empty() && part.size() <= kLongest && printable(part) == part;
+  };
+  if (name.empty() || (parts.size() <= 2 && std::ranges::all_of(parts, fits))) return;
+  throw UsageError(R"(must be "TABLE" or "SCHEMA.TABLE", with up to 63 bytes in a name)");
+}
+
 void addProperties(std::vector<Setting>& settings, std::string_view prefix, Cluster& cluster) {
   for (auto& [name, value] : cluster.properties) {
     const std::string key = std::string(prefix) + name;
-    settings.push_back(scalarSetting(key, value, std::identity(), [key](const std::string& text) {
-      return isSecretProperty(key) ? variableInPlaceOf(key, text) : text;
-    }));
+    settings.push_back(guardedSetting(key, value));
   }
 }
 
@@ -34,11 +50,11 @@ void checkTopicName(const std::string& name) {
   }
 }
 
-// A store's offsets belong to one topic, so it keeps the name that a variable gave.
-Setting topicSetting(std::string key, std::string& member) {
-  const auto parse = [](const std::string& written) {
+// A store's position belongs to one topic or table, so it keeps the name that a variable gave.
+Setting nameSetting(std::string key, std::string& member, void (*check)(const std::string&)) {
+  const auto parse = [check](const std::string& written) {
     std::string name = withEnvironment(written, "it");
-    checkTopicName(name);
+    check(name);
     return name;
   };
   return scalarSetting(std::move(key), member, parse, std::identity());
@@ -82,8 +98,10 @@ std::vector<Setting> kafkaSettingsOf(Pipeline& pipeline) {
       topicListSetting("source.topic", source.topic),
       scalarSetting("source.start", source.start, parseStart, formatStart),
       textSetting("sink.brokers", sink.cluster.brokers),
-      topicSetting("sink.topic", sink.topic),
-      topicSetting("sink.dead_letter_topic", sink.deadLetterTopic),
+      nameSetting("sink.topic", sink.topic, checkTopicName),
+      nameSetting("sink.dead_letter_topic", sink.deadLetterTopic, checkTopicName),
+      guardedSetting("sink.postgres.url", sink.databaseUrl),
+      nameSetting("sink.postgres.table", sink.table, checkTableName),
   };
   addProperties(settings, kSourceProperties, source.cluster);
   addProperties(settings, kSinkProperties, sink.cluster);
@@ -114,7 +132,11 @@ void checkKafkaSettings(const Pipeline& pipeline) {
   if (!source.topic.empty() && !source.file.empty()) {
     throw UsageError(R"(source.file and source.topic are both set. Set one of them to "".)");
   }
-  if (!sink.isOn()) return;
+  if (sink.databaseUrl.empty() != sink.table.empty()) {
+    throw UsageError(
+        R"([sink.postgres] needs both a url, such as "${{DATABASE_URL}}", and a table.)");
+  }
+  if (!sink.usesKafka()) return;
   const std::string brokers = sinkClusterOf(pipeline).brokers;
   if (brokers.empty()) throw UsageError(R"([sink] needs sink.brokers, such as "localhost:9092".)");
   const bool feedsItself = brokers == source.cluster.brokers && !source.topic.empty() &&

@@ -29,8 +29,11 @@ struct SinkSettings {
   Cluster cluster;  // without brokers, the source's
   std::string topic;
   std::string deadLetterTopic;
+  std::string databaseUrl;  // as libpq reads it, and with ${NAME}
+  std::string table;
 
-  [[nodiscard]] bool isOn() const { return !topic.empty() || !deadLetterTopic.empty(); }
+  [[nodiscard]] bool usesKafka() const { return !topic.empty() || !deadLetterTopic.empty(); }
+  [[nodiscard]] bool isOn() const { return usesKafka() || !table.empty(); }
 };
 
 }  // namespace tidemark

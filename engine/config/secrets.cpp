@@ -24,7 +24,30 @@ std::string_view variableAt(std::string_view text) {
   return std::ranges::all_of(name, fits) ? name : std::string_view();
 }
 
+// It errs on the safe side, as a password may hold any character and the address may be malformed.
+bool hasPassword(std::string_view address) {
+  std::string text;
+  while (!address.empty()) {
+    const std::string_view variable = variableAt(address);
+    if (variable.empty()) text += absl::ascii_tolower(address.front());
+    address.remove_prefix(variable.empty() ? 1 : variable.size() + 3);
+  }
+  const std::size_t slashes = text.find("://");
+  const std::size_t colon = text.find(':', slashes == std::string::npos ? 0 : slashes + 1);
+  const std::size_t at = text.rfind('@');
+  if (at != std::string::npos && colon < at && colon + 1 < at) return true;
+
+  const std::string named = absl::StrReplaceAll(text + '&', {{"password=&", ""}});
+  return named.find("password") != std::string::npos;
+}
+
 }  // namespace
+
+bool holdsSecret(std::string_view key, std::string_view value) {
+  // Any key that a URL was given to, as the key may be misspelt.
+  const bool isAddress = key.ends_with("url") || value.find("://") != std::string_view::npos;
+  return isSecretProperty(key) || (isAddress && hasPassword(value));
+}
 
 bool isSecretProperty(std::string_view name) {
   constexpr std::array<std::string_view, 8> kSigns{"pass",    "secret", "key.pem",   "ssl_key",
@@ -46,7 +69,7 @@ std::string withoutSecretValue(std::string_view word) {
   // A colon or a space may have been typed for the equals sign.
   const std::size_t end = word.find_first_of("=: ");
   const std::string_view key = word.substr(0, end);
-  if (end >= word.size() - 1 || !isSecretProperty(key)) return std::string(word);
+  if (end >= word.size() - 1 || !holdsSecret(key, word.substr(end + 1))) return std::string(word);
   return std::string(word.substr(0, end + 1)) + variableInPlaceOf(key, word.substr(end + 1));
 }
 

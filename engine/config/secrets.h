@@ -9,6 +9,8 @@ namespace tidemark {
 
 // Of a setting's key, or a property of librdkafka.
 [[nodiscard]] bool isSecretProperty(std::string_view name);
+// Whether the value of this setting is a secret, or is a URL that has a password written in it.
+[[nodiscard]] bool holdsSecret(std::string_view key, std::string_view value);
 
 // What is written in place of a secret: ${TIDEMARK_SOURCE_KAFKA_SASL_PASSWORD} for
 // source.kafka.sasl.password. A value that is only a variable stays as it is.

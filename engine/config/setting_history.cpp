@@ -19,6 +19,10 @@ std::vector<std::string> noteGiven(SettingHistory& history, const Pipeline& stor
     for (const auto& [key, value] : values) {
       if (isSecretProperty(key)) continue;
       SettingOrigin& origin = history[key];
+      if (holdsSecret(key, value.toToml())) {
+        origin = {};
+        continue;
+      }
       if (origin.*given != value.toToml()) origin.decided = false;
       origin.*given = value.toToml();
     }

@@ -12,7 +12,8 @@ namespace tidemark {
 // Alerts about the machine and the connection go by the wall clock, as the pipeline's clock may be
 // standing still. The others go by the pipeline's clock, so they are the same in a replay.
 [[nodiscard]] constexpr bool goesByWallClock(AlertKind kind) {
-  return kind >= AlertKind::FreeDisk && kind <= AlertKind::SkippedOutput;
+  return (kind >= AlertKind::FreeDisk && kind <= AlertKind::SkippedOutput) ||
+         kind == AlertKind::SinkTaken;
 }
 
 // These two are bad when they are low.

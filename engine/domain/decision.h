@@ -25,6 +25,7 @@ enum class Action : std::uint8_t {
   TopicReplaced,  // and is read from where it differs
   UnreadAbandoned,
   OutputSkipped,  // a message that the sink can never take
+  SinkTakenOver,
 };
 template <>
 inline constexpr auto kNames<Action> = std::array{"approve",
@@ -40,7 +41,8 @@ inline constexpr auto kNames<Action> = std::array{"approve",
                                                   "records_lost",
                                                   "topic_replaced",
                                                   "unread_abandoned",
-                                                  "output_skipped"};
+                                                  "output_skipped",
+                                                  "sink_taken_over"};
 
 // What an operator asks for.
 struct Decision {

@@ -93,6 +93,12 @@ enum class ResultState : std::uint8_t { Provisional, Final, Settled };
 template <>
 inline constexpr auto kNames<ResultState> = std::array{"provisional", "final", "settled"};
 
+// A session that is open can have outgrown published bounds that lie behind any frontier.
+[[nodiscard]] inline ResultState stateOf(bool isFinal, Window window, const Frontiers& frontiers) {
+  if (!isFinal) return ResultState::Provisional;
+  return window.to > frontiers.cutoff ? ResultState::Final : ResultState::Settled;
+}
+
 // A window and key's latest revision.
 struct Result {
   Revision latest;

@@ -87,33 +87,4 @@ struct TopicReport {
   }
 };
 
-// How far revisions, or quarantine entries, have been published.
-struct SinkTopic {
-  std::string name;            // empty if they go nowhere
-  std::int64_t published = 0;  // the id up to which the broker has acknowledged them all
-  std::int64_t waiting = 0;
-  std::int64_t skipped = 0;  // of those published, as too large for the topic
-
-  static auto packed(auto& self) {
-    return std::tie(self.name, self.published, self.waiting, self.skipped);
-  }
-};
-
-// It outlasts the run, and the sink's removal: it is current only while Pipeline::sink is on.
-struct SinkReport {
-  std::string brokers;
-  SinkTopic revisions;
-  SinkTopic deadLetters;
-  std::optional<Time> downSince;
-  std::string problem;  // why it is down: a sentence, with no secret in it
-  std::optional<Time> lastSkippedAt;
-
-  [[nodiscard]] std::int64_t waiting() const { return revisions.waiting + deadLetters.waiting; }
-  [[nodiscard]] std::int64_t skipped() const { return revisions.skipped + deadLetters.skipped; }
-  static auto packed(auto& self) {
-    return std::tie(self.brokers, self.revisions, self.deadLetters, self.downSince, self.problem,
-                    self.lastSkippedAt);
-  }
-};
-
 }  // namespace tidemark

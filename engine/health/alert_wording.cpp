@@ -37,6 +37,8 @@ constexpr std::array<AlertWords, kAlertKinds> kAlertWords{{
      "A partition was silent for over {}"},
     {"A key's drop in volume", "is over", "A key's volume has dropped by over {}",
      "A key's volume dropped by over {}"},
+    {"Outputs taken by another store", "are over", "Another store has the sink",
+     "Another store had the sink"},
 }};
 
 const AlertWords& wordsFor(AlertKind kind) {
@@ -86,7 +88,8 @@ std::string alertDetail(const Alert& alert) {
     case AlertKind::OutputFailing:
       return std::string(trimmed(fmt::format("For {}. {}", worst, asSentence(alert.subject))));
     case AlertKind::SkippedOutput:
-      return fmt::format("{} too large for their topic so far. The audit log names each.", worst);
+      return fmt::format("{} that the sink cannot take so far. The audit log names each.", worst);
+    case AlertKind::SinkTaken: return asSentence(alert.subject);
     case AlertKind::SilentPartition:
       return fmt::format("{} sent nothing for {} while others did.", subject, worst);
     case AlertKind::VolumeDrop:

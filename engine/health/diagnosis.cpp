@@ -95,6 +95,7 @@ void Findings::examineAlerts() {
       case AlertKind::ConsumerLag: return has({Backlog, PartitionBlocked});
       case AlertKind::Disconnected: return has({BrokerUnreachable});
       case AlertKind::OutputFailing: return has({OutputFailing});
+      case AlertKind::SinkTaken:
       case AlertKind::LostRecords:
       case AlertKind::SilentPartition:
       case AlertKind::VolumeDrop: return true;

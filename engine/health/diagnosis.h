@@ -42,6 +42,8 @@ enum class Condition : std::uint8_t {
   VolumeDrop,
   Expired,
   ScheduleHeld,
+  SinkTaken,
+  OutputBacklog,
 };
 template <>
 inline constexpr auto kNames<Condition> =
@@ -52,7 +54,8 @@ inline constexpr auto kNames<Condition> =
                "invalid_input",     "clocks_ahead",      "ids_reused",
                "too_late",          "records_lost",      "alert_firing",
                "approvals_waiting", "silent_partition",  "volume_drop",
-               "expired",           "schedule_held"};
+               "expired",           "schedule_held",     "sink_taken",
+               "output_backlog"};
 
 // Where an operator should look next.
 enum class Evidence : std::uint8_t {

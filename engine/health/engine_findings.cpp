@@ -10,6 +10,7 @@ namespace tidemark {
 void Findings::examineEngine() {
   const RunReport& run = status_.run;
   examineLosses();
+  if (const SinkReport* sink = activeSink(status_)) examineSink(*sink);
   if (status_.engine == EngineState::Stopped) {
     if (!run.failure.empty() || (!run.inputEnded && health_.activity.fates.read() > 0))
       addNotRunning();
@@ -24,12 +25,42 @@ void Findings::examineEngine() {
                 Evidence::Engine});
   }
   if (run.topic) examineTopic(*run.topic);
-  if (const SinkReport* sink = activeSink(status_); sink != nullptr && sink->downSince) {
-    add(onWallClock(*sink->downSince),
+}
+
+void Findings::examineSink(const SinkReport& sink) {
+  const std::string waiting = countOf(sink.waiting(), "message is", "messages are");
+  const bool isStopped = status_.engine == EngineState::Stopped;
+  if (sink.takenSince) {
+    add(onWallClock(*sink.takenSince),
+        {Condition::SinkTaken, Severity::Bad,
+         "Another store has the sink, so this one does not publish.",
+         fmt::format("{} If this store is the right one, run it with --take-over-sink.",
+                     asSentence(sink.takenBecause)),
+         Evidence::Engine});
+  }
+  if (sink.downSince && !isStopped) {
+    add(onWallClock(*sink.downSince),
         {Condition::OutputFailing, Severity::Bad,
-         fmt::format("Output has been failing since {}.", at(*sink->downSince)),
-         fmt::format("{} Reading goes on, and {} waiting in the store.", asSentence(sink->problem),
-                     countOf(sink->waiting(), "message is", "messages are")),
+         fmt::format("Output has been failing since {}.", at(*sink.downSince)),
+         fmt::format("{} Reading goes on, and {} waiting in the store.", asSentence(sink.problem),
+                     waiting),
+         Evidence::Engine});
+  }
+  if (sink.waiting() == 0 || has({Condition::SinkTaken, Condition::OutputFailing})) return;
+  const Time since = std::min(sink.waitingSince(), status_.run.lastCommitAt);
+  if (isStopped) {
+    add(onWallClock(since),
+        {Condition::OutputBacklog, Severity::Warning, "The sink does not have all the results.",
+         fmt::format("{} waiting in the store for the next run. {}", waiting,
+                     asSentence(sink.problem)),
+         Evidence::Engine});
+  } else if (status_.run.lastCommitAt - since >= kNoticeableLag) {
+    add(onWallClock(since),
+        {Condition::OutputBacklog, Severity::Warning,
+         fmt::format(
+             "The sink is {} behind the results.",
+             describeDuration(std::chrono::floor<std::chrono::seconds>(status_.readAt - since))),
+         fmt::format("{} waiting in the store, and being sent in order.", waiting),
          Evidence::Engine});
   }
 }

@@ -57,15 +57,19 @@ void addTopicFacts(std::vector<Fact>& facts, const Status& status, const TimeZon
 
 void addSinkFacts(std::vector<Fact>& facts, const Status& status, const TimeZone& zone) {
   const SinkReport& sink = *status.run.sink;
-  const auto describeTopic = [](const SinkTopic& topic) {
-    if (topic.name.empty()) return std::string();
-    return fmt::format("to {}, {} waiting", topic.name,
-                       topic.waiting == 0 ? "none" : describeCount(topic.waiting));
+  const SinkSettings& settings = status.pipeline.sink;
+  const auto describe = [](const std::string& name, const SinkPosition& output) {
+    if (name.empty()) return std::string();
+    return fmt::format(
+        "to {}, {} waiting{}", printable(name),
+        output.waiting == 0 ? "none" : describeCount(output.waiting),
+        output.generation() == 0 ? "" : fmt::format(", generation {}", output.generation()));
   };
-  facts.push_back({"Revisions", describeTopic(sink.revisions)});
-  facts.push_back({"Dead letters", describeTopic(sink.deadLetters)});
+  facts.push_back({"Revisions", describe(settings.topic, sink.revisions)});
+  facts.push_back({"Table", describe(settings.table, sink.table)});
+  facts.push_back({"Dead letters", describe(settings.deadLetterTopic, sink.deadLetters)});
   if (sink.skipped() > 0)
-    facts.push_back({"Skipped", countOf(sink.skipped(), "message") + " too large for the topic"});
+    facts.push_back({"Skipped", countOf(sink.skipped(), "message") + " that the sink cannot take"});
   if (!sink.downSince) return;
   facts.push_back(
       {"Output failing",
@@ -111,7 +115,10 @@ std::optional<Condensed> describeOutput(const Status& status) {
   const std::string waiting =
       sink->waiting() > 0 ? fmt::format(", {} waiting", describeCount(sink->waiting())) : "";
   if (!reportIsCurrent(status)) return {{Severity::Neutral, "Output stopped" + waiting}};
+  if (sink->takenSince) return {{Severity::Bad, "Output taken by another store"}};
   if (sink->downSince) return {{Severity::Bad, "Output failing" + waiting}};
+  if (status.run.lastCommitAt - sink->waitingSince() >= kNoticeableLag)
+    return {{Severity::Warning, "Output behind" + waiting}};
   return {{Severity::Good, "Output writing"}};
 }
 

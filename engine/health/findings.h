@@ -38,6 +38,7 @@ class Findings {
   void addNotRunning();
   void examineTopic(const TopicReport& topic);
   void examineLosses();
+  void examineSink(const SinkReport& sink);
   void addAllSilent();
   void examineLag();
   void examineSilences();

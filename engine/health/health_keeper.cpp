@@ -215,7 +215,11 @@ class HealthKeeper {
   void judgeSink() {
     const bool hasSkipped = report_.sink && report_.sink->lastSkippedAt > now_.wall - kLossIsNews;
     judgeNow(SkippedOutput, hasSkipped ? std::optional(report_.sink->skipped()) : std::nullopt);
-    if (!report_.sink || !pipeline_.sink.isOn()) return judgeNow(OutputFailing, std::nullopt);
+    const bool isOn = report_.sink && pipeline_.sink.isOn();
+    const bool isTaken = isOn && report_.sink->takenSince;
+    judgeNow(AlertKind::SinkTaken, unlessZero(isTaken ? 1 : 0),
+             isTaken ? report_.sink->takenBecause : "");
+    if (!isOn) return judgeNow(OutputFailing, std::nullopt);
     const Duration down = now_.wall - report_.sink->downSince.value_or(now_.wall);
     judgeNow(OutputFailing, down.count(), report_.sink->problem);
   }

@@ -190,7 +190,7 @@ void Fetcher::fail(const rd_kafka_message_t& message) const {
                   printable(client_.withoutSecrets(rd_kafka_message_errstr(&message))));
   switch (message.err) {
     case RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED:
-      throw Error("{} The user needs Read on the topic.", what);
+      throw ReadDenied("{} The user needs Read on the topic.", what);
     // librdkafka would go on after these, without the records.
     case RD_KAFKA_RESP_ERR__BAD_COMPRESSION:
 

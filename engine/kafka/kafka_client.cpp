@@ -235,6 +235,15 @@ void KafkaClient::ping() {
   std::ignore = metadata(false, nullptr);
 }
 
+std::string KafkaClient::clusterId() {
+  ping();
+  char* id = rd_kafka_clusterid(handle_, static_cast<int>(kAnswerWithin.count()));
+  if (id == nullptr) throw Error("Kafka at {} does not tell its cluster's id.", brokers_);
+  std::string copy = id;
+  rd_kafka_mem_free(handle_, id);
+  return copy;
+}
+
 PartitionId KafkaClient::partitionsOf(const std::string& topic) {
   const OwnedMetadata answer = metadata(false, openTopic(topic).get());
   const rd_kafka_resp_err_t code =

@@ -22,6 +22,12 @@ class NoSuchTopic : public Error {
   using Error::Error;
 };
 
+// The user has no right to read the topic.
+class ReadDenied : public Error {
+ public:
+  using Error::Error;
+};
+
 struct ClientRole {
   bool produces = false;
   Properties defaults;  // the user's properties win over these
@@ -51,6 +57,7 @@ class KafkaClient {
 
   // These ask once, and throw Error if there is no answer.
   void ping();
+  [[nodiscard]] std::string clusterId();
   [[nodiscard]] PartitionId partitionsOf(const std::string& topic);
   [[nodiscard]] std::map<std::string, PartitionId> allTopics();
   [[nodiscard]] Offsets firstOffsets(const std::string& topic, PartitionId partitions);

@@ -18,10 +18,11 @@ bool isTooLarge(rd_kafka_resp_err_t code) {
 void noteDelivery(Deliveries& deliveries, const rd_kafka_message_t& message) {
   if (deliveries.failure == RD_KAFKA_RESP_ERR_NO_ERROR) deliveries.failure = message.err;
   if (deliveries.failure == RD_KAFKA_RESP_ERR_NO_ERROR) ++deliveries.acknowledged;
-  auto* delivery = static_cast<SendOutcome*>(message._private);
-  if (delivery == nullptr) return;
-  if (message.err == RD_KAFKA_RESP_ERR_NO_ERROR) *delivery = SendOutcome::Acknowledged;
-  if (isTooLarge(message.err)) *delivery = SendOutcome::TooLarge;
+  auto* receipt = static_cast<SendReceipt*>(message._private);
+  if (receipt == nullptr) return;
+  if (message.err == RD_KAFKA_RESP_ERR_NO_ERROR)
+    *receipt = {SendOutcome::Acknowledged, message.partition, message.offset};
+  if (isTooLarge(message.err)) receipt->outcome = SendOutcome::TooLarge;
 }
 
 // The topic decides how large a message may be, so the client's own limit is out of the way.
@@ -77,6 +78,15 @@ std::size_t Message::bytes() const {
   return size;
 }
 
+PartitionId partitionOfKey(const Cluster& cluster, std::string_view key, PartitionId partitions) {
+  const auto chosen = cluster.properties.find("partitioner");
+  const std::string name = chosen == cluster.properties.end() ? "" : chosen->second;
+  auto* partitioner = rd_kafka_msg_partitioner_murmur2;
+  if (name.starts_with("consistent")) partitioner = rd_kafka_msg_partitioner_consistent;
+  if (name.starts_with("fnv1a")) partitioner = rd_kafka_msg_partitioner_fnv1a;
+  return partitioner(nullptr, key.data(), key.size(), partitions, nullptr, nullptr);
+}
+
 Producer::Producer(const Cluster& cluster, const std::string& topic, std::size_t batchBytes)
     : state_(std::make_unique<State>(cluster, topic, batchBytes)) {}
 
@@ -89,11 +99,7 @@ PartitionId Producer::awaitPartitions() {
   return state_->client.findTopic(state_->name, false);
 }
 
-void Producer::ping() {
-  state_->client.ping();
-}
-
-bool Producer::send(const Message& message, SendOutcome* delivery) {
+bool Producer::send(const Message& message, SendReceipt* receipt) {
   if (!state_->topic) state_->topic = state_->client.openTopic(state_->name);
   Owned<rd_kafka_headers_t, rd_kafka_headers_destroy> headers(headersOf(message));
   const auto dataOf = [](const std::optional<std::string>& text) {
@@ -107,9 +113,9 @@ bool Producer::send(const Message& message, SendOutcome* delivery) {
       RD_KAFKA_VTYPE_VALUE, dataOf(message.value), message.value ? message.value->size() : 0,
       RD_KAFKA_VTYPE_TIMESTAMP, toMillis(message.timestamp.value_or(Time())),  //
       RD_KAFKA_VTYPE_HEADERS, headers.get(),                                   //
-      RD_KAFKA_VTYPE_OPAQUE, delivery, RD_KAFKA_VTYPE_END);
+      RD_KAFKA_VTYPE_OPAQUE, receipt, RD_KAFKA_VTYPE_END);
   if (code == RD_KAFKA_RESP_ERR__QUEUE_FULL) return false;
-  if (isTooLarge(code) && delivery != nullptr) *delivery = SendOutcome::TooLarge;
+  if (isTooLarge(code) && receipt != nullptr) receipt->outcome = SendOutcome::TooLarge;
   if (code != RD_KAFKA_RESP_ERR_NO_ERROR) state_->fail(code);
   std::ignore = headers.release();  // the message's now
   return true;

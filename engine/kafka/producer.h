@@ -23,8 +23,18 @@ struct Message {
   [[nodiscard]] std::size_t bytes() const;
 };
 
-// What has become of a message. It must outlive its producer, or the flush that settles it.
 enum class SendOutcome : std::uint8_t { Unknown, Acknowledged, TooLarge };
+
+// What has become of a message. It must outlive its producer, or the flush that settles it.
+struct SendReceipt {
+  SendOutcome outcome = SendOutcome::Unknown;
+  PartitionId partition = kNoPartition;  // these two once it is acknowledged
+  std::int64_t offset = -1;
+};
+
+// Where a producer for `cluster` puts a message with this key.
+[[nodiscard]] PartitionId partitionOfKey(const Cluster& cluster, std::string_view key,
+                                         PartitionId partitions);
 
 // Writes to one topic, in order and without gaps. One thread calls it. What the broker has not
 // acknowledged when it is destroyed may or may not be in the topic.
@@ -44,10 +54,9 @@ class Producer {
 
   // Waits until the brokers answer and have the topic, which they may make; up to 15 s.
   [[nodiscard]] PartitionId awaitPartitions();
-  // Asks once whether the brokers answer.
-  void ping();
+
   // False if too much is on its way already: flush, and send it again.
-  [[nodiscard]] bool send(const Message& message, SendOutcome* delivery = nullptr);
+  [[nodiscard]] bool send(const Message& message, SendReceipt* receipt = nullptr);
   // Whether the broker has acknowledged all that was sent. It is retried for as long as it takes.
   [[nodiscard]] bool flush(Duration timeout);
 

@@ -4,15 +4,11 @@
 
 namespace tidemark {
 
-namespace {
-
 ClientRole committedRole() {
   ClientRole role = observingRole();
   role.fixed["isolation.level"] = "read_committed";
   return role;
 }
-
-}  // namespace
 
 ClientRole observingRole(const std::string& group) {
   ClientRole role{.fixed = {{"allow.auto.create.topics", "false"},

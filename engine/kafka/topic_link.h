@@ -42,4 +42,7 @@ class TopicLink {
 // For questions about a cluster, which never make a topic.
 [[nodiscard]] ClientRole observingRole(const std::string& group = {});
 
+// The same, for a client that sees only what is committed.
+[[nodiscard]] ClientRole committedRole();
+
 }  // namespace tidemark

@@ -162,14 +162,23 @@ class StatusReport {
     });
   }
 
-  static void putSink(Fields& fields, const SinkReport& sink) {
-    fields.text("brokers", sink.brokers);
-    fields.flag("failing", sink.downSince.has_value());
-    fields.time("failing_since", sink.downSince);
-    fields.textOrNull("problem", sink.problem);
-    fields.textOrNull("topic", sink.revisions.name);
+  void putSink(Fields& fields, const SinkReport& sink) const {
+    const SinkSettings& settings = status_.pipeline.sink;
+    const auto generationOf = [](const std::string& name, const SinkPosition& output) {
+      return name.empty() || output.generations.empty() ? std::nullopt
+                                                        : std::optional(output.generation());
+    };
+    fields.textOrNull("brokers", sink.brokers);
+    fields.flag("failing", sink.isFailing());
+    fields.time("failing_since", sink.takenSince ? sink.takenSince : sink.downSince);
+    fields.textOrNull("problem", sink.takenSince ? sink.takenBecause : sink.problem);
+    fields.textOrNull("topic", settings.topic);
+    fields.number("generation", generationOf(settings.topic, sink.revisions));
     fields.number("revisions_waiting", sink.revisions.waiting);
-    fields.textOrNull("dead_letter_topic", sink.deadLetters.name);
+    fields.textOrNull("table", settings.table);
+    fields.number("table_generation", generationOf(settings.table, sink.table));
+    fields.number("table_waiting", sink.table.waiting);
+    fields.textOrNull("dead_letter_topic", settings.deadLetterTopic);
     fields.number("dead_letters_waiting", sink.deadLetters.waiting);
     fields.number("skipped", sink.skipped());
   }

@@ -6,12 +6,12 @@
 #include "engine/base/log.h"
 #include "engine/base/login_name.h"
 #include "engine/base/text.h"
-#include "engine/config/kafka_setting_table.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/explain/stored_copies.h"
 #include "engine/runtime/run_input.h"
 #include "engine/runtime/run_loop.h"
 #include "engine/runtime/run_settings.h"
+#include "engine/runtime/run_sink.h"
 #include "engine/store/catalog.h"
 #include "engine/store/reader_pool.h"
 #include "engine/store/schema.h"
@@ -23,26 +23,6 @@ namespace {
 
 std::unique_ptr<Database> openIfThere(const std::filesystem::path& store) {
   return store.empty() || inspectFile(store) == FileKind::Nothing ? nullptr : openForReading(store);
-}
-
-// Which topics a run writes to, or would.
-void tellOfSink(const RunOptions& options, const Pipeline& pipeline, const RunObserver& observer) {
-  std::vector<std::string> outputs;
-  const SinkSettings& sink = pipeline.sink;
-  if (!sink.topic.empty()) outputs.push_back("revisions to the topic " + sink.topic);
-  if (!sink.deadLetterTopic.empty())
-    outputs.push_back("quarantined records to the topic " + sink.deadLetterTopic);
-  if (options.trial) {
-    observer.tell(fmt::format(
-        "This trial writes nothing to Kafka, but it changes the store {}.{}",
-        printable(options.store.string()),
-        outputs.empty() ? ""
-                        : " The next run on it that is no trial publishes what this one adds: " +
-                              inWords(outputs) + "."));
-  } else if (!outputs.empty()) {
-    observer.tell(fmt::format("Publishing {}, at {}.", inWords(outputs),
-                              printable(sinkClusterOf(pipeline).brokers)));
-  }
 }
 
 // False if the run was stopped while it waited.
@@ -58,17 +38,6 @@ bool takeLocks(const FileLock& lock, const RunOptions& options, const RunControl
     std::this_thread::sleep_for(Duration(20));
   }
   return true;
-}
-
-void drainSink(Sink& sink, Writer& writer, const RunControl& control, const RunObserver& observer) {
-  sink.drain(writer.database(), control.stop);
-  recordSinkProgress(sink, writer, observer);
-  writer.commit();
-  const SinkReport& report = *writer.report().sink;
-  if (report.waiting() == 0) return;
-  observer.tell(fmt::format("{} not published yet, and will be by the next run. {}",
-                            countOf(report.waiting(), "message is", "messages are"),
-                            report.problem));
 }
 
 RunSummary readInto(Writer& writer, RunInput& input, Sink* sink, const RunOptions& options,
@@ -127,6 +96,10 @@ RunSummary runPipeline(const RunOptions& options, const RunControl& control,
   RunSettings settings = settingsOfRun(options, toml, openIfThere(options.store).get());
   const Pipeline pipeline = settings.pipeline;
   if (isNew) checkNewSettings(nullptr, pipeline);
+  if (options.takeOverSink &&
+      (options.trial || (pipeline.sink.topic.empty() && pipeline.sink.table.empty())))
+    throw UsageError(
+        "--take-over-sink needs sink.topic or [sink.postgres], and a run that is no trial.");
   std::optional<Sink> sink;
   if (!options.trial) sink.emplace(pipeline);
   RunInput input(options, pipeline, control.stop, observer);
@@ -154,7 +127,7 @@ RunSummary runPipeline(const RunOptions& options, const RunControl& control,
            options.store.string(), countOf(writer.engine().recordsRead(), "record"));
   if (!options.scratchStore) tellOfSink(options, pipeline, observer);
   for (const std::string& notice : settings.notices) observer.tell(notice);
-  if (sink) sink->start(options.store, writer.report().sink);
+  if (sink) startSink(*sink, writer, options, control, observer);
   if (observer.storeReady) observer.storeReady();
   if (observer.notice && !change.empty())
     observer.tell(change + " The change applies from here on.");

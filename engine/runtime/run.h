@@ -17,11 +17,12 @@ struct RunOptions {
   std::filesystem::path config;  // empty: the stored pipeline, or the defaults
   std::vector<std::string> overrides;
   bool keepOpen = false;
-  bool trial = false;         // writes nothing to Kafka
+  bool trial = false;         // writes nothing to Kafka or to the sink
   bool scratchStore = false;  // that nobody keeps, so a trial need not warn that it changes it
   bool untilEnd = false;      // of a topic, as it is when the run starts
   bool acceptNewTopic =
       false;  // one that was made again, or lost records, is read from where it differs
+  bool takeOverSink = false;   // replaces what another store has published of this metric
   bool countAgain = false;     // a file without ids, whose records the store has from another
   bool abandonUnread = false;  // what an earlier run left of another file
 };

@@ -7,6 +7,7 @@
 #include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
 #include "engine/format/decoder.h"
+#include "engine/runtime/run_sink.h"
 #include "engine/runtime/spool.h"
 
 namespace tidemark {
@@ -181,8 +182,7 @@ void RunLoop::serve(const Request& request) try {
   const AuditId receipt = writer_.decide(request, [this] { ingestWhatIsThere(); });
   writeLog(LogLevel::Info, "Applied decision {}: {} by {}.", receipt, nameOf(request.action),
            request.by);
-  if (sink_ != nullptr)
-    sink_->follow(before.sink, writer_.pipeline()->pipeline.sink, writer_.report().sink);
+  if (sink_ != nullptr) sink_->follow(before.sink, writer_.pipeline()->pipeline.sink);
 } catch (const Refusal&) {
   writeLog(LogLevel::Info, "Refused a decision: {} by {}.", nameOf(request.action), request.by);
   throw;
@@ -247,14 +247,6 @@ void RunLoop::tellObserver() {
   if (progress.done && delivery_) progress.done = shareRead();
   observer_.progress({progress.stage, progress.done,
                       writer_.engine().recordsRead() - recordsAtStart_, pacer_.playhead()});
-}
-
-void recordSinkProgress(Sink& sink, Writer& writer, const RunObserver& observer) {
-  for (const std::string& skipped : sink.update(writer.database())) {
-    writer.audit(Action::OutputSkipped, "kafka", skipped);
-    observer.tell(skipped);
-  }
-  writer.report().sink = sink.report();
 }
 
 }  // namespace tidemark

@@ -65,7 +65,4 @@ class RunLoop {
   Wall::time_point lastLogged_ = Wall::now();
 };
 
-// For the writer's next commit.
-void recordSinkProgress(Sink& sink, Writer& writer, const RunObserver& observer);
-
 }  // namespace tidemark

@@ -179,11 +179,12 @@ void addKafkaMetrics(Families& out, const Status& status) {
   }
   if (const std::optional<SinkReport>& sink = status.run.sink;
       sink && status.pipeline.sink.isOn()) {
-    out.gauge("sink_up", "1 while the sink's brokers take messages.").set(!sink->downSince);
+    out.gauge("sink_up", "1 while the sink takes what is published.").set(!sink->isFailing());
     const auto waiting = out.gauge("sink_waiting_messages", "Committed, and not yet published.");
     waiting.set(sink->revisions.waiting, "output", "revisions");
     waiting.set(sink->deadLetters.waiting, "output", "dead_letters");
-    out.gauge("sink_skipped_messages", "Too large for their topic, and never published.")
+    waiting.set(sink->table.waiting, "output", "table");
+    out.gauge("sink_skipped_messages", "Never published, as the sink cannot take them.")
         .set(sink->skipped());
   }
 }

@@ -2,6 +2,7 @@
 
 #include "engine/format/decoder.h"
 #include "engine/format/dump/unwrapped.h"
+#include "engine/source/partition_merge.h"
 
 namespace tidemark {
 namespace {
@@ -47,6 +48,7 @@ class JournalPlayer {
         current();
         deliver({EndOfInput()});
       } else {
+        if (lines.records[at].hasOffset()) noteOffset(lines.records[at], envelope.arrival);
         if (index_ >= done_) add(lines.records[at], envelope.arrival);
         ++index_;
       }
@@ -54,7 +56,40 @@ class JournalPlayer {
     deliver();
   }
 
+  // So that a run on the topic goes on after these records, and does not count them again.
+  void saveTopicPositions() {
+    for (const auto& [topics, read] : topics_) {
+      TopicPosition position = storedOffsets(feed_.context().stored, topics);
+      bool hasMoved = false;
+      for (const PartitionMark& mark : read.position.partitions) {
+        if (mark.next() <= position.mark(mark.partition()).next()) continue;
+        position.mark(mark.partition()) = mark;
+        hasMoved = true;
+      }
+      if (hasMoved)
+        feed_.deliver(
+            SourceUpdate{{{feed_.takeSourceId(), topics, read.dialect}, position.toText()}});
+    }
+  }
+
  private:
+  struct ReadTopics {
+    Dialect dialect;
+    TopicPosition position;
+  };
+
+  void noteOffset(const RawRecord& raw, std::optional<Time> arrival) {
+    // Format 1 kept a topic's name only as that of the source.
+    const std::string& topics =
+        nextSource_.dialect.topics.empty() ? nextSource_.name : nextSource_.dialect.topics;
+    const auto [read, isNew] = topics_.try_emplace(topics);
+    if (isNew) read->second.dialect = nextSource_.dialect;
+    PartitionMark& mark = read->second.position.mark(raw.partition);
+    // A store reads an offset again only if the topic was made again, or lost records.
+    if (!raw.continuesMessage && mark.holds(raw.offset)) mark.cutAt(raw.offset, std::nullopt);
+    mark.note(raw, arrival);
+  }
+
   Batch& current() {
     if (!source_) {
       nextSource_.id = feed_.takeSourceId();
@@ -93,6 +128,7 @@ class JournalPlayer {
   SourceInfo nextSource_;
   std::optional<Time> clock_;
   std::int64_t index_ = 0;
+  std::map<std::string, ReadTopics> topics_;  // by their TopicList
 
   std::shared_ptr<const SourceInfo> source_;
   std::optional<BatchDecoder> decoder_;
@@ -112,6 +148,7 @@ void replayJournal(const std::shared_ptr<const InputFile>& file, RecordReader& r
     player.play(unwrapBatch(batch, reader.layout().dialect));
     if (flow == Flow::Paused) feed.show({.stage = "Reading", .caughtUp = true});
   }
+  player.saveTopicPositions();
 }
 
 }  // namespace tidemark

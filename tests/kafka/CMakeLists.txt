@@ -1,5 +1,6 @@
-# Those that need a broker are skipped unless TIDEMARK_KAFKA_DIR names one: see scripts/test.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+# These and the sink's tests are skipped unless TIDEMARK_KAFKA_DIR and TIDEMARK_POSTGRES_DIR name the
+# servers that they need: see scripts/test.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h ../sink/*.cpp ../sink/*.h)
 add_executable(kafka_tests ${sources} ../cli/program.cpp)
 target_link_libraries(kafka_tests PRIVATE
   tidemark_runtime tidemark_test_support tidemark_demo GTest::gtest_main PkgConfig::rdkafka
@@ -7,10 +8,11 @@ target_link_libraries(kafka_tests PRIVATE
 target_precompile_headers(kafka_tests REUSE_FROM tidemark_test_support)
 target_compile_definitions(kafka_tests PRIVATE
   TIDEMARK_PROGRAM="$<TARGET_FILE:tidemark>"
+  TIDEMARK_POSTGRES_SCRIPT="${PROJECT_SOURCE_DIR}/scripts/postgres"
   TIDEMARK_KAFKA_SCRIPT="${PROJECT_SOURCE_DIR}/scripts/kafka")
 add_dependencies(kafka_tests tidemark)
 
 gtest_discover_tests(kafka_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "-*Outage.*")
-# These stop the broker, which all share.
+# These stop a server, which all share.
 gtest_discover_tests(kafka_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "*Outage.*"
   PROPERTIES RUN_SERIAL TRUE)

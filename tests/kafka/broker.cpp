@@ -11,6 +11,7 @@
 
 #include "engine/base/text.h"
 #include "engine/kafka/topic_link.h"
+#include "engine/kafka/topics.h"
 #include "tests/support/scratch.h"
 
 namespace tidemark::test {
@@ -152,6 +153,30 @@ void TestTopic::administer(const std::function<void(rd_kafka_t*, rd_kafka_queue_
   request(admin_.handle(), answers.get());
   const OwnedEvent answer(rd_kafka_queue_poll(answers.get(), kLongWait));
   require(answer ? rd_kafka_event_error(answer.get()) : RD_KAFKA_RESP_ERR__TIMED_OUT);
+}
+
+void TestTopic::denyReading() {
+  const auto rule = [this](rd_kafka_AclOperation_t operation,
+                           rd_kafka_AclPermissionType_t permission) {
+    return Owned<rd_kafka_AclBinding_t, rd_kafka_AclBinding_destroy>(rd_kafka_AclBinding_new(
+        RD_KAFKA_RESOURCE_TOPIC, name_.c_str(), RD_KAFKA_RESOURCE_PATTERN_LITERAL, "User:*", "*",
+        operation, permission, nullptr, 0));
+  };
+  const auto all = rule(RD_KAFKA_ACL_OPERATION_ALL, RD_KAFKA_ACL_PERMISSION_TYPE_ALLOW);
+  const auto butReading = rule(RD_KAFKA_ACL_OPERATION_READ, RD_KAFKA_ACL_PERMISSION_TYPE_DENY);
+  administer([&](rd_kafka_t* client, rd_kafka_queue_t* answers) {
+    std::array rules{all.get(), butReading.get()};
+    rd_kafka_CreateAcls(client, rules.data(), rules.size(), nullptr, answers);
+  });
+  const bool isDenied = eventually([this] {
+    try {
+      std::ignore = sampleTopic(testCluster(), name_);
+      return false;
+    } catch (const ReadDenied&) {
+      return true;
+    }
+  });
+  if (!isDenied) throw Error("The topic {} can still be read.", name_);
 }
 
 void TestTopic::send(const std::vector<Message>& messages) {

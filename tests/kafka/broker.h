@@ -54,6 +54,8 @@ class TestTopic {
   // As retention does.
   void deleteBefore(PartitionId partition, std::int64_t offset);
   void makeAgain();
+  // From now on anyone may do anything with it but read. It must not be empty.
+  void denyReading();
 
   [[nodiscard]] std::int64_t committedBy(const std::string& group, PartitionId partition) const;
 

@@ -53,6 +53,7 @@ Cell cellOf(Action action) {
     case Action::RecordsLost: return {"Records lost", Tone::Text, Shape::Triangle, Tone::Bad};
     case Action::UnreadAbandoned: return {"Left unread", Tone::Text, Shape::Square, Tone::Warning};
     case Action::OutputSkipped: return {"Output skipped", Tone::Text, Shape::Square, Tone::Warning};
+    case Action::SinkTakenOver: return {"Sink taken over", Tone::Text, Shape::Square, Tone::Info};
     case Action::TopicReplaced: return {"Topic replaced", Tone::Text, Shape::Square, Tone::Warning};
   }
   return {qt(nameOf(action))};

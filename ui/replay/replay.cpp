@@ -180,8 +180,8 @@ void Replay::finish(State state) {
   Q_EMIT changed();
 }
 
-bool Replay::foundTopicReplaced() const {
-  return shared_->failure == ErrorCode::TopicReplaced;
+bool Replay::failedWith(ErrorCode code) const {
+  return shared_->failure == code;
 }
 
 void Replay::setPaused(bool paused) {

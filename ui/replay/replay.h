@@ -43,7 +43,7 @@ class Replay : public QObject {
   [[nodiscard]] const QString& error() const { return error_; }
 
   // Whether it failed because its topic was deleted and made again.
-  [[nodiscard]] bool foundTopicReplaced() const;
+  [[nodiscard]] bool failedWith(ErrorCode code) const;
 
   void setPaused(bool paused);
   [[nodiscard]] double speed() const { return plan_.speed; }

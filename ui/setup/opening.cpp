@@ -69,7 +69,8 @@ Opening openingFor(const OpenRequest& request) {
                                     .input = request.recording().string(),
                                     .config = namesPipeline ? request.file : request.config,
                                     .overrides = request.overrides,
-                                    .acceptNewTopic = request.acceptNewTopic}},
+                                    .acceptNewTopic = request.acceptNewTopic,
+                                    .takeOverSink = request.takeOverSink}},
                        request);
 }
 

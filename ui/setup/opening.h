@@ -20,6 +20,7 @@ struct OpenRequest {
   bool setUp = false;  // a recording is shown before it is replayed, even if the defaults read it
   bool runsStore = false;  // with its own pipeline, instead of attaching to it
   bool acceptNewTopic = false;
+  bool takeOverSink = false;
 
   [[nodiscard]] bool empty() const {
     return file.empty() && config.empty() && store.empty() && overrides.empty() && !demo;

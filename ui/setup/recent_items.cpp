@@ -24,11 +24,11 @@ QString folderOf(const std::filesystem::path& file) {
 }
 
 // A secret may stay only as the name of a variable.
-bool holdsSecret(const std::string& assignment) {
+bool assignsSecret(const std::string& assignment) {
   const std::string key = assignment.substr(0, assignment.find('='));
   const QString value = qt(assignment.substr(key.size())).remove(0, 1).remove('"');
   const bool variable = value.startsWith("${") && value.indexOf('}') == value.size() - 1;
-  return isSecretProperty(key) && !variable;
+  return holdsSecret(key, value.toStdString()) && !variable;
 }
 
 void storeRecent(const std::vector<RecentItem>& items) {
@@ -80,7 +80,7 @@ void rememberOpened(const OpenRequest& request, const OpenStore& store, bool att
   }
   std::error_code unknown;
   const bool pipe = item.kind == Kind::Recording && !is_regular_file(request.file, unknown);
-  if (request.demo || pipe || std::ranges::any_of(item.request.overrides, holdsSecret)) return;
+  if (request.demo || pipe || std::ranges::any_of(item.request.overrides, assignsSecret)) return;
   item.place = item.kind == Kind::Topic ? userText(store.status.pipeline.source.cluster.brokers)
                                         : folderOf(item.request.file);
   std::vector<RecentItem> items = recentItems();

@@ -101,7 +101,9 @@ std::vector<SettingGroup> otherGroups() {
         {"alerts.output_failing", "Output failing", "Revisions could not be sent for this long."},
         {"alerts.lost_records", "Lost records", "The broker deleted more than this, unread."},
         {"alerts.skipped_output", "Skipped output",
-         "More messages than this were too large for the sink."}}},
+         "The sink could not take more messages than this."},
+        {"alerts.sink_taken", "Sink taken",
+         "Another store writes to more of its outputs than this."}}},
       {"Store",
        "Pipeline",
        {{"name", "Name", "The metric of every revision."},
@@ -121,7 +123,13 @@ std::vector<SettingGroup> otherGroups() {
        "Output to Kafka",
        {{"sink.topic", "Revisions topic", "Every committed revision is published there."},
         {"sink.dead_letter_topic", "Dead-letter topic", "Gets each quarantined record."},
-        {"sink.brokers", "Brokers", "None: the source's."}}}};
+        {"sink.brokers", "Brokers", "None: the source's."}}},
+      {"Store",
+       "Output to PostgreSQL",
+       {{"sink.postgres.url", "Database",
+         "Such as ${DATABASE_URL}. A store never keeps a password."},
+        {"sink.postgres.table", "Table",
+         "Has a row for each result. It is made if it is missing."}}}};
 }
 
 }  // namespace

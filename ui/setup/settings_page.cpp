@@ -19,6 +19,12 @@ QStringList warningsOn(const Client& client, const Decision& change, const Pipel
   if (preview.sideEffects.any()) warnings << qt(describeSideEffects(preview.sideEffects));
   const bool movesSink = std::ranges::any_of(
       change.settings, [](const std::string& setting) { return setting.starts_with("sink."); });
+  if (const std::string stored = parseStoredPipeline(formatPipeline(wanted)).sink.databaseUrl;
+      movesSink && stored != wanted.sink.databaseUrl) {
+    warnings << qt(
+        "A store never keeps a password, so the engine will read the database's URL from " +
+        stored + " in its environment.");
+  }
   try {
     if (movesSink && wanted.sink.isOn()) warnings << qt(testSink(wanted));
   } catch (const Error& error) {  // the engine may reach what this machine cannot

@@ -191,9 +191,10 @@ void SetupView::showPolicy(const Pipeline& pipeline) {
 
 void SetupView::followSink(const Pipeline& pipeline) {
   const SinkSettings& sink = pipeline.sink;
-  const std::string place =
-      sink.isOn() ? fmt::format("{} {} {}", sink.cluster.brokers, sink.topic, sink.deadLetterTopic)
-                  : "";
+  const std::string place = sink.isOn()
+                                ? fmt::format("{} {} {} {} {}", sink.cluster.brokers, sink.topic,
+                                              sink.deadLetterTopic, sink.databaseUrl, sink.table)
+                                : "";
   if (std::exchange(sinkTested_, place) == place) return;
   testingSink_.cancel();
   typingSink_.stop();
@@ -207,9 +208,9 @@ void SetupView::testSinkNow() {
   if (!form_->draft().fault().empty()) return sinkTested_.clear();
   testingSink_.run([pipeline = form_->draft().pipeline()] { return testSink(pipeline); },
                    [this](const std::string& warning) {
-                     warning.empty()
-                         ? sink_->showMessage(Tone::Good, "The sink answers, and has the topic.")
-                         : sink_->showMessage(Tone::Warning, qt(warning));
+                     warning.empty() ? sink_->showMessage(
+                                           Tone::Good, "The sink answers, and can be written to.")
+                                     : sink_->showMessage(Tone::Warning, qt(warning));
                      sinkWorks_ = true;
                      enableStarting();
                    },

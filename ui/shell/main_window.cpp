@@ -21,9 +21,7 @@ QString droppedFile(const QDropEvent& event) {
 }  // namespace
 
 MainWindow::MainWindow(std::filesystem::path example)
-    : example_(std::move(example)),
-      acceptTopic_(secondaryButton("Read the new topic from its beginning")),
-      dismiss_(secondaryButton({})) {
+    : example_(std::move(example)), retry_(secondaryButton({})), dismiss_(secondaryButton({})) {
   Theme::instance().dress(*this);
   setWindowIcon(Logo::icon());
   setAcceptDrops(true);
@@ -35,7 +33,7 @@ MainWindow::MainWindow(std::filesystem::path example)
   start_ = new StartView(startActions_);
   connect(start_, &StartView::openWanted, this, &MainWindow::open);
 
-  for (QPushButton* button : {acceptTopic_, dismiss_}) {
+  for (QPushButton* button : {retry_, dismiss_}) {
     button->setProperty("compact", true);
     message_->buttons()->addWidget(button);
   }
@@ -135,18 +133,23 @@ void MainWindow::startReplay(const OpenRequest& request, ReplayPlan plan,
           [this, replay, request] { followReplay(*replay, request); });
 }
 
+// Two failures are a question to the operator, which an option of `run` answers.
+void MainWindow::offerRetry(const Replay& replay, OpenRequest request) {
+  const bool isSinkTaken = replay.failedWith(ErrorCode::SinkTaken);
+  (isSinkTaken ? request.takeOverSink : request.acceptNewTopic) = true;
+  retry_->setText(isSinkTaken ? "Take over the sink" : "Read the new topic from its beginning");
+  retry_->setVisible(isSinkTaken || replay.failedWith(ErrorCode::TopicReplaced));
+  disconnect(retry_, &QPushButton::clicked, this, nullptr);
+  connect(retry_, &QPushButton::clicked, this, [this, request] { open(request); });
+}
+
 void MainWindow::followReplay(const Replay& replay, const OpenRequest& request) {
   const QString name = request.name();
   const bool shown = &replay == replay_.get();
   if (replay.state() == Replay::State::Failed) {
     tell(Tone::Bad, shown ? "Reading " + name + " failed." : "Cannot open " + name + '.',
          replay.error());
-    acceptTopic_->setVisible(replay.foundTopicReplaced());
-    disconnect(acceptTopic_, &QPushButton::clicked, this, nullptr);
-    connect(acceptTopic_, &QPushButton::clicked, this, [this, again = request]() mutable {
-      again.acceptNewTopic = true;
-      open(again);
-    });
+    offerRetry(replay, request);
   } else if (!shown) {
     const RunProgress& progress = replay.progress();
     tell(Tone::Accent, "Opening " + name + "…",
@@ -233,7 +236,7 @@ void MainWindow::saveStore(const QString& path) {
 void MainWindow::tell(Tone tone, const QString& headline, const QString& detail) {
   const bool opening = opening_.busy() || (starting_ && starting_->running());
   dismiss_->setText(opening ? "Cancel" : "Dismiss");
-  acceptTopic_->hide();
+  retry_->hide();
   message_->showMessage(tone, headline, detail);
   messageArea_->show();
 }

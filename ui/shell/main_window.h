@@ -56,6 +56,7 @@ class MainWindow : public QMainWindow {
   void showSetup(const Setup& setup, const OpenRequest& request);
   void leaveWizard();
   void startReplay(const OpenRequest& request, ReplayPlan plan, std::optional<Demo> demo);
+  void offerRetry(const Replay& replay, OpenRequest request);
   void followReplay(const Replay& replay, const OpenRequest& request);
   void showStore(const OpenRequest& request, OpenStore store, std::unique_ptr<Replay> replay,
                  std::optional<Demo> demo);
@@ -74,7 +75,7 @@ class MainWindow : public QMainWindow {
   QPointer<QWidget> setup_;
   QWidget* messageArea_ = new QWidget;
   Banner* message_ = new Banner;
-  QPushButton* acceptTopic_;
+  QPushButton* retry_;
   QPushButton* dismiss_;
   StartView::Actions startActions_{};
   QMenu* demos_ = nullptr;

@@ -1,8 +1,17 @@
 #include "engine/store/results/metric_table.h"
 
 #include "engine/base/text.h"
+#include "engine/store/catalog.h"
 
 namespace tidemark {
+
+std::vector<std::string> metricNames(Database& db) {
+  std::vector<std::string> names;
+  Statement row = db.query("SELECT name FROM metrics UNION SELECT ? ORDER BY 1",
+                           asValidUtf8(currentPipeline(db).pipeline.name));
+  while (row.next()) names.push_back(row.take<std::string>());
+  return names;
+}
 
 void MetricWriter::useName(std::string_view name) {
   name_ = asValidUtf8(name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "engine/domain/revision.h"
 #include "engine/store/sqlite/database.h"
@@ -14,6 +15,9 @@ namespace tidemark {
 inline constexpr const char* kMetricOfRevision =
     "(SELECT m.name FROM metrics m WHERE m.first_revision <= r.id "
     "ORDER BY m.first_revision DESC LIMIT 1)";
+
+// The names that the store's revisions have, and the one that its next result will have. Sorted.
+[[nodiscard]] std::vector<std::string> metricNames(Database& db);
 
 // Gives a result's first revision the pipeline's name, and its later ones the same.
 class MetricWriter {

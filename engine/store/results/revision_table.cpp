@@ -81,12 +81,6 @@ std::string resultOrder(Order<ResultColumn> order) {
   return orderBy(terms, order.descending);
 }
 
-// A session that is open can have outgrown published bounds that lie behind any frontier.
-ResultState stateOf(bool isFinal, Window window, const Frontiers& frontiers) {
-  if (!isFinal) return ResultState::Provisional;
-  return window.to > frontiers.cutoff ? ResultState::Final : ResultState::Settled;
-}
-
 }  // namespace
 
 Revision revisionById(Database& db, RevisionId id) {
@@ -242,6 +236,29 @@ std::vector<KeyLoad> busiestKeys(Database& db, int count) {
 
 RevisionId newestRevisionId(Database& db) {
   return db.first<RevisionId>("SELECT id FROM plain_revisions ORDER BY id DESC LIMIT 1");
+}
+
+std::optional<std::pair<Window, Window>> outermostWindows(Database& db) {
+  const auto windowAt = [&](std::string_view sql) -> std::optional<Window> {
+    Statement row = db.query(sql);
+    if (!row.next()) return std::nullopt;
+    Window window;
+    row.read(window.from, window.to);
+    return window;
+  };
+  const auto first = windowAt("SELECT window_start, window_end FROM latest ORDER BY window_start");
+  const auto last =
+      windowAt("SELECT window_start, window_end FROM latest ORDER BY window_start DESC");
+  if (!first || !last) return std::nullopt;
+  return std::pair(*first, *last);
+}
+
+bool hasResultEndingIn(Database& db, TimeRange ends) {
+  const Duration longest = WindowGrid(currentPipeline(db).pipeline.window).longestWindow();
+  return ends.from < ends.to && db.first<bool>(
+                                    "SELECT 1 FROM latest WHERE window_start > ?1 AND window_start "
+                                    "< ?3 AND window_end > ?2 AND window_end <= ?3",
+                                    ends.from - longest, ends.from, ends.to);
 }
 
 }  // namespace tidemark

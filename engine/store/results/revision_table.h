@@ -42,6 +42,10 @@ void visitResultValues(Database& db, const ResultFilter& filter, const Visitor<R
 // Each window and key's latest revision as the tables have it, for checking them.
 void visitLatest(Database& db, const std::function<void(const WindowKey&, RevisionId)>& visit);
 
+// The windows of the results that start first and last, if there are any.
+[[nodiscard]] std::optional<std::pair<Window, Window>> outermostWindows(Database& db);
+// After `ends.from`, and up to and including `ends.to`.
+[[nodiscard]] bool hasResultEndingIn(Database& db, TimeRange ends);
 [[nodiscard]] RevisionId newestRevisionId(Database& db);
 [[nodiscard]] std::vector<KeyLoad> busiestKeys(Database& db, int count);
 [[nodiscard]] std::vector<std::vector<std::string>> latestKeyValues(Database& db);
