@@ -3,6 +3,8 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <protozero/pbf_writer.hpp>
+#include <protozero/varint.hpp>
 
 #include <array>
 #include <cmath>
@@ -25,7 +27,7 @@ constexpr Duration kSurelyClosed = 40min;  // under the default pipeline
 constexpr Duration kLongestDelay = 2h;
 
 enum class Flood : std::uint8_t { None, Late, Invalid, Duplicates };
-enum class Format : std::uint8_t { Json, Keyed, Csv };
+enum class Format : std::uint8_t { Json, Keyed, Csv, Avro, Protobuf };
 
 struct Settings {
   std::int64_t records = 10'000'000;
@@ -162,22 +164,11 @@ class Printer {
   Printer& operator=(const Printer&) = delete;
 
   [[gnu::flatten]] void print(const Order& order, Time arrival) {
-    if (format_ == Format::Keyed) {
+    if (format_ != Format::Json && format_ != Format::Csv) {
       put("t-").putNumber(order.tenant, 3).put(",").put(order.region).put("\t");
     }
-    putEither("", R"({"event_id":")").putId(order.id);
-    putEither(",", R"(","event_time":")").putTime(order.placedAt);
-    putEither(",", R"(","tenant":")").put("t-").putNumber(order.tenant, 3);
-    putEither(",", R"(","region":")").put(order.region);
-    putEither(",", R"(","user_id":")").put("u-").putNumber(order.user, 6);
-    putEither(",", R"(","amount":)");
-    if (order.amountLost) {
-      putEither("n/a", R"("n/a")");
-    } else {
-      putNumber(order.cents / 100, 1).put(".").putNumber(order.cents % 100, 2);
-    }
-    putEither(",1,", R"(,"schema_version":1,"partition":)").putNumber(order.partition, 1);
-    putEither(",", R"(,"arrival_time":")").putTime(arrival).putEither("\n", "\"}\n");
+    format_ == Format::Avro || format_ == Format::Protobuf ? printBinary(order, arrival)
+                                                           : printText(order, arrival);
     if (end_ - buffer_.data() > kBufferBytes - kLongestLine) flush();
   }
 
@@ -192,6 +183,70 @@ class Printer {
  private:
   static constexpr std::ptrdiff_t kBufferBytes = 1 << 16;
   static constexpr std::ptrdiff_t kLongestLine = 512;
+
+  void printText(const Order& order, Time arrival) {
+    putEither("", R"({"event_id":")").putId(order.id);
+    putEither(",", R"(","event_time":")").putTime(order.placedAt);
+    putEither(",", R"(","tenant":")").put("t-").putNumber(order.tenant, 3);
+    putEither(",", R"(","region":")").put(order.region);
+    putEither(",", R"(","user_id":")").put("u-").putNumber(order.user, 6);
+    putEither(",", R"(","amount":)");
+    if (order.amountLost) {
+      putEither("n/a", R"("n/a")");
+    } else {
+      putNumber(order.cents / 100, 1).put(".").putNumber(order.cents % 100, 2);
+    }
+    putEither(",1,", R"(,"schema_version":1,"partition":)").putNumber(order.partition, 1);
+    putEither(",", R"(,"arrival_time":")").putTime(arrival).putEither("\n", "\"}\n");
+  }
+
+  // By the schemas in bench/schemas. No order holds the bytes that end each.
+  void printBinary(const Order& order, Time arrival) {
+    char* const start = end_;
+    const std::string id(start, putId(order.id).end_);
+    const std::string tenant = fmt::format("t-{:03}", order.tenant);
+    const std::string user = fmt::format("u-{:06}", order.user);
+    end_ = start;
+    std::string bytes;
+    if (format_ == Format::Avro) {
+      const auto number = [&](std::int64_t value) {
+        protozero::add_varint_to_buffer(&bytes, protozero::encode_zigzag64(value));
+      };
+      const auto text = [&](std::string_view value) {
+        number(std::ssize(value));
+        bytes += value;
+      };
+      text(id);
+      number(toMillis(order.placedAt));
+      for (const std::string_view value :
+           {std::string_view(tenant), order.region, std::string_view(user)})
+        text(value);
+      number(4);
+      for (const int shift : {24, 16, 8, 0}) bytes += static_cast<char>(order.cents >> shift);
+      for (const std::int64_t value : {std::int64_t{1}, order.partition, toMillis(arrival)})
+        number(value);
+    } else {
+      protozero::pbf_writer message(bytes);
+      const auto pair = [&](int field, int first, std::int64_t whole, std::int64_t nanos) {
+        protozero::pbf_writer inner(message, field);
+        inner.add_int64(first, whole);
+        inner.add_int64(first + 1, nanos);
+      };
+      const auto time = [&](int field, Time at) {
+        pair(field, 1, toMillis(at) / 1000, toMillis(at) % 1000 * 1'000'000);
+      };
+      message.add_string(1, id);
+      time(2, order.placedAt);
+      message.add_string(3, tenant);
+      message.add_string(4, std::string(order.region));
+      message.add_string(5, user);
+      pair(6, 2, order.cents / 100, order.cents % 100 * 10'000'000);
+      message.add_int32(7, 1);
+      message.add_int64(8, order.partition);
+      time(9, arrival);
+    }
+    put(bytes).put("<END OF ORDER>");
+  }
 
   Printer& put(std::string_view text) {
     std::memcpy(std::exchange(end_, end_ + text.size()), text.data(), text.size());
@@ -260,8 +315,13 @@ void describe(CLI::App& command, Settings& settings) {
   addChoice(
       command, "--flood", "What every other record is", settings.flood,
       {{"late", Flood::Late}, {"invalid", Flood::Invalid}, {"duplicates", Flood::Duplicates}});
-  addChoice(command, "--format", "keyed is a Kafka key, a tab, and the JSON", settings.format,
-            {{"json", Format::Json}, {"keyed", Format::Keyed}, {"csv", Format::Csv}});
+  addChoice(command, "--format", "keyed, avro and protobuf have a Kafka key and a tab first",
+            settings.format,
+            {{"json", Format::Json},
+             {"keyed", Format::Keyed},
+             {"csv", Format::Csv},
+             {"avro", Format::Avro},
+             {"protobuf", Format::Protobuf}});
 }
 
 int run(int argc, char** argv) {

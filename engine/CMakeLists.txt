@@ -6,6 +6,9 @@ tidemark_library(base base
           spdlog::spdlog)
 tidemark_library(clock clock
   USES base)
+tidemark_library(http http
+  USES base
+  PRIVATE PkgConfig::curl)
 tidemark_library(expression expression
   USES base
   PRIVATE ICU::uc PkgConfig::gmp absl::strings taocpp::pegtl)
@@ -20,8 +23,9 @@ tidemark_library(api api
 tidemark_library(windowing windowing
   USES base config domain)
 tidemark_library(format format
-  USES base clock expression config domain
-  PRIVATE ICU::uc PkgConfig::zstd ZLIB::ZLIB absl::strings simdjson::simdjson)
+  USES base clock http expression config domain
+  PRIVATE ICU::uc PkgConfig::gmp PkgConfig::protobuf PkgConfig::snappy PkgConfig::zstd ZLIB::ZLIB
+          absl::strings simdjson::simdjson)
 tidemark_library(infer infer
   USES base clock expression config domain format
   PRIVATE absl::strings)
@@ -29,8 +33,8 @@ tidemark_library(source source
   USES base clock config domain format infer
   PRIVATE PkgConfig::zstd absl::strings)
 tidemark_library(kafka kafka
-  USES base clock config domain format infer source
-  PRIVATE PkgConfig::rdkafka)
+  USES base clock http config domain format infer source
+  PRIVATE PkgConfig::rdkafka absl::strings simdjson::simdjson)
 tidemark_library(store store
   USES base clock config domain api
   PRIVATE SQLite::SQLite3 absl::strings)
@@ -54,8 +58,8 @@ tidemark_library(runtime runtime
        decisions advisor
   PRIVATE absl::strings)
 tidemark_library(server server
-  USES base clock config api health output runtime
-  PRIVATE PkgConfig::curl PkgConfig::prometheus absl::strings)
+  USES base clock http config api health output runtime
+  PRIVATE PkgConfig::prometheus absl::strings)
 tidemark_library(demo demo
   USES base)
 

@@ -23,6 +23,9 @@ std::string describeVersion(std::string_view program, std::vector<Library> own) 
                          {"zstd", ZSTD_versionString()},
                          {"zlib", zlibVersion()},
                          {"xxHash", dotted(XXH_versionNumber())},
+                         {"libcurl", TIDEMARK_CURL_VERSION},
+                         {"libpq", TIDEMARK_PQ_VERSION},
+                         {"protobuf", TIDEMARK_PROTOBUF_VERSION},
                          {"simdjson", TIDEMARK_SIMDJSON_VERSION},
                          {"toml++", TIDEMARK_TOML_VERSION},
                          {"Abseil", TIDEMARK_ABSEIL_VERSION},
@@ -36,7 +39,7 @@ std::string describeVersion(std::string_view program, std::vector<Library> own) 
 }
 
 std::vector<Library> servingLibraries() {
-  return {{"libcurl", TIDEMARK_CURL_VERSION}, {"prometheus-cpp", TIDEMARK_PROMETHEUS_VERSION}};
+  return {{"prometheus-cpp", TIDEMARK_PROMETHEUS_VERSION}};
 }
 
 }  // namespace tidemark

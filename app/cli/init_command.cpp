@@ -4,6 +4,7 @@
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
 #include "engine/base/text.h"
+#include "engine/config/pipeline_file.h"
 #include "engine/infer/sample.h"
 
 namespace tidemark {
@@ -12,14 +13,21 @@ namespace {
 struct InitArguments {
   std::string file;
   std::string records;
+  std::vector<std::string> settings;
 };
 
 void init(const InitArguments& arguments) {
   const std::atomic<bool> neverStop = false;
-  const Sample sample = Sample::ofFile(arguments.file, arguments.records, neverStop);
+  SourceSettings source = withOverrides({}, arguments.settings).source;
+  if (!arguments.records.empty()) source.records = arguments.records;
+  const Sample sample = Sample::ofFile(arguments.file, source, neverStop);
   const std::string name = arguments.file == "-" ? "standard input" : printable(arguments.file);
   if (sample.size() == 0) throw Error("{} has no records to guess a pipeline from.", name);
   Guess guess = sample.guess();
+  guess.pipeline = withOverrides(guess.pipeline, arguments.settings);
+  if (!source.schema.empty())
+    guess.pipeline.source.schema =
+        std::filesystem::absolute(source.schema).lexically_normal().string();
   const std::vector<Problem> problems = sample.preview(guess.pipeline, 0).problems;
   if (sample.fields().empty()) {
     throw Error("No pipeline can be guessed from {}. {}", name,
@@ -47,6 +55,8 @@ void addInitCommand(Command program) {
                  arguments->file);
   command.option({"--records", "PATH", "The list of records in a JSON document (default: found)"},
                  arguments->records);
+  command.option({"--set", "KEY=VALUE", "A setting to keep, such as source.registry.url=URL"},
+                 arguments->settings);
   command.takesStore();
   command.explain(
       "It looks at the first 20,000 records for the id, the times, the keys and the amount, and\n"

@@ -10,11 +10,13 @@ start_broker() {
   brokers=$(broker start | tail -1)
 }
 
-# fill_topic TOPIC RECORDS, keyed as Kafka Streams needs to do without a repartition.
+# fill_topic TOPIC RECORDS [FORMAT], keyed as Kafka Streams needs to do without a repartition.
 fill_topic() {
-  workload --records "$2" --format keyed |
-    quietly kcat -P -b "$brokers" -t "$1" -K $'\t' -z lz4 -X partitioner=murmur2_random \
-      -X enable.idempotence=true -X linger.ms=100
+  local format=${3:-keyed} ending='<END OF ORDER>'
+  [[ $format != keyed ]] || ending=$'\n'
+  workload --records "$2" --format "$format" |
+    quietly kcat -P -b "$brokers" -t "$1" -K $'\t' -D "$ending" -z lz4 \
+      -X partitioner=murmur2_random -X enable.idempotence=true -X linger.ms=100
 }
 
 read_topic() { kcat -C -b "$brokers" -t "$1" -e -q 2>>"$log"; }
@@ -53,6 +55,31 @@ measure_kafka() {
     "$(ratio streams.seconds tidemark-topic.seconds) times" "5 times" "8 times"
   target "Kafka backlog, peak memory" "$(megabytes_of tidemark-topic)" "400 MB" ""
   remove_store "$store"
+}
+
+measure_formats() {
+  local -A schemas=([keyed]="" [avro]=$root/bench/schemas/order.avsc
+    [protobuf]=$root/bench/schemas/order.proto)
+  local round format store
+  start_broker
+  for format in "${!schemas[@]}"; do fill_topic "$format" "$records" "$format"; done
+  for ((round = 0; round < rounds; round++)); do
+    for format in "${!schemas[@]}"; do
+      store=$scratch/$format.db
+      timed "$format" "$bin/tidemark" run --brokers "$brokers" --topic "$format" --until-end \
+        --store "$store" --set "source.schema=${schemas[$format]}"
+      expect_records "$store" "$records"
+      results_of "$store" >/dev/null
+      remove_store "$store"
+    done
+  done
+  broker stop
+  for format in avro protobuf; do
+    cmp --silent "$scratch/keyed.csv" "$scratch/$format.csv" || touch "$figures/disagreement"
+    target "A backlog of ${format^}, against the same in JSON" \
+      "$(ratio keyed.seconds "$format.seconds") of the speed, $(megabytes_of "$format")" \
+      "1, 400 MB" ""
+  done
 }
 
 cpu_ticks() {

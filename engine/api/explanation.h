@@ -21,7 +21,8 @@ struct TracedCopy {
   std::optional<WindowKey> windowKey;
   Key key;  // empty if it is unreadable
   std::optional<Decimal> amount;
-  std::string payload;
+  std::string payload;  // these two as in Entry
+  std::optional<std::string> received;
   Fate fate = Fate::OnTime;
   std::optional<Entry> entry;           // if it was quarantined
   std::optional<AuditRecord> decision;  // the latest on that entry

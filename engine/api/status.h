@@ -40,6 +40,9 @@ struct RunReport {
   std::optional<Duration> drainsIn;  // at the present pace, if it is behind and gaining
   std::string failure;               // the error that ended it, if one did and could be stored
 
+  std::optional<Time> registryDownSince;  // while reading waits for a schema
+  std::string registryProblem;
+
   // Whether a running engine has gone silent, as a suspended one does. One that reads a topic
   // commits every second.
   [[nodiscard]] bool isStale(Time now) const {
@@ -56,7 +59,7 @@ struct RunReport {
   static auto packed(auto& self) {
     return std::tie(self.source, self.progress, self.caughtUp, self.inputEnded, self.lastRecordAt,
                     self.lastCommitAt, self.lastCommitTook, self.topic, self.sink, self.drainsIn,
-                    self.failure);
+                    self.failure, self.registryDownSince, self.registryProblem);
   }
 };
 

@@ -19,8 +19,13 @@ constexpr std::string_view kSinkProperties = "sink.kafka.";
 // One whose value may be a secret, which is never written.
 Setting guardedSetting(const std::string& key, std::string& member) {
   return scalarSetting(key, member, std::identity(), [key](const std::string& text) {
-    return holdsSecret(key, text) ? variableInPlaceOf(key, text) : text;
+    return !text.empty() && holdsSecret(key, text) ? variableInPlaceOf(key, text) : text;
   });
+}
+
+void checkFormatName(const std::string& name) {
+  if (!name.empty() && name != "json" && name != "avro" && name != "protobuf")
+    throw UsageError(R"(must be "json", "avro" or "protobuf")");
 }
 
 void checkTableName(const std::string& name) {
@@ -97,6 +102,14 @@ std::vector<Setting> kafkaSettingsOf(Pipeline& pipeline) {
       textSetting("source.brokers", source.cluster.brokers),
       topicListSetting("source.topic", source.topic),
       scalarSetting("source.start", source.start, parseStart, formatStart),
+      textSetting("source.format", source.format, checkFormatName),
+      textSetting("source.schema", source.schema),
+      textSetting("source.message", source.message),
+      guardedSetting("source.registry.url", source.registry.url),
+      textSetting("source.registry.username", source.registry.username),
+      guardedSetting("source.registry.password", source.registry.password),
+      guardedSetting("source.registry.token", source.registry.token),
+      textSetting("source.registry.ca_file", source.registry.caFile),
       textSetting("sink.brokers", sink.cluster.brokers),
       nameSetting("sink.topic", sink.topic, checkTopicName),
       nameSetting("sink.dead_letter_topic", sink.deadLetterTopic, checkTopicName),

@@ -38,10 +38,22 @@ struct Measure {
   Aggregate function = Aggregate::Count;
 };
 
+struct RegistrySettings {
+  std::string url;  // each may hold ${NAME}
+  std::string username;
+  std::string password;
+  std::string token;
+  std::string caFile;
+};
+
 struct SourceSettings {
   std::string file;
   bool sortByEventTime = false;
   std::string records;  // the path to the list of records, in a JSON document that wraps them
+  std::string format;   // of messages: "json", "avro" or "protobuf"; if empty, it is recognised
+  std::string schema;   // a file, for messages that name no schema
+  std::string message;  // which one of that file's, with Protobuf
+  RegistrySettings registry;
   Cluster cluster;
   std::string topic;  // or several, with commas between them: see TopicList
   TopicStart start;

@@ -53,8 +53,9 @@ bool isSecretProperty(std::string_view name) {
   constexpr std::array<std::string_view, 8> kSigns{"pass",    "secret", "key.pem",   "ssl_key",
                                                    ".config", "jaas",   "user.info", "extensions"};
   const std::string lower = absl::AsciiStrToLower(std::string(name));
-  return std::ranges::any_of(
-      kSigns, [&](std::string_view sign) { return lower.find(sign) != std::string::npos; });
+  return lower.ends_with(".token") || std::ranges::any_of(kSigns, [&](std::string_view sign) {
+           return lower.find(sign) != std::string::npos;
+         });
 }
 
 std::string variableInPlaceOf(std::string_view key, std::string_view secret) {

@@ -7,6 +7,7 @@
 
 #include "engine/base/reading_rules.h"
 #include "engine/base/time_text.h"
+#include "engine/domain/schema_set.h"
 
 // Stores hold the numbers of these enums.
 
@@ -30,8 +31,9 @@ struct Conventions {
 // stored record is always read the same way.
 struct Dialect {
   enum class Syntax : std::uint8_t { Json, Csv };
-  // Of JSON: an object on each line, objects one after another, or the items of lists.
-  enum class Framing : std::uint8_t { Lines, Objects, List };
+  // Of JSON: an object on each line, objects one after another, or the items of lists. The last
+  // is for the records of an Avro file: see avro_container.h.
+  enum class Framing : std::uint8_t { Lines, Objects, List, Lengths };
   // What is around each payload: the JSON of kcat and rpk, the labels of kafka-console-consumer,
   // or what `tidemark record` writes of a store.
   enum class Envelope : std::uint8_t { None, Json, Consumer, ConsumerWithoutOffsets, Journal };
@@ -56,6 +58,8 @@ struct Dialect {
   // Instead of `listPath`, if the fields around the list are wanted: each document is framed whole,
   // and then split at this path.
   std::string itemPath;
+  // Of its records that are Avro or Protobuf. Any others are read by `syntax`.
+  SchemaSet schemas;
 
   [[nodiscard]] bool hasOffsets() const {
     return envelope == Envelope::Json || envelope == Envelope::Consumer;
@@ -64,7 +68,8 @@ struct Dialect {
   static auto packed(auto& self) {
     return std::tie(self.syntax, self.separator, self.columns, self.titles, self.windows1252,
                     self.framing, self.listPath, self.opening, self.envelope, self.conventions,
-                    self.rules, self.timeColumn, self.timeExample, self.topics, self.itemPath);
+                    self.rules, self.timeColumn, self.timeExample, self.topics, self.itemPath,
+                    self.schemas);
   }
 };
 

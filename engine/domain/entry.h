@@ -39,9 +39,11 @@ struct Entry {
   std::optional<Decimal> amount;
   std::optional<Time> arrivedAt;
   std::optional<std::string> partition;
-  std::string origin;   // orders.jsonl, line 12
-  std::string payload;  // the original bytes
-  std::string context;  // see MessageContext
+  std::string origin;  // orders.jsonl, line 12
+  std::string
+      payload;  // as it was received, or as JSON if it was Avro, Protobuf or Kafka Connect's
+  std::optional<std::string> received;  // only in those cases
+  std::string context;                  // see MessageContext
   std::optional<std::string> amendedPayload;
   std::optional<AuditId> decision;  // the latest that changed it
 };

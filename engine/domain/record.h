@@ -42,7 +42,16 @@ struct ById {
 };
 
 // Why some bytes are invalid, whatever they would decode to. The journal holds these numbers.
-enum class Defect : std::uint8_t { None, Oversize, UnclosedQuote, Tombstone, NoList, TooManyItems };
+enum class Defect : std::uint8_t {
+  None,
+  Oversize,
+  UnclosedQuote,
+  Tombstone,
+  NoList,
+  TooManyItems,
+  UnknownSchema,
+  DamagedBlock
+};
 
 inline constexpr std::size_t kMaxRecordBytes = std::size_t{8} << 20;
 inline constexpr std::size_t kKeptOfOversize = std::size_t{64} << 10;
@@ -83,7 +92,7 @@ struct RawRecord {
                                      (continuesMessage ? 0x40 : 0));
   }
   void setMarks(std::uint8_t marks) {
-    defect = std::min(static_cast<Defect>(marks & 0x3F), Defect::TooManyItems);
+    defect = std::min(static_cast<Defect>(marks & 0x3F), Defect::DamagedBlock);
     continuesMessage = (marks & 0x40) != 0;
     secondOccurrence = (marks & 0x80) != 0;
   }

@@ -31,7 +31,7 @@ void StoredRecords::visitBlocks(const std::vector<BlockId>& ids, const Progress&
 }
 
 Record StoredRecords::decode(const EntryRecord& entry) {
-  payload_ = entry.context + entry.amended.value_or(entry.payload);
+  payload_ = entry.context + entry.amended.value_or(entry.receivedBytes());
   const std::size_t size = payload_.size() - entry.context.size();
   const bool amendedAsJson = entry.amended && trimmed(*entry.amended).starts_with('{');
   payload_.append(Batch::kPadding, '\0');
@@ -42,21 +42,27 @@ Record StoredRecords::decode(const EntryRecord& entry) {
                 .partition = entry.topicPartition,
                 .contextSize = entry.context.size()};
   raw.setMarks(entry.marks);
-  if (entry.amended) raw.defect = Defect::None;
-  return decoderFor(amendedAsJson ? -entry.source : entry.source, entry.pipelineVersion)
+  if (entry.amended || raw.defect == Defect::UnknownSchema) raw.defect = Defect::None;
+  return decoderFor(entry.source, entry.pipelineVersion,
+                    amendedAsJson ? Reading::Amendment : Reading::Entry)
       .decode(raw, payloadText_);
+}
+
+std::optional<std::string> StoredRecords::asJson(const JournalRecord& stored) {
+  return decoderFor(stored.source, block_.header.pipelineVersion).asJson(stored.raw);
 }
 
 void StoredRecords::assumePipeline(std::int64_t version, const Pipeline& pipeline) {
   pipelines_[version] = pipeline;
 }
 
-Decoder& StoredRecords::decoderFor(SourceId source, std::int64_t version) {
-  std::unique_ptr<Decoder>& decoder = decoders_[{source, version}];
+Decoder& StoredRecords::decoderFor(SourceId source, std::int64_t version, Reading reading) {
+  std::unique_ptr<Decoder>& decoder = decoders_[{source, version, reading}];
   if (!decoder) {
     if (!pipelines_.contains(version)) pipelines_[version] = pipelineOfVersion(db_, version);
-    Dialect dialect = sourceInfo(db_, std::abs(source)).dialect;
-    if (source < 0)
+    Dialect dialect = storedDialect(db_, source);
+    if (reading == Reading::Entry) addSchemasOfLaterSources(db_, source, dialect.schemas);
+    if (reading == Reading::Amendment)
       dialect = {.conventions = {.currencyField = dialect.conventions.currencyField},
                  .topics = dialect.topics};
     decoder = std::make_unique<Decoder>(pipelines_[version], dialect);

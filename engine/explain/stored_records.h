@@ -35,16 +35,23 @@ class StoredRecords {
   [[nodiscard]] Record decode(const EntryRecord& entry);
   // The same for a record that is being visited, under another version of the pipeline.
   [[nodiscard]] Record decodeUnder(std::int64_t version, const JournalRecord& stored);
+  // As Decoder::asJson(), for a record that is being visited.
+  [[nodiscard]] std::optional<std::string> asJson(const JournalRecord& stored);
   // For a pipeline that is not stored yet.
   void assumePipeline(std::int64_t version, const Pipeline& pipeline);
 
  private:
-  // The negative of a source stands for its amendments, which are JSON whatever it is.
-  Decoder& decoderFor(SourceId source, std::int64_t version);
+  enum class Reading : std::uint8_t {
+    Journal,
+    Entry,     // may use a schema that was not to be had when it was quarantined
+    Amendment  // is JSON, whatever its source is
+  };
+
+  Decoder& decoderFor(SourceId source, std::int64_t version, Reading reading = Reading::Journal);
 
   Database& db_;
   std::map<std::int64_t, Pipeline> pipelines_;
-  std::map<std::pair<SourceId, std::int64_t>, std::unique_ptr<Decoder>> decoders_;
+  std::map<std::tuple<SourceId, std::int64_t, Reading>, std::unique_ptr<Decoder>> decoders_;
   Block block_;
   TextArena blockText_;
   std::string payload_;

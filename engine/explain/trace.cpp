@@ -95,30 +95,32 @@ std::vector<TracedCopy> traceEvent(Database& db, const std::string& eventId) {
 
   WindowGrid grid(currentPipeline(db).pipeline.window);
   std::vector<TracedCopy> copies;
-  StoredRecords(db).visitBlocks(
-      {blocks.begin(), blocks.end()}, {}, [&](const JournalRecord& stored) {
-        const Record& record = stored.record;
-        if (record.eventId != eventId && !ofEntries.contains(stored.number)) return;
-        TracedCopy& copy = copies.emplace_back(
-            TracedCopy{.record = stored.number,
-                       .origin = describeOrigin(sourceInfo(db, stored.source), stored.raw.place(),
-                                                stored.raw.partition),
-                       .arrivedAt = stored.arrival,
-                       .eventTime = record.eventTime,
-                       .key = Key(record.key),
-                       .amount = record.amount,
-                       .payload = std::string(stored.raw.bytes),
-                       .fate = stored.fate});
-        if (record.kind == RecordKind::Event && !grid.hasSessions()) {
-          copy.windowKey = WindowKey{grid.windowOf(*record.eventTime), Key(record.key)};
-        }
-        if (stored.fate == Fate::Quarantined) followEntry(db, grid, copy);
-        if (stored.counted() && record.kind == RecordKind::Event) {
-          findRevision(db, grid, copy, Key(record.key), lastRevisionBefore(db, copy.record));
-        }
-        copy.story = tellCopy(copy);
-        ofEntries.erase(stored.number);
-      });
+  StoredRecords records(db);
+  records.visitBlocks({blocks.begin(), blocks.end()}, {}, [&](const JournalRecord& stored) {
+    const Record& record = stored.record;
+    if (record.eventId != eventId && !ofEntries.contains(stored.number)) return;
+    TracedCopy& copy = copies.emplace_back(TracedCopy{
+        .record = stored.number,
+        .origin =
+            describeOrigin(sourceInfo(db, stored.source), stored.raw.place(), stored.raw.partition),
+        .arrivedAt = stored.arrival,
+        .eventTime = record.eventTime,
+        .key = Key(record.key),
+        .amount = record.amount,
+        .payload = std::string(stored.raw.bytes),
+        .fate = stored.fate});
+    if (std::optional<std::string> json = records.asJson(stored))
+      copy.received = std::exchange(copy.payload, std::move(*json));
+    if (record.kind == RecordKind::Event && !grid.hasSessions()) {
+      copy.windowKey = WindowKey{grid.windowOf(*record.eventTime), Key(record.key)};
+    }
+    if (stored.fate == Fate::Quarantined) followEntry(db, grid, copy);
+    if (stored.counted() && record.kind == RecordKind::Event) {
+      findRevision(db, grid, copy, Key(record.key), lastRevisionBefore(db, copy.record));
+    }
+    copy.story = tellCopy(copy);
+    ofEntries.erase(stored.number);
+  });
   // An entry outlives its record in the journal.
   for (const RecordNumber record : ofEntries) {
     TracedCopy& copy = copies.emplace_back(TracedCopy{.record = record, .fate = Fate::Quarantined});
@@ -126,6 +128,7 @@ std::vector<TracedCopy> traceEvent(Database& db, const std::string& eventId) {
     copy.origin = copy.entry->origin;
     copy.arrivedAt = copy.entry->arrivedAt;
     copy.payload = copy.entry->payload;
+    copy.received = copy.entry->received;
     copy.story = tellCopy(copy);
   }
   std::ranges::sort(copies, {}, &TracedCopy::record);

@@ -6,6 +6,7 @@
 #include "engine/explain/snapshot_engine.h"
 #include "engine/explain/stage_progress.h"
 #include "engine/explain/stored_records.h"
+#include "engine/format/schema/schema_reference.h"
 #include "engine/health/alert_table.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/quarantine/entry_block.h"
@@ -192,7 +193,7 @@ class Verifier {
   void checkRecord(const JournalRecord& stored) {
     if (stored.fate == Fate::Quarantined) {
       const std::optional<EntryId> entry = entries_.entryOf(stored.number);
-      if (!entry || entryRecord(db_, *entry).payload != stored.raw.bytes) {
+      if (!entry || entryRecord(db_, *entry).receivedBytes() != stored.raw.bytes) {
         problem("Record {} was quarantined, and no entry has its bytes.", stored.number);
       }
     } else if (stored.counted() && stored.record.kind != RecordKind::Event) {
@@ -231,6 +232,8 @@ class Verifier {
     visitEntryRows(db_, {}, [&](const EntryRow& row) {
       checking.step(entries++);
       const EntryRecord stored = entryRecord(db_, row.id);
+      // Its schema may have come since, and it has no values until it is retried.
+      if (isCauseOfMissingSchema(row.cause)) return;
       const Record record = records_.decode(stored);
       EntryRow again;
       again.readFrom(record);

@@ -298,9 +298,14 @@ void Decoder::decodeInto(Record& record, const RawRecord& raw, TextArena& text) 
   if (raw.secondOccurrence || byArrival) record.eventRepeat = {};
 }
 
+std::optional<std::string> Decoder::asJson(const RawRecord& raw) {
+  return parts_->fields.asJson(raw);
+}
+
 std::optional<Time> Decoder::glanceAtArrival(const RawRecord& raw) {
   const Mapping& mapping = parts_->fields.plainMapping();
   if (!parts_->canGlance || mapping.arrivalTime == kNoField) return std::nullopt;
+  if (parts_->fields.readsConnectJson() && ConnectJson::mayBe(raw.bytes)) return std::nullopt;
   const std::optional<Time> arrival =
       mapping.format.arrivalTime(parts_->fields.reader().glance(raw.bytes, mapping.arrivalTime));
   const bool isSure = mapping.format.takeRepeat() == Recurrence() && arrival &&

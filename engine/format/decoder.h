@@ -20,6 +20,10 @@ class Decoder {
   // Fills in the records of a batch, from its raw ones.
   void decode(Batch& batch);
 
+  // The JSON that it reads in place of Avro, Protobuf or a message of Kafka Connect. Nothing for
+  // any other record, or for one that is malformed.
+  [[nodiscard]] std::optional<std::string> asJson(const RawRecord& raw);
+
   // Short cuts for checking the order of a file.
   // The arrival that decode() gives if it can parse the record, or nothing if that is hard to tell.
   [[nodiscard]] std::optional<Time> glanceAtArrival(const RawRecord& raw);

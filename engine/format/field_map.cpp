@@ -5,6 +5,7 @@
 #include "engine/config/pipeline_file.h"
 #include "engine/format/amount_text.h"
 #include "engine/format/framer.h"
+#include "engine/format/schema/schema_reference.h"
 
 namespace tidemark {
 namespace {
@@ -48,6 +49,10 @@ FieldMap::FieldMap(const Pipeline& pipeline, const Dialect& dialect)
     if (origin.expression || origin.throughText || ofContext) lateSlots_.push_back(slot);
   }
   reader_ = makeFieldReader(toRead, underRules);
+  const bool readsSchemas = rules_ >= ReadingRules::Format2 && !isCsv_;
+  if (readsSchemas && dialect.schemas.exists()) binary_.emplace(dialect.schemas, toRead);
+  const auto isInPayload = [](const std::string& name) { return name.starts_with("payload."); };
+  if (readsSchemas && std::ranges::none_of(names_, isInPayload)) connect_.emplace();
   values_.resize(names_.size());
   for (const Origin& origin : origins_)
     results_.push_back(origin.expression ? &origin.result : nullptr);
@@ -60,20 +65,46 @@ std::string_view FieldMap::load(const RawRecord& raw, TextArena& text) {
   writtenCurrency_ = 0;
   if (raw.defect == Defect::TooManyItems) return "the items of the message would take over 64 MiB";
   if (raw.defect == Defect::Tombstone) return kTombstoneCause;
+  if (raw.defect == Defect::UnknownSchema) return kUnknownSchemaCause;
+  if (raw.defect == Defect::DamagedBlock) return "a block of the Avro file is damaged or too large";
   if (raw.defect == Defect::UnclosedQuote) return kUnclosedQuoteCause;
   if (raw.defect == Defect::Oversize || raw.bytes.size() > kMaxRecordBytes) {
     return "the record is longer than 8 MiB";
   }
   payload_ = raw.bytes;
-  if (raw.hasOffset() || envelope_ != Dialect::Envelope::None) {
+  isBinary_ = binary_ && binary_->load(raw);
+  if (!isBinary_ && (raw.hasOffset() || envelope_ != Dialect::Envelope::None)) {
     if (const std::string_view cause = unwrap(raw); !cause.empty()) return cause;
   }
+  if (connect_ && !isBinary_ && ConnectJson::mayBe(payload_)) [[unlikely]] {
+    if (const std::optional<std::string_view> json = connect_->payloadOf(payload_))
+      payload_ = keepPadded(*json);
+  }
   for (FieldValue& value : values_) value.set(FieldValue::Kind::Absent);
-  const std::string_view cause = reader_->read(payload_, values_, text);
+  const std::string_view cause =
+      isBinary_ ? binary_->read(values_, text) : reader_->read(payload_, values_, text);
   if (!lateSlots_.empty() || raw.contextSize > 0 || raw_.contextSize > 0) [[unlikely]]
     deferLateSlots(raw);
   if (!cause.empty() || raw.defect != Defect::NoList || isHeartbeat(mapping())) return cause;
   return passesFilter(mapping()) || !fault_.empty() ? kNoListCause : "";
+}
+
+std::string_view FieldMap::keepPadded(std::string_view json) {
+  char* const copy = text_->take(json.size() + Batch::kPadding);
+  std::fill_n(copy + json.copy(copy, json.size()), Batch::kPadding, '\0');
+  return {copy, json.size()};
+}
+
+std::string_view FieldMap::payload() {
+  if (std::exchange(isBinary_, false)) payload_ = keepPadded(binary_->asJson().value_or(""));
+  return payload_;
+}
+
+std::optional<std::string> FieldMap::asJson(const RawRecord& raw) {
+  if (binary_ && binary_->load(raw)) return binary_->asJson();
+  if (!connect_ || raw.defect != Defect::None) return std::nullopt;
+  return std::optional<std::string>(
+      connect_->payloadOf(withoutSchemaPrefix(raw.bytes).value_or("")));
 }
 
 void FieldMap::deferLateSlots(const RawRecord& raw) {
@@ -91,7 +122,7 @@ void FieldMap::deferLateSlots(const RawRecord& raw) {
 }
 
 std::vector<std::string> FieldMap::namesInRecord() {
-  std::vector<std::string> names = reader_->namesIn(payload_);
+  std::vector<std::string> names = reader_->namesIn(payload());
   for (std::string& name : context_.namesIn(raw_)) names.push_back(std::move(name));
   return names;
 }
@@ -119,7 +150,7 @@ std::string_view FieldMap::unwrap(const RawRecord& raw) {
   if (rules_ >= ReadingRules::Format2 && payload_.starts_with(kByteOrderMark))
     payload_.remove_prefix(kByteOrderMark.size());
   const std::optional<std::string_view> json = withoutSchemaPrefix(payload_);
-  if (!json) return "the record is Avro or Protobuf from a Schema Registry, and only JSON is read";
+  if (!json) return rules_ >= ReadingRules::Format2 ? kNoRegistryCause : kNoSchemasInFormat1Cause;
   payload_ = *json;
   return {};
 }
@@ -143,7 +174,7 @@ bool FieldMap::hasAcceptedVersion() {
 }
 
 bool FieldMap::hasPlainArrivals() const {
-  return envelope_ == Dialect::Envelope::None &&
+  return envelope_ == Dialect::Envelope::None && !binary_ &&
          std::ranges::count(lateSlots_, plain_.arrivalTime) == 0 &&
          std::ranges::all_of(byVersion_, [this](const auto& entry) {
            return entry.second.arrivalTime == plain_.arrivalTime &&

@@ -11,6 +11,8 @@
 #include "engine/format/context_fields.h"
 #include "engine/format/dump/envelope.h"
 #include "engine/format/field_reader.h"
+#include "engine/format/json/connect_json.h"
+#include "engine/format/schema/binary_reader.h"
 #include "engine/format/values.h"
 
 namespace tidemark {
@@ -55,7 +57,10 @@ class FieldMap final : public Scope {
   [[nodiscard]] bool saysNull(Slot slot) {
     return isCsv_ && value(slot).kind == FieldValue::Kind::Literal && !isComputed(slot);
   }
-  [[nodiscard]] std::string_view payload() const { return payload_; }
+  // As its reader took it, or as JSON if it is binary. Batch::kPadding bytes follow it.
+  [[nodiscard]] std::string_view payload();
+  // Nothing for a record that is read as it was received, or that is malformed.
+  [[nodiscard]] std::optional<std::string> asJson(const RawRecord& raw);
   // What kafka-console-consumer printed before it, if the record still has that.
   [[nodiscard]] const std::optional<Envelope>& labels() const { return labels_; }
   [[nodiscard]] const Mapping& mapping();
@@ -95,6 +100,7 @@ class FieldMap final : public Scope {
   [[nodiscard]] const Mapping& plainMapping() const { return plain_; }
   [[nodiscard]] bool hasPlainArrivals() const;  // in one field of the raw bytes, read one way
   [[nodiscard]] FieldReader& reader() { return *reader_; }
+  [[nodiscard]] bool readsConnectJson() const { return connect_.has_value(); }
 
  private:
   // Where a slot's value comes from, if not only from the reader.
@@ -106,6 +112,7 @@ class FieldMap final : public Scope {
   };
 
   std::string_view unwrap(const RawRecord& raw);
+  [[nodiscard]] std::string_view keepPadded(std::string_view json);
   void deferLateSlots(const RawRecord& raw);
 
   // Expressions on the current record: field_map_evaluating.cpp
@@ -135,6 +142,9 @@ class FieldMap final : public Scope {
   std::function<void(std::string_view)> observer_;
   bool isCsv_;
   std::unique_ptr<FieldReader> reader_;
+  std::optional<BinaryReader> binary_;
+  std::optional<ConnectJson> connect_;  // unless the pipeline itself reaches into such messages
+  bool isBinary_ = false;               // the current record, until payload_ is its JSON
   std::vector<FieldValue> values_;
   std::vector<const Value*> results_;  // by slot: Origin::result, if it is computed
   std::string_view payload_;

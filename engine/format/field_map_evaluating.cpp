@@ -12,7 +12,7 @@ void FieldMap::resolve(Slot slot) {
   Origin& origin = origins_[slot];
   FieldValue& place = values_[slot];
   if (!origin.expression) {
-    place = origin.throughText ? origin.throughText->read(payload_, *text_)
+    place = origin.throughText ? origin.throughText->read(payload(), *text_)
                                : context_.read(names_[slot], raw_, *text_);
     return;
   }

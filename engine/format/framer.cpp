@@ -4,6 +4,7 @@
 #include <array>
 
 #include "engine/base/text.h"
+#include "engine/format/avro/avro_container.h"
 
 namespace tidemark {
 namespace {
@@ -73,6 +74,7 @@ Framer::Skipped Framer::skipOversize(std::string_view rest) {
 
 std::unique_ptr<Framer> makeFramer(const Dialect& dialect, Nesting start) {
   if (dialect.syntax == Dialect::Syntax::Csv) return makeCsvFramer(dialect);
+  if (dialect.framing == Dialect::Framing::Lengths) return makeAvroFramer();
   if (dialect.framing != Dialect::Framing::Lines) return makeJsonFramer(dialect, start);
   if (dialect.envelope == Dialect::Envelope::Consumer ||
       dialect.envelope == Dialect::Envelope::ConsumerWithoutOffsets) {

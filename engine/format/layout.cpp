@@ -1,7 +1,10 @@
 #include "engine/format/layout.h"
 
+#include <absl/strings/str_replace.h>
+
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include "engine/base/text.h"
 #include "engine/format/csv/csv_layout.h"
@@ -32,8 +35,8 @@ constexpr auto kForeignForms = std::to_array<ForeignForm>({
     {"\x1F\x8B", "compressed twice", "Uncompress it once."},
     {"7z\xBC\xAF", "a 7z archive", "Unpack it."},
     {"ustar", "a tar archive", "Unpack it with: tar -xf", 257},
-    {"PAR1", "a Parquet file"},
-    {"Obj\x01", "an Avro file"},
+
+    {"Obj\x01", "an Avro file that is compressed as a whole", "Uncompress it first."},
     {"ORC", "an ORC file"},
     {"ARROW1", "an Arrow file"},
     {"PK\x03\x04", "a zip archive or an xlsx workbook", "Unzip it, or save the sheet as CSV."},
@@ -79,6 +82,17 @@ void refuseForeignForms(std::string_view head, const std::string& file) {
   const bool likeWebLog = head.starts_with("#Software:") || head.starts_with("#Version:") ||
                           head.starts_with("#Fields:");
   if (likeWebLog) refuseForm(file, "a W3C extended log", "Convert it to CSV.");
+  if (head.starts_with("PAR1") && std::ranges::any_of(head.substr(0, 64), isControlByte)) {
+    const auto quoted = [](const std::filesystem::path& path) {
+      return '\'' + absl::StrReplaceAll(path.string(), {{"'", "''"}}) + '\'';
+    };
+    const std::string query =
+        fmt::format("copy (from read_parquet({})) to {}", quoted(file), quoted(file + ".csv"));
+    const bool isPlain = query.find_first_of("\"$`\\!") == std::string::npos;
+    refuseForm(file, "a Parquet file",
+               "Turn it into CSV, with its decimals exact: duckdb -c " +
+                   (isPlain ? '"' + query + '"' : asShellWord(query)));
+  }
   for (const ForeignForm& form : kForeignForms) {
     if (!head.substr(std::min(form.offset, head.size())).starts_with(form.magic)) continue;
     // A CSV header may begin with PAR1, too.
@@ -135,6 +149,7 @@ std::optional<Layout> judgeHead(std::string_view text, Head head, const Pipeline
 std::string describeForm(const Dialect& dialect) {
   if (dialect.envelope == Dialect::Envelope::Journal) return "a recording of a store";
   if (dialect.envelope != Dialect::Envelope::None) return "a dump of a Kafka topic";
+  if (dialect.framing == Dialect::Framing::Lengths) return "an Avro file";
   if (dialect.syntax == Dialect::Syntax::Json) {
     if (dialect.framing == Dialect::Framing::Lines) return "JSON Lines";
     return dialect.framing == Dialect::Framing::List ? "a JSON list" : "JSON objects";

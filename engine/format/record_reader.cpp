@@ -1,9 +1,9 @@
 #include "engine/format/record_reader.h"
 
+#include "engine/format/avro/avro_container.h"
 #include "engine/format/conventions.h"
 #include "engine/format/dump/envelope.h"
 #include "engine/format/dump/unwrapped.h"
-#include "engine/format/json/message_items.h"
 
 namespace tidemark {
 namespace {
@@ -29,6 +29,13 @@ Layout recogniseLayout(InputBuffer& buffer, const Pipeline& pipeline, bool keepO
       continue;
     }
     judged = text.size();
+    if (text.starts_with(kAvroContentLine) && buffer.offset() == 0) {
+      if (!pipeline.source.records.empty())
+        throw UsageError("{} is an Avro file, to which source.records does not apply.", file);
+      if (const std::optional<Layout> layout = avroLayout(text)) return *layout;
+      if (head == Head::Complete) throw Error("{} is cut off in its schema.", file);
+      continue;
+    }
     refuseForeignForms(text, file);
     // A log that was truncated under its writer begins with a hole, of any length.
     if (text.starts_with('\0') && !startsWithSchemaPrefix(text)) {
@@ -52,12 +59,20 @@ Layout recogniseLayout(InputBuffer& buffer, const Pipeline& pipeline, bool keepO
 
 }  // namespace
 
-RecordReader::RecordReader(std::shared_ptr<const InputFile> file, bool keepOpen)
-    : file_(std::move(file)), keepOpen_(keepOpen), buffer_(std::make_unique<InputBuffer>(file_)) {}
+RecordReader::RecordReader(std::shared_ptr<const InputFile> file, bool keepOpen,
+                           std::shared_ptr<SchemaResolver> resolver)
+    : file_(std::move(file)),
+      keepOpen_(keepOpen),
+      resolver_(std::move(resolver)),
+      buffer_(std::make_unique<InputBuffer>(file_)) {}
 
 void RecordReader::open(const Pipeline& pipeline, const StopFlag& stop) {
   if (splitter_) return;
   layout_ = recogniseLayout(*buffer_, pipeline, keepOpen_, stop);
+  if (layout_.dialect.hasOffsets()) {
+    if (!resolver_) resolver_ = std::make_shared<SchemaResolver>(pipeline.source);
+    layout_.dialect.schemas = resolver_->schemas();
+  }
   splitter_.emplace(std::move(buffer_), layout_.dialect, layout_.body, keepOpen_, stop);
   payloadDialect_ = layout_.dialect;
   itemPath_ = pipeline.source.records;
@@ -76,21 +91,21 @@ void RecordReader::findJournalDialect(const StopFlag& stop) {
 
 bool RecordReader::lookAhead(const Onlooker& onlooker, const StopFlag& stop) {
   for (const Batch& batch : seen_) {
-    if (!show(batch, onlooker)) return false;
+    if (!show(batch, onlooker, stop)) return false;
   }
   while (true) {
     Batch batch;
     const Flow flow = splitter_->take(batch, stop);
     if (flow == Flow::Ended) return true;
     if (batch.raw.empty() && flow != Flow::Paused) continue;
-    const bool wantsMore = show(batch, onlooker);
+    const bool wantsMore = show(batch, onlooker, stop);
     if (!batch.raw.empty()) seen_.push_back(std::move(batch));
     if (!wantsMore) return false;
   }
 }
 
 void RecordReader::lookThrough(const Onlooker& onlooker, const StopFlag& stop) {
-  for (Batch batch; take(batch, stop) != Flow::Ended && show(batch, onlooker);) {
+  for (Batch batch; take(batch, stop) != Flow::Ended && show(batch, onlooker, stop);) {
   }
 }
 
@@ -101,7 +116,13 @@ Flow RecordReader::take(Batch& batch, const StopFlag& stop) {
   return Flow::Going;
 }
 
-bool RecordReader::show(const Batch& batch, const Onlooker& onlooker) const {
+void RecordReader::takeSchemas(const Unwrapped& lines) const {
+  for (const Envelope& envelope : lines.envelopes) {
+    if (envelope.schema) resolver_->add(*envelope.schema);
+  }
+}
+
+bool RecordReader::show(const Batch& batch, const Onlooker& onlooker, const StopFlag& stop) const {
   const Dialect& dialect = layout_.dialect;
   if (!dialect.hasOffsets() && dialect.envelope != Dialect::Envelope::Journal) {
     return onlooker(batch.raw);
@@ -111,7 +132,10 @@ bool RecordReader::show(const Batch& batch, const Onlooker& onlooker) const {
   for (std::size_t at = 0; at < lines.records.size(); ++at) {
     if (lines.isRecord(at)) records.raw.push_back(lines.records[at]);
   }
-  if (dialect.hasOffsets()) splitIntoItems(records, itemPath_);
+  if (dialect.hasOffsets()) {
+    takeSchemas(lines);
+    resolver_->resolveAndSplit(records, itemPath_, stop);
+  }
   return (records.raw.empty() && !batch.raw.empty()) || onlooker(records.raw);
 }
 

@@ -6,6 +6,8 @@
 #include <optional>
 #include <span>
 
+#include "engine/format/dump/unwrapped.h"
+#include "engine/format/schema/schema_resolver.h"
 #include "engine/format/splitter.h"
 
 namespace tidemark {
@@ -17,7 +19,9 @@ class RecordReader {
   // it wants more.
   using Onlooker = std::function<bool(std::span<const RawRecord>)>;
 
-  RecordReader(std::shared_ptr<const InputFile> file, bool keepOpen);
+  // A dump gets its schemas from `resolver`, or else from one of its own.
+  RecordReader(std::shared_ptr<const InputFile> file, bool keepOpen,
+               std::shared_ptr<SchemaResolver> resolver = {});
 
   // Before all else. Waits for as much as it takes to tell the layout, the first time.
   void open(const Pipeline& pipeline, const StopFlag& stop);
@@ -27,6 +31,10 @@ class RecordReader {
   // That of the records which an onlooker is given.
   [[nodiscard]] const Dialect& payloadDialect() const { return payloadDialect_; }
 
+  // These two are for a dump.
+  [[nodiscard]] const std::shared_ptr<SchemaResolver>& resolver() const { return resolver_; }
+  void takeSchemas(const Unwrapped& lines) const;
+
   // From the first record that was not taken. Returns whether it came to the end.
   bool lookAhead(const Onlooker& onlooker, const StopFlag& stop);
   // Likewise, but in no more memory than a batch: what it passes cannot be taken or seen again.
@@ -35,10 +43,11 @@ class RecordReader {
 
  private:
   void findJournalDialect(const StopFlag& stop);
-  bool show(const Batch& batch, const Onlooker& onlooker) const;
+  bool show(const Batch& batch, const Onlooker& onlooker, const StopFlag& stop) const;
 
   std::shared_ptr<const InputFile> file_;
   bool keepOpen_;
+  std::shared_ptr<SchemaResolver> resolver_;
   std::unique_ptr<InputBuffer> buffer_;  // until the splitter takes it
   Layout layout_;
   Dialect payloadDialect_;

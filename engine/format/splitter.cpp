@@ -6,6 +6,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/format/avro/avro_container.h"
 #include "engine/format/json/message_items.h"
 
 namespace tidemark {
@@ -114,7 +115,7 @@ Frame Splitter::frame(std::string_view rest, std::size_t used) try {
 
 // A crash leaves holes of NUL bytes in a file. The console consumer's dumps have them in payloads.
 bool Splitter::mayHaveHoles() const {
-  return dialect_.rules >= ReadingRules::Format2 &&
+  return dialect_.rules >= ReadingRules::Format2 && dialect_.framing != Dialect::Framing::Lengths &&
          dialect_.envelope != Dialect::Envelope::Consumer &&
          dialect_.envelope != Dialect::Envelope::ConsumerWithoutOffsets;
 }
@@ -163,10 +164,12 @@ void Splitter::readAhead(std::size_t size, const StopFlag& stop) {
 
 // The buffer may have moved since the records were framed, so only their sizes are of use.
 void Splitter::handOver(Batch& batch, std::size_t length) {
+  const std::size_t header =
+      dialect_.framing == Dialect::Framing::Lengths ? kAvroFrameHeaderBytes : 0;
   const std::int64_t start = buffer_->offset();
   buffer_->consumeInto(batch.bytes, length, Batch::kPadding);
   for (RawRecord& raw : batch.raw) {
-    raw.bytes = {batch.bytes.data() + (raw.offset - start), raw.bytes.size()};
+    raw.bytes = {batch.bytes.data() + (raw.offset - start) + header, raw.bytes.size()};
   }
 }
 

@@ -44,18 +44,19 @@ enum class Condition : std::uint8_t {
   ScheduleHeld,
   SinkTaken,
   OutputBacklog,
+  RegistryUnreachable,
 };
 template <>
 inline constexpr auto kNames<Condition> =
-    std::array{"healthy",           "nothing_read",      "finished",
-               "not_running",       "suspended",         "broker_unreachable",
-               "output_failing",    "partition_blocked", "backlog",
-               "all_silent",        "partition_behind",  "input_behind",
-               "invalid_input",     "clocks_ahead",      "ids_reused",
-               "too_late",          "records_lost",      "alert_firing",
-               "approvals_waiting", "silent_partition",  "volume_drop",
-               "expired",           "schedule_held",     "sink_taken",
-               "output_backlog"};
+    std::array{"healthy",           "nothing_read",        "finished",
+               "not_running",       "suspended",           "broker_unreachable",
+               "output_failing",    "partition_blocked",   "backlog",
+               "all_silent",        "partition_behind",    "input_behind",
+               "invalid_input",     "clocks_ahead",        "ids_reused",
+               "too_late",          "records_lost",        "alert_firing",
+               "approvals_waiting", "silent_partition",    "volume_drop",
+               "expired",           "schedule_held",       "sink_taken",
+               "output_backlog",    "registry_unreachable"};
 
 // Where an operator should look next.
 enum class Evidence : std::uint8_t {

@@ -24,6 +24,15 @@ void Findings::examineEngine() {
                             at(run.lastCommitAt)),
                 Evidence::Engine});
   }
+  if (run.registryDownSince) {
+    return add(
+        onWallClock(*run.registryDownSince),
+        {Condition::RegistryUnreachable, Severity::Bad,
+         fmt::format("Reading has waited for a schema since {}.", at(*run.registryDownSince)),
+         run.registryProblem +
+             " The engine keeps trying, and nothing is quarantined or becomes late meanwhile.",
+         Evidence::Engine});
+  }
   if (run.topic) examineTopic(*run.topic);
 }
 

@@ -82,6 +82,12 @@ void FieldCheck::requireFit(const std::string& file) const {
         "it to \"\" if the file's objects are the records.",
         file, printable(pipeline_.source.records));
   }
+  if (parsed_ == 0 && (sampled_.raw[0].hasOffset() || !sampled_.dialect.schemas.all().empty())) {
+    throw UsageError(
+        "No fields were found in the first {} of {}: {}. For Avro or Protobuf, check "
+        "[source.registry] or source.schema.",
+        records, file, firstFailure_);
+  }
   if (parsed_ == 0) {
     throw UsageError(
         "No fields were found in the first {} of {}: {}. It must be JSON objects, or CSV with a "

@@ -278,6 +278,7 @@ Guess guessFields(const SampledFields& columns) {
 std::string guessRecordsPath(const SampledRecords& records, const SampledFields& columns) {
   constexpr std::size_t kMoreThanItems = 20;
   if (records.raw.empty() || records.dialect.syntax != Dialect::Syntax::Json ||
+      records.dialect.framing == Dialect::Framing::Lengths ||
       records.dialect.envelope != Dialect::Envelope::None || !records.dialect.listPath.empty()) {
     return "";
   }

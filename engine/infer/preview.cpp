@@ -14,7 +14,8 @@
 namespace tidemark {
 namespace {
 
-PreviewRow rowOf(const Record& record, const RawRecord& raw) {
+PreviewRow rowOf(const Record& record, const RawRecord& raw,
+                 const std::optional<std::string>& json) {
   constexpr std::size_t kLongestPayload = 2000;
   return {.line = raw.place(),
           .kind = record.kind,
@@ -24,7 +25,7 @@ PreviewRow rowOf(const Record& record, const RawRecord& raw) {
           .key = Key(record.key),
           .amount = record.amount,
           .fault = record.kind == RecordKind::Invalid ? describeFault(record, raw) : "",
-          .payload = std::string(raw.bytes.substr(0, kLongestPayload))};
+          .payload = std::string((json ? *json : raw.bytes).substr(0, kLongestPayload))};
 }
 
 // Every computed field, whether or not a run would need it.
@@ -157,7 +158,8 @@ SamplePreview previewRecords(const SampledRecords& records, const Conventions& f
   Symptoms symptoms(pipeline);
   for (const RawRecord& raw : records.raw) {
     const Record record = decoder.decode(raw, text);
-    if (preview.rows.size() < mostRows) preview.rows.push_back(rowOf(record, raw));
+    if (preview.rows.size() < mostRows)
+      preview.rows.push_back(rowOf(record, raw, decoder.asJson(raw)));
     if (record.kind == RecordKind::Invalid) ++preview.invalid;
     if (record.kind == RecordKind::Filtered) ++preview.filtered;
     symptoms.add(record, raw);

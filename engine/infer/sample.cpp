@@ -2,14 +2,66 @@
 
 #include <algorithm>
 
+#include "engine/base/text.h"
 #include "engine/format/conventions.h"
+#include "engine/format/decoder.h"
 #include "engine/format/json/bracket_scan.h"
 #include "engine/format/json/message_items.h"
 #include "engine/format/record_reader.h"
+#include "engine/format/schema/schema_reference.h"
 #include "engine/infer/guess.h"
 #include "engine/infer/preview.h"
 
 namespace tidemark {
+
+namespace {
+
+std::string describeMessages(const SchemaSet& schemas) {
+  for (const SchemaText* schema : schemas.all()) {
+    if (schema->format == SchemaText::Format::Avro) return "Avro messages";
+    if (schema->format == SchemaText::Format::Protobuf) return "Protobuf messages";
+  }
+  return "JSON messages";
+}
+
+Batch batchOf(const std::vector<SampleMessage>& messages) {
+  Batch batch;
+  for (const SampleMessage& message : messages) {
+    RawRecord& raw = batch.raw.emplace_back(RawRecord{.bytes = message.payload,
+                                                      .offset = message.offset,
+                                                      .partition = message.partition,
+                                                      .timestamp = message.timestamp,
+                                                      .contextSize = message.context.size()});
+    raw.pointAt(batch.text.keep(message.context + message.payload).data());
+  }
+  gatherBytes(batch);
+  return batch;
+}
+
+SchemaSet schemasOf(const std::string& topic, const std::vector<SampleMessage>& messages,
+                    const SourceSettings& source) {
+  const StopFlag never = false;
+  SchemaResolver resolver(source);
+  Batch batch = batchOf(messages);
+  for (RawRecord& raw : batch.raw) {
+    resolver.resolve(raw, never);
+    const SchemaReference reference = SchemaReference::of(raw);
+    if (source.registry.url.empty() && source.schema.empty() && !reference.id.empty() &&
+        !trimmed(reference.record.body).starts_with('{'))
+      throw RegistryNeeded(
+          "The topic {} holds Avro or Protobuf, whose schemas are in a registry. Name that in "
+          "source.registry.url.",
+          topic);
+  }
+  const auto isUnknown = [](const RawRecord& raw) { return raw.defect == Defect::UnknownSchema; };
+  if (!batch.raw.empty() && std::ranges::all_of(batch.raw, isUnknown))
+    throw Error(
+        "The registry answers, but has none of the schemas of {}. It may be another cluster's.",
+        topic);
+  return resolver.schemas();
+}
+
+}  // namespace
 
 struct Sample::Records {
   std::string form;
@@ -27,27 +79,27 @@ struct Sample::Records {
   // `path` is source.records.
   static std::shared_ptr<Records> ofMessages(const std::string& topic,
                                              std::vector<SampleMessage> messages,
-                                             const std::string& path) {
+                                             const SchemaSet& schemas, const std::string& path) {
     const auto made = std::make_shared<Records>();
-    made->form = "JSON messages";
+    made->sampled.dialect.schemas = schemas;
+    made->form = describeMessages(schemas);
     made->isWhole = false;
     made->sampled.areLatest = true;
     made->sampled.dialect.topics = topic;
-    Batch batch;
-    for (const SampleMessage& message : messages) {
-      RawRecord& raw = batch.raw.emplace_back(RawRecord{.bytes = message.payload,
-                                                        .offset = message.offset,
-                                                        .partition = message.partition,
-                                                        .timestamp = message.timestamp,
-                                                        .contextSize = message.context.size()});
-      raw.pointAt(batch.text.keep(message.context + message.payload).data());
-    }
-    gatherBytes(batch);
-    splitIntoItems(batch, path);
+    Batch batch = batchOf(messages);
+    BinaryReader binary(schemas);
+    splitIntoItems(batch, path, &binary);
     for (const RawRecord& raw : batch.raw) made->sampled.add(raw);
     made->messages = std::move(messages);
     made->analysis(topic.substr(0, topic.find(',')));
     return made;
+  }
+
+  [[nodiscard]] std::string firstAsJson() const {
+    const RawRecord& first = sampled.raw.front();
+    return Decoder({}, sampled.dialect)
+        .asJson(first)
+        .value_or(std::string(withoutSchemaPrefix(first.bytes).value_or("")));
   }
 
   void chooseList(const std::string& path) {
@@ -98,11 +150,10 @@ struct Sample::Records {
   }
 };
 
-Sample Sample::ofFile(const std::filesystem::path& path, const std::string& records,
+Sample Sample::ofFile(const std::filesystem::path& path, const SourceSettings& source,
                       const std::atomic<bool>& stop) {
   const auto file = std::make_shared<const InputFile>(path.string());
-  Pipeline hint;
-  hint.source.records = records;
+  const Pipeline hint{.source = source};
   RecordReader reader(file, false);
   reader.open(hint, stop);
   const auto made = std::make_shared<Records>();
@@ -122,22 +173,27 @@ Sample Sample::ofFile(const std::filesystem::path& path, const std::string& reco
   const std::string name = file->isStream() ? "" : file->name().substr(0, file->name().find('.'));
   const std::string listPath = made->analysis(name);
   if (!listPath.empty() && !file->isStream()) {
-    Sample inner = ofFile(path, listPath, stop);
+    SourceSettings ofList = source;
+    ofList.records = listPath;
+    Sample inner = ofFile(path, ofList, stop);
     if (inner.records_->has(FoundField::Kind::Timestamp) || made->fields.empty()) return inner;
   }
-  made->chooseList(records);
+  made->chooseList(source.records);
   made->lookFurther(reader, stop);
   return Sample(made);
 }
 
-Sample Sample::ofTopic(const std::string& topic, std::vector<SampleMessage> messages) {
-  std::shared_ptr<Records> made = Records::ofMessages(topic, std::move(messages), "");
+Sample Sample::ofTopic(const std::string& topic, std::vector<SampleMessage> messages,
+                       const SourceSettings& source) {
+  const SchemaSet schemas = schemasOf(topic, messages, source);
+  std::shared_ptr<Records> made = Records::ofMessages(topic, std::move(messages), schemas, "");
   // An order may hold a list of items too, but it has a time and an amount of its own.
   const bool isEvent = made->has(FoundField::Kind::Timestamp) && made->guess.pipeline.hasAmounts();
   const std::string path =
-      isEvent || made->sampled.raw.empty() ? "" : findRecordList(made->sampled.raw[0].bytes).path;
+      isEvent || made->sampled.raw.empty() ? "" : findRecordList(made->firstAsJson()).path;
   if (!path.empty()) {
-    const std::shared_ptr<Records> inner = Records::ofMessages(topic, made->messages, path);
+    const std::shared_ptr<Records> inner =
+        Records::ofMessages(topic, made->messages, schemas, path);
     if (inner->has(FoundField::Kind::Timestamp) &&
         (inner->guess.pipeline.hasAmounts() || !made->has(FoundField::Kind::Timestamp))) {
       made = inner;
@@ -176,7 +232,8 @@ SamplePreview Sample::preview(const Pipeline& pipeline, std::size_t mostRows) co
   std::shared_ptr<const Records> records = records_;
   if (const std::string& path = pipeline.source.records;
       !records->messages.empty() && path != records->guess.pipeline.source.records) {
-    records = Records::ofMessages(records->sampled.dialect.topics, records->messages, path);
+    records = Records::ofMessages(records->sampled.dialect.topics, records->messages,
+                                  records->sampled.dialect.schemas, path);
   }
   SamplePreview preview = previewRecords(records->sampled, records->further, pipeline, mostRows);
   preview.fields = records->fields;

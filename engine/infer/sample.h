@@ -67,16 +67,22 @@ struct SampleMessage {
   std::string context;  // see MessageContext
 };
 
+// The messages name their schemas, and there is no registry to ask.
+struct RegistryNeeded : UsageError {
+  using UsageError::UsageError;
+};
+
 // The first records of an input, held in memory. Cheap to copy, and any thread may use it.
 // Each call can take some tenths of a second.
 class Sample {
  public:
-  // `records` is source.records; if it is empty, a document's one list of records is found.
+  // `source` gives the schemas. Without source.records, a document's one list of records is found.
   // Throws Error, naming the form, for a file that cannot be read, and Cancelled after `stop`.
-  [[nodiscard]] static Sample ofFile(const std::filesystem::path& path, const std::string& records,
-                                     const std::atomic<bool>& stop);
-  [[nodiscard]] static Sample ofTopic(const std::string& topic,
-                                      std::vector<SampleMessage> messages);
+  [[nodiscard]] static Sample ofFile(const std::filesystem::path& path,
+                                     const SourceSettings& source, const std::atomic<bool>& stop);
+  // Throws RegistryNeeded, or Error if the registry fails.
+  [[nodiscard]] static Sample ofTopic(const std::string& topic, std::vector<SampleMessage> messages,
+                                      const SourceSettings& source = {});
 
   [[nodiscard]] std::string form() const;  // "CSV with semicolons"
   [[nodiscard]] std::int64_t size() const;

@@ -46,6 +46,10 @@ KafkaClient::KafkaClient(const Cluster& cluster, const ClientRole& role)
                                   static_cast<KafkaClient*>(client)->onDelivery_(*message);
                                 });
   }
+  if (tokens_) {
+    rd_kafka_conf_set_oauthbearer_token_refresh_cb(conf.get(), onTokenWanted);
+    rd_kafka_conf_enable_sasl_queue(conf.get(), 1);
+  }
   std::array<char, 512> fault{};
   handle_ = rd_kafka_new(role.produces ? RD_KAFKA_PRODUCER : RD_KAFKA_CONSUMER, conf.get(),
                          fault.data(), fault.size());
@@ -54,6 +58,8 @@ KafkaClient::KafkaClient(const Cluster& cluster, const ClientRole& role)
                      printable(withoutSecrets(fault.data())));
   }
   std::ignore = conf.release();  // the client's now
+                                 // So that tokens come in time however seldom the client is polled.
+  if (tokens_) rd_kafka_error_destroy(rd_kafka_sasl_background_callbacks_enable(handle_));
 }
 
 KafkaClient::~KafkaClient() {
@@ -77,14 +83,21 @@ void KafkaClient::configure(rd_kafka_conf_t* conf, const Cluster& cluster, const
   set("socket.keepalive.enable", "true");
   set("socket.nagle.disable", "true");
   for (const auto& [name, value] : role.defaults) set(name, value);
+  Properties ofTokens;
+  bool usesOauth = false;
   for (const auto& [name, written] : cluster.properties) {
     if (name == "group.id") continue;  // which a role fixes, if it may be used at all
     const std::string value = withEnvironment(written, settingOf(name));
     if (isSecretProperty(name) && !value.empty()) secrets_.push_back(value);
     showsLog_ |= name == "debug";
-    if (name.starts_with("sasl.mechanism")) usesScram_ = value.starts_with("SCRAM");
-    set(name, value);
+    if (name.starts_with("sasl.mechanism")) {
+      usesScram_ = value.starts_with("SCRAM");
+      usesOauth = value == "OAUTHBEARER";
+    }
+    TokenSource::takes(name) ? void(ofTokens[name] = value) : set(name, value);
   }
+  if (usesOauth && !cluster.properties.contains("enable.sasl.oauthbearer.unsecure.jwt"))
+    tokens_.emplace(std::move(ofTokens));
   for (const auto& [name, value] : role.fixed) set(name, value);
   set("bootstrap.servers", withEnvironment(cluster.brokers, section_ + ".brokers"));
 }
@@ -96,6 +109,29 @@ OwnedTopic KafkaClient::openTopic(const std::string& topic) const {
                      rd_kafka_err2str(rd_kafka_last_error()));
   }
   return opened;
+}
+
+void KafkaClient::onTokenWanted(rd_kafka_t* handle, const char* /*config*/, void* client) {
+  auto& self = *static_cast<KafkaClient*>(client);
+  std::string problem;
+  try {
+    const TokenSource::Token token = self.tokens_->fetch();
+    std::vector<const char*> extensions;
+    for (const std::string& text : self.tokens_->extensions()) extensions.push_back(text.c_str());
+    std::array<char, 512> fault{};
+    if (rd_kafka_oauthbearer_set_token(handle, token.value.c_str(), toMillis(token.expiresAt),
+                                       "tidemark", extensions.data(), extensions.size(),
+                                       fault.data(), fault.size()) != RD_KAFKA_RESP_ERR_NO_ERROR)
+      problem = fmt::format("The token cannot be used: {}.", printable(fault.data()));
+  } catch (const std::exception& error) {
+    problem = error.what();
+  }
+  {
+    const MutexLock lock(self.mutex_);
+    self.tokenProblem_ = self.withoutSecrets(problem);
+  }
+  // librdkafka asks again 10 s later.
+  if (!problem.empty()) rd_kafka_oauthbearer_set_token_failure(handle, "no token");
 }
 
 void KafkaClient::onError(rd_kafka_t* /*handle*/, int code, const char* reason, void* client) {
@@ -130,6 +166,7 @@ std::string KafkaClient::explain(rd_kafka_resp_err_t code) {
   // Positive codes are a broker's own answers.
   if (code > 0) return fmt::format("Kafka at {} answers: {}.", brokers_, rd_kafka_err2str(code));
   const MutexLock lock(mutex_);
+  if (!tokenProblem_.empty()) return tokenProblem_;
   const std::string reason =
       lastReason_.empty() ? "it does not answer" : withoutTimings(withoutSecrets(lastReason_));
   if (isLoginFailure(lastCode_)) return explainLogin(reason);
@@ -152,6 +189,10 @@ std::string KafkaClient::explainLogin(const std::string& reason) const {
         "later, or SASL PLAIN over TLS. On an older Kafka, check the user and the password.",
         brokers_, rd_kafka_version_str());
   }
+  if (tokens_)
+    return fmt::format(
+        "Kafka at {} refused the token: {}. Check the scope and the extensions in [{}.kafka].",
+        brokers_, reason, section_);
   return fmt::format(
       "Kafka at {} refused the login: {}. Check sasl.username, sasl.password and sasl.mechanism in "
       "[{}.kafka].",

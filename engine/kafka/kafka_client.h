@@ -3,6 +3,7 @@
 #include <atomic>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,7 @@
 #include "engine/base/mutex.h"
 #include "engine/config/kafka_settings.h"
 #include "engine/domain/record.h"
+#include "engine/kafka/oauth.h"
 #include "engine/kafka/rdkafka.h"
 
 namespace tidemark {
@@ -77,6 +79,8 @@ class KafkaClient {
  private:
   static void onError(rd_kafka_t* handle, int code, const char* reason, void* client);
   static void onLog(const rd_kafka_t* handle, int level, const char* facility, const char* text);
+  // On a thread of librdkafka, at the start and when four fifths of a token's life are over.
+  static void onTokenWanted(rd_kafka_t* handle, const char* config, void* client);
   void configure(rd_kafka_conf_t* conf, const Cluster& cluster, const ClientRole& role);
   // Calls `request` with its timeout in milliseconds, and checks what it returns.
   void ask(const std::function<rd_kafka_resp_err_t(int)>& request);
@@ -90,6 +94,7 @@ class KafkaClient {
   std::string brokers_;
   std::string section_;  // of the pipeline, where the brokers are set
   std::vector<std::string> secrets_;
+  std::optional<TokenSource> tokens_;
   bool usesScram_ = false;
   bool showsLog_ = false;
   std::function<void(const rd_kafka_message_t&)> onDelivery_;
@@ -99,6 +104,7 @@ class KafkaClient {
   rd_kafka_resp_err_t lastCode_ ABSL_GUARDED_BY(mutex_) =
       RD_KAFKA_RESP_ERR_NO_ERROR;  // since the last answer
   std::string lastReason_ ABSL_GUARDED_BY(mutex_);
+  std::string tokenProblem_ ABSL_GUARDED_BY(mutex_);  // of the last request for one
 
   rd_kafka_t* handle_ = nullptr;
 };

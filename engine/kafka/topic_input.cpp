@@ -6,7 +6,6 @@
 #include "engine/clock/wall_clock.h"
 #include "engine/format/conventions.h"
 #include "engine/format/decoder.h"
-#include "engine/format/json/message_items.h"
 #include "engine/infer/field_check.h"
 #include "engine/kafka/lag_meter.h"
 #include "engine/kafka/topic_reader.h"
@@ -23,9 +22,11 @@ constexpr Duration kLastCommitWithin = std::chrono::seconds(1);
 
 class TopicSource final : public Source {
  public:
-  TopicSource(std::shared_ptr<TopicLink> link, const SourceSettings& settings, TopicOptions options,
-              Dialect dialect, SourceContext context)
+  TopicSource(std::shared_ptr<TopicLink> link, std::shared_ptr<SchemaResolver> resolver,
+              const SourceSettings& settings, TopicOptions options, Dialect dialect,
+              SourceContext context)
       : link_(std::move(link)),
+        resolver_(std::move(resolver)),
         options_(std::move(options)),
         brokers_(settings.cluster.brokers),
         dialect_(std::move(dialect)),
@@ -80,6 +81,7 @@ class TopicSource final : public Source {
       progress.done = 1 - static_cast<double>(report.lagRecords()) / static_cast<double>(mostLag_);
     }
     progress.topic = std::move(report);
+    progress.registryProblem = feed_.progress().registryProblem;
     return progress;
   }
 
@@ -95,7 +97,8 @@ class TopicSource final : public Source {
             .readTails = std::bind_front(context.readTails, link_->topic()),
             .decode =
                 [this](Batch& chunk) {
-                  splitIntoItems(chunk, fetched_->pipeline()->pipeline.source.records);
+                  resolver_->resolveAndSplit(chunk, fetched_->pipeline()->pipeline.source.records,
+                                             stop_);
                   decoder_.decode(chunk, fetched_->pipeline());
                 },
             .tell = [this](std::string notice) { fetched_->tell(std::move(notice)); }};
@@ -104,6 +107,7 @@ class TopicSource final : public Source {
   // One worker fetches, decodes and merges while the others compress what was merged before.
   void fetchLoop(Feed& feed) {
     fetched_ = &feed;
+    feed.waitForRegistryOf(*resolver_);
     requireNothingUnread(feed);
     std::vector<std::optional<Delivery>> buffers(std::min<std::size_t>(workerCount(), 3));
     const auto take = [&](std::size_t worker) {
@@ -129,6 +133,7 @@ class TopicSource final : public Source {
   }
 
   const std::shared_ptr<TopicLink> link_;
+  const std::shared_ptr<SchemaResolver> resolver_;
   const TopicOptions options_;
   const std::string brokers_;
   const Dialect dialect_;
@@ -153,11 +158,12 @@ class TopicSource final : public Source {
 }  // namespace
 
 TopicInput::TopicInput(const SourceSettings& settings, TopicOptions options,
-                       const std::atomic<bool>& stop)
+                       std::shared_ptr<SchemaResolver> resolver, const std::atomic<bool>& stop)
     : settings_(settings),
       options_(std::move(options)),
+      resolver_(std::move(resolver)),
       link_(std::make_shared<TopicLink>(settings.cluster, settings.topic, options_.group, stop)),
-      dialect_{.topics = settings.topic} {}
+      dialect_{.topics = settings.topic, .schemas = resolver_->schemas()} {}
 
 std::vector<std::string> TopicInput::checkFields(const Pipeline& pipeline,
                                                  const std::atomic<bool>& stop) {
@@ -175,7 +181,7 @@ std::vector<std::string> TopicInput::lookAtFirstRecords(const Pipeline& pipeline
     const std::optional<Delivery> delivery = reader.next();
     if (!delivery) break;
     Batch* batch = delivery->batch.get();
-    splitIntoItems(*batch, settings_.records);
+    resolver_->resolveAndSplit(*batch, settings_.records, stop);
     if (check.isDecided() && batch->firstIndex >= kRecordsForConventions) break;
     check.add(batch->raw);
     conventions.add(batch->raw);
@@ -200,7 +206,7 @@ std::unique_ptr<Source> TopicInput::start(SourceContext context, const std::atom
   }
   if (!isKnown && !context.stored.empty())
     lookAtFirstRecords(context.pipeline->pipeline, conventionsOf(context.stored), stop);
-  return std::make_unique<TopicSource>(std::move(link_), settings_, options_, dialect_,
+  return std::make_unique<TopicSource>(std::move(link_), resolver_, settings_, options_, dialect_,
                                        std::move(context));
 }
 

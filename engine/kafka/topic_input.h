@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/domain/batch.h"
+#include "engine/format/schema/schema_resolver.h"
 #include "engine/source/source.h"
 
 namespace tidemark {
@@ -21,9 +22,10 @@ struct TopicOptions {
 class TopicInput {
  public:
   // Connects. Throws Error within 15 s if the topic cannot be read, or Cancelled if `stop` is set.
-  TopicInput(const SourceSettings& settings, TopicOptions options, const std::atomic<bool>& stop);
+  TopicInput(const SourceSettings& settings, TopicOptions options,
+             std::shared_ptr<SchemaResolver> resolver, const std::atomic<bool>& stop);
 
-  // For a new store. Throws UsageError if the first records are not JSON, lack a field, or have
+  // For a new store. Throws UsageError if the first records cannot be read, lack a field, or have
   // dates or amounts that can be read in two ways.
   // Returns what to tell the user.
   std::vector<std::string> checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop);
@@ -39,6 +41,7 @@ class TopicInput {
 
   SourceSettings settings_;
   TopicOptions options_;
+  std::shared_ptr<SchemaResolver> resolver_;
   std::shared_ptr<TopicLink> link_;
   Dialect dialect_;
 };

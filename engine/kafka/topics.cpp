@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "engine/base/text.h"
-#include "engine/format/dump/envelope.h"
 #include "engine/kafka/topic_reader.h"
 
 namespace tidemark {
@@ -12,17 +11,6 @@ namespace {
 
 // Counting is three requests for each topic, which a cluster with thousands cannot be kept for.
 constexpr Duration kCountTopicsFor = std::chrono::seconds(5);
-
-void appendSample(std::vector<SampleMessage>& messages, const RawRecord& raw,
-                  const std::string& topic) {
-  const std::optional<std::string_view> json = withoutSchemaPrefix(raw.bytes);
-  if (!json) {
-    throw UsageError("The topic {} holds Avro or Protobuf, and Tidemark reads only JSON.", topic);
-  }
-  if (trimmed(*json).empty()) return;
-  messages.push_back(
-      {std::string(*json), raw.timestamp, raw.partition, raw.offset, std::string(raw.context())});
-}
 
 }  // namespace
 
@@ -69,7 +57,9 @@ std::vector<SampleMessage> sampleTopic(const Cluster& cluster, const std::string
     const Batch* batch = delivery->batch.get();
     for (const RawRecord& raw : batch->raw) {
       if (count-- == 0) return messages;
-      appendSample(messages, raw, topic);
+      if (!trimmed(raw.bytes).empty())
+        messages.push_back({std::string(raw.bytes), raw.timestamp, raw.partition, raw.offset,
+                            std::string(raw.context())});
     }
   }
   return messages;

@@ -21,8 +21,7 @@ struct TopicSummary {
 // By name, without Kafka's own. This is also the test of a connection.
 [[nodiscard]] std::vector<TopicSummary> listTopics(const Cluster& cluster);
 
-// Up to `count` of the latest messages, from all partitions, without the Schema Registry's prefix.
-// Tombstones are left out. Throws for Avro and Protobuf.
+// Up to `count` of the latest messages, from all partitions. Tombstones are left out.
 [[nodiscard]] std::vector<SampleMessage> sampleTopic(const Cluster& cluster,
                                                      const std::string& topic,
                                                      std::int64_t count = 1000);

@@ -138,13 +138,15 @@ void Fields::windowKey(const std::optional<WindowKey>& value) {
   key(mapped(value, &WindowKey::key));
 }
 
-void Fields::payload(const std::string& name, std::optional<std::string_view> bytes) {
+void Fields::payload(const std::string& name, std::optional<std::string_view> bytes,
+                     const std::optional<std::string>& received) {
   text(name, bytes);
-  if (!bytes || isUtf8(*bytes)) {
+  if (!bytes || (!received && isUtf8(*bytes))) {
     writer_.put(name + "_base64", ValueKind::Absent, {});
   } else {
     // Exact, as base 64 may begin with a "+" that must stay as it is.
-    writer_.put(name + "_base64", ValueKind::Exact, absl::Base64Escape(std::string(*bytes)));
+    writer_.put(name + "_base64", ValueKind::Exact,
+                absl::Base64Escape(received.value_or(std::string(*bytes))));
   }
 }
 
@@ -199,7 +201,7 @@ void Fields::put(const Entry& entry) {
   amount("amount", entry.amount);
   text("partition", entry.partition);
   text("origin", entry.origin);
-  payload("payload", entry.payload);
+  payload("payload", entry.payload, entry.received);
   payload("amended_payload", entry.amendedPayload);
   decision(entry.decision);
 }
@@ -269,7 +271,7 @@ void Fields::put(const TracedCopy& copy) {
   number("revision", mapped(copy.revision, &Revision::number));
   text("revision_kind", mapped(mapped(copy.revision, &Revision::kind), nameOf<RevisionKind>));
   text("detail", copy.story);
-  payload("payload", copy.payload);
+  payload("payload", copy.payload, copy.received);
   decision(mapped(copy.decision, &AuditRecord::id));
 }
 

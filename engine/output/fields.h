@@ -68,7 +68,8 @@ class Fields {
   void window(std::optional<Window> value);
   void windowKey(const std::optional<WindowKey>& value);
   void windowTotals(std::string_view name, const Totals& value);
-  void payload(const std::string& name, std::optional<std::string_view> bytes);
+  void payload(const std::string& name, std::optional<std::string_view> bytes,
+               const std::optional<std::string>& received = {});
   void decision(std::optional<AuditId> id);
 
   RowWriter& writer_;

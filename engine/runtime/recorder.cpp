@@ -8,6 +8,7 @@
 #include "engine/base/text.h"
 #include "engine/config/topic_list.h"
 #include "engine/domain/message_context.h"
+#include "engine/format/schema/schema_resolver.h"
 #include "engine/kafka/topic_copy.h"
 #include "engine/output/row_writer.h"
 #include "engine/store/catalog.h"
@@ -89,9 +90,9 @@ class JournalRecorder {
     const BlockHeader& header = block_.header;
     if (std::exchange(inputEnded_, false)) lines_ += "{\"end_of_input\":true}\n";
     if (std::exchange(source_, header.source) != header.source) {
-      const SourceInfo info = sourceInfo(db, source_);
-      appendJsonString(lines_ += R"({"source":)", info.name);
-      appendJsonString(lines_ += R"(,"dialect":)", absl::Base64Escape(pack(info.dialect)));
+      appendJsonString(lines_ += R"({"source":)", sourceInfo(db, source_).name);
+      appendJsonString(lines_ += R"(,"dialect":)",
+                       absl::Base64Escape(pack(storedDialect(db, source_))));
       lines_ += "}\n";
     }
     const std::int64_t before = std::exchange(pipeline_, header.pipelineVersion);
@@ -118,13 +119,23 @@ std::int64_t recordTopic(const SourceSettings& source, const RecordingPlan& plan
                          const std::atomic<bool>& stop, const RunObserver& observer) {
   std::int64_t records = 0;
   try {
+    SchemaResolver resolver(source);
+    resolver.waitOutOutages(
+        [&](const std::string& problem) { observer.tell(describeRegistryWait(problem)); });
     TopicCopy copy(source, stop);
     std::ostream& out = plan.open();
     std::string lines;
     const TopicList topics(source.topic);
+    std::set<std::string, std::less<>> written;  // the ids of schemas
     const auto take = [&](std::span<const RawRecord> raws) {
       for (RawRecord raw : raws) {
         lines.append(R"({"topic":")").append(topics.topicOf(raw.partition)).append("\",");
+        // With the first record that uses it, so that a replay needs no registry.
+        if (const SchemaText* schema = resolver.resolve(raw, stop);
+            schema != nullptr && written.insert(schema->id).second)
+          lines.append(R"("tidemark_schema":")")
+              .append(absl::Base64Escape(pack(*schema)))
+              .append("\",");
         raw.partition = topics.partitionOf(raw.partition);
         appendRecorded(lines, raw);
       }

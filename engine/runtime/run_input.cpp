@@ -32,12 +32,16 @@ RunInput::RunInput(const RunOptions& options, const Pipeline& pipeline,
                    const std::atomic<bool>& stop, const RunObserver& observer) {
   const SourceSettings& source = pipeline.source;
   const std::string file = options.input.empty() ? source.file : options.input;
+  const auto resolver = std::make_shared<SchemaResolver>(source);
+  resolver->waitOutOutages(
+      [&observer](const std::string& problem) { observer.tell(describeRegistryWait(problem)); });
   if (!file.empty()) {
-    recording_.emplace(file, options.keepOpen);
+    recording_.emplace(file, options.keepOpen, resolver);
     report_.source = file == "-" ? "standard input" : std::filesystem::path(file).filename();
   } else if (!source.topic.empty()) {
     const std::string group = groupFor(options, pipeline, observer);
-    topic_.emplace(source, TopicOptions{options.untilEnd, options.acceptNewTopic, group}, stop);
+    topic_.emplace(source, TopicOptions{options.untilEnd, options.acceptNewTopic, group}, resolver,
+                   stop);
     report_.source = source.topic;
     report_.topic = {.brokers = source.cluster.brokers,
                      .topic = source.topic,

@@ -211,6 +211,10 @@ void RunLoop::updateReport() {
   RunReport& report = writer_.report();
   report.caughtUp = !delivery_ && progress.caughtUp;
   if (progress.done) report.progress = shareRead();
+  report.registryProblem = std::move(progress.registryProblem);
+  report.registryDownSince = report.registryProblem.empty()
+                                 ? std::nullopt
+                                 : std::optional(report.registryDownSince.value_or(wallClockNow()));
   std::optional<double> left;
   if (progress.done && progress.stage == "Reading") left = 1 - shareRead();
   if (progress.topic) {

@@ -38,6 +38,10 @@ Writer::Writer(const std::filesystem::path& store, const Pipeline& pipeline,
       volumes_(storedVolumes(*db_)),
       report_(storedReport(*db_)) {
   ledger_.usePipeline(pipeline_->pipeline);
+  ledger_.showPayloadsWith([this](const RawRecord& raw) {
+    if (!decoder_) decoder_.emplace(pipeline_->pipeline, source_->dialect);
+    return decoder_->asJson(raw);
+  });
 }
 
 std::string Writer::changePipeline(Pipeline wanted, const std::string& by, const std::string& why,
@@ -53,6 +57,7 @@ std::string Writer::changePipeline(Pipeline wanted, const std::string& by, const
   begin();
   pipeline_ =
       std::make_shared<VersionedPipeline>(VersionedPipeline{addPipeline(*db_, wanted), wanted});
+  decoder_.reset();
   if (change.empty()) return change;  // later reading rules alone are nobody's decision
   journal(BlockKind::PipelineChange, appendAudit(*db_,
                                                  {.clock = engine_.clock(),
@@ -81,6 +86,7 @@ std::size_t Writer::ingest(const Delivery& delivery, std::size_t first, std::siz
   begin();
   const RecordNumber before = engine_.recordsRead();
   ledger_.setOrigin(batch.source->id, batch.pipelineVersion);
+  if (std::exchange(source_, batch.source) != batch.source) decoder_.reset();
   fates_.clear();
   const bool watchesVolumes = !engine_.pipeline().alerts[AlertKind::VolumeDrop].off;
   const auto isMidMessage = [&](std::size_t next) {

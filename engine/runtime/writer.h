@@ -8,6 +8,7 @@
 #include "engine/config/setting_history.h"
 #include "engine/decisions/plan.h"
 #include "engine/decisions/request.h"
+#include "engine/format/decoder.h"
 #include "engine/health/volume_watch.h"
 #include "engine/source/source.h"
 #include "engine/store/journal.h"
@@ -71,6 +72,8 @@ class Writer {
   VolumeWatch volumes_;
   RunReport report_;
   std::vector<Fate> fates_;
+  std::shared_ptr<const SourceInfo> source_;  // of the records that are being ingested
+  std::optional<Decoder> decoder_;            // of that source, once it has had an entry
 };
 
 }  // namespace tidemark

@@ -9,7 +9,7 @@
 
 #include "engine/api/client.h"
 #include "engine/base/mutex.h"
-#include "engine/server/http_post.h"
+#include "engine/http/http_target.h"
 #include "engine/server/metrics.h"
 
 namespace tidemark {

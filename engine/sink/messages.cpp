@@ -108,6 +108,7 @@ Message deadLetterOf(Entry entry, const Pipeline& pipeline) {
   if (!context.parent.empty()) message.headers.emplace_back("tidemark.parent", context.parent);
   for (const auto& [name, value] : context.headers)
     message.headers.emplace_back(name, value.value_or(""));
+  if (entry.received) entry.payload = std::move(*entry.received);
   // Its start is of more use than no message at all.
   if (entry.payload.size() > kLargestDeadLetter) {
     message.headers.emplace_back("tidemark.cut_from", std::to_string(entry.payload.size()));

@@ -1,6 +1,7 @@
 #include "engine/sink/result_table.h"
 
 #include <algorithm>
+#include <future>
 
 #include "engine/base/text.h"
 #include "engine/domain/window_grid.h"
@@ -19,7 +20,9 @@ constexpr std::size_t kKeyBytesAtOnce = std::size_t{16} << 20;
 // The results that some revisions have changed, as they are now.
 struct Changes {
   std::vector<Result> results;
+  RevisionId after = 0;
   RevisionId upTo = 0;
+  bool hasMore = false;
 };
 
 class ResultTable final : public Output {
@@ -52,12 +55,13 @@ class ResultTable final : public Output {
   std::optional<TableStatements> table_;
   bool isPrepared_ = false;
   std::map<std::string, TablePosition> stored_;  // as last read or written, by metric
+  std::future<Changes> ahead_;  // the next of a backlog, read while the server writes
 };
 
 // A revision that a later one has replaced is passed over, so a row never shows an old value.
 Changes readChanges(Database& db, RevisionId after) {
   const Frontiers frontiers = storedHealth(db).frontiers;
-  Changes changes;
+  Changes changes{.after = after};
   std::size_t bytes = 0;
   visitRevisionsFrom(db, after + 1, kRevisionsAtOnce, [&](const Revision& revision) {
     if (bytes > kKeyBytesAtOnce) return;
@@ -67,6 +71,7 @@ Changes readChanges(Database& db, RevisionId after) {
     changes.results.push_back(
         {revision, stateOf(isFinal(revision.kind), revision.windowKey.window, frontiers)});
   });
+  changes.hasMore = changes.upTo < newestRevisionId(db);
   return changes;
 }
 
@@ -179,8 +184,12 @@ void ResultTable::transact(Publishing& publishing, const SinkPosition& position,
 }
 
 void ResultTable::publish(Publishing& publishing, SinkPosition& position) {
-  const Changes changes =
-      publishing.store().read([&](Database& db) { return readChanges(db, position.published); });
+  const auto read = [&store = publishing.store()](RevisionId from) {
+    return store.read([from](Database& db) { return readChanges(db, from); });
+  };
+  Changes changes = ahead_.valid() ? ahead_.get() : Changes{.after = -1};
+  if (changes.after != position.published) changes = read(position.published);
+  if (changes.hasMore) ahead_ = std::async(std::launch::async, read, changes.upTo);
   TablePosition after = present(position);
   after.revision = changes.upTo;
   after.fingerprint = fingerprintOf(publishing, changes.upTo);

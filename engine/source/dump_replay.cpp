@@ -10,7 +10,6 @@
 #include "engine/config/topic_list.h"
 #include "engine/format/decoder.h"
 #include "engine/format/dump/unwrapped.h"
-#include "engine/format/json/message_items.h"
 #include "engine/source/partition_merge.h"
 #include "engine/source/partition_spill.h"
 
@@ -25,7 +24,9 @@ constexpr std::size_t kMostStrayBytes = std::size_t{32} << 20;
 class DumpReplay {
  public:
   DumpReplay(RecordReader& reader, const Conventions& conventions, Feed& feed)
-      : reader_(reader), feed_(feed), payloadDialect_{.conventions = conventions} {}
+      : reader_(reader),
+        feed_(feed),
+        payloadDialect_{.conventions = conventions, .schemas = reader.resolver()->schemas()} {}
 
   void run() {
     struct WorkerBuffer {
@@ -54,6 +55,7 @@ class DumpReplay {
 
  private:
   void spilled(const Unwrapped& lines) {
+    reader_.takeSchemas(lines);
     for (std::size_t at = 0; at < lines.records.size(); ++at) {
       const RawRecord& raw = lines.records[at];
       if (!spilled_) {
@@ -149,7 +151,8 @@ class DumpReplay {
     std::unique_ptr<Batch> chunk = spilled_->take(shardOfPartition_.at(partition));
     if (!chunk) return merge_->close(partition);
     for (RawRecord& raw : chunk->raw) raw.partition = partition;
-    splitIntoItems(*chunk, feed_.pipeline()->pipeline.source.records);
+    reader_.resolver()->resolveAndSplit(*chunk, feed_.pipeline()->pipeline.source.records,
+                                        feed_.stop());
     decoder_.decode(*chunk, feed_.pipeline());
     merge_->add(std::move(chunk));
   }
@@ -178,8 +181,9 @@ class DumpReplay {
     if (segment.done >= segment.records) return;
     batch->raw.erase(batch->raw.begin(), batch->raw.begin() + segment.done);
     batch->firstIndex = segment.done;
-    batch->source = std::make_shared<SourceInfo>(
-        SourceInfo{feed_.takeSourceId(), reader_.file().name(), reader_.layout().dialect});
+    SourceInfo source{feed_.takeSourceId(), reader_.file().name(), reader_.layout().dialect};
+    source.dialect.schemas = {};
+    batch->source = std::make_shared<SourceInfo>(std::move(source));
     BatchDecoder(batch->source->dialect).decode(*batch, feed_.pipeline());
     for (Record& record : batch->records) record.arrival = clock_;
     feed_.announce(batch->source->id, segment);

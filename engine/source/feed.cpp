@@ -77,7 +77,8 @@ void Feed::usePipeline(std::shared_ptr<const VersionedPipeline> pipeline) {
 SourceProgress Feed::progress() const {
   const MutexLock lock(mutex_);
   SourceProgress progress = progress_;
-  progress.caughtUp &= queue_.empty();
+  progress.caughtUp &= queue_.empty() && registryProblem_.empty();
+  progress.registryProblem = registryProblem_;
   return progress;
 }
 
@@ -136,6 +137,14 @@ void Feed::show(SourceProgress progress) {
 void Feed::tell(std::string notice) {
   const MutexLock lock(mutex_);
   notices_.push_back(std::move(notice));
+}
+
+void Feed::waitForRegistryOf(SchemaResolver& resolver) {
+  resolver.waitOutOutages([this](const std::string& problem) {
+    const MutexLock lock(mutex_);
+    registryProblem_ = problem;
+    notices_.push_back(describeRegistryWait(problem));
+  });
 }
 
 void Feed::run(const std::function<void(Feed&)>& produce) {

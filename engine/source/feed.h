@@ -9,6 +9,7 @@
 
 #include "engine/base/mutex.h"
 #include "engine/domain/batch.h"
+#include "engine/format/schema/schema_resolver.h"
 #include "engine/source/segment.h"
 #include "engine/source/source.h"
 
@@ -53,6 +54,8 @@ class Feed final : public Source {
   void deliverFirst(SourceUpdate update) { first_ = std::move(update); }
   void show(SourceProgress progress);
   void tell(std::string notice);
+  // Makes the resolver wait for its registry, and say so here, on the producer's threads.
+  void waitForRegistryOf(SchemaResolver& resolver);
 
  private:
   void run(const std::function<void(Feed&)>& produce);
@@ -69,6 +72,7 @@ class Feed final : public Source {
   std::deque<std::pair<Delivery, std::optional<double>>> queue_ ABSL_GUARDED_BY(mutex_);
   std::vector<std::unique_ptr<Batch>> spare_ ABSL_GUARDED_BY(mutex_);
   SourceProgress progress_ ABSL_GUARDED_BY(mutex_){.stage = "Reading"};
+  std::string registryProblem_ ABSL_GUARDED_BY(mutex_);
   std::vector<std::string> notices_ ABSL_GUARDED_BY(mutex_);
   bool finished_ ABSL_GUARDED_BY(mutex_) = false;
   std::exception_ptr failure_ ABSL_GUARDED_BY(mutex_);

@@ -13,10 +13,10 @@
 namespace tidemark {
 
 struct Recording::Opened {
-  Opened(const std::string& path, bool leaveUnfinished)
+  Opened(const std::string& path, bool leaveUnfinished, std::shared_ptr<SchemaResolver> resolver)
       : file(std::make_shared<const InputFile>(path)),
         keepOpen(leaveUnfinished),
-        reader(std::make_unique<RecordReader>(file, keepOpen)) {}
+        reader(std::make_unique<RecordReader>(file, keepOpen, std::move(resolver))) {}
 
   // The layout with the conventions of the values. It is worked out once.
   const Layout& decidedLayout(const Pipeline& pipeline, const std::optional<Conventions>& ofStore,
@@ -25,7 +25,7 @@ struct Recording::Opened {
     Layout layout = reader->layout();
     if (layout.dialect.envelope != Dialect::Envelope::Journal) {
       // Looking through a file uses up its reader.
-      RecordReader another(file, keepOpen);
+      RecordReader another(file, keepOpen, reader->resolver());
       if (!file->isStream()) another.open(pipeline, stop);
       for (std::string& remark : decideConventions(file->isStream() ? *reader : another, pipeline,
                                                    ofStore, layout.dialect, stop)) {
@@ -49,6 +49,7 @@ struct Recording::Opened {
     if (dialect.envelope == Dialect::Envelope::Journal) {
       replayWholeFile(file, feed, [&] { replayJournal(file, *reader, keepOpen, feed); });
     } else if (dialect.hasOffsets()) {
+      feed.waitForRegistryOf(*reader->resolver());
       replayWholeFile(file, feed,
                       [&] { replayDump(*reader, tellLayout(feed).dialect.conventions, feed); });
     } else if (file->isStream()) {
@@ -80,8 +81,9 @@ struct Recording::Opened {
   std::optional<Layout> decided;
 };
 
-Recording::Recording(const std::string& path, bool keepOpen)
-    : opened_(std::make_shared<Opened>(path, keepOpen)) {}
+Recording::Recording(const std::string& path, bool keepOpen,
+                     std::shared_ptr<SchemaResolver> resolver)
+    : opened_(std::make_shared<Opened>(path, keepOpen, std::move(resolver))) {}
 
 Recording::~Recording() = default;
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/domain/batch.h"
+#include "engine/format/schema/schema_resolver.h"
 #include "engine/source/source.h"
 
 namespace tidemark {
@@ -13,8 +14,8 @@ namespace tidemark {
 class Recording {
  public:
   // `path` is "-" for standard input. With `keepOpen`, an unfinished last line is left unread.
-  // Throws Error if it cannot be opened.
-  Recording(const std::string& path, bool keepOpen);
+  // Throws Error if it cannot be opened. `resolver` is as for a RecordReader.
+  Recording(const std::string& path, bool keepOpen, std::shared_ptr<SchemaResolver> resolver = {});
   ~Recording();
   Recording(const Recording&) = delete;
   Recording& operator=(const Recording&) = delete;

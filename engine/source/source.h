@@ -54,6 +54,7 @@ struct SourceProgress {
   std::optional<double> done;  // 0 to 1 of that stage, if it has a known end
   bool caughtUp = false;       // waiting for more to be written, with nothing in hand
   std::optional<TopicReport> topic;
+  std::string registryProblem;  // while reading waits for a schema
 };
 
 // Gives the records that a store has not seen, decoded, in order, each with its arrival decided.

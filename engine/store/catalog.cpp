@@ -13,6 +13,13 @@
 namespace tidemark {
 namespace {
 
+void addStoredSchemas(Database& db, Statement row, SchemaSet& schemas) {
+  while (row.next()) {
+    if (!schemas.exists()) schemas = SchemaSet::make();
+    schemas.add(unpackChecked<SchemaText>(db, row.take<std::string_view>(), "a schema"));
+  }
+}
+
 SourceInfo takeSourceInfo(const Database& db, Statement& row) {
   SourceInfo info;
   row.read(info.id, info.name);
@@ -94,6 +101,10 @@ std::vector<StoredSource> storedSources(Database& db) {
   while (row.next()) {
     StoredSource& source = sources.emplace_back(StoredSource{takeSourceInfo(db, row)});
     source.position = checked(db, row.take<std::string_view>(), "a source's position");
+    addStoredSchemas(
+        db,
+        db.query("SELECT schema FROM schemas WHERE source = ? AND length(id) = 0", source.info.id),
+        source.info.dialect.schemas);
   }
   return sources;
 }
@@ -104,12 +115,35 @@ SourceInfo sourceInfo(Database& db, SourceId id) {
   return takeSourceInfo(db, row);
 }
 
+Dialect storedDialect(Database& db, SourceId id) {
+  Dialect dialect = sourceInfo(db, id).dialect;
+  addStoredSchemas(db, db.query("SELECT schema FROM schemas WHERE source = ?", id),
+                   dialect.schemas);
+  return dialect;
+}
+
+void addSchemasOfLaterSources(Database& db, SourceId id, SchemaSet& schemas) {
+  addStoredSchemas(
+      db,
+      db.query("SELECT schema FROM schemas WHERE source > ? AND length(id) > 0 ORDER BY source",
+               id),
+      schemas);
+}
+
 void saveSource(Database& db, const SourceInfo& info, std::string_view position) {
+  // Schemas have rows of their own, as that of the source is written in every commit.
+  Dialect dialect = info.dialect;
+  const std::vector<const SchemaText*> schemas = std::exchange(dialect.schemas, {}).all();
+  if (!schemas.empty() && db.first<std::size_t>("SELECT count(*) FROM schemas WHERE source = ?",
+                                                info.id) < schemas.size()) {
+    for (const SchemaText* schema : schemas)
+      db.run("INSERT OR IGNORE INTO schemas VALUES (?, ?, ?)", info.id, Blob{schema->id},
+             Blob{packChecked(*schema)});
+  }
   db.run(
       "INSERT INTO sources VALUES (?, ?, ?, ?) "
       "ON CONFLICT (id) DO UPDATE SET position = excluded.position",
-      info.id, info.name, Blob{packChecked(info.dialect)},
-      Blob{withChecksum(std::string(position))});
+      info.id, info.name, Blob{packChecked(dialect)}, Blob{withChecksum(std::string(position))});
 }
 
 std::string describeOrigin(const SourceInfo& source, std::int64_t place, PartitionId partition) {

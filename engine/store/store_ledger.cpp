@@ -62,7 +62,9 @@ void StoreLedger::quarantine(const Record& record, const RawRecord& raw, const H
 
   details_.context = raw.context();
 
-  entries_.add(row_, details_, raw.bytes);
+  const std::optional<std::string> json = asJson_ ? asJson_(raw) : std::nullopt;
+  details_.received = json ? std::optional<std::string>(raw.bytes) : std::nullopt;
+  entries_.add(row_, details_, json ? *json : raw.bytes);
   groups_.add(row_);
 }
 

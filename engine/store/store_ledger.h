@@ -31,6 +31,10 @@ class StoreLedger : public EngineOutput, public StateBackend, public History {
 
   // Where the records that the engine is given next come from.
   void setOrigin(SourceId source, std::int64_t pipelineVersion);
+  // An entry's payload is the JSON that this gives for its record, if it gives any.
+  void showPayloadsWith(std::function<std::optional<std::string>(const RawRecord&)> asJson) {
+    asJson_ = std::move(asJson);
+  }
   // The metric of results that have no revision yet.
   void usePipeline(const Pipeline& pipeline) {
     pipeline_ = pipeline;
@@ -109,6 +113,7 @@ class StoreLedger : public EngineOutput, public StateBackend, public History {
   // Of the latest entry. They are reused, so that a flood of entries does not allocate.
   EntryRow row_;
   EntryDetails details_;
+  std::function<std::optional<std::string>(const RawRecord&)> asJson_;
 };
 
 }  // namespace tidemark

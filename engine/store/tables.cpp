@@ -79,6 +79,8 @@ std::string tablesOfFormat2(std::string_view schema) {
 CREATE TABLE {0}.pipeline_rules (version INTEGER PRIMARY KEY, rules INTEGER NOT NULL);
 CREATE TABLE {0}.setting_history (
   key TEXT PRIMARY KEY, in_file TEXT, in_option TEXT, decided INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE {0}.schemas (
+  source INTEGER NOT NULL, id BLOB NOT NULL, schema BLOB NOT NULL, UNIQUE (source, id));
 CREATE TABLE {0}.texts (id INTEGER PRIMARY KEY, text TEXT NOT NULL UNIQUE);
 CREATE TABLE {0}.view_texts (
   field INTEGER NOT NULL, id INTEGER NOT NULL, text TEXT NOT NULL, PRIMARY KEY (field, id));

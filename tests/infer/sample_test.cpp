@@ -22,7 +22,7 @@ std::string minutesOn(int minutes) {
 Sample sampleOf(std::string table, int rows, const std::function<std::string(int)>& row) {
   for (int at = 0; at < rows; ++at) table += row(at) + '\n';
   const Scratch scratch;
-  return Sample::ofFile(scratch.write("sales.csv", table), "", false);
+  return Sample::ofFile(scratch.write("sales.csv", table), {}, false);
 }
 
 Sample shopExport() {

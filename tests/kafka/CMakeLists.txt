@@ -1,10 +1,10 @@
-# These and the sink's tests are skipped unless TIDEMARK_KAFKA_DIR and TIDEMARK_POSTGRES_DIR name the
-# servers that they need: see scripts/test.
+# These and the sink's tests are skipped unless the servers that they need are running: see
+# scripts/test.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h ../sink/*.cpp ../sink/*.h)
-add_executable(kafka_tests ${sources} ../cli/program.cpp)
+add_executable(kafka_tests ${sources} ../cli/program.cpp ../server/loopback.cpp)
 target_link_libraries(kafka_tests PRIVATE
   tidemark_runtime tidemark_test_support tidemark_demo GTest::gtest_main PkgConfig::rdkafka
-  simdjson::simdjson)
+  absl::strings simdjson::simdjson)
 target_precompile_headers(kafka_tests REUSE_FROM tidemark_test_support)
 target_compile_definitions(kafka_tests PRIVATE
   TIDEMARK_PROGRAM="$<TARGET_FILE:tidemark>"

@@ -1,13 +1,16 @@
+#include <absl/strings/escaping.h>
 #include <librdkafka/rdkafka.h>
 #include <librdkafka/rdkafka_mock.h>
 
 #include <cstdlib>
 
+#include "engine/clock/wall_clock.h"
 #include "engine/config/kafka_setting_table.h"
 #include "engine/kafka/offset_poller.h"
 #include "engine/kafka/topic_link.h"
 #include "engine/kafka/topics.h"
 #include "tests/kafka/fixture.h"
+#include "tests/server/loopback.h"
 
 namespace tidemark::test {
 namespace {
@@ -165,6 +168,59 @@ TEST_F(Connecting, ScramWorksOrSaysThatTheLibraryIsTooOld) {
     EXPECT_THAT(expectRefusal(words), testing::AllOf(HasSubstr("too old for SCRAM on Kafka 4"),
                                                      Not(HasSubstr("invalid credentials"))));
   }
+}
+
+// The broker takes any unsigned JWT, and ends a connection when its token expires.
+class OAuth : public Connecting {
+ protected:
+  static constexpr int kTokenSeconds = 4;
+
+  [[nodiscard]] Words logInAs(const TestTopic& topic, const std::string& secret) const {
+    return runSecurely(topic, "sasl-address",
+                       {{"security.protocol", "SASL_SSL"},
+                        {"ssl.ca.location", brokerPath("certificate.pem")},
+                        {"sasl.mechanism", "OAUTHBEARER"},
+                        {"sasl.oauthbearer.token.endpoint.url", endpoint.url("/token")},
+                        {"sasl.oauthbearer.client.id", "totals"},
+                        {"sasl.oauthbearer.client.secret", secret},
+                        {"sasl.oauthbearer.scope", "read write"}});
+  }
+
+  Responder endpoint{[](const Responder::Request& request) -> Responder::Answer {
+    if (request.head.find(absl::Base64Escape("totals:hunter2")) == std::string::npos)
+      return {401, R"({"error":"invalid_client"})"};
+    const std::string claims = fmt::format(R"({{"sub":"totals","exp":{}}})",
+                                           (toMillis(wallClockNow()) / 1000) + kTokenSeconds + 1);
+    return {200, fmt::format(R"({{"access_token":"{}.{}.","expires_in":{}}})",
+                             absl::WebSafeBase64Escape(R"({"alg":"none"})"),
+                             absl::WebSafeBase64Escape(claims), kTokenSeconds)};
+  }};
+};
+
+TEST_F(OAuth, TheSourceAndTheSinkOutliveTheirTokens) {
+  TestTopic topic(1);
+  TestTopic sink(1);
+  topic.send(ordersIn(0, "a", 4));
+  Words words = logInAs(topic, "hunter2");
+  std::erase(words, "--until-end");
+  words.insert(words.end(), {"--set", "sink.topic=" + sink.name()});
+  Process run(folder, words);
+  ASSERT_TRUE(eventuallyReads(4));
+  const Time allExpired = wallClockNow() + std::chrono::seconds(kTokenSeconds + 2);
+  ASSERT_TRUE(eventually([&] { return wallClockNow() > allExpired; }));
+  const std::size_t published = sink.readAll().size();
+
+  topic.send(ordersIn(0, "b", 4, onTheDay("12:00")));
+  EXPECT_TRUE(eventuallyReads(8));
+  EXPECT_TRUE(eventually([&] { return sink.readAll().size() > published; }));
+  expectNowhere("hunter2", finish(run));
+  EXPECT_EQ(endpoint.bodies().at(0), "grant_type=client_credentials&scope=read%20write");
+}
+
+TEST_F(OAuth, AWrongSecretIsOneMessage) {
+  const TestTopic topic(1);
+  EXPECT_THAT(expectRefusal(logInAs(topic, "hunter3")),
+              testing::AllOf(HasSubstr("invalid_client"), Not(HasSubstr("hunter3"))));
 }
 
 using SlowLink = ProgramTest;

@@ -128,7 +128,7 @@ TEST_F(Mishap, JsonOverSeveralLinesOrBehindARegistrysPrefixIsOneEvent) {
   EXPECT_EQ(fates(), FateCounts{.onTime = 2});
 }
 
-TEST_F(Mishap, AvroAndProtobufAreRefusedByName) {
+TEST_F(Mishap, AvroAndProtobufWithoutARegistryAreRefusedWithTheSetting) {
   const std::map<std::string, std::string> payloads{
       {"Avro", std::string("\0\0\0\0\7\6o-1\10acme\2", 15)},
       {"Protobuf", std::string("\0\0\0\0\7\0\n\3o-1\20\5", 13)}};
@@ -137,7 +137,7 @@ TEST_F(Mishap, AvroAndProtobufAreRefusedByName) {
     topic.send({{.value = payload}, {.value = payload}});
     const Outcome refused = attempt(runOn(topic));
     EXPECT_NE(refused.status, 0);
-    EXPECT_THAT(refused.err, HasSubstr(name));
+    EXPECT_THAT(refused.err, testing::AllOf(HasSubstr(name), HasSubstr("source.registry.url")));
     EXPECT_FALSE(exists(folder.path("tidemark.db")));
   }
 }

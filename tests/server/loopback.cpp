@@ -17,16 +17,23 @@ sockaddr_in loopbackAt(int port) {
   return {AF_INET, htons(static_cast<std::uint16_t>(port)), {htonl(INADDR_LOOPBACK)}};
 }
 
-// Until the other end closes, or what has come ends in `last`.
-std::string readBody(int connection, std::string_view last) {
+// Until the other end closes, or a request is whole.
+Responder::Request readMessage(int connection, bool isRequest) {
   std::string text;
   std::array<char, 4096> room{};
-  while (last.empty() || !text.ends_with(last)) {
+  const auto bodyAt = [&] { return std::min(text.find("\r\n\r\n"), text.size()) + 4; };
+  const auto isWhole = [&] {
+    const std::size_t length = text.find("Content-Length:");
+    return text.size() >= bodyAt() + (length < bodyAt() && bodyAt() <= text.size()
+                                          ? std::stoul(text.substr(length + 15))
+                                          : 0);
+  };
+  while (!isRequest || !isWhole()) {
     const ssize_t got = read(connection, room.data(), room.size());
     if (got <= 0) break;
     text.append(room.data(), got);
   }
-  return text.substr(std::min(text.find("\r\n\r\n") + 4, text.size()));
+  return {text.substr(0, bodyAt()), text.substr(std::min(bodyAt(), text.size()))};
 }
 
 void sendText(int connection, std::string_view text) {
@@ -35,7 +42,13 @@ void sendText(int connection, std::string_view text) {
 
 }  // namespace
 
-Receiver::Receiver(std::vector<int> statuses) : socket_(socket(AF_INET, SOCK_STREAM, 0)) {
+Receiver::Receiver(std::vector<int> statuses)
+    : Responder([statuses = std::move(statuses), served = std::size_t{0}](const Request&) mutable {
+        return Answer{statuses[std::min(served++, statuses.size() - 1)], "thanks"};
+      }) {}
+
+Responder::Responder(std::function<Answer(const Request&)> answer)
+    : socket_(socket(AF_INET, SOCK_STREAM, 0)) {
   setenv("no_proxy", "*", 1);  // NOLINT(concurrency-mt-unsafe): before any thread starts
   sockaddr_in address = loopbackAt(0);
   socklen_t size = sizeof address;
@@ -45,38 +58,44 @@ Receiver::Receiver(std::vector<int> statuses) : socket_(socket(AF_INET, SOCK_STR
     throw Error("Cannot listen on loopback.");
   }
   port_ = ntohs(address.sin_port);
-  thread_ = std::thread(&Receiver::serve, this, std::move(statuses));
+  thread_ = std::thread(&Responder::serve, this, std::move(answer));
 }
 
-Receiver::~Receiver() {
+Responder::~Responder() {
   shutdown(socket_, SHUT_RDWR);
   thread_.join();
   close(socket_);
 }
 
-std::string Receiver::url() const {
-  return fmt::format("http://127.0.0.1:{}/hook/s3cret", port_);
+std::string Responder::url(std::string_view path) const {
+  return fmt::format("http://127.0.0.1:{}{}", port_, path);
 }
 
-std::vector<std::string> Receiver::bodies() const {
+std::vector<Responder::Request> Responder::requests() const {
   const std::lock_guard lock(mutex_);
-  return bodies_;
+  return requests_;
 }
 
-void Receiver::serve(const std::vector<int>& statuses) {
-  for (std::size_t served = 0;; ++served) {
+std::vector<std::string> Responder::bodies() const {
+  std::vector<std::string> bodies;
+  for (Request& request : requests()) bodies.push_back(std::move(request.body));
+  return bodies;
+}
+
+void Responder::serve(const std::function<Answer(const Request&)>& answer) {
+  while (true) {
     const int connection = accept(socket_, nullptr, nullptr);
     if (connection < 0) return;
-    std::string body = readBody(connection, "}\n");
+    const Request request = readMessage(connection, true);
     {
       const std::lock_guard lock(mutex_);
-      bodies_.push_back(std::move(body));
+      requests_.push_back(request);
     }
-    if (const int status = statuses[std::min(served, statuses.size() - 1)]; status == kNoAnswer) {
-      readBody(connection, "");
+    if (const auto [status, body] = answer(request); status == kNoAnswer) {
+      readMessage(connection, false);
     } else {
       sendText(connection,
-               fmt::format("HTTP/1.0 {} Whatever\r\nLocation: {}\r\n\r\nthanks", status, url()));
+               fmt::format("HTTP/1.0 {} Whatever\r\nLocation: {}\r\n\r\n{}", status, url(), body));
     }
     close(connection);
   }
@@ -88,7 +107,7 @@ std::string scrape(int port) {
   std::string body;
   if (connect(connection, reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0) {
     sendText(connection, "GET /metrics HTTP/1.0\r\n\r\n");
-    body = readBody(connection, "");
+    body = readMessage(connection, false).body;
   }
   close(connection);
   return body;

@@ -10,28 +10,43 @@
 
 namespace tidemark::test {
 
-// Takes POSTs on a free port, and answers each with the next of `statuses`, then with the last.
-class Receiver {
+// Answers requests on a free port, one at a time.
+class Responder {
  public:
   static constexpr int kNoAnswer = 0;
+  struct Request {
+    std::string head;  // the request line and the headers
+    std::string body;
+  };
+  struct Answer {
+    int status = 200;
+    std::string body;
+  };
 
-  explicit Receiver(std::vector<int> statuses = {200});
-  ~Receiver();
-  Receiver(const Receiver&) = delete;
-  Receiver& operator=(const Receiver&) = delete;
+  explicit Responder(std::function<Answer(const Request&)> answer);
+  ~Responder();
+  Responder(const Responder&) = delete;
+  Responder& operator=(const Responder&) = delete;
 
   [[nodiscard]] int port() const { return port_; }
-  [[nodiscard]] std::string url() const;
+  [[nodiscard]] std::string url(std::string_view path = "/hook/s3cret") const;
+  [[nodiscard]] std::vector<Request> requests() const;
   [[nodiscard]] std::vector<std::string> bodies() const;
 
  private:
-  void serve(const std::vector<int>& statuses);
+  void serve(const std::function<Answer(const Request&)>& answer);
 
   int socket_;
   int port_ = 0;
   mutable std::mutex mutex_;
-  std::vector<std::string> bodies_;
+  std::vector<Request> requests_;
   std::thread thread_;
+};
+
+// Answers each request with the next of `statuses`, then with the last.
+class Receiver : public Responder {
+ public:
+  explicit Receiver(std::vector<int> statuses = {200});
 };
 
 // The body of GET /metrics.

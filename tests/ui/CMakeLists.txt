@@ -1,7 +1,7 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-add_executable(ui_tests ${sources})
+add_executable(ui_tests ${sources} ../server/loopback.cpp)
 target_link_libraries(ui_tests PRIVATE
   tidemark_test_support tidemark_demo tidemark_ui_shell GTest::gtest_main Qt6::Test)
 target_precompile_headers(ui_tests PRIVATE

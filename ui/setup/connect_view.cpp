@@ -4,6 +4,7 @@
 
 #include "engine/base/text.h"
 #include "engine/config/pipeline_file.h"
+#include "engine/config/secrets.h"
 #include "engine/config/setting_value.h"
 #include "ui/kit/card.h"
 #include "ui/kit/controls.h"
@@ -63,15 +64,29 @@ QWidget* ConnectView::makeForm() {
                       {"TLS", "SSL"},
                       {"SASL over TLS", "SASL_SSL"},
                       {"SASL, unencrypted", "SASL_PLAINTEXT"}});
-  mechanism_ = addBox(
-      "Mechanism", "mechanism",
-      {{"PLAIN", "PLAIN"}, {"SCRAM-SHA-256", "SCRAM-SHA-256"}, {"SCRAM-SHA-512", "SCRAM-SHA-512"}});
+  mechanism_ = addBox("Mechanism", "mechanism",
+                      {{"PLAIN", "PLAIN"},
+                       {"SCRAM-SHA-256", "SCRAM-SHA-256"},
+                       {"SCRAM-SHA-512", "SCRAM-SHA-512"},
+                       {"OAuth, with client credentials", "OAUTHBEARER"}});
+  tokenUrl_ = addLine("Token endpoint", "token_url", "https://login.example.com/oauth2/token");
   user_ = addLine("User", "user", {});
   password_ = addLine("Password", {}, "Never saved; ${NAME} reads the environment");
   password_->setEchoMode(QLineEdit::Password);
   certificate_ = addLine("CA certificate", "certificate", "A PEM file; none: the system's");
   others_ = addLine("Other properties", {}, "librdkafka's, as name=value; name=value");
   form_->addRow(QString(), test_);
+  registry_ = {addLine("Schema registry", "registry", "https://registry.example.com"),
+               addLine("Registry user", "registry_user", "If it needs one"),
+               addLine("Its password", {}, "Or a token, with no user. Never saved"),
+               addLine("Its CA", "registry_certificate", "A PEM file; none: the system's")};
+  registry_[2]->setEchoMode(QLineEdit::Password);
+  // They have no bearing on the list of topics.
+  for (QLineEdit* line : registry_) {
+    disconnect(line, nullptr, this, nullptr);
+    disconnect(line, nullptr, test_, nullptr);
+    connect(line, &QLineEdit::returnPressed, preview_, &QPushButton::click);
+  }
   auto* card = new Card("Cluster");
   card->body()->addLayout(form_);
   card->body()->addStretch();
@@ -128,8 +143,19 @@ std::vector<std::string> ConnectView::connection() const {
   if (protocol.endsWith("SSL")) set("kafka.ssl.ca.location", certificate_->text().trimmed());
   if (protocol.startsWith("SASL")) {
     set("kafka.sasl.mechanism", mechanism_->currentData().toString());
-    set("kafka.sasl.username", user_->text().trimmed());
-    set("kafka.sasl.password", password_->text());
+    const bool isOauth = mechanism_->currentData() == "OAUTHBEARER";
+    set(isOauth ? "kafka.sasl.oauthbearer.client.id" : "kafka.sasl.username",
+        user_->text().trimmed());
+    set(isOauth ? "kafka.sasl.oauthbearer.client.secret" : "kafka.sasl.password",
+        password_->text());
+    if (isOauth) set("kafka.sasl.oauthbearer.token.endpoint.url", tokenUrl_->text().trimmed());
+  }
+  if (const auto [url, user, password, certificate] = registry_; needsRegistry_) {
+    set("registry.url", url->text().trimmed());
+    set("registry.username", user->text().trimmed());
+    set(user->text().trimmed().isEmpty() ? "registry.token" : "registry.password",
+        password->text());
+    set("registry.ca_file", certificate->text().trimmed());
   }
   for (const QString& property : others_->text().split(';')) {
     set("kafka." + property.section('=', 0, 0).trimmed(), property.section('=', 1).trimmed());
@@ -137,13 +163,22 @@ std::vector<std::string> ConnectView::connection() const {
   return settings;
 }
 
-// Topics that are listed are always those of the cluster in the form.
-void ConnectView::forgetTopics() {
+void ConnectView::showRows() {
   const QString protocol = security_->currentData().toString();
   for (QWidget* part : std::initializer_list<QWidget*>{mechanism_, user_, password_}) {
     form_->setRowVisible(part, protocol.startsWith("SASL"));
   }
+  const bool isOauth = protocol.startsWith("SASL") && mechanism_->currentData() == "OAUTHBEARER";
+  form_->setRowVisible(tokenUrl_, isOauth);
+  user_->setPlaceholderText(isOauth ? "The client's id; its secret is the password" : "");
   form_->setRowVisible(certificate_, protocol.endsWith("SSL"));
+  for (QLineEdit* line : registry_) form_->setRowVisible(line, needsRegistry_);
+}
+
+// Topics that are listed are always those of the cluster in the form.
+void ConnectView::forgetTopics() {
+  needsRegistry_ = false;
+  showRows();
   test_->setEnabled(!brokers_->text().trimmed().isEmpty());
   asking_.cancel();
   outcome_->hide();
@@ -155,7 +190,7 @@ void ConnectView::forgetTopics() {
 void ConnectView::test() {
   forgetTopics();
   QSettings settings;
-  for (const QLineEdit* line : {brokers_, user_, certificate_}) {
+  for (const QLineEdit* line : {brokers_, user_, certificate_, tokenUrl_}) {
     settings.setValue("kafka/" + line->objectName(), line->text());
   }
   for (const QComboBox* box : {security_, mechanism_}) {
@@ -198,14 +233,37 @@ void ConnectView::preview() {
   if (topic == nullptr || topics_.empty()) return;
   const QString name = userText(topic->name);
   outcome_->showMessage(Tone::Accent, "Reading the latest records of " + name + "…");
-  asking_.run([how = connection(), chosen = topic->name] { return Setup::ofTopic(how, chosen); },
-              [this](const Setup& setup) {
-                outcome_->hide();
-                Q_EMIT sampled(setup);
-              },
-              [this, name](const QString& why) {
-                outcome_->showMessage(Tone::Bad, "Cannot preview " + name + '.', why);
-              });
+  for (const QLineEdit* line : registry_) {
+    if (needsRegistry_ && !line->objectName().isEmpty() &&
+        !holdsSecret("url", line->text().toStdString()))
+      QSettings().setValue("kafka/" + line->objectName(), line->text());
+  }
+  const auto sample = [how = connection(), chosen = topic->name]() -> std::optional<Setup> {
+    try {
+      return Setup::ofTopic(how, chosen);
+    } catch (const RegistryNeeded&) {
+      return std::nullopt;
+    }
+  };
+  asking_.run(
+      sample,
+      [this, name](const std::optional<Setup>& setup) {
+        if (!setup) return askForRegistry(name);
+        outcome_->hide();
+        Q_EMIT sampled(*setup);
+      },
+      [this, name](const QString& why) {
+        outcome_->showMessage(Tone::Bad, "Cannot preview " + name + '.', why);
+      });
+}
+
+void ConnectView::askForRegistry(const QString& topic) {
+  needsRegistry_ = true;
+  showRows();
+  outcome_->showMessage(Tone::Warning,
+                        topic + " is Avro or Protobuf, with its schemas in a registry.",
+                        "Give the registry's URL and preview again, which tests it.");
+  registry_[0]->setFocus();
 }
 
 }  // namespace tidemark::ui

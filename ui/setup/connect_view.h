@@ -4,6 +4,7 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
+#include <array>
 
 #include "engine/kafka/topics.h"
 #include "ui/core/paged_table.h"
@@ -33,11 +34,13 @@ class ConnectView : public WizardFrame {
                     const std::vector<std::pair<QString, QString>>& choices);
   // As KEY=VALUE.
   [[nodiscard]] std::vector<std::string> connection() const;
+  void showRows();
   void forgetTopics();
   void test();
   void showTopics();
   [[nodiscard]] const TopicSummary* chosenTopic() const;
   void preview();
+  void askForRegistry(const QString& topic);
 
   QFormLayout* form_ = new QFormLayout;
   QLineEdit* brokers_ = nullptr;
@@ -47,6 +50,10 @@ class ConnectView : public WizardFrame {
   QLineEdit* password_ = nullptr;
   QLineEdit* certificate_ = nullptr;
   QLineEdit* others_ = nullptr;
+  QLineEdit* tokenUrl_ = nullptr;
+  // The registry's URL, user, password and certificate. They show once a topic needs them.
+  std::array<QLineEdit*, 4> registry_{};
+  bool needsRegistry_ = false;
   QPushButton* test_;
   Banner* outcome_ = new Banner;
   QLineEdit* filter_;

@@ -25,7 +25,7 @@ std::optional<Setup> setupFor(const OpenRequest& request) {
   if ((chosen && !request.setUp) || !is_regular_file(request.recording(), unknown)) return {};
   const std::atomic<bool> neverStop = false;
   const Pipeline asked = withOverrides({}, request.overrides);
-  const Sample sample = Sample::ofFile(request.file, asked.source.records, neverStop);
+  const Sample sample = Sample::ofFile(request.file, asked.source, neverStop);
   if (!request.setUp && std::ranges::none_of(sample.preview(asked, 0).problems, &Problem::stopsRun))
     return {};
   return Setup::ofFile(request.file, sample, request.overrides);

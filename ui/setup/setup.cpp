@@ -15,8 +15,8 @@ Setup Setup::ofFile(const std::filesystem::path& file, const Sample& sample,
 }
 
 Setup Setup::ofTopic(std::vector<std::string> connection, const std::string& topic) {
-  const Sample sample =
-      Sample::ofTopic(topic, sampleTopic(withOverrides({}, connection).source.cluster, topic));
+  const SourceSettings source = withOverrides({}, connection).source;
+  const Sample sample = Sample::ofTopic(topic, sampleTopic(source.cluster, topic), source);
   Guess guess = sample.guess();
   guess.pipeline.source.topic = topic;
   guess.pipeline = withOverrides(guess.pipeline, connection);

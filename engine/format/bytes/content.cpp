@@ -86,6 +86,9 @@ std::size_t Content::readCompressed(std::span<char> into) {
           "{} is compressed with a window of over 128 MiB. Uncompress it with: zstd -d --long=31",
           file_->name());
     }
+    if (decompressor_->name() == "Avro")
+      throw Error("{} cannot be read as an Avro file: {}.", file_->name(),
+                  decompressor_->failure());
     throw Error("{} is damaged: its {} data cannot be uncompressed ({}). Get a new copy of it.",
                 file_->name(), decompressor_->name(), decompressor_->failure());
   }

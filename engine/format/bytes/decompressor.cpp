@@ -8,14 +8,17 @@
 #include <algorithm>
 #include <new>
 
+#include "engine/format/avro/avro_container.h"
+
 namespace tidemark {
 namespace {
 
 class Gunzip final : public Decompressor {
  public:
-  Gunzip() {
+  explicit Gunzip(bool hasHeader = true) {
     constexpr int kGzipOnly = 16;
-    if (inflateInit2(&stream_, MAX_WBITS + kGzipOnly) != Z_OK) throw std::bad_alloc();
+    if (inflateInit2(&stream_, hasHeader ? MAX_WBITS + kGzipOnly : -MAX_WBITS) != Z_OK)
+      throw std::bad_alloc();
   }
   ~Gunzip() override { inflateEnd(&stream_); }
 
@@ -80,9 +83,18 @@ class Unzstd final : public Decompressor {
 
 std::unique_ptr<Decompressor> Decompressor::recognise(std::string_view head) {
   if (head.starts_with("\x1F\x8B")) return std::make_unique<Gunzip>();
+  if (head.starts_with(kAvroFileMagic)) return makeAvroUnpacker();
   // pzstd begins with a frame that is to be skipped.
   const bool isZstd = head.starts_with("\x28\xB5\x2F\xFD") || head.starts_with("\x50\x2A\x4D\x18");
   return isZstd ? std::make_unique<Unzstd>() : nullptr;
+}
+
+std::unique_ptr<Decompressor> Decompressor::ofDeflate() {
+  return std::make_unique<Gunzip>(false);
+}
+
+std::unique_ptr<Decompressor> Decompressor::ofZstd() {
+  return std::make_unique<Unzstd>();
 }
 
 }  // namespace tidemark

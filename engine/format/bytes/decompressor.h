@@ -6,12 +6,15 @@
 
 namespace tidemark {
 
-// Uncompresses gzip members or zstd frames, one after another.
+// Uncompresses gzip members, zstd frames or the blocks of an Avro file, one after another.
 class Decompressor {
  public:
   static constexpr std::size_t kMagicBytes = 4;
   // Null if the data that begins with `head` is not compressed.
   [[nodiscard]] static std::unique_ptr<Decompressor> recognise(std::string_view head);
+  // For deflate data without a header, and for zstd frames.
+  [[nodiscard]] static std::unique_ptr<Decompressor> ofDeflate();
+  [[nodiscard]] static std::unique_ptr<Decompressor> ofZstd();
 
   Decompressor() = default;
   virtual ~Decompressor() = default;

@@ -113,6 +113,11 @@ bool readJournalMember(std::string_view key, std::string_view value, Envelope& e
     if (!appendBase64(envelope.context, value)) return false;
     std::ignore = MessageContext::of(envelope.context);
   }
+  if (key == "tidemarkschema") {
+    std::string packed;
+    if (!appendBase64(packed, value)) return false;
+    envelope.schema = std::make_shared<SchemaText>(unpack<SchemaText>(packed));
+  }
   if (key != "source" && key != "dialect") return true;
   SourceInfo& source = envelope.source ? *envelope.source : envelope.source.emplace();
   if (key == "source") return !value.starts_with('"') || appendUnescaped(source.name, value);

@@ -17,7 +17,8 @@ struct Envelope {
   std::optional<std::int64_t> offset;
   std::optional<Time> timestamp;
   bool tombstone = false;
-  std::string context;  // a packed MessageContext
+  std::string context;                       // a packed MessageContext
+  std::shared_ptr<const SchemaText> schema;  // that `tidemark record` put beside its first record
 
   // Only in the journal that `tidemark record` writes of a store.
   std::optional<Time> arrival;

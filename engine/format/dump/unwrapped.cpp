@@ -25,6 +25,7 @@ std::optional<Envelope> openEnvelope(const RawRecord& line, Dialect::Envelope ki
                   .timestamp = envelope->timestamp,
                   .tombstone = envelope->tombstone,
                   .context = std::move(envelope->context),
+                  .schema = std::move(envelope->schema),
                   .line = line.line};
 }
 

@@ -8,6 +8,7 @@
 #include "engine/domain/message_context.h"
 #include "engine/format/framer.h"
 #include "engine/format/json/bracket_scan.h"
+#include "engine/format/json/connect_json.h"
 #include "engine/format/json/json_members.h"
 #include "engine/format/loose_name.h"
 
@@ -27,8 +28,7 @@ std::string_view withoutPrefixes(std::string_view message) {
   return trimmed(message);
 }
 
-bool mayHoldSeveral(const RawRecord& raw) {
-  const std::string_view text = withoutPrefixes(raw.bytes);
+bool mayHoldSeveral(std::string_view text) {
   return text.starts_with('[') || text.find('\n') != std::string_view::npos;
 }
 
@@ -96,7 +96,7 @@ Document documentOf(std::string_view object, std::span<const std::string> path) 
 
 class ItemSplitter {
  public:
-  explicit ItemSplitter(const std::string& path) {
+  ItemSplitter(const std::string& path, BinaryReader* binary) : binary_(binary) {
     constexpr int kMostSteps = 8;
     if (!path.empty()) path_ = absl::StrSplit(path, absl::MaxSplits('.', kMostSteps));
   }
@@ -104,11 +104,11 @@ class ItemSplitter {
   void add(const RawRecord& message) {
     const std::size_t firstItem = raw_.size();
     const std::size_t firstByte = bytes_.size();
-    const std::string_view text = withoutPrefixes(message.bytes);
-    const std::optional<Values> values =
-        message.defect == Defect::None && mayHoldSeveral(message) ? valuesIn(text) : std::nullopt;
-    if (message.defect != Defect::None || (!values && path_.empty()))
-      return append(message, message.context());
+    const std::optional<std::string_view> json = jsonToSplit(message);
+    if (!json) return append(message, message.context());
+    const std::string_view text = *json;
+    const std::optional<Values> values = mayHoldSeveral(text) ? valuesIn(text) : std::nullopt;
+    if (!values && path_.empty()) return append(message, message.context());
 
     const auto hasRoom = [&] {
       return bytes_.size() - firstByte + (raw_.size() - firstItem) * kBytesOfDecodedItem <=
@@ -153,11 +153,25 @@ class ItemSplitter {
   }
 
  private:
+  std::optional<std::string_view> jsonToSplit(const RawRecord& message) {
+    if (message.defect != Defect::None) return std::nullopt;
+    if (binary_ != nullptr && binary_->load(message)) {
+      converted_ = path_.empty() ? std::nullopt : binary_->asJson();
+      return converted_;
+    }
+    const std::string_view text = withoutPrefixes(message.bytes);
+    const bool isInPayload = message.hasOffset() && !path_.empty() && path_.front() != "payload";
+    return isInPayload ? connect_.payloadOf(text).value_or(text) : text;
+  }
+
   void append(const RawRecord& raw, std::string_view context) {
     bytes_.append(context).append(raw.bytes);
     raw_.emplace_back(raw).contextSize = context.size();
   }
 
+  BinaryReader* binary_;
+  ConnectJson connect_;
+  std::optional<std::string> converted_;
   std::vector<std::string> path_;
   std::vector<RawRecord> raw_;
   std::string bytes_;
@@ -165,9 +179,12 @@ class ItemSplitter {
 
 }  // namespace
 
-void splitIntoItems(Batch& batch, const std::string& path) {
-  if (path.empty() && std::ranges::none_of(batch.raw, mayHoldSeveral)) return;
-  ItemSplitter splitter(path);
+void splitIntoItems(Batch& batch, const std::string& path, BinaryReader* binary) {
+  const auto isOneRecord = [&](const RawRecord& raw) {
+    return !mayHoldSeveral(withoutPrefixes(raw.bytes)) || (binary != nullptr && binary->load(raw));
+  };
+  if (path.empty() && std::ranges::all_of(batch.raw, isOneRecord)) return;
+  ItemSplitter splitter(path, binary);
   for (const RawRecord& raw : batch.raw) splitter.add(raw);
   splitter.moveInto(batch);
 }

@@ -58,11 +58,14 @@ struct EntryDetails {
   std::int64_t pipelineVersion = 0;  // that gave the row its values
   std::string detail;
   std::optional<std::string> amended;
-  std::string context;  // see MessageContext
+  std::string context;                  // see MessageContext
+  std::optional<std::string> received;  // see Entry
 };
 
 struct EntryRecord : EntryDetails {
   std::string payload;
+
+  [[nodiscard]] const std::string& receivedBytes() const { return received ? *received : payload; }
 };
 
 // What most entries lack is stored packed, in two columns that are then NULL.
@@ -77,8 +80,12 @@ struct EntryMessage {
   PartitionId topicPartition = kNoPartition;
   std::uint8_t marks = 0;
   std::string context;
+  std::optional<std::string> received;
 
-  static auto packed(auto& self) { return std::tie(self.topicPartition, self.marks, self.context); }
+  static auto packed(auto& self) {
+    return std::tie(self.topicPartition, self.marks, self.context, self.received);
+  }
+  [[nodiscard]] std::size_t membersToPack() const { return received ? 4 : 3; }
 };
 
 }  // namespace tidemark

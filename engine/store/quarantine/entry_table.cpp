@@ -52,6 +52,7 @@ Entry readEntry(Database& db, EntryId id, bool withWindow) {
       .partition = unlessEmpty(std::move(record.partition)),
       .origin = describeOrigin(sourceInfo(db, record.source), record.line, record.topicPartition),
       .payload = std::move(record.payload),
+      .received = std::move(record.received),
       .context = std::move(record.context),
       .amendedPayload = std::move(record.amended),
       .decision = row->decision};
@@ -102,6 +103,7 @@ EntryRecord entryRecord(Database& db, EntryId id) {
   record.topicPartition = message.topicPartition;
   record.marks = message.marks;
   record.context = std::move(message.context);
+  record.received = std::move(message.received);
   record.eventId = takeEventId(row, record.payload);
   return record;
 }

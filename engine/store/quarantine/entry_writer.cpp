@@ -62,11 +62,11 @@ void EntryWriter::writeRows() {
     } else {
       to.bind(columns_.numberOf(details.detail));
     }
-    const bool hasMessage =
-        details.topicPartition != kNoPartition || details.marks != 0 || !details.context.empty();
+    const bool hasMessage = details.topicPartition != kNoPartition || details.marks != 0 ||
+                            !details.context.empty() || details.received;
     to.bindAll(details.record, details.source, details.line - details.record,
                columns_.packedIf(hasMessage, EntryMessage{details.topicPartition, details.marks,
-                                                          details.context}),
+                                                          details.context, details.received}),
                columns_.numberOf(details.partition), details.pipelineVersion,
                details.amended ? std::optional(Blob{*details.amended}) : std::nullopt);
   });

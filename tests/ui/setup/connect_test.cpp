@@ -3,8 +3,11 @@
 #include <QUuid>
 #include <fstream>
 
+#include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
 #include "engine/kafka/producer.h"
+#include "tests/server/loopback.h"
+#include "tests/support/input/encoding.h"
 #include "tests/ui/window_fixture.h"
 
 namespace tidemark::test {
@@ -43,7 +46,15 @@ class ConnectTest : public WindowTest {
     ASSERT_TRUE(producer_->flush(30s));
   }
 
-  void previewTheTopic() const {
+  void sellInAvro(int count) {
+    for (int at = 0; at < count; ++at)
+      ASSERT_TRUE(
+          producer_->send({.value = schemaPrefix(1) +
+                                    avroOrder(fmt::format("s{}", at), toMillis(wallClockNow()))}));
+    ASSERT_TRUE(producer_->flush(30s));
+  }
+
+  void previewTheTopic(const std::string& expected = "no invalid record in 40") const {
     ASSERT_TRUE(clickButton(*window, "Test the connection"));
     ASSERT_TRUE(shows("Connected to"));
     type("Find a topic", ui::qt(topic));
@@ -51,7 +62,7 @@ class ConnectTest : public WindowTest {
     ASSERT_TRUE(eventually([&] { return table->model()->index(0, 0).data() == ui::qt(topic); }));
     table->selectRow(0);
     ASSERT_TRUE(clickButton(*window, ui::qt("Preview " + topic)));
-    ASSERT_TRUE(shows("no invalid record in 40"));
+    ASSERT_TRUE(shows(expected));
   }
 
   bool hasRead(std::int64_t records) const {
@@ -167,6 +178,27 @@ TEST_F(ConnectTest, TestsAMistypedSinkLetsItBeMendedLiveAndAsksBeforeStopping) {
   ASSERT_TRUE(shows("The engine runs in this window, so it stops."));
   ASSERT_TRUE(clickButton(*window, "Close anyway"));
   EXPECT_TRUE(eventually([&] { return window->session() == nullptr; }));
+}
+
+TEST_F(ConnectTest, AsksForTheRegistryOfAnAvroTopicAndTestsIt) {
+  const Responder registry([](const Responder::Request& request) {
+    std::string body = R"({"schema":)";
+    appendJsonString(body, kOrderSchema);
+    return Responder::Answer{request.head.starts_with("GET /schemas/") ? 200 : 404, body + '}'};
+  });
+  sellInAvro(40);
+  ASSERT_TRUE(clickButton(*window, "Connect to Kafka"));
+  type("Brokers", ui::qt(brokerFact("address")));
+  ASSERT_NO_FATAL_FAILURE(previewTheTopic("with its schemas in a registry"));
+  type("Schema registry", ui::qt(registry.url("/wrong")));
+  ASSERT_TRUE(clickButton(*window, ui::qt("Preview " + topic)));
+  ASSERT_TRUE(shows("HTTP status 404"));
+  type("Schema registry", ui::qt(registry.url("")));
+  ASSERT_TRUE(clickButton(*window, ui::qt("Preview " + topic)));
+  ASSERT_TRUE(shows("no invalid record in 40"));
+  ASSERT_TRUE(clickButton(*window, "Run into a store"));
+  pickFile(store());
+  EXPECT_TRUE(hasRead(40));
 }
 
 }  // namespace

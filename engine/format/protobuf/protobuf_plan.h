@@ -1,0 +1,71 @@
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+#include <google/protobuf/descriptor.h>
+#include <protozero/types.hpp>
+
+#include <deque>
+#include <string>
+#include <vector>
+
+namespace tidemark {
+
+// What reading a message type takes, worked out once from its descriptor.
+struct MessagePlan {
+  // Types that stand for one value.
+  enum class Meaning : std::uint8_t {
+    None,
+    Timestamp,
+    Money,
+    Date,
+    DecimalText,
+    DecimalBytes,
+    Wrapper,
+    AnyValue
+  };
+
+  struct Field {
+    const google::protobuf::FieldDescriptor* descriptor = nullptr;
+    google::protobuf::FieldDescriptor::Type type{};
+    protozero::pbf_wire_type wire{};  // of one value
+    const MessagePlan* message = nullptr;
+    std::size_t id = 0;        // see ValueSink::field(); the next is that of `currencyName`
+    std::string currencyName;  // of Money: "total.currency_code"
+    int oneof = -1;
+    bool isRepeated = false;
+    bool isMap = false;
+    bool hasPresence = false;
+  };
+
+  // Its place in `fields`, or -1.
+  [[nodiscard]] int indexOf(std::uint32_t number) const {
+    // Most messages number their fields from 1.
+    if (number <= fields.size() &&
+        fields[number - 1].descriptor->number() == static_cast<int>(number))
+      return static_cast<int>(number) - 1;
+    const auto found = byNumber.find(number);
+    return found == byNumber.end() ? -1 : found->second;
+  }
+
+  Meaning meaning = Meaning::None;
+  std::vector<Field> fields;  // without those whose type the schema does not define
+  absl::flat_hash_map<std::uint32_t, int> byNumber;
+  int oneofs = 0;
+};
+
+// The plans of one schema.
+class MessagePlans {
+ public:
+  [[nodiscard]] const MessagePlan& of(const google::protobuf::Descriptor& type);
+
+ private:
+  [[nodiscard]] MessagePlan& placeFor(const google::protobuf::Descriptor& type);
+  void fill(MessagePlan& plan, const google::protobuf::Descriptor& type);
+
+  std::deque<MessagePlan> plans_;
+  absl::flat_hash_map<const google::protobuf::Descriptor*, MessagePlan*> byType_;
+  std::vector<const google::protobuf::Descriptor*> unfilled_;
+  std::size_t fieldIds_ = 0;
+};
+
+}  // namespace tidemark

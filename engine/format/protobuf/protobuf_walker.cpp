@@ -1,0 +1,315 @@
+#include "engine/format/protobuf/protobuf_walker.h"
+
+#include <absl/container/inlined_vector.h>
+#include <protozero/pbf_reader.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "engine/format/json/json_text.h"
+#include "engine/format/protobuf/protobuf_plan.h"
+#include "engine/format/protobuf/protobuf_schema.h"
+#include "engine/format/schema/typed_values.h"
+
+namespace tidemark {
+
+namespace {
+
+[[noreturn]] void failAsNotProtobuf() {
+  throw MalformedRecord("the record is cut off, or is not Protobuf of its schema");
+}
+
+std::uint64_t takeVarint(std::string_view& bytes) {
+  const char* next = bytes.data();
+  const std::uint64_t value = protozero::decode_varint(&next, bytes.data() + bytes.size());
+  bytes.remove_prefix(next - bytes.data());
+  return value;
+}
+
+class ProtobufWalker final : public SchemaWalker {
+ public:
+  explicit ProtobufWalker(const SchemaText& text) : schema_(text) {
+    if (text.id.empty()) plan_ = &plans_.of(schema_.messageNamed(text.message));
+  }
+
+  void walk(const EncodedRecord& record, ValueSink& sink) override try {
+    std::string_view body = record.body;
+    if (std::string_view header = record.afterIdInHeader.value_or(""); record.namesSchema)
+      takeIndexes(record.afterIdInHeader ? header : body);
+    sink_ = &sink;
+    limits_ = WalkLimits(body.size());
+    values_.assign(1, {.bytes = body});
+    visitMessage(*plan_, {0, 1}, ValueSink::kRecord, 1);
+  } catch (const protozero::exception&) {
+    failAsNotProtobuf();
+  }
+
+ private:
+  using Place = ValueSink::Place;
+  using Field = MessagePlan::Field;
+  using Wire = protozero::pbf_wire_type;
+  using Type = google::protobuf::FieldDescriptor;
+
+  // One occurrence of a field. A field may occur anywhere and many times, so a message is listed
+  // before it is read.
+  struct Written {
+    int field = 0;
+    Wire wire = Wire::length_delimited;
+    std::uint64_t number = 0;
+    std::string_view bytes;
+  };
+  // Indexes into values_.
+  struct Range {
+    std::size_t from = 0;
+    std::size_t to = 0;
+
+    [[nodiscard]] bool empty() const { return from == to; }
+  };
+
+  // How many there are, and then each. None stands for the first message.
+  void takeIndexes(std::string_view& bytes) {
+    const std::int64_t count = protozero::decode_zigzag64(takeVarint(bytes));
+    if (count < 0 || count > WalkLimits::kDeepest) failAsNotProtobuf();
+    Indexes indexes(std::max<std::int64_t>(count, 1));
+    for (std::int64_t at = 0; at < count; ++at)
+      indexes[at] = protozero::decode_zigzag64(takeVarint(bytes));
+    if (indexes == indexes_) return;
+    plan_ = &plans_.of(schema_.messageAt(indexes));
+    indexes_ = std::move(indexes);
+  }
+
+  // The fields of a message that was written in these parts, in the order of the plan.
+  Range list(const MessagePlan& plan, Range parts) {
+    const std::size_t first = values_.size();
+    for (std::size_t part = parts.from; part < parts.to; ++part) {
+      for (protozero::pbf_reader reader(values_[part].bytes.data(), values_[part].bytes.size());
+           reader.next();)
+        listField(plan, reader);
+    }
+    const auto begin = values_.begin() + static_cast<std::ptrdiff_t>(first);
+    if (plan.oneofs > 0) {
+      absl::InlinedVector<int, 8> chosen(plan.oneofs);
+      const auto oneofOf = [&](const Written& value) { return plan.fields[value.field].oneof; };
+      for (const Written& value : std::span(begin, values_.end())) {
+        if (oneofOf(value) >= 0) chosen[oneofOf(value)] = value.field;
+      }
+      values_.erase(std::remove_if(begin, values_.end(),
+                                   [&](const Written& value) {
+                                     return oneofOf(value) >= 0 &&
+                                            chosen[oneofOf(value)] != value.field;
+                                   }),
+                    values_.end());
+    }
+    if (const auto listed = std::span(values_).subspan(first);
+        !std::ranges::is_sorted(listed, {}, &Written::field))
+      std::ranges::stable_sort(listed, {}, &Written::field);
+    return {first, values_.size()};
+  }
+
+  void listField(const MessagePlan& plan, protozero::pbf_reader& reader) {
+    limits_.countValue();
+    Written value{plan.indexOf(reader.tag()), reader.wire_type()};
+    if (value.field < 0) return reader.skip();
+    // Protobuf would pass over it, and an amount would be 0 in silence.
+    const Field& field = plan.fields[value.field];
+    if (value.wire != field.wire && (!field.isRepeated || value.wire != Wire::length_delimited))
+      failAsNotProtobuf();
+    if (value.wire == Wire::varint) value.number = reader.get_uint64();
+    if (value.wire == Wire::fixed64) value.number = reader.get_fixed64();
+    if (value.wire == Wire::fixed32) value.number = reader.get_fixed32();
+    if (value.wire == Wire::length_delimited) {
+      const protozero::data_view view = reader.get_view();
+      value.bytes = {view.data(), view.size()};
+    }
+    values_.push_back(value);
+  }
+
+  // Removes the occurrences of the field from the start of `rest`.
+  Range takeField(Range& rest, int field) const {
+    const std::size_t from = rest.from;
+    while (!rest.empty() && values_[rest.from].field == field) ++rest.from;
+    return {from, rest.from};
+  }
+
+  [[nodiscard]] Written lastOf(const MessagePlan& plan, Range listed, std::uint32_t number) const {
+    const int field = plan.indexOf(number);
+    while (!listed.empty() && values_[listed.to - 1].field != field) --listed.to;
+    return listed.empty() ? Written() : values_[listed.to - 1];
+  }
+
+  void put(Place place, FieldValue value) {
+    if (place != ValueSink::kUnwanted) sink_->put(place, value);
+  }
+
+  void visitMessage(const MessagePlan& plan, Range parts, Place place, int depth) {
+    using enum MessagePlan::Meaning;
+    WalkLimits::checkDepth(depth);
+    const Range listed = list(plan, parts);
+    if (plan.meaning == None) {
+      visitFields(plan, listed, place, depth);
+    } else if (plan.meaning != Wrapper && plan.meaning != AnyValue) {
+      put(place, spellMeaning(plan, listed));
+    } else if (plan.fields.empty() || (plan.meaning == AnyValue && listed.empty())) {
+      put(place, {{}, FieldValue::Kind::Null});
+    } else {
+      Range rest = listed;
+      const int field = listed.empty() ? 0 : values_[listed.from].field;
+      visitField(plan.fields[field], takeField(rest, field), place, depth);
+    }
+    values_.resize(listed.from);
+  }
+
+  void visitFields(const MessagePlan& plan, Range rest, Place place, int depth) {
+    if (place == ValueSink::kUnwanted) {
+      while (!rest.empty()) {
+        const int field = values_[rest.from].field;
+        visitField(plan.fields[field], takeField(rest, field), place, depth);
+      }
+      return;
+    }
+    sink_->open(place, '{');
+    for (int index = 0; const Field& field : plan.fields) {
+      const Range own = takeField(rest, index++);
+      if (own.empty() && field.hasPresence) continue;
+      visitField(field, own, sink_->field(place, field.id, field.descriptor->name()), depth);
+      if (field.currencyName.empty()) continue;
+      // Money is its amount, so its currency stands beside it.
+      const Range money = list(*field.message, own);
+      const FieldValue currency = ValueSpeller::text(lastOf(*field.message, money, 1).bytes);
+      put(sink_->field(place, field.id + 1, field.currencyName), currency);
+      values_.resize(money.from);
+    }
+    sink_->close('}');
+  }
+
+  void visitField(const Field& field, Range own, Place place, int depth) {
+    if (!field.isRepeated) return visitValue(field, own, place, depth);
+    const bool isWanted = place != ValueSink::kUnwanted;
+    if (isWanted) sink_->open(place, field.isMap ? '{' : '[');
+    field.isMap ? visitMap(*field.message, own, place, depth) : visitList(field, own, place, depth);
+    if (isWanted) sink_->close(field.isMap ? '}' : ']');
+  }
+
+  // The last value wins, and the parts of a message add up.
+  void visitValue(const Field& field, Range own, Place place, int depth) {
+    if (field.message != nullptr) return visitMessage(*field.message, own, place, depth + 1);
+    if (place != ValueSink::kUnwanted || field.type == Type::TYPE_STRING)
+      put(place, spell(field, own.empty() ? Written() : values_[own.to - 1]));
+  }
+
+  void visitList(const Field& field, Range own, Place place, int depth) {
+    std::size_t index = 0;
+    const auto nextPlace = [&] {
+      return place == ValueSink::kUnwanted ? place : sink_->item(place, index++);
+    };
+    for (std::size_t at = own.from; at < own.to; ++at) {
+      if (values_[at].wire == field.wire) {
+        visitValue(field, {at, at + 1}, nextPlace(), depth);
+        continue;
+      }
+      for (std::string_view packed = values_[at].bytes; !packed.empty();) {
+        limits_.countValue();
+        const Written value{.number = takePackedNumber(field.wire, packed)};
+        if (const Place item = nextPlace(); item != ValueSink::kUnwanted)
+          sink_->put(item, spell(field, value));
+      }
+    }
+  }
+
+  static std::uint64_t takePackedNumber(Wire wire, std::string_view& packed) {
+    if (wire == Wire::varint) return takeVarint(packed);
+    const std::size_t size = wire == Wire::fixed32 ? sizeof(std::uint32_t) : sizeof(std::uint64_t);
+    if (packed.size() < size) failAsNotProtobuf();
+    std::uint64_t number = 0;
+    std::memcpy(&number, packed.data(), size);
+    packed.remove_prefix(size);
+    return number;
+  }
+
+  // Backwards, as Protobuf keeps the last value of a key and a pipeline reads the first.
+  void visitMap(const MessagePlan& entry, Range own, Place place, int depth) {
+    if (entry.fields.size() != 2) return;
+    for (std::size_t at = own.to; at > own.from; --at) {
+      const Range listed = list(entry, {at - 1, at});
+      Range value = listed;
+      const Range key = takeField(value, 0);
+      const FieldValue name = spell(entry.fields[0], key.empty() ? Written() : values_[key.to - 1]);
+      visitValue(entry.fields[1], value,
+                 place == ValueSink::kUnwanted ? place : sink_->key(place, name.text), depth);
+      values_.resize(listed.from);
+    }
+  }
+
+  FieldValue spell(const Field& field, const Written& value) {
+    const auto low = static_cast<std::uint32_t>(value.number);
+    switch (field.type) {
+      case Type::TYPE_STRING: return ValueSpeller::text(value.bytes);
+      case Type::TYPE_BYTES: return speller_.bytes(value.bytes);
+      case Type::TYPE_BOOL: return ValueSpeller::flag(value.number != 0);
+      case Type::TYPE_DOUBLE: return speller_.real(std::bit_cast<double>(value.number));
+      case Type::TYPE_FLOAT: return speller_.real(std::bit_cast<float>(low));
+      case Type::TYPE_UINT64:
+      case Type::TYPE_FIXED64: return speller_.unsignedInteger(value.number);
+      case Type::TYPE_UINT32:
+      case Type::TYPE_FIXED32: return speller_.unsignedInteger(low);
+      case Type::TYPE_INT32:
+      case Type::TYPE_SFIXED32: return speller_.integer(static_cast<std::int32_t>(low));
+      case Type::TYPE_SINT32: return speller_.integer(protozero::decode_zigzag32(low));
+      case Type::TYPE_SINT64: return speller_.integer(protozero::decode_zigzag64(value.number));
+      case Type::TYPE_ENUM:
+        return spellEnum(*field.descriptor->enum_type(), static_cast<std::int32_t>(low));
+      default: return speller_.integer(static_cast<std::int64_t>(value.number));
+    }
+  }
+
+  FieldValue spellEnum(const google::protobuf::EnumDescriptor& type, std::int32_t number) {
+    if (type.full_name() == "google.protobuf.NullValue") return {{}, FieldValue::Kind::Null};
+    const google::protobuf::EnumValueDescriptor* symbol = type.FindValueByNumber(number);
+    return symbol == nullptr ? speller_.integer(number)
+                             : FieldValue{symbol->name(), FieldValue::Kind::Text};
+  }
+
+  FieldValue spellMeaning(const MessagePlan& plan, Range listed) {
+    using enum MessagePlan::Meaning;
+    const auto wide = [&](std::uint32_t number) {
+      return static_cast<std::int64_t>(lastOf(plan, listed, number).number);
+    };
+    const auto narrow = [&](std::uint32_t number) {
+      return static_cast<std::int32_t>(wide(number));
+    };
+    if (plan.meaning == Timestamp) return speller_.time(wide(1), narrow(2));
+    if (plan.meaning == DecimalBytes)
+      return speller_.decimal(lastOf(plan, listed, 1).bytes, narrow(3));
+    if (plan.meaning == Date) {
+      date_ = fmt::format("{:04}-{:02}-{:02}", narrow(1), narrow(2), narrow(3));
+      return {date_, FieldValue::Kind::Text};
+    }
+    const FieldValue text = ValueSpeller::text(lastOf(plan, listed, 1).bytes);
+    if (plan.meaning == Money) return speller_.money(wide(2), narrow(3));
+    return {text.text,
+            isJsonNumber(text.text) ? FieldValue::Kind::Literal : FieldValue::Kind::Text};
+  }
+
+  using Indexes = absl::InlinedVector<std::int64_t, 4>;
+
+  ProtobufSchema schema_;
+  MessagePlans plans_;
+  Indexes indexes_;
+  const MessagePlan* plan_ = nullptr;  // of those
+
+  // Of the current record.
+  ValueSink* sink_ = nullptr;
+  WalkLimits limits_{0};
+  std::vector<Written> values_;  // of each message that is being read, the outermost first
+  ValueSpeller speller_;
+  std::string date_;
+};
+
+}  // namespace
+
+std::unique_ptr<SchemaWalker> makeProtobufWalker(const SchemaText& schema) {
+  return std::make_unique<ProtobufWalker>(schema);
+}
+
+}  // namespace tidemark

@@ -1,0 +1,47 @@
+#include "engine/format/schema/field_picker.h"
+
+namespace tidemark {
+
+void FieldPicker::begin(std::string_view record, std::span<FieldValue> values, TextArena& text) {
+  record_ = record;
+  values_ = values;
+  text_ = &text;
+}
+
+ValueSink::Place FieldPicker::field(Place object, std::size_t id, std::string_view name) {
+  if (id >= nodes_[object].byFieldId.size()) nodes_[object].byFieldId.resize(id + 1, kNotPlanned);
+  if (nodes_[object].byFieldId[id] == kNotPlanned) {
+    const Place planned = key(object, name);  // which may move the nodes
+    nodes_[object].byFieldId[id] = planned;
+  }
+  return nodes_[object].byFieldId[id];
+}
+
+ValueSink::Place FieldPicker::key(Place map, std::string_view key) {
+  PathMatch where = nodes_[map].match;
+  if (map != kRecord) ++where.depth;
+  const PathMatch match = findStep(nodes_[map].inside, key, where);
+  if (match.step == nullptr) return kUnwanted;
+  for (const Place child : nodes_[map].children) {
+    if (nodes_[child].match.step == match.step && nodes_[child].match.respelled == match.respelled)
+      return child;
+  }
+  nodes_[map].children.push_back(static_cast<Place>(nodes_.size()));
+  nodes_.push_back({match, match.step->inside});
+  return nodes_[map].children.back();
+}
+
+ValueSink::Place FieldPicker::item(Place list, std::size_t index) {
+  return nodes_[list].inside == nullptr ? kUnwanted : key(list, fmt::format("[{}]", index));
+}
+
+void FieldPicker::put(Place place, FieldValue value) {
+  const PathMatch& match = nodes_[place].match;
+  const Slot slot = match.slotToSet(values_);
+  if (slot == kNoField) return;
+  const bool isInRecord = !std::less()(value.text.data(), record_.data()) &&
+                          std::less()(value.text.data(), record_.data() + record_.size());
+  values_[slot] = {isInRecord ? value.text : text_->keep(value.text), value.kind, match.distance()};
+}
+
+}  // namespace tidemark

@@ -1,0 +1,202 @@
+#include "engine/format/schema/typed_values.h"
+
+#include <absl/strings/escaping.h>
+#include <fmt/format.h>
+#include <gmpxx.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "engine/base/text.h"
+#include "engine/base/time.h"
+#include "engine/format/schema/value_sink.h"
+
+namespace tidemark {
+
+namespace {
+
+constexpr std::int64_t kSecondsOfDay = 86'400;
+constexpr std::int64_t kMillis = 1000;
+constexpr std::int64_t kMicros = 1'000'000;
+constexpr std::int64_t kNanos = 1'000'000'000;
+// From the year 1 to the end of 9999.
+constexpr std::int64_t kFirstSecond = -62'135'596'800;
+constexpr std::int64_t kLastSecond = 253'402'300'799;
+
+// The quotient rounded down, and the rest, which is not negative.
+std::pair<std::int64_t, std::int64_t> divideDown(std::int64_t value, std::int64_t by) {
+  const std::int64_t rest = value % by;
+  return rest < 0 ? std::pair((value / by) - 1, rest + by) : std::pair(value / by, rest);
+}
+
+void spellDigits(char* end, std::int64_t value, int digits) {
+  for (; digits > 0; --digits, value /= 10) *--end = static_cast<char>('0' + (value % 10));
+}
+
+template <class Number>
+FieldValue spellNumber(std::string& text, Number value) {
+  std::array<char, 32> digits{};
+  text.assign(digits.data(),
+              std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
+  if constexpr (std::is_floating_point_v<Number>) {
+    if (!std::isfinite(value)) return {text, FieldValue::Kind::Text};
+  }
+  return {text, FieldValue::Kind::Literal};
+}
+
+}  // namespace
+
+Meaning Meaning::named(std::string_view name) {
+  using enum Kind;
+  // Debezium's timestamps are a database's date and time, which have no zone.
+  static constexpr auto kMeanings = std::to_array<std::pair<std::string_view, Meaning>>({
+      {"decimal", {Decimal}},
+      {"uuid", {Uuid}},
+      {"date", {Date}},
+      {"time-millis", {TimeOfDay, kMillis}},
+      {"time-micros", {TimeOfDay, kMicros}},
+      {"timestamp-millis", {Instant, kMillis}},
+      {"timestamp-micros", {Instant, kMicros}},
+      {"timestamp-nanos", {Instant, kNanos}},
+      {"local-timestamp-millis", {LocalTime, kMillis}},
+      {"local-timestamp-micros", {LocalTime, kMicros}},
+      {"local-timestamp-nanos", {LocalTime, kNanos}},
+      {"org.apache.kafka.connect.data.Decimal", {Decimal}},
+      {"org.apache.kafka.connect.data.Date", {Date}},
+      {"org.apache.kafka.connect.data.Time", {TimeOfDay, kMillis}},
+      {"org.apache.kafka.connect.data.Timestamp", {Instant, kMillis}},
+      {"io.debezium.data.VariableScaleDecimal", {VariableDecimal}},
+      {"io.debezium.time.Date", {Date}},
+      {"io.debezium.time.Time", {TimeOfDay, kMillis}},
+      {"io.debezium.time.MicroTime", {TimeOfDay, kMicros}},
+      {"io.debezium.time.NanoTime", {TimeOfDay, kNanos}},
+      {"io.debezium.time.Timestamp", {LocalTime, kMillis}},
+      {"io.debezium.time.MicroTimestamp", {LocalTime, kMicros}},
+      {"io.debezium.time.NanoTimestamp", {LocalTime, kNanos}},
+  });
+  const auto* found = std::ranges::find(kMeanings, name, [](const auto& one) { return one.first; });
+  return found == kMeanings.end() ? Meaning() : found->second;
+}
+
+FieldValue ValueSpeller::integer(std::int64_t value, const Meaning& meaning) {
+  using enum Meaning::Kind;
+  constexpr std::size_t kDateLength = 10;
+  if (meaning.kind == Date) {
+    if (value < kFirstSecond / kSecondsOfDay || value > kLastSecond / kSecondsOfDay)
+      return outOfRange(value);
+    return {time(value * kSecondsOfDay, 0).text.substr(0, kDateLength), FieldValue::Kind::Text};
+  }
+  if (meaning.kind != TimeOfDay && meaning.kind != Instant && meaning.kind != LocalTime)
+    return spellNumber(text_, value);
+  const auto [seconds, parts] = divideDown(value, meaning.perSecond);
+  if (meaning.kind == TimeOfDay && (seconds < 0 || seconds >= kSecondsOfDay))
+    return outOfRange(value);
+  FieldValue spelled = time(seconds, parts * (kNanos / meaning.perSecond), meaning.kind != Instant);
+  if (meaning.kind == TimeOfDay) spelled.text.remove_prefix(kDateLength + 1);
+  return spelled;
+}
+
+FieldValue ValueSpeller::unsignedInteger(std::uint64_t value) {
+  return spellNumber(text_, value);
+}
+
+FieldValue ValueSpeller::real(float value) {
+  return spellNumber(text_, value);
+}
+
+FieldValue ValueSpeller::real(double value) {
+  return spellNumber(text_, value);
+}
+
+FieldValue ValueSpeller::bytes(std::string_view value, const Meaning& meaning) {
+  constexpr std::size_t kUuidBytes = 16;
+  if (meaning.kind == Meaning::Kind::Decimal) return decimal(value, meaning.scale);
+  const absl::string_view all(value.data(), value.size());
+  if (meaning.kind == Meaning::Kind::Uuid && value.size() == kUuidBytes) {
+    text_ = absl::BytesToHexString(all);
+    for (const std::size_t dash : {20, 16, 12, 8}) text_.insert(dash, 1, '-');
+  } else {
+    absl::Base64Escape(all, &text_);
+  }
+  return {text_, FieldValue::Kind::Text};
+}
+
+FieldValue ValueSpeller::text(std::string_view value) {
+  // Most text is short and ASCII, which this tells sooner than the library is called.
+  unsigned bits = 0;
+  for (const char byte : value) bits |= static_cast<std::uint8_t>(byte);
+  if (bits >= 0x80 && !isUtf8(value))
+    throw MalformedRecord("the record has text that is not UTF-8");
+  return {value, FieldValue::Kind::Text};
+}
+
+FieldValue ValueSpeller::time(std::int64_t seconds, std::int64_t nanos, bool isLocal) {
+  if (seconds < kFirstSecond || seconds > kLastSecond) return outOfRange(seconds);
+  if (nanos < 0 || nanos >= kNanos) return outOfRange(nanos);
+  const auto [day, second] = divideDown(seconds, kSecondsOfDay);
+  if (std::exchange(day_, day) != day)
+    date_ = formatIso(Time(std::chrono::days(day))).substr(0, 10) + "T00:00:00.000000000Z";
+  text_ = date_;
+  char* const start = text_.data();
+  spellDigits(start + 13, second / 3600, 2);
+  spellDigits(start + 16, second / 60 % 60, 2);
+  spellDigits(start + 19, second % 60, 2);
+  const bool isMillis = nanos % kMicros == 0;
+  std::size_t length = isMillis ? 23 : 29;
+  isMillis ? spellDigits(start + length, nanos / kMicros, 3)
+           : spellDigits(start + length, nanos, 9);
+  if (!isMillis && nanos % kMillis == 0) length = 26;
+  if (!isLocal) start[length++] = 'Z';
+  return {{start, length}, FieldValue::Kind::Text};
+}
+
+// As text that is neither a time nor a number, so it cannot be misread as one.
+FieldValue ValueSpeller::outOfRange(std::int64_t value) {
+  text_ = fmt::format("out of range ({})", value);
+  return {text_, FieldValue::Kind::Text};
+}
+
+FieldValue ValueSpeller::money(std::int64_t units, std::int64_t nanos) {
+  __extension__ using Wide = __int128;
+  Wide value = (static_cast<Wide>(units) * kNanos) + nanos;
+  std::int64_t scale = 9;
+  for (; scale > 0 && value % 10 == 0; --scale) value /= 10;
+  text_ = fmt::format("{}", value);
+  return withPoint(scale);
+}
+
+FieldValue ValueSpeller::decimal(std::string_view unscaled, std::int64_t scale) {
+  constexpr std::int64_t kMostDigits = 300;
+  constexpr std::size_t kMostBytes = 128;
+  if (scale < -kMostDigits || scale > kMostDigits) return outOfRange(scale);
+  if (unscaled.empty() || unscaled.size() > kMostBytes)
+    return {"not a decimal", FieldValue::Kind::Text};
+  const bool isNegative = (unscaled[0] & 0x80) != 0;
+  if (unscaled.size() <= sizeof(std::uint64_t)) {
+    std::uint64_t bits = isNegative ? UINT64_MAX : 0;
+    for (const char byte : unscaled) bits = (bits << 8) | static_cast<std::uint8_t>(byte);
+    spellNumber(text_, static_cast<std::int64_t>(bits));
+  } else {
+    mpz_class value;
+    mpz_import(value.get_mpz_t(), unscaled.size(), 1, 1, 1, 0, unscaled.data());
+    if (isNegative) value -= mpz_class(1) << (8 * unscaled.size());
+    text_ = value.get_str();
+  }
+  return withPoint(scale);
+}
+
+// Of the integer in text_.
+FieldValue ValueSpeller::withPoint(std::int64_t scale) {
+  const std::size_t sign = text_.starts_with('-') ? 1 : 0;
+  if (scale < 0 && text_ != "0") text_.append(-scale, '0');
+  if (scale > 0) {
+    const auto places = static_cast<std::size_t>(scale);
+    if (text_.size() - sign <= places) text_.insert(sign, places + 1 + sign - text_.size(), '0');
+    text_.insert(text_.size() - places, 1, '.');
+  }
+  return {text_, FieldValue::Kind::Literal};
+}
+
+}  // namespace tidemark

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "engine/format/field_reader.h"
+
+namespace tidemark {
+
+// What a schema says that a number or some bytes stand for.
+struct Meaning {
+  enum class Kind : std::uint8_t {
+    None,
+    Date,
+    TimeOfDay,
+    Instant,
+    LocalTime,
+    Decimal,
+    VariableDecimal,
+    Uuid
+  };
+
+  Kind kind = Kind::None;
+  std::int64_t perSecond = 1;  // of a time
+  std::int64_t scale = 0;      // of a decimal
+
+  // Of an Avro logical type, or of a name that Kafka Connect or Debezium gives a type.
+  [[nodiscard]] static Meaning named(std::string_view name);
+};
+
+// Spells values as a JSON record would have them. Each lasts until the next call.
+class ValueSpeller {
+ public:
+  [[nodiscard]] FieldValue integer(std::int64_t value, const Meaning& meaning = {});
+  [[nodiscard]] FieldValue unsignedInteger(std::uint64_t value);
+  // The shortest decimal that reads back as the same float.
+  [[nodiscard]] FieldValue real(float value);
+  [[nodiscard]] FieldValue real(double value);
+  [[nodiscard]] FieldValue bytes(std::string_view value, const Meaning& meaning = {});
+  // Throws MalformedRecord unless it is UTF-8.
+  [[nodiscard]] static FieldValue text(std::string_view value);
+  [[nodiscard]] static FieldValue flag(bool value) {
+    return {value ? "true" : "false", FieldValue::Kind::Literal};
+  }
+
+  [[nodiscard]] FieldValue time(std::int64_t seconds, std::int64_t nanos, bool isLocal = false);
+  [[nodiscard]] FieldValue money(std::int64_t units, std::int64_t nanos);
+  // From big-endian two's complement.
+  [[nodiscard]] FieldValue decimal(std::string_view unscaled, std::int64_t scale);
+
+ private:
+  [[nodiscard]] FieldValue withPoint(std::int64_t scale);
+  [[nodiscard]] FieldValue outOfRange(std::int64_t value);
+
+  std::string text_;
+  std::int64_t day_ = INT64_MIN;  // since the epoch; nearly every time is on that of the one before
+  std::string date_;
+};
+
+}  // namespace tidemark
