@@ -12,7 +12,7 @@ namespace tidemark {
 namespace {
 
 constexpr std::size_t kMergedBatchBytes = std::size_t{1} << 20;
-constexpr std::size_t kMergedBatchRecords = 8192;
+constexpr std::size_t kMergedBatchRecords = 4096;
 constexpr int kArrivalLookAhead = 16;
 // A flood of records without times must not be held whole in the search for later times.
 constexpr std::size_t kMostBytesAhead = std::size_t{32} << 20;

@@ -19,7 +19,7 @@ std::string shownBy(SchemaText schema, const std::string& bytes) {
   const SchemaSet schemas = SchemaSet::make();
   schemas.add(std::move(schema));
   BinaryReader reader(schemas, {""});
-  if (!reader.load({bytes})) return "no schema";
+  if (!reader.load({.bytes = bytes, .partition = 0})) return "no schema";
   TextArena text;
   std::array<FieldValue, 1> values;
   const std::string_view cause = reader.read(values, text);
@@ -139,6 +139,10 @@ TEST(Protobuf, WellKnownTypesAreTheTimesAndNumbersThatTheyMean) {
   EXPECT_EQ(valueOf("protobuf.Int64Value", ""), R"({"v":0})");
   EXPECT_EQ(valueOf("type.Money", protoBytes(1, "EUR") + protoNumber(3, -50'000'000)),
             R"({"v":-0.05,"v.currency_code":"EUR"})");
+  EXPECT_EQ(valueOf("type.Money", protoNumber(2, -12) + protoNumber(3, -500'000'000)),
+            R"({"v":-12.5,"v.currency_code":""})");
+  EXPECT_EQ(valueOf("type.Money", protoNumber(2, INT64_MAX) + protoNumber(3, 1)),
+            R"({"v":9223372036854775807.000000001,"v.currency_code":""})");
   EXPECT_EQ(valueOf("type.Date", protoNumber(1, 2026) + protoNumber(2, 3) + protoNumber(3, 2)),
             R"({"v":"2026-03-02"})");
   EXPECT_EQ(valueOf("type.Decimal", protoBytes(1, "12.50")), R"({"v":12.50})");

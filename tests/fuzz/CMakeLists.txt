@@ -20,7 +20,7 @@ set(format amount_text framer layout values bytes/transcoder csv/csv_framer csv/
   avro/avro_walker protobuf/protobuf_plan protobuf/protobuf_schema protobuf/protobuf_walker)
 list(TRANSFORM base REPLACE ".+" "${root}/engine/base/\\0.cpp")
 list(TRANSFORM format REPLACE ".+" "${root}/engine/format/\\0.cpp")
-set(domain batch currency id_filter message_context schema_set)
+set(domain batch currency id_filter schema_set)
 list(TRANSFORM domain REPLACE ".+" "${root}/engine/domain/\\0.cpp")
 file(GLOB expression "${root}/engine/expression/*.cpp")
 add_library(parsers STATIC ${base} ${domain} ${expression} ${format})

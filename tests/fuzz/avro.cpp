@@ -36,11 +36,13 @@ void tryInput(std::string_view input) {
     return tryBinaryRecord(input, SchemaText::Format::Avro, kEveryAvroType);
   const std::string content = unpacked(input, input.size());
   require(content == unpacked(input, 1 + (input.size() % 7)));
-  forEachRecord(content, {}, [](const Dialect& dialect, std::string_view record) {
-    BinaryReader reader(dialect.schemas);
-    require(reader.load({record}));
+  const std::optional<Layout> layout = content.empty() ? std::nullopt : avroLayout(content);
+  if (!layout) return;
+  BinaryReader reader(layout->dialect.schemas);
+  for (const std::string_view frame : recordsOf(content, *layout, content.size())) {
+    require(reader.load({{frame.data() + kAvroFrameHeaderBytes, frame.size()}}));
     std::ignore = reader.asJson();
-  });
+  }
 }
 
 }  // namespace tidemark::fuzz

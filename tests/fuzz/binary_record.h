@@ -31,7 +31,8 @@ inline void tryBinaryRecord(std::string_view input, SchemaText::Format format,
   const std::optional<std::string> json = reader.asJson();
   require(json && simdjson::validate_utf8(*json));
   // It has no room for numbers of over 64 bits.
-  const simdjson::error_code error = simdjson::dom::parser().parse(*json).error();
+  simdjson::dom::parser parser;
+  const simdjson::error_code error = parser.parse(*json).error();
   require(error == simdjson::SUCCESS || error == simdjson::NUMBER_ERROR);
 }
 

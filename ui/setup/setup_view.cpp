@@ -4,6 +4,8 @@
 
 #include "engine/api/wording.h"
 #include "engine/base/text.h"
+#include "engine/config/pipeline_file.h"
+#include "engine/config/secrets.h"
 #include "engine/sink/sink.h"
 #include "ui/core/review_cells.h"
 #include "ui/kit/controls.h"
@@ -327,6 +329,12 @@ void SetupView::start(const std::filesystem::path& store) {
   request.overrides = overridesFor(pipeline);
   // A name is always given, so that even the default pipeline counts as one that was chosen.
   request.overrides.push_back("name=" + SettingValue{{pipeline.name}}.toToml());
+  // Those have a variable in place of each secret, and the run needs what was typed.
+  SettingValues typed = readOverrides(form_->draft().overrides());
+  typed.merge(readOverrides(request_.overrides));
+  for (const auto& [key, value] : typed) {
+    if (holdsSecret(key, value.toToml())) request.overrides.push_back(key + '=' + value.toToml());
+  }
   request.overrides.insert(request.overrides.end(), setup_.connection.begin(),
                            setup_.connection.end());
   Q_EMIT openWanted(request);

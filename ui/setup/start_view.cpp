@@ -86,10 +86,11 @@ QLayout* startHeading() {
 StartView::StartView(const Actions& actions) {
   auto* choices = new QHBoxLayout;
   choices->addWidget(
-      startChoice("A recording",
-                  "JSON, CSV or a Kafka dump, compressed or not. Tidemark guesses its fields, and "
-                  "shows how they will be read.",
-                  triggering(secondaryButton(" Open a file…", "file"), actions.openRecording)),
+      startChoice(
+          "A recording",
+          "JSON, CSV, Avro or a Kafka dump, compressed or not. Tidemark guesses its fields, and "
+          "shows how they will be read.",
+          triggering(secondaryButton(" Open a file…", "file"), actions.openRecording)),
       1);
   choices->addWidget(
       startChoice("A live topic",

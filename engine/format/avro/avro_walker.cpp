@@ -19,10 +19,13 @@ class AvroPass {
 
   [[nodiscard]] std::string_view rest() const { return cursor_.rest(); }
 
-  void visit(std::size_t index, Place place, int depth) {
+  // Only records and lists cost a call.
+  [[gnu::always_inline]] void visit(std::size_t index, Place place, int depth) {
     using enum AvroType::Kind;
-    const AvroType& type = types_[index];
-    limits_.countValue();
+    const AvroType* chosen = &types_[index];
+    for (limits_.countValue(); chosen->kind == Union; limits_.countValue())
+      chosen = &types_[chosen->parts[takeIndex(chosen->parts.size())]];
+    const AvroType& type = *chosen;
     switch (type.kind) {
       case Null: return put(place, [] { return FieldValue{{}, FieldValue::Kind::Null}; });
       case Boolean: return visitFlag(place);
@@ -46,7 +49,7 @@ class AvroPass {
         return put(place, [&, symbol = takeIndex(type.names.size())] {
           return FieldValue{type.names[symbol], FieldValue::Kind::Text};
         });
-      case Union: return visit(type.parts[takeIndex(type.parts.size())], place, depth);
+      case Union:  // passed through above
       case Record: return visitRecord(type, place, depth + 1);
       case Array:
       case Map: return visitItems(type, place, depth + 1);
@@ -82,7 +85,7 @@ class AvroPass {
     put(place, [&] { return speller_.real(value); });
   }
 
-  void visitRecord(const AvroType& type, Place place, int depth) {
+  [[gnu::noinline]] void visitRecord(const AvroType& type, Place place, int depth) {
     WalkLimits::checkDepth(depth);
     if (type.meaning.kind == Meaning::Kind::VariableDecimal) {
       const std::int64_t scale = cursor_.number();
@@ -96,7 +99,7 @@ class AvroPass {
     if (isWanted) sink_->close('}');
   }
 
-  void visitItems(const AvroType& type, Place place, int depth) {
+  [[gnu::noinline]] void visitItems(const AvroType& type, Place place, int depth) {
     WalkLimits::checkDepth(depth);
     const bool isMap = type.kind == AvroType::Kind::Map;
     const bool isWanted = place != ValueSink::kUnwanted;

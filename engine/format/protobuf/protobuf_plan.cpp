@@ -71,6 +71,8 @@ void MessagePlans::fill(MessagePlan& plan, const Descriptor& type) {
     plan.byNumber[field.number()] = static_cast<int>(plan.fields.size());
     MessagePlan::Field& planned = plan.fields.emplace_back(MessagePlan::Field{
         .descriptor = &field,
+        .number = static_cast<std::uint32_t>(field.number()),
+        .name = field.name(),
         .type = field.type(),
         .wire = wireTypeOf(field.type()),
         .message = inner == nullptr ? nullptr : &placeFor(*inner),

@@ -26,6 +26,8 @@ struct MessagePlan {
 
   struct Field {
     const google::protobuf::FieldDescriptor* descriptor = nullptr;
+    std::uint32_t number = 0;
+    std::string_view name;
     google::protobuf::FieldDescriptor::Type type{};
     protozero::pbf_wire_type wire{};  // of one value
     const MessagePlan* message = nullptr;
@@ -40,8 +42,7 @@ struct MessagePlan {
   // Its place in `fields`, or -1.
   [[nodiscard]] int indexOf(std::uint32_t number) const {
     // Most messages number their fields from 1.
-    if (number <= fields.size() &&
-        fields[number - 1].descriptor->number() == static_cast<int>(number))
+    if (number <= fields.size() && fields[number - 1].number == number)
       return static_cast<int>(number) - 1;
     const auto found = byNumber.find(number);
     return found == byNumber.end() ? -1 : found->second;

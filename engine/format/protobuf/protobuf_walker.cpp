@@ -4,6 +4,7 @@
 #include <protozero/pbf_reader.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -27,6 +28,17 @@ std::uint64_t takeVarint(std::string_view& bytes) {
   return value;
 }
 
+// One occurrence of a field. A field may occur anywhere and many times, so a message is listed
+// before it is read.
+struct Written {
+  int field = 0;
+  protozero::pbf_wire_type wire = protozero::pbf_wire_type::length_delimited;
+  std::uint64_t number = 0;
+  std::string_view bytes;
+};
+
+constexpr Written kUnwritten;
+
 class ProtobufWalker final : public SchemaWalker {
  public:
   explicit ProtobufWalker(const SchemaText& text) : schema_(text) {
@@ -39,7 +51,8 @@ class ProtobufWalker final : public SchemaWalker {
       takeIndexes(record.afterIdInHeader ? header : body);
     sink_ = &sink;
     limits_ = WalkLimits(body.size());
-    values_.assign(1, {.bytes = body});
+    values_.resize(1);
+    values_[0].bytes = body;
     visitMessage(*plan_, {0, 1}, ValueSink::kRecord, 1);
   } catch (const protozero::exception&) {
     failAsNotProtobuf();
@@ -51,20 +64,18 @@ class ProtobufWalker final : public SchemaWalker {
   using Wire = protozero::pbf_wire_type;
   using Type = google::protobuf::FieldDescriptor;
 
-  // One occurrence of a field. A field may occur anywhere and many times, so a message is listed
-  // before it is read.
-  struct Written {
-    int field = 0;
-    Wire wire = Wire::length_delimited;
-    std::uint64_t number = 0;
-    std::string_view bytes;
-  };
   // Indexes into values_.
   struct Range {
     std::size_t from = 0;
     std::size_t to = 0;
 
     [[nodiscard]] bool empty() const { return from == to; }
+  };
+
+  // The last values of the fields 1 to 3, which are all that a type with a meaning has.
+  struct Numbered {
+    std::array<std::uint64_t, 4> numbers{};
+    std::string_view firstBytes;
   };
 
   // How many there are, and then each. None stands for the first message.
@@ -82,11 +93,11 @@ class ProtobufWalker final : public SchemaWalker {
   // The fields of a message that was written in these parts, in the order of the plan.
   Range list(const MessagePlan& plan, Range parts) {
     const std::size_t first = values_.size();
-    for (std::size_t part = parts.from; part < parts.to; ++part) {
-      for (protozero::pbf_reader reader(values_[part].bytes.data(), values_[part].bytes.size());
-           reader.next();)
-        listField(plan, reader);
-    }
+    bool isSorted = true;
+    forEachWritten(plan, parts, [&, last = 0](std::uint32_t, const Written& value) mutable {
+      isSorted &= std::exchange(last, value.field) <= value.field;
+      values_.push_back({value.field, value.wire, value.number, value.bytes});
+    });
     const auto begin = values_.begin() + static_cast<std::ptrdiff_t>(first);
     if (plan.oneofs > 0) {
       absl::InlinedVector<int, 8> chosen(plan.oneofs);
@@ -101,28 +112,46 @@ class ProtobufWalker final : public SchemaWalker {
                                    }),
                     values_.end());
     }
-    if (const auto listed = std::span(values_).subspan(first);
-        !std::ranges::is_sorted(listed, {}, &Written::field))
-      std::ranges::stable_sort(listed, {}, &Written::field);
+    if (!isSorted) std::ranges::stable_sort(std::span(values_).subspan(first), {}, &Written::field);
     return {first, values_.size()};
   }
 
-  void listField(const MessagePlan& plan, protozero::pbf_reader& reader) {
-    limits_.countValue();
-    Written value{plan.indexOf(reader.tag()), reader.wire_type()};
-    if (value.field < 0) return reader.skip();
+  Numbered numbered(const MessagePlan& plan, Range parts) {
+    Numbered last;
+    forEachWritten(plan, parts, [&](std::uint32_t number, const Written& value) {
+      if (number < last.numbers.size()) last.numbers[number] = value.number;
+      if (number == 1) last.firstBytes = value.bytes;
+    });
+    return last;
+  }
+
+  [[gnu::flatten]] void forEachWritten(const MessagePlan& plan, Range parts, auto use) {
+    for (std::size_t part = parts.from; part < parts.to; ++part) {
+      for (protozero::pbf_reader reader(values_[part].bytes.data(), values_[part].bytes.size());
+           reader.next();) {
+        limits_.countValue();
+        const std::uint32_t number = reader.tag();
+        const int field = plan.indexOf(number);
+        field < 0 ? reader.skip() : use(number, readField(plan, field, reader));
+      }
+    }
+  }
+
+  static Written readField(const MessagePlan& plan, int index, protozero::pbf_reader& reader) {
+    Written value{index, reader.wire_type()};
     // Protobuf would pass over it, and an amount would be 0 in silence.
-    const Field& field = plan.fields[value.field];
+    const Field& field = plan.fields[index];
     if (value.wire != field.wire && (!field.isRepeated || value.wire != Wire::length_delimited))
       failAsNotProtobuf();
-    if (value.wire == Wire::varint) value.number = reader.get_uint64();
-    if (value.wire == Wire::fixed64) value.number = reader.get_fixed64();
-    if (value.wire == Wire::fixed32) value.number = reader.get_fixed32();
-    if (value.wire == Wire::length_delimited) {
+    if (value.wire == Wire::varint) {
+      value.number = reader.get_uint64();
+    } else if (value.wire == Wire::length_delimited) {
       const protozero::data_view view = reader.get_view();
       value.bytes = {view.data(), view.size()};
+    } else {
+      value.number = value.wire == Wire::fixed64 ? reader.get_fixed64() : reader.get_fixed32();
     }
-    values_.push_back(value);
+    return value;
   }
 
   // Removes the occurrences of the field from the start of `rest`.
@@ -132,24 +161,19 @@ class ProtobufWalker final : public SchemaWalker {
     return {from, rest.from};
   }
 
-  [[nodiscard]] Written lastOf(const MessagePlan& plan, Range listed, std::uint32_t number) const {
-    const int field = plan.indexOf(number);
-    while (!listed.empty() && values_[listed.to - 1].field != field) --listed.to;
-    return listed.empty() ? Written() : values_[listed.to - 1];
-  }
-
-  void put(Place place, FieldValue value) {
+  void put(Place place, const FieldValue& value) {
     if (place != ValueSink::kUnwanted) sink_->put(place, value);
   }
 
   void visitMessage(const MessagePlan& plan, Range parts, Place place, int depth) {
     using enum MessagePlan::Meaning;
     WalkLimits::checkDepth(depth);
+    if (plan.meaning != None && plan.meaning != Wrapper && plan.meaning != AnyValue)
+      return put(place, spellMeaning(plan, numbered(plan, parts)));
     const Range listed = list(plan, parts);
     if (plan.meaning == None) {
       visitFields(plan, listed, place, depth);
-    } else if (plan.meaning != Wrapper && plan.meaning != AnyValue) {
-      put(place, spellMeaning(plan, listed));
+
     } else if (plan.fields.empty() || (plan.meaning == AnyValue && listed.empty())) {
       put(place, {{}, FieldValue::Kind::Null});
     } else {
@@ -172,19 +196,22 @@ class ProtobufWalker final : public SchemaWalker {
     for (int index = 0; const Field& field : plan.fields) {
       const Range own = takeField(rest, index++);
       if (own.empty() && field.hasPresence) continue;
-      visitField(field, own, sink_->field(place, field.id, field.descriptor->name()), depth);
+      visitField(field, own, sink_->field(place, field.id, field.name), depth);
       if (field.currencyName.empty()) continue;
       // Money is its amount, so its currency stands beside it.
-      const Range money = list(*field.message, own);
-      const FieldValue currency = ValueSpeller::text(lastOf(*field.message, money, 1).bytes);
-      put(sink_->field(place, field.id + 1, field.currencyName), currency);
-      values_.resize(money.from);
+      if (const Place beside = sink_->field(place, field.id + 1, field.currencyName);
+          beside != ValueSink::kUnwanted)
+        sink_->put(beside, ValueSpeller::text(numbered(*field.message, own).firstBytes));
     }
     sink_->close('}');
   }
 
   void visitField(const Field& field, Range own, Place place, int depth) {
-    if (!field.isRepeated) return visitValue(field, own, place, depth);
+    field.isRepeated ? visitRepeated(field, own, place, depth)
+                     : visitValue(field, own, place, depth);
+  }
+
+  [[gnu::noinline]] void visitRepeated(const Field& field, Range own, Place place, int depth) {
     const bool isWanted = place != ValueSink::kUnwanted;
     if (isWanted) sink_->open(place, field.isMap ? '{' : '[');
     field.isMap ? visitMap(*field.message, own, place, depth) : visitList(field, own, place, depth);
@@ -194,8 +221,9 @@ class ProtobufWalker final : public SchemaWalker {
   // The last value wins, and the parts of a message add up.
   void visitValue(const Field& field, Range own, Place place, int depth) {
     if (field.message != nullptr) return visitMessage(*field.message, own, place, depth + 1);
-    if (place != ValueSink::kUnwanted || field.type == Type::TYPE_STRING)
-      put(place, spell(field, own.empty() ? Written() : values_[own.to - 1]));
+    const Written& last = own.empty() ? kUnwritten : values_[own.to - 1];
+    if (field.type == Type::TYPE_STRING) return put(place, ValueSpeller::text(last.bytes));
+    if (place != ValueSink::kUnwanted) sink_->put(place, spell(field, last));
   }
 
   void visitList(const Field& field, Range own, Place place, int depth) {
@@ -234,7 +262,8 @@ class ProtobufWalker final : public SchemaWalker {
       const Range listed = list(entry, {at - 1, at});
       Range value = listed;
       const Range key = takeField(value, 0);
-      const FieldValue name = spell(entry.fields[0], key.empty() ? Written() : values_[key.to - 1]);
+      const FieldValue name =
+          spell(entry.fields[0], key.empty() ? kUnwritten : values_[key.to - 1]);
       visitValue(entry.fields[1], value,
                  place == ValueSink::kUnwanted ? place : sink_->key(place, name.text), depth);
       values_.resize(listed.from);
@@ -270,22 +299,21 @@ class ProtobufWalker final : public SchemaWalker {
                              : FieldValue{symbol->name(), FieldValue::Kind::Text};
   }
 
-  FieldValue spellMeaning(const MessagePlan& plan, Range listed) {
+  FieldValue spellMeaning(const MessagePlan& plan, const Numbered& last) {
     using enum MessagePlan::Meaning;
     const auto wide = [&](std::uint32_t number) {
-      return static_cast<std::int64_t>(lastOf(plan, listed, number).number);
+      return static_cast<std::int64_t>(last.numbers[number]);
     };
     const auto narrow = [&](std::uint32_t number) {
       return static_cast<std::int32_t>(wide(number));
     };
     if (plan.meaning == Timestamp) return speller_.time(wide(1), narrow(2));
-    if (plan.meaning == DecimalBytes)
-      return speller_.decimal(lastOf(plan, listed, 1).bytes, narrow(3));
+    if (plan.meaning == DecimalBytes) return speller_.decimal(last.firstBytes, narrow(3));
     if (plan.meaning == Date) {
       date_ = fmt::format("{:04}-{:02}-{:02}", narrow(1), narrow(2), narrow(3));
       return {date_, FieldValue::Kind::Text};
     }
-    const FieldValue text = ValueSpeller::text(lastOf(plan, listed, 1).bytes);
+    const FieldValue text = ValueSpeller::text(last.firstBytes);
     if (plan.meaning == Money) return speller_.money(wide(2), narrow(3));
     return {text.text,
             isJsonNumber(text.text) ? FieldValue::Kind::Literal : FieldValue::Kind::Text};

@@ -64,7 +64,7 @@ std::string_view BinaryReader::read(std::span<FieldValue> values, TextArena& tex
 std::optional<std::string> BinaryReader::asJson() try {
   JsonPrinter printer;
   walk(printer);
-  return printer.take();
+  return printer.finish();
 } catch (const MalformedRecord&) {
   return std::nullopt;
 }

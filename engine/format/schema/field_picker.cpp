@@ -9,12 +9,15 @@ void FieldPicker::begin(std::string_view record, std::span<FieldValue> values, T
 }
 
 ValueSink::Place FieldPicker::field(Place object, std::size_t id, std::string_view name) {
-  if (id >= nodes_[object].byFieldId.size()) nodes_[object].byFieldId.resize(id + 1, kNotPlanned);
-  if (nodes_[object].byFieldId[id] == kNotPlanned) {
-    const Place planned = key(object, name);  // which may move the nodes
-    nodes_[object].byFieldId[id] = planned;
-  }
-  return nodes_[object].byFieldId[id];
+  const std::vector<Place>& planned = nodes_[object].byFieldId;
+  return id < planned.size() && planned[id] != kNotPlanned ? planned[id] : plan(object, id, name);
+}
+
+ValueSink::Place FieldPicker::plan(Place object, std::size_t id, std::string_view name) {
+  const Place place = key(object, name);  // which may move the nodes
+  std::vector<Place>& planned = nodes_[object].byFieldId;
+  if (id >= planned.size()) planned.resize(id + 1, kNotPlanned);
+  return planned[id] = place;
 }
 
 ValueSink::Place FieldPicker::key(Place map, std::string_view key) {
@@ -35,13 +38,13 @@ ValueSink::Place FieldPicker::item(Place list, std::size_t index) {
   return nodes_[list].inside == nullptr ? kUnwanted : key(list, fmt::format("[{}]", index));
 }
 
-void FieldPicker::put(Place place, FieldValue value) {
+void FieldPicker::take(Place place, FieldValue::Kind kind, std::string_view text) {
   const PathMatch& match = nodes_[place].match;
   const Slot slot = match.slotToSet(values_);
   if (slot == kNoField) return;
-  const bool isInRecord = !std::less()(value.text.data(), record_.data()) &&
-                          std::less()(value.text.data(), record_.data() + record_.size());
-  values_[slot] = {isInRecord ? value.text : text_->keep(value.text), value.kind, match.distance()};
+  const bool isInRecord = !std::less()(text.data(), record_.data()) &&
+                          std::less()(text.data(), record_.data() + record_.size());
+  values_[slot] = {isInRecord ? text : text_->keep(text), kind, match.distance()};
 }
 
 }  // namespace tidemark

@@ -21,7 +21,7 @@ class FieldPicker final : public ValueSink {
   Place field(Place object, std::size_t id, std::string_view name) override;
   Place key(Place map, std::string_view key) override;
   Place item(Place list, std::size_t index) override;
-  void put(Place place, FieldValue value) override;
+
   void open(Place place, char /*bracket*/) override {
     put(place, {{}, FieldValue::Kind::Compound});
   }
@@ -36,6 +36,9 @@ class FieldPicker final : public ValueSink {
     std::vector<Place> byFieldId;
     std::vector<Place> children;
   };
+
+  void take(Place place, FieldValue::Kind kind, std::string_view text) override;
+  [[gnu::noinline]] Place plan(Place object, std::size_t id, std::string_view name);
 
   std::vector<Node> nodes_;  // by place
   std::string_view record_;

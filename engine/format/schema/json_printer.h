@@ -11,7 +11,7 @@ namespace tidemark {
 // Writes one record as JSON. Throws MalformedRecord once that is longer than a record may be.
 class JsonPrinter final : public ValueSink {
  public:
-  [[nodiscard]] std::string take() { return std::move(json_); }
+  [[nodiscard]] std::string finish() { return std::move(json_); }
 
   Place field(Place object, std::size_t /*id*/, std::string_view name) override {
     return key(object, name);
@@ -28,14 +28,16 @@ class JsonPrinter final : public ValueSink {
     if (!json_.ends_with('{') && !json_.ends_with('[')) json_ += ',';
     return kRecord;
   }
-  void put(Place /*place*/, FieldValue value) override {
-    if (value.kind == FieldValue::Kind::Text) return appendJsonString(json_, value.text);
-    json_ += value.kind == FieldValue::Kind::Null ? "null" : value.text;
-  }
+
   void open(Place /*place*/, char bracket) override { json_ += bracket; }
   void close(char bracket) override { json_ += bracket; }
 
  private:
+  void take(Place /*place*/, FieldValue::Kind kind, std::string_view text) override {
+    if (kind == FieldValue::Kind::Text) return appendJsonString(json_, text);
+    json_ += kind == FieldValue::Kind::Null ? "null" : text;
+  }
+
   std::string json_;
 };
 

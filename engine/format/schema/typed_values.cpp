@@ -32,14 +32,14 @@ std::pair<std::int64_t, std::int64_t> divideDown(std::int64_t value, std::int64_
 }
 
 void spellDigits(char* end, std::int64_t value, int digits) {
-  for (; digits > 0; --digits, value /= 10) *--end = static_cast<char>('0' + (value % 10));
+  for (auto rest = static_cast<std::uint32_t>(value); digits > 0; --digits, rest /= 10)
+    *--end = static_cast<char>('0' + (rest % 10));
 }
 
 template <class Number>
-FieldValue spellNumber(std::string& text, Number value) {
-  std::array<char, 32> digits{};
-  text.assign(digits.data(),
-              std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
+FieldValue spellNumber(std::span<char> room, Number value) {
+  const std::string_view text(room.data(),
+                              std::to_chars(room.data(), room.data() + room.size(), value).ptr);
   if constexpr (std::is_floating_point_v<Number>) {
     if (!std::isfinite(value)) return {text, FieldValue::Kind::Text};
   }
@@ -89,7 +89,7 @@ FieldValue ValueSpeller::integer(std::int64_t value, const Meaning& meaning) {
     return {time(value * kSecondsOfDay, 0).text.substr(0, kDateLength), FieldValue::Kind::Text};
   }
   if (meaning.kind != TimeOfDay && meaning.kind != Instant && meaning.kind != LocalTime)
-    return spellNumber(text_, value);
+    return spellNumber(number_, value);
   const auto [seconds, parts] = divideDown(value, meaning.perSecond);
   if (meaning.kind == TimeOfDay && (seconds < 0 || seconds >= kSecondsOfDay))
     return outOfRange(value);
@@ -99,15 +99,15 @@ FieldValue ValueSpeller::integer(std::int64_t value, const Meaning& meaning) {
 }
 
 FieldValue ValueSpeller::unsignedInteger(std::uint64_t value) {
-  return spellNumber(text_, value);
+  return spellNumber(number_, value);
 }
 
 FieldValue ValueSpeller::real(float value) {
-  return spellNumber(text_, value);
+  return spellNumber(number_, value);
 }
 
 FieldValue ValueSpeller::real(double value) {
-  return spellNumber(text_, value);
+  return spellNumber(number_, value);
 }
 
 FieldValue ValueSpeller::bytes(std::string_view value, const Meaning& meaning) {
@@ -123,23 +123,18 @@ FieldValue ValueSpeller::bytes(std::string_view value, const Meaning& meaning) {
   return {text_, FieldValue::Kind::Text};
 }
 
-FieldValue ValueSpeller::text(std::string_view value) {
-  // Most text is short and ASCII, which this tells sooner than the library is called.
-  unsigned bits = 0;
-  for (const char byte : value) bits |= static_cast<std::uint8_t>(byte);
-  if (bits >= 0x80 && !isUtf8(value))
-    throw MalformedRecord("the record has text that is not UTF-8");
-  return {value, FieldValue::Kind::Text};
+void ValueSpeller::requireUtf8(std::string_view value) {
+  if (!isUtf8(value)) throw MalformedRecord("the record has text that is not UTF-8");
 }
 
 FieldValue ValueSpeller::time(std::int64_t seconds, std::int64_t nanos, bool isLocal) {
   if (seconds < kFirstSecond || seconds > kLastSecond) return outOfRange(seconds);
   if (nanos < 0 || nanos >= kNanos) return outOfRange(nanos);
   const auto [day, second] = divideDown(seconds, kSecondsOfDay);
+  char* const start = time_.data();
   if (std::exchange(day_, day) != day)
-    date_ = formatIso(Time(std::chrono::days(day))).substr(0, 10) + "T00:00:00.000000000Z";
-  text_ = date_;
-  char* const start = text_.data();
+    (formatIso(Time(std::chrono::days(day))).substr(0, 10) + "T00:00:00.")
+        .copy(start, time_.size());
   spellDigits(start + 13, second / 3600, 2);
   spellDigits(start + 16, second / 60 % 60, 2);
   spellDigits(start + 19, second % 60, 2);
@@ -159,11 +154,11 @@ FieldValue ValueSpeller::outOfRange(std::int64_t value) {
 }
 
 FieldValue ValueSpeller::money(std::int64_t units, std::int64_t nanos) {
-  __extension__ using Wide = __int128;
-  Wide value = (static_cast<Wide>(units) * kNanos) + nanos;
   std::int64_t scale = 9;
-  for (; scale > 0 && value % 10 == 0; --scale) value /= 10;
-  text_ = fmt::format("{}", value);
+  std::int64_t unit = kNanos;
+  for (; scale > 0 && nanos % 10 == 0; --scale, nanos /= 10) unit /= 10;
+  if (units > -kNanos && units < kNanos) return scaled((units * unit) + nanos, scale);
+  text_ = mpz_class((mpz_class(units) * unit) + nanos).get_str();
   return withPoint(scale);
 }
 
@@ -177,14 +172,26 @@ FieldValue ValueSpeller::decimal(std::string_view unscaled, std::int64_t scale) 
   if (unscaled.size() <= sizeof(std::uint64_t)) {
     std::uint64_t bits = isNegative ? UINT64_MAX : 0;
     for (const char byte : unscaled) bits = (bits << 8) | static_cast<std::uint8_t>(byte);
-    spellNumber(text_, static_cast<std::int64_t>(bits));
-  } else {
-    mpz_class value;
-    mpz_import(value.get_mpz_t(), unscaled.size(), 1, 1, 1, 0, unscaled.data());
-    if (isNegative) value -= mpz_class(1) << (8 * unscaled.size());
-    text_ = value.get_str();
+    return scaled(static_cast<std::int64_t>(bits), scale);
   }
+  mpz_class value;
+  mpz_import(value.get_mpz_t(), unscaled.size(), 1, 1, 1, 0, unscaled.data());
+  if (isNegative) value -= mpz_class(1) << (8 * unscaled.size());
+  text_ = value.get_str();
   return withPoint(scale);
+}
+
+// Most amounts have a digit on each side of the point, which is then put in place.
+FieldValue ValueSpeller::scaled(std::int64_t value, std::int64_t scale) {
+  const std::string_view digits = spellNumber(number_, value).text;
+  if (scale <= 0 || std::ssize(digits) <= scale + (value < 0 ? 1 : 0)) {
+    text_ = digits;
+    return withPoint(scale);
+  }
+  char* at = number_.data() + digits.size();
+  for (; scale > 0; --scale, --at) *at = at[-1];
+  *at = '.';
+  return {{digits.data(), digits.size() + 1}, FieldValue::Kind::Literal};
 }
 
 // Of the integer in text_.

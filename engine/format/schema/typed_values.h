@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <cstring>
 #include <string>
 
 #include "engine/format/field_reader.h"
@@ -38,7 +40,16 @@ class ValueSpeller {
   [[nodiscard]] FieldValue real(double value);
   [[nodiscard]] FieldValue bytes(std::string_view value, const Meaning& meaning = {});
   // Throws MalformedRecord unless it is UTF-8.
-  [[nodiscard]] static FieldValue text(std::string_view value);
+  [[nodiscard]] static FieldValue text(std::string_view value) {
+    // Most text is short and ASCII, which this tells sooner than the library is called.
+    std::uint64_t bits = 0;
+    std::size_t at = 0;
+    for (std::uint64_t word = 0; at + sizeof word <= value.size(); at += sizeof word, bits |= word)
+      std::memcpy(&word, value.data() + at, sizeof word);
+    for (; at < value.size(); ++at) bits |= static_cast<std::uint8_t>(value[at]);
+    if ((bits & 0x8080'8080'8080'8080) != 0) requireUtf8(value);
+    return {value, FieldValue::Kind::Text};
+  }
   [[nodiscard]] static FieldValue flag(bool value) {
     return {value ? "true" : "false", FieldValue::Kind::Literal};
   }
@@ -49,12 +60,15 @@ class ValueSpeller {
   [[nodiscard]] FieldValue decimal(std::string_view unscaled, std::int64_t scale);
 
  private:
+  static void requireUtf8(std::string_view value);
+  [[nodiscard]] FieldValue scaled(std::int64_t value, std::int64_t scale);
   [[nodiscard]] FieldValue withPoint(std::int64_t scale);
   [[nodiscard]] FieldValue outOfRange(std::int64_t value);
 
   std::string text_;
   std::int64_t day_ = INT64_MIN;  // since the epoch; nearly every time is on that of the one before
-  std::string date_;
+  std::array<char, 32> time_{};   // begins with that day
+  std::array<char, 48> number_{};
 };
 
 }  // namespace tidemark

@@ -32,9 +32,13 @@ class ValueSink {
   [[nodiscard]] virtual Place item(Place list, std::size_t index) = 0;
 
   // Each place that is wanted gets either a value, or a bracket and later its closing one.
-  virtual void put(Place place, FieldValue value) = 0;
+  void put(Place place, const FieldValue& value) { take(place, value.kind, value.text); }
   virtual void open(Place place, char bracket) = 0;
   virtual void close(char bracket) = 0;
+
+ private:
+  // The parts of a value are passed in registers, which the whole would not be.
+  virtual void take(Place place, FieldValue::Kind kind, std::string_view text) = 0;
 };
 
 // Keeps the time and the memory that a record takes in proportion to its size.

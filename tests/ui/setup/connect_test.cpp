@@ -66,8 +66,10 @@ class ConnectTest : public WindowTest {
   }
 
   bool hasRead(std::int64_t records) const {
-    return eventually(
-        [&] { return window->session()->status().health.activity.fates.onTime == records; });
+    return eventually([&] {
+      return window->session() != nullptr &&
+             window->session()->status().health.activity.fates.onTime == records;
+    });
   }
 
   const std::string topic = "sales-" + QUuid::createUuid().toString(QUuid::Id128).toStdString();
@@ -199,6 +201,27 @@ TEST_F(ConnectTest, AsksForTheRegistryOfAnAvroTopicAndTestsIt) {
   ASSERT_TRUE(clickButton(*window, "Run into a store"));
   pickFile(store());
   EXPECT_TRUE(hasRead(40));
+}
+
+TEST_F(ConnectTest, ADatabasesPasswordThatIsTypedIsUsedAndNotKept) {
+  if (!qEnvironmentVariableIsSet("TIDEMARK_POSTGRES_DIR")) GTEST_SKIP() << "There is no database.";
+  std::string url;
+  std::ifstream(qEnvironmentVariable("TIDEMARK_POSTGRES_DIR").toStdString() + "/url") >> url;
+  sell(40);
+  press("Ctrl+Shift+K");
+  type("Brokers", ui::qt(brokerFact("address")));
+  ASSERT_NO_FATAL_FAILURE(previewTheTopic());
+  controlIn<QWidget>(*window, "Groups of settings")->setProperty("currentIndex", 4);
+  type("sink.postgres.table", ui::qt(topic).replace('-', '_'));
+  type("sink.postgres.url", ui::qt(url));
+  ASSERT_TRUE(shows("The sink answers"));
+  ASSERT_TRUE(clickButton(*window, "Run into a store"));
+  pickFile(store());
+  ASSERT_TRUE(hasRead(40));
+  const std::size_t at = url.find('@');
+  EXPECT_EQ(
+      (contentOf(store()) + contentOf(store().string() + "-wal")).find(url.substr(at - 12, 12)),
+      std::string::npos);
 }
 
 }  // namespace
