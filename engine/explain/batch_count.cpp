@@ -31,6 +31,7 @@ class BatchCounter {
 
   // A record that took its id counts for certain, so those come first and the doubtful ones last.
   void count(const Progress& progress) {
+    if (pipeline().window.gap) findCutSessions();
     StageProgress reading(progress, "Reading the entries", lastEntryId(db_));
     visitEntryRows(db_, {.eventTime = events_}, [&](const EntryRow& row) {
       reading.step(row.id);
@@ -45,7 +46,7 @@ class BatchCounter {
   Reconciliation result() {
     visitResults(db_, {.windows = events_}, {}, {}, [this](const Result& result) {
       const Totals totals = result.latest.totals.countAndSum();
-      Balance& balance = rows_.ofWindowKey(result.latest.windowKey);
+      Balance& balance = rowOf(result.latest.windowKey);
       balance[Share::Published] += totals;
       if (result.state == ResultState::Provisional)
         balance[Share::Unpublished] += Totals() - totals;
@@ -53,7 +54,7 @@ class BatchCounter {
     snapshot_.engine.openStates().visitAll(
         [this](const WindowKey& windowKey, const Totals& totals) {
           if (!windowKey.window.overlaps(events_)) return;
-          rows_.ofWindowKey(windowKey)[Share::Unpublished] += totals.countAndSum();
+          rowOf(windowKey)[Share::Unpublished] += totals.countAndSum();
         });
     absl::flat_hash_map<WindowKey, Balance> rows = rows_.take();
     addUnreadableToSessions(rows);
@@ -88,6 +89,36 @@ class BatchCounter {
 
   [[nodiscard]] const Pipeline& pipeline() const { return snapshot_.engine.pipeline(); }
 
+  // A session that reaches out of events_ is none of those asked for, and cannot be counted whole.
+  // An entry could still join it to one that is, so it is left out with all that lies in it.
+  void findCutSessions() {
+    const auto note = [this](const WindowKey& session) {
+      const Window window = session.window;
+      if (!window.overlaps(events_) || (window.from >= events_.from && window.to <= events_.to))
+        return;
+      TimeRange& whole = wholeByKey_.try_emplace(session.key, events_).first->second;
+      if (window.from < events_.from) whole.from = std::max(whole.from, window.to);
+      if (window.to > events_.to) whole.to = std::min(whole.to, window.from);
+    };
+    for (const Time edge : {events_.from, events_.to - Duration(1)})
+      visitResults(db_, {.windows = {edge, edge + Duration(1)}}, {}, {},
+                   [&](const Result& result) { note(result.latest.windowKey); });
+    snapshot_.engine.openStates().visitAll(
+        [&](const WindowKey& session, const Totals&) { note(session); });
+  }
+
+  [[nodiscard]] bool isLeftOut(std::string_view key, Time time) const {
+    if (wholeByKey_.empty()) return false;
+    const auto whole = wholeByKey_.find(Key(key));
+    return whole != wholeByKey_.end() && !whole->second.contains(time);
+  }
+  Balance& rowOf(std::string_view key, Time eventTime) {
+    return isLeftOut(key, eventTime) ? leftOut_ = {} : rows_.ofEvent(key, eventTime);
+  }
+  Balance& rowOf(const WindowKey& result) {
+    return isLeftOut(result.key, result.window.from) ? leftOut_ = {} : rows_.ofWindowKey(result);
+  }
+
   std::optional<Share> shareOf(const EntryRow& row) {
     if (row.status == EntryStatus::Applied) return std::nullopt;  // it is in the published value
     if (row.status == EntryStatus::Rejected) return Share::Rejected;
@@ -108,7 +139,7 @@ class BatchCounter {
       if (pipeline().window.gap) {
         unreadableInSessions_.emplace_back(key, *row.eventTime);
       } else {
-        ++rows_.ofEvent(key, *row.eventTime).unreadable;
+        ++rowOf(key, *row.eventTime).unreadable;
       }
       return;
     }
@@ -124,11 +155,11 @@ class BatchCounter {
       return;
     }
     if (id) idsOf(*row.eventTime).counted.insert(*id);
-    if (share) rows_.ofEvent(key, *row.eventTime)[*share] += row.totals();
+    if (share) rowOf(key, *row.eventTime)[*share] += row.totals();
     // The batch count reads the payload again, so that a wrong entry row shows as a difference.
     const Record record = records_.decode(stored);
     if (record.kind == RecordKind::Event) return addToBatch(record);
-    rows_.ofEvent(key, *row.eventTime).batch += {1, record.amount.value_or(Decimal())};
+    rowOf(key, *row.eventTime).batch += {1, record.amount.value_or(Decimal())};
   }
 
   // They are in no total, so they must not stretch or join the sessions that they are counted
@@ -167,7 +198,7 @@ class BatchCounter {
   }
 
   void addToBatch(const Record& event) {
-    rows_.ofEvent(event.key, *event.eventTime).batch += {1, event.amount.value_or(Decimal())};
+    rowOf(event.key, *event.eventTime).batch += {1, event.amount.value_or(Decimal())};
   }
 
   // A window's ids are dropped after its last block, so memory does not grow with the range.
@@ -187,7 +218,7 @@ class BatchCounter {
           if (keyMatches(entry.key, key_)) ++found_.copies;
           continue;
         }
-        Balance& balance = rows_.ofEvent(entry.key, entry.time);
+        Balance& balance = rowOf(entry.key, entry.time);
         balance.batch += entry.totals;
         balance[entry.share] += entry.totals;
       }
@@ -215,7 +246,7 @@ class BatchCounter {
                     if (found != sought.end() && rows.find(entry)->ownsId) sought.erase(found);
                   });
     for (const Doubtful& stray : strays_) {
-      if (sought.contains(stray.id)) rows_.ofEvent(stray.key, stray.time).batch += stray.totals;
+      if (sought.contains(stray.id)) rowOf(stray.key, stray.time).batch += stray.totals;
     }
   }
 
@@ -228,6 +259,8 @@ class BatchCounter {
   EntryFinder entries_;
   std::unique_ptr<Edit> edit_;  // only asked how entries stand
   WindowSums<Balance> rows_;
+  absl::flat_hash_map<Key, TimeRange> wholeByKey_;  // if less than events_
+  Balance leftOut_;
   std::map<Window, WindowIds> ids_;
   std::multimap<BlockId, Window> finishAfter_;
   std::vector<Doubtful> strays_;

@@ -104,5 +104,20 @@ TEST_F(Reconcile, CanBeCancelledAsCanVerify) {
   EXPECT_THAT(run.faults(), IsEmpty());
 }
 
+TEST(ReconcileSessions, AnEntryMayBridgeToASessionFarOutsideTheRange) {
+  Driver run({"window.type=session", "window.gap=5m", "window.max_length=15m"});
+  run.at("10:14").receive({"before", "10:14", 1});
+  run.at("10:22").receive({"a", "10:22", 2});
+  run.at("10:26").receive({"b", "10:26", 4});
+  run.at("10:30").receive({"c", "10:30", 8});
+  run.reach("11:30");
+  run.receive({"bridge", "10:18", 16});
+  run.receive({"after it", "10:20", 32});
+  const Reconciliation found =
+      run.client().reconcile({.windows = {Moment("10:30").time, Moment("10:45").time}});
+  EXPECT_THAT(sharesOf(found.total),
+              ElementsAre("batch 4 for 46.00", "published 3 for 14.00", "too_late 1 for 32.00"));
+}
+
 }  // namespace
 }  // namespace tidemark::test
