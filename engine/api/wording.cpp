@@ -74,7 +74,7 @@ std::string describePending(const Status& status) {
 std::string asSentence(std::string_view message) {
   constexpr std::size_t kLongest = 400;
   const std::string text = printable(trimmed(message), kLongest);
-  return text.empty() || text.ends_with('.') ? text : text + '.';
+  return text.empty() || text.ends_with('.') || text.ends_with('?') ? text : text + '.';
 }
 
 UnitTotals pendingFor(const Status& status, Reason reason) {

@@ -134,7 +134,8 @@ TEST_F(Backlog, OffsetsGoToAGroupOfItsOwnAndNeverToAnother) {
 TEST_F(Backlog, AClusterCanBeLookedAtFirst) {
   TestTopic topic(2);
   topic.send(ordersIn(1, "a", 50));
-  topic.send({{.value = std::string("\0\0\0\0\7{\n\"last\":1}", 16), .partition = 1}});
+  const std::string withSchemaId("\0\0\0\0\7{\n\"last\":1}", 16);
+  topic.send({{.value = withSchemaId, .partition = 1}});
   const Cluster cluster{brokerFact("address")};
 
   EXPECT_THAT(listTopics(cluster), Contains(testing::AllOf(Field(&TopicSummary::name, topic.name()),
@@ -142,7 +143,7 @@ TEST_F(Backlog, AClusterCanBeLookedAtFirst) {
   const Time placed = onTheDay("10:00:49");
   EXPECT_THAT(sampleTopic(cluster, topic.name(), 2),
               ElementsAre(testing::FieldsAre(orderAt("a49", placed), placed, 1, 49, testing::_),
-                          Field(&SampleMessage::payload, "{\n\"last\":1}")));
+                          Field(&SampleMessage::payload, withSchemaId)));
 }
 
 TEST_F(Backlog, GenerateFillsATopic) {

@@ -109,7 +109,12 @@ TEST_F(Live, EveryOffsetHasOneFateAndIsPublishedThroughKills) {
   for (const Message& message : sink.readAll()) published.insert(*message.value);
   std::set<std::string> stored;
   std::istringstream lines(succeed({"revisions", "--format", "json"}).out);
-  for (std::string line; std::getline(lines, line);) stored.insert(line);
+  // No kill may start another generation.
+  const Generation generation = status().run.sink->revisions.generation();
+  for (std::string line; std::getline(lines, line);) {
+    line.pop_back();
+    stored.insert(fmt::format(R"({},"generation":{}}})", line, generation));
+  }
   EXPECT_EQ(published, stored);
 }
 

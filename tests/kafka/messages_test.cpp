@@ -71,5 +71,14 @@ TEST_F(Messages, AListInsideEachMessageIsGuessedWithTheFieldsAroundIt) {
   EXPECT_EQ(sample.preview(pipeline).invalid, 0);
 }
 
+TEST_F(Messages, JsonBehindASchemaIdIsPreviewedWithoutARegistry) {
+  TestTopic topic(1);
+  topic.send({{.value = std::string("\0\0\0\0\7", 5) + orderAt("a", onTheDay("10:00"))}});
+  const Sample sample =
+      Sample::ofTopic(topic.name(), sampleTopic({brokerFact("address")}, topic.name()));
+  EXPECT_THAT(sample.preview(sample.guess().pipeline).rows,
+              ElementsAre(testing::Field(&PreviewRow::eventTime, onTheDay("10:00"))));
+}
+
 }  // namespace
 }  // namespace tidemark::test

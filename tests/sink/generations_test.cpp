@@ -170,7 +170,8 @@ TEST_P(Generations, KillsAtAnyPointOfATakeOverLoseNothing) {
 
 TEST_P(Generations, AStoreThatIsRebuiltFromTheJournalGoesOnInTheTopicAndCountsNothingTwice) {
   TestTopic orders(2);
-  const Words following = joined({"--until-end", "--keep-open", "--set", "fields.id="}, sink->options());
+  const Words following =
+      joined({"--until-end", "--keep-open", "--set", "fields.id="}, sink->options());
   const Words mending{"--store", "new.db", "--set", "computed.amount=amount * 3"};
   orders.send(ordersIn(0, "a", 400));
   orders.send(ordersIn(1, "b", 400));
@@ -179,9 +180,12 @@ TEST_P(Generations, AStoreThatIsRebuiltFromTheJournalGoesOnInTheTopicAndCountsNo
   orders.send(ordersIn(1, "c", 100, onTheDay("10:07")));
   succeed(runOn(orders, following));
 
-  succeed(joined({"run", "journal.jsonl", "--trial", "--keep-open", "--set", "fields.id="}, mending));
-  succeed(joined(runOn(orders, joined({"--until-end", "--take-over-sink"}, sink->options())), mending));
-  EXPECT_EQ(sink->results(), (SeenResults{{"orders 10:00 acme", "600 1800.00"}, {"orders 10:05 acme", "300 900.00"}}));
+  succeed(
+      joined({"run", "journal.jsonl", "--trial", "--keep-open", "--set", "fields.id="}, mending));
+  succeed(
+      joined(runOn(orders, joined({"--until-end", "--take-over-sink"}, sink->options())), mending));
+  EXPECT_EQ(sink->results(), (SeenResults{{"orders 10:00 acme", "600 1800.00"},
+                                          {"orders 10:05 acme", "300 900.00"}}));
 }
 
 using SinkOutage = Generations;

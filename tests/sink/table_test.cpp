@@ -1,8 +1,9 @@
+#include <absl/strings/str_replace.h>
+
 #include "engine/config/pipeline_file.h"
 #include "engine/health/diagnosis.h"
 #include "engine/sink/sink.h"
 #include "tests/sink/consumer.h"
-#include <absl/strings/str_replace.h>
 
 namespace tidemark::test {
 namespace {
@@ -56,7 +57,9 @@ TEST_F(Table, TheStateFollowsToSettledAndARetractionDeletesTheRow) {
   publish(table, "a.db", orderLine("bridge", "10:08", "10:27", "1") + sales({"12:00"}), sessions);
   EXPECT_THAT(table.sql("SELECT count, state FROM totals WHERE window_start < '2026-03-02 10:20'"),
               ElementsAre("3|final"));
-  publish(table, "a.db", absl::StrReplaceAll(sales({"12:00", "12:01"}, "1", "later"), {{"03-02", "03-05"}}), sessions);
+  publish(table, "a.db",
+          absl::StrReplaceAll(sales({"12:00", "12:01"}, "1", "later"), {{"03-02", "03-05"}}),
+          sessions);
   EXPECT_THAT(table.sql("SELECT count, state FROM totals WHERE window_start < '2026-03-02 10:20'"),
               ElementsAre("3|settled"));
 }
