@@ -60,7 +60,7 @@ void recordSinkProgress(Sink& sink, Writer& writer, const RunObserver& observer)
 }
 
 void drainSink(Sink& sink, Writer& writer, const RunControl& control, const RunObserver& observer) {
-  constexpr Duration kCommitEvery(250);
+  constexpr Duration kSaveEvery(250);
   constexpr Duration kDrainAfterStop = std::chrono::seconds(2);
   const auto save = [&] {
     recordSinkProgress(sink, writer, observer);
@@ -72,7 +72,7 @@ void drainSink(Sink& sink, Writer& writer, const RunControl& control, const RunO
   for (Duration waited = kStep; !sink.isDrained() && sinceStop < kDrainAfterStop; waited += kStep) {
     if (control.stop) sinceStop += kStep;
     std::this_thread::sleep_for(kStep);
-    if (waited % kCommitEvery != Duration()) continue;
+    if (waited % kSaveEvery != Duration()) continue;
     save();
     if (observer.progress) observer.progress({"Publishing"});
   }

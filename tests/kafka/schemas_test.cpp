@@ -26,8 +26,8 @@ class RealRegistry : public TopicTest {
   static void writeOrders(const std::string& arguments) {
     const std::string command = fmt::format(
         "'{0}/scripts/python' '{0}/tests/kafka/write_orders.py' {1}", TIDEMARK_SOURCE, arguments);
-    ASSERT_EQ(std::system(command.c_str()),
-              0);  // NOLINT(concurrency-mt-unsafe, bugprone-command-processor)
+    // NOLINTNEXTLINE(concurrency-mt-unsafe)
+    ASSERT_EQ(std::system(command.c_str()), 0);
   }
 
   // The revisions that `run` with these words gives, and then the reason of each entry.

@@ -28,7 +28,7 @@ struct MessagePlan {
     const google::protobuf::FieldDescriptor* descriptor = nullptr;
     std::uint32_t number = 0;
     std::string_view name;
-    google::protobuf::FieldDescriptor::Type type{};
+    google::protobuf::FieldDescriptor::Type type = google::protobuf::FieldDescriptor::TYPE_BYTES;
     protozero::pbf_wire_type wire{};  // of one value
     const MessagePlan* message = nullptr;
     std::size_t id = 0;        // see ValueSink::field(); the next is that of `currencyName`
