@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::int64_t kKibibyte = 1024;
 // In all queues together.
-constexpr std::int64_t kPrefetchBytes = 48 * kKibibyte * kKibibyte;
+constexpr std::int64_t kPrefetchBytes = 40 * kKibibyte * kKibibyte;
 constexpr std::int64_t kBytesOfMessage = 512;  // a small one, with what librdkafka adds to it
 
 // librdkafka fetches while a queue has any room, and unpacks all that comes. With a fetch this much
