@@ -18,9 +18,15 @@ using namespace std::chrono_literals;
 
 constexpr Seconds kLongestHold = 1s;
 
+struct Shape {
+  std::string_view name;
+  int tenants = 0;  // each in four regions
+  std::vector<std::string> settings;
+};
+
 // Of each ten records, one is too late, and one has its amount under another name.
-void writeIncidents(std::ostream& out, std::int64_t records) {
-  Traffic traffic({.records = records, .tenants = 50, .incidents = false});
+void writeIncidents(std::ostream& out, std::int64_t records, int tenants) {
+  Traffic traffic({.records = records, .tenants = tenants, .incidents = false});
   OrderFormatter formatter;
   std::string line;
   for (std::int64_t number = 0; number < records; ++number) {
@@ -33,12 +39,13 @@ void writeIncidents(std::ostream& out, std::int64_t records) {
   }
 }
 
-bool measureHolds(std::int64_t records) {
+bool measureShape(std::int64_t records, Shape shape) {
   const WorkFolder folder;
   const std::filesystem::path store = folder.path("store.db");
-  const auto input = folder.write([&](std::ostream& out) { writeIncidents(out, records); });
-  runPipeline(
-      {.store = store, .input = input, .overrides = {"recompute.every=off"}, .keepOpen = true}, {});
+  const auto input =
+      folder.write([&](std::ostream& out) { writeIncidents(out, records, shape.tenants); });
+  shape.settings.emplace_back("recompute.every=off");
+  runPipeline({.store = store, .input = input, .overrides = shape.settings, .keepOpen = true}, {});
 
   Writer writer(store, {});
   const auto tick = [&](Duration later) {
@@ -71,14 +78,15 @@ bool measureHolds(std::int64_t records) {
     board.measure(what, {},
                   [&] { return entriesOf(last = writer.decide(unpack<Request>(spooled), pause)); });
     longest = std::max<Seconds>(longest, std::chrono::steady_clock::now() - goneOnAt);
-    board.report("  its longest hold", entriesOf(last), longest, kLongestHold);
+    board.report("  its revisions and longest hold",
+                 auditById(writer.database(), last).effect.revisions, longest, kLongestHold);
   };
 
   // A running engine has its ids in memory, which a change of settings makes sure of.
   writer.changePipeline(withOverrides(writer.pipeline()->pipeline, {"emit.early_every=1m"}), "",
                         "");
   tick(1s);
-  fmt::print("{:<44}{:>12}{:>12}{:>12}\n", "", "Entries", "Took", "Target");
+  fmt::print("{:<44}{:>12}{:>12}{:>12}\n", shape.name, "Entries", "Took", "Target");
   decide("Approve", {.action = Action::Approve, .filter = {.reasons = {Reason::TooLate}}});
   decide("Undo that, which rejects them", {.action = Action::Undo, .undoes = last});
   decide("Undo that, which reopens them", {.action = Action::Undo, .undoes = last});
@@ -91,6 +99,14 @@ bool measureHolds(std::int64_t records) {
                                       .filter = {.reasons = {Reason::Invalid}},
                                       .settings = {"fields.amount=total"}});
   return board.allMet();
+}
+
+bool measureHolds(std::int64_t records) {
+  bool allMet = measureShape(records, {"200 keys", 50});
+  allMet &=
+      measureShape(records, {"200 keys, sessions", 50, {"window.type=session", "window.gap=1s"}});
+  allMet &= measureShape(records, {"10,000 keys", 2'500});
+  return allMet;
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
-#include <numeric>
+#include <deque>
 
 #include "engine/base/hash.h"
 #include "engine/base/packing.h"
@@ -62,12 +62,25 @@ class Planner {
 
   void stage(StoreLedger& ledger, const std::function<void()>& pause) {
     plan_.staged.emplace(ledger.stageEntries(plan_.steps, plan_.readings, pause));
+    plan_.readings = {};  // to free them takes time, which the last step does not have
+  }
+
+  // Records no longer change a closed window, so this part of planResults() can be done ahead.
+  void planClosedResults(const std::function<void()>& pause) {
+    if (!request_.repairs.empty()) return;
+    plannedUpTo_ = engine_.frontiers().closed;
+    plan_.changes = edit_->changes({.to = plannedUpTo_}, pause);
   }
 
   // Whether planEntries() would still come to the same, though the engine has gone on.
   [[nodiscard]] bool stillHolds() {
     // The schedule is the only other thing that decides entries meanwhile.
     const bool scheduleRan = lastAuditId(db_) != lastAudit_;
+    if (edit_->isOvertaken() || (scheduleRan && engine_.pipeline().window.gap)) return false;
+    if (scheduleRan) {
+      plan_.changes.clear();
+      plannedUpTo_ = kDistantPast;
+    }
     for (const auto& [reason, end] : plan_.groups) {
       if (reason == Reason::TooLate && scheduleRan) return false;
       judgedEnds_.insert(end);
@@ -146,10 +159,11 @@ class Planner {
   // As Edit asks of sessions.
   void planLatestFirst(StageProgress& planning) {
     std::vector<EntryRow> rows;
-    std::vector<Rereading> rereadings;
+    std::deque<Rereading> rereadings;
     std::vector<std::pair<std::optional<Time>, std::size_t>> order;
     rows.reserve(request_.entries.size());
     for (std::size_t at = 0; at < request_.entries.size(); ++at) {
+      planning.step(0);
       const EntryRow& row = rows.emplace_back(rowAt(at));
       const Rereading* again = nextRereading();
       order.emplace_back(
@@ -161,9 +175,10 @@ class Planner {
       planEntry(rows[at], rereadings.empty() ? nullptr : &rereadings[at]);
     }
     std::ranges::sort(plan_.steps, {}, &EntryChange::id);
-    std::ranges::sort(readingsOfSessions_, {},
-                      [](const NewReading& reading) { return reading.row.id; });
-    for (const NewReading& reading : readingsOfSessions_) plan_.readings.push(reading);
+    while (!readingsOfSessions_.empty()) {
+      planning.step(std::ssize(order));
+      plan_.readings.push(readingsOfSessions_.extract(readingsOfSessions_.begin()).mapped());
+    }
   }
 
   void planEntry(const EntryRow& row, const Rereading* again) {
@@ -354,8 +369,11 @@ class Planner {
     if (status == EntryStatus::Pending)
       plan_.groups.insert({reading.row.reason, reading.row.filedEnd()});
     plan_.steps.back().hasReading = true;
-    if (engine_.pipeline().window.gap) return readingsOfSessions_.push_back(std::move(reading));
-    plan_.readings.push(reading);
+    if (engine_.pipeline().window.gap) {
+      readingsOfSessions_.emplace(old.id, std::move(reading));
+    } else {
+      plan_.readings.push(reading);
+    }
   }
 
   void skip(const EntryRow& row, const std::string& why) {
@@ -390,7 +408,10 @@ class Planner {
       seen.put(step.id);
       seen.put(step.status);
     }
-    plan_.changes = edit_->changes();
+    const auto planned = std::ssize(plan_.changes);
+    std::ranges::move(edit_->changes({.from = plannedUpTo_}), std::back_inserter(plan_.changes));
+    std::ranges::inplace_merge(plan_.changes, plan_.changes.begin() + planned, {},
+                               &ResultChange::windowKey);
     for (const ResultChange& change : plan_.changes) {
       if (!change.open) ++plan_.effect.revisions;
       seen.put(change.windowKey);
@@ -407,7 +428,7 @@ class Planner {
   const Request& request_;
   EntryCursor rows_;
   PackedList<Rereading>::Reader rereadings_;
-  std::vector<NewReading> readingsOfSessions_;  // which are not planned by id
+  std::map<EntryId, NewReading> readingsOfSessions_;  // which are not planned by id
   HeldEvent event_;  // reused, so that applying an entry does not allocate
   std::unique_ptr<Edit> edit_;
   Units units_;
@@ -415,6 +436,7 @@ class Planner {
   absl::flat_hash_set<HashedId, ById, ById> claimed_;
   std::optional<AuditId> conflicting_;
   std::string firstDeciderName_;
+  Time plannedUpTo_ = kDistantPast;  // the plan has the changes to windows that end by then
 
   // As they were at the start.
   AuditId lastAudit_ = lastAuditId(db_);
@@ -437,6 +459,8 @@ std::optional<Plan> planBesideIngestion(Database& db, StoreLedger& ledger, Engin
   Planner planner(db, engine, request);
   planner.planEntries([&](std::string_view /*stage*/, double /*done*/) { pause(); });
   planner.stage(ledger, pause);
+  commit();
+  planner.planClosedResults(pause);
   commit();
   return planner.stillHolds() ? std::optional(planner.planResults()) : std::nullopt;
 }

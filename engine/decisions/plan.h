@@ -24,7 +24,7 @@ struct Plan {
 [[nodiscard]] Plan planRequest(Database& db, Engine& engine, const Request& request,
                                const Progress& progress = {});
 
-// The same on the writer, for many entries and fixed windows. It calls `pause` every few
+// The same on the writer, for many entries. It calls `pause` every few
 // milliseconds, which may ingest and commit, and `commit` before it looks at the results. It gives
 // nothing if what came meanwhile would change what becomes of an entry.
 [[nodiscard]] std::optional<Plan> planBesideIngestion(Database& db, StoreLedger& ledger,

@@ -71,6 +71,9 @@ struct ResultChange {
   Totals after;
   bool open = false;  // the change goes out with the window's next revision, not at once
   RevisionKind kind = RevisionKind::Recompute;  // of the revision, if it is written at once
+  // The revision that it follows, unless the window is open. Only a plan has these.
+  RevisionId lastId = 0;
+  std::int64_t lastNumber = 0;
 
   static auto packed(auto& self) {
     return std::tie(self.windowKey, self.before, self.after, self.open, self.kind);

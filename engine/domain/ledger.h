@@ -137,7 +137,7 @@ class History {
  public:
   virtual ~History() = default;
 
-  [[nodiscard]] virtual std::optional<Revision> latest(const WindowKey& windowKey) = 0;
+  [[nodiscard]] virtual LastRevision latest(const WindowKey& windowKey) = 0;
   [[nodiscard]] virtual std::map<Window, Backlog> backlog() = 0;
   // The pending too_late entries that are filed under windows with these ends, by id.
   virtual void visitTooLate(Time firstEnd, Time lastEnd,

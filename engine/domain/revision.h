@@ -63,6 +63,18 @@ struct Revision {
   bool operator==(const Revision&) const = default;
 };
 
+// What the next revision of a window and key follows. Its id is 0 if there is none yet.
+struct LastRevision {
+  Window window;
+  Totals totals;
+  RevisionId id = 0;
+  std::int64_t number = 0;
+
+  static auto packed(auto& self) {
+    return std::tie(self.window, self.totals, self.id, self.number);
+  }
+};
+
 // How far a window has come. It only ever moves down this list.
 enum class Stage : std::uint8_t { Open, Complete, Closed, PastCutoff, Expired };
 

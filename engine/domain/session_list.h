@@ -1,8 +1,9 @@
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <algorithm>
 #include <map>
-#include <vector>
 
 #include "engine/domain/window_grid.h"
 
@@ -51,11 +52,15 @@ class SessionList {
     return {piece.from, std::min(piece.to, grid.cutOf(piece.from))};
   }
 
+  [[nodiscard]] Time lastEnd() const {
+    return pieces_.empty() ? kDistantPast : pieces_.rbegin()->second.window.to;
+  }
+
   // By time.
-  [[nodiscard]] std::vector<Session> overlapping(TimeRange range) const {
+  [[nodiscard]] absl::InlinedVector<Session, 2> overlapping(TimeRange range) const {
     auto at = pieces_.upper_bound(range.from);
     for (int back = 0; back < 2 && at != pieces_.begin(); ++back) --at;
-    std::vector<Session> found;
+    absl::InlinedVector<Session, 2> found;
     while (at != pieces_.end() && at->first < range.to) {
       Session session = at++->second;
       if (at != pieces_.end() && at->first < session.window.to) {

@@ -179,7 +179,14 @@ void RunLoop::doChores(bool busy) {
 
 void RunLoop::serve(const Request& request) try {
   const Pipeline before = writer_.pipeline()->pipeline;
-  const AuditId receipt = writer_.decide(request, [this] { ingestWhatIsThere(); });
+  // The writer offers far more pauses than that, and a backlog would fill each with a batch.
+  constexpr auto kWorkBetweenPauses = std::chrono::milliseconds(10);
+  Wall::time_point pausedAt = Wall::now();
+  const AuditId receipt = writer_.decide(request, [&] {
+    if (Wall::now() - pausedAt < kWorkBetweenPauses) return;
+    ingestWhatIsThere();
+    pausedAt = Wall::now();
+  });
   writeLog(LogLevel::Info, "Applied decision {}: {} by {}.", receipt, nameOf(request.action),
            request.by);
   if (sink_ != nullptr) sink_->follow(before.sink, writer_.pipeline()->pipeline.sink);

@@ -155,9 +155,9 @@ Plan Writer::plan(const Request& request, const std::function<void()>& pause) {
   constexpr int kMostAttempts = 3;
   // A plan reads tables that the ledger holds writes back from.
   if (hasUncommitted()) commit();
-  // What an entry does to sessions depends on all that has come.
-  const bool mayPause =
-      pause && request.entries.size() >= kManyEntries && !engine_.pipeline().window.gap;
+  const bool mayPause = pause && request.entries.size() >= kManyEntries;
+  // Outside a transaction, SQLite takes and drops the file's locks for each query.
+  begin();
   for (int attempt = 0; mayPause && attempt < kMostAttempts; ++attempt) {
     const auto pauseAndGoOn = [&] {
       pause();
@@ -169,6 +169,7 @@ Plan Writer::plan(const Request& request, const std::function<void()>& pause) {
           commit();
           pause();
           commit();
+          begin();
         });
     if (made) return std::move(*made);
   }

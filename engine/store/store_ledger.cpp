@@ -36,11 +36,10 @@ void StoreLedger::publish(const Revision& revision, std::int64_t& keyNumber) {
   latest_.add(revision);
 }
 
-std::optional<Revision> StoreLedger::latest(const WindowKey& windowKey) {
+LastRevision StoreLedger::latest(const WindowKey& windowKey) {
   revisions_.flush();
   latest_.flush();
-  const RevisionId id = latestRevisionId(db_, windowKey);
-  return id == 0 ? std::nullopt : std::optional(revisionById(db_, id));
+  return lastRevisionOf(db_, windowKey);
 }
 
 void StoreLedger::quarantine(const Record& record, const RawRecord& raw, const Hold& hold) {

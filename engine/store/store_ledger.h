@@ -52,7 +52,7 @@ class StoreLedger : public EngineOutput, public StateBackend, public History {
                      const ReadUnder& under = {});
 
   void publish(const Revision& revision, std::int64_t& keyNumber) override;
-  std::optional<Revision> latest(const WindowKey& windowKey) override;
+  LastRevision latest(const WindowKey& windowKey) override;
 
   void quarantine(const Record& record, const RawRecord& raw, const Hold& hold) override;
   std::map<Window, Backlog> backlog() override;

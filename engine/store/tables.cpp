@@ -122,7 +122,8 @@ CREATE TABLE {0}.entry_blocks (
 CREATE TABLE {0}.entry_statuses (
   id INTEGER PRIMARY KEY, pending INTEGER NOT NULL, width INTEGER NOT NULL, digits BLOB NOT NULL);
 CREATE TABLE {0}.applied_events (
-  id INTEGER PRIMARY KEY, key TEXT NOT NULL, slice INTEGER NOT NULL, events BLOB NOT NULL);
+  id INTEGER PRIMARY KEY, key TEXT NOT NULL, slice INTEGER NOT NULL, replaces INTEGER NOT NULL,
+  events BLOB NOT NULL);
 CREATE INDEX {0}.applied_events_by_key ON applied_events (key, slice);
 
 CREATE TABLE {0}.saved_windows (id INTEGER PRIMARY KEY, states BLOB NOT NULL);

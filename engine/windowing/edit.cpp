@@ -1,6 +1,8 @@
 #include "engine/windowing/edit.h"
 
 #include <algorithm>
+#include <deque>
+#include <ranges>
 
 #include "engine/windowing/distinct_values.h"
 
@@ -30,18 +32,17 @@ ResultChange Edit::outcomeOf(const WindowKey& windowKey) {
   return change;
 }
 
-void Edit::countDistinctAgain(std::map<WindowKey, ResultChange>& changes) {
-  absl::flat_hash_map<Key, std::vector<Window>> windowsOf;
-  for (auto& [windowKey, change] : changes) {
+void Edit::countDistinctAgain(const Key& key, std::map<Window, ResultChange>& changes) {
+  std::vector<Window> windows;
+  for (auto& [window, change] : changes) {
     change.after = change.after.withoutDistinct();
-    if (change.after.count > 0) windowsOf[windowKey.key].push_back(windowKey.window);
+    if (change.after.count > 0) windows.push_back(window);
   }
-  for (const auto& [key, windows] : windowsOf) {
-    for (const DistinctId id : base_.distinctIds) {
-      const std::vector<std::int64_t> counts = countDistinct(id, key, windows, true);
-      for (std::size_t at = 0; at < windows.size(); ++at)
-        changes.at({windows[at], key}).after.setDistinctCount(id, counts[at]);
-    }
+  if (windows.empty()) return;
+  for (const DistinctId id : base_.distinctIds) {
+    const std::vector<std::int64_t> counts = countDistinct(id, key, windows, true);
+    for (std::size_t at = 0; at < windows.size(); ++at)
+      changes.at(windows[at]).after.setDistinctCount(id, counts[at]);
   }
 }
 
@@ -55,40 +56,69 @@ void Edit::findExtremesAgain(ResultChange& change) {
   change.after.findExtremes(remaining);
 }
 
-std::vector<ResultChange> Edit::changes() {
-  std::map<WindowKey, ResultChange> byWindowKey = countsAndSums();
-  if (!base_.distinctIds.empty()) countDistinctAgain(byWindowKey);
+std::map<Window, ResultChange> Edit::changesOfKey(const Key& key, TimeRange ends) {
+  std::map<Window, ResultChange> changes = countsAndSums(key, ends);
+  if (!base_.distinctIds.empty()) countDistinctAgain(key, changes);
   // Sessions are built anew from their parts, and so lose nothing by subtraction.
-  if (!removed_.empty() && !base_.grid.hasSessions()) {
-    for (auto& [windowKey, change] : byWindowKey) findExtremesAgain(change);
+  if (removesAny() && !base_.grid.hasSessions()) {
+    for (auto& [window, change] : changes) findExtremesAgain(change);
   }
-  for (const auto& [windowKey, rebuilt] : repairs_) {
-    byWindowKey.try_emplace(windowKey, changeOf(windowKey, totalsNow(windowKey), rebuilt));
-  }
-  std::vector<ResultChange> changes;
-  for (auto& [windowKey, change] : byWindowKey) {
-    if (change.before != change.after) changes.push_back(std::move(change));
+  if (const auto repairs = repairs_.find(key); repairs != repairs_.end()) {
+    for (const auto& [window, rebuilt] : repairs->second) {
+      if (endsIn(ends, window)) changes.try_emplace(window, changeFromNow({window, key}));
+    }
   }
   return changes;
 }
 
-Totals Edit::totalsNow(const WindowKey& windowKey) {
-  if (base_.frontiers.stageOf(windowKey.window) < Stage::Closed)
-    return base_.open.totalsOf(windowKey);
-  return base_.history.latest(windowKey).value_or(Revision()).totals;
+std::vector<ResultChange> Edit::changes(TimeRange ends, const std::function<void()>& pause) {
+  std::vector<Key> keys = keysWithChanges(ends);
+  std::ranges::copy(std::views::keys(repairs_), std::back_inserter(keys));
+  std::ranges::sort(keys);
+  keys.erase(std::ranges::unique(keys).begin(), keys.end());
+
+  std::deque<ResultChange> byKey;
+  std::vector<std::pair<Window, std::size_t>> order;
+  for (const Key& key : keys) {
+    for (auto& [window, change] : changesOfKey(key, ends)) {
+      if (change.before == change.after) continue;
+      order.emplace_back(window, byKey.size());
+      byKey.push_back(std::move(change));
+    }
+    if (pause) pause();
+  }
+  std::ranges::sort(order);
+  std::vector<ResultChange> changes;
+  changes.reserve(order.size());
+  for (const auto& [window, at] : order) changes.push_back(std::move(byKey[at]));
+  return changes;
 }
 
-Totals Edit::repaired(const WindowKey& windowKey, const Totals& now) const {
-  const auto found = repairs_.find(windowKey);
-  return found == repairs_.end() ? now : found->second;
+ResultChange Edit::changeFromNow(const WindowKey& windowKey) {
+  ResultChange change{windowKey};
+  if (base_.frontiers.stageOf(windowKey.window) < Stage::Closed) {
+    change.before = base_.open.totalsOf(windowKey);
+  } else {
+    LastRevision last = base_.history.latest(windowKey);
+    change.before = std::move(last.totals);
+    change.lastId = last.id;
+    change.lastNumber = last.number;
+  }
+  change.after = change.before;
+  if (const auto ofKey = repairs_.find(windowKey.key); ofKey != repairs_.end()) {
+    if (const auto found = ofKey->second.find(windowKey.window); found != ofKey->second.end())
+      change.after = found->second;
+  }
+  chooseKind(change);
+  return change;
 }
 
-ResultChange Edit::changeOf(const WindowKey& windowKey, const Totals& before,
-                            const Totals& after) const {
-  const Stage stage = base_.frontiers.stageOf(windowKey.window);
-  RevisionKind kind = stage > Stage::Closed ? RevisionKind::Approved : RevisionKind::Recompute;
-  if (base_.grid.hasSessions() && after.count == 0) kind = RevisionKind::Retraction;
-  return {windowKey, before, after, stage < Stage::Closed, kind};
+void Edit::chooseKind(ResultChange& change) {
+  const Window window = change.windowKey.window;
+  change.open = base_.frontiers.stageOf(window) < Stage::Closed;
+  change.kind =
+      !change.open && isPastCutoff(window.to) ? RevisionKind::Approved : RevisionKind::Recompute;
+  if (base_.grid.hasSessions() && change.after.count == 0) change.kind = RevisionKind::Retraction;
 }
 
 std::vector<std::int64_t> Edit::countDistinct(DistinctId id, const Key& key,

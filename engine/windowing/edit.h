@@ -21,8 +21,10 @@ struct Eligibility {
 };
 
 // Works out what applying some entries, or taking them out again, does to the results. It changes
-// nothing, and is of no use once the engine has gone on. Decisions, their previews, proposals and
-// the schedule all go through it.
+// nothing. Decisions, their previews, proposals and the schedule all go through it.
+//
+// The engine may take records between two calls. What the edit has said of closed windows then
+// still holds, unless it isOvertaken() or the schedule has run.
 class Edit {
  public:
   struct Base {
@@ -42,7 +44,7 @@ class Edit {
   // Whether it is in a proposal: past the cutoff by itself, and with nothing to wait for.
   [[nodiscard]] bool isProposed(const Key& key, Time eventTime) {
     const Eligibility eligibility = eligibilityOf(key, eventTime);
-    return !eligibility.waiting && eligibility.deadline <= base_.frontiers.cutoff;
+    return !eligibility.waiting && isPastCutoff(eligibility.deadline);
   }
   // The window of an added event: the earliest, if it has several. Where the edit cuts a session in
   // two, it spans both.
@@ -50,37 +52,54 @@ class Edit {
 
   // The event must not be waiting.
   void add(const HeldEvent& event);
-  // The event must be an applied one.
+  // The event must be an applied one. An edit that removes events adds none.
   void remove(const HeldEvent& event);
   // For a closed result that differs from its raw records.
-  void repair(const WindowKey& windowKey, const Totals& rebuilt) { repairs_[windowKey] = rebuilt; }
+  void repair(const WindowKey& windowKey, const Totals& rebuilt) {
+    repairs_[windowKey.key][windowKey.window] = rebuilt;
+  }
 
   // What the window of an added event had and would have. A session had what all of its parts had.
   [[nodiscard]] ResultChange outcomeOf(const WindowKey& windowKey);
-  // By window, then key.
-  [[nodiscard]] std::vector<ResultChange> changes();
+  // By window, then key: those of the windows that end after `ends.from` and by `ends.to`. It calls
+  // `pause` every few milliseconds.
+  [[nodiscard]] std::vector<ResultChange> changes(TimeRange ends = {},
+                                                  const std::function<void()>& pause = {});
+  // Whether the cutoff has since passed something that the edit took to be before it.
+  [[nodiscard]] bool isOvertaken() const { return firstBeforeCutoff_ <= base_.frontiers.cutoff; }
 
  protected:
   explicit Edit(Base base) : base_(std::move(base)) {}
 
   [[nodiscard]] Base& base() { return base_; }
-  [[nodiscard]] Totals totalsNow(const WindowKey& windowKey);
-  // `now`, unless the result is being repaired.
-  [[nodiscard]] Totals repaired(const WindowKey& windowKey, const Totals& now) const;
+  [[nodiscard]] bool isPastCutoff(Time end) {
+    if (end <= base_.frontiers.cutoff) return true;
+    firstBeforeCutoff_ = std::min(firstBeforeCutoff_, end);
+    return false;
+  }
+  [[nodiscard]] static bool endsIn(TimeRange ends, Window window) {
+    return ends.from < window.to && window.to <= ends.to;
+  }
+  [[nodiscard]] bool removesAny() const { return !removed_.empty(); }
   [[nodiscard]] bool isRemoved(EntryId entry) const {
     return entry < std::ssize(removed_) && removed_[entry];
   }
-  // The change, with the kind of revision that the window's own stage calls for.
-  [[nodiscard]] ResultChange changeOf(const WindowKey& windowKey, const Totals& before,
-                                      const Totals& after) const;
+  // From the result as it is now to the same, or to what it is being repaired to.
+  [[nodiscard]] ResultChange changeFromNow(const WindowKey& windowKey);
+  // Gives it the kind of revision that the window's own stage calls for.
+  void chooseKind(ResultChange& change);
 
  private:
   // What the kinds of window do differently. Distinct counts are no part of it.
   virtual void move(const HeldEvent& event, const Totals& delta) = 0;
   [[nodiscard]] virtual ResultChange countAndSumOf(const WindowKey& windowKey) = 0;
-  [[nodiscard]] virtual std::map<WindowKey, ResultChange> countsAndSums() = 0;
+  // At least those that have a change to a window with such an end.
+  [[nodiscard]] virtual std::vector<Key> keysWithChanges(TimeRange ends) = 0;
+  [[nodiscard]] virtual std::map<Window, ResultChange> countsAndSums(const Key& key,
+                                                                     TimeRange ends) = 0;
 
-  void countDistinctAgain(std::map<WindowKey, ResultChange>& changes);
+  [[nodiscard]] std::map<Window, ResultChange> changesOfKey(const Key& key, TimeRange ends);
+  void countDistinctAgain(const Key& key, std::map<Window, ResultChange>& changes);
   void findExtremesAgain(ResultChange& change);
   // Of one key's windows, which are in order.
   [[nodiscard]] std::vector<std::int64_t> countDistinct(DistinctId id, const Key& key,
@@ -88,7 +107,8 @@ class Edit {
                                                         bool edited);
 
   Base base_;
-  std::map<WindowKey, Totals> repairs_;
+  Time firstBeforeCutoff_ = kDistantFuture;
+  std::map<Key, std::map<Window, Totals>> repairs_;
   std::vector<bool> removed_;  // by entry id
   absl::flat_hash_map<std::pair<DistinctId, Key>, std::vector<DistinctValue>> added_;
 };

@@ -9,7 +9,7 @@ class FixedWindowEdit : public Edit {
 
   Eligibility eligibilityOf(const Key& key, Time eventTime) override {
     const Time end = windowOf(key, eventTime).to;
-    return {.deadline = end, .overdue = end <= base().frontiers.cutoff};
+    return {.deadline = end, .overdue = isPastCutoff(end)};
   }
 
   Window windowOf(const Key& /*key*/, Time eventTime) override {
@@ -18,39 +18,43 @@ class FixedWindowEdit : public Edit {
 
  private:
   void move(const HeldEvent& event, const Totals& delta) override {
-    sought_.window = base().grid.coverOf(event.time).slice;
-    sought_.key = event.key;
-    bySlice_[sought_] += delta;
+    deltas_[event.key][base().grid.coverOf(event.time).slice] += delta;
   }
 
   ResultChange countAndSumOf(const WindowKey& windowKey) override {
-    const Totals before = totalsNow(windowKey);
-    Totals after = before;
-    for (const auto& [slice, delta] : bySlice_) {
-      if (slice.key == windowKey.key && windowKey.window.overlaps(slice.window)) after += delta;
+    ResultChange change = changeFromNow(windowKey);
+    for (const auto& [slice, delta] : deltas_[windowKey.key]) {
+      if (windowKey.window.overlaps(slice)) change.after += delta;
     }
-    return changeOf(windowKey, before, after);
+    return change;
   }
 
-  std::map<WindowKey, ResultChange> countsAndSums() override {
-    WindowGrid& grid = base().grid;
-    absl::flat_hash_map<WindowKey, Totals> deltas;
-    for (const auto& [slice, delta] : bySlice_) {
-      const WindowGrid::Cover cover = grid.coverOf(slice.window.from);
-      for (std::size_t nth = 0; nth < cover.windows; ++nth) {
-        deltas[{grid.windowAt(cover, nth), slice.key}] += delta;
-      }
+  std::vector<Key> keysWithChanges(TimeRange ends) override {
+    std::vector<Key> keys;
+    for (const auto& [key, bySlice] : deltas_) {
+      if (!bySlice.empty() && base().grid.lastEndOf(bySlice.rbegin()->first.from) > ends.from)
+        keys.push_back(key);
     }
-    std::map<WindowKey, ResultChange> changes;
-    for (const auto& [windowKey, delta] : deltas) {
-      const Totals before = totalsNow(windowKey);
-      changes.emplace(windowKey, changeOf(windowKey, before, repaired(windowKey, before) + delta));
+    return keys;
+  }
+
+  std::map<Window, ResultChange> countsAndSums(const Key& key, TimeRange ends) override {
+    WindowGrid& grid = base().grid;
+    std::map<Window, ResultChange> changes;
+    for (const auto& [slice, delta] : deltas_[key]) {
+      const WindowGrid::Cover cover = grid.coverOf(slice.from);
+      for (std::size_t nth = 0; nth < cover.windows; ++nth) {
+        const Window window = grid.windowAt(cover, nth);
+        if (!endsIn(ends, window)) continue;
+        const auto [change, isNew] = changes.try_emplace(window);
+        if (isNew) change->second = changeFromNow({window, key});
+        change->second.after += delta;
+      }
     }
     return changes;
   }
 
-  absl::flat_hash_map<WindowKey, Totals> bySlice_;
-  WindowKey sought_;  // reused, so that adding an event does not allocate
+  absl::flat_hash_map<Key, std::map<TimeRange, Totals>> deltas_;  // by slice
 };
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <absl/container/node_hash_map.h>
+
 #include <algorithm>
 #include <set>
 
@@ -15,7 +17,6 @@ class SessionEdit : public Edit {
 
   Eligibility eligibilityOf(const Key& key, Time eventTime) override {
     const WindowGrid& grid = base().grid;
-    const Frontiers& frontiers = base().frontiers;
     const OfKey& known = loadAround(key, eventTime);
     const Window alone = grid.sessionOf(eventTime);
     const auto cutAmong = [&](const Sessions& sessions) {
@@ -23,15 +24,17 @@ class SessionEdit : public Edit {
     };
     // Only a cut that no undo can lift may keep the event away from a session that is still open.
     const Window reach{eventTime, std::min(alone.to, cutAmong(known.counted))};
-    const WindowList open = base().open.overlapping(key, reach);
+    const auto open =
+        std::ranges::find_if(known.open, [&](Window window) { return window.overlaps(reach); });
+    const bool joinsOpen = open != known.open.end();
     const auto deadlineAmong = [&](const Sessions& sessions) {
       const auto joined = sessions.overlapping(reach);
-      Time end = open.empty() ? reach.to : open.front().window.to;
+      Time end = joinsOpen ? open->to : reach.to;
       if (!joined.empty()) end = joined.front().window.to;
       return std::min(end, cutAmong(sessions));
     };
-    return {deadlineAmong(known.before), !open.empty() || reach.to > frontiers.closed,
-            deadlineAmong(known.after) <= frontiers.cutoff};
+    return {deadlineAmong(known.before), joinsOpen || reach.to > known.closed,
+            isPastCutoff(deadlineAmong(known.after))};
   }
 
   Window windowOf(const Key& key, Time eventTime) override {
@@ -52,17 +55,19 @@ class SessionEdit : public Edit {
   // As far as its periods are loaded.
   struct OfKey {
     std::set<Time> periods;  // by start
+    // As they were when the key was first asked about. A session that closes later may be missing
+    // from the periods that are loaded, so events go on waiting for it.
+    std::vector<Window> open;
+    Time closed;
     Sessions counted;
-    std::vector<HeldEvent> entries;  // applied, or added by this edit
+    std::vector<HeldEvent> entries;  // applied before this edit
     Sessions before;
     Sessions after;  // without regard to what was removed
   };
 
   void move(const HeldEvent& event, const Totals& delta) override {
     OfKey& known = loadAround(event.key, event.time);
-    if (delta.count < 0) return;
-    known.entries.push_back(event);
-    join(known.after, event);
+    if (delta.count > 0) join(known.after, event);
   }
 
   ResultChange countAndSumOf(const WindowKey& windowKey) override {
@@ -72,31 +77,47 @@ class SessionEdit : public Edit {
       return totals;
     };
     const OfKey& known = byKey_[windowKey.key];
-    return changeOf(windowKey, totalsIn(known.before), totalsIn(known.after));
+    ResultChange change{windowKey, totalsIn(known.before), totalsIn(known.after)};
+    chooseKind(change);
+    return change;
   }
 
-  std::map<WindowKey, ResultChange> countsAndSums() override {
-    std::map<WindowKey, ResultChange> changes;
+  std::vector<Key> keysWithChanges(TimeRange ends) override {
+    std::vector<Key> keys;
     for (const auto& [key, known] : byKey_) {
-      Sessions after = known.counted;
+      if (known.after.lastEnd() > ends.from || known.before.lastEnd() > ends.from)
+        keys.push_back(key);
+    }
+    return keys;
+  }
+
+  std::map<Window, ResultChange> countsAndSums(const Key& key, TimeRange ends) override {
+    const OfKey& known = byKey_[key];
+    Sessions remaining;
+    if (removesAny()) {
+      remaining = known.counted;
       for (const HeldEvent& event : known.entries) {
-        if (!isRemoved(event.entry)) join(after, event);
+        if (!isRemoved(event.entry)) join(remaining, event);
       }
-      const auto note = [&](Window window, const Totals& totals) -> ResultChange& {
-        const WindowKey windowKey{window, key};
-        return changes[windowKey] = changeOf(windowKey, totalsNow(windowKey), totals);
-      };
-      for (const auto& session : known.before.overlapping({})) {
-        if (!has(after, session)) note(session.window, {});
-      }
-      for (const auto& session : after.overlapping({})) {
-        if (has(known.before, session)) continue;
-        ResultChange& change = note(session.window, session.value);
-        const auto parts = known.before.overlapping(session.window);
-        if (!parts.empty() && parts.front().window.to <= base().frontiers.cutoff) {
-          change.kind = RevisionKind::Approved;
-        }
-      }
+    }
+    const Sessions& after = removesAny() ? remaining : known.after;
+    std::map<Window, ResultChange> changes;
+    const auto note = [&](Window window, const Totals& totals) -> ResultChange& {
+      const auto [change, isNew] = changes.try_emplace(window);
+      if (isNew) change->second = changeFromNow({window, key});
+      change->second.after = totals;
+      chooseKind(change->second);
+      return change->second;
+    };
+    for (const auto& session : known.before.overlapping({})) {
+      if (endsIn(ends, session.window) && !has(after, session)) note(session.window, {});
+    }
+    for (const auto& session : after.overlapping({})) {
+      if (!endsIn(ends, session.window) || has(known.before, session)) continue;
+      ResultChange& change = note(session.window, session.value);
+      const auto parts = known.before.overlapping(session.window);
+      if (!parts.empty() && isPastCutoff(parts.front().window.to))
+        change.kind = RevisionKind::Approved;
     }
     return changes;
   }
@@ -116,6 +137,11 @@ class SessionEdit : public Edit {
     const WindowGrid& grid = base().grid;
     const TimeRange period = grid.periodOf(time);
     OfKey& known = byKey_[key];
+    if (known.periods.empty()) {
+      known.closed = base().frontiers.closed;
+      const WindowList open = base().open.overlapping(key, {});
+      for (std::size_t at = 0; at < open.size(); ++at) known.open.push_back(open[at].window);
+    }
     load(key, period, known);
     const Window piece = known.after.pieceWith(grid, grid.sessionOf(time));
     if (grid.cutOf(piece.from) == period.to)
@@ -144,7 +170,7 @@ class SessionEdit : public Edit {
     }
   }
 
-  std::map<Key, OfKey> byKey_;
+  absl::node_hash_map<Key, OfKey> byKey_;
 };
 
 }  // namespace

@@ -174,9 +174,8 @@ void Engine::takeUpRest(const OpenWindows::Place& cut) {
   countDistinctAgain(cut);
   const KeyWindows& states = windows_.at(cut.slot);
   const Window window = states.all()[cut.span.first].window;
-  if (const std::optional<Revision> latest = history_.latest({window, states.key()})) {
-    windows_.resume(cut, {window, latest->totals, latest->id, latest->number});
-  }
+  if (const LastRevision last = history_.latest({window, states.key()}); last.id != 0)
+    windows_.resume(cut, last);
   arm(cut);
 }
 
@@ -215,16 +214,8 @@ std::unique_ptr<Edit> Engine::edit() {
 }
 
 void Engine::apply(const std::vector<ResultChange>& changes, std::optional<AuditId> decision) {
-  // All are read before any is written, as the ledger writes far more quickly in bulk.
-  std::vector<LastRevision> lasts;
-  lasts.reserve(changes.size());
-  for (const ResultChange& change : changes) {
+  const auto write = [&](const ResultChange& change) {
     if (grid_.hasSessions()) noteSession(change.windowKey.window);
-    const Revision latest =
-        change.open ? Revision() : history_.latest(change.windowKey).value_or(Revision());
-    lasts.push_back({change.windowKey.window, latest.totals, latest.id, latest.number});
-  }
-  const auto write = [&](const ResultChange& change, LastRevision& last) {
     if (change.open) {
       const OpenWindows::Place place = windows_.placeWindow(change.windowKey, *clock_);
       windows_.set(place, change.after);
@@ -233,14 +224,13 @@ void Engine::apply(const std::vector<ResultChange>& changes, std::optional<Audit
       arm(place);
       return;
     }
-
+    LastRevision last{change.windowKey.window, change.before, change.lastId, change.lastNumber};
     revise({change.windowKey.key}, last, change.after, change.kind, decision);
   };
   // Retractions come first, so that a consumer who adds up never has an event twice.
   for (const bool retractions : {true, false}) {
-    for (std::size_t at = 0; at < changes.size(); ++at) {
-      if ((changes[at].kind == RevisionKind::Retraction) == retractions)
-        write(changes[at], lasts[at]);
+    for (const ResultChange& change : changes) {
+      if ((change.kind == RevisionKind::Retraction) == retractions) write(change);
     }
   }
 }

@@ -64,13 +64,15 @@ void Engine::recomputeBefore(Time cutoff) {
         {1, pipeline_.hasAmounts() ? std::optional(event.amount) : std::nullopt, units_, event.key};
     run.windowEnds.insert(windowOf(event.time).to);
   };
-  std::vector<HeldEvent> ofSessions;  // which must be added latest first
+  absl::flat_hash_map<Key, std::vector<HeldEvent>> ofSessions;  // to be added latest first
   history_.visitTooLate(overdueUpTo() + Duration(1), lastEnd, [&](const HeldEvent& event) {
-    if (grid_.hasSessions()) return ofSessions.push_back(event);
+    if (grid_.hasSessions()) return ofSessions[event.key].push_back(event);
     consider(event);
   });
-  std::ranges::stable_sort(ofSessions, std::greater(), &HeldEvent::time);
-  std::ranges::for_each(ofSessions, consider);
+  for (auto& [key, events] : ofSessions) {
+    std::ranges::stable_sort(events, std::greater(), &HeldEvent::time);
+    std::ranges::for_each(events, consider);
+  }
   noDeadlineBefore_ = firstLeft;
   if (cutoff == kDistantFuture) triedAllAtClosed_ = frontiers_.closed;
   if (!isDue) return;

@@ -146,7 +146,7 @@ void Engine::publish(const OpenKey& key, WindowState& state, const Totals& total
   }
   for (LastRevision& old : state.superseded) {
     // Both halves of a session that was cut have it to retract, and the first to publish does.
-    if (grid_.crossesPeriods(old.window) && history_.latest({old.window, key.text})->id != old.id)
+    if (grid_.crossesPeriods(old.window) && history_.latest({old.window, key.text}).id != old.id)
       continue;
     revise(key, old, {}, RevisionKind::Retraction, std::nullopt);
   }

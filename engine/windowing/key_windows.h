@@ -14,19 +14,7 @@
 
 namespace tidemark {
 
-// What the next revision of some bounds goes on from. Its number is 0 before the first.
-struct LastRevision {
-  Window window;
-  Totals totals;
-  RevisionId id = 0;
-  std::int64_t number = 0;
-
-  static auto packed(auto& self) {
-    return std::tie(self.window, self.totals, self.id, self.number);
-  }
-};
-
-// A window whose window has not closed.
+// A result whose window has not closed.
 struct WindowState {
   // What each event touches comes first.
   Window window;

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "engine/store/reader_pool.h"
 #include "tests/support/engine/driver.h"
 #include "tests/support/engine/matchers.h"
 
@@ -89,6 +90,63 @@ TEST(ApprovalBesideIngestion, LeavesToTheScheduleWhatThatTookMeanwhile) {
   EXPECT_EQ(receipt.effect.applied.count, 0);
   EXPECT_THAT(run.results(), ElementsAre("09:00-09:05 a 10000 for 10000.00 final"));
   EXPECT_THAT(run.faults(), IsEmpty());
+}
+
+// Entries of one key, a millisecond apart from 09:00 on.
+class SessionsBesideIngestion : public testing::Test {
+ protected:
+  void SetUp() override {
+    run.reach("10:00");
+    for (int number = 0; number < 10'000; ++number)
+      run.send({std::to_string(number), Moment("09:00").time + Duration(number)});
+  }
+  void TearDown() override { EXPECT_THAT(run.faults(), IsEmpty()); }
+  std::int64_t stagedRows() {
+    return ReaderPool(run.store()).read([](Database& db) {
+      return db.first<std::int64_t>("SELECT count(*) FROM applied_events");
+    });
+  }
+
+  Driver run{{"window.type=session", "window.gap=5m"}};
+};
+
+TEST_F(SessionsBesideIngestion, LetRecordsInAndShowNothingUntilTheDecisionIsWhole) {
+  int pauses = 0;
+  const AuditRecord receipt = run.decideBeside({.action = Action::Approve}, [&] {
+    EXPECT_EQ(run.receive({fmt::format("new {}", ++pauses), "10:00"}), "on_time");
+    EXPECT_THAT(run.faults(), IsEmpty());
+  });
+  EXPECT_GT(pauses, 10);
+  EXPECT_EQ(spell(receipt.effect.applied), "10000 for 10000.00");
+  EXPECT_EQ(receipt.effect.revisions, 1);
+
+  const AuditRecord undone = run.decideBeside({.action = Action::Undo, .undoes = receipt.id},
+                                              [&] { EXPECT_THAT(run.faults(), IsEmpty()); });
+  EXPECT_EQ(undone.effect.rejected.count, 10'000);
+}
+
+TEST_F(SessionsBesideIngestion, NeverChangeWhatPassedTheCutoffMeanwhile) {
+  int pauses = 0;
+  const AuditRecord receipt = run.decideBeside({.action = Action::Approve}, [&] {
+    if (++pauses != 10) return;
+    run.reach("11:10");
+    run.commit();
+  });
+  EXPECT_EQ(receipt.effect.applied.count, 0);
+  EXPECT_THAT(run.results(), IsEmpty());
+}
+
+TEST_F(SessionsBesideIngestion, CountNothingOfADecisionThatWasCutOff) {
+  const auto dieOnceRowsAreStaged = [&] {
+    run.commit();
+    if (stagedRows() > 0) throw Error("killed");
+  };
+  EXPECT_THROW(run.decideBeside({.action = Action::Approve}, dieOnceRowsAreStaged), Error);
+  run.crash();
+  EXPECT_THAT(run.faults(), IsEmpty());
+  run.decideBeside({.action = Action::Approve}, [] {});
+  EXPECT_EQ(stagedRows(), 1);
+  EXPECT_THAT(run.results(), ElementsAre(HasSubstr("10000 for 10000.00")));
 }
 
 }  // namespace

@@ -31,7 +31,8 @@ FROM main.entries e LEFT JOIN main.entry_records r ON r.id = e.id;
 CREATE TEMP VIEW {0}entry_event_ids AS SELECT id, event_id FROM main.entries;
 
 CREATE TEMP VIEW {0}applied_events AS
-SELECT key, event_time AS slice, applied_event(id, event_time, amount, distinct_value) AS events
+SELECT id, key, event_time AS slice, 0 AS replaces,
+  applied_event(id, event_time, amount, distinct_value) AS events
 FROM main.entries WHERE status = 1;
 
 CREATE TEMP VIEW {0}saved_windows AS SELECT id, compressed(panes) AS states FROM main.open_panes;

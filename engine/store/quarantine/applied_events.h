@@ -14,15 +14,17 @@
 namespace tidemark {
 
 // The applied entries by key and time, for a pipeline that needsAppliedEvents(). A row has those of
-// one key and a few minutes that one decision applied.
+// one key and a few minutes that one decision applied. An undo writes a row with all that remain,
+// which replaces the earlier ones.
 class AppliedEventWriter {
  public:
-  explicit AppliedEventWriter(Database& db) : db_(db) {}
+  // The rows count once that stage is accepted (see StagedEntries), and at once if it is 0.
+  explicit AppliedEventWriter(Database& db, std::int64_t stage = 0);
 
   // Neither has any effect before flush().
   void add(const HeldEvent& event);
   void remove(const HeldEvent& event);
-  void flush();
+  void flush(const std::function<void()>& pause = {});
 
  private:
   struct Changes {
@@ -33,6 +35,7 @@ class AppliedEventWriter {
   Changes& changesAround(const HeldEvent& event);
 
   Database& db_;
+  std::int64_t lastId_;
   absl::flat_hash_map<WindowKey, Changes> bySlice_;
   WindowKey sought_;  // reused, so that adding an event does not allocate
 };
@@ -40,5 +43,7 @@ class AppliedEventWriter {
 [[nodiscard]] std::vector<HeldEvent> appliedEvents(Database& db, const Key& key,
                                                    TimeRange eventTime);
 [[nodiscard]] std::int64_t countAppliedEvents(Database& db);
+// Deletes the rows of stages that were refused, or cut off. None may be under way.
+void deleteUnacceptedEvents(Database& db, const std::function<void()>& pause);
 
 }  // namespace tidemark

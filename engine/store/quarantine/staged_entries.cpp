@@ -26,17 +26,20 @@ StagedEntries::StagedEntries(Database& db, TextTable& texts, const Pipeline& pip
                              const PackedList<NewReading>& readings,
                              const std::function<void()>& pause)
     : db_(db), columns_(db, texts) {
-  if (needsAppliedEvents(pipeline)) applied_.emplace(db);
-  if (!readings.empty()) {
-    db.run("INSERT INTO entry_stages (accepted) VALUES (0)");
-    stage_ = db.lastInsertedId();
-  }
+  const bool listsApplied = needsAppliedEvents(pipeline);
+  if (listsApplied && pause) deleteUnacceptedEvents(db, pause);
+  if (!listsApplied && readings.empty()) return;
+  db.run("INSERT INTO entry_stages (accepted) VALUES (0)");
+  stage_ = db.lastInsertedId();
+  if (listsApplied) applied_.emplace(db, stage_);
   PackedList<NewReading>::Reader reader(readings);
   forEachBlock(changes, [&](std::span<const EntryChange> inBlock) {
     if (!applied_ && std::ranges::none_of(inBlock, &EntryChange::hasReading)) return;
     stageBlock(inBlock, reader);
     if (pause) pause();
   });
+  if (applied_) applied_->flush(pause);
+  applied_.reset();
 }
 
 void StagedEntries::stageBlock(std::span<const EntryChange> changes,
@@ -110,7 +113,6 @@ void StagedEntries::accept(std::span<const EntryChange> changes, AuditId decisio
   });
   for (const auto& [id, eventId] : eventIdsToMend_)
     replaceViewText(db_, ViewColumn::EventId, id, eventId);
-  if (applied_) applied_->flush();
 }
 
 }  // namespace tidemark

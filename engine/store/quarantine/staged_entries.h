@@ -52,7 +52,7 @@ class StagedEntries {
 
   Database& db_;
   EntryColumns columns_;
-  std::int64_t stage_ = 0;  // none until there is a reading
+  std::int64_t stage_ = 0;  // none if only statuses change
   std::vector<EntryBlock::Packed> blocks_;
   std::optional<std::int64_t> unfilledBlock_;  // which may be full by the time of accepting
   std::optional<AppliedEventWriter> applied_;

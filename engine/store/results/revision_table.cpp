@@ -98,6 +98,18 @@ RevisionId latestRevisionId(Database& db, const WindowKey& windowKey) {
       windowKey.window.from, windowKey.key, windowKey.window.to);
 }
 
+LastRevision lastRevisionOf(Database& db, const WindowKey& windowKey) {
+  LastRevision last{.window = windowKey.window, .id = latestRevisionId(db, windowKey)};
+  if (last.id == 0) return last;
+  Statement row = db.query(
+      "SELECT revision, count, sum, distinct_count, measures FROM plain_revisions WHERE id = ?",
+      last.id);
+  if (!row.next()) db.failDamaged(fmt::format("revision {} of its log is missing", last.id));
+  row.read(last.number, last.totals.count, last.totals.sum, last.totals.distinct);
+  last.totals.measures = unpackMeasures(row.take<std::string_view>());
+  return last;
+}
+
 std::vector<Revision> historyOf(Database& db, const WindowKey& windowKey) {
   std::vector<Revision> history;
   for (RevisionId id = latestRevisionId(db, windowKey); id != 0; id = history.back().previous) {

@@ -15,6 +15,7 @@ namespace tidemark {
 [[nodiscard]] Revision revisionById(Database& db, RevisionId id);
 // 0 if the window and key has none.
 [[nodiscard]] RevisionId latestRevisionId(Database& db, const WindowKey& windowKey);
+[[nodiscard]] LastRevision lastRevisionOf(Database& db, const WindowKey& windowKey);
 [[nodiscard]] std::vector<Revision> historyOf(Database& db, const WindowKey& windowKey);
 
 void visitRevisions(Database& db, const ResultFilter& filter, const Visitor<Revision>& visit);
