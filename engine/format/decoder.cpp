@@ -26,7 +26,9 @@ class RecordBuilder {
     const bool filtered =
         !heartbeat && mapping_.filter && !fields_.passesFilter(mapping_) && fields_.fault().empty();
     if (!fields_.hasAcceptedVersion()) fail(fields_.versionSlot(), "is not an accepted version");
-    record_.arrival = mapping_.format.arrivalTime(fields_.timeIn(mapping_.arrivalTime));
+    record_.arrival = instantIn(mapping_.arrivalTime);
+    if (!record_.arrival)
+      record_.arrival = mapping_.format.arrivalTime(fields_.timeIn(mapping_.arrivalTime));
     record_.arrivalRepeat = mapping_.format.takeRepeat();
     readEventTime();
     if (filtered) return finishFiltered();
@@ -63,7 +65,18 @@ class RecordBuilder {
     record_.id = HashedId::of(record_.eventId, record_.key, record_.amount.value_or(Decimal()));
   }
 
+  // A short cut: what reading its text would give.
+  [[nodiscard]] std::optional<Time> instantIn(Slot slot) const {
+    const FieldValue* value = fields_.unspelled(slot, FieldValue::Kind::Instant);
+    if (value == nullptr || !mapping_.format.recognisesTimes()) return std::nullopt;
+    return Time(Duration(value->number));
+  }
+
   void readEventTime() {
+    if (const std::optional<Time> instant = instantIn(mapping_.eventTime)) {
+      record_.eventTime = instant;
+      return;
+    }
     const std::string_view text = fields_.timeIn(mapping_.eventTime);
     if (text.empty() && !hasText(mapping_.eventTime)) return;
     record_.eventTime = mapping_.format.eventTime(text);
@@ -156,6 +169,14 @@ class RecordBuilder {
       record_.amount = computed->toAmount();
       record_.writtenCurrency = fields_.currencyInExpressions();
       if (record_.amount) return;
+    }
+    // With a place or more, 64 bits stay below the limit of an amount.
+    if (const FieldValue* scaled = fields_.unspelled(mapping_.amount, FieldValue::Kind::Scaled)) {
+      static constexpr std::array<std::int64_t, 10> kBillionthsPerUnit{
+          1'000'000'000, 100'000'000, 10'000'000, 1'000'000, 100'000, 10'000, 1000, 100, 10, 1};
+      record_.amount =
+          Decimal::fromBillionths(Int128{scaled->number} * kBillionthsPerUnit.at(scaled->scale));
+      return;
     }
     if (!hasText(mapping_.amount)) return;
     const FieldValue& value = fields_.value(mapping_.amount);

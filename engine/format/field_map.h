@@ -13,6 +13,7 @@
 #include "engine/format/field_reader.h"
 #include "engine/format/json/connect_json.h"
 #include "engine/format/schema/binary_reader.h"
+#include "engine/format/schema/typed_values.h"
 #include "engine/format/values.h"
 
 namespace tidemark {
@@ -49,6 +50,10 @@ class FieldMap final : public Scope {
   }
   // Of a computed field that is a number, whose text would only have to be parsed again.
   [[nodiscard]] std::optional<Number> computedNumber(Slot slot);
+  // Of a binary record's time or decimal, likewise. It is null if the value is of another kind.
+  [[nodiscard]] const FieldValue* unspelled(Slot slot, FieldValue::Kind kind) const {
+    return values_[slot].kind == kind ? &values_[slot] : nullptr;
+  }
   // Its text, which for a time may be a list of numbers.
   [[nodiscard]] std::string_view timeIn(Slot slot) {
     return value(slot).kind == FieldValue::Kind::Compound ? listIn(slot) : value(slot).text;
@@ -143,6 +148,7 @@ class FieldMap final : public Scope {
   bool isCsv_;
   std::unique_ptr<FieldReader> reader_;
   std::optional<BinaryReader> binary_;
+  ValueSpeller speller_;
   std::optional<ConnectJson> connect_;  // unless the pipeline itself reaches into such messages
   bool isBinary_ = false;               // the current record, until payload_ is its JSON
   std::vector<FieldValue> values_;

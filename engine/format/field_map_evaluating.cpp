@@ -11,6 +11,10 @@ void FieldMap::resolve(Slot slot) {
   using Kind = FieldValue::Kind;
   Origin& origin = origins_[slot];
   FieldValue& place = values_[slot];
+  if (place.isUnspelled()) {
+    const FieldValue spelled = speller_.spelled(place);
+    return place.set(spelled.kind, text_->keep(spelled.text));
+  }
   if (!origin.expression) {
     place = origin.throughText ? origin.throughText->read(payload(), *text_)
                                : context_.read(names_[slot], raw_, *text_);
@@ -34,7 +38,7 @@ void FieldMap::resolve(Slot slot) {
 }
 
 void FieldMap::resolveOrNoteFault(Slot slot) try {
-  if (values_[slot].kind == FieldValue::Kind::Pending) resolve(slot);
+  if (values_[slot].kind != FieldValue::Kind::Evaluated) resolve(slot);
   if (values_[slot].kind == FieldValue::Kind::Evaluated)
     values_[slot].set(FieldValue::Kind::Literal, asText(origins_[slot].result));
 } catch (const EvaluationFault& fault) {
@@ -60,7 +64,7 @@ std::optional<Number> FieldMap::computedNumber(Slot slot) try {
 
 Value FieldMap::valueOf(std::size_t field) {
   const FieldValue& found = values_[field];
-  if (found.kind == FieldValue::Kind::Pending) resolve(field);
+  if (found.kind == FieldValue::Kind::Pending || found.isUnspelled()) resolve(field);
   if (const Value* result = results_[field]) return *result;
   switch (found.kind) {
     case FieldValue::Kind::Text:

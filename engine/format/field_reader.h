@@ -22,14 +22,28 @@ inline constexpr std::string_view kNoListCause = "the document has no list under
 
 struct FieldValue {
   // A Literal is a JSON number, true or false, or the word NULL in CSV. A Compound is an object or
-  // a list: its text is empty, and lies at its first bracket. The last two never leave FieldMap: a
-  // value that it has yet to work out, and a number that it has yet to write as text.
-  enum class Kind : std::uint8_t { Absent, Null, Text, Literal, Compound, Pending, Evaluated };
+  // a list: its text is empty, and lies at its first bracket. Those from Pending on never leave
+  // FieldMap: a value that it has yet to work out, and three that it has yet to write as text. An
+  // Instant is `number` milliseconds since the epoch, and a Scaled is `number` with `scale` places.
+  enum class Kind : std::uint8_t {
+    Absent,
+    Null,
+    Text,
+    Literal,
+    Compound,
+    Pending,
+    Evaluated,
+    Instant,
+    Scaled
+  };
 
   std::string_view text;
   Kind kind = Kind::Absent;
+  std::uint8_t scale = 0;
   int distance = 0;  // of its key from the name: objects gone through, and other spellings
+  std::int64_t number = 0;
 
+  [[nodiscard]] bool isUnspelled() const { return kind >= Kind::Instant; }
   void set(Kind newKind, std::string_view newText = {}) {
     kind = newKind;
     text = newText;

@@ -68,7 +68,7 @@ struct PathMatch {
 
   [[nodiscard]] int distance() const { return depth + respelled * kOtherSpelling; }
   // The first value of a name wins, but a literal name wins over a path.
-  [[nodiscard]] Slot slotToSet(std::span<const FieldValue> values) const {
+  [[nodiscard, gnu::always_inline]] Slot slotToSet(std::span<const FieldValue> values) const {
     if (step == nullptr) return kNoField;
     const FieldValue& place = values[step->slot];
     return place.kind == FieldValue::Kind::Absent || distance() < place.distance ? step->slot

@@ -11,6 +11,8 @@ namespace {
 constexpr std::int64_t kKibibyte = 1024;
 // In all queues together.
 constexpr std::int64_t kPrefetchBytes = 40 * kKibibyte * kKibibyte;
+// However small a message is. A chunk of more would not stay in the cache until it is merged.
+constexpr std::size_t kBytesOnceDecoded = 256;
 constexpr std::int64_t kBytesOfMessage = 512;  // a small one, with what librdkafka adds to it
 
 // librdkafka fetches while a queue has any room, and unpacks all that comes. With a fetch this much
@@ -135,12 +137,12 @@ std::unique_ptr<Batch> Fetcher::fetch(PartitionId partition, std::int64_t end, D
   tookSinceWaking_ = true;
   auto chunk = std::make_unique<Batch>();
   const std::size_t expected = std::min<std::size_t>(
-      end - message->offset, chunkBytes_ / std::max<std::size_t>(message->len, 64) + 1);
+      end - message->offset, chunkBytes_ / std::max(message->len, kBytesOnceDecoded) + 1);
   chunk->raw.reserve(expected + expected / 8);
   chunk->bytes.reserve(std::min(chunkBytes_, 2 * expected * message->len) + 4 * kKibibyte);
   for (; message; message = nextRecord(lane, end, Duration::zero())) {
     chunk->raw.push_back(appendMessage(*message, partition, chunk->bytes));
-    if (std::max(chunk->bytes.size(), chunk->raw.size() * 64) >= chunkBytes_) break;
+    if (std::max(chunk->bytes.size(), chunk->raw.size() * kBytesOnceDecoded) >= chunkBytes_) break;
   }
   chunk->bytes.append(Batch::kPadding, '\0');
   const char* at = chunk->bytes.data();

@@ -1,7 +1,9 @@
+#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <bit>
+#include <random>
 
 #include "engine/domain/batch.h"
 #include "engine/format/json/connect_json.h"
@@ -130,6 +132,54 @@ TEST(Protobuf, RepeatsFollowTheRulesOfTheFormat) {
             R"({"m":{"7":"x"}})");
 }
 
+// Fields that are written in order are read another way, which must find what is shown.
+TEST(Protobuf, TheFieldsThatArePickedAreThoseThatAreShownInAnyOrder) {
+  const SchemaSet schemas = SchemaSet::make();
+  schemas.add(protoSchema(
+      "message M { message I { string a = 1; int32 b = 2; } string s = 1; sint64 n = 2; "
+      "google.protobuf.Timestamp t = 4; google.type.Money m = 5; I i = 6; repeated int32 r = 7; "
+      "double d = 8; string far = 300; }"));
+  const std::vector<std::string> names{"",    "s",   "n",    "t", "m",  "m.currency_code",
+                                       "i.a", "i.b", "r[1]", "d", "far"};
+  const std::vector<std::string> pieces{
+      protoBytes(1, "x"),
+      protoBytes(1, "y"),
+      protoNumber(2, 9),
+      protoNumber(3, 1),
+      protoBytes(4, protoNumber(1, 1'772'445'600) + protoNumber(2, 5'000'000)),
+      protoBytes(4, protoNumber(2, 7) + protoNumber(1, 60)),
+      protoBytes(5, protoBytes(1, "EUR") + protoNumber(2, -3) + protoNumber(3, -50'000'000)),
+      protoBytes(6, protoBytes(1, "a")),
+      protoBytes(6, protoNumber(2, 4)),
+      protoBytes(7, "\1\2"),
+      protoNumber(7, 3),
+      protoBytes(300, "z")};
+  BinaryReader binary(schemas, names);
+  const std::unique_ptr<FieldReader> json = makeJsonReader(names);
+  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): it must be repeatable
+  for (int round = 0; round < 2000; ++round) {
+    std::vector<std::string> chosen;
+    std::ranges::copy_if(pieces, std::back_inserter(chosen),
+                         [&](const std::string& /*piece*/) { return random() % 2 == 0; });
+    if (round % 3 == 0) std::ranges::shuffle(chosen, random);
+    const std::string bytes = absl::StrJoin(chosen, "");
+    ASSERT_TRUE(binary.load({.bytes = bytes}));
+    TextArena text;
+    std::vector<FieldValue> picked(names.size());
+    std::vector<FieldValue> shown(names.size());
+    ASSERT_EQ(binary.read(picked, text), "");
+    const std::string printed = binary.asJson().value();
+    const std::string padded = printed + std::string(Batch::kPadding, ' ');
+    ASSERT_EQ(json->read({padded.data(), printed.size()}, shown, text), "");
+    for (Slot slot = 1; slot < names.size(); ++slot) {
+      ValueSpeller speller;
+      const FieldValue value = speller.spelled(picked[slot]);
+      ASSERT_EQ(std::pair(value.kind, value.text), std::pair(shown[slot].kind, shown[slot].text))
+          << names[slot] << " of " << printed;
+    }
+  }
+}
+
 TEST(Protobuf, WellKnownTypesAreTheTimesAndNumbersThatTheyMean) {
   const auto valueOf = [](const std::string& type, const std::string& bytes) {
     return protoMessage("google." + type + " v = 1;", protoBytes(1, bytes));
@@ -140,7 +190,7 @@ TEST(Protobuf, WellKnownTypesAreTheTimesAndNumbersThatTheyMean) {
   EXPECT_EQ(valueOf("type.Money", protoBytes(1, "EUR") + protoNumber(3, -50'000'000)),
             R"({"v":-0.05,"v.currency_code":"EUR"})");
   EXPECT_EQ(valueOf("type.Money", protoNumber(2, -12) + protoNumber(3, -500'000'000)),
-            R"({"v":-12.5,"v.currency_code":""})");
+            R"({"v":-12.50,"v.currency_code":""})");
   EXPECT_EQ(valueOf("type.Money", protoNumber(2, INT64_MAX) + protoNumber(3, 1)),
             R"({"v":9223372036854775807.000000001,"v.currency_code":""})");
   EXPECT_EQ(valueOf("type.Date", protoNumber(1, 2026) + protoNumber(2, 3) + protoNumber(3, 2)),

@@ -3,17 +3,19 @@
 #include <cstring>
 
 #include "engine/format/avro/avro_cursor.h"
+#include "engine/format/schema/field_picker.h"
 
 namespace tidemark {
 
 namespace {
 
 // One pass over the bytes. Without a sink, it only finds where each record ends.
+template <class Sink>
 class AvroPass {
  public:
   using Place = ValueSink::Place;
 
-  AvroPass(const AvroSchema& schema, std::string_view bytes, WalkLimits limits, ValueSink* sink,
+  AvroPass(const AvroSchema& schema, std::string_view bytes, WalkLimits limits, Sink* sink,
            ValueSpeller& speller)
       : types_(schema.types), cursor_(bytes), limits_(limits), sink_(sink), speller_(speller) {}
 
@@ -118,7 +120,7 @@ class AvroPass {
   const std::vector<AvroType>& types_;
   AvroCursor cursor_;
   WalkLimits limits_;
-  ValueSink* sink_;
+  Sink* sink_;
   ValueSpeller& speller_;
 };
 
@@ -126,14 +128,17 @@ class AvroWalker final : public SchemaWalker {
  public:
   explicit AvroWalker(const SchemaText& text) : schema_(text) {}
 
-  void walk(const EncodedRecord& record, ValueSink& sink) override {
+  void walk(const EncodedRecord& record, ValueSink& sink) override { read(record, sink); }
+  void pick(const EncodedRecord& record, FieldPicker& picker) override { read(record, picker); }
+
+ private:
+  void read(const EncodedRecord& record, auto& sink) {
     AvroPass pass(schema_, record.body, WalkLimits(record.body.size()), &sink, speller_);
     pass.visit(schema_.root, ValueSink::kRecord, 0);
     if (!pass.rest().empty())
       throw MalformedRecord("the record has more bytes than its Avro schema describes");
   }
 
- private:
   AvroSchema schema_;
   ValueSpeller speller_;
 };
@@ -147,7 +152,7 @@ std::unique_ptr<SchemaWalker> makeAvroWalker(const SchemaText& schema) {
 std::vector<std::string_view> splitAvroBlock(const AvroSchema& schema, std::string_view block,
                                              std::int64_t count) {
   ValueSpeller unused;
-  AvroPass pass(schema, block, WalkLimits(block.size(), SIZE_MAX), nullptr, unused);
+  AvroPass<ValueSink> pass(schema, block, WalkLimits(block.size(), SIZE_MAX), nullptr, unused);
   std::vector<std::string_view> records;
   for (; count > 0; --count) {
     const std::string_view before = pass.rest();

@@ -123,7 +123,7 @@ std::optional<FieldValue> ConnectJson::spell(const Meaning& meaning, std::string
   if (meaning.kind != Decimal && meaning.kind != VariableDecimal) {
     std::int64_t number = 0;
     return absl::SimpleAtoi(std::string(json), &number)
-               ? std::optional(speller_.integer(number, meaning))
+               ? std::optional(speller_.spelled(speller_.integer(number, meaning)))
                : std::nullopt;
   }
   std::int64_t scale = meaning.kind == Decimal ? meaning.scale : INT32_MAX;
@@ -133,7 +133,8 @@ std::optional<FieldValue> ConnectJson::spell(const Meaning& meaning, std::string
     if (members.key() == "scale" && !absl::SimpleAtoi(std::string(members.value()), &scale))
       return std::nullopt;
   }
-  return unscaled ? std::optional(speller_.decimal(*unscaled, scale)) : std::nullopt;
+  return unscaled ? std::optional(speller_.spelled(speller_.decimal(*unscaled, scale)))
+                  : std::nullopt;
 }
 
 }  // namespace tidemark

@@ -1,6 +1,9 @@
 #include "engine/format/protobuf/protobuf_plan.h"
 
+#include <algorithm>
 #include <utility>
+
+#include "engine/format/protobuf/protobuf_cursor.h"
 
 namespace tidemark {
 
@@ -38,6 +41,16 @@ protozero::pbf_wire_type wireTypeOf(FieldDescriptor::Type type) {
     case FieldDescriptor::TYPE_MESSAGE: return length_delimited;
     default: return varint;
   }
+}
+
+MessagePlan::Shortcut shortcutOf(const MessagePlan::Field& field) {
+  using enum MessagePlan::Shortcut;
+  if (field.isRepeated) return None;
+  if (field.type == FieldDescriptor::TYPE_STRING) return Text;
+  if (field.wire == protozero::pbf_wire_type::varint) return Varint;
+  if (field.message == nullptr) return None;
+  if (field.message->meaning == MessagePlan::Meaning::Timestamp) return Timestamp;
+  return field.message->meaning == MessagePlan::Meaning::Money ? Money : None;
 }
 
 }  // namespace
@@ -82,10 +95,14 @@ void MessagePlans::fill(MessagePlan& plan, const Descriptor& type) {
         .isRepeated = field.is_repeated(),
         .isMap = field.is_map(),
         .hasPresence = field.has_presence()});
-    if (inner != nullptr && planned.message->meaning == MessagePlan::Meaning::Money &&
-        !planned.isRepeated)
+    planned.shortcut = shortcutOf(planned);
+    if (planned.shortcut != MessagePlan::Shortcut::None)
+      planned.tag = ProtobufCursor::tagOf(planned.number, planned.wire);
+    if (planned.shortcut == MessagePlan::Shortcut::Money)
       planned.currencyName = field.name() + ".currency_code";
   }
+  plan.isPlain = plan.meaning == MessagePlan::Meaning::None && plan.oneofs == 0 &&
+                 std::ranges::is_sorted(plan.fields, {}, &MessagePlan::Field::number);
 }
 
 }  // namespace tidemark

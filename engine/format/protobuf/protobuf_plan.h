@@ -24,6 +24,9 @@ struct MessagePlan {
     AnyValue
   };
 
+  // The commonest kinds of single field, which are read with no further look at their types.
+  enum class Shortcut : std::uint8_t { None, Text, Varint, Timestamp, Money };
+
   struct Field {
     const google::protobuf::FieldDescriptor* descriptor = nullptr;
     std::uint32_t number = 0;
@@ -34,6 +37,8 @@ struct MessagePlan {
     std::size_t id = 0;        // see ValueSink::field(); the next is that of `currencyName`
     std::string currencyName;  // of Money: "total.currency_code"
     int oneof = -1;
+    Shortcut shortcut = Shortcut::None;
+    int tag = -1;  // if it has a shortcut: see ProtobufCursor::tagOf()
     bool isRepeated = false;
     bool isMap = false;
     bool hasPresence = false;
@@ -52,6 +57,7 @@ struct MessagePlan {
   std::vector<Field> fields;  // without those whose type the schema does not define
   absl::flat_hash_map<std::uint32_t, int> byNumber;
   int oneofs = 0;
+  bool isPlain = false;  // it has no meaning and no oneof, and its fields are in order of number
 };
 
 // The plans of one schema.

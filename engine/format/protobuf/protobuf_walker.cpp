@@ -9,8 +9,10 @@
 #include <cstring>
 
 #include "engine/format/json/json_text.h"
+#include "engine/format/protobuf/protobuf_cursor.h"
 #include "engine/format/protobuf/protobuf_plan.h"
 #include "engine/format/protobuf/protobuf_schema.h"
+#include "engine/format/schema/field_picker.h"
 #include "engine/format/schema/typed_values.h"
 
 namespace tidemark {
@@ -46,14 +48,18 @@ class ProtobufWalker final : public SchemaWalker {
   }
 
   void walk(const EncodedRecord& record, ValueSink& sink) override try {
-    std::string_view body = record.body;
-    if (std::string_view header = record.afterIdInHeader.value_or(""); record.namesSchema)
-      takeIndexes(record.afterIdInHeader ? header : body);
-    sink_ = &sink;
-    limits_ = WalkLimits(body.size());
-    values_.resize(1);
-    values_[0].bytes = body;
+    const std::string_view body = begin(record, sink);
+    values_.push_back({.bytes = body});
     visitMessage(*plan_, {0, 1}, ValueSink::kRecord, 1);
+  } catch (const protozero::exception&) {
+    failAsNotProtobuf();
+  }
+
+  void pick(const EncodedRecord& record, FieldPicker& picker) override try {
+    const std::string_view body = begin(record, picker);
+    if (plan_->isPlain && pickInOrder(*plan_, body, picker, ValueSink::kRecord, 1)) return;
+    picker.beginAgain();
+    walk(record, picker);
   } catch (const protozero::exception&) {
     failAsNotProtobuf();
   }
@@ -78,6 +84,104 @@ class ProtobufWalker final : public SchemaWalker {
     std::string_view firstBytes;
   };
 
+  // Returns the bytes of the message.
+  std::string_view begin(const EncodedRecord& record, ValueSink& sink) {
+    std::string_view body = record.body;
+    if (std::string_view header = record.afterIdInHeader.value_or(""); record.namesSchema)
+      takeIndexes(record.afterIdInHeader ? header : body);
+    sink_ = &sink;
+    limits_ = WalkLimits(body.size());
+    values_.clear();
+    return body;
+  }
+
+  // Serializers write each field once, in order of number, and such a message needs no listing.
+  // False if it turns out to be another kind.
+  bool pickInOrder(const MessagePlan& plan, std::string_view bytes, FieldPicker& picker,
+                   Place place, int depth) {
+    if (depth == WalkLimits::kDeepest) return false;
+    if (place != ValueSink::kUnwanted) picker.open(place, '{');
+    ProtobufCursor cursor(bytes);
+    for (const Field& field : plan.fields) {
+      if (cursor.takeTag(field.tag)) {
+        if (!pickByShortcut(field, cursor, picker, place)) return false;
+      } else if (const auto rest = pickOther(plan, field, cursor.rest(), picker, place, depth)) {
+        cursor = ProtobufCursor(*rest);
+      } else {
+        return false;
+      }
+    }
+    for (protozero::pbf_reader rest(cursor.rest().data(), cursor.rest().size()); rest.next();
+         rest.skip()) {
+      if (plan.indexOf(rest.tag()) >= 0) return false;
+    }
+    return true;
+  }
+
+  static Place placeOf(FieldPicker& picker, Place outer, std::size_t id, std::string_view name) {
+    return outer == ValueSink::kUnwanted ? outer : picker.field(outer, id, name);
+  }
+
+  [[gnu::always_inline]] bool pickByShortcut(const Field& field, ProtobufCursor& cursor,
+                                             FieldPicker& picker, Place outer) {
+    using enum MessagePlan::Shortcut;
+    const Place own = placeOf(picker, outer, field.id, field.name);
+    const bool isWanted = own != ValueSink::kUnwanted;
+    if (field.shortcut == Varint) {
+      const Written value{.number = cursor.varint()};
+      if (isWanted) picker.put(own, spell(field, value));
+      return true;
+    }
+    if (field.shortcut == Text) {
+      const FieldValue text = ValueSpeller::text(cursor.bytes());
+      if (isWanted) picker.put(own, text);
+      return true;
+    }
+    ProtobufCursor inner(cursor.bytes());
+    if (field.shortcut == Timestamp) {
+      const auto seconds = static_cast<std::int64_t>(inner.varintOf(1));
+      const auto nanos = static_cast<std::int32_t>(inner.varintOf(2));
+      if (isWanted) picker.put(own, speller_.time(seconds, nanos));
+      return inner.atEnd();
+    }
+    const FieldValue currency = ValueSpeller::text(inner.bytesOf(1));
+    const auto units = static_cast<std::int64_t>(inner.varintOf(2));
+    const auto nanos = static_cast<std::int32_t>(inner.varintOf(3));
+    if (isWanted) picker.put(own, speller_.money(units, nanos));
+    if (const Place beside = placeOf(picker, outer, field.id + 1, field.currencyName);
+        beside != ValueSink::kUnwanted)
+      picker.put(beside, currency);
+    return inner.atEnd();
+  }
+
+  // Takes the field from the start of `bytes`, if it is there, and returns the rest.
+  [[gnu::noinline]] std::optional<std::string_view> pickOther(const MessagePlan& plan,
+                                                              const Field& field,
+                                                              std::string_view bytes,
+                                                              FieldPicker& picker, Place outer,
+                                                              int depth) {
+    const std::size_t first = values_.size();
+    for (protozero::pbf_reader reader(bytes.data(), bytes.size());
+         reader.next() && reader.tag() <= field.number;
+         bytes = {reader.data().data(), reader.length()}) {
+      limits_.countValue();
+      const int index = plan.indexOf(reader.tag());
+      if (index >= 0 && reader.tag() < field.number) return std::nullopt;
+      index < 0 ? reader.skip() : values_.push_back(readField(plan, index, reader));
+    }
+    const Range own{first, values_.size()};
+    if (own.to == first + 1 && !field.isRepeated && field.message != nullptr &&
+        field.message->isPlain) {
+      const Place place = placeOf(picker, outer, field.id, field.name);
+      if (!pickInOrder(*field.message, values_[first].bytes, picker, place, depth + 1))
+        return std::nullopt;
+    } else {
+      visitMember(field, own, outer, depth);
+    }
+    values_.resize(first);
+    return bytes;
+  }
+
   // How many there are, and then each. None stands for the first message.
   void takeIndexes(std::string_view& bytes) {
     const std::int64_t count = protozero::decode_zigzag64(takeVarint(bytes));
@@ -96,16 +200,16 @@ class ProtobufWalker final : public SchemaWalker {
     bool isSorted = true;
     forEachWritten(plan, parts, [&, last = 0](std::uint32_t, const Written& value) mutable {
       isSorted &= std::exchange(last, value.field) <= value.field;
-      values_.push_back({value.field, value.wire, value.number, value.bytes});
+      values_.push_back(value);
     });
-    const auto begin = values_.begin() + static_cast<std::ptrdiff_t>(first);
+    const auto start = values_.begin() + static_cast<std::ptrdiff_t>(first);
     if (plan.oneofs > 0) {
       absl::InlinedVector<int, 8> chosen(plan.oneofs);
       const auto oneofOf = [&](const Written& value) { return plan.fields[value.field].oneof; };
-      for (const Written& value : std::span(begin, values_.end())) {
+      for (const Written& value : std::span(start, values_.end())) {
         if (oneofOf(value) >= 0) chosen[oneofOf(value)] = value.field;
       }
-      values_.erase(std::remove_if(begin, values_.end(),
+      values_.erase(std::remove_if(start, values_.end(),
                                    [&](const Written& value) {
                                      return oneofOf(value) >= 0 &&
                                             chosen[oneofOf(value)] != value.field;
@@ -125,7 +229,7 @@ class ProtobufWalker final : public SchemaWalker {
     return last;
   }
 
-  [[gnu::flatten]] void forEachWritten(const MessagePlan& plan, Range parts, auto use) {
+  void forEachWritten(const MessagePlan& plan, Range parts, auto use) {
     for (std::size_t part = parts.from; part < parts.to; ++part) {
       for (protozero::pbf_reader reader(values_[part].bytes.data(), values_[part].bytes.size());
            reader.next();) {
@@ -193,17 +297,20 @@ class ProtobufWalker final : public SchemaWalker {
       return;
     }
     sink_->open(place, '{');
-    for (int index = 0; const Field& field : plan.fields) {
-      const Range own = takeField(rest, index++);
-      if (own.empty() && field.hasPresence) continue;
-      visitField(field, own, sink_->field(place, field.id, field.name), depth);
-      if (field.currencyName.empty()) continue;
-      // Money is its amount, so its currency stands beside it.
-      if (const Place beside = sink_->field(place, field.id + 1, field.currencyName);
-          beside != ValueSink::kUnwanted)
-        sink_->put(beside, ValueSpeller::text(numbered(*field.message, own).firstBytes));
-    }
+    for (int index = 0; const Field& field : plan.fields)
+      visitMember(field, takeField(rest, index++), place, depth);
     sink_->close('}');
+  }
+
+  void visitMember(const Field& field, Range own, Place outer, int depth) {
+    if (own.empty() && field.hasPresence) return;
+    if (outer == ValueSink::kUnwanted) return visitField(field, own, outer, depth);
+    visitField(field, own, sink_->field(outer, field.id, field.name), depth);
+    if (field.currencyName.empty()) return;
+    // Money is its amount, so its currency stands beside it.
+    if (const Place beside = sink_->field(outer, field.id + 1, field.currencyName);
+        beside != ValueSink::kUnwanted)
+      sink_->put(beside, ValueSpeller::text(numbered(*field.message, own).firstBytes));
   }
 
   void visitField(const Field& field, Range own, Place place, int depth) {

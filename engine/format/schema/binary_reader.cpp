@@ -40,7 +40,7 @@ BinaryReader::Plan* BinaryReader::planFor(std::string_view id) {
              : &plans_.emplace(id, Plan{*schema, FieldPicker(paths_.root())}).first->second;
 }
 
-void BinaryReader::walk(ValueSink& sink) {
+SchemaWalker& BinaryReader::walker() {
   if (!plan_->walker && plan_->fault.empty()) {
     try {
       plan_->walker = makeWalker(plan_->schema);
@@ -50,12 +50,12 @@ void BinaryReader::walk(ValueSink& sink) {
   }
   if (!plan_->walker)
     throw MalformedRecord("the record's schema cannot be used: {}", printable(plan_->fault, 200));
-  plan_->walker->walk(record_, sink);
+  return *plan_->walker;
 }
 
 std::string_view BinaryReader::read(std::span<FieldValue> values, TextArena& text) try {
   plan_->picker.begin(record_.body, values, text);
-  walk(plan_->picker);
+  walker().pick(record_, plan_->picker);
   return {};
 } catch (const MalformedRecord& malformed) {
   return text.keep(malformed.what());
@@ -63,7 +63,7 @@ std::string_view BinaryReader::read(std::span<FieldValue> values, TextArena& tex
 
 std::optional<std::string> BinaryReader::asJson() try {
   JsonPrinter printer;
-  walk(printer);
+  walker().walk(record_, printer);
   return printer.finish();
 } catch (const MalformedRecord&) {
   return std::nullopt;

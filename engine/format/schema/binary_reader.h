@@ -23,7 +23,7 @@ class BinaryReader {
   // Whether one of the schemas describes the record, which then is the current one.
   [[nodiscard]] bool load(const RawRecord& raw) { return schemas_.exists() && find(raw); }
 
-  // As FieldReader::read().
+  // As FieldReader::read(), but it may leave values unspelled.
   [[nodiscard]] std::string_view read(std::span<FieldValue> values, TextArena& text);
   // Nothing if it is malformed, or too long as JSON.
   [[nodiscard]] std::optional<std::string> asJson();
@@ -38,7 +38,7 @@ class BinaryReader {
 
   [[nodiscard]] bool find(const RawRecord& raw);
   [[nodiscard]] Plan* planFor(std::string_view id);
-  void walk(ValueSink& sink);
+  [[nodiscard]] SchemaWalker& walker();
 
   SchemaSet schemas_;
   PathTree paths_;

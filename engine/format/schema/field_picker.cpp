@@ -8,11 +8,6 @@ void FieldPicker::begin(std::string_view record, std::span<FieldValue> values, T
   text_ = &text;
 }
 
-ValueSink::Place FieldPicker::field(Place object, std::size_t id, std::string_view name) {
-  const std::vector<Place>& planned = nodes_[object].byFieldId;
-  return id < planned.size() && planned[id] != kNotPlanned ? planned[id] : plan(object, id, name);
-}
-
 ValueSink::Place FieldPicker::plan(Place object, std::size_t id, std::string_view name) {
   const Place place = key(object, name);  // which may move the nodes
   std::vector<Place>& planned = nodes_[object].byFieldId;
@@ -36,15 +31,6 @@ ValueSink::Place FieldPicker::key(Place map, std::string_view key) {
 
 ValueSink::Place FieldPicker::item(Place list, std::size_t index) {
   return nodes_[list].inside == nullptr ? kUnwanted : key(list, fmt::format("[{}]", index));
-}
-
-void FieldPicker::take(Place place, FieldValue::Kind kind, std::string_view text) {
-  const PathMatch& match = nodes_[place].match;
-  const Slot slot = match.slotToSet(values_);
-  if (slot == kNoField) return;
-  const bool isInRecord = !std::less()(text.data(), record_.data()) &&
-                          std::less()(text.data(), record_.data() + record_.size());
-  values_[slot] = {isInRecord ? text : text_->keep(text), kind, match.distance()};
 }
 
 }  // namespace tidemark

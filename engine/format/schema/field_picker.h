@@ -18,10 +18,28 @@ class FieldPicker final : public ValueSink {
   // Before each record. Text that does not lie in `record` is copied into `text`.
   void begin(std::string_view record, std::span<FieldValue> values, TextArena& text);
 
-  Place field(Place object, std::size_t id, std::string_view name) override;
+  // Forgets what it has found in this record.
+  void beginAgain() {
+    for (FieldValue& value : values_) value.set(FieldValue::Kind::Absent);
+  }
+
+  Place field(Place object, std::size_t id, std::string_view name) override {
+    const std::vector<Place>& planned = nodes_[object].byFieldId;
+    return id < planned.size() && planned[id] != kNotPlanned ? planned[id] : plan(object, id, name);
+  }
   Place key(Place map, std::string_view key) override;
   Place item(Place list, std::size_t index) override;
 
+  [[gnu::always_inline]] void put(Place place, const FieldValue& value) override {
+    const PathMatch& match = nodes_[place].match;
+    const Slot slot = match.slotToSet(values_);
+    if (slot == kNoField) return;
+    const char* const text = value.text.data();
+    const bool lasts = text == nullptr || (!std::less()(text, record_.data()) &&
+                                           std::less()(text, record_.data() + record_.size()));
+    values_[slot] = {lasts ? value.text : text_->keep(value.text), value.kind, value.scale,
+                     match.distance(), value.number};
+  }
   void open(Place place, char /*bracket*/) override {
     put(place, {{}, FieldValue::Kind::Compound});
   }
@@ -37,7 +55,6 @@ class FieldPicker final : public ValueSink {
     std::vector<Place> children;
   };
 
-  void take(Place place, FieldValue::Kind kind, std::string_view text) override;
   [[gnu::noinline]] Place plan(Place object, std::size_t id, std::string_view name);
 
   std::vector<Node> nodes_;  // by place

@@ -4,6 +4,7 @@
 
 #include "engine/base/text.h"
 #include "engine/domain/record.h"
+#include "engine/format/schema/typed_values.h"
 #include "engine/format/schema/value_sink.h"
 
 namespace tidemark {
@@ -32,12 +33,14 @@ class JsonPrinter final : public ValueSink {
   void open(Place /*place*/, char bracket) override { json_ += bracket; }
   void close(char bracket) override { json_ += bracket; }
 
- private:
-  void take(Place /*place*/, FieldValue::Kind kind, std::string_view text) override {
-    if (kind == FieldValue::Kind::Text) return appendJsonString(json_, text);
-    json_ += kind == FieldValue::Kind::Null ? "null" : text;
+  void put(Place /*place*/, const FieldValue& given) override {
+    const FieldValue value = speller_.spelled(given);
+    if (value.kind == FieldValue::Kind::Text) return appendJsonString(json_, value.text);
+    json_ += value.kind == FieldValue::Kind::Null ? "null" : value.text;
   }
 
+ private:
+  ValueSpeller speller_;
   std::string json_;
 };
 

@@ -18,9 +18,6 @@ namespace tidemark {
 namespace {
 
 constexpr std::int64_t kSecondsOfDay = 86'400;
-constexpr std::int64_t kMillis = 1000;
-constexpr std::int64_t kMicros = 1'000'000;
-constexpr std::int64_t kNanos = 1'000'000'000;
 // From the year 1 to the end of 9999.
 constexpr std::int64_t kFirstSecond = -62'135'596'800;
 constexpr std::int64_t kLastSecond = 253'402'300'799;
@@ -50,6 +47,9 @@ FieldValue spellNumber(std::span<char> room, Number value) {
 
 Meaning Meaning::named(std::string_view name) {
   using enum Kind;
+  constexpr std::int64_t kMillis = ValueSpeller::kMillis;
+  constexpr std::int64_t kMicros = ValueSpeller::kMicros;
+  constexpr std::int64_t kNanos = ValueSpeller::kNanos;
   // Debezium's timestamps are a database's date and time, which have no zone.
   static constexpr auto kMeanings = std::to_array<std::pair<std::string_view, Meaning>>({
       {"decimal", {Decimal}},
@@ -86,16 +86,25 @@ FieldValue ValueSpeller::integer(std::int64_t value, const Meaning& meaning) {
   if (meaning.kind == Date) {
     if (value < kFirstSecond / kSecondsOfDay || value > kLastSecond / kSecondsOfDay)
       return outOfRange(value);
-    return {time(value * kSecondsOfDay, 0).text.substr(0, kDateLength), FieldValue::Kind::Text};
+    return {spellTime(value * kSecondsOfDay, 0).text.substr(0, kDateLength),
+            FieldValue::Kind::Text};
   }
   if (meaning.kind != TimeOfDay && meaning.kind != Instant && meaning.kind != LocalTime)
     return spellNumber(number_, value);
   const auto [seconds, parts] = divideDown(value, meaning.perSecond);
   if (meaning.kind == TimeOfDay && (seconds < 0 || seconds >= kSecondsOfDay))
     return outOfRange(value);
-  FieldValue spelled = time(seconds, parts * (kNanos / meaning.perSecond), meaning.kind != Instant);
-  if (meaning.kind == TimeOfDay) spelled.text.remove_prefix(kDateLength + 1);
-  return spelled;
+  const std::int64_t nanos = parts * (kNanos / meaning.perSecond);
+  if (meaning.kind == Instant) return time(seconds, nanos);
+  FieldValue local = spellTime(seconds, nanos, true);
+  if (meaning.kind == TimeOfDay) local.text.remove_prefix(kDateLength + 1);
+  return local;
+}
+
+FieldValue ValueSpeller::spelled(const FieldValue& value) {
+  if (value.kind == FieldValue::Kind::Instant)
+    return spellTime(value.number / kMillis, value.number % kMillis * kMicros);
+  return value.kind == FieldValue::Kind::Scaled ? spellScaled(value.number, value.scale) : value;
 }
 
 FieldValue ValueSpeller::unsignedInteger(std::uint64_t value) {
@@ -127,7 +136,7 @@ void ValueSpeller::requireUtf8(std::string_view value) {
   if (!isUtf8(value)) throw MalformedRecord("the record has text that is not UTF-8");
 }
 
-FieldValue ValueSpeller::time(std::int64_t seconds, std::int64_t nanos, bool isLocal) {
+FieldValue ValueSpeller::spellTime(std::int64_t seconds, std::int64_t nanos, bool isLocal) {
   if (seconds < kFirstSecond || seconds > kLastSecond) return outOfRange(seconds);
   if (nanos < 0 || nanos >= kNanos) return outOfRange(nanos);
   const auto [day, second] = divideDown(seconds, kSecondsOfDay);
@@ -153,10 +162,10 @@ FieldValue ValueSpeller::outOfRange(std::int64_t value) {
   return {text_, FieldValue::Kind::Text};
 }
 
-FieldValue ValueSpeller::money(std::int64_t units, std::int64_t nanos) {
+FieldValue ValueSpeller::spellMoney(std::int64_t units, std::int64_t nanos) {
   std::int64_t scale = 9;
   std::int64_t unit = kNanos;
-  for (; scale > 0 && nanos % 10 == 0; --scale, nanos /= 10) unit /= 10;
+  for (; scale > 2 && nanos % 10 == 0; --scale, nanos /= 10) unit /= 10;
   if (units > -kNanos && units < kNanos) return scaled((units * unit) + nanos, scale);
   text_ = mpz_class((mpz_class(units) * unit) + nanos).get_str();
   return withPoint(scale);
@@ -181,17 +190,9 @@ FieldValue ValueSpeller::decimal(std::string_view unscaled, std::int64_t scale) 
   return withPoint(scale);
 }
 
-// Most amounts have a digit on each side of the point, which is then put in place.
-FieldValue ValueSpeller::scaled(std::int64_t value, std::int64_t scale) {
-  const std::string_view digits = spellNumber(number_, value).text;
-  if (scale <= 0 || std::ssize(digits) <= scale + (value < 0 ? 1 : 0)) {
-    text_ = digits;
-    return withPoint(scale);
-  }
-  char* at = number_.data() + digits.size();
-  for (; scale > 0; --scale, --at) *at = at[-1];
-  *at = '.';
-  return {{digits.data(), digits.size() + 1}, FieldValue::Kind::Literal};
+FieldValue ValueSpeller::spellScaled(std::int64_t value, std::int64_t scale) {
+  text_ = spellNumber(number_, value).text;
+  return withPoint(scale);
 }
 
 // Of the integer in text_.

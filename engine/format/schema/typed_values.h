@@ -30,7 +30,8 @@ struct Meaning {
   [[nodiscard]] static Meaning named(std::string_view name);
 };
 
-// Spells values as a JSON record would have them. Each lasts until the next call.
+// Spells values as a JSON record would have them. Each lasts until the next call. The usual times
+// and decimals are left unspelled, since most would only be parsed again.
 class ValueSpeller {
  public:
   [[nodiscard]] FieldValue integer(std::int64_t value, const Meaning& meaning = {});
@@ -54,14 +55,40 @@ class ValueSpeller {
     return {value ? "true" : "false", FieldValue::Kind::Literal};
   }
 
-  [[nodiscard]] FieldValue time(std::int64_t seconds, std::int64_t nanos, bool isLocal = false);
-  [[nodiscard]] FieldValue money(std::int64_t units, std::int64_t nanos);
+  [[nodiscard]] FieldValue time(std::int64_t seconds, std::int64_t nanos) {
+    constexpr std::int64_t kYear2200 = 7'258'118'400;
+    if (seconds <= 0 || seconds >= kYear2200 || nanos < 0 || nanos >= kNanos ||
+        nanos % kMicros != 0)
+      return spellTime(seconds, nanos);
+    return {.kind = FieldValue::Kind::Instant, .number = (seconds * kMillis) + (nanos / kMicros)};
+  }
+  [[nodiscard]] FieldValue money(std::int64_t units, std::int64_t nanos) {
+    constexpr std::int64_t kCent = kNanos / 100;
+    if (units <= -kNanos || units >= kNanos || nanos % kCent != 0) return spellMoney(units, nanos);
+    return scaled((units * 100) + (nanos / kCent), 2);
+  }
   // From big-endian two's complement.
   [[nodiscard]] FieldValue decimal(std::string_view unscaled, std::int64_t scale);
 
+  // With its text, if it lacks that.
+  [[nodiscard]] FieldValue spelled(const FieldValue& value);
+
+  static constexpr std::int64_t kMillis = 1000;
+  static constexpr std::int64_t kMicros = 1'000'000;
+  static constexpr std::int64_t kNanos = 1'000'000'000;
+
  private:
   static void requireUtf8(std::string_view value);
-  [[nodiscard]] FieldValue scaled(std::int64_t value, std::int64_t scale);
+  [[nodiscard]] FieldValue scaled(std::int64_t value, std::int64_t scale) {
+    if (scale <= 0 || scale > 9) return spellScaled(value, scale);
+    return {.kind = FieldValue::Kind::Scaled,
+            .scale = static_cast<std::uint8_t>(scale),
+            .number = value};
+  }
+  [[nodiscard]] FieldValue spellTime(std::int64_t seconds, std::int64_t nanos,
+                                     bool isLocal = false);
+  [[nodiscard]] FieldValue spellMoney(std::int64_t units, std::int64_t nanos);
+  [[nodiscard]] FieldValue spellScaled(std::int64_t value, std::int64_t scale);
   [[nodiscard]] FieldValue withPoint(std::int64_t scale);
   [[nodiscard]] FieldValue outOfRange(std::int64_t value);
 

@@ -32,13 +32,9 @@ class ValueSink {
   [[nodiscard]] virtual Place item(Place list, std::size_t index) = 0;
 
   // Each place that is wanted gets either a value, or a bracket and later its closing one.
-  void put(Place place, const FieldValue& value) { take(place, value.kind, value.text); }
+  virtual void put(Place place, const FieldValue& value) = 0;
   virtual void open(Place place, char bracket) = 0;
   virtual void close(char bracket) = 0;
-
- private:
-  // The parts of a value are passed in registers, which the whole would not be.
-  virtual void take(Place place, FieldValue::Kind kind, std::string_view text) = 0;
 };
 
 // Keeps the time and the memory that a record takes in proportion to its size.
@@ -70,6 +66,8 @@ struct EncodedRecord {
   bool namesSchema = false;
 };
 
+class FieldPicker;
+
 // Reads the records of one schema. One thread at a time may use it.
 class SchemaWalker {
  public:
@@ -77,6 +75,8 @@ class SchemaWalker {
 
   // Checks all of the record, wanted or not. Throws MalformedRecord.
   virtual void walk(const EncodedRecord& record, ValueSink& sink) = 0;
+  // The same, for a sink that can begin again, which may allow a quicker way.
+  virtual void pick(const EncodedRecord& record, FieldPicker& picker) = 0;
 };
 
 }  // namespace tidemark
