@@ -6,7 +6,11 @@ namespace tidemark {
 namespace {
 
 // Enough to keep the workers going while the engine commits.
+// Workers go on filling the queue while the engine waits for the disk. Batches of small records
+// take less memory, so it may hold more of those.
 constexpr std::size_t kQueuedBatches = 24;
+constexpr std::size_t kQueuedSmallBatches = 48;
+constexpr std::size_t kSmallBatchBytes = std::size_t{512} << 10;
 constexpr std::size_t kLargestSpare = std::size_t{2} << 20;
 
 }  // namespace
@@ -108,9 +112,11 @@ void Feed::deliver(SourceUpdate update) {
 
 void Feed::deliver(Delivery delivery, std::optional<double> done) {
   if (first_) deliver(*std::exchange(first_, std::nullopt));
+  const std::size_t room =
+      delivery.batch->bytes.size() < kSmallBatchBytes ? kQueuedSmallBatches : kQueuedBatches;
   MutexLock lock(mutex_);
-  changed_.wait(lock, [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    return queue_.size() < kQueuedBatches || stop_;
+  changed_.wait(lock, [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    return queue_.size() < room || stop_;
   });
   throwIfStopped(stop_);
   const Batch& batch = *delivery.batch;

@@ -76,7 +76,7 @@ void PartitionMerge::open(PartitionId partition) {
   if (!std::exchange(lane.listed, true)) undecided_.push_back(&lane);
 }
 
-void PartitionMerge::add(const std::shared_ptr<const Batch>& chunk) {
+void PartitionMerge::add(const std::shared_ptr<Batch>& chunk) {
   if (chunk->raw.empty()) return;
   Lane& lane = lanes_.at(chunk->raw.front().partition);
   bool inRun = false;
@@ -197,6 +197,11 @@ void PartitionMerge::moveFirst(Lane& lane, Time arrival, Time readAt) {
   position_.mark(lane.partition).note(chunk.raw[run.at], clock_);
   ++run.at;
   midMessage_ = run.at < run.end && chunk.raw[run.at].continuesMessage ? &lane : nullptr;
+  if (run.at == chunk.raw.size()) {
+    // Only its text is still needed, while the merged batch waits for the engine.
+    run.chunk->raw = std::vector<RawRecord>();
+    run.chunk->records = std::vector<Record>();
+  }
   if (run.at == run.end) lane.runs.pop_front();
 }
 

@@ -38,7 +38,7 @@ class PartitionMerge {
   void open(PartitionId partition);
   // Some decoded records of one open partition, with the payloads' own arrivals. Those that the
   // store holds are skipped. Throws TopicReplaced if one is not what it holds.
-  void add(const std::shared_ptr<const Batch>& chunk);
+  void add(const std::shared_ptr<Batch>& chunk);
   void close(PartitionId partition);
 
   // Merges until it needs more of a partition, which it returns, or a batch is full, or all is
@@ -63,7 +63,7 @@ class PartitionMerge {
  private:
   // Records that follow one another in a chunk.
   struct Run {
-    std::shared_ptr<const Batch> chunk;
+    std::shared_ptr<Batch> chunk;
     std::size_t at = 0;
     std::size_t end = 0;
     bool inBatch = false;  // its chunk is one of the parts of the batch being made
