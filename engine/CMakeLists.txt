@@ -36,7 +36,7 @@ tidemark_library(kafka kafka
   USES base clock http config domain format infer source
   PRIVATE PkgConfig::rdkafka absl::strings simdjson::simdjson)
 tidemark_library(store store
-  USES base clock config domain api
+  USES base clock config domain api format
   PRIVATE SQLite::SQLite3 absl::strings)
 tidemark_library(health health
   USES base config domain api store)

@@ -66,6 +66,8 @@ void addRecordCommand(Command program);
 void addInitCommand(Command program);
 void addHealthCommands(Command program);
 void addResultCommands(Command program);
+void addEventCommands(Command program);
+void addSettingCommands(Command program);
 void addQuarantineCommands(Command program);
 void addReviewCommands(Command program);
 void addExplainingCommands(Command program);

@@ -2,11 +2,11 @@
 
 #include <iostream>
 
+#include "app/cli/connecting.h"
 #include "app/cli/terminal.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/output/review_reports.h"
-#include "engine/runtime/local_client.h"
 
 namespace tidemark {
 namespace {
@@ -17,8 +17,8 @@ struct DecisionOptions {
   bool dryRun = false;
 };
 
-void showPreview(const ReportOutput& out, const Preview& preview) {
-  writePreview(out, preview);
+void showPreview(const ReportOutput& out, Action action, const Preview& preview) {
+  writePreview(out, action, preview);
   if (out.format == Format::Json || preview.effect.changesNothing()) return;
   say(fmt::format("Nothing was changed. To do exactly this, replace --dry-run with --expect {}",
                   preview.token));
@@ -35,20 +35,20 @@ void showReceipt(const Invocation& invocation, const Pipeline& pipeline,
 void previewOrDecide(const Invocation& invocation, const DecisionOptions& options,
                      const DecisionScope& scope) {
   Decision decision = options.decision;
-  if (!options.dryRun && decision.action != Action::Recompute && trimmed(decision.why).empty()) {
+  if (!options.dryRun && needsReason(decision.action) && trimmed(decision.why).empty()) {
     throw UsageError("Say why with --why TEXT, for the audit log; or preview with --dry-run.");
   }
   // A script whose variable came out empty must not decide with no check at all.
   if (options.expect == "") throw UsageError("--expect needs the token that --dry-run printed.");
   decision.expect = options.expect.value_or("");
-  const LocalClient client(invocation.store);
-  const Pipeline pipeline = client.status().pipeline;
+  const auto client = connect(invocation);
+  const Pipeline pipeline = client->status().pipeline;
   scope(decision, pipeline);
   if (options.dryRun) {
-    const Preview preview = client.preview(decision, cancellableProgress());
-    showPreview({std::cout, invocation.format, pipeline}, preview);
+    const Preview preview = client->preview(decision, cancellableProgress());
+    showPreview({std::cout, invocation.format, pipeline}, decision.action, preview);
   } else {
-    const AuditRecord record = client.decide(decision, cancellableProgress());
+    const AuditRecord record = client->decide(decision, cancellableProgress());
     showReceipt(invocation, pipeline, record);
   }
 }
@@ -59,11 +59,10 @@ void decides(Command command, Action action, DecisionScope scope) {
   const auto options = std::make_shared<DecisionOptions>();
   options->decision.action = action;
   command.option({"--why", "TEXT",
-                  action == Action::Recompute ? "The reason, for the audit log"
-                                              : "The reason, for the audit log (required)"},
+needsReason(action) ? "The reason, for the audit log (required)" : "The reason, for the audit log"},
                  options->decision.why);
   command.option({"--by", "NAME", "Who decides (default: your login name)"}, options->decision.by);
-  command.flag("--dry-run", "Show each window before and after, and change nothing",
+  command.flag("--dry-run", actsOnEvents(action) ? "Show each window before and after, and change nothing" : "Say what it would do, and change nothing",
                options->dryRun);
   command.option({"--expect", "TOKEN", "Do exactly what a --dry-run showed, or nothing"},
                  options->expect);

@@ -18,8 +18,8 @@ struct EntrySelection {
     if (!ids.empty() && (all || decision.filter != EntryFilter())) {
       throw UsageError("Name entries by their ids or with filters, not both.");
     }
-    if (ids.empty() && !all && filters.reasons.empty()) {
-      throw UsageError("Say which entries: their ids, --reason REASON or --all.");
+    if (ids.empty() && !all && filters.reasons.empty() && !filters.where.text) {
+      throw UsageError("Say which entries: their ids, --reason REASON, --where EXPR or --all.");
     }
   }
 };
@@ -28,7 +28,7 @@ Command addSelecting(Command quarantine, Action action, const std::string& summa
   const Command command = quarantine.add(std::string(nameOf(action)), summary);
   const auto selection = std::make_shared<EntrySelection>();
   command.option({"ID", "", "Entries, each of which must be decidable"}, selection->ids);
-  command.flag("--all", "Every pending entry that matches the filters and can be decided",
+  command.flag("--all", "Every entry that matches the filters and can be decided",
                selection->all);
   selection->filters.declare(command);
   if (action == Action::Retry) {
@@ -74,6 +74,10 @@ void addEntryDecisions(Command quarantine) {
       .explain("Entries that still cannot be read stay pending.",
                {"quarantine retry --reason invalid --set fields.v2.amount=total --dry-run"});
   addAmend(quarantine);
+  addSelecting(quarantine, Action::Reopen, "Make applied or rejected entries pending again")
+      .explain("An applied entry leaves the results. The schedule applies a too_late one again, so\n"
+               "reject it if it must stay out.",
+               {"quarantine reopen 17 --why 'approved by mistake'"});
 }
 
 }  // namespace tidemark

@@ -1,17 +1,19 @@
 #include <iostream>
 
+#include "app/cli/connecting.h"
 #include "app/cli/filters.h"
 #include "app/cli/terminal.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/infer/outside_totals.h"
 #include "engine/output/review_reports.h"
-#include "engine/runtime/local_client.h"
 
 namespace tidemark {
 namespace {
 
 struct ReconcileOptions {
   std::string against;
+  std::vector<std::string> columns;
   RangeOptions windows;
   KeyOptions keys;
 };
@@ -23,23 +25,31 @@ void addTrace(Command program) {
   command.takesStoreAndFormat();
   command.explain("It exits 1 if the store has no record with that id.", {"trace o-4f1c09a2be"});
   command.does([id](const Invocation& invocation) {
-    const LocalClient client(invocation.store);
-    const std::vector<TracedCopy> copies = client.trace(*id);
+    const auto client = connect(invocation);
+    const std::vector<TracedCopy> copies = client->trace(*id);
     if (copies.empty()) {
       throw Error("{} has no record with the id \"{}\". `{}` searches unreadable records too.",
                   printable(invocation.store), printable(*id),
                   commandLine(invocation, "quarantine list --text TEXT"));
     }
-    writeTrace({std::cout, invocation.format, client.status().pipeline}, copies);
+    writeTrace({std::cout, invocation.format, client->status().pipeline}, copies);
   });
 }
 
 void reconcileStore(const Invocation& invocation, const ReconcileOptions& options) {
-  const LocalClient client(invocation.store);
-  const Pipeline pipeline = client.status().pipeline;
-  const ReconcileRequest request{options.windows.range(), options.keys.matches(pipeline),
-                                 options.against, options.windows.zone()};
-  const Reconciliation found = client.reconcile(request, cancellableProgress());
+  const auto client = connect(invocation);
+  const Status status = client->status();
+  const Pipeline& pipeline = status.pipeline;
+  ReconcileRequest request{options.windows.range(), options.keys.matches(pipeline)};
+  OutsideFile theirs{.path = options.against, .zone = options.windows.zone()};
+  for (const std::string& pair : options.columns) {
+    const std::size_t equals = pair.find('=');
+    if (equals == std::string::npos || theirs.path.empty())
+      throw UsageError("--column takes ROLE=NAME, such as sum=Revenue, and needs --against FILE.");
+    theirs.columns[pair.substr(0, equals)] = pair.substr(equals + 1);
+  }
+  if (!theirs.path.empty()) request.against = readOutsideTotals(theirs, pipeline, status.conventions);
+  const Reconciliation found = client->reconcile(request, cancellableProgress());
   writeReconciliation({std::cout, invocation.format, pipeline}, found);
   if (const std::int64_t rows = found.unexplainedRows(); rows > 0) {
     throw Error("{} a difference that nothing in the store explains. {}",
@@ -56,13 +66,15 @@ void addReconcile(Command program) {
   const auto options = std::make_shared<ReconcileOptions>();
   command.option({"--against", "FILE", "A CSV of someone else's totals (default: the raw records)"},
                  options->against);
+  command.option({"--column", "ROLE=NAME", "Which of its columns is the date, count, sum or a key field"}, options->columns);
   options->windows.declare(command, "windows");
   options->keys.declare(command);
   command.takesStoreAndFormat();
   command.explain(
-      "Batch total = published + each kind of pending entry + rejected + unexplained.\n"
+      "Batch total = published + each kind of pending entry + rejected + excluded + unexplained.\n"
       "It exits 1 if any window and key has something unexplained.",
-      {"reconcile --from 2026-03-02 --to 2026-03-03", "reconcile --against warehouse.csv"});
+      {"reconcile --from 2026-03-02 --to 2026-03-03", "reconcile --against warehouse.csv",
+"reconcile --against books.csv --column date=Posted --column sum=Net --column tenant=Client"});
   command.does([options](const Invocation& invocation) { reconcileStore(invocation, *options); });
 }
 
@@ -74,7 +86,7 @@ void addVerify(Command program) {
       "result, and exits 1 if it finds a problem.",
       {"verify --store orders.db"});
   command.does([](const Invocation& invocation) {
-    const Verification found = LocalClient(invocation.store).verify(cancellableProgress());
+    const Verification found = connect(invocation)->verify(cancellableProgress());
     writeVerification(std::cout, invocation.format, found);
     if (found.problemCount == 0) return;
     throw Error("{} is damaged. Restore it from a backup, or run its input into a new store.",

@@ -7,7 +7,6 @@
 #include "engine/base/text.h"
 
 namespace tidemark {
-namespace {
 
 Time timeOption(std::string_view option, const std::string& text, const TimeZone& zone) {
   if (const std::optional<Time> time = parseIso(text, zone)) return *time;
@@ -17,7 +16,29 @@ Time timeOption(std::string_view option, const std::string& text, const TimeZone
       option, printable(text));
 }
 
-}  // namespace
+std::optional<std::vector<std::size_t>> keyFieldsNamed(const std::vector<std::string>& names, const Pipeline& pipeline) {
+  if (names.empty()) return std::nullopt;
+  const std::vector<std::string>& keys = pipeline.fields.keys;
+  std::vector<std::size_t> fields;
+  for (const std::string& name : names) {
+    if (name.empty()) continue;
+    fields.push_back(std::ranges::find(keys, name) - keys.begin());
+    if (fields.back() < keys.size()) continue;
+    throw UsageError("--group-by takes a key field or '', not \"{}\". This pipeline has {}.",
+                     printable(name), keys.empty() ? "none" : printable(inWords(keys)));
+  }
+  return fields;
+}
+
+void WhereOption::declare(Command command) {
+  command.option({"--where", "EXPR", "Only payloads for which this is true: \"app = '4.2'\""}, text);
+}
+
+// A script whose variable came out empty must not match everything.
+std::string WhereOption::expression() const {
+  if (text && trimmed(*text).empty()) throw UsageError("--where needs an expression.");
+  return text.value_or("");
+}
 
 void RangeOptions::declare(Command command, const std::string& what) {
   command.option({"--from", "TIME", "Only " + what + " from this time on: 2026-03-02T10:00"}, from);
@@ -78,6 +99,7 @@ void EntryOptions::declare(Command command) {
   keys.declare(command);
   command.option({"--text", "TEXT", "Only entries with this event id, or this in their payload"},
                  text);
+  where.declare(command);
 }
 
 EntryFilter EntryOptions::filter(const Pipeline& pipeline) const {
@@ -85,7 +107,7 @@ EntryFilter EntryOptions::filter(const Pipeline& pipeline) const {
           .cause = cause,
           .eventTime = events.range(),
           .key = keys.matches(pipeline),
-          .text = text};
+          .text = text, .where = where.expression()};
 }
 
 void PageOptions::declare(Command command) {

@@ -23,6 +23,18 @@ struct RangeOptions {
   [[nodiscard]] std::optional<TimeZone> zone() const;
 };
 
+// Throws UsageError, naming the option.
+[[nodiscard]] Time timeOption(std::string_view option, const std::string& text, const TimeZone& zone);
+// For --group-by: indexes into fields.keys, or nothing if no name is given. '' stands for none.
+[[nodiscard]] std::optional<std::vector<std::size_t>> keyFieldsNamed(const std::vector<std::string>& names, const Pipeline& pipeline);
+
+struct WhereOption {
+  std::optional<std::string> text;
+
+  void declare(Command command);
+  [[nodiscard]] std::string expression() const;
+};
+
 struct KeyOptions {
   std::vector<std::string> pairs;
 
@@ -36,6 +48,7 @@ struct EntryOptions {
   RangeOptions events;
   KeyOptions keys;
   std::string text;
+  WhereOption where;
 
   void declare(Command command);
   [[nodiscard]] EntryFilter filter(const Pipeline& pipeline) const;

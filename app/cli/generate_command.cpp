@@ -1,6 +1,6 @@
 #include "app/cli/command.h"
 #include "app/cli/pipeline_options.h"
-#include "app/cli/recording_file.h"
+#include "app/cli/output_file.h"
 #include "app/cli/send_traffic.h"
 #include "app/cli/terminal.h"
 #include "engine/base/error.h"
@@ -40,7 +40,7 @@ void generate(const GenerateOptions& options) {
     throw UsageError("Name either a FILE to write, or a topic with --brokers and --topic.");
   }
   if (!options.file.empty()) {
-    RecordingFile file(options.file, options.force);
+    OutputFile file(options.file, options.force);
     writeTraffic(file.open(false), settings);
     return file.finish();
   }

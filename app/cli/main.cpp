@@ -20,8 +20,10 @@ void declareCommands(Command program) {
   addInitCommand(program);
   addHealthCommands(program);
   addResultCommands(program);
+  addEventCommands(program);
   addQuarantineCommands(program);
   addReviewCommands(program);
+  addSettingCommands(program);
   addExplainingCommands(program);
   addAdviseCommand(program);
   addBackupCommand(program);

@@ -1,10 +1,12 @@
+#include "app/cli/connecting.h"
 #include "app/cli/deciding.h"
 #include "app/cli/filters.h"
 #include "app/cli/list_rows.h"
 #include "engine/api/wording.h"
 #include "engine/base/error.h"
+#include "engine/base/text.h"
+#include "engine/config/pipeline_file.h"
 #include "engine/output/review_reports.h"
-#include "engine/runtime/local_client.h"
 
 namespace tidemark {
 namespace {
@@ -41,23 +43,48 @@ void sayWhatEachReasonNeeds(const Invocation& invocation, const Status& status) 
   writeFacts(std::cerr, steps);
 }
 
-void summarizeQuarantine(const Invocation& invocation) {
-  const Status status = LocalClient(invocation.store).status();
-  listRows<EntryGroup>(
-      invocation, status.pipeline, "No entries are pending.",
-      [&](const auto& visit) { std::ranges::for_each(status.pendingGroups, visit); });
-  if (invocation.format == Format::Table) sayWhatEachReasonNeeds(invocation, status);
+struct SummaryOptions {
+  EntryOptions entries;
+  std::optional<std::string> groupBy;
+  std::optional<std::string> status;
+  std::int64_t limit = -1;
+};
+
+void breakDownEntries(const Invocation& invocation, const Client& client, const Pipeline& pipeline,
+                      EntryFilter filter, const SummaryOptions& options) {
+  if (options.groupBy->empty()) throw UsageError("--group-by needs the name of a field.");
+  filter.status = options.status ? choice<EntryStatus>("--status", *options.status) : EntryStatus::Pending;
+  const Breakdown found = client.entryBreakdown(filter, {*options.groupBy, options.limit}, cancellableProgress());
+  listRows<ValueGroup>(invocation, pipeline, "No entries match.",
+                       [&](const auto& visit) { std::ranges::for_each(found.groups, visit); });
+  if (found.count > 0 && !found.fields.empty() && std::ranges::none_of(found.groups, [](const ValueGroup& group) { return group.value.has_value(); })) {
+    say(fmt::format("None of them has a value in \"{}\". The nearest field is {}.", printable(*options.groupBy),
+                    printable(nearestName(*options.groupBy, found.fields))));
+  }
+}
+
+void summarizeQuarantine(const Invocation& invocation, const SummaryOptions& options) {
+  const auto client = connect(invocation);
+  const Status status = client->status();
+  const EntryFilter filter = options.entries.filter(status.pipeline);
+  if (options.groupBy) return breakDownEntries(invocation, *client, status.pipeline, filter, options);
+  if (options.status || options.limit >= 0) throw UsageError("--status and --limit need --group-by FIELD.");
+  const bool isAll = filter == EntryFilter();
+  const std::vector<EntryGroup> groups = isAll ? status.pendingGroups : client->groups(filter);
+  listRows<EntryGroup>(invocation, status.pipeline, isAll ? "No entries are pending." : "No pending entries match.",
+                       [&](const auto& visit) { std::ranges::for_each(groups, visit); });
+  if (invocation.format == Format::Table && isAll) sayWhatEachReasonNeeds(invocation, status);
 }
 
 void listEntries(const Invocation& invocation, const EntryListOptions& options) {
-  const LocalClient client(invocation.store);
-  const Pipeline pipeline = client.status().pipeline;
+  const auto client = connect(invocation);
+  const Pipeline pipeline = client->status().pipeline;
   EntryFilter filter = options.entries.filter(pipeline);
   if (options.status) filter.status = choice<EntryStatus>("--status", *options.status);
   const auto order = options.paging.order<EntryColumn>();
   listRows<Entry>(
       invocation, pipeline, filter == EntryFilter() ? "Quarantine is empty." : "No entries match.",
-      [&](const auto& visit) { client.entries(filter, order, options.paging.page, visit); });
+      [&](const auto& visit) { client->entries(filter, order, options.paging.page, visit); });
 }
 
 void addEntryList(Command quarantine) {
@@ -79,8 +106,8 @@ void addEntryShow(Command quarantine) {
   command.number({"ID", "", "An entry, as `quarantine list` numbers them", true}, *id, 1);
   command.takesStoreAndFormat();
   command.does([id](const Invocation& invocation) {
-    const LocalClient client(invocation.store);
-    writeEntry({std::cout, invocation.format, client.status().pipeline}, client.entry(*id));
+    const auto client = connect(invocation);
+    writeEntry({std::cout, invocation.format, client->status().pipeline}, client->entry(*id));
   });
 }
 
@@ -89,9 +116,17 @@ void addEntryShow(Command quarantine) {
 void addQuarantineCommands(Command program) {
   const Command quarantine = program.add("quarantine", "Review the records that were held back");
   const Command summary = quarantine.add("summary", "Group the pending entries by their cause");
+  const auto options = std::make_shared<SummaryOptions>();
+  summary.option({"--group-by", "FIELD", "Count them by any field of the payload instead"}, options->groupBy);
+  summary.option({"--status", "STATUS", "With --group-by: applied or rejected entries instead"}, options->status);
+  summary.number({"--limit", "N", "With --group-by: at most this many values"}, options->limit, 0);
+  options->entries.declare(summary);
+  summary.explain("With --group-by, each value's share stands beside its share of the events that were\n"
+                  "counted at the same time.",
+                  {"quarantine summary --reason too_late --group-by app_version"});
   for (const Command command : {quarantine, summary}) {
     command.takesStoreAndFormat();
-    command.does(summarizeQuarantine);
+    command.does([options](const Invocation& invocation) { summarizeQuarantine(invocation, *options); });
   }
   addEntryList(quarantine);
   addEntryShow(quarantine);

@@ -1,7 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/filters.h"
 #include "app/cli/pipeline_options.h"
-#include "app/cli/recording_file.h"
+#include "app/cli/output_file.h"
 #include "app/cli/terminal.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
@@ -29,7 +29,7 @@ SourceSettings topicToRecord(const Invocation& invocation, const PipelineOptions
 }
 
 void saveRecording(const Invocation& invocation, const RecordArguments& arguments) {
-  RecordingFile file(arguments.file, arguments.force);
+  OutputFile file(arguments.file, arguments.force);
   const RecordingPlan plan{arguments.times.range(), arguments.untilEnd,
                            [&]() -> std::ostream& { return file.open(true); }};
   static std::atomic<bool> stop;

@@ -1,8 +1,11 @@
+#include "app/cli/connecting.h"
 #include "app/cli/filters.h"
 #include "app/cli/list_rows.h"
+#include "app/cli/output_file.h"
+#include "engine/clock/wall_clock.h"
+#include "engine/output/report_page.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
-#include "engine/runtime/local_client.h"
 
 namespace tidemark {
 namespace {
@@ -31,28 +34,15 @@ struct ResultOptions {
   PageOptions paging{kResultColumns};
   std::optional<std::string> every;
   std::vector<std::string> groupBy;
+  std::optional<std::string> asOf;
 };
-
-std::vector<std::size_t> keyFieldsNamed(const std::vector<std::string>& names,
-                                        const Pipeline& pipeline) {
-  const std::vector<std::string>& keys = pipeline.fields.keys;
-  std::vector<std::size_t> fields;
-  for (const std::string& name : names) {
-    if (name.empty()) continue;
-    fields.push_back(std::ranges::find(keys, name) - keys.begin());
-    if (fields.back() < keys.size()) continue;
-    throw UsageError("--group-by takes a key field or '', not \"{}\". This pipeline has {}.",
-                     printable(name), keys.empty() ? "none" : printable(inWords(keys)));
-  }
-  return fields;
-}
 
 void listRollUps(const Invocation& invocation, const Client& client, const Pipeline& pipeline,
                  const ResultFilter& filter, const ResultOptions& options) {
   RollUpRequest request{.filter = filter,
                         .every = choice<Period>("--every", *options.every),
                         .zone = options.windowKeys.windows.zone().value_or(TimeZone())};
-  if (!options.groupBy.empty()) request.groupBy = keyFieldsNamed(options.groupBy, pipeline);
+  request.groupBy = keyFieldsNamed(options.groupBy, pipeline);
   const auto order = options.paging.order<ResultColumn>();
   if (order.column > ResultColumn::BySum)
     throw UsageError("With --every, --sort takes window, key, count or sum.");
@@ -69,17 +59,18 @@ void listResults(const Invocation& invocation, const ResultOptions& options) {
   if (options.onlyFinal && !options.states.empty()) {
     throw UsageError("Give --final or --state, not both.");
   }
-  const LocalClient client(invocation.store);
-  const Pipeline pipeline = client.status().pipeline;
+  const auto client = connect(invocation);
+  const Pipeline pipeline = client->status().pipeline;
   ResultFilter filter = options.windowKeys.filter(pipeline);
   filter.states = choices<ResultState>("--state", options.states);
   if (options.onlyFinal) filter.states = {ResultState::Final, ResultState::Settled};
-  if (options.every) return listRollUps(invocation, client, pipeline, filter, options);
+  if (options.asOf) filter.asOf = timeOption("--as-of", *options.asOf, options.windowKeys.windows.zone().value_or(TimeZone()));
+  if (options.every) return listRollUps(invocation, *client, pipeline, filter, options);
   if (!options.groupBy.empty()) throw UsageError("--group-by needs --every, such as --every day.");
   const auto order = options.paging.order<ResultColumn>();
   listRows<Result>(
       invocation, pipeline, filter == ResultFilter() ? "No results yet." : "No results match.",
-      [&](const auto& visit) { client.results(filter, order, options.paging.page, visit); });
+      [&](const auto& visit) { client->results(filter, order, options.paging.page, visit); });
 }
 
 void addResults(Command program) {
@@ -93,6 +84,7 @@ void addResults(Command program) {
   command.option(
       {"--group-by", "KEY", "With --every: keep only this key field; may be repeated, or ''"},
       options->groupBy);
+  command.option({"--as-of", "TIME", "As they were published when the clock was there"}, options->asOf);
   options->windowKeys.declare(command);
   options->paging.declare(command);
   command.takesStoreAndFormat();
@@ -101,6 +93,7 @@ void addResults(Command program) {
       "one only with an approval.",
       {"results --from 2026-03-02T10:00 --to 2026-03-02T11:00 --key region=eu-west",
        "results --every day --group-by tenant --zone Europe/Paris",
+ "results --every day --as-of 2026-03-03T09:00",
        "results --sort sum --desc --limit 10", "results --final --format csv > totals.csv"});
   command.does([options](const Invocation& invocation) { listResults(invocation, *options); });
 }
@@ -114,19 +107,62 @@ void addRevisions(Command program) {
                   {"revisions --from 2026-03-02T10:00 --to 2026-03-02T10:05 --key tenant=alder",
                    "revisions --format json"});
   command.does([options](const Invocation& invocation) {
-    const LocalClient client(invocation.store);
-    const Pipeline pipeline = client.status().pipeline;
+    const auto client = connect(invocation);
+    const Pipeline pipeline = client->status().pipeline;
     const ResultFilter filter = options->filter(pipeline);
     listRows<Revision>(invocation, pipeline,
                        filter == ResultFilter() ? "No revisions yet." : "No revisions match.",
-                       [&](const auto& visit) { client.revisions(filter, visit); });
+                       [&](const auto& visit) { client->revisions(filter, visit); });
   });
+}
+
+struct ReportOptions {
+  std::string file;
+  WindowKeyOptions windowKeys;
+  std::optional<std::string> since;
+  std::vector<std::string> groupBy;
+};
+
+void writeReport(const Invocation& invocation, const ReportOptions& options) {
+  // It replaces the file, so a slip must not name the store or a recording.
+  if (!options.file.ends_with(".html") && !options.file.ends_with(".htm"))
+    throw UsageError("The report is a web page, so its name must end in .html, as \"{}\" does not.", printable(options.file));
+  const RangeOptions& period = options.windowKeys.windows;
+  if (!period.from || !period.to) throw UsageError("Say which period with --from and --to, such as --from 2026-03-02 --to 2026-03-03.");
+  const auto client = connect(invocation);
+  const Pipeline pipeline = client->status().pipeline;
+  const TimeZone zone = period.zone().value_or(TimeZone());
+  ResultFilter filter = options.windowKeys.filter(pipeline);
+  if (options.since) filter.asOf = timeOption("--since", *options.since, zone);
+  const CompareRequest request = reportRequest(filter, zone, keyFieldsNamed(options.groupBy, pipeline));
+  const Comparison found = client->compare(request, cancellableProgress());
+  OutputFile file(options.file, true);
+  writeReportPage(file.open(false), pipeline, request, found, wallClockNow());
+  file.finish();
+  say(fmt::format("Wrote {}, with {}.", printable(options.file), countOf(std::ssize(found.causes), "cause of change", "causes of change")));
+}
+
+void addReport(Command program) {
+  const Command command = program.add("report", "Write a page on how a period's totals changed");
+  const auto options = std::make_shared<ReportOptions>();
+  command.option({"FILE", "", "The page to write, such as monday.html", true}, options->file);
+  command.option({"--since", "TIME", "Compare with this time on the clock (default: when first final)"}, options->since);
+  command.option({"--group-by", "KEY", "List only by this key field; may be repeated, or ''"}, options->groupBy);
+  options->windowKeys.declare(command);
+  command.takesStore();
+  command.explain(
+      "It has the totals then and now, each change with its cause, who decided it and why, and what\n"
+      "is still pending. --from and --to are required. The page needs no other file.",
+      {"report monday.html --from 2026-03-02 --to 2026-03-03 --zone Europe/Paris",
+       "report monday.html --from 2026-03-02 --to 2026-03-03 --since 2026-03-03T09:00"});
+  command.does([options](const Invocation& invocation) { writeReport(invocation, *options); });
 }
 
 }  // namespace
 
 void addResultCommands(Command program) {
   addResults(program);
+  addReport(program);
   addRevisions(program);
 }
 

@@ -1,17 +1,17 @@
+#include "app/cli/connecting.h"
 #include "app/cli/deciding.h"
 #include "app/cli/filters.h"
 #include "app/cli/list_rows.h"
 #include "engine/base/error.h"
 #include "engine/output/review_reports.h"
-#include "engine/runtime/local_client.h"
 
 namespace tidemark {
 namespace {
 
 void listProposals(const Invocation& invocation) {
-  const LocalClient client(invocation.store);
-  listRows<Proposal>(invocation, client.status().pipeline, "No proposals are waiting.",
-                     [&](const auto& visit) { client.proposals({}, visit); });
+  const auto client = connect(invocation);
+  listRows<Proposal>(invocation, client->status().pipeline, "No proposals are waiting.",
+                     [&](const auto& visit) { client->proposals({}, visit); });
 }
 
 void addCutoffDecision(Command command, Action action) {
@@ -73,17 +73,17 @@ void addAudit(Command program) {
   command.takesStoreAndFormat();
   command.explain("", {"audit", "audit 3"});
   command.does([wanted](const Invocation& invocation) {
-    const LocalClient client(invocation.store);
-    const Pipeline pipeline = client.status().pipeline;
+    const auto client = connect(invocation);
+    const Pipeline pipeline = client->status().pipeline;
     if (wanted->id != 0) {
-      const AuditRecord record = client.auditRecord(wanted->id);
+      const AuditRecord record = client->auditRecord(wanted->id);
       writeAuditRecord({std::cout, invocation.format, pipeline}, record,
-                       client.changesOf(record.id));
+                       client->changesOf(record.id));
       return;
     }
     listRows<AuditRecord>(invocation, pipeline, "Nothing has been decided.",
                           [&](const auto& visit) {
-                            client.audit({.withScheduled = !wanted->withoutScheduled}, {}, visit);
+                            client->audit({.withScheduled = !wanted->withoutScheduled}, {}, visit);
                           });
   });
 }

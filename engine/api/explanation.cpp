@@ -14,6 +14,7 @@ std::string_view describeShare(Share share) {
     case Share::Invalid: return "Invalid with a readable amount, pending";
     case Share::Expired: return "Expired, pending";
     case Share::Rejected: return "Rejected";
+    case Share::Excluded: return "Excluded";
     case Share::Unexplained: break;
   }
   return "Unexplained";

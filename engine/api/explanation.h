@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/domain/decision.h"
+#include "engine/domain/outside_totals.h"
 
 // What trace, reconcile and verify find.
 
@@ -25,7 +26,7 @@ struct TracedCopy {
   std::optional<std::string> received;
   Fate fate = Fate::OnTime;
   std::optional<Entry> entry;           // if it was quarantined
-  std::optional<AuditRecord> decision;  // the latest on that entry
+  std::optional<AuditRecord> decision;  // the latest on that entry, or the one that excluded it
   std::optional<Revision> revision;     // the first that holds it
   std::string story;                    // all of the above in a sentence or two
 };
@@ -40,12 +41,13 @@ enum class Share : std::uint8_t {
   Invalid,  // with a readable event time and amount
   Expired,
   Rejected,
+  Excluded,
   Unexplained,
 };
 template <>
 inline constexpr auto kNames<Share> =
     std::array{"published", "unpublished", "too_late", "past_cutoff", "future",
-               "invalid",   "expired",     "rejected", "unexplained"};
+               "invalid",   "expired",     "rejected", "excluded", "unexplained"};
 
 // "Too late, pending"
 [[nodiscard]] std::string_view describeShare(Share share);
@@ -73,8 +75,7 @@ struct ResultBalance {
 struct ReconcileRequest {
   TimeRange windows;  // those that overlap it
   std::vector<KeyMatch> key;
-  std::string against;  // a CSV file of someone else's totals; empty: count the raw records
-  std::optional<TimeZone> zone;  // of that file's dates and local times; none: the pipeline's
+  std::optional<OutsideTotals> against;  // none: count the raw records
 };
 
 struct Reconciliation {

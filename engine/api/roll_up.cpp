@@ -6,7 +6,29 @@
 
 #include "engine/domain/units.h"
 
+#include "engine/domain/window_grid.h"
+
 namespace tidemark {
+
+TimeRange periodAround(Time time, Period period, const TimeZone& zone) {
+  using namespace std::chrono;
+  const Time local = zone.toLocal(time);
+  switch (period) {
+    case Period::Hour: {
+      const Time start = time - (local - alignDown(local, 1h));
+      return {start, start + 1h};
+    }
+    case Period::Day: return WindowGrid({.size = days(1), .timeZone = zone}).windowOf(time);
+    case Period::Week: return WindowGrid({.size = weeks(1), .timeZone = zone}).windowOf(time);
+    case Period::Month: {
+      const year_month_day date(floor<days>(local));
+      const year_month_day first = date.year() / date.month() / 1;
+      return {zone.fromLocal(sys_days(first)), zone.fromLocal(sys_days(first + months(1)))};
+    }
+    case Period::All: break;
+  }
+  return {};
+}
 
 Pipeline RollUps::describedBy(Pipeline pipeline) const {
   const std::vector<std::string> all = std::exchange(pipeline.fields.keys, {});

@@ -8,6 +8,8 @@ enum class Period : std::uint8_t { Hour, Day, Week, Month, All };
 template <>
 inline constexpr auto kNames<Period> = std::array{"hour", "day", "week", "month", "all"};
 
+[[nodiscard]] TimeRange periodAround(Time time, Period period, const TimeZone& zone);
+
 struct RollUpRequest {
   // Every period that its range overlaps is taken whole. Its states are those of the rows.
   ResultFilter filter;

@@ -8,6 +8,7 @@
 #include "engine/config/pipeline.h"
 #include "engine/domain/alert.h"
 #include "engine/domain/decision.h"
+#include "engine/domain/dialect.h"
 #include "engine/domain/health.h"
 #include "engine/domain/query.h"
 #include "engine/domain/sink_report.h"
@@ -78,6 +79,7 @@ struct Status {
   std::int64_t storeBytes = 0;  // without its write-ahead log, which comes and goes
   // Grows with every commit: while it stands still, every query gives the same answer.
   std::int64_t commits = 0;
+  Conventions conventions;  // of its inputs, for reading a file of totals like them
 
   [[nodiscard]] std::int64_t pendingEntries() const {
     std::int64_t count = 0;

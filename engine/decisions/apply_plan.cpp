@@ -35,10 +35,11 @@ AuditId applyPlan(Database& db, StoreLedger& ledger, Engine& engine, const Reque
       request.rereadings.empty() ? ReadUnder() : ReadUnder{pipelineVersion, request.amended});
   for (const auto& [window, ids] : plan.claimedIds) engine.remember(ids, window);
   engine.keep(plan.currencies);
+  if (request.action == Action::Exclude) insertExclusions(db, audit, request.exclusion.records);
+  for (const CountedUpdate& update : plan.counted) engine.apply(update);
   engine.apply(plan.changes, audit);
   for (const auto& [reason, end] : plan.groups) ledger.groups().markChanged(reason, end);
-  const std::int64_t takenBack = request.undoes ? plan.effect.rejected.count : 0;
-  engine.entriesDecided(plan.effect.applied.count - takenBack);
+  engine.entriesDecided(plan.moreApplied);
   return audit;
 }
 

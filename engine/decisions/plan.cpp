@@ -58,6 +58,7 @@ class Planner {
         planEntry(rowAt(at), nextRereading());
       }
     }
+    planRecords(progress);
   }
 
   void stage(StoreLedger& ledger, const std::function<void()>& pause) {
@@ -68,6 +69,7 @@ class Planner {
   // Records no longer change a closed window, so this part of planResults() can be done ahead.
   void planClosedResults(const std::function<void()>& pause) {
     if (!request_.repairs.empty()) return;
+    followRecounts();
     plannedUpTo_ = engine_.frontiers().closed;
     plan_.changes = edit_->changes({.to = plannedUpTo_}, pause);
   }
@@ -103,6 +105,7 @@ class Planner {
 
   Plan planResults() {
     for (const Repair& repair : request_.repairs) planRepair(repair);
+    followRecounts();
     finish();
     if (request_.expectedDigest && request_.expectedDigest != plan_.digest) {
       throw Refusal("{} Nothing was changed. Preview it again.",
@@ -115,13 +118,15 @@ class Planner {
 
  private:
   void checkPreconditions() {
-    if (request_.action > Action::Undo &&
-        (request_.action != Action::PipelineChange || !request_.newPipeline)) {
+    if (!canBeAskedFor(request_.action) || (request_.action == Action::PipelineChange && !request_.newPipeline)) {
       throw Refusal(
           "The running engine does not know this decision. Use the same version of Tidemark.");
     }
     if (request_.pipelineVersion != 0 && request_.pipelineVersion != currentPipeline(db_).version) {
       throw Refusal("The pipeline changed in the meantime. Nothing was changed. Try again.");
+    }
+    if (request_.action == Action::Exclude && request_.exclusion.after != lastChangeOfExclusions(db_)) {
+      throw Refusal("{} Nothing was changed. Try again.", describeConflictingDecision(auditById(db_, lastChangeOfExclusions(db_))));
     }
     if (!request_.undoes) return;
     const AuditId id = *request_.undoes;
@@ -133,6 +138,9 @@ class Planner {
       throw Refusal("Decision {} has been undone already. {}", id,
                     describeConflictingDecision(auditById(db_, *undone.undoneBy)));
     }
+    restores_ = undone.action == Action::Exclude;
+    if (undone.effect.restored.count > 0)
+      throw Refusal("Decision {} undid an exclusion. To take those events out again, exclude them.", id);
     if (!undone.canBeUndone()) {
       throw Refusal("Decision {} applied and rejected no entries, so there is nothing to undo.",
                     id);
@@ -183,6 +191,8 @@ class Planner {
 
   void planEntry(const EntryRow& row, const Rereading* again) {
     if (request_.action == Action::Undo) return undo(row);
+    if (request_.action == Action::Exclude) return exclude(row);
+    if (request_.action == Action::Reopen) return reopen(row);
     if (row.status != EntryStatus::Pending) return skipDecided(row);
     if (request_.action == Action::Retry && row.reason != Reason::Invalid)
       return skip(row, "not invalid, so there is no retry");
@@ -324,21 +334,76 @@ class Planner {
 
   void undo(const EntryRow& row) {
     if (row.decision != request_.undoes || row.status == EntryStatus::Pending) return;
-    if (engine_.pipeline().countsAnyDistinct() && row.ownsId &&
-        engine_.stageOfEvent(*row.key, *row.eventTime) == Stage::Expired) {
-      throw Refusal(
-          "The window of entry {} has expired, and the values of its distinct count are deleted, "
-          "so the count could not be kept exact. Nothing was changed.",
-          row.id);
+    if (row.ownsId) requireDistinctValues(*row.key, *row.eventTime, row.id);
+    if (restores_) {
+      plan_.effect.restored += row.totalsIn(units_);
+      bringIn(row);
+      return addStep(row, EntryStatus::Applied);
     }
-    if (row.status == EntryStatus::Applied) {
-      plan_.effect.rejected += row.totalsIn(units_);
-      edit_->remove(row.asEvent(event_));
-      addStep(row, EntryStatus::Rejected);
-      return;
-    }
-    plan_.effect.reopened += row.totalsIn(units_);
+    if (row.status != EntryStatus::Applied) return makePending(row);
+    plan_.effect.rejected += row.totalsIn(units_);
+    takeOut(row);
+    addStep(row, EntryStatus::Rejected);
+  }
 
+  void exclude(const EntryRow& row) {
+    if (row.status != EntryStatus::Applied) return skip(row, "no longer in the results");
+    requireDistinctValues(*row.key, *row.eventTime, row.id);
+    plan_.effect.excluded += row.totalsIn(units_);
+    takeOut(row);
+    addStep(row, EntryStatus::Rejected);
+  }
+
+  void reopen(const EntryRow& row) {
+    if (row.status == EntryStatus::Pending) return skip(row, "pending already");
+    if (row.ownsId) requireDistinctValues(*row.key, *row.eventTime, row.id);
+    if (row.status == EntryStatus::Applied) takeOut(row);
+    makePending(row);
+  }
+
+  void planRecords(const Progress& progress) {
+    const Exclusion& exclusion = request_.exclusion;
+    const bool hasAmounts = engine_.pipeline().hasAmounts();
+    StageProgress planning(progress, "Working out the effect", std::ssize(exclusion.records));
+    for (std::int64_t done = 0; const ExcludedRecord& record : exclusion.records) {
+      planning.step(done++);
+      const HeldEvent& event = record.event;
+      if (restores_) requireDistinctValues(event.key, event.time, 0);
+      restores_ ? edit_->restore(event) : edit_->exclude(event);
+      (restores_ ? plan_.effect.restored : plan_.effect.excluded) +=
+          {1, hasAmounts ? std::optional(event.amount) : std::nullopt, units_, event.key};
+    }
+    if (exclusion.waiting > 0) plan_.effect.skipped.push_back({"waiting for its session to close", exclusion.waiting});
+    for (const Recount& recount : exclusion.recounts) edit_->recount(recount);
+  }
+
+  // Open windows have gained records since the request was prepared. Sessions that it covers are closed.
+  void followRecounts() {
+    if (engine_.pipeline().window.gap) return;
+    for (const Recount& more : recountSince(db_, request_.exclusion, recountedUpTo_)) edit_->recount(more);
+  }
+
+  void requireDistinctValues(const Key& key, Time eventTime, EntryId entry) {
+    if (!engine_.pipeline().countsAnyDistinct() || engine_.stageOfEvent(key, eventTime) != Stage::Expired) return;
+    throw Refusal(
+        "The window of {} has expired, and the values of its distinct count are deleted, so the "
+        "count could not be kept exact. Nothing was changed.",
+        entry == 0 ? "an excluded event" : fmt::format("entry {}", entry));
+  }
+
+  // An exclusion may lift the cut that kept a closed session apart from an open one.
+  void requireClosedSessions() {
+    if (!engine_.pipeline().window.gap || (!restores_ && request_.action != Action::Exclude)) return;
+    for (const ResultChange& change : plan_.changes) {
+      const auto& [window, key] = change.windowKey;
+      if (change.open || !engine_.openStates().overlapping(key, window).empty()) {
+        throw Refusal("A session of {} would join one that is still open. Nothing was changed. Try again once that has closed.", describeKey(key));
+      }
+    }
+  }
+
+  void makePending(const EntryRow& row) {
+    plan_.effect.reopened += row.totalsIn(units_);
     // An amendment may have ended its conflict, or left it in a window that is not late, or with an
     // id that is not its own.
     const bool late = row.reason == Reason::TooLate || row.reason == Reason::PastCutoff;
@@ -356,7 +421,17 @@ class Planner {
 
   void apply(const EntryRow& row) {
     plan_.effect.applied += row.totalsIn(units_);
+    bringIn(row);
+  }
+
+  void bringIn(const EntryRow& row) {
+    ++plan_.moreApplied;
     edit_->add(row.asEvent(event_));
+  }
+
+  void takeOut(const EntryRow& row) {
+    --plan_.moreApplied;
+    edit_->remove(row.asEvent(event_));
   }
 
   void addStep(const EntryRow& old, EntryStatus status) {
@@ -408,10 +483,13 @@ class Planner {
       seen.put(step.id);
       seen.put(step.status);
     }
+    for (const ExcludedRecord& record : request_.exclusion.records) seen.put(record.number);
+    plan_.counted = edit_->countedUpdates();
     const auto planned = std::ssize(plan_.changes);
     std::ranges::move(edit_->changes({.from = plannedUpTo_}), std::back_inserter(plan_.changes));
     std::ranges::inplace_merge(plan_.changes, plan_.changes.begin() + planned, {},
                                &ResultChange::windowKey);
+    requireClosedSessions();
     for (const ResultChange& change : plan_.changes) {
       if (!change.open) ++plan_.effect.revisions;
       seen.put(change.windowKey);
@@ -436,6 +514,8 @@ class Planner {
   absl::flat_hash_set<HashedId, ById, ById> claimed_;
   std::optional<AuditId> conflicting_;
   std::string firstDeciderName_;
+  bool restores_ = false;  // it undoes an exclusion
+  BlockId recountedUpTo_ = request_.exclusion.recountedUpTo;
   Time plannedUpTo_ = kDistantPast;  // the plan has the changes to windows that end by then
 
   // As they were at the start.

@@ -16,6 +16,8 @@ struct Plan {
   std::map<Window, std::vector<HashedId>> claimedIds;  // which become known in those windows
   std::vector<ResultChange> changes;                   // by window and key
   std::set<std::pair<Reason, Time>> groups;  // whose pending entries change, by their windows' ends
+  std::vector<CountedUpdate> counted;
+  std::int64_t moreApplied = 0;  // entries
   KeptCurrencies currencies;                 // with those of the entries that it admits
   std::uint64_t digest = 0;
 };

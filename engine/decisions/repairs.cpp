@@ -23,7 +23,7 @@ std::vector<Repair> compareWithBlocks(Database& db, TimeRange windows, TimeRange
   };
   StoredRecords records(db);
   records.visitBlocks(blocks, progress, [&](const JournalRecord& stored) {
-    if (stored.counted()) add(stored.record, CountedAs::Record);
+    if (stored.isInResults()) add(stored.record, CountedAs::Record);
   });
   visitEntryRows(
       db, {.status = EntryStatus::Applied, .eventTime = events},

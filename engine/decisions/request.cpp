@@ -59,24 +59,20 @@ std::optional<AuditId> findConflictingDecision(Database& db, EntryFilter scope, 
   return conflicting;
 }
 
-void selectEntries(Database& db, const Decision& decision, const Progress& progress,
-                   Request& request) {
-  std::optional<PreviewToken> token;
-  if (!decision.expect.empty()) {
-    token = PreviewToken::parse(decision.expect);
-    request.expectedDigest = token->digest;
-  }
+void selectEntries(Database& db, const Decision& decision, const std::optional<PreviewToken>& token,
+                   const Progress& progress, Request& request) {
   request.entries =
       decision.proposals.empty() ? decision.entries : entriesOfProposals(db, decision.proposals);
   request.named = !request.entries.empty();
   if (!request.named) {
     EntryFilter scope = scopeOf(db, decision);
-    if (decision.action != Action::Undo) scope.status = EntryStatus::Pending;
+    const bool reopens = decision.action == Action::Reopen;
+    if (decision.action != Action::Undo && !reopens) scope.status = EntryStatus::Pending;
     const EntryId newest = lastEntryId(db);
     const EntryId last = token ? token->lastEntry : newest;
     StageProgress finding(progress, "Finding the entries", newest);
     visitEntryRows(db, scope, [&](const EntryRow& row) {
-      if (row.id <= last) request.entries.push_back(row.id);
+      if (row.id <= last && !(reopens && row.status == EntryStatus::Pending)) request.entries.push_back(row.id);
       finding.step(row.id);
     });
     if (token) {
@@ -149,6 +145,18 @@ void rereadEntries(Database& db, const Decision& decision, const Progress& progr
   }
 }
 
+void prepareSilence(const Decision& decision, Request& request) {
+  constexpr Duration kLongest = std::chrono::days(30);
+  if (decision.silenceFor < Duration() || decision.silenceFor > kLongest) {
+    throw UsageError("An alert can be silenced for 30 days at most. To switch it off, set alerts.{}=off.", nameOf(decision.alert));
+  }
+  request.alert = decision.alert;
+  request.silenceFor = decision.silenceFor;
+  request.note = decision.silenceFor == Duration()
+                     ? fmt::format("Ended the silence of {}.", nameOf(decision.alert))
+                     : fmt::format("Silenced {} for {}.", nameOf(decision.alert), describeDuration(decision.silenceFor));
+}
+
 std::string describeWindows(TimeRange range) {
   std::string text = "Closed windows";
   if (range.from > kDistantPast) text += " from " + describeTime(range.from);
@@ -180,13 +188,28 @@ PreviewToken PreviewToken::parse(std::string_view text) {
 }
 
 Request prepareRequest(Database& db, const Decision& decision, const Progress& progress) {
-  if (decision.action > Action::Undo && decision.action != Action::PipelineChange) {
-    throw UsageError("Only the engine can do that.");
-  }
+  if (!canBeAskedFor(decision.action)) throw UsageError("Only the engine can do that.");
   Request request{.action = decision.action, .by = decision.by, .why = decision.why};
   if (decision.action == Action::PipelineChange) {
     changeSettings(currentPipeline(db), decision, request);
     if (!request.newPipeline) throw Refusal("The store has those settings already.");
+    return request;
+  }
+  if (decision.action == Action::Silence) {
+    prepareSilence(decision, request);
+    return request;
+  }
+  std::optional<PreviewToken> token;
+  if (!decision.expect.empty()) {
+    token = PreviewToken::parse(decision.expect);
+    request.expectedDigest = token->digest;
+  }
+  if (decision.action == Action::Exclude) {
+    FoundExclusion found = findExclusion(db, decision, token ? token->lastEntry : INT64_MAX, progress);
+    request.exclusion = std::move(found.exclusion);
+    request.entries = std::move(found.entries);
+    request.named = found.named;
+    request.note = std::move(found.note);
     return request;
   }
   if (decision.action == Action::Amend) {
@@ -194,7 +217,7 @@ Request prepareRequest(Database& db, const Decision& decision, const Progress& p
     if (trimmed(decision.payload).empty()) throw UsageError("An amendment needs a payload.");
     request.amended = decision.payload.substr(0, decision.payload.find_last_not_of("\r\n") + 1);
   }
-  selectEntries(db, decision, progress, request);
+  selectEntries(db, decision, token, progress, request);
   if (decision.action == Action::Retry || decision.action == Action::Amend) {
     rereadEntries(db, decision, progress, request);
   } else if (decision.action == Action::Recompute) {
@@ -203,6 +226,7 @@ Request prepareRequest(Database& db, const Decision& decision, const Progress& p
   } else if (decision.action == Action::Undo) {
     request.undoes = decision.undoes;
     request.note = fmt::format("Undid decision {}.", decision.undoes);
+    visitExclusionsOf(db, decision.undoes, [&](const ExcludedRecord& record) { request.exclusion.records.push_back(record); });
   }
   return request;
 }

@@ -6,6 +6,7 @@
 
 #include "engine/base/error.h"
 #include "engine/base/packed_list.h"
+#include "engine/decisions/exclusion.h"
 #include "engine/decisions/repairs.h"
 #include "engine/store/quarantine/entry_table.h"
 
@@ -36,7 +37,7 @@ struct Rereading {
 
 // What a preview saw.
 struct PreviewToken {
-  EntryId lastEntry = 0;
+  EntryId lastEntry = 0;  // for an exclusion, the last record
   AuditId lastAudit = 0;
   std::uint64_t digest = 0;  // of what it would do to each entry
 
@@ -61,11 +62,14 @@ struct Request {
   std::string by;
   std::string why;
   std::string note;
+  Exclusion exclusion;
+  AlertKind alert = AlertKind::WatermarkLag;
+  Duration silenceFor{};
 
   static auto packed(auto& self) {
     return std::tie(self.id, self.action, self.entries, self.named, self.rereadings, self.amended,
                     self.pipelineVersion, self.newPipeline, self.repairs, self.undoes,
-                    self.expectedDigest, self.conflicting, self.by, self.why, self.note);
+                    self.expectedDigest, self.conflicting, self.by, self.why, self.note, self.exclusion, self.alert, self.silenceFor);
   }
 };
 

@@ -19,13 +19,16 @@ enum class Action : std::uint8_t {
   CutoffReject,
   Recompute,
   Undo,
-  ScheduledRecompute,  // this and those after the next are audited, and cannot be asked for
+  ScheduledRecompute,
   PipelineChange,
   RecordsLost,    // the broker deleted them before they were read
   TopicReplaced,  // and is read from where it differs
   UnreadAbandoned,
   OutputSkipped,  // a message that the sink can never take
   SinkTakenOver,
+  Exclude,
+  Reopen,
+  Silence,
 };
 template <>
 inline constexpr auto kNames<Action> = std::array{"approve",
@@ -42,14 +45,28 @@ inline constexpr auto kNames<Action> = std::array{"approve",
                                                   "topic_replaced",
                                                   "unread_abandoned",
                                                   "output_skipped",
-                                                  "sink_taken_over"};
+                                                  "sink_taken_over", "exclude", "reopen", "silence"};
+
+// The others are only audited.
+[[nodiscard]] constexpr bool canBeAskedFor(Action action) {
+  return action <= Action::Undo || action == Action::PipelineChange ||
+         (action >= Action::Exclude && action <= Action::Silence);
+}
+// The others have a note, and no Effect.
+[[nodiscard]] constexpr bool actsOnEvents(Action action) {
+  return action <= Action::ScheduledRecompute || action == Action::Exclude ||
+         action == Action::Reopen;
+}
+[[nodiscard]] constexpr bool needsReason(Action action) {
+  return action != Action::Recompute && action != Action::Silence;
+}
 
 // What an operator asks for.
 struct Decision {
   Action action = Action::Approve;
 
-  // Approve, reject, retry and amend: these entries, each of which must be decidable. With none,
-  // the pending entries that match `filter`, skipping those that are not.
+  // Approve, reject, retry, amend and reopen: these entries, each of which must be decidable. With
+  // none, the entries that match `filter`, skipping those that are not.
   std::vector<EntryId> entries;
   EntryFilter filter;
   std::string payload;                 // amend: JSON, or a row in the form of the entry's file
@@ -57,6 +74,13 @@ struct Decision {
   std::vector<std::string> proposals;  // cutoff approve and reject; empty: all
   TimeRange windows;                   // recompute: those that overlap it
   AuditId undoes = 0;
+  // Exclude: the events with these ids, or those of these records, each of which must be in the
+  // results. With neither, those that match `events`.
+  std::vector<std::string> eventIds;
+  std::vector<RecordNumber> records;
+  EventFilter events;
+  AlertKind alert = AlertKind::WatermarkLag;  // silence
+  Duration silenceFor{};                      // zero ends a silence
 
   // A Preview's token. The decision then acts on exactly that set, or is refused. Given again
   // after it has succeeded, it changes nothing and returns the first receipt.
@@ -93,19 +117,21 @@ struct Effect {
   UnitTotals applied;
   UnitTotals rejected;         // by an undo, these leave the results
   UnitTotals duplicates;       // rejected, as their id is known
-  UnitTotals reopened;         // pending again after an undo
+  UnitTotals reopened;         // pending again
   std::vector<Tally> held;     // now readable, and pending for another reason
   std::vector<Tally> skipped;  // left as they were
   std::int64_t repairs = 0;    // results that differed from their raw records
   std::int64_t revisions = 0;  // written at once
   std::int64_t filtered = 0;   // of the rejected: those that a retry found the filter to leave out
+  UnitTotals excluded;         // these two are events: counted records too, and not only entries
+  UnitTotals restored;         // by the undo of an exclusion
 
   [[nodiscard]] std::int64_t heldCount() const;
   [[nodiscard]] std::int64_t skippedCount() const;
   [[nodiscard]] bool changesNothing() const;
   static auto packed(auto& self) {
     return std::tie(self.applied, self.rejected, self.duplicates, self.reopened, self.held,
-                    self.skipped, self.repairs, self.revisions, self.filtered);
+                    self.skipped, self.repairs, self.revisions, self.filtered, self.excluded, self.restored);
   }
 };
 
@@ -125,6 +151,7 @@ struct Preview {
   std::vector<ResultChange> changes;  // by window, then key
   std::string token;                  // for Decision::expect
   EntryId lastEntry = 0;              // entries after this one came later, and are not in the set
+  std::string note;                   // what it is about, if its effect does not say
   std::string shortening;   // of a pipeline change: what it closes, settles or deletes at once
   SideEffects sideEffects;  // of a pipeline change, or of a retry with settings
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <optional>
@@ -29,7 +30,7 @@ struct Hold {
 // A sentence on why a valid event is held.
 [[nodiscard]] std::string describeHold(const Hold& hold, const Pipeline& pipeline);
 
-// A quarantined event, as far as results depend on it.
+// A quarantined or an excluded event, as far as results depend on it.
 struct HeldEvent {
   EntryId entry = 0;
   Key key;
@@ -38,9 +39,9 @@ struct HeldEvent {
   std::optional<Hash128> value;  // of fields.distinct
   std::string measures;          // see measure_inputs.h
 
-  [[nodiscard]] Totals totals() const {
+  [[nodiscard]] Totals totals(CountedAs countedAs = CountedAs::Entry) const {
     Totals own;
-    readEventTotals(amount, measures, CountedAs::Entry, own);
+    readEventTotals(amount, measures, countedAs, own);
     return own;
   }
   [[nodiscard]] std::optional<Hash128> distinctValue(DistinctId id) const {
@@ -55,6 +56,8 @@ struct HeldEvent {
 struct DistinctValue {
   Hash128 value;
   Time at;
+
+  static auto packed(auto& self) { return std::tie(self.value, self.at); }
 };
 
 // A piece of a session, as in SessionList: of counted records only, so that no undo can take it
@@ -64,6 +67,22 @@ struct CountedSession {
   Totals totals;
 
   static auto packed(auto& self) { return std::tie(self.window, self.totals); }
+};
+
+// What one key's counted records in some ranges of event time come to, by their raw bytes. A
+// minimum, a distinct count or a session cannot give up an event in any other way.
+struct Recount {
+  Key key;
+  std::vector<TimeRange> ranges;                   // ascending, and apart
+  std::vector<CountedSession> parts;               // slices of fixed windows, or pieces of sessions
+  std::vector<std::vector<DistinctValue>> values;  // in the order of distinctIdsOf()
+
+  // The one that holds the time, or null.
+  [[nodiscard]] const TimeRange* rangeAround(Time time) const {
+    const auto next = std::ranges::upper_bound(ranges, time, {}, &TimeRange::to);
+    return next != ranges.end() && next->contains(time) ? &*next : nullptr;
+  }
+  static auto packed(auto& self) { return std::tie(self.key, self.ranges, self.parts, self.values); }
 };
 
 // Whether a result can need its applied entries one by one again, and not only their totals.
@@ -151,6 +170,8 @@ class History {
                                  std::span<const DistinctValue> occurrences) = 0;
   [[nodiscard]] virtual std::vector<DistinctValue> occurrences(DistinctId id, Time bucket,
                                                                const Key& key) = 0;
+  virtual void dropDistinctValues(DistinctId id, Time bucket, const Key& key) = 0;
+  virtual void dropSession(Time bucket, const Key& key, Time start) = 0;
   virtual void addSession(Time bucket, const Key& key, const CountedSession& session) = 0;
   [[nodiscard]] virtual std::vector<CountedSession> sessions(Time bucket, const Key& key) = 0;
 };

@@ -33,6 +33,7 @@ struct ResultFilter {
   std::vector<KeyMatch> key;
   std::string keyText;              // any part of the key contains it, whatever the case
   std::vector<ResultState> states;  // empty: any
+  std::optional<Time> asOf;         // as they were published when the clock was there
 
   bool operator==(const ResultFilter&) const = default;
 };
@@ -51,8 +52,29 @@ struct EntryFilter {
   std::string text;  // the event id is this, or the payload contains it
   std::optional<AuditId> decision;
   EntryId after = 0;  // only entries with a higher id
+  std::string where;  // an expression that is true for the payload
 
   bool operator==(const EntryFilter&) const = default;
+};
+
+enum class EventSet : std::uint8_t {
+  Counted,   // all that are in the results: counted records, and applied entries
+  Late,      // records that were counted after their window was complete
+  Excluded,  // those that a decision has taken out of the results
+};
+template <>
+inline constexpr auto kNames<EventSet> = std::array{"counted", "late", "excluded"};
+
+// Its members mean what those of an EntryFilter do.
+struct EventFilter {
+  EventSet set = EventSet::Counted;
+  TimeRange eventTime;
+  TimeRange arrival;
+  std::vector<KeyMatch> key;
+  std::string text;
+  std::string where;
+
+  bool operator==(const EventFilter&) const = default;
 };
 
 // The pending entries of a group, and those behind a proposal.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "engine/domain/window_grid.h"
 
@@ -52,6 +53,8 @@ class SessionList {
     return {piece.from, std::min(piece.to, grid.cutOf(piece.from))};
   }
 
+  // By time.
+  [[nodiscard]] auto pieces() const { return std::views::values(pieces_); }
   [[nodiscard]] Time lastEnd() const {
     return pieces_.empty() ? kDistantPast : pieces_.rbegin()->second.window.to;
   }

@@ -63,6 +63,10 @@ class WindowGrid {
 
   // What is stored for a key is filed in time buckets, so that a commit writes to few pages.
   [[nodiscard]] TimeRange timeBucketOf(Time time) const;
+  // That of a piece of a session.
+  [[nodiscard]] Time timeBucketOfPiece(Window piece) const {
+    return timeBucketOf(std::min(piece.to, periodOf(piece.from).to) - Duration(1)).from;
+  }
 
   // No window is longer. It needs no time zone.
   [[nodiscard]] Duration longestWindow() const;

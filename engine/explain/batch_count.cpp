@@ -9,6 +9,7 @@
 #include "engine/explain/stage_progress.h"
 #include "engine/explain/stored_records.h"
 #include "engine/explain/window_sums.h"
+#include "engine/store/exclusion_table.h"
 #include "engine/store/quarantine/entry_search.h"
 #include "engine/store/results/revision_table.h"
 #include "engine/store/retention.h"
@@ -121,7 +122,8 @@ class BatchCounter {
 
   std::optional<Share> shareOf(const EntryRow& row) {
     if (row.status == EntryStatus::Applied) return std::nullopt;  // it is in the published value
-    if (row.status == EntryStatus::Rejected) return Share::Rejected;
+    if (row.status == EntryStatus::Rejected)
+      return exclusions_.contains(*row.decision) ? Share::Excluded : Share::Rejected;
     if (row.reason == Reason::TooLate && edit_->eligibilityOf(*row.key, *row.eventTime).overdue) {
       return Share::PastCutoff;
     }
@@ -185,6 +187,8 @@ class BatchCounter {
     const Record& record = stored.record;
     if (record.kind != RecordKind::Event || !events_.contains(*record.eventTime)) return;
     if (stored.fate == Fate::Quarantined && entries_.entryOf(stored.number)) return;
+    if (stored.excludedBy != 0)
+      rowOf(record.key, *record.eventTime)[Share::Excluded] += {1, record.amount.value_or(Decimal())};
     if (!record.id) return addToBatch(record);
     WindowIds& ids = idsOf(*record.eventTime);
     if (stored.fate != Fate::Duplicate) {
@@ -257,6 +261,7 @@ class BatchCounter {
   TimeRange events_;  // of the windows
   StoredRecords records_;
   EntryFinder entries_;
+  std::set<AuditId> exclusions_ = excludingDecisions(db_);
   std::unique_ptr<Edit> edit_;  // only asked how entries stand
   WindowSums<Balance> rows_;
   absl::flat_hash_map<Key, TimeRange> wholeByKey_;  // if less than events_

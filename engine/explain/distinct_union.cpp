@@ -9,7 +9,7 @@ DistinctUnion::DistinctUnion(Database& db, const Pipeline& pipeline)
     : ledger_(db), grid_(pipeline.window), expired_(storedHealth(db).frontiers.expired) {}
 
 bool DistinctUnion::add(const ResultValue& result, DistinctId id, Values& values) {
-  if (result.window.to <= expired_) return false;
+  if (result.window.to <= expired_ || !result.isLatest) return false;
   const Key key(result.key);
   for (const DistinctValue& one : countedValues(ledger_, grid_, id, key, std::array{result.window}))
     values.insert(one.value);

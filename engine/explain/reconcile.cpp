@@ -6,8 +6,6 @@
 #include "engine/base/text.h"
 #include "engine/domain/units.h"
 #include "engine/explain/batch_count.h"
-#include "engine/explain/outside_totals.h"
-#include "engine/format/conventions.h"
 #include "engine/store/catalog.h"
 #include "engine/store/retention.h"
 
@@ -50,7 +48,7 @@ void narrowToRequest(OutsideTotals& theirs, const ReconcileRequest& request, Tim
     return !row.first.window.overlaps(windows) || !keyMatches(row.first.key, key);
   });
   if (!theirs.hasTimes) return;
-  if (theirs.rows.empty()) throw UsageError("{} has no totals for that range.", request.against);
+  if (theirs.rows.empty()) throw UsageError("{} has no totals for that range.", theirs.name);
   const Time first = theirs.rows.begin()->first.window.from;
   Time last = first;
   for (const auto& [windowKey, totals] : theirs.rows) last = std::max(last, windowKey.window.to);
@@ -59,8 +57,7 @@ void narrowToRequest(OutsideTotals& theirs, const ReconcileRequest& request, Tim
 }
 
 // Their rows must not make ours add up two units.
-void requireUnits(const OutsideTotals& theirs, const Reconciliation& ours, const Pipeline& pipeline,
-                  const std::string& file) {
+void requireUnits(const OutsideTotals& theirs, const Reconciliation& ours, const Pipeline& pipeline) {
   const Units units(pipeline);
   if (!units.field() || !theirs.hasSums || std::ranges::count(theirs.keyFields, *units.field()) > 0)
     return;
@@ -69,7 +66,7 @@ void requireUnits(const OutsideTotals& theirs, const Reconciliation& ours, const
   throw UsageError(
       "{0} has no column \"{1}\", so its sums are of no one unit. Add that column, or choose one "
       "with --key {1}=VALUE.",
-      file, printable(pipeline.fields.keys[*units.field()]));
+      theirs.name, printable(pipeline.fields.keys[*units.field()]));
 }
 
 // Adds our rows up to the size of theirs, and takes theirs for the batch totals.
@@ -122,16 +119,12 @@ Reconciliation reconcileStore(Database& db, const ReconcileRequest& request,
   const Pipeline pipeline = currentPipeline(db).pipeline;
   TimeRange windows = request.windows;
   const std::optional<Time> expiredBefore = leaveOutExpired(db, pipeline, windows);
-  std::optional<OutsideTotals> theirs;
-  if (!request.against.empty()) {
-    theirs = readOutsideTotals(request.against, pipeline, request.zone,
-                               conventionsOf(storedSources(db)).value_or(Conventions()));
-    narrowToRequest(*theirs, request, windows);
-  }
+  std::optional<OutsideTotals> theirs = request.against;
+  if (theirs) narrowToRequest(*theirs, request, windows);
   Reconciliation found = countBatch(db, windows, request.key, progress);
   found.expiredBefore = expiredBefore;
   if (theirs) {
-    requireUnits(*theirs, found, pipeline, request.against);
+    requireUnits(*theirs, found, pipeline);
     setAgainst(*theirs, pipeline.window.type, found);
   }
   Pipeline ofRows = pipeline;

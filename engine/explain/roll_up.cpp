@@ -4,32 +4,14 @@
 #include "engine/base/text.h"
 #include "engine/base/text_map.h"
 #include "engine/explain/distinct_union.h"
+#include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
 #include "engine/store/quarantine/entry_search.h"
+#include "engine/store/results/results_as_of.h"
 
 namespace tidemark {
 
 namespace {
-
-TimeRange periodAround(Time time, Period period, const TimeZone& zone) {
-  using namespace std::chrono;
-  const Time local = zone.toLocal(time);
-  switch (period) {
-    case Period::Hour: {
-      const Time start = time - (local - alignDown(local, 1h));
-      return {start, start + 1h};
-    }
-    case Period::Day: return WindowGrid({.size = days(1), .timeZone = zone}).windowOf(time);
-    case Period::Week: return WindowGrid({.size = weeks(1), .timeZone = zone}).windowOf(time);
-    case Period::Month: {
-      const year_month_day date(floor<days>(local));
-      const year_month_day first = date.year() / date.month() / 1;
-      return {zone.fromLocal(sys_days(first)), zone.fromLocal(sys_days(first + months(1)))};
-    }
-    case Period::All: break;
-  }
-  return {};
-}
 
 class RollUpBuilder {
  public:
@@ -123,6 +105,34 @@ class RollUpBuilder {
   TextMap<Row*> rowOfKey_;  // in that period
 };
 
+// Whether each entry was pending at that time, going by what the last decision that named it did to
+// most of its entries. That is needed only for those that have been decided again since.
+std::vector<bool> pendingByAudit(Database& db, Time clock, AuditId& lastDecision) {
+  std::vector<bool> pending(lastEntryId(db) + 1, true);
+  visitAudit(db, {}, {}, [&](const AuditRecord& record) {
+    if (record.clock > clock) return;
+    lastDecision = record.id;
+    const Effect& effect = record.effect;
+    const bool reopens = effect.reopened.count + effect.heldCount() > effect.applied.count + effect.rejected.count;
+    for (const auto& [first, last] : parseIdRanges(record.entries))
+      std::fill(pending.begin() + first, pending.begin() + last + 1, reopens);
+  });
+  return pending;
+}
+
+void visitPendingAsOf(Database& db, EntryFilter filter, std::optional<Time> clock, const Visitor<EntryRow>& visit) {
+  if (!clock) {
+    filter.status = EntryStatus::Pending;
+    return visitEntryRows(db, filter, visit);
+  }
+  AuditId lastDecision = 0;
+  const std::vector<bool> wasPending = pendingByAudit(db, *clock, lastDecision);
+  filter.arrival.to = *clock + Duration(1);
+  visitEntryRows(db, filter, [&](const EntryRow& row) {
+    if (row.decision > lastDecision ? wasPending[row.id] : row.status == EntryStatus::Pending) visit(row);
+  });
+}
+
 }  // namespace
 
 RollUps rollUp(Database& db, const RollUpRequest& request) {
@@ -141,11 +151,9 @@ RollUps rollUp(Database& db, const RollUpRequest& request) {
   }
   RollUpBuilder builder(db, request, pipeline);
   visitResultValues(db, filter, [&](const ResultValue& result) { builder.addResult(result); });
-  const Frontiers frontiers = storedHealth(db).frontiers;
-  const EntryFilter pending{.status = EntryStatus::Pending,
-                            .eventTime = WindowGrid(pipeline.window).widen(filter.windows),
-                            .key = filter.key};
-  visitEntryRows(db, pending, [&](const EntryRow& entry) {
+  const Frontiers frontiers = frontiersAsOf(db, filter.asOf.value_or(kDistantFuture));
+  const EntryFilter pending{.eventTime = WindowGrid(pipeline.window).widen(filter.windows), .key = filter.key};
+  visitPendingAsOf(db, pending, filter.asOf, [&](const EntryRow& entry) {
     if (entry.key && keyContains(*entry.key, filter.keyText)) builder.addPending(entry, frontiers);
   });
   return builder.finish();

@@ -2,6 +2,8 @@
 
 #include "engine/base/text.h"
 #include "engine/store/catalog.h"
+#include "engine/store/exclusion_table.h"
+#include "engine/store/quarantine/entry_probe.h"
 
 namespace tidemark {
 
@@ -11,11 +13,13 @@ void StoredRecords::visitBlock(BlockId id, const Visitor<JournalRecord>& visit) 
   if (header.kind != BlockKind::Records) return;
   Decoder& decoder = decoderFor(header.source, header.pipelineVersion);
   blockText_.clear();
+  const BlockExclusions exclusions(db_, id);
   RecordNumber number = header.recordsBefore;
   for (std::size_t at = 0; at < block_.raw.size(); ++at) {
     const Record record = decoder.decode(block_.raw[at], blockText_);
-    visit({id, header.source, ++number, block_.raw[at], record, block_.arrivals[at],
-           block_.fates[at]});
+    ++number;
+    visit({id, header.source, number, block_.raw[at], record, block_.arrivals[at],
+           block_.fates[at], exclusions.decisionOn(number)});
   }
 }
 
@@ -62,9 +66,7 @@ Decoder& StoredRecords::decoderFor(SourceId source, std::int64_t version, Readin
     if (!pipelines_.contains(version)) pipelines_[version] = pipelineOfVersion(db_, version);
     Dialect dialect = storedDialect(db_, source);
     if (reading == Reading::Entry) addSchemasOfLaterSources(db_, source, dialect.schemas);
-    if (reading == Reading::Amendment)
-      dialect = {.conventions = {.currencyField = dialect.conventions.currencyField},
-                 .topics = dialect.topics};
+    if (reading == Reading::Amendment) dialect = jsonDialectOf(dialect);
     decoder = std::make_unique<Decoder>(pipelines_[version], dialect);
   }
   return *decoder;

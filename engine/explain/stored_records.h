@@ -18,8 +18,11 @@ struct JournalRecord {
   const Record& record;
   std::optional<Time> arrival;
   Fate fate = Fate::OnTime;
+  AuditId excludedBy = 0;
 
+  // When it came. It may have been excluded since.
   [[nodiscard]] bool counted() const { return fate == Fate::OnTime || fate == Fate::Late; }
+  [[nodiscard]] bool isInResults() const { return counted() && excludedBy == 0; }
 };
 
 // Reads a store's raw records again, each under the pipeline and dialect that read it before.

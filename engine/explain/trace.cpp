@@ -48,6 +48,11 @@ std::string tellRevision(const TracedCopy& copy) {
                      nameOf(copy.revision->kind));
 }
 
+std::string tellExclusion(const AuditRecord& decision) {
+  return fmt::format(" It was then excluded by {} in decision {} (\"{}\"), and is in no result.",
+                     printable(decision.by), decision.id, printable(decision.why, 200));
+}
+
 std::string tellEntry(const TracedCopy& copy) {
   const Entry& entry = *copy.entry;
   std::string story =
@@ -59,6 +64,7 @@ std::string tellEntry(const TracedCopy& copy) {
   if (decision.action == Action::ScheduledRecompute) {
     return story + " The scheduled recompute applied it." + tellRevision(copy);
   }
+  if (decision.action == Action::Exclude) return story + " It was applied." + tellExclusion(decision);
   story += fmt::format(" It was {}{} by {} in decision {} ({}).",
                        entry.amendedPayload ? "amended, and " : "", nameOf(entry.status),
                        printable(decision.by), decision.id, nameOf(decision.action));
@@ -119,6 +125,11 @@ std::vector<TracedCopy> traceEvent(Database& db, const std::string& eventId) {
       findRevision(db, grid, copy, Key(record.key), lastRevisionBefore(db, copy.record));
     }
     copy.story = tellCopy(copy);
+    if (stored.excludedBy != 0) {
+      copy.decision = auditById(db, stored.excludedBy);
+      if (!copy.revision) copy.story = "Counted.";
+      copy.story += tellExclusion(*copy.decision);
+    }
     ofEntries.erase(stored.number);
   });
   // An entry outlives its record in the journal.

@@ -9,6 +9,7 @@
 #include "engine/format/schema/schema_reference.h"
 #include "engine/health/alert_table.h"
 #include "engine/store/audit_table.h"
+#include "engine/store/exclusion_table.h"
 #include "engine/store/quarantine/entry_block.h"
 #include "engine/store/quarantine/entry_search.h"
 #include "engine/store/results/revision_table.h"
@@ -60,6 +61,7 @@ class Verifier {
     attempt([this] { checkRevisions(); });
     attempt([this] { checkJournal(); });
     attempt([this] { checkEntries(); });
+    attempt([this] { noteExclusions(); });
     attempt([this] { checkResults(); });
     attempt([this] { checkTheRest(); });
     return found_;
@@ -123,7 +125,7 @@ class Verifier {
       problem("{} revisions were written, and {} are stored.", health_.revisions, found_.revisions);
     }
     std::int64_t listed = 0;
-    visitLatest(db_, [&](const WindowKey& windowKey, RevisionId id) {
+    visitLatestIds(db_, {}, 0, [&](const WindowKey& windowKey, RevisionId id) {
       const auto last = published_.find(windowKey);
       if (last == published_.end() || last->second.id != id) {
         problem("The result of {} is not its latest revision.", nameWindowKey(windowKey));
@@ -200,11 +202,11 @@ class Verifier {
       problem("Record {} was counted, and cannot be read again.", stored.number);
     } else if (stored.counted()) {
       const Record& event = stored.record;
-      raw_->add(event, CountedAs::Record);
+      if (stored.isInResults()) raw_->add(event, CountedAs::Record);
       if (*event.eventTime >= rawFrom_) checkIndexed(stored.block, *event.eventTime);
       if (event.id && grid_->windowOf(*event.eventTime).to > health_.frontiers.expired) ++ids_;
       for (Provisional& result : provisionalHolding(event.key, *event.eventTime)) {
-        if (stored.number > result.published.recordsRead) continue;
+        if (stored.number > result.published.recordsRead || !stored.isInResults()) continue;
         Totals own;
         readEventTotals(event.amount, event.measures, CountedAs::Record, own);
         result.held += own;
@@ -267,6 +269,16 @@ class Verifier {
     if (!blocksAgreeWithRows(db_) ||
         (needsAppliedEvents(pipeline_) && countAppliedEvents(db_) != applied)) {
       problem("The index of entries differs from the entries.");
+    }
+  }
+
+  void noteExclusions() {
+    for (const AuditId id : excludingDecisions(db_)) {
+      const RevisionId before = lastRevisionBeforeAudit(db_, auditById(db_, id).undoneBy.value_or(id));
+      visitExclusionsOf(db_, id, [&](const ExcludedRecord& record) {
+        for (Provisional& result : provisionalHolding(record.event.key, record.event.time))
+          result.decidedSince |= before >= result.published.id;
+      });
     }
   }
 

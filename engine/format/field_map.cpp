@@ -14,7 +14,7 @@ constexpr std::string_view kTombstoneCause = "the record is a tombstone: it has 
 
 }  // namespace
 
-FieldMap::FieldMap(const Pipeline& pipeline, const Dialect& dialect)
+FieldMap::FieldMap(const Pipeline& pipeline, const Dialect& dialect, const std::vector<std::string>& probes)
     : rules_(pipeline.rules),
       conventions_(dialect.conventions),
       envelope_(dialect.envelope),
@@ -32,6 +32,7 @@ FieldMap::FieldMap(const Pipeline& pipeline, const Dialect& dialect)
     measures_.emplace_back("measures." + measure.name,
                            parseAggregation(measure.text, binderFor("")));
   }
+  for (const std::string& text : probes) probes_.push_back(parseExpression(text, binderFor("")));
   if (pipeline.hasAmounts() && !pipeline.addsAllCurrencies() && rules_ >= ReadingRules::Format2) {
     currency_ = slotFor(conventions_.currencyField);
   }

@@ -37,7 +37,8 @@ struct Mapping {
 // time. Computed fields are evaluated when they are first asked for.
 class FieldMap final : public Scope {
  public:
-  FieldMap(const Pipeline& pipeline, const Dialect& dialect);
+  // `probes` are expressions that a query wants evaluated, besides the pipeline's.
+  FieldMap(const Pipeline& pipeline, const Dialect& dialect, const std::vector<std::string>& probes = {});
 
   // Makes `raw` the current record. Returns why it cannot be parsed, or nothing.
   [[nodiscard]] std::string_view load(const RawRecord& raw, TextArena& text);
@@ -81,6 +82,7 @@ class FieldMap final : public Scope {
   [[nodiscard]] std::string_view faultyText() const { return faultyText_; }
   // Of the first text that an expression has read as a number and that has one.
   [[nodiscard]] WrittenCurrency currencyInExpressions() const { return writtenCurrency_; }
+  [[nodiscard]] const Expression& probe(std::size_t index) const { return probes_[index]; }
   // Every field of the record, as a pipeline would name it.
   [[nodiscard]] std::vector<std::string> namesInRecord();
 
@@ -142,6 +144,7 @@ class FieldMap final : public Scope {
   std::vector<std::string> acceptedVersions_;
   Slot currency_ = kNoField;
   std::vector<std::pair<std::string, Aggregation>> measures_;
+  std::vector<Expression> probes_;
   std::vector<Slot> lateSlots_;  // those that the reader does not, or may not, fill
   ContextFields context_;
   std::function<void(std::string_view)> observer_;

@@ -51,6 +51,19 @@ std::vector<Alert> readAlerts(Database& db, const AlertFilter& filter) {
   return alerts;
 }
 
+void storeSilence(Database& db, AlertKind kind, TimeRange span) {
+  db.run("UPDATE silences SET until = ?2 WHERE kind = ?1 AND until > ?2", kind, span.from);
+  db.run("INSERT INTO silences VALUES (?, ?, ?)", kind, span.from, span.to);
+}
+
+void markSilenced(Database& db, std::vector<Alert>& alerts, Time now) {
+  for (Alert& alert : alerts) {
+    alert.silencedUntil = db.first<std::optional<Time>>(
+        "SELECT until FROM silences WHERE kind = ?1 AND since <= ?2 AND until > ?2", alert.kind,
+        alert.cleared ? alert.cleared->wall : now);
+  }
+}
+
 std::string storedVolumes(Database& db) {
   return db.first<std::string>("SELECT state FROM volume_watch");
 }

@@ -26,6 +26,10 @@ struct WatchState {
 // With the alerts that have changed, which it takes and returns.
 std::vector<Alert> storeWatch(Database& db, WatchState& state);
 
+// On the wall clock. It ends any earlier silence of that alert.
+void storeSilence(Database& db, AlertKind kind, TimeRange span);
+void markSilenced(Database& db, std::vector<Alert>& alerts, Time now);
+
 // What a VolumeWatch has saved, or nothing.
 [[nodiscard]] std::string storedVolumes(Database& db);
 void storeVolumes(Database& db, std::string_view saved);

@@ -197,11 +197,35 @@ void Columns::put(const ResultBalance& row) {
   prose("Difference", causes);
 }
 
+void Columns::put(const CountedEvent& event) {
+  text("Event id", event.eventId.value_or(""));
+  time("Event time (UTC)", event.eventTime);
+  time("Arrived", event.arrivedAt);
+  key(event.key);
+  amount("Amount", event.amount, event.key);
+  text("Counted", event.entry ? fmt::format("entry {}", *event.entry) : std::string(nameOf(event.fate)));
+  prose("Origin", event.origin);
+}
+
+void Columns::put(const ValueGroup& group) {
+  prose("Value", group.value.value_or(group.condition.empty() ? "(unreadable)" : "(none)"));
+  count("Count", group.totals.count);
+  if (pipeline_.hasAmounts()) figure("Amount", group.totals.describeSums());
+  figure("Share", describeRatio(group.share));
+  figure("Among counted", group.usualShare ? describeRatio(*group.usualShare) : "");
+}
+
+void Columns::put(const ComparedRow& row) {
+  windowKey(row.windowKey);
+  beforeAndAfter(row.windowKey.key, row.then, row.now);
+}
+
 void Columns::put(const Alert& alert) {
   figure("Id", std::to_string(alert.id));
   text("Alert", nameOf(alert.kind));
   time("Fired (UTC)", alert.fired.on(alert.kind));
   text("Cleared", alert.cleared ? describeSecond(alert.cleared->on(alert.kind)) : "still firing");
+  text("Silenced until", alert.silencedUntil ? describeSecond(*alert.silencedUntil) : "");
   prose("What", alertTitle(alert) + ". " + alertDetail(alert));
 }
 

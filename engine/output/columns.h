@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "engine/api/comparison.h"
+#include "engine/api/events.h"
 #include "engine/api/explanation.h"
 #include "engine/api/roll_up.h"
 #include "engine/config/pipeline.h"
@@ -38,6 +40,9 @@ class Columns {
   void put(const AuditRecord& record);
   void put(const ResultBalance& row);
   void put(const Alert& alert);
+  void put(const CountedEvent& event);
+  void put(const ValueGroup& group);
+  void put(const ComparedRow& row);
 
  private:
   void windowKey(const WindowKey& value);

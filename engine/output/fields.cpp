@@ -244,6 +244,11 @@ void Fields::put(const Effect& effect) {
   number("revisions", effect.revisions);
 }
 
+void Fields::putExclusion(const Effect& effect) {
+  object("excluded", [&] { put(effect.excluded); });
+  object("restored", [&] { put(effect.restored); });
+}
+
 void Fields::put(const AuditRecord& record) {
   number("id", record.id);
   time("at", record.at);
@@ -255,6 +260,7 @@ void Fields::put(const AuditRecord& record) {
   text("entries", record.entries);
   put(record.effect);
   number("undone_by", record.undoneBy);
+  putExclusion(record.effect);
 }
 
 void Fields::put(const TracedCopy& copy) {
@@ -279,9 +285,39 @@ void Fields::put(const ResultBalance& row) {
   windowKey(row.windowKey);
   totals("batch", row.balance.batch);
   for (std::size_t share = 0; share < row.balance.shares.size(); ++share) {
-    totals(kNames<Share>[share], row.balance.shares[share]);
+    if (static_cast<Share>(share) != Share::Excluded) totals(kNames<Share>[share], row.balance.shares[share]);
   }
   number("unreadable", row.balance.unreadable);
+  totals("excluded", row.balance[Share::Excluded]);
+}
+
+void Fields::put(const CountedEvent& event) {
+  text("event_id", event.eventId);
+  time("event_time", event.eventTime);
+  time("arrived_at", event.arrivedAt);
+  key(event.key);
+  amount("amount", event.amount);
+  text("fate", nameOf(event.fate));
+  number("record", event.record);
+  number("entry", event.entry);
+  number("excluded_by", event.excludedBy);
+  text("origin", event.origin);
+  payload("payload", event.payload, event.received);
+}
+
+void Fields::put(const ValueGroup& group) {
+  text("value", group.value);
+  put(group.totals);
+  ratio("share", group.share);
+  ratio("counted_share", group.usualShare);
+  textOrNull("where", group.condition);
+}
+
+void Fields::put(const ComparedRow& row) {
+  windowKey(row.windowKey);
+  totals("then", row.then);
+  totals("now", row.now);
+  totals("change", row.now - row.then);
 }
 
 void Fields::put(const Diagnosis& problem) {
@@ -311,6 +347,7 @@ void Fields::put(const Alert& alert) {
   text("unit", kUnits.at(static_cast<std::size_t>(unit)));
   text("summary", alertTitle(alert));
   text("detail", alertDetail(alert));
+  time("silenced_until", alert.silencedUntil);
 }
 
 }  // namespace tidemark

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "engine/api/comparison.h"
+#include "engine/api/events.h"
 #include "engine/api/explanation.h"
 #include "engine/api/roll_up.h"
 #include "engine/config/pipeline.h"
@@ -57,10 +59,15 @@ class Fields {
   void put(const Proposal& proposal);
   void put(const ResultChange& change);
   void put(const Effect& effect);
+  // These come last in a row, so that the columns of CSV keep their places.
+  void putExclusion(const Effect& effect);
   void put(const AuditRecord& record);
   void put(const TracedCopy& copy);
   void put(const ResultBalance& row);
   void put(const Alert& alert);
+  void put(const CountedEvent& event);
+  void put(const ValueGroup& group);
+  void put(const ComparedRow& row);
   void put(const Diagnosis& problem);
 
  private:

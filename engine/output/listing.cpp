@@ -46,5 +46,8 @@ template class Listing<ResultChange>;
 template class Listing<AuditRecord>;
 template class Listing<ResultBalance>;
 template class Listing<Alert>;
+template class Listing<CountedEvent>;
+template class Listing<ValueGroup>;
+template class Listing<ComparedRow>;
 
 }  // namespace tidemark

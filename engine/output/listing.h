@@ -17,8 +17,8 @@ inline constexpr auto kNames<Format> = std::array{"table", "csv", "json", "exact
 
 class RowWriter;
 
-// Writes rows as the CLI lists them and the console exports them. Row is one of Result, RollUp,
-// Revision, Entry, EntryGroup, Proposal, ResultChange, AuditRecord, ResultBalance and Alert.
+// Writes rows as the CLI lists them and the console exports them. listing.cpp names the types that
+// Row may be.
 template <class Row>
 class Listing {
  public:

@@ -134,11 +134,14 @@ void writeTrace(const ReportOutput& out, const std::vector<TracedCopy>& copies) 
   }
 }
 
-void writePreview(const ReportOutput& out, const Preview& preview) {
+void writePreview(const ReportOutput& out, Action action, const Preview& preview) {
   const bool written = writeAsData(out, preview.changes, [&](Fields& fields) {
     fields.text("token", preview.token);
-    fields.text("summary", describeEffect(preview.effect, true));
+    fields.text("summary", actsOnEvents(action) ? describeEffect(preview.effect, true) : preview.note);
     fields.put(preview.effect);
+    fields.putExclusion(preview.effect);
+    fields.textOrNull("note", preview.note);
+    fields.textOrNull("shortening", preview.shortening);
     fields.object("counted_records", [&] {
       fields.number("tried", preview.sideEffects.tried);
       fields.number("would_fail", preview.sideEffects.failing);
@@ -149,7 +152,10 @@ void writePreview(const ReportOutput& out, const Preview& preview) {
   if (written) return;
   writeListing(out.stream, out.format, out.pipeline, preview.changes);
   if (!preview.changes.empty()) out.stream << '\n';
-  out.stream << printable(describeEffect(preview.effect, true)) << '\n';
+  for (const std::string& text : {preview.note, preview.shortening}) {
+    if (!text.empty()) out.stream << printable(text) << '\n';
+  }
+  if (actsOnEvents(action)) out.stream << printable(describeEffect(preview.effect, true)) << '\n';
   writeTallies(out.stream, preview.effect);
   if (preview.sideEffects.tried > 0) out.stream << describeSideEffects(preview.sideEffects) << '\n';
 }

@@ -5,11 +5,15 @@
 #include "engine/clock/wall_clock.h"
 #include "engine/decisions/proposals.h"
 #include "engine/explain/arrival_map.h"
+#include "engine/explain/breakdown.h"
+#include "engine/explain/comparison.h"
+#include "engine/explain/events.h"
 #include "engine/explain/reconcile.h"
 #include "engine/explain/roll_up.h"
 #include "engine/explain/totals_over_time.h"
 #include "engine/explain/trace.h"
 #include "engine/explain/verify.h"
+#include "engine/format/conventions.h"
 #include "engine/health/alert_table.h"
 #include "engine/runtime/store_file.h"
 #include "engine/store/audit_table.h"
@@ -49,7 +53,7 @@ Status LocalClient::status() const {
                   .lastAudit = lastAuditId(db),
                   .storeBytes = db.first<std::int64_t>("PRAGMA page_count") *
                                 db.first<std::int64_t>("PRAGMA page_size"),
-                  .commits = commitCount(db)};
+                  .commits = commitCount(db), .conventions = conventionsOf(storedSources(db)).value_or(Conventions())};
     PendingGroups groups(db);
     groups.useUnits(Units(status.pipeline));
     status.pendingGroups = groups.groups(status.health, status.pipeline);
@@ -66,6 +70,7 @@ Status LocalClient::status() const {
     }
     const WatchState watch = storedWatch(db);
     status.alerts = watch.alerts.firing();
+    markSilenced(db, status.alerts, wallClockNow());
     status.droppedKey = watch.droppedKey;
     const auto silence = std::ranges::find(status.alerts, AlertKind::SilentPartition, &Alert::kind);
     if (silence != status.alerts.end()) {
@@ -91,7 +96,11 @@ Timeline LocalClient::timeline(TimeRange clock, int maxSamples) const {
 }
 
 std::vector<Alert> LocalClient::alerts(const AlertFilter& filter) const {
-  return readers_->read([&](Database& db) { return readAlerts(db, filter); });
+  return readers_->read([&](Database& db) {
+    std::vector<Alert> found = readAlerts(db, filter);
+    markSilenced(db, found, wallClockNow());
+    return found;
+  });
 }
 
 std::vector<KeyLoad> LocalClient::busiestKeys(int count) const {
@@ -121,6 +130,10 @@ std::vector<Revision> LocalClient::history(const WindowKey& windowKey) const {
 
 RollUps LocalClient::rollUp(const RollUpRequest& request) const {
   return readers_->read([&](Database& db) { return tidemark::rollUp(db, request); });
+}
+
+Comparison LocalClient::compare(const CompareRequest& request, const Progress& progress) const {
+  return readers_->read([&](Database& db) { return compareResults(db, request, progress); });
 }
 
 TotalsOverTime LocalClient::totalsOverTime(const TotalsRequest& request) const {
@@ -167,6 +180,21 @@ std::vector<EntryGroup> LocalClient::groups(const EntryFilter& filter) const {
   return readers_->read([&](Database& db) {
     return PendingGroups(db).groupsOf(filter, storedHealth(db), currentPipeline(db).pipeline);
   });
+}
+
+Breakdown LocalClient::entryBreakdown(const EntryFilter& filter, const BreakdownRequest& request,
+                                      const Progress& progress) const {
+  return readers_->read([&](Database& db) { return breakDown(db, filter, request, progress); });
+}
+
+EventSearch LocalClient::events(const EventFilter& filter, std::int64_t limit,
+                                const Visitor<CountedEvent>& visit, const Progress& progress) const {
+  return readers_->read([&](Database& db) { return visitEvents(db, filter, limit, visit, progress); });
+}
+
+Breakdown LocalClient::eventBreakdown(const EventFilter& filter, const BreakdownRequest& request,
+                                      const Progress& progress) const {
+  return readers_->read([&](Database& db) { return breakDown(db, filter, request, progress); });
 }
 
 std::int64_t LocalClient::countProposals() const {

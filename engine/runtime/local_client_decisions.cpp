@@ -10,6 +10,7 @@
 #include "engine/decisions/side_effects.h"
 #include "engine/explain/snapshot_engine.h"
 #include "engine/runtime/local_client.h"
+#include "engine/runtime/run_settings.h"
 #include "engine/runtime/spool.h"
 #include "engine/runtime/writer.h"
 #include "engine/store/audit_table.h"
@@ -58,11 +59,17 @@ Preview LocalClient::preview(const Decision& decision, const Progress& progress)
     const Request request = prepareRequest(db, decision, progress);
     SnapshotEngine snapshot(db);
     Plan plan = planRequest(db, snapshot.engine, request, progress);
-    PreviewToken token{lastEntryId(db), lastAuditId(db), plan.digest};
+    const bool ofRecords = decision.action == Action::Exclude;
+    PreviewToken token{ofRecords ? snapshot.engine.recordsRead() : lastEntryId(db), lastAuditId(db),
+                       plan.digest};
     if (!decision.expect.empty()) token = PreviewToken::parse(decision.expect);
     Preview preview{plan.effect, std::move(plan.changes), token.toString(), token.lastEntry};
+    if (ofRecords) preview.note = request.note;
+    if (decision.action == Action::Silence) preview.note = "The audit log would say: " + request.note;
     if (request.newPipeline) {
       const Pipeline wanted = parseStoredPipeline(*request.newPipeline);
+      if (const std::string change = describeChange(snapshot.engine.pipeline(), wanted); !change.empty())
+        preview.note = fmt::format("Would change {}.", change);
       preview.shortening = describeShortening(db, wanted);
       preview.sideEffects = findSideEffects(db, wanted);
     }
@@ -71,7 +78,7 @@ Preview LocalClient::preview(const Decision& decision, const Progress& progress)
 }
 
 AuditRecord LocalClient::decide(const Decision& decision, const Progress& progress) const {
-  if (trimmed(decision.why).empty() && decision.action != Action::Recompute) {
+  if (trimmed(decision.why).empty() && needsReason(decision.action)) {
     throw UsageError("A decision needs a reason, for the audit log. Give one with --why.");
   }
   const CancellationScope uninterrupted({});
@@ -85,6 +92,18 @@ AuditRecord LocalClient::decide(const Decision& decision, const Progress& progre
       readers_->read([&](Database& db) { return prepareRequest(db, signedBy, progress); });
   request.id = id;
   return auditRecord(deliver(*readers_, request, progress));
+}
+
+PipelineCheck LocalClient::checkPipeline(const std::string& toml, const std::string& file) const {
+  return readers_->read([&](Database& db) {
+    const RunSettings settings = settingsOfRun({.config = file}, toml, &db);
+    PipelineCheck check{.change = describeChange(currentPipeline(db).pipeline, settings.pipeline),
+                        .notices = settings.notices};
+    if (check.change.empty()) return check;
+    check.shortening = describeShortening(db, settings.pipeline);
+    check.sideEffects = findSideEffects(db, settings.pipeline);
+    return check;
+  });
 }
 
 }  // namespace tidemark

@@ -87,6 +87,25 @@ Pipeline pipelineOf(const RunOptions& options) {
       .pipeline;
 }
 
+std::vector<std::string> checkNewPipeline(RunOptions options) {
+  options.trial = true;
+  const Pipeline pipeline = settingsOfRun(options, readPipelineFile(options), nullptr).pipeline;
+  checkNewSettings(nullptr, pipeline);
+  const SourceSettings& source = pipeline.source;
+  if (source.file == "-" || (source.file.empty() && source.topic.empty()))
+    return {"It names no file or topic, so it was not tried on any record."};
+  const std::atomic<bool> neverStop = false;
+  // A run would wait for the registry.
+  const RunObserver observer{.notice = [](const std::string& problem) { throw Error("{}", problem); }};
+  try {
+    return RunInput(options, pipeline, neverStop, observer).checkFields(pipeline, neverStop);
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& error) {
+    return {fmt::format("It was not tried on any record. {}", error.what())};
+  }
+}
+
 RunSummary runPipeline(const RunOptions& options, const RunControl& control,
                        const RunObserver& observer) try {
   const auto started = std::chrono::steady_clock::now();

@@ -77,6 +77,10 @@ struct RunSummary {
 // The pipeline that a run with these options would use.
 [[nodiscard]] Pipeline pipelineOf(const RunOptions& options);
 
+// Throws UsageError if a run into a new store would. Returns what that run would say of the first
+// records, or why those could not be read.
+[[nodiscard]] std::vector<std::string> checkNewPipeline(RunOptions options);
+
 // Reads the input into the store until it ends or `control` says stop, serving decisions meanwhile.
 // Throws UsageError or Error; what was committed by then stays.
 RunSummary runPipeline(const RunOptions& options, const RunControl& control,

@@ -155,7 +155,7 @@ Plan Writer::plan(const Request& request, const std::function<void()>& pause) {
   constexpr int kMostAttempts = 3;
   // A plan reads tables that the ledger holds writes back from.
   if (hasUncommitted()) commit();
-  const bool mayPause = pause && request.entries.size() >= kManyEntries;
+  const bool mayPause = pause && request.entries.size() + request.exclusion.records.size() >= kManyEntries;
   // Outside a transaction, SQLite takes and drops the file's locks for each query.
   begin();
   for (int attempt = 0; mayPause && attempt < kMostAttempts; ++attempt) {
@@ -198,6 +198,8 @@ AuditId Writer::decide(const Request& request, const std::function<void()>& paus
   begin();
   const AuditId receipt =
       applyPlan(*db_, ledger_, engine_, request, std::move(planned), pipeline_->version);
+  if (request.action == Action::Silence)
+    storeSilence(*db_, request.alert, {wallClockNow(), wallClockNow() + request.silenceFor});
   journal(BlockKind::Decision, receipt);
   commit();
   return receipt;

@@ -78,6 +78,8 @@ void Webhook::postNews() {
     if (alert.cleared && alert.cleared->wall < since_ && !toldFiring_.contains(alert.id)) continue;
     const auto told = toldFiring_.find(alert.id);
     if (told != toldFiring_.end() && told->second == alert.firing()) continue;
+    // Whoever was paged for it must still learn that it is over.
+    if (alert.silencedUntil && told == toldFiring_.end()) continue;
     deliver(alert);
     toldFiring_[alert.id] = alert.firing();
   }

@@ -1,6 +1,7 @@
 #include "engine/store/audit_table.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include "engine/base/error.h"
 #include "engine/base/text.h"
@@ -62,6 +63,19 @@ std::string describeIdRanges(std::vector<EntryId> ids) {
   return text;
 }
 
+std::vector<std::pair<EntryId, EntryId>> parseIdRanges(std::string_view text) {
+  std::vector<std::pair<EntryId, EntryId>> ranges;
+  for (const char* at = text.begin(); at < text.end(); ++at) {
+    auto& [first, last] = ranges.emplace_back();
+    at = std::from_chars(at, text.end(), first).ptr;
+    last = first;
+    if (at == text.end()) break;
+    if (*at == '-') at = std::from_chars(at + 1, text.end(), last).ptr;
+    if (at == text.end()) break;
+  }
+  return ranges;
+}
+
 AuditRecord auditById(Database& db, AuditId id) {
   Statement row = db.query(kSelectAudit + " WHERE id = ?", id);
   if (!row.next()) throw NotFound("There is no decision {}. `tidemark audit` lists them.", id);
@@ -101,6 +115,18 @@ std::vector<ResultChange> changesOfAudit(Database& db, AuditId id) {
   });
   std::ranges::sort(changes, {}, &ResultChange::windowKey);
   return changes;
+}
+
+void visitAuditLinks(Database& db, const std::function<void(AuditId, const AuditLinks&, std::int64_t revisions)>& visit) {
+  Statement row = db.query("SELECT id, first_revision, open_changes, effect FROM audit_log ORDER BY id");
+  while (row.next()) {
+    AuditId id = 0;
+    AuditLinks links;
+    row.read(id, links.firstRevision);
+    links.openChanges = unpackChecked<std::vector<ResultChange>>(db, row.take<std::string_view>(), "an audit record");
+    const auto effect = unpackChecked<Effect>(db, row.take<std::string_view>(), "an audit record");
+    if (effect.revisions > 0 || !links.openChanges.empty()) visit(id, links, effect.revisions);
+  }
 }
 
 std::vector<Mark> marksIn(Database& db, TimeRange clock) {

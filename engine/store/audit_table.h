@@ -23,6 +23,8 @@ AuditId appendAudit(Database& db, const AuditRecord& record, const AuditLinks& l
 
 // 1-190020,190025
 [[nodiscard]] std::string describeIdRanges(std::vector<EntryId> ids);
+// From the first id to the last of each range in such a text.
+[[nodiscard]] std::vector<std::pair<EntryId, EntryId>> parseIdRanges(std::string_view text);
 
 [[nodiscard]] AuditRecord auditById(Database& db, AuditId id);
 // The last revision that was written before it. What it applied is in every later one.
@@ -31,6 +33,8 @@ AuditId appendAudit(Database& db, const AuditRecord& record, const AuditLinks& l
 [[nodiscard]] std::int64_t countAudit(Database& db, AuditFilter filter);
 void visitAudit(Database& db, AuditFilter filter, Page page, const Visitor<AuditRecord>& visit);
 [[nodiscard]] std::vector<ResultChange> changesOfAudit(Database& db, AuditId id);
+// Each decision and run of the schedule that changed a result, oldest first.
+void visitAuditLinks(Database& db, const std::function<void(AuditId, const AuditLinks&, std::int64_t revisions)>& visit);
 [[nodiscard]] std::vector<Mark> marksIn(Database& db, TimeRange clock);
 
 }  // namespace tidemark

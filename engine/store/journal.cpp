@@ -153,19 +153,24 @@ BlockId insertBlock(Database& db, const BlockHeader& header, std::string_view id
   return id;
 }
 
+// What a block has in a slice. Format 1 says OnTime of any counted record.
+enum class Counted : std::uint8_t { None, OnTime, OnlyLate };
+
 void indexTimes(Database& db, BlockId block, std::span<const Record> records,
                 std::span<const Fate> fates) {
-  absl::flat_hash_map<std::int64_t, bool> countedIn;
-  TimeRange listed{Time(), Time()};  // a slice that is already listed as counted
+  absl::flat_hash_map<std::int64_t, Counted> countedIn;
+  TimeRange listed{Time(), Time()};  // a slice that is already listed as on time
   for (std::size_t at = 0; at < records.size(); ++at) {
     const std::optional<Time> time = records[at].eventTime;
     if (!time || listed.contains(*time) || fates[at] == Fate::Heartbeat ||
         fates[at] == Fate::Filtered)
       continue;
     const Time slice = alignDown(*time, kJournalSlice);
-    const bool counted = fates[at] == Fate::OnTime || fates[at] == Fate::Late;
-    countedIn[toMillis(slice)] |= counted;
-    if (counted) listed = {slice, slice + kJournalSlice};
+    Counted& counted = countedIn[toMillis(slice)];
+    if (fates[at] == Fate::Late && counted == Counted::None) counted = Counted::OnlyLate;
+    if (fates[at] != Fate::OnTime) continue;
+    counted = Counted::OnTime;
+    listed = {slice, slice + kJournalSlice};
   }
   for (const auto& [slice, counted] : countedIn) {
     db.run("INSERT INTO journal_times VALUES (?, ?, ?)", slice, block, counted);
@@ -178,11 +183,11 @@ std::vector<BlockId> blockIds(Statement rows) {
   return ids;
 }
 
-std::vector<BlockId> blocksByTime(Database& db, TimeRange eventTime, bool countedOnly) {
+std::vector<BlockId> blocksByTime(Database& db, TimeRange eventTime, Counted least, Counted most) {
   return blockIds(db.query(
-      "SELECT DISTINCT block FROM journal_times WHERE slice > ? AND slice < ? AND counted >= ? "
+      "SELECT DISTINCT block FROM journal_times WHERE slice > ? AND slice < ? AND counted BETWEEN ? AND ? "
       "ORDER BY block",
-      eventTime.from - kJournalSlice, eventTime.to, countedOnly));
+      eventTime.from - kJournalSlice, eventTime.to, least, most));
 }
 
 }  // namespace
@@ -209,30 +214,39 @@ void appendEvent(Database& db, const BlockHeader& header) {
   insertBlock(db, header, {}, {}, {});
 }
 
-void readBlock(Database& db, BlockId id, Block& block) {
+void readPackedBlock(Database& db, BlockId id, PackedBlock& packed) {
   Statement row = db.query(
       "SELECT kind, records_before, records, pipeline, source, audit, checksum, id_filter, layout, "
       "bytes FROM journal JOIN journal_blocks USING (id) WHERE id = ?",
       id);
   if (!row.next()) db.failDamaged(fmt::format("block {} of the journal is missing", id));
-  BlockHeader& header = block.header;
-  std::int64_t checksum = 0;
-  std::string_view idFilter;
-  std::string_view layout;
-  std::string_view bytes;
+  packed.id = id;
+  BlockHeader& header = packed.header;
   row.read(header.kind, header.recordsBefore, header.records, header.pipelineVersion, header.source,
-           header.audit, checksum, idFilter, layout, bytes);
-  if (checksum != checksumOf(header, idFilter, layout, bytes)) {
-    db.failDamaged(fmt::format("the checksum of block {} of the journal is wrong", id));
+           header.audit, packed.checksum);
+  for (std::string* bytes : {&packed.idFilter, &packed.layout, &packed.bytes})
+    bytes->assign(row.take<std::string_view>());
+}
+
+void unpackBlock(const Database& db, const PackedBlock& packed, Block& block) {
+  const BlockHeader& header = block.header = packed.header;
+  if (packed.checksum != checksumOf(header, packed.idFilter, packed.layout, packed.bytes)) {
+    db.failDamaged(fmt::format("the checksum of block {} of the journal is wrong", packed.id));
   }
   block.raw.clear();
   block.arrivals.clear();
   block.fates.clear();
   if (header.kind != BlockKind::Records) return;
   std::string columns;
-  decompress(db, layout, columns);
-  decompress(db, bytes, block.bytes, Batch::kPadding);
+  decompress(db, packed.layout, columns);
+  decompress(db, packed.bytes, block.bytes, Batch::kPadding);
   unpackLayout(unpack<Layout>(columns), block);
+}
+
+void readBlock(Database& db, BlockId id, Block& block) {
+  PackedBlock packed;
+  readPackedBlock(db, id, packed);
+  unpackBlock(db, packed, block);
 }
 
 std::vector<BlockId> allBlocks(Database& db) {
@@ -244,11 +258,15 @@ std::vector<BlockId> latestBlocks(Database& db, std::int64_t most) {
 }
 
 std::vector<BlockId> blocksWithEventsIn(Database& db, TimeRange eventTime) {
-  return blocksByTime(db, eventTime, false);
+  return blocksByTime(db, eventTime, Counted::None, Counted::OnlyLate);
 }
 
 std::vector<BlockId> blocksWithCountedIn(Database& db, TimeRange eventTime) {
-  return blocksByTime(db, eventTime, true);
+  return blocksByTime(db, eventTime, Counted::OnTime, Counted::OnlyLate);
+}
+
+std::vector<BlockId> blocksWithOnTimeIn(Database& db, TimeRange eventTime) {
+  return blocksByTime(db, eventTime, Counted::OnTime, Counted::OnTime);
 }
 
 BlockId lastBlockWithEventsIn(Database& db, TimeRange eventTime) {

@@ -43,7 +43,19 @@ struct Block {
   std::vector<Fate> fates;
 };
 
-// Reuses `block`'s memory. Throws if the block is missing or its checksum is wrong.
+// A block as it is stored, which takes little time to read and much to unpack.
+struct PackedBlock {
+  BlockId id = 0;
+  BlockHeader header;
+  std::int64_t checksum = 0;
+  std::string idFilter;
+  std::string layout;
+  std::string bytes;
+};
+void readPackedBlock(Database& db, BlockId id, PackedBlock& packed);
+// On any thread. It uses `db` only to name it.
+void unpackBlock(const Database& db, const PackedBlock& packed, Block& block);
+// Both of those. It reuses `block`'s memory. Throws if the block is missing or its checksum is wrong.
 void readBlock(Database& db, BlockId id, Block& block);
 
 // Each is in the journal's order, and may name some blocks that turn out not to match.
@@ -52,6 +64,7 @@ void readBlock(Database& db, BlockId id, Block& block);
 [[nodiscard]] std::vector<BlockId> latestBlocks(Database& db, std::int64_t most);
 [[nodiscard]] std::vector<BlockId> blocksWithEventsIn(Database& db, TimeRange eventTime);
 [[nodiscard]] std::vector<BlockId> blocksWithCountedIn(Database& db, TimeRange eventTime);
+[[nodiscard]] std::vector<BlockId> blocksWithOnTimeIn(Database& db, TimeRange eventTime);
 [[nodiscard]] std::vector<BlockId> blocksWithAnyOf(Database& db, std::span<const HashedId> ids);
 [[nodiscard]] BlockId blockOfRecord(Database& db, RecordNumber record);
 [[nodiscard]] std::vector<BlockId> blocksOfRecords(Database& db,

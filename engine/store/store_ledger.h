@@ -70,6 +70,12 @@ class StoreLedger : public EngineOutput, public StateBackend, public History {
   std::vector<DistinctValue> occurrences(DistinctId id, Time bucket, const Key& key) override {
     return distinctValuesIn(db_, id, bucket, key);
   }
+  void dropDistinctValues(DistinctId id, Time bucket, const Key& key) override {
+    deleteDistinctValues(db_, id, bucket, key);
+  }
+  void dropSession(Time bucket, const Key& key, Time start) override {
+    deleteSession(db_, bucket, key, start);
+  }
   void addSession(Time bucket, const Key& key, const CountedSession& session) override {
     insertSession(db_, bucket, key, session);
   }

@@ -126,6 +126,10 @@ CREATE TABLE {0}.applied_events (
   events BLOB NOT NULL);
 CREATE INDEX {0}.applied_events_by_key ON applied_events (key, slice);
 
+CREATE TABLE {0}.exclusions (
+  block INTEGER NOT NULL, decision INTEGER NOT NULL, records BLOB NOT NULL, UNIQUE (block, decision));
+CREATE TABLE {0}.silences (kind INTEGER NOT NULL, since INTEGER NOT NULL, until INTEGER NOT NULL);
+
 CREATE TABLE {0}.saved_windows (id INTEGER PRIMARY KEY, states BLOB NOT NULL);
 CREATE TABLE {0}.id_prefixes (
   id INTEGER PRIMARY KEY, window_end INTEGER NOT NULL, prefixes BLOB NOT NULL);

@@ -34,6 +34,10 @@ std::vector<DistinctValue> distinctValuesIn(Database& db, DistinctId id, Time bu
   return found;
 }
 
+void deleteDistinctValues(Database& db, DistinctId id, Time bucket, const Key& key) {
+  db.run("DELETE FROM sightings WHERE shelf = ? AND key = ?", bucket, filingKey(id, key));
+}
+
 void deleteDistinctValuesExcept(Database& db, Time bucket, const absl::flat_hash_set<Key>& kept) {
   std::vector<std::int64_t> unwanted;
   for (Statement row =
@@ -57,6 +61,13 @@ void insertSession(Database& db, Time bucket, const Key& key, const CountedSessi
   if (session.totals.measures.empty()) return;
   db.run("INSERT INTO session_measures VALUES (?, ?, ?, ?)", bucket, key, session.window.from,
          Blob{pack(session.totals.measures)});
+}
+
+void deleteSession(Database& db, Time bucket, const Key& key, Time start) {
+  for (const char* table : {"counted_sessions", "session_measures"}) {
+    db.run(fmt::format("DELETE FROM {} WHERE shelf = ? AND key = ? AND window_start = ?", table),
+           bucket, key, start);
+  }
 }
 
 std::vector<CountedSession> sessionsOn(Database& db, Time bucket, const Key& key) {

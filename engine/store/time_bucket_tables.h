@@ -24,4 +24,7 @@ void checkDistinctValues(Database& db);
 void insertSession(Database& db, Time bucket, const Key& key, const CountedSession& session);
 [[nodiscard]] std::vector<CountedSession> sessionsOn(Database& db, Time bucket, const Key& key);
 
+void deleteDistinctValues(Database& db, DistinctId id, Time bucket, const Key& key);
+void deleteSession(Database& db, Time bucket, const Key& key, Time start);
+
 }  // namespace tidemark

@@ -44,6 +44,8 @@ class DistinctValues {
 
   // The key's windows have all closed, or its applied entries have changed since the last save.
   void forget(const Key& key);
+  // The stored occurrences in the recount's ranges give way to these.
+  void replace(const Recount& recount, const std::vector<DistinctValue>& occurrences);
   void save();
 
  private:

@@ -13,13 +13,44 @@ void Edit::add(const HeldEvent& event) {
     if (const auto value = event.distinctValue(id))
       added_[{id, event.key}].push_back({*value, event.time});
   }
-  move(event, event.totals());
+  move(event, event.totals(), CountedAs::Entry);
 }
 
 void Edit::remove(const HeldEvent& event) {
   if (event.entry >= std::ssize(removed_)) removed_.resize(2 * event.entry);
   removed_[event.entry] = true;
-  move(event, event.totals().negated());
+  move(event, event.totals().negated(), CountedAs::Entry);
+}
+
+void Edit::exclude(const HeldEvent& record) {
+  excludes_ = true;
+  move(record, record.totals().negated(), CountedAs::Record);
+}
+
+void Edit::restore(const HeldEvent& record) {
+  move(record, record.totals(CountedAs::Record), CountedAs::Record);
+  if (base_.distinctIds.empty() && !base_.grid.hasSessions()) return;
+  Recount more{.key = record.key};
+  for (const DistinctId id : base_.distinctIds) {
+    std::vector<DistinctValue>& values = more.values.emplace_back();
+    if (const auto value = record.distinctValue(id)) values.push_back({*value, record.time});
+  }
+  recount(more);
+}
+
+void Edit::recount(const Recount& more) {
+  const auto [known, isNew] = recounts_.try_emplace(more.key, more);
+  if (isNew) return;
+  std::ranges::copy(more.parts, std::back_inserter(known->second.parts));
+  for (std::size_t at = 0; at < more.values.size(); ++at)
+    std::ranges::copy(more.values[at], std::back_inserter(known->second.values.at(at)));
+}
+
+std::vector<CountedUpdate> Edit::countedUpdates() {
+  std::vector<CountedUpdate> updates;
+  for (const auto& [key, recount] : recounts_)
+    notePieces(updates.emplace_back(CountedUpdate{{key, recount.ranges, {}, recount.values}}));
+  return updates;
 }
 
 ResultChange Edit::outcomeOf(const WindowKey& windowKey) {
@@ -48,6 +79,17 @@ void Edit::countDistinctAgain(const Key& key, std::map<Window, ResultChange>& ch
 
 void Edit::findExtremesAgain(ResultChange& change) {
   if (std::ranges::none_of(change.after.measures, &Accumulator::isExtreme)) return;
+  const Window window = change.windowKey.window;
+  const Recount* recount = recountOf(change.windowKey.key);
+  if (const TimeRange* range = recount != nullptr ? recount->rangeAround(window.from) : nullptr;
+      range != nullptr && window.to <= range->to) {
+    Totals records;
+    for (const CountedSession& slice : recount->parts) {
+      if (window.overlaps(slice.window)) records += slice.totals;
+    }
+    for (std::size_t at = 0; Accumulator & one : change.after.measures)
+      one.ofRecords = records.measure(at++).ofRecords;
+  }
   Totals remaining;
   for (const HeldEvent& event :
        base_.history.applied(change.windowKey.key, change.windowKey.window)) {
@@ -125,6 +167,11 @@ std::vector<std::int64_t> Edit::countDistinct(DistinctId id, const Key& key,
                                               std::span<const Window> windows, bool edited) {
   std::vector<DistinctValue> occurrences =
       countedValues(base_.history, base_.grid, id, key, windows);
+  if (const Recount* recount = edited ? recountOf(key) : nullptr) {
+    std::erase_if(occurrences, [&](const DistinctValue& one) { return recount->rangeAround(one.at) != nullptr; });
+    const auto place = std::ranges::find(base_.distinctIds, id) - base_.distinctIds.begin();
+    std::ranges::copy(recount->values.at(place), std::back_inserter(occurrences));
+  }
   for (const HeldEvent& event :
        base_.history.applied(key, {windows.front().from, windows.back().to})) {
     const std::optional<Hash128> value = event.distinctValue(id);

@@ -20,6 +20,12 @@ struct Eligibility {
   bool overdue = false;  // past the cutoff, even beside what the edit has added
 };
 
+// What an exclusion, or its undo, does to the stored history of one key's counted records.
+struct CountedUpdate {
+  Recount recount;  // its values replace those in its ranges, and its parts are new pieces
+  std::vector<Window> piecesGone;
+};
+
 // Works out what applying some entries, or taking them out again, does to the results. It changes
 // nothing. Decisions, their previews, proposals and the schedule all go through it.
 //
@@ -54,6 +60,15 @@ class Edit {
   void add(const HeldEvent& event);
   // The event must be an applied one. An edit that removes events adds none.
   void remove(const HeldEvent& event);
+  // A counted record. If the pipeline needsAppliedEvents(), recount() must cover its range.
+  void exclude(const HeldEvent& record);
+  void restore(const HeldEvent& record);
+  // The event times whose records must be counted again to exclude one. Nothing while it must wait
+  // for its session to close.
+  [[nodiscard]] virtual std::optional<TimeRange> rangeToRecount(const Key& key, Time eventTime) = 0;
+  // Without the excluded records. A second one for the same ranges adds records that came later.
+  void recount(const Recount& more);
+  [[nodiscard]] std::vector<CountedUpdate> countedUpdates();
   // For a closed result that differs from its raw records.
   void repair(const WindowKey& windowKey, const Totals& rebuilt) {
     repairs_[windowKey.key][windowKey.window] = rebuilt;
@@ -80,7 +95,12 @@ class Edit {
   [[nodiscard]] static bool endsIn(TimeRange ends, Window window) {
     return ends.from < window.to && window.to <= ends.to;
   }
-  [[nodiscard]] bool removesAny() const { return !removed_.empty(); }
+  [[nodiscard]] bool removesAny() const { return !removed_.empty() || excludes_; }
+  // Null if there is none.
+  [[nodiscard]] const Recount* recountOf(const Key& key) const {
+    const auto found = recounts_.find(key);
+    return found == recounts_.end() ? nullptr : &found->second;
+  }
   [[nodiscard]] bool isRemoved(EntryId entry) const {
     return entry < std::ssize(removed_) && removed_[entry];
   }
@@ -91,7 +111,8 @@ class Edit {
 
  private:
   // What the kinds of window do differently. Distinct counts are no part of it.
-  virtual void move(const HeldEvent& event, const Totals& delta) = 0;
+  virtual void move(const HeldEvent& event, const Totals& delta, CountedAs countedAs) = 0;
+  virtual void notePieces(CountedUpdate& /*update*/) {}
   [[nodiscard]] virtual ResultChange countAndSumOf(const WindowKey& windowKey) = 0;
   // At least those that have a change to a window with such an end.
   [[nodiscard]] virtual std::vector<Key> keysWithChanges(TimeRange ends) = 0;
@@ -109,6 +130,8 @@ class Edit {
   Base base_;
   Time firstBeforeCutoff_ = kDistantFuture;
   std::map<Key, std::map<Window, Totals>> repairs_;
+  std::map<Key, Recount> recounts_;  // a restored record is in one that has no ranges
+  bool excludes_ = false;
   std::vector<bool> removed_;  // by entry id
   absl::flat_hash_map<std::pair<DistinctId, Key>, std::vector<DistinctValue>> added_;
 };

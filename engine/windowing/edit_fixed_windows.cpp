@@ -16,8 +16,12 @@ class FixedWindowEdit : public Edit {
     return base().grid.windowOf(eventTime);
   }
 
+  std::optional<TimeRange> rangeToRecount(const Key& /*key*/, Time eventTime) override {
+    return base().grid.widen({eventTime, eventTime + Duration(1)});
+  }
+
  private:
-  void move(const HeldEvent& event, const Totals& delta) override {
+  void move(const HeldEvent& event, const Totals& delta, CountedAs /*countedAs*/) override {
     deltas_[event.key][base().grid.coverOf(event.time).slice] += delta;
   }
 

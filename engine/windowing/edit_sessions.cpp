@@ -50,6 +50,21 @@ class SessionEdit : public Edit {
     return span;
   }
 
+  std::optional<TimeRange> rangeToRecount(const Key& key, Time eventTime) override {
+    const WindowGrid& grid = base().grid;
+    const OfKey& known = loadAround(key, eventTime);
+    const TimeRange instant{eventTime, eventTime + Duration(1)};
+    const auto sessions = known.before.overlapping(instant);
+    if (sessions.empty()) return std::nullopt;
+    // Without the event, a session that was cut may go on into the next period.
+    Window reach = sessions.front().window;
+    if (reach.to == grid.periodOf(reach.to).from) reach.to = grid.sessionOf(reach.to).to;
+    if (reach.to > known.closed || std::ranges::any_of(known.open, [&](Window open) { return open.overlaps(reach); }))
+      return std::nullopt;
+    const Window piece = known.counted.pieceWith(grid, instant);
+    return TimeRange{piece.from, std::min(piece.to, grid.periodOf(eventTime).to)};
+  }
+
  private:
   using Sessions = SessionList<Totals>;
   // As far as its periods are loaded.
@@ -61,13 +76,46 @@ class SessionEdit : public Edit {
     Time closed;
     Sessions counted;
     std::vector<HeldEvent> entries;  // applied before this edit
+    std::vector<HeldEvent> restored;
     Sessions before;
     Sessions after;  // without regard to what was removed
   };
 
-  void move(const HeldEvent& event, const Totals& delta) override {
+  void move(const HeldEvent& event, const Totals& delta, CountedAs countedAs) override {
     OfKey& known = loadAround(event.key, event.time);
-    if (delta.count > 0) join(known.after, event);
+    if (delta.count < 0) return;
+    join(known.after, event, countedAs);
+    if (countedAs == CountedAs::Record) known.restored.push_back(event);
+  }
+
+  Sessions countedAfter(const Key& key, const OfKey& known) {
+    const Recount* recount = recountOf(key);
+    if (recount == nullptr) return known.counted;
+    Sessions sessions;
+    for (const auto& piece : known.counted.pieces()) {
+      if (recount->rangeAround(piece.window.from) == nullptr)
+        sessions.join(base().grid, piece.window) += piece.value;
+    }
+    for (const CountedSession& piece : recount->parts)
+      sessions.join(base().grid, piece.window) += piece.totals;
+    for (const HeldEvent& record : known.restored) join(sessions, record, CountedAs::Record);
+    return sessions;
+  }
+
+  void notePieces(CountedUpdate& update) override {
+    const OfKey& known = byKey_[update.recount.key];
+    const Sessions after = countedAfter(update.recount.key, known);
+    std::map<Window, Totals> gone;
+    for (const auto& piece : known.counted.pieces()) gone[piece.window] = piece.value;
+    for (const auto& piece : after.pieces()) {
+      const auto same = gone.find(piece.window);
+      if (same != gone.end() && same->second == piece.value) {
+        gone.erase(same);
+      } else {
+        update.recount.parts.push_back({piece.window, piece.value});
+      }
+    }
+    for (const auto& [window, totals] : gone) update.piecesGone.push_back(window);
   }
 
   ResultChange countAndSumOf(const WindowKey& windowKey) override {
@@ -85,7 +133,7 @@ class SessionEdit : public Edit {
   std::vector<Key> keysWithChanges(TimeRange ends) override {
     std::vector<Key> keys;
     for (const auto& [key, known] : byKey_) {
-      if (known.after.lastEnd() > ends.from || known.before.lastEnd() > ends.from)
+      if (recountOf(key) != nullptr || known.after.lastEnd() > ends.from || known.before.lastEnd() > ends.from)
         keys.push_back(key);
     }
     return keys;
@@ -95,7 +143,7 @@ class SessionEdit : public Edit {
     const OfKey& known = byKey_[key];
     Sessions remaining;
     if (removesAny()) {
-      remaining = known.counted;
+      remaining = countedAfter(key, known);
       for (const HeldEvent& event : known.entries) {
         if (!isRemoved(event.entry)) join(remaining, event);
       }
@@ -128,8 +176,8 @@ class SessionEdit : public Edit {
            found.front().value == wanted.value;
   }
 
-  void join(Sessions& sessions, const HeldEvent& event) {
-    sessions.join(base().grid, base().grid.sessionOf(event.time)) += event.totals();
+  void join(Sessions& sessions, const HeldEvent& event, CountedAs countedAs = CountedAs::Entry) {
+    sessions.join(base().grid, base().grid.sessionOf(event.time)) += event.totals(countedAs);
   }
 
   // Its period, and those on either side if the piece that it would be in comes near them.

@@ -235,6 +235,16 @@ void Engine::apply(const std::vector<ResultChange>& changes, std::optional<Audit
   }
 }
 
+void Engine::apply(const CountedUpdate& update) {
+  const Recount& recount = update.recount;
+  for (const Window piece : update.piecesGone)
+    history_.dropSession(grid_.timeBucketOfPiece(piece), recount.key, piece.from);
+  for (const CountedSession& piece : recount.parts)
+    history_.addSession(grid_.timeBucketOfPiece(piece.window), recount.key, piece);
+  for (std::size_t at = 0; at < values_.size(); ++at)
+    values_[at].replace(recount, recount.values.at(at));
+}
+
 void Engine::entriesDecided(std::int64_t moreApplied) {
   appliedEntries_ += moreApplied;
   backlogChanged();

@@ -60,6 +60,7 @@ class Engine {
   // An edit's changes, once the ledger has its entries' new statuses. A closed window gets a
   // revision now; an open one has the change in its next.
   void apply(const std::vector<ResultChange>& changes, std::optional<AuditId> decision);
+  void apply(const CountedUpdate& update);
   // After entries changed status in the ledger.
   void entriesDecided(std::int64_t moreApplied);
 

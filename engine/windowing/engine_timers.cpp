@@ -115,8 +115,7 @@ void Engine::closeUpTo(Time frontier) {
           activityNow().toFinal.add(std::max(*clock_ - state.window.to, Duration::zero()));
           if (!grid_.hasSessions()) return;
           for (const CountedSession& piece : state.countedPieces()) {
-            const Time end = std::min(piece.window.to, grid_.periodOf(piece.window.from).to);
-            history_.addSession(grid_.timeBucketOf(end - Duration(1)).from, key.text, piece);
+            history_.addSession(grid_.timeBucketOfPiece(piece.window), key.text, piece);
           }
         });
     for (const Key& key : windows_.dropUpTo(frontier)) {

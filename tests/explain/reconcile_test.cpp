@@ -1,4 +1,5 @@
 #include "engine/base/error.h"
+#include "engine/infer/outside_totals.h"
 #include "tests/support/engine/matchers.h"
 
 namespace tidemark::test {
@@ -34,7 +35,11 @@ class Reconcile : public testing::Test {
   }
 
   Reconciliation against(const std::string& csv) {
-    return run.client().reconcile({.against = run.folder().write("theirs.csv", csv)});
+    return againstFile({.path = run.folder().write("theirs.csv", csv)});
+  }
+  Reconciliation againstFile(const OutsideFile& file) {
+    const Status status = run.client().status();
+    return run.client().reconcile({.against = readOutsideTotals(file, status.pipeline, status.conventions)});
   }
 
   Driver run{{"store.retention=5h"}};
@@ -88,7 +93,7 @@ TEST(OutsideTotals, LoseTheQuoteThatGuardsAKeyFromSpreadsheets) {
   Driver run;
   for (const char* key : {"=x", " =x", "'x"}) run.at("10:00").receive({key, "10:00", 1, key});
   const auto theirs = run.folder().write("theirs.csv", "Shop,COUNT\n'=x,1\n' =x,1\n'x,1\n");
-  EXPECT_EQ(run.client().reconcile({.against = theirs}).unexplainedRows(), 0);
+  EXPECT_EQ(againstFile({.path = theirs}).unexplainedRows(), 0);
 }
 
 TEST_F(Reconcile, RefusesOutsideTotalsThatItCannotRead) {

@@ -9,6 +9,7 @@
 
 #include "engine/store/catalog.h"
 #include "engine/store/quarantine/entry_block.h"
+#include "engine/store/quarantine/entry_probe.h"
 #include "engine/store/quarantine/pending_groups.h"
 
 namespace tidemark {
@@ -26,6 +27,7 @@ class Sieve {
   Sieve(Database& db, const EntryFilter& filter) : db_(db), filter_(filter) {
     if (filter.reasonsAsGrouped) cutoff_ = storedHealth(db).frontiers.cutoff;
     if (!filter.text.empty()) withText_ = entriesMentioning(db, filter.text);
+    if (!filter.where.empty()) probe_.emplace(db, PayloadQuestion{filter.where});
   }
 
   [[nodiscard]] bool mayMatchIn(std::int64_t block) const {
@@ -50,10 +52,21 @@ class Sieve {
         matches_.push_back(&entry);
       }
     }
+    if (probe_) keepThoseWhereTrue();
     return matches_;
   }
 
  private:
+  void keepThoseWhereTrue() {
+    std::vector<EntryId> ids(matches_.size());
+    std::ranges::transform(matches_, ids.begin(), &Slim::id);
+    std::size_t kept = 0;
+    probe_->ask(ids, [&](std::size_t at, const ProbedValue& /*value*/, PayloadProbe& /*probe*/) {
+      matches_[kept++] = matches_[at];
+    });
+    matches_.resize(kept);
+  }
+
   [[nodiscard]] std::span<const EntryId> withTextIn(std::int64_t block) const {
     return {std::ranges::lower_bound(withText_, firstEntryOf(block)),
             std::ranges::lower_bound(withText_, firstEntryOf(block + 1))};
@@ -81,6 +94,7 @@ class Sieve {
   const EntryFilter& filter_;
   std::optional<Time> cutoff_;
   std::vector<EntryId> withText_;
+  std::optional<EntryProbe> probe_;
   TextMap<bool> keysTried_;
   std::vector<const Slim*> matches_;
 };

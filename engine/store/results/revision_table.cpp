@@ -12,6 +12,7 @@
 #include "engine/domain/window_grid.h"
 #include "engine/store/catalog.h"
 #include "engine/store/results/metric_table.h"
+#include "engine/store/results/results_as_of.h"
 #include "engine/store/sqlite/conditions.h"
 
 namespace tidemark {
@@ -81,6 +82,17 @@ std::string resultOrder(Order<ResultColumn> order) {
   return orderBy(terms, order.descending);
 }
 
+// `holds` is true of the first revisions, and of no later one.
+RevisionId lastRevisionWhere(Database& db, const std::function<bool(const Revision&)>& holds) {
+  RevisionId before = 0;
+  RevisionId after = newestRevisionId(db) + 1;
+  while (before + 1 < after) {
+    const RevisionId middle = std::midpoint(before, after);
+    (holds(revisionById(db, middle)) ? before : after) = middle;
+  }
+  return before;
+}
+
 }  // namespace
 
 Revision revisionById(Database& db, RevisionId id) {
@@ -141,21 +153,41 @@ std::optional<Revision> nextRevisionHolding(Database& db, RevisionId after, cons
 }
 
 RevisionId lastRevisionBefore(Database& db, RecordNumber record) {
-  RevisionId before = 0;
-  RevisionId after = newestRevisionId(db) + 1;
-  while (before + 1 < after) {
-    const RevisionId middle = std::midpoint(before, after);
-    (revisionById(db, middle).recordsRead < record ? before : after) = middle;
-  }
-  return before;
+  return lastRevisionWhere(db, [&](const Revision& revision) { return revision.recordsRead < record; });
+}
+
+RevisionId lastRevisionBy(Database& db, Time clock) {
+  return lastRevisionWhere(db, [&](const Revision& revision) { return revision.emittedAt <= clock; });
+}
+
+void visitLatestIds(Database& db, const ResultFilter& filter, RevisionId retractedAfter,
+                    const std::function<void(const WindowKey&, RevisionId)>& visit) {
+  WindowKey windowKey;
+  const auto visitAll = [&](Statement row) {
+    while (row.next()) {
+      row.read(windowKey.window.from, windowKey.window.to);
+      windowKey.key.assign(row.take<std::string_view>());
+      visit(windowKey, row.take<RevisionId>());
+    }
+  };
+  Conditions where = windowKeyConditions(db, filter, "l");
+  visitAll(where.query(db, "SELECT window_start, window_end, key, revision_id FROM latest l",
+                       " ORDER BY window_start, key"));
+  where.add(
+      "revision_id > ? AND NOT EXISTS (SELECT 1 FROM latest n WHERE (n.window_start, n.key, "
+      "n.window_end) = (l.window_start, l.key, l.window_end))",
+      retractedAfter);
+  visitAll(where.query(db, "SELECT window_start, window_end, key, revision_id FROM retracted l"));
 }
 
 std::int64_t countResults(Database& db, const ResultFilter& filter) {
+  if (filter.asOf) return countResultsAsOf(db, filter);
   return resultConditions(db, filter, storedHealth(db).frontiers).count(db, "latest l");
 }
 
 void visitResults(Database& db, const ResultFilter& filter, Order<ResultColumn> order, Page page,
                   const Visitor<Result>& visit) {
+  if (filter.asOf) return visitResultsAsOf(db, filter, order, page, visit);
   const Frontiers frontiers = storedHealth(db).frontiers;
   const bool byValue = order.column == ResultColumn::ByCount ||
                        order.column == ResultColumn::BySum ||
@@ -175,6 +207,7 @@ void visitResults(Database& db, const ResultFilter& filter, Order<ResultColumn> 
 
 void visitResultValues(Database& db, const ResultFilter& filter,
                        const Visitor<ResultValue>& visit) {
+  if (filter.asOf) return visitResultValuesAsOf(db, filter, visit);
   const Frontiers frontiers = storedHealth(db).frontiers;
   const bool hasMeasures = !currentPipeline(db).pipeline.measures.empty();
   Statement row =
@@ -191,19 +224,6 @@ void visitResultValues(Database& db, const ResultFilter& filter,
              value.totals.sum);
     value.state = stateOf(isFinal, value.window, frontiers);
     if (hasMeasures) value.totals.measures = unpackMeasures(row.take<std::string_view>());
-  }
-}
-
-void visitLatest(Database& db, const std::function<void(const WindowKey&, RevisionId)>& visit) {
-  Statement row = db.query(
-      "SELECT window_start, window_end, key, revision_id FROM latest UNION ALL "
-      "SELECT window_start, window_end, key, revision_id FROM retracted r WHERE NOT EXISTS "
-      "(SELECT 1 FROM latest l WHERE (l.window_start, l.key, l.window_end) = "
-      "(r.window_start, r.key, r.window_end))");
-  while (row.next()) {
-    WindowKey windowKey;
-    row.read(windowKey.window.from, windowKey.window.to, windowKey.key);
-    visit(windowKey, row.take<RevisionId>());
   }
 }
 

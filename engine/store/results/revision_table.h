@@ -27,6 +27,13 @@ void visitRevisionsFrom(Database& db, RevisionId first, std::int64_t count,
 // The last that was written before this record was read, or 0.
 [[nodiscard]] RevisionId lastRevisionBefore(Database& db, RecordNumber record);
 
+// The last that was written by that time on the clock, or 0.
+[[nodiscard]] RevisionId lastRevisionBy(Database& db, Time clock);
+// Each window and key that matches the filter's range and keys, with its latest revision. Those
+// that are retracted come last, and only if that happened after `retractedAfter`.
+void visitLatestIds(Database& db, const ResultFilter& filter, RevisionId retractedAfter,
+                    const std::function<void(const WindowKey&, RevisionId)>& visit);
+
 [[nodiscard]] std::int64_t countResults(Database& db, const ResultFilter& filter);
 void visitResults(Database& db, const ResultFilter& filter, Order<ResultColumn> order, Page page,
                   const Visitor<Result>& visit);
@@ -37,11 +44,10 @@ struct ResultValue {
   std::string_view key;
   ResultState state = ResultState::Provisional;
   Totals totals;  // without the count of fields.distinct
+  bool isLatest = true;  // only with ResultFilter::asOf is it not
 };
 // By window, then key.
 void visitResultValues(Database& db, const ResultFilter& filter, const Visitor<ResultValue>& visit);
-// Each window and key's latest revision as the tables have it, for checking them.
-void visitLatest(Database& db, const std::function<void(const WindowKey&, RevisionId)>& visit);
 
 // The windows of the results that start first and last, if there are any.
 [[nodiscard]] std::optional<std::pair<Window, Window>> outermostWindows(Database& db);

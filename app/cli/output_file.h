@@ -8,12 +8,12 @@
 
 namespace tidemark {
 
-// The file that a recording is written to, or standard output for "-". A new one grows in place, so
+// The file that a recording or a report is written to, or standard output for "-". A new one grows in place, so
 // that a long recording survives its failure. An older one is replaced only by a whole one.
-class RecordingFile {
+class OutputFile {
  public:
   // Throws Error if it exists, unless `replace`.
-  RecordingFile(std::string path, bool replace);
+  OutputFile(std::string path, bool replace);
 
   // With `isPrivate`, a new file is for its owner alone, as a store is.
   [[nodiscard]] std::ostream& open(bool isPrivate);

@@ -1,4 +1,4 @@
-#include "engine/explain/outside_totals.h"
+#include "engine/infer/outside_totals.h"
 
 #include <absl/strings/str_join.h>
 
@@ -17,12 +17,33 @@ namespace {
 using Cells = std::vector<std::string>;
 using OptionalColumn = std::optional<std::size_t>;
 
-std::vector<std::string> likelyNames(const FieldSettings& fields) {
-  std::vector<std::string> names{"window_start", "start", "window_end", "end",
-                                 "date",         "day",   "count",      "sum",
-                                 "amount",       "total", fields.amount};
-  names.insert(names.end(), fields.keys.begin(), fields.keys.end());
+// For each role, the names that its column is known by, the likeliest first.
+std::vector<std::pair<std::string, Cells>> usualNames(const Pipeline& pipeline) {
+  std::vector<std::pair<std::string, Cells>> names{{"window_start", {"window_start", "start"}},
+                                                   {"window_end", {"window_end", "end"}},
+                                                   {"date", {"date", "day"}},
+                                                   {"count", {"count"}}};
+  if (pipeline.hasAmounts()) names.push_back({"sum", {"sum", "amount", "total", pipeline.fields.amount}});
+  for (const std::string& key : pipeline.fields.keys) names.push_back({"key." + key, {"key." + key, key}});
   return names;
+}
+
+TableFile openTable(const std::string& path, const Pipeline& pipeline, const ColumnRoles& chosen) {
+  Cells likely;
+  for (const auto& [role, names] : usualNames(pipeline)) std::ranges::copy(names, std::back_inserter(likely));
+  for (const auto& [role, name] : chosen) {
+    if (!name.empty()) likely.push_back(name);
+  }
+  return {path, likely};
+}
+
+OptionalColumn columnIn(const Cells& header, const Cells& names) {
+  for (const std::string& name : names) {
+    auto found = std::ranges::find(header, name);
+    if (found == header.end()) found = std::ranges::find(header, looseName(name), looseName);
+    if (found != header.end()) return found - header.begin();
+  }
+  return std::nullopt;
 }
 
 // Our own CSV guards text that a spreadsheet would run with a leading quote.
@@ -35,11 +56,13 @@ std::string unguarded(const std::string& cell) {
 
 class OutsideTotalsReader {
  public:
-  OutsideTotalsReader(const std::string& path, const Pipeline& pipeline)
-      : path_(path),
+  OutsideTotalsReader(const OutsideFile& file, const Pipeline& pipeline)
+      : path_(printable(file.path)),
+        chosen_(file.columns),
         pipeline_(pipeline),
         grid_(pipeline.window),
-        table_(path, likelyNames(pipeline.fields)) {}
+        table_(openTable(file.path, pipeline, file.columns)),
+        totals_{.name = path_} {}
 
   OutsideTotals read(const std::optional<TimeZone>& zone, const Conventions& ofStore) {
     findColumns();
@@ -68,29 +91,43 @@ class OutsideTotalsReader {
     if (totals_.hasTimes) fields.eventTime = header_[start_ ? *start_ : *day_];
     fields.amount = sum_ ? header_[*sum_] : "";
     Conventions usual = ValueFormat(pipeline_.fields, ofStore).conventions();
-    if (columnNamed({"metric"}) && columnNamed({"revision"}))
+    if (columnIn(header_, {"metric"}) && columnIn(header_, {"revision"}))
       usual.decimalMark = DecimalMark::Point;  // our own CSV
     format_.emplace(fields, table_.conventionsOf(fields, usual));
   }
 
-  OptionalColumn columnNamed(const std::vector<std::string>& names) const {
-    for (const std::string& name : names) {
-      const auto found = std::ranges::find(header_, looseName(name), looseName);
-      if (found != header_.end()) return found - header_.begin();
+  [[nodiscard]] std::map<std::string, OptionalColumn> columnsByRole() const {
+    std::map<std::string, OptionalColumn> columns;
+    for (const auto& [role, names] : usualNames(pipeline_)) columns[role] = columnIn(header_, names);
+    for (const auto& [given, name] : chosen_) {
+      const std::string role = columns.contains(given) ? given : "key." + given;
+      if (!columns.contains(role)) {
+        throw UsageError("A column can stand for {}, not for \"{}\".",
+                         printable(inWords(columnRolesOf(pipeline_), "or")), printable(given));
+      }
+      const OptionalColumn column = name.empty() ? std::nullopt : columnIn(header_, {name});
+      if (!column && !name.empty()) {
+        throw UsageError("{} has no column \"{}\". It has: {}.", path_, printable(name),
+                         printable(absl::StrJoin(header_, ", "), 200));
+      }
+      // What was said of a column overrules a guess at it.
+      for (auto& [other, guessed] : columns) {
+        if (guessed == column && !chosen_.contains(other)) guessed.reset();
+      }
+      columns[role] = column;
     }
-    return std::nullopt;
+    return columns;
   }
 
   void findColumns() {
-    start_ = columnNamed({"window_start", "start"});
-    end_ = columnNamed({"window_end", "end"});
-    day_ = columnNamed({"date", "day"});
-    count_ = columnNamed({"count"});
-    sum_ = columnNamed({"sum", "amount", "total", pipeline_.fields.amount});
-    if (!pipeline_.hasAmounts()) sum_.reset();
+    std::map<std::string, OptionalColumn> columns = columnsByRole();
+    start_ = columns["window_start"];
+    end_ = columns["window_end"];
+    day_ = columns["date"];
+    count_ = columns["count"];
+    sum_ = columns["sum"];
     for (std::size_t field = 0; field < pipeline_.fields.keys.size(); ++field) {
-      const std::string& name = pipeline_.fields.keys[field];
-      if (const OptionalColumn column = columnNamed({"key." + name, name})) {
+      if (const OptionalColumn column = columns["key." + pipeline_.fields.keys[field]]) {
         totals_.keyFields.push_back(field);
         keys_.push_back(*column);
       }
@@ -107,7 +144,7 @@ class OutsideTotalsReader {
     if (!count_ && !sum_) {
       throw UsageError(
           "{} needs a column named count or sum, and may have window_start, window_end or date, "
-          "and the keys. It has: {}.",
+          "and the keys. It has: {}. Say which is which, as in --column sum=NAME.",
           path_, printable(absl::StrJoin(header_, ", "), 200));
     }
   }
@@ -172,10 +209,12 @@ class OutsideTotalsReader {
                      printable(header_[column]), printable(cells[column], 80), wanted);
   }
 
-  const std::string& path_;
+  std::string path_;
+  const ColumnRoles& chosen_;
   const Pipeline& pipeline_;
   WindowGrid grid_;
   TableFile table_;
+  OutsideTotals totals_;
   const Cells& header_ = table_.columns();
   std::optional<ValueFormat> format_;
   TimeZone zone_;
@@ -186,14 +225,29 @@ class OutsideTotalsReader {
   OptionalColumn count_;
   OptionalColumn sum_;
   std::vector<std::size_t> keys_;
-  OutsideTotals totals_;
 };
 
 }  // namespace
 
-OutsideTotals readOutsideTotals(const std::string& path, const Pipeline& pipeline,
-                                const std::optional<TimeZone>& zone, const Conventions& ofStore) {
-  return OutsideTotalsReader(path, pipeline).read(zone, ofStore);
+std::vector<std::string> columnRolesOf(const Pipeline& pipeline) {
+  Cells roles;
+  for (const auto& [role, names] : usualNames(pipeline)) roles.push_back(role);
+  return roles;
+}
+
+OutsideColumns readOutsideColumns(const std::string& path, const Pipeline& pipeline) {
+  const TableFile table = openTable(path, pipeline, {});
+  OutsideColumns found{table.columns(), table.rows().empty() ? Cells() : table.rows()[0].cells};
+  for (const auto& [role, names] : usualNames(pipeline)) {
+    const OptionalColumn column = columnIn(found.names, names);
+    found.guessed[role] = column ? found.names[*column] : "";
+  }
+  return found;
+}
+
+OutsideTotals readOutsideTotals(const OutsideFile& file, const Pipeline& pipeline,
+                                const Conventions& ofStore) {
+  return OutsideTotalsReader(file, pipeline).read(file.zone, ofStore);
 }
 
 }  // namespace tidemark

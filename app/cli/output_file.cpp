@@ -1,4 +1,4 @@
-#include "app/cli/recording_file.h"
+#include "app/cli/output_file.h"
 
 #include <filesystem>
 #include <iostream>
@@ -9,14 +9,14 @@
 
 namespace tidemark {
 
-RecordingFile::RecordingFile(std::string path, bool replace) : path_(std::move(path)) {
+OutputFile::OutputFile(std::string path, bool replace) : path_(std::move(path)) {
   if (path_ == "-" || !std::filesystem::is_regular_file(path_)) return;
   if (isStore(path_)) throw Error("{} is a store. Name another file.", printable(path_));
   if (replace) return;
   throw Error("{} exists. Name another file, or replace it with --force.", printable(path_));
 }
 
-std::ostream& RecordingFile::open(bool isPrivate) {
+std::ostream& OutputFile::open(bool isPrivate) {
   if (path_ == "-") return std::cout;
   const bool isNew = !std::filesystem::exists(path_);
   if (std::filesystem::is_regular_file(path_)) {
@@ -35,13 +35,13 @@ std::ostream& RecordingFile::open(bool isPrivate) {
   return file_;
 }
 
-void RecordingFile::check() {
+void OutputFile::check() {
   if (file_.is_open()) file_.flush();
   if (file_) return;
   throw Error("Cannot write {}: {}.", printable(path_), std::generic_category().message(errno));
 }
 
-void RecordingFile::finish() {
+void OutputFile::finish() {
   check();
   if (draft_) draft_->moveIntoPlace();
 }
