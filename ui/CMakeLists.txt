@@ -21,17 +21,19 @@ tidemark_library(ui_replay replay
 tidemark_library(ui_setup setup
   USES base config api infer kafka sink runtime ui_core ui_kit ui_replay)
 tidemark_library(ui_review review
-  USES base clock config domain api infer ui_core ui_kit)
+  USES base clock expression config domain api format infer ui_core ui_kit)
 tidemark_library(ui_results results
-  USES base clock domain api ui_core ui_kit ui_charts ui_review)
+  USES base clock domain api infer output ui_core ui_kit ui_charts ui_review)
+tidemark_library(ui_events events
+  USES base domain api ui_core ui_kit ui_review)
 tidemark_library(ui_lateness lateness
   USES base config api advisor ui_core ui_kit ui_charts)
 tidemark_library(ui_overview overview
   USES base config domain api health ui_core ui_kit ui_charts ui_setup
   PRIVATE Qt6::DBus)
 tidemark_library(ui_shell shell
-  USES base clock api health ui_core ui_kit ui_replay ui_setup ui_review ui_results ui_lateness
-       ui_overview)
+  USES base clock api health ui_core ui_kit ui_replay ui_setup ui_review ui_results ui_events
+       ui_lateness ui_overview)
 
 file(GLOB icons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/icons/*.svg")
 qt_add_resources(tidemark_ui_kit look
@@ -51,6 +53,6 @@ target_precompile_headers(tidemark_ui_precompiled PRIVATE
   <QApplication> <QBoxLayout> <QComboBox> <QHeaderView> <QLabel> <QLineEdit> <QMenu> <QPainter>
   <QPushButton> <QStyledItemDelegate> <QTableView> <QTimer> <QtEvents>
   <any> <chrono> <filesystem> <fmt/core.h> <functional>)
-foreach(folder kit charts replay setup review results lateness overview shell)
+foreach(folder kit charts replay setup review results events lateness overview shell)
   target_precompile_headers(tidemark_ui_${folder} REUSE_FROM tidemark_ui_precompiled)
 endforeach()

@@ -59,10 +59,13 @@ void decides(Command command, Action action, DecisionScope scope) {
   const auto options = std::make_shared<DecisionOptions>();
   options->decision.action = action;
   command.option({"--why", "TEXT",
-needsReason(action) ? "The reason, for the audit log (required)" : "The reason, for the audit log"},
+                  needsReason(action) ? "The reason, for the audit log (required)"
+                                      : "The reason, for the audit log"},
                  options->decision.why);
   command.option({"--by", "NAME", "Who decides (default: your login name)"}, options->decision.by);
-  command.flag("--dry-run", actsOnEvents(action) ? "Show each window before and after, and change nothing" : "Say what it would do, and change nothing",
+  command.flag("--dry-run",
+               actsOnEvents(action) ? "Show each window before and after, and change nothing"
+                                    : "Say what it would do, and change nothing",
                options->dryRun);
   command.option({"--expect", "TOKEN", "Do exactly what a --dry-run showed, or nothing"},
                  options->expect);

@@ -28,8 +28,7 @@ Command addSelecting(Command quarantine, Action action, const std::string& summa
   const Command command = quarantine.add(std::string(nameOf(action)), summary);
   const auto selection = std::make_shared<EntrySelection>();
   command.option({"ID", "", "Entries, each of which must be decidable"}, selection->ids);
-  command.flag("--all", "Every entry that matches the filters and can be decided",
-               selection->all);
+  command.flag("--all", "Every entry that matches the filters and can be decided", selection->all);
   selection->filters.declare(command);
   if (action == Action::Retry) {
     command.option({"--set", "KEY=VALUE", "Change the pipeline first; may be repeated"},
@@ -75,9 +74,10 @@ void addEntryDecisions(Command quarantine) {
                {"quarantine retry --reason invalid --set fields.v2.amount=total --dry-run"});
   addAmend(quarantine);
   addSelecting(quarantine, Action::Reopen, "Make applied or rejected entries pending again")
-      .explain("An applied entry leaves the results. The schedule applies a too_late one again, so\n"
-               "reject it if it must stay out.",
-               {"quarantine reopen 17 --why 'approved by mistake'"});
+      .explain(
+          "An applied entry leaves the results. The schedule applies a too_late one again, so\n"
+          "reject it if it must stay out.",
+          {"quarantine reopen 17 --why 'approved by mistake'"});
 }
 
 }  // namespace tidemark

@@ -21,7 +21,8 @@ struct EventOptions {
     keys.declare(command);
   }
   [[nodiscard]] EventFilter filter(const Pipeline& pipeline) const {
-    return {.eventTime = events.range(), .key = keys.matches(pipeline), .where = where.expression()};
+    return {
+        .eventTime = events.range(), .key = keys.matches(pipeline), .where = where.expression()};
   }
 };
 
@@ -49,7 +50,8 @@ void addEvents(Command program) {
     EventSearch search;
     listRows<CountedEvent>(invocation, pipeline, "No events match.", [&](const auto& visit) {
       // A bar would be drawn among the rows.
-      search = client->events(filter, wanted->limit, visit, isatty(STDOUT_FILENO) != 0 ? Progress() : cancellableProgress());
+      search = client->events(filter, wanted->limit, visit,
+                              isatty(STDOUT_FILENO) != 0 ? Progress() : cancellableProgress());
     });
     if (search.expiredBefore) say(describeExpired(describeSecond(*search.expiredBefore) + " UTC"));
   });

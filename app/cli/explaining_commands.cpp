@@ -48,7 +48,8 @@ void reconcileStore(const Invocation& invocation, const ReconcileOptions& option
       throw UsageError("--column takes ROLE=NAME, such as sum=Revenue, and needs --against FILE.");
     theirs.columns[pair.substr(0, equals)] = pair.substr(equals + 1);
   }
-  if (!theirs.path.empty()) request.against = readOutsideTotals(theirs, pipeline, status.conventions);
+  if (!theirs.path.empty())
+    request.against = readOutsideTotals(theirs, pipeline, status.conventions);
   const Reconciliation found = client->reconcile(request, cancellableProgress());
   writeReconciliation({std::cout, invocation.format, pipeline}, found);
   if (const std::int64_t rows = found.unexplainedRows(); rows > 0) {
@@ -66,7 +67,9 @@ void addReconcile(Command program) {
   const auto options = std::make_shared<ReconcileOptions>();
   command.option({"--against", "FILE", "A CSV of someone else's totals (default: the raw records)"},
                  options->against);
-  command.option({"--column", "ROLE=NAME", "Which of its columns is the date, count, sum or a key field"}, options->columns);
+  command.option(
+      {"--column", "ROLE=NAME", "Which of its columns is the date, count, sum or a key field"},
+      options->columns);
   options->windows.declare(command, "windows");
   options->keys.declare(command);
   command.takesStoreAndFormat();
@@ -74,7 +77,8 @@ void addReconcile(Command program) {
       "Batch total = published + each kind of pending entry + rejected + excluded + unexplained.\n"
       "It exits 1 if any window and key has something unexplained.",
       {"reconcile --from 2026-03-02 --to 2026-03-03", "reconcile --against warehouse.csv",
-"reconcile --against books.csv --column date=Posted --column sum=Net --column tenant=Client"});
+       "reconcile --against books.csv --column date=Posted --column sum=Net --column "
+       "tenant=Client"});
   command.does([options](const Invocation& invocation) { reconcileStore(invocation, *options); });
 }
 

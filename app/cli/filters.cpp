@@ -16,7 +16,8 @@ Time timeOption(std::string_view option, const std::string& text, const TimeZone
       option, printable(text));
 }
 
-std::optional<std::vector<std::size_t>> keyFieldsNamed(const std::vector<std::string>& names, const Pipeline& pipeline) {
+std::optional<std::vector<std::size_t>> keyFieldsNamed(const std::vector<std::string>& names,
+                                                       const Pipeline& pipeline) {
   if (names.empty()) return std::nullopt;
   const std::vector<std::string>& keys = pipeline.fields.keys;
   std::vector<std::size_t> fields;
@@ -31,7 +32,8 @@ std::optional<std::vector<std::size_t>> keyFieldsNamed(const std::vector<std::st
 }
 
 void WhereOption::declare(Command command) {
-  command.option({"--where", "EXPR", "Only payloads for which this is true: \"app = '4.2'\""}, text);
+  command.option({"--where", "EXPR", "Only payloads for which this is true: \"app = '4.2'\""},
+                 text);
 }
 
 // A script whose variable came out empty must not match everything.
@@ -107,7 +109,8 @@ EntryFilter EntryOptions::filter(const Pipeline& pipeline) const {
           .cause = cause,
           .eventTime = events.range(),
           .key = keys.matches(pipeline),
-          .text = text, .where = where.expression()};
+          .text = text,
+          .where = where.expression()};
 }
 
 void PageOptions::declare(Command command) {

@@ -24,9 +24,11 @@ struct RangeOptions {
 };
 
 // Throws UsageError, naming the option.
-[[nodiscard]] Time timeOption(std::string_view option, const std::string& text, const TimeZone& zone);
+[[nodiscard]] Time timeOption(std::string_view option, const std::string& text,
+                              const TimeZone& zone);
 // For --group-by: indexes into fields.keys, or nothing if no name is given. '' stands for none.
-[[nodiscard]] std::optional<std::vector<std::size_t>> keyFieldsNamed(const std::vector<std::string>& names, const Pipeline& pipeline);
+[[nodiscard]] std::optional<std::vector<std::size_t>> keyFieldsNamed(
+    const std::vector<std::string>& names, const Pipeline& pipeline);
 
 struct WhereOption {
   std::optional<std::string> text;

@@ -1,6 +1,6 @@
 #include "app/cli/command.h"
-#include "app/cli/pipeline_options.h"
 #include "app/cli/output_file.h"
+#include "app/cli/pipeline_options.h"
 #include "app/cli/send_traffic.h"
 #include "app/cli/terminal.h"
 #include "engine/base/error.h"

@@ -4,8 +4,8 @@
 #include "app/cli/deciding.h"
 #include "app/cli/list_rows.h"
 #include "app/cli/values.h"
-#include "engine/base/text.h"
 #include "engine/base/error.h"
+#include "engine/base/text.h"
 #include "engine/health/incident_summary.h"
 #include "engine/output/status_report.h"
 
@@ -42,11 +42,15 @@ void addSilence(Command alerts) {
   decides(command, Action::Silence, [silence](Decision& decision, const Pipeline&) {
     decision.alert = choice<AlertKind>("KEY", silence->key);
     const std::optional<Duration> length = parseDuration(silence->length);
-    if (!length) throw UsageError("--for takes a duration such as 30m or 2h, not \"{}\".", printable(silence->length));
+    if (!length)
+      throw UsageError("--for takes a duration such as 30m or 2h, not \"{}\".",
+                       printable(silence->length));
     decision.silenceFor = *length;
   });
-  command.explain("The alert is still recorded and shown. If it still fires when the silence ends, it is\nsent then.",
-                  {"alerts silence drop_ratio --for 2h --why 'backfill, ticket 4711'"});
+  command.explain(
+      "The alert is still recorded and shown. If it still fires when the silence ends, it is\nsent "
+      "then.",
+      {"alerts silence drop_ratio --for 2h --why 'backfill, ticket 4711'"});
 }
 
 void addAlerts(Command program) {

@@ -8,8 +8,9 @@
 
 namespace tidemark {
 
-// The file that a recording or a report is written to, or standard output for "-". A new one grows in place, so
-// that a long recording survives its failure. An older one is replaced only by a whole one.
+// The file that a recording or a report is written to, or standard output for "-". A new one grows
+// in place, so that a long recording survives its failure. An older one is replaced only by a whole
+// one.
 class OutputFile {
  public:
   // Throws Error if it exists, unless `replace`.

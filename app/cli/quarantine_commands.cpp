@@ -53,12 +53,17 @@ struct SummaryOptions {
 void breakDownEntries(const Invocation& invocation, const Client& client, const Pipeline& pipeline,
                       EntryFilter filter, const SummaryOptions& options) {
   if (options.groupBy->empty()) throw UsageError("--group-by needs the name of a field.");
-  filter.status = options.status ? choice<EntryStatus>("--status", *options.status) : EntryStatus::Pending;
-  const Breakdown found = client.entryBreakdown(filter, {*options.groupBy, options.limit}, cancellableProgress());
+  filter.status =
+      options.status ? choice<EntryStatus>("--status", *options.status) : EntryStatus::Pending;
+  const Breakdown found =
+      client.entryBreakdown(filter, {*options.groupBy, options.limit}, cancellableProgress());
   listRows<ValueGroup>(invocation, pipeline, "No entries match.",
                        [&](const auto& visit) { std::ranges::for_each(found.groups, visit); });
-  if (found.count > 0 && !found.fields.empty() && std::ranges::none_of(found.groups, [](const ValueGroup& group) { return group.value.has_value(); })) {
-    say(fmt::format("None of them has a value in \"{}\". The nearest field is {}.", printable(*options.groupBy),
+  if (found.count > 0 && !found.fields.empty() &&
+      std::ranges::none_of(found.groups,
+                           [](const ValueGroup& group) { return group.value.has_value(); })) {
+    say(fmt::format("None of them has a value in \"{}\". The nearest field is {}.",
+                    printable(*options.groupBy),
                     printable(nearestName(*options.groupBy, found.fields))));
   }
 }
@@ -67,11 +72,14 @@ void summarizeQuarantine(const Invocation& invocation, const SummaryOptions& opt
   const auto client = connect(invocation);
   const Status status = client->status();
   const EntryFilter filter = options.entries.filter(status.pipeline);
-  if (options.groupBy) return breakDownEntries(invocation, *client, status.pipeline, filter, options);
-  if (options.status || options.limit >= 0) throw UsageError("--status and --limit need --group-by FIELD.");
+  if (options.groupBy)
+    return breakDownEntries(invocation, *client, status.pipeline, filter, options);
+  if (options.status || options.limit >= 0)
+    throw UsageError("--status and --limit need --group-by FIELD.");
   const bool isAll = filter == EntryFilter();
   const std::vector<EntryGroup> groups = isAll ? status.pendingGroups : client->groups(filter);
-  listRows<EntryGroup>(invocation, status.pipeline, isAll ? "No entries are pending." : "No pending entries match.",
+  listRows<EntryGroup>(invocation, status.pipeline,
+                       isAll ? "No entries are pending." : "No pending entries match.",
                        [&](const auto& visit) { std::ranges::for_each(groups, visit); });
   if (invocation.format == Format::Table && isAll) sayWhatEachReasonNeeds(invocation, status);
 }
@@ -117,16 +125,20 @@ void addQuarantineCommands(Command program) {
   const Command quarantine = program.add("quarantine", "Review the records that were held back");
   const Command summary = quarantine.add("summary", "Group the pending entries by their cause");
   const auto options = std::make_shared<SummaryOptions>();
-  summary.option({"--group-by", "FIELD", "Count them by any field of the payload instead"}, options->groupBy);
-  summary.option({"--status", "STATUS", "With --group-by: applied or rejected entries instead"}, options->status);
+  summary.option({"--group-by", "FIELD", "Count them by any field of the payload instead"},
+                 options->groupBy);
+  summary.option({"--status", "STATUS", "With --group-by: applied or rejected entries instead"},
+                 options->status);
   summary.number({"--limit", "N", "With --group-by: at most this many values"}, options->limit, 0);
   options->entries.declare(summary);
-  summary.explain("With --group-by, each value's share stands beside its share of the events that were\n"
-                  "counted at the same time.",
-                  {"quarantine summary --reason too_late --group-by app_version"});
+  summary.explain(
+      "With --group-by, each value's share stands beside its share of the events that were\n"
+      "counted at the same time.",
+      {"quarantine summary --reason too_late --group-by app_version"});
   for (const Command command : {quarantine, summary}) {
     command.takesStoreAndFormat();
-    command.does([options](const Invocation& invocation) { summarizeQuarantine(invocation, *options); });
+    command.does(
+        [options](const Invocation& invocation) { summarizeQuarantine(invocation, *options); });
   }
   addEntryList(quarantine);
   addEntryShow(quarantine);

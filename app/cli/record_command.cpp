@@ -1,7 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/filters.h"
-#include "app/cli/pipeline_options.h"
 #include "app/cli/output_file.h"
+#include "app/cli/pipeline_options.h"
 #include "app/cli/terminal.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"

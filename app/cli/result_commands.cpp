@@ -2,10 +2,10 @@
 #include "app/cli/filters.h"
 #include "app/cli/list_rows.h"
 #include "app/cli/output_file.h"
-#include "engine/clock/wall_clock.h"
-#include "engine/output/report_page.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/clock/wall_clock.h"
+#include "engine/output/report_page.h"
 
 namespace tidemark {
 namespace {
@@ -64,7 +64,9 @@ void listResults(const Invocation& invocation, const ResultOptions& options) {
   ResultFilter filter = options.windowKeys.filter(pipeline);
   filter.states = choices<ResultState>("--state", options.states);
   if (options.onlyFinal) filter.states = {ResultState::Final, ResultState::Settled};
-  if (options.asOf) filter.asOf = timeOption("--as-of", *options.asOf, options.windowKeys.windows.zone().value_or(TimeZone()));
+  if (options.asOf)
+    filter.asOf = timeOption("--as-of", *options.asOf,
+                             options.windowKeys.windows.zone().value_or(TimeZone()));
   if (options.every) return listRollUps(invocation, *client, pipeline, filter, options);
   if (!options.groupBy.empty()) throw UsageError("--group-by needs --every, such as --every day.");
   const auto order = options.paging.order<ResultColumn>();
@@ -84,7 +86,8 @@ void addResults(Command program) {
   command.option(
       {"--group-by", "KEY", "With --every: keep only this key field; may be repeated, or ''"},
       options->groupBy);
-  command.option({"--as-of", "TIME", "As they were published when the clock was there"}, options->asOf);
+  command.option({"--as-of", "TIME", "As they were published when the clock was there"},
+                 options->asOf);
   options->windowKeys.declare(command);
   options->paging.declare(command);
   command.takesStoreAndFormat();
@@ -93,8 +96,8 @@ void addResults(Command program) {
       "one only with an approval.",
       {"results --from 2026-03-02T10:00 --to 2026-03-02T11:00 --key region=eu-west",
        "results --every day --group-by tenant --zone Europe/Paris",
- "results --every day --as-of 2026-03-03T09:00",
-       "results --sort sum --desc --limit 10", "results --final --format csv > totals.csv"});
+       "results --every day --as-of 2026-03-03T09:00", "results --sort sum --desc --limit 10",
+       "results --final --format csv > totals.csv"});
   command.does([options](const Invocation& invocation) { listResults(invocation, *options); });
 }
 
@@ -126,32 +129,41 @@ struct ReportOptions {
 void writeReport(const Invocation& invocation, const ReportOptions& options) {
   // It replaces the file, so a slip must not name the store or a recording.
   if (!options.file.ends_with(".html") && !options.file.ends_with(".htm"))
-    throw UsageError("The report is a web page, so its name must end in .html, as \"{}\" does not.", printable(options.file));
+    throw UsageError("The report is a web page, so its name must end in .html, as \"{}\" does not.",
+                     printable(options.file));
   const RangeOptions& period = options.windowKeys.windows;
-  if (!period.from || !period.to) throw UsageError("Say which period with --from and --to, such as --from 2026-03-02 --to 2026-03-03.");
+  if (!period.from || !period.to)
+    throw UsageError(
+        "Say which period with --from and --to, such as --from 2026-03-02 --to 2026-03-03.");
   const auto client = connect(invocation);
   const Pipeline pipeline = client->status().pipeline;
   const TimeZone zone = period.zone().value_or(TimeZone());
   ResultFilter filter = options.windowKeys.filter(pipeline);
   if (options.since) filter.asOf = timeOption("--since", *options.since, zone);
-  const CompareRequest request = reportRequest(filter, zone, keyFieldsNamed(options.groupBy, pipeline));
+  const CompareRequest request =
+      reportRequest(filter, zone, keyFieldsNamed(options.groupBy, pipeline));
   const Comparison found = client->compare(request, cancellableProgress());
   OutputFile file(options.file, true);
   writeReportPage(file.open(false), pipeline, request, found, wallClockNow());
   file.finish();
-  say(fmt::format("Wrote {}, with {}.", printable(options.file), countOf(std::ssize(found.causes), "cause of change", "causes of change")));
+  say(fmt::format("Wrote {}, with {}.", printable(options.file),
+                  countOf(std::ssize(found.causes), "cause of change", "causes of change")));
 }
 
 void addReport(Command program) {
   const Command command = program.add("report", "Write a page on how a period's totals changed");
   const auto options = std::make_shared<ReportOptions>();
   command.option({"FILE", "", "The page to write, such as monday.html", true}, options->file);
-  command.option({"--since", "TIME", "Compare with this time on the clock (default: when first final)"}, options->since);
-  command.option({"--group-by", "KEY", "List only by this key field; may be repeated, or ''"}, options->groupBy);
+  command.option(
+      {"--since", "TIME", "Compare with this time on the clock (default: when first final)"},
+      options->since);
+  command.option({"--group-by", "KEY", "List only by this key field; may be repeated, or ''"},
+                 options->groupBy);
   options->windowKeys.declare(command);
   command.takesStore();
   command.explain(
-      "It has the totals then and now, each change with its cause, who decided it and why, and what\n"
+      "It has the totals then and now, each change with its cause, who decided it and why, and "
+      "what\n"
       "is still pending. --from and --to are required. The page needs no other file.",
       {"report monday.html --from 2026-03-02 --to 2026-03-03 --zone Europe/Paris",
        "report monday.html --from 2026-03-02 --to 2026-03-03 --since 2026-03-03T09:00"});

@@ -18,15 +18,18 @@ void addSet(Command program) {
   command.explain(
       "The change is audited, and applies from now on. It outlives a restart, until the pipeline\n"
       "file gives that key a new value. --dry-run says what it would close, settle or delete.",
-      {"set store.retention=3d --dry-run", "set recompute.every=10m --why 'finance reads at nine'"});
+      {"set store.retention=3d --dry-run",
+       "set recompute.every=10m --why 'finance reads at nine'"});
 }
 
 void checkAgainstStore(const Invocation& invocation, const std::string& file) {
   const PipelineCheck check = connect(invocation)->checkPipeline(readWholeFile(file), file);
   const std::string store = printable(invocation.store);
   std::cout << (check.change.empty()
-                    ? fmt::format("{} is valid, and {} has these settings already.\n", printable(file), store)
-                    : fmt::format("{} is valid. In {} it would change {}.\n", printable(file), store, printable(check.change)));
+                    ? fmt::format("{} is valid, and {} has these settings already.\n",
+                                  printable(file), store)
+                    : fmt::format("{} is valid. In {} it would change {}.\n", printable(file),
+                                  store, printable(check.change)));
   std::vector<std::string> more = check.notices;
   more.push_back(check.shortening);
   if (check.sideEffects.any()) more.push_back(describeSideEffects(check.sideEffects));
@@ -47,7 +50,8 @@ void addCheck(Command program) {
   command.does([file](const Invocation& invocation) {
     if (hasStore(invocation)) return checkAgainstStore(invocation, *file);
     const std::vector<std::string> notices = checkNewPipeline({.config = *file});
-    std::cout << fmt::format("{} is valid. There is no store {} yet.\n", printable(*file), printable(invocation.store));
+    std::cout << fmt::format("{} is valid. There is no store {} yet.\n", printable(*file),
+                             printable(invocation.store));
     for (const std::string& notice : notices) std::cout << notice << '\n';
   });
 }

@@ -58,7 +58,8 @@ class Client {
   [[nodiscard]] virtual std::vector<Revision> history(const WindowKey& windowKey) const = 0;
 
   [[nodiscard]] virtual RollUps rollUp(const RollUpRequest& request) const = 0;
-  [[nodiscard]] virtual Comparison compare(const CompareRequest& request, const Progress& progress = {}) const = 0;
+  [[nodiscard]] virtual Comparison compare(const CompareRequest& request,
+                                           const Progress& progress = {}) const = 0;
   [[nodiscard]] virtual TotalsOverTime totalsOverTime(const TotalsRequest& request) const = 0;
   // Goes on from where `soFar` had come to. The first time, that is only a filter and a step.
   [[nodiscard]] virtual ArrivalTotals arrivalTotals(ArrivalTotals soFar,
@@ -76,11 +77,17 @@ class Client {
   [[nodiscard]] virtual Entry entry(EntryId id) const = 0;
   // Status::pendingGroups, of only the entries that match.
   [[nodiscard]] virtual std::vector<EntryGroup> groups(const EntryFilter& filter) const = 0;
-  [[nodiscard]] virtual Breakdown entryBreakdown(const EntryFilter& filter, const BreakdownRequest& request, const Progress& progress = {}) const = 0;
+  [[nodiscard]] virtual Breakdown entryBreakdown(const EntryFilter& filter,
+                                                 const BreakdownRequest& request,
+                                                 const Progress& progress = {}) const = 0;
 
   // Counted records in the order read, and then applied entries. Each is given as it is found.
-  virtual EventSearch events(const EventFilter& filter, std::int64_t limit, const Visitor<CountedEvent>& visit, const Progress& progress = {}) const = 0;
-  [[nodiscard]] virtual Breakdown eventBreakdown(const EventFilter& filter, const BreakdownRequest& request, const Progress& progress = {}) const = 0;
+  virtual EventSearch events(const EventFilter& filter, std::int64_t limit,
+                             const Visitor<CountedEvent>& visit,
+                             const Progress& progress = {}) const = 0;
+  [[nodiscard]] virtual Breakdown eventBreakdown(const EventFilter& filter,
+                                                 const BreakdownRequest& request,
+                                                 const Progress& progress = {}) const = 0;
 
   // These two read every entry behind the proposals: ask only when Status shows a change.
   [[nodiscard]] virtual std::int64_t countProposals() const = 0;
@@ -97,7 +104,8 @@ class Client {
   // Returns once it is committed. All of it happens, or none.
   virtual AuditRecord decide(const Decision& decision, const Progress& progress = {}) const = 0;
   // `file` is the name of the text. Throws UsageError if a run would.
-  [[nodiscard]] virtual PipelineCheck checkPipeline(const std::string& toml, const std::string& file) const = 0;
+  [[nodiscard]] virtual PipelineCheck checkPipeline(const std::string& toml,
+                                                    const std::string& file) const = 0;
 
   // An id of several fields is written with "/" between them.
   [[nodiscard]] virtual std::vector<TracedCopy> trace(const std::string& eventId) const = 0;

@@ -46,10 +46,11 @@ struct Comparison {
   std::vector<ComparedRow> rows;       // by period, then key
   std::vector<ComparedRow> totals;     // one for each unit
   std::vector<ComparedRow> bars;       // by hour or by day, then unit
-  std::vector<ChangeCause> causes;     // events first, then by time; their changes add up to those of the totals
-  std::vector<EntryGroup> pending;     // of that time and those keys
-  std::int64_t undated = 0;            // pending entries with no readable time
-  bool repeatsEvents = false;          // see Reconciliation
+  std::vector<ChangeCause>
+      causes;  // events first, then by time; their changes add up to those of the totals
+  std::vector<EntryGroup> pending;  // of that time and those keys
+  std::int64_t undated = 0;         // pending entries with no readable time
+  bool repeatsEvents = false;       // see Reconciliation
 };
 
 // "Late events", "Events excluded"

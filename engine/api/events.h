@@ -41,7 +41,7 @@ struct ValueGroup {
 };
 
 struct BreakdownRequest {
-  std::string field;  // if it is empty, the answer has only `fields`
+  std::string field;             // if it is empty, the answer has only `fields`
   std::int64_t mostValues = -1;  // negative: all
 };
 

@@ -47,7 +47,7 @@ enum class Share : std::uint8_t {
 template <>
 inline constexpr auto kNames<Share> =
     std::array{"published", "unpublished", "too_late", "past_cutoff", "future",
-               "invalid",   "expired",     "rejected", "excluded", "unexplained"};
+               "invalid",   "expired",     "rejected", "excluded",    "unexplained"};
 
 // "Too late, pending"
 [[nodiscard]] std::string_view describeShare(Share share);

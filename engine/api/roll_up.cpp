@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "engine/domain/units.h"
-
 #include "engine/domain/window_grid.h"
 
 namespace tidemark {
@@ -36,14 +35,19 @@ Pipeline RollUps::describedBy(Pipeline pipeline) const {
   return pipeline;
 }
 
+bool comesBefore(const RollUp& a, const RollUp& b, Order<ResultColumn> order) {
+  const auto rank = [column = order.column](const RollUp& row) {
+    return std::tuple<std::string_view, std::int64_t, Decimal, const WindowKey&>(
+        column == ResultColumn::ByKey ? std::string_view(row.windowKey.key) : "",
+        column == ResultColumn::ByCount ? row.totals.count : 0,
+        column == ResultColumn::BySum ? row.totals.sum : Decimal(), row.windowKey);
+  };
+  return order.descending ? rank(b) < rank(a) : rank(a) < rank(b);
+}
+
 void RollUps::sort(Order<ResultColumn> order) {
-  std::ranges::sort(rows, {}, &RollUp::windowKey);
-  const auto by = [this](const auto& value) { std::ranges::stable_sort(rows, {}, value); };
-  if (order.column == ResultColumn::ByKey)
-    by([](const RollUp& row) { return std::string_view(row.windowKey.key); });
-  if (order.column == ResultColumn::ByCount) by([](const RollUp& row) { return row.totals.count; });
-  if (order.column == ResultColumn::BySum) by([](const RollUp& row) { return row.totals.sum; });
-  if (order.descending) std::ranges::reverse(rows);
+  std::ranges::sort(rows,
+                    [&](const RollUp& a, const RollUp& b) { return comesBefore(a, b, order); });
 }
 
 std::vector<std::size_t> RollUpRequest::keptFields(const Pipeline& pipeline) const {

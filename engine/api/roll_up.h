@@ -34,6 +34,8 @@ struct RollUp {
   Totals pending;                            // the events that still wait in quarantine
 };
 
+[[nodiscard]] bool comesBefore(const RollUp& a, const RollUp& b, Order<ResultColumn> order);
+
 struct RollUps {
   std::vector<std::size_t> keyFields;  // that were kept, as indexes into fields.keys
   std::vector<RollUp> rows;            // by period, then key

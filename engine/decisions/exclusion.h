@@ -12,7 +12,7 @@ struct Exclusion {
   std::vector<ExcludedRecord> records;  // in order
   std::vector<Recount> recounts;
   BlockId recountedUpTo = 0;
-  AuditId after = 0;           // lastChangeOfExclusions(), when the recounts were made
+  AuditId after = 0;         // lastChangeOfExclusions(), when the recounts were made
   std::int64_t waiting = 0;  // records that were left out, as their session is open
 
   static auto packed(auto& self) {
@@ -33,6 +33,7 @@ struct FoundExclusion {
                                            RecordNumber lastRecord, const Progress& progress);
 
 // What the records of the blocks after `after` add to the recounts. Moves `after` to the last.
-[[nodiscard]] std::vector<Recount> recountSince(Database& db, const Exclusion& exclusion, BlockId& after);
+[[nodiscard]] std::vector<Recount> recountSince(Database& db, const Exclusion& exclusion,
+                                                BlockId& after);
 
 }  // namespace tidemark

@@ -118,15 +118,18 @@ class Planner {
 
  private:
   void checkPreconditions() {
-    if (!canBeAskedFor(request_.action) || (request_.action == Action::PipelineChange && !request_.newPipeline)) {
+    if (!canBeAskedFor(request_.action) ||
+        (request_.action == Action::PipelineChange && !request_.newPipeline)) {
       throw Refusal(
           "The running engine does not know this decision. Use the same version of Tidemark.");
     }
     if (request_.pipelineVersion != 0 && request_.pipelineVersion != currentPipeline(db_).version) {
       throw Refusal("The pipeline changed in the meantime. Nothing was changed. Try again.");
     }
-    if (request_.action == Action::Exclude && request_.exclusion.after != lastChangeOfExclusions(db_)) {
-      throw Refusal("{} Nothing was changed. Try again.", describeConflictingDecision(auditById(db_, lastChangeOfExclusions(db_))));
+    if (request_.action == Action::Exclude &&
+        request_.exclusion.after != lastChangeOfExclusions(db_)) {
+      throw Refusal("{} Nothing was changed. Try again.",
+                    describeConflictingDecision(auditById(db_, lastChangeOfExclusions(db_))));
     }
     if (!request_.undoes) return;
     const AuditId id = *request_.undoes;
@@ -140,7 +143,8 @@ class Planner {
     }
     restores_ = undone.action == Action::Exclude;
     if (undone.effect.restored.count > 0)
-      throw Refusal("Decision {} undid an exclusion. To take those events out again, exclude them.", id);
+      throw Refusal("Decision {} undid an exclusion. To take those events out again, exclude them.",
+                    id);
     if (!undone.canBeUndone()) {
       throw Refusal("Decision {} applied and rejected no entries, so there is nothing to undo.",
                     id);
@@ -373,18 +377,23 @@ class Planner {
       (restores_ ? plan_.effect.restored : plan_.effect.excluded) +=
           {1, hasAmounts ? std::optional(event.amount) : std::nullopt, units_, event.key};
     }
-    if (exclusion.waiting > 0) plan_.effect.skipped.push_back({"waiting for its session to close", exclusion.waiting});
+    if (exclusion.waiting > 0)
+      plan_.effect.skipped.push_back({"waiting for its session to close", exclusion.waiting});
     for (const Recount& recount : exclusion.recounts) edit_->recount(recount);
   }
 
-  // Open windows have gained records since the request was prepared. Sessions that it covers are closed.
+  // Open windows have gained records since the request was prepared. Sessions that it covers are
+  // closed.
   void followRecounts() {
     if (engine_.pipeline().window.gap) return;
-    for (const Recount& more : recountSince(db_, request_.exclusion, recountedUpTo_)) edit_->recount(more);
+    for (const Recount& more : recountSince(db_, request_.exclusion, recountedUpTo_))
+      edit_->recount(more);
   }
 
   void requireDistinctValues(const Key& key, Time eventTime, EntryId entry) {
-    if (!engine_.pipeline().countsAnyDistinct() || engine_.stageOfEvent(key, eventTime) != Stage::Expired) return;
+    if (!engine_.pipeline().countsAnyDistinct() ||
+        engine_.stageOfEvent(key, eventTime) != Stage::Expired)
+      return;
     throw Refusal(
         "The window of {} has expired, and the values of its distinct count are deleted, so the "
         "count could not be kept exact. Nothing was changed.",
@@ -393,11 +402,15 @@ class Planner {
 
   // An exclusion may lift the cut that kept a closed session apart from an open one.
   void requireClosedSessions() {
-    if (!engine_.pipeline().window.gap || (!restores_ && request_.action != Action::Exclude)) return;
+    if (!engine_.pipeline().window.gap || (!restores_ && request_.action != Action::Exclude))
+      return;
     for (const ResultChange& change : plan_.changes) {
       const auto& [window, key] = change.windowKey;
       if (change.open || !engine_.openStates().overlapping(key, window).empty()) {
-        throw Refusal("A session of {} would join one that is still open. Nothing was changed. Try again once that has closed.", describeKey(key));
+        throw Refusal(
+            "A session of {} would join one that is still open. Nothing was changed. Try again "
+            "once that has closed.",
+            describeKey(key));
       }
     }
   }

@@ -18,7 +18,7 @@ struct Plan {
   std::set<std::pair<Reason, Time>> groups;  // whose pending entries change, by their windows' ends
   std::vector<CountedUpdate> counted;
   std::int64_t moreApplied = 0;  // entries
-  KeptCurrencies currencies;                 // with those of the entries that it admits
+  KeptCurrencies currencies;     // with those of the entries that it admits
   std::uint64_t digest = 0;
 };
 

@@ -72,7 +72,8 @@ void selectEntries(Database& db, const Decision& decision, const std::optional<P
     const EntryId last = token ? token->lastEntry : newest;
     StageProgress finding(progress, "Finding the entries", newest);
     visitEntryRows(db, scope, [&](const EntryRow& row) {
-      if (row.id <= last && !(reopens && row.status == EntryStatus::Pending)) request.entries.push_back(row.id);
+      if (row.id <= last && !(reopens && row.status == EntryStatus::Pending))
+        request.entries.push_back(row.id);
       finding.step(row.id);
     });
     if (token) {
@@ -148,13 +149,16 @@ void rereadEntries(Database& db, const Decision& decision, const Progress& progr
 void prepareSilence(const Decision& decision, Request& request) {
   constexpr Duration kLongest = std::chrono::days(30);
   if (decision.silenceFor < Duration() || decision.silenceFor > kLongest) {
-    throw UsageError("An alert can be silenced for 30 days at most. To switch it off, set alerts.{}=off.", nameOf(decision.alert));
+    throw UsageError(
+        "An alert can be silenced for 30 days at most. To switch it off, set alerts.{}=off.",
+        nameOf(decision.alert));
   }
   request.alert = decision.alert;
   request.silenceFor = decision.silenceFor;
   request.note = decision.silenceFor == Duration()
                      ? fmt::format("Ended the silence of {}.", nameOf(decision.alert))
-                     : fmt::format("Silenced {} for {}.", nameOf(decision.alert), describeDuration(decision.silenceFor));
+                     : fmt::format("Silenced {} for {}.", nameOf(decision.alert),
+                                   describeDuration(decision.silenceFor));
 }
 
 std::string describeWindows(TimeRange range) {
@@ -205,7 +209,8 @@ Request prepareRequest(Database& db, const Decision& decision, const Progress& p
     request.expectedDigest = token->digest;
   }
   if (decision.action == Action::Exclude) {
-    FoundExclusion found = findExclusion(db, decision, token ? token->lastEntry : INT64_MAX, progress);
+    FoundExclusion found =
+        findExclusion(db, decision, token ? token->lastEntry : INT64_MAX, progress);
     request.exclusion = std::move(found.exclusion);
     request.entries = std::move(found.entries);
     request.named = found.named;
@@ -226,7 +231,9 @@ Request prepareRequest(Database& db, const Decision& decision, const Progress& p
   } else if (decision.action == Action::Undo) {
     request.undoes = decision.undoes;
     request.note = fmt::format("Undid decision {}.", decision.undoes);
-    visitExclusionsOf(db, decision.undoes, [&](const ExcludedRecord& record) { request.exclusion.records.push_back(record); });
+    visitExclusionsOf(db, decision.undoes, [&](const ExcludedRecord& record) {
+      request.exclusion.records.push_back(record);
+    });
   }
   return request;
 }

@@ -69,7 +69,8 @@ struct Request {
   static auto packed(auto& self) {
     return std::tie(self.id, self.action, self.entries, self.named, self.rereadings, self.amended,
                     self.pipelineVersion, self.newPipeline, self.repairs, self.undoes,
-                    self.expectedDigest, self.conflicting, self.by, self.why, self.note, self.exclusion, self.alert, self.silenceFor);
+                    self.expectedDigest, self.conflicting, self.by, self.why, self.note,
+                    self.exclusion, self.alert, self.silenceFor);
   }
 };
 

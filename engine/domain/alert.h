@@ -49,7 +49,8 @@ struct Alert {
   std::int64_t worst = 0;
   std::string subject;      // the partition, the entries or the error behind it, if there is one
   bool recovering = false;  // still firing, and within its limit for too short a time to clear
-  std::optional<Time> silencedUntil;  // on the wall clock, if it is silenced or cleared while it was
+  std::optional<Time>
+      silencedUntil;  // on the wall clock, if it is silenced or cleared while it was
 
   [[nodiscard]] bool firing() const { return !cleared; }
   static auto packed(auto& self) {

@@ -16,7 +16,7 @@ std::int64_t entriesIn(const std::vector<Tally>& tallies) {
 }
 
 std::string entriesWithAmount(const UnitTotals& totals, std::string_view one = "entry",
- std::string_view many = "entries") {
+                              std::string_view many = "entries") {
   std::string entries = countOf(totals.count, one, many);
   if (!totals.hasAmount()) return entries;
   return fmt::format("{} ({})", entries, totals.describeSums());
@@ -33,12 +33,15 @@ std::int64_t Effect::skippedCount() const {
 }
 
 bool Effect::changesNothing() const {
-  return applied.count + rejected.count + duplicates.count + reopened.count + heldCount() + excluded.count + restored.count + repairs ==
+  return applied.count + rejected.count + duplicates.count + reopened.count + heldCount() +
+             excluded.count + restored.count + repairs ==
          0;
 }
 
 bool AuditRecord::canBeUndone() const {
-  return !undoneBy && effect.applied.count + effect.rejected.count + effect.duplicates.count + effect.excluded.count > 0;
+  return !undoneBy && effect.applied.count + effect.rejected.count + effect.duplicates.count +
+                              effect.excluded.count >
+                          0;
 }
 
 std::string describeEffect(const Effect& effect, bool asPreview) {
@@ -54,8 +57,10 @@ std::string describeEffect(const Effect& effect, bool asPreview) {
           (effect.filtered > 0 ? " that the filter leaves out" : ""));
   say(effect.duplicates.count, "reject", "rejected", countOf(effect.duplicates.count, "duplicate"));
   say(effect.reopened.count, "reopen", "reopened", entriesWithAmount(effect.reopened));
-  say(effect.excluded.count, "exclude", "excluded", entriesWithAmount(effect.excluded, "event", "events"));
-  say(effect.restored.count, "restore", "restored", entriesWithAmount(effect.restored, "event", "events"));
+  say(effect.excluded.count, "exclude", "excluded",
+      entriesWithAmount(effect.excluded, "event", "events"));
+  say(effect.restored.count, "restore", "restored",
+      entriesWithAmount(effect.restored, "event", "events"));
   say(effect.heldCount(), "keep", "kept",
       countOf(effect.heldCount(), "entry", "entries") + " pending for another reason");
   say(effect.skippedCount(), "skip", "skipped", countOf(effect.skippedCount(), "entry", "entries"));

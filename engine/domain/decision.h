@@ -45,7 +45,10 @@ inline constexpr auto kNames<Action> = std::array{"approve",
                                                   "topic_replaced",
                                                   "unread_abandoned",
                                                   "output_skipped",
-                                                  "sink_taken_over", "exclude", "reopen", "silence"};
+                                                  "sink_taken_over",
+                                                  "exclude",
+                                                  "reopen",
+                                                  "silence"};
 
 // The others are only audited.
 [[nodiscard]] constexpr bool canBeAskedFor(Action action) {
@@ -131,7 +134,8 @@ struct Effect {
   [[nodiscard]] bool changesNothing() const;
   static auto packed(auto& self) {
     return std::tie(self.applied, self.rejected, self.duplicates, self.reopened, self.held,
-                    self.skipped, self.repairs, self.revisions, self.filtered, self.excluded, self.restored);
+                    self.skipped, self.repairs, self.revisions, self.filtered, self.excluded,
+                    self.restored);
   }
 };
 

@@ -82,7 +82,9 @@ struct Recount {
     const auto next = std::ranges::upper_bound(ranges, time, {}, &TimeRange::to);
     return next != ranges.end() && next->contains(time) ? &*next : nullptr;
   }
-  static auto packed(auto& self) { return std::tie(self.key, self.ranges, self.parts, self.values); }
+  static auto packed(auto& self) {
+    return std::tie(self.key, self.ranges, self.parts, self.values);
+  }
 };
 
 // Whether a result can need its applied entries one by one again, and not only their totals.

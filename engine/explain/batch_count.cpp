@@ -188,7 +188,8 @@ class BatchCounter {
     if (record.kind != RecordKind::Event || !events_.contains(*record.eventTime)) return;
     if (stored.fate == Fate::Quarantined && entries_.entryOf(stored.number)) return;
     if (stored.excludedBy != 0)
-      rowOf(record.key, *record.eventTime)[Share::Excluded] += {1, record.amount.value_or(Decimal())};
+      rowOf(record.key, *record.eventTime)[Share::Excluded] +=
+          {1, record.amount.value_or(Decimal())};
     if (!record.id) return addToBatch(record);
     WindowIds& ids = idsOf(*record.eventTime);
     if (stored.fate != Fate::Duplicate) {

@@ -19,13 +19,18 @@ constexpr std::int64_t kPayloadsForNames = 500;
 class ValueCounter {
  public:
   ValueCounter(Database& db, const BreakdownRequest& request)
-      : db_(db), request_(request), pipeline_(currentPipeline(db).pipeline), units_(pipeline_),
+      : db_(db),
+        request_(request),
+        pipeline_(currentPipeline(db).pipeline),
+        units_(pipeline_),
         probe_(db, {.field = request.field}) {
     for (const auto& [name, expression] : pipeline_.computed) noteName(name);
   }
 
   // With no field to count by, only the first payloads are of use.
-  [[nodiscard]] bool wantsMore() const { return !request_.field.empty() || namesFrom_ < kPayloadsForNames; }
+  [[nodiscard]] bool wantsMore() const {
+    return !request_.field.empty() || namesFrom_ < kPayloadsForNames;
+  }
 
   void addEntry(const EntryRow& row) {
     if (!wantsMore()) return;
@@ -51,7 +56,9 @@ class ValueCounter {
   void addRecord(const JournalRecord& stored, const ProbedValue& value) {
     if (namesFrom_++ < kPayloadsForNames) {
       std::unique_ptr<PayloadProbe>& probe = namers_[stored.source];
-      if (!probe) probe = std::make_unique<PayloadProbe>(pipeline_, storedDialect(db_, stored.source), PayloadQuestion());
+      if (!probe)
+        probe = std::make_unique<PayloadProbe>(pipeline_, storedDialect(db_, stored.source),
+                                               PayloadQuestion());
       TextArena text;
       std::ignore = probe->ask(stored.raw, text);
       noteNames(*probe);
@@ -65,21 +72,26 @@ class ValueCounter {
     constexpr Duration kShortestTime = std::chrono::minutes(5);
     if (groups_.empty() || times_.to < times_.from || request_.field.empty()) return;
     const Duration margin = std::max(kShortestTime - (times_.to - times_.from), Duration()) / 2;
-    RecordSearch search{.filter = {.eventTime = {times_.from - margin, times_.to + margin}, .key = key},
-                        .field = request_.field};
+    RecordSearch search{
+        .filter = {.eventTime = {times_.from - margin, times_.to + margin}, .key = key},
+        .field = request_.field};
     // Those that hold only late records of that time would cost as much, and give few.
     const std::vector<BlockId> all = blocksFor(db_, search.filter);
     std::vector<BlockId> blocks;
-    std::ranges::set_intersection(all, blocksWithOnTimeIn(db_, search.filter.eventTime), std::back_inserter(blocks));
+    std::ranges::set_intersection(all, blocksWithOnTimeIn(db_, search.filter.eventTime),
+                                  std::back_inserter(blocks));
     if (all.size() <= kMostBlocks || blocks.empty()) blocks = all;
     const std::size_t taken = std::min(blocks.size(), kMostBlocks);
-    for (std::size_t nth = 0; nth < taken; ++nth) search.blocks.push_back(blocks[nth * blocks.size() / taken]);
+    for (std::size_t nth = 0; nth < taken; ++nth)
+      search.blocks.push_back(blocks[nth * blocks.size() / taken]);
     found_.sampled = taken < all.size();
-    searchRecords(db_, search, progress, [this](const JournalRecord& /*stored*/, const ProbedValue& value) {
-      ++found_.compared;
-      if (const auto group = groups_.find(nameOfValue(value)); group != groups_.end()) ++group->second.usual;
-      return true;
-    });
+    searchRecords(db_, search, progress,
+                  [this](const JournalRecord& /*stored*/, const ProbedValue& value) {
+                    ++found_.compared;
+                    if (const auto group = groups_.find(nameOfValue(value)); group != groups_.end())
+                      ++group->second.usual;
+                    return true;
+                  });
   }
 
   Breakdown finish() {
@@ -90,11 +102,14 @@ class ValueCounter {
       found_.count += group.totals.count;
     }
     found_.values = std::ssize(sorted);
-    const auto listed = sorted.begin() + (request_.mostValues < 0 ? found_.values : std::min(found_.values, request_.mostValues));
+    const auto listed =
+        sorted.begin() +
+        (request_.mostValues < 0 ? found_.values : std::min(found_.values, request_.mostValues));
     std::ranges::partial_sort(sorted, listed, [](const auto& a, const auto& b) {
       return std::tie(b.second->totals.count, a.first) < std::tie(a.second->totals.count, b.first);
     });
-    for (const auto& [name, group] : std::span(sorted.begin(), listed)) found_.groups.push_back(describe(name, *group));
+    for (const auto& [name, group] : std::span(sorted.begin(), listed))
+      found_.groups.push_back(describe(name, *group));
     return std::move(found_);
   }
 
@@ -107,7 +122,8 @@ class ValueCounter {
 
   // 7 and "7" are the same value, as they are in a key.
   std::string_view nameOfValue(const ProbedValue& value) {
-    return name_.assign(1, static_cast<char>(std::min(value.kind, ProbedValue::Kind::Text))).append(value.text);
+    return name_.assign(1, static_cast<char>(std::min(value.kind, ProbedValue::Kind::Text)))
+        .append(value.text);
   }
 
   Group& groupOf(const ProbedValue& value) {
@@ -133,7 +149,8 @@ class ValueCounter {
   void noteName(const std::string& name) {
     constexpr std::size_t kMostNames = 500;
     std::vector<std::string>& names = found_.fields;
-    if (names.size() < kMostNames && std::ranges::find(names, name) == names.end()) names.push_back(name);
+    if (names.size() < kMostNames && std::ranges::find(names, name) == names.end())
+      names.push_back(name);
   }
 
   Database& db_;
@@ -171,10 +188,10 @@ Breakdown breakDown(Database& db, EventFilter filter, const BreakdownRequest& re
   keepToRawRecords(db, filter.eventTime);
   ValueCounter counter(db, request);
   const bool goesOn = searchRecords(db, {filter, request.field, blocksFor(db, filter)}, progress,
-                [&](const JournalRecord& stored, const ProbedValue& value) {
-                  counter.addRecord(stored, value);
-                  return counter.wantsMore();
-                });
+                                    [&](const JournalRecord& stored, const ProbedValue& value) {
+                                      counter.addRecord(stored, value);
+                                      return counter.wantsMore();
+                                    });
   if (goesOn) visitEntriesAmong(db, filter, [&](const EntryRow& row) { counter.addEntry(row); });
   counter.finishEntries();
   return counter.finish();

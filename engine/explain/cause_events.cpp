@@ -20,27 +20,33 @@ class IdCollector {
   void addLate(const LateRecords& late, const Progress& progress) {
     RecordNumber first = INT64_MAX;
     for (const auto& [windowKey, records] : late) first = std::min(first, records.first + 1);
-    RecordSearch search{.filter = {.set = EventSet::Late, .eventTime = filter_.windows, .key = filter_.key}};
+    RecordSearch search{
+        .filter = {.set = EventSet::Late, .eventTime = filter_.windows, .key = filter_.key}};
     search.blocks = blocksFor(db_, search.filter);
-    std::erase_if(search.blocks, [from = blockOfRecord(db_, first)](BlockId block) { return block < from; });
+    std::erase_if(search.blocks,
+                  [from = blockOfRecord(db_, first)](BlockId block) { return block < from; });
     WindowGrid grid(currentPipeline(db_).pipeline.window);
-    searchRecords(db_, search, progress, [&](const JournalRecord& stored, const ProbedValue& /*value*/) {
-      const WindowGrid::Cover cover = grid.coverOf(*stored.record.eventTime);
-      for (std::size_t nth = 0; nth < cover.windows; ++nth) {
-        const auto found = late.find({grid.windowAt(cover, nth), Key(stored.record.key)});
-        if (found != late.end() && stored.number > found->second.first && stored.number <= found->second.second)
-          return add(stored.record.eventId, stored.number);
-      }
-      return true;
-    });
+    searchRecords(
+        db_, search, progress, [&](const JournalRecord& stored, const ProbedValue& /*value*/) {
+          const WindowGrid::Cover cover = grid.coverOf(*stored.record.eventTime);
+          for (std::size_t nth = 0; nth < cover.windows; ++nth) {
+            const auto found = late.find({grid.windowAt(cover, nth), Key(stored.record.key)});
+            if (found != late.end() && stored.number > found->second.first &&
+                stored.number <= found->second.second)
+              return add(stored.record.eventId, stored.number);
+          }
+          return true;
+        });
   }
 
   void addDecided(const AuditRecord& decision) {
-    const AuditId exclusion = decision.action == Action::Undo
-                                  ? db_.first<AuditId>("SELECT undoes FROM audit_log WHERE id = ?", decision.id)
-                                  : decision.id;
+    const AuditId exclusion =
+        decision.action == Action::Undo
+            ? db_.first<AuditId>("SELECT undoes FROM audit_log WHERE id = ?", decision.id)
+            : decision.id;
     visitExclusionsOf(db_, exclusion, [this](const ExcludedRecord& record) {
-      if (!cause_.hasMoreIds && fits(record.event.key, record.event.time)) add(record.eventId, record.number);
+      if (!cause_.hasMoreIds && fits(record.event.key, record.event.time))
+        add(record.eventId, record.number);
     });
     // A decision that applies entries may also reject some as duplicates, or hold them.
     const bool applies = decision.effect.applied.count > 0;
@@ -49,7 +55,8 @@ class IdCollector {
       for (EntryId id = first; id <= last && !cause_.hasMoreIds; ++id) {
         const EntryRow* row = rows.find(id);
         if (row == nullptr || !row->ownsId || !fits(*row->key, *row->eventTime)) continue;
-        if (applies && row->decision == decision.id && row->status != EntryStatus::Applied) continue;
+        if (applies && row->decision == decision.id && row->status != EntryStatus::Applied)
+          continue;
         const EntryRecord stored = entryRecord(db_, id);
         add(stored.eventId, stored.record);
       }
@@ -58,14 +65,16 @@ class IdCollector {
 
  private:
   [[nodiscard]] bool fits(const Key& key, Time eventTime) const {
-    return filter_.windows.contains(eventTime) && keyMatches(key, filter_.key) && keyContains(key, filter_.keyText);
+    return filter_.windows.contains(eventTime) && keyMatches(key, filter_.key) &&
+           keyContains(key, filter_.keyText);
   }
 
   // False once there are enough.
   bool add(std::string_view eventId, RecordNumber record) {
     cause_.hasMoreIds = std::ssize(cause_.eventIds) == most_;
     if (!cause_.hasMoreIds)
-      cause_.eventIds.push_back(eventId.empty() ? fmt::format("record {}", record) : std::string(eventId));
+      cause_.eventIds.push_back(eventId.empty() ? fmt::format("record {}", record)
+                                                : std::string(eventId));
     return !cause_.hasMoreIds;
   }
 

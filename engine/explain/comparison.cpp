@@ -29,9 +29,13 @@ struct Step {
 Step stepOf(Database& db, RevisionId id) {
   Step step{id};
   if (id == 0) return step;
-  Statement row = db.query("SELECT previous, kind, count, sum, emitted_at, records_read FROM plain_revisions WHERE id = ?", id);
+  Statement row = db.query(
+      "SELECT previous, kind, count, sum, emitted_at, records_read FROM plain_revisions WHERE id = "
+      "?",
+      id);
   if (!row.next()) db.failDamaged(fmt::format("revision {} of its log is missing", id));
-  row.read(step.previous, step.kind, step.totals.count, step.totals.sum, step.emittedAt, step.recordsRead);
+  row.read(step.previous, step.kind, step.totals.count, step.totals.sum, step.emittedAt,
+           step.recordsRead);
   if (step.previous >= id) db.failDamaged("its revisions are out of order");
   return step;
 }
@@ -51,7 +55,8 @@ class Authors {
       if (revisions > 0) written_.push_back({id, links.firstRevision, revisions});
       for (const ResultChange& change : links.openChanges) {
         if (change.windowKey.window.overlaps(windows))
-          ofOpen_[change.windowKey].push_back({id, links.firstRevision, 0, (change.after - change.before).countAndSum()});
+          ofOpen_[change.windowKey].push_back(
+              {id, links.firstRevision, 0, (change.after - change.before).countAndSum()});
       }
     });
   }
@@ -59,7 +64,8 @@ class Authors {
   // 0 if the engine wrote it by itself.
   [[nodiscard]] AuditId of(RevisionId revision) const {
     const auto next = std::ranges::upper_bound(written_, revision, {}, &Author::first);
-    return next != written_.begin() && revision < next[-1].first + next[-1].revisions ? next[-1].id : 0;
+    return next != written_.begin() && revision < next[-1].first + next[-1].revisions ? next[-1].id
+                                                                                      : 0;
   }
   // These went out with the result's next revision, mixed with whatever else had come.
   [[nodiscard]] std::span<const Author> whileOpen(const WindowKey& windowKey) const {
@@ -112,7 +118,8 @@ class Comparer {
   [[nodiscard]] bool takes(Window window) const {
     const WindowSettings& shape = pipeline_.window;
     if (shape.gap) return request_.filter.windows.contains(window.from);
-    return !shape.slide || found_.repeatsEvents || window.from == alignDown(window.from, shape.size);
+    return !shape.slide || found_.repeatsEvents ||
+           window.from == alignDown(window.from, shape.size);
   }
 
   void addResult(const WindowKey& windowKey, RevisionId latest) {
@@ -126,36 +133,45 @@ class Comparer {
     }
     if (now.totals == Totals() && then.totals == Totals() && changes.empty()) return;
     for (const auto& [name, change] : changes) {
-      causes_[name].change += {change.count, pipeline_.hasAmounts() ? std::optional(change.sum) : std::nullopt, units_, windowKey.key};
+      causes_[name].change +=
+          {change.count, pipeline_.hasAmounts() ? std::optional(change.sum) : std::nullopt, units_,
+           windowKey.key};
       ++causes_[name].results;
     }
     const Window window = windowKey.window;
     covered_ = {std::min(covered_.from, window.from), std::max(covered_.to, window.to)};
     const auto& [kept, unit] = keptOf(windowKey.key);
-    if (!hour_.contains(window.from)) hour_ = periodAround(window.from, Period::Hour, request_.zone);
-    if (request_.every && !period_.contains(window.from)) period_ = periodAround(window.from, *request_.every, request_.zone);
-    const ComparedRow part{.unit = unit, .then = then.totals, .now = now.totals, .provisional = !isFinal(now.kind)};
+    if (!hour_.contains(window.from))
+      hour_ = periodAround(window.from, Period::Hour, request_.zone);
+    if (request_.every && !period_.contains(window.from))
+      period_ = periodAround(window.from, *request_.every, request_.zone);
+    const ComparedRow part{
+        .unit = unit, .then = then.totals, .now = now.totals, .provisional = !isFinal(now.kind)};
     addTo(rows_[{request_.every ? period_ : window, kept}], part);
     addTo(hours_[{hour_, unit}], part);
   }
 
-  void addStep(const WindowKey& windowKey, const Step& before, const Step& after, std::map<CauseName, Totals>& changes) {
+  void addStep(const WindowKey& windowKey, const Step& before, const Step& after,
+               std::map<CauseName, Totals>& changes) {
     const auto blame = [&](CauseName name, const Totals& delta) {
       if (delta == Totals()) return;
       changes[name] += delta;
       const auto [cause, isNew] = causes_.try_emplace(name);
       TimeRange& span = cause->second.published;
       if (isNew) span = {kDistantFuture, kDistantPast};
-      span = {std::min(span.from, after.emittedAt), std::max(span.to, after.emittedAt + Duration(1))};
+      span = {std::min(span.from, after.emittedAt),
+              std::max(span.to, after.emittedAt + Duration(1))};
     };
     Totals rest = after.totals - before.totals;
-    if (const AuditId author = authors_.of(after.id)) return blame({CauseKind::Decision, author}, rest);
+    if (const AuditId author = authors_.of(after.id))
+      return blame({CauseKind::Decision, author}, rest);
     for (const Authors::Author& author : authors_.whileOpen(windowKey)) {
       if (author.first <= before.id || author.first > after.id) continue;
       blame({CauseKind::Decision, author.id}, author.delta);
       rest = rest - author.delta;
     }
-    // A session is retracted and published again as it grows, so its late events cannot be told apart.
+    // A session is retracted and published again as it grows, so its late events cannot be told
+    // apart.
     const bool isLate = after.kind >= RevisionKind::Correction && !pipeline_.window.gap;
     blame({isLate ? CauseKind::LateEvents : CauseKind::NewEvents, 0}, rest);
     // The steps come latest first.
@@ -183,17 +199,21 @@ class Comparer {
   }
 
   void finishRows() {
-    const auto list = [this](std::map<WindowKey, ComparedRow>& rows, std::vector<ComparedRow>& into) {
+    const auto list = [this](std::map<WindowKey, ComparedRow>& rows,
+                             std::vector<ComparedRow>& into) {
       for (auto& [windowKey, row] : rows) {
-        row.windowKey = {windowKey.window == TimeRange() ? covered_ : windowKey.window, windowKey.key};
+        row.windowKey = {windowKey.window == TimeRange() ? covered_ : windowKey.window,
+                         windowKey.key};
         into.push_back(row);
       }
     };
-    const bool byDay = !rows_.empty() && (covered_.to - covered_.from > std::chrono::days(3) || pipeline_.window.size >= std::chrono::days(1));
+    const bool byDay = !rows_.empty() && (covered_.to - covered_.from > std::chrono::days(3) ||
+                                          pipeline_.window.size >= std::chrono::days(1));
     std::map<WindowKey, ComparedRow> days;
     std::map<WindowKey, ComparedRow> totals;
     for (const auto& [hour, row] : hours_) {
-      if (byDay) addTo(days[{periodAround(hour.window.from, Period::Day, request_.zone), hour.key}], row);
+      if (byDay)
+        addTo(days[{periodAround(hour.window.from, Period::Day, request_.zone), hour.key}], row);
       addTo(totals[{{}, hour.key}], row);
     }
     list(rows_, found_.rows);
@@ -205,8 +225,10 @@ class Comparer {
     for (auto& [name, cause] : causes_) {
       cause.kind = name.first;
       if (name.second != 0) cause.decision = auditById(db_, name.second);
-      if (cause.decision && cause.decision->action == Action::ScheduledRecompute) cause.kind = CauseKind::Schedule;
-      if (request_.mostEventIds > 0) findEventIds(db_, covered, late_, request_.mostEventIds, cause, progress);
+      if (cause.decision && cause.decision->action == Action::ScheduledRecompute)
+        cause.kind = CauseKind::Schedule;
+      if (request_.mostEventIds > 0)
+        findEventIds(db_, covered, late_, request_.mostEventIds, cause, progress);
       found_.causes.push_back(std::move(cause));
     }
   }
@@ -214,9 +236,10 @@ class Comparer {
   void findPending() {
     const TimeRange asked = request_.filter.windows;
     PendingGroups groups(db_);
-    found_.pending = groups.groupsOf({.eventTime = pipeline_.window.gap ? asked : WindowGrid(pipeline_.window).widen(asked),
-                                      .key = request_.filter.key},
-                                     storedHealth(db_), pipeline_);
+    found_.pending = groups.groupsOf(
+        {.eventTime = pipeline_.window.gap ? asked : WindowGrid(pipeline_.window).widen(asked),
+         .key = request_.filter.key},
+        storedHealth(db_), pipeline_);
     if (asked == TimeRange() && request_.filter.key.empty()) return;
     for (const auto& [group, summary] : groups.summaries()) {
       if (!summary.window) found_.undated += summary.totals.count;

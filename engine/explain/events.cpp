@@ -16,14 +16,15 @@ class EventDescriber {
   CountedEvent ofRecord(const JournalRecord& stored) {
     const Record& record = stored.record;
     Source& source = sourceOf(stored.source);
-    CountedEvent event{.record = stored.number,
-                       .eventTime = *record.eventTime,
-                       .arrivedAt = stored.arrival,
-                       .key = Key(record.key),
-                       .amount = record.amount,
-                       .fate = stored.fate,
-                       .origin = describeOrigin(source.info, stored.raw.place(), stored.raw.partition),
-                       .payload = std::string(stored.raw.bytes)};
+    CountedEvent event{
+        .record = stored.number,
+        .eventTime = *record.eventTime,
+        .arrivedAt = stored.arrival,
+        .key = Key(record.key),
+        .amount = record.amount,
+        .fate = stored.fate,
+        .origin = describeOrigin(source.info, stored.raw.place(), stored.raw.partition),
+        .payload = std::string(stored.raw.bytes)};
     if (!record.eventId.empty()) event.eventId = record.eventId;
     if (stored.excludedBy != 0) event.excludedBy = stored.excludedBy;
     if (std::optional<std::string> json = source.decoder->asJson(stored.raw))
@@ -33,15 +34,16 @@ class EventDescriber {
 
   CountedEvent ofEntry(const EntryRow& row) {
     EntryRecord stored = entryRecord(db_, row.id);
-    CountedEvent event{.record = stored.record,
-                       .entry = row.id,
-                       .eventTime = *row.eventTime,
-                       .arrivedAt = row.arrivedAt,
-                       .key = *row.key,
-                       .amount = row.amount,
-                       .fate = Fate::Quarantined,
-                       .origin = describeOrigin(sourceOf(stored.source).info, stored.line, stored.topicPartition),
-                       .payload = stored.amended.value_or(stored.payload)};
+    CountedEvent event{
+        .record = stored.record,
+        .entry = row.id,
+        .eventTime = *row.eventTime,
+        .arrivedAt = row.arrivedAt,
+        .key = *row.key,
+        .amount = row.amount,
+        .fate = Fate::Quarantined,
+        .origin = describeOrigin(sourceOf(stored.source).info, stored.line, stored.topicPartition),
+        .payload = stored.amended.value_or(stored.payload)};
     if (!stored.eventId.empty()) event.eventId = stored.eventId;
     if (!stored.amended) event.received = std::move(stored.received);
     if (row.status == EntryStatus::Rejected) event.excludedBy = row.decision;

@@ -57,7 +57,8 @@ void narrowToRequest(OutsideTotals& theirs, const ReconcileRequest& request, Tim
 }
 
 // Their rows must not make ours add up two units.
-void requireUnits(const OutsideTotals& theirs, const Reconciliation& ours, const Pipeline& pipeline) {
+void requireUnits(const OutsideTotals& theirs, const Reconciliation& ours,
+                  const Pipeline& pipeline) {
   const Units units(pipeline);
   if (!units.field() || !theirs.hasSums || std::ranges::count(theirs.keyFields, *units.field()) > 0)
     return;

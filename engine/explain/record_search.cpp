@@ -61,7 +61,8 @@ class RecordSieve {
     for (std::size_t at = 0; at < searched.block.raw.size(); ++at) {
       if (!mayMatch(searched, at)) continue;
       const RawRecord& raw = searched.block.raw[at];
-      std::optional<ProbedValue> value = probesFirst ? probe_->ask(raw, searched.text) : ProbedValue();
+      std::optional<ProbedValue> value =
+          probesFirst ? probe_->ask(raw, searched.text) : ProbedValue();
       if (!value) continue;
       const Record record = decoder_->decode(raw, searched.text);
       if (!fits(record, raw)) continue;
@@ -81,7 +82,8 @@ class RecordSieve {
   }
 
   bool fits(const Record& record, const RawRecord& raw) {
-    if (record.kind != RecordKind::Event || !filter_.eventTime.contains(*record.eventTime)) return false;
+    if (record.kind != RecordKind::Event || !filter_.eventTime.contains(*record.eventTime))
+      return false;
     if (!filter_.text.empty() && record.eventId != filter_.text &&
         findText(raw.bytes, filter_.text) == std::string_view::npos)
       return false;
@@ -126,7 +128,9 @@ bool searchRecords(Database& db, const RecordSearch& search, const Progress& pro
     readPackedBlock(db, id, into.packed);
     const BlockHeader& header = into.packed.header;
     const auto [reading, isNew] = readings.try_emplace({header.source, header.pipelineVersion});
-    if (isNew) reading->second = {pipelineOfVersion(db, header.pipelineVersion), storedDialect(db, header.source)};
+    if (isNew)
+      reading->second = {pipelineOfVersion(db, header.pipelineVersion),
+                         storedDialect(db, header.source)};
     into.reading = &reading->second;
     into.exclusions = BlockExclusions(db, id);
     into.mayHaveOnTime = std::ranges::binary_search(withOnTime, id);
@@ -137,17 +141,20 @@ bool searchRecords(Database& db, const RecordSearch& search, const Progress& pro
   std::vector<std::size_t> taken(sieves.size());
   for (std::size_t first = 0; first < search.blocks.size(); first += round.size()) {
     throwIfCancelled();
-    if (progress) progress("Searching the raw records", static_cast<double>(first) / static_cast<double>(search.blocks.size()));
+    if (progress)
+      progress("Searching the raw records",
+               static_cast<double>(first) / static_cast<double>(search.blocks.size()));
     const std::span blocks(round.data(), std::min(round.size(), search.blocks.size() - first));
     for (std::size_t at = 0; at < blocks.size(); ++at) read(search.blocks[first + at], blocks[at]);
     std::size_t next = 0;
-    runWorkers(sieves.size(), {[&](std::size_t worker) { return (taken[worker] = next++) < blocks.size(); },
-                               [&](std::size_t worker) {
-                                 SearchedBlock& searched = blocks[taken[worker]];
-                                 unpackBlock(db, searched.packed, searched.block);
-                                 sieves[worker].sift(searched);
-                               },
-                               [](std::size_t /*worker*/) {}});
+    runWorkers(sieves.size(),
+               {[&](std::size_t worker) { return (taken[worker] = next++) < blocks.size(); },
+                [&](std::size_t worker) {
+                  SearchedBlock& searched = blocks[taken[worker]];
+                  unpackBlock(db, searched.packed, searched.block);
+                  sieves[worker].sift(searched);
+                },
+                [](std::size_t /*worker*/) {}});
     for (const SearchedBlock& searched : blocks) {
       const Block& block = searched.block;
       for (const auto& [at, record, value] : searched.matches) {

@@ -113,14 +113,16 @@ std::vector<bool> pendingByAudit(Database& db, Time clock, AuditId& lastDecision
     if (record.clock > clock) return;
     lastDecision = record.id;
     const Effect& effect = record.effect;
-    const bool reopens = effect.reopened.count + effect.heldCount() > effect.applied.count + effect.rejected.count;
+    const bool reopens =
+        effect.reopened.count + effect.heldCount() > effect.applied.count + effect.rejected.count;
     for (const auto& [first, last] : parseIdRanges(record.entries))
       std::fill(pending.begin() + first, pending.begin() + last + 1, reopens);
   });
   return pending;
 }
 
-void visitPendingAsOf(Database& db, EntryFilter filter, std::optional<Time> clock, const Visitor<EntryRow>& visit) {
+void visitPendingAsOf(Database& db, EntryFilter filter, std::optional<Time> clock,
+                      const Visitor<EntryRow>& visit) {
   if (!clock) {
     filter.status = EntryStatus::Pending;
     return visitEntryRows(db, filter, visit);
@@ -129,7 +131,8 @@ void visitPendingAsOf(Database& db, EntryFilter filter, std::optional<Time> cloc
   const std::vector<bool> wasPending = pendingByAudit(db, *clock, lastDecision);
   filter.arrival.to = *clock + Duration(1);
   visitEntryRows(db, filter, [&](const EntryRow& row) {
-    if (row.decision > lastDecision ? wasPending[row.id] : row.status == EntryStatus::Pending) visit(row);
+    if (row.decision > lastDecision ? wasPending[row.id] : row.status == EntryStatus::Pending)
+      visit(row);
   });
 }
 
@@ -152,7 +155,8 @@ RollUps rollUp(Database& db, const RollUpRequest& request) {
   RollUpBuilder builder(db, request, pipeline);
   visitResultValues(db, filter, [&](const ResultValue& result) { builder.addResult(result); });
   const Frontiers frontiers = frontiersAsOf(db, filter.asOf.value_or(kDistantFuture));
-  const EntryFilter pending{.eventTime = WindowGrid(pipeline.window).widen(filter.windows), .key = filter.key};
+  const EntryFilter pending{.eventTime = WindowGrid(pipeline.window).widen(filter.windows),
+                            .key = filter.key};
   visitPendingAsOf(db, pending, filter.asOf, [&](const EntryRow& entry) {
     if (entry.key && keyContains(*entry.key, filter.keyText)) builder.addPending(entry, frontiers);
   });

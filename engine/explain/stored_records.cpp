@@ -18,8 +18,8 @@ void StoredRecords::visitBlock(BlockId id, const Visitor<JournalRecord>& visit) 
   for (std::size_t at = 0; at < block_.raw.size(); ++at) {
     const Record record = decoder.decode(block_.raw[at], blockText_);
     ++number;
-    visit({id, header.source, number, block_.raw[at], record, block_.arrivals[at],
-           block_.fates[at], exclusions.decisionOn(number)});
+    visit({id, header.source, number, block_.raw[at], record, block_.arrivals[at], block_.fates[at],
+           exclusions.decisionOn(number)});
   }
 }
 

@@ -64,7 +64,8 @@ std::string tellEntry(const TracedCopy& copy) {
   if (decision.action == Action::ScheduledRecompute) {
     return story + " The scheduled recompute applied it." + tellRevision(copy);
   }
-  if (decision.action == Action::Exclude) return story + " It was applied." + tellExclusion(decision);
+  if (decision.action == Action::Exclude)
+    return story + " It was applied." + tellExclusion(decision);
   story += fmt::format(" It was {}{} by {} in decision {} ({}).",
                        entry.amendedPayload ? "amended, and " : "", nameOf(entry.status),
                        printable(decision.by), decision.id, nameOf(decision.action));

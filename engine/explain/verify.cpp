@@ -274,7 +274,8 @@ class Verifier {
 
   void noteExclusions() {
     for (const AuditId id : excludingDecisions(db_)) {
-      const RevisionId before = lastRevisionBeforeAudit(db_, auditById(db_, id).undoneBy.value_or(id));
+      const RevisionId before =
+          lastRevisionBeforeAudit(db_, auditById(db_, id).undoneBy.value_or(id));
       visitExclusionsOf(db_, id, [&](const ExcludedRecord& record) {
         for (Provisional& result : provisionalHolding(record.event.key, record.event.time))
           result.decidedSince |= before >= result.published.id;

@@ -14,7 +14,8 @@ constexpr std::string_view kTombstoneCause = "the record is a tombstone: it has 
 
 }  // namespace
 
-FieldMap::FieldMap(const Pipeline& pipeline, const Dialect& dialect, const std::vector<std::string>& probes)
+FieldMap::FieldMap(const Pipeline& pipeline, const Dialect& dialect,
+                   const std::vector<std::string>& probes)
     : rules_(pipeline.rules),
       conventions_(dialect.conventions),
       envelope_(dialect.envelope),

@@ -38,7 +38,8 @@ struct Mapping {
 class FieldMap final : public Scope {
  public:
   // `probes` are expressions that a query wants evaluated, besides the pipeline's.
-  FieldMap(const Pipeline& pipeline, const Dialect& dialect, const std::vector<std::string>& probes = {});
+  FieldMap(const Pipeline& pipeline, const Dialect& dialect,
+           const std::vector<std::string>& probes = {});
 
   // Makes `raw` the current record. Returns why it cannot be parsed, or nothing.
   [[nodiscard]] std::string_view load(const RawRecord& raw, TextArena& text);

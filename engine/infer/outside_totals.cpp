@@ -23,14 +23,17 @@ std::vector<std::pair<std::string, Cells>> usualNames(const Pipeline& pipeline) 
                                                    {"window_end", {"window_end", "end"}},
                                                    {"date", {"date", "day"}},
                                                    {"count", {"count"}}};
-  if (pipeline.hasAmounts()) names.push_back({"sum", {"sum", "amount", "total", pipeline.fields.amount}});
-  for (const std::string& key : pipeline.fields.keys) names.push_back({"key." + key, {"key." + key, key}});
+  if (pipeline.hasAmounts())
+    names.push_back({"sum", {"sum", "amount", "total", pipeline.fields.amount}});
+  for (const std::string& key : pipeline.fields.keys)
+    names.push_back({"key." + key, {"key." + key, key}});
   return names;
 }
 
 TableFile openTable(const std::string& path, const Pipeline& pipeline, const ColumnRoles& chosen) {
   Cells likely;
-  for (const auto& [role, names] : usualNames(pipeline)) std::ranges::copy(names, std::back_inserter(likely));
+  for (const auto& [role, names] : usualNames(pipeline))
+    std::ranges::copy(names, std::back_inserter(likely));
   for (const auto& [role, name] : chosen) {
     if (!name.empty()) likely.push_back(name);
   }
@@ -98,7 +101,8 @@ class OutsideTotalsReader {
 
   [[nodiscard]] std::map<std::string, OptionalColumn> columnsByRole() const {
     std::map<std::string, OptionalColumn> columns;
-    for (const auto& [role, names] : usualNames(pipeline_)) columns[role] = columnIn(header_, names);
+    for (const auto& [role, names] : usualNames(pipeline_))
+      columns[role] = columnIn(header_, names);
     for (const auto& [given, name] : chosen_) {
       const std::string role = columns.contains(given) ? given : "key." + given;
       if (!columns.contains(role)) {

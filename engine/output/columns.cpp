@@ -203,7 +203,8 @@ void Columns::put(const CountedEvent& event) {
   time("Arrived", event.arrivedAt);
   key(event.key);
   amount("Amount", event.amount, event.key);
-  text("Counted", event.entry ? fmt::format("entry {}", *event.entry) : std::string(nameOf(event.fate)));
+  text("Counted",
+       event.entry ? fmt::format("entry {}", *event.entry) : std::string(nameOf(event.fate)));
   prose("Origin", event.origin);
 }
 

@@ -285,7 +285,8 @@ void Fields::put(const ResultBalance& row) {
   windowKey(row.windowKey);
   totals("batch", row.balance.batch);
   for (std::size_t share = 0; share < row.balance.shares.size(); ++share) {
-    if (static_cast<Share>(share) != Share::Excluded) totals(kNames<Share>[share], row.balance.shares[share]);
+    if (static_cast<Share>(share) != Share::Excluded)
+      totals(kNames<Share>[share], row.balance.shares[share]);
   }
   number("unreadable", row.balance.unreadable);
   totals("excluded", row.balance[Share::Excluded]);

@@ -56,7 +56,8 @@ std::string drawReportChart(const ReportChart& chart) {
   for (int tick = firstTick; tick <= lastTick; ++tick) {
     svg += fmt::format(
         R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}" class="{3}"/><text x="{4}" y="{2:.1f}" dy="4" text-anchor="end">{5}</text>)",
-        kLeft, kWidth, yOf(tick * step), tick == 0 ? "zero" : "grid", kLeft - 8, tickText(tick * step, step));
+        kLeft, kWidth, yOf(tick * step), tick == 0 ? "zero" : "grid", kLeft - 8,
+        tickText(tick * step, step));
   }
   constexpr double kLabelWidth = 74;
   constexpr double kWidestBar = 48;
@@ -66,13 +67,18 @@ std::string drawReportChart(const ReportChart& chart) {
     const double middle = (xOf(bar.span.from) + xOf(bar.span.to)) / 2;
     const double width = std::min(0.8 * (xOf(bar.span.to) - xOf(bar.span.from)), kWidestBar);
     const bool isDay = bar.span.to - bar.span.from > std::chrono::hours(1);
-    const std::string label = asHtml(trimmed(chart.zone.format(isDay ? "%e %b" : manyDays ? "%e %b %H:%M" : "%H:%M", bar.span.from)));
+    const std::string label = asHtml(trimmed(chart.zone.format(isDay      ? "%e %b"
+                                                               : manyDays ? "%e %b %H:%M"
+                                                                          : "%H:%M",
+                                                               bar.span.from)));
     svg += fmt::format(
         R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" class="{}"><title>{}: {}</title></rect>)",
         middle - (width / 2), yOf(std::max(bar.value, 0.0)), width,
-        std::max(std::abs(yOf(bar.value) - yOf(0)), bar.value == 0 ? 0 : 0.7), chart.style, label, asHtml(bar.figure));
+        std::max(std::abs(yOf(bar.value) - yOf(0)), bar.value == 0 ? 0 : 0.7), chart.style, label,
+        asHtml(bar.figure));
     if (middle < labelledUpTo || middle > kWidth - (kLabelWidth / 3)) continue;
-    svg += fmt::format(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{}</text>)", middle, kHeight - 5, label);
+    svg += fmt::format(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{}</text>)", middle,
+                       kHeight - 5, label);
     labelledUpTo = middle + kLabelWidth;
   }
   return svg + "</svg></figure>\n";

@@ -137,7 +137,8 @@ void writeTrace(const ReportOutput& out, const std::vector<TracedCopy>& copies) 
 void writePreview(const ReportOutput& out, Action action, const Preview& preview) {
   const bool written = writeAsData(out, preview.changes, [&](Fields& fields) {
     fields.text("token", preview.token);
-    fields.text("summary", actsOnEvents(action) ? describeEffect(preview.effect, true) : preview.note);
+    fields.text("summary",
+                actsOnEvents(action) ? describeEffect(preview.effect, true) : preview.note);
     fields.put(preview.effect);
     fields.putExclusion(preview.effect);
     fields.textOrNull("note", preview.note);

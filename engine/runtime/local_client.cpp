@@ -53,7 +53,8 @@ Status LocalClient::status() const {
                   .lastAudit = lastAuditId(db),
                   .storeBytes = db.first<std::int64_t>("PRAGMA page_count") *
                                 db.first<std::int64_t>("PRAGMA page_size"),
-                  .commits = commitCount(db), .conventions = conventionsOf(storedSources(db)).value_or(Conventions())};
+                  .commits = commitCount(db),
+                  .conventions = conventionsOf(storedSources(db)).value_or(Conventions())};
     PendingGroups groups(db);
     groups.useUnits(Units(status.pipeline));
     status.pendingGroups = groups.groups(status.health, status.pipeline);
@@ -188,8 +189,10 @@ Breakdown LocalClient::entryBreakdown(const EntryFilter& filter, const Breakdown
 }
 
 EventSearch LocalClient::events(const EventFilter& filter, std::int64_t limit,
-                                const Visitor<CountedEvent>& visit, const Progress& progress) const {
-  return readers_->read([&](Database& db) { return visitEvents(db, filter, limit, visit, progress); });
+                                const Visitor<CountedEvent>& visit,
+                                const Progress& progress) const {
+  return readers_->read(
+      [&](Database& db) { return visitEvents(db, filter, limit, visit, progress); });
 }
 
 Breakdown LocalClient::eventBreakdown(const EventFilter& filter, const BreakdownRequest& request,

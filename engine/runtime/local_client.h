@@ -56,11 +56,17 @@ class LocalClient final : public Client {
   [[nodiscard]] Verification verify(const Progress& progress = {}) const override;
   [[nodiscard]] LatenessAnalysis analyseLateness(const Pipeline& pipeline,
                                                  const AnalysisPlan& plan) const override;
-  [[nodiscard]] Comparison compare(const CompareRequest& request, const Progress& progress = {}) const override;
-  [[nodiscard]] Breakdown entryBreakdown(const EntryFilter& filter, const BreakdownRequest& request, const Progress& progress = {}) const override;
-  EventSearch events(const EventFilter& filter, std::int64_t limit, const Visitor<CountedEvent>& visit, const Progress& progress = {}) const override;
-  [[nodiscard]] Breakdown eventBreakdown(const EventFilter& filter, const BreakdownRequest& request, const Progress& progress = {}) const override;
-  [[nodiscard]] PipelineCheck checkPipeline(const std::string& toml, const std::string& file) const override;
+  [[nodiscard]] Comparison compare(const CompareRequest& request,
+                                   const Progress& progress = {}) const override;
+  [[nodiscard]] Breakdown entryBreakdown(const EntryFilter& filter, const BreakdownRequest& request,
+                                         const Progress& progress = {}) const override;
+  EventSearch events(const EventFilter& filter, std::int64_t limit,
+                     const Visitor<CountedEvent>& visit,
+                     const Progress& progress = {}) const override;
+  [[nodiscard]] Breakdown eventBreakdown(const EventFilter& filter, const BreakdownRequest& request,
+                                         const Progress& progress = {}) const override;
+  [[nodiscard]] PipelineCheck checkPipeline(const std::string& toml,
+                                            const std::string& file) const override;
   void backUp(const std::filesystem::path& to, const Progress& progress = {}) const override;
 
  private:

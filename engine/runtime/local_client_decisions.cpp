@@ -65,10 +65,12 @@ Preview LocalClient::preview(const Decision& decision, const Progress& progress)
     if (!decision.expect.empty()) token = PreviewToken::parse(decision.expect);
     Preview preview{plan.effect, std::move(plan.changes), token.toString(), token.lastEntry};
     if (ofRecords) preview.note = request.note;
-    if (decision.action == Action::Silence) preview.note = "The audit log would say: " + request.note;
+    if (decision.action == Action::Silence)
+      preview.note = "The audit log would say: " + request.note;
     if (request.newPipeline) {
       const Pipeline wanted = parseStoredPipeline(*request.newPipeline);
-      if (const std::string change = describeChange(snapshot.engine.pipeline(), wanted); !change.empty())
+      if (const std::string change = describeChange(snapshot.engine.pipeline(), wanted);
+          !change.empty())
         preview.note = fmt::format("Would change {}.", change);
       preview.shortening = describeShortening(db, wanted);
       preview.sideEffects = findSideEffects(db, wanted);

@@ -96,7 +96,8 @@ std::vector<std::string> checkNewPipeline(RunOptions options) {
     return {"It names no file or topic, so it was not tried on any record."};
   const std::atomic<bool> neverStop = false;
   // A run would wait for the registry.
-  const RunObserver observer{.notice = [](const std::string& problem) { throw Error("{}", problem); }};
+  const RunObserver observer{
+      .notice = [](const std::string& problem) { throw Error("{}", problem); }};
   try {
     return RunInput(options, pipeline, neverStop, observer).checkFields(pipeline, neverStop);
   } catch (const UsageError&) {

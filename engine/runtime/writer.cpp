@@ -155,7 +155,8 @@ Plan Writer::plan(const Request& request, const std::function<void()>& pause) {
   constexpr int kMostAttempts = 3;
   // A plan reads tables that the ledger holds writes back from.
   if (hasUncommitted()) commit();
-  const bool mayPause = pause && request.entries.size() + request.exclusion.records.size() >= kManyEntries;
+  const bool mayPause =
+      pause && request.entries.size() + request.exclusion.records.size() >= kManyEntries;
   // Outside a transaction, SQLite takes and drops the file's locks for each query.
   begin();
   for (int attempt = 0; mayPause && attempt < kMostAttempts; ++attempt) {

@@ -115,9 +115,8 @@ void Feed::deliver(Delivery delivery, std::optional<double> done) {
   const std::size_t room =
       delivery.batch->bytes.size() < kSmallBatchBytes ? kQueuedSmallBatches : kQueuedBatches;
   MutexLock lock(mutex_);
-  changed_.wait(lock, [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    return queue_.size() < room || stop_;
-  });
+  changed_.wait(
+      lock, [&]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) { return queue_.size() < room || stop_; });
   throwIfStopped(stop_);
   const Batch& batch = *delivery.batch;
   if (!delivery.positionAfter && !batch.raw.empty()) {

@@ -117,13 +117,17 @@ std::vector<ResultChange> changesOfAudit(Database& db, AuditId id) {
   return changes;
 }
 
-void visitAuditLinks(Database& db, const std::function<void(AuditId, const AuditLinks&, std::int64_t revisions)>& visit) {
-  Statement row = db.query("SELECT id, first_revision, open_changes, effect FROM audit_log ORDER BY id");
+void visitAuditLinks(
+    Database& db,
+    const std::function<void(AuditId, const AuditLinks&, std::int64_t revisions)>& visit) {
+  Statement row =
+      db.query("SELECT id, first_revision, open_changes, effect FROM audit_log ORDER BY id");
   while (row.next()) {
     AuditId id = 0;
     AuditLinks links;
     row.read(id, links.firstRevision);
-    links.openChanges = unpackChecked<std::vector<ResultChange>>(db, row.take<std::string_view>(), "an audit record");
+    links.openChanges = unpackChecked<std::vector<ResultChange>>(db, row.take<std::string_view>(),
+                                                                 "an audit record");
     const auto effect = unpackChecked<Effect>(db, row.take<std::string_view>(), "an audit record");
     if (effect.revisions > 0 || !links.openChanges.empty()) visit(id, links, effect.revisions);
   }

@@ -34,7 +34,9 @@ AuditId appendAudit(Database& db, const AuditRecord& record, const AuditLinks& l
 void visitAudit(Database& db, AuditFilter filter, Page page, const Visitor<AuditRecord>& visit);
 [[nodiscard]] std::vector<ResultChange> changesOfAudit(Database& db, AuditId id);
 // Each decision and run of the schedule that changed a result, oldest first.
-void visitAuditLinks(Database& db, const std::function<void(AuditId, const AuditLinks&, std::int64_t revisions)>& visit);
+void visitAuditLinks(
+    Database& db,
+    const std::function<void(AuditId, const AuditLinks&, std::int64_t revisions)>& visit);
 [[nodiscard]] std::vector<Mark> marksIn(Database& db, TimeRange clock);
 
 }  // namespace tidemark

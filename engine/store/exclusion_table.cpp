@@ -26,7 +26,8 @@ void insertExclusions(Database& db, AuditId decision, std::span<const ExcludedRe
 }
 
 void visitExclusionsOf(Database& db, AuditId decision, const Visitor<ExcludedRecord>& visit) {
-  Statement row = db.query("SELECT records FROM exclusions WHERE decision = ? ORDER BY block", decision);
+  Statement row =
+      db.query("SELECT records FROM exclusions WHERE decision = ? ORDER BY block", decision);
   while (row.next()) visitPacked(db, row, visit);
 }
 
@@ -37,7 +38,8 @@ BlockExclusions::BlockExclusions(Database& db, BlockId block) {
       block);
   while (row.next()) {
     const auto decision = row.take<AuditId>();
-    visitPacked(db, row, [&](const ExcludedRecord& one) { records_.emplace_back(one.number, decision); });
+    visitPacked(db, row,
+                [&](const ExcludedRecord& one) { records_.emplace_back(one.number, decision); });
   }
   std::ranges::sort(records_);
 }
@@ -49,14 +51,16 @@ AuditId BlockExclusions::decisionOn(RecordNumber record) const {
 
 std::vector<BlockId> blocksWithExclusions(Database& db) {
   std::vector<BlockId> blocks;
-  for (Statement row = db.query("SELECT DISTINCT block FROM exclusions ORDER BY block"); row.next();)
+  for (Statement row = db.query("SELECT DISTINCT block FROM exclusions ORDER BY block");
+       row.next();)
     blocks.push_back(row.take<BlockId>());
   return blocks;
 }
 
 std::set<AuditId> excludingDecisions(Database& db) {
   std::set<AuditId> decisions;
-  for (Statement row = db.query("SELECT id FROM audit_log WHERE action = ?", Action::Exclude); row.next();)
+  for (Statement row = db.query("SELECT id FROM audit_log WHERE action = ?", Action::Exclude);
+       row.next();)
     decisions.insert(row.take<AuditId>());
   return decisions;
 }

@@ -184,10 +184,11 @@ std::vector<BlockId> blockIds(Statement rows) {
 }
 
 std::vector<BlockId> blocksByTime(Database& db, TimeRange eventTime, Counted least, Counted most) {
-  return blockIds(db.query(
-      "SELECT DISTINCT block FROM journal_times WHERE slice > ? AND slice < ? AND counted BETWEEN ? AND ? "
-      "ORDER BY block",
-      eventTime.from - kJournalSlice, eventTime.to, least, most));
+  return blockIds(
+      db.query("SELECT DISTINCT block FROM journal_times WHERE slice > ? AND slice < ? AND counted "
+               "BETWEEN ? AND ? "
+               "ORDER BY block",
+               eventTime.from - kJournalSlice, eventTime.to, least, most));
 }
 
 }  // namespace

@@ -55,7 +55,8 @@ struct PackedBlock {
 void readPackedBlock(Database& db, BlockId id, PackedBlock& packed);
 // On any thread. It uses `db` only to name it.
 void unpackBlock(const Database& db, const PackedBlock& packed, Block& block);
-// Both of those. It reuses `block`'s memory. Throws if the block is missing or its checksum is wrong.
+// Both of those. It reuses `block`'s memory. Throws if the block is missing or its checksum is
+// wrong.
 void readBlock(Database& db, BlockId id, Block& block);
 
 // Each is in the journal's order, and may name some blocks that turn out not to match.

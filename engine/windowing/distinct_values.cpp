@@ -125,14 +125,16 @@ void DistinctValues::forget(const Key& key) {
   byKey_.erase(found);
 }
 
-void DistinctValues::replace(const Recount& recount, const std::vector<DistinctValue>& occurrences) {
+void DistinctValues::replace(const Recount& recount,
+                             const std::vector<DistinctValue>& occurrences) {
   forget(recount.key);
   Seen kept{.unsaved = occurrences};
   for (const TimeRange range : recount.ranges) {
     for (TimeRange bucket = grid_.timeBucketOf(range.from); bucket.from < range.to;
          bucket = grid_.timeBucketOf(bucket.to)) {
-      std::ranges::copy_if(history_.occurrences(id_, bucket.from, recount.key), std::back_inserter(kept.unsaved),
-                           [&](const DistinctValue& one) { return recount.rangeAround(one.at) == nullptr; });
+      std::ranges::copy_if(
+          history_.occurrences(id_, bucket.from, recount.key), std::back_inserter(kept.unsaved),
+          [&](const DistinctValue& one) { return recount.rangeAround(one.at) == nullptr; });
       history_.dropDistinctValues(id_, bucket.from, recount.key);
     }
   }

@@ -168,7 +168,9 @@ std::vector<std::int64_t> Edit::countDistinct(DistinctId id, const Key& key,
   std::vector<DistinctValue> occurrences =
       countedValues(base_.history, base_.grid, id, key, windows);
   if (const Recount* recount = edited ? recountOf(key) : nullptr) {
-    std::erase_if(occurrences, [&](const DistinctValue& one) { return recount->rangeAround(one.at) != nullptr; });
+    std::erase_if(occurrences, [&](const DistinctValue& one) {
+      return recount->rangeAround(one.at) != nullptr;
+    });
     const auto place = std::ranges::find(base_.distinctIds, id) - base_.distinctIds.begin();
     std::ranges::copy(recount->values.at(place), std::back_inserter(occurrences));
   }

@@ -59,7 +59,8 @@ class SessionEdit : public Edit {
     // Without the event, a session that was cut may go on into the next period.
     Window reach = sessions.front().window;
     if (reach.to == grid.periodOf(reach.to).from) reach.to = grid.sessionOf(reach.to).to;
-    if (reach.to > known.closed || std::ranges::any_of(known.open, [&](Window open) { return open.overlaps(reach); }))
+    if (reach.to > known.closed ||
+        std::ranges::any_of(known.open, [&](Window open) { return open.overlaps(reach); }))
       return std::nullopt;
     const Window piece = known.counted.pieceWith(grid, instant);
     return TimeRange{piece.from, std::min(piece.to, grid.periodOf(eventTime).to)};
@@ -133,7 +134,8 @@ class SessionEdit : public Edit {
   std::vector<Key> keysWithChanges(TimeRange ends) override {
     std::vector<Key> keys;
     for (const auto& [key, known] : byKey_) {
-      if (recountOf(key) != nullptr || known.after.lastEnd() > ends.from || known.before.lastEnd() > ends.from)
+      if (recountOf(key) != nullptr || known.after.lastEnd() > ends.from ||
+          known.before.lastEnd() > ends.from)
         keys.push_back(key);
     }
     return keys;

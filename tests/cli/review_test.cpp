@@ -139,5 +139,44 @@ TEST_F(CliReview, DecidesWhileAnotherProcessRunsTheEngine) {
   EXPECT_THAT(column("duplicate", {"status"}), ElementsAre("1"));
 }
 
+TEST_F(CliReview, TheReportSaysWhatChangedAndKeepsTextAsText) {
+  succeed({"quarantine", "approve", "--where", "tenant = 'acme'", "--by", "<i>ana", "--why",
+           "<script>1</script>"});
+  succeed({"report", "day.html", "--from", "2026-03-02", "--to", "2026-03-03", "--zone",
+           "Europe/Paris"});
+  EXPECT_THAT(contentOf(folder.path("day.html")),
+              AllOf(HasSubstr("orders: 2 Mar 2026<"), HasSubstr("Europe/Paris"),
+                    HasSubstr(">+1.00<"), HasSubstr("&lt;i&gt;ana"), HasSubstr("late1"),
+                    HasSubstr("Need a named approval"), testing::Not(HasSubstr("<script"))));
+  EXPECT_EQ(attempt({"report", "tidemark.db", "--from", "2026-03-02", "--to", "2026-03-03"}).status,
+            2);
+}
+
+TEST_F(CliReview, AnEmptyFilterMatchesNothingRatherThanEverything) {
+  EXPECT_EQ(attempt({"exclude", "--where", "", "--why", "x"}).status, 2);
+  EXPECT_EQ(attempt({"quarantine", "reject", "--where", " ", "--why", "x"}).status, 2);
+  EXPECT_THAT(column("event_id", {"events", "--where", "amount >= 10"}), ElementsAre("old", "new"));
+}
+
+TEST_F(CliReview, SetAndCheckSayWhatAShorterCutoffWouldSettle) {
+  const std::string settles = "settles 1 result";
+  EXPECT_THAT(succeed({"set", "lateness.cutoff=30m", "--dry-run"}).out, HasSubstr(settles));
+  folder.write("short.toml", "[lateness]\ncutoff = \"30m\"\n[recompute]\nevery = \"off\"\n");
+  EXPECT_THAT(succeed({"check", "short.toml"}).out, HasSubstr(settles));
+  folder.write("wrong.toml", "[window]\nsize = \"1h\"\n");
+  EXPECT_EQ(attempt({"check", "wrong.toml"}).status, 2);
+  EXPECT_THAT(rows({"audit"}), IsEmpty());
+  succeed({"set", "lateness.cutoff=30m", "--why", "month end"});
+  EXPECT_THAT(column("action", {"audit"}), ElementsAre("pipeline_change"));
+}
+
+TEST_F(CliReview, CheckTriesANewPipelineOnItsFirstRecords) {
+  folder.write("new.toml", "[source]\nfile = \"in.jsonl\"\n[fields]\nkeys = [\"shop\"]\n");
+  EXPECT_EQ(attempt({"check", "new.toml", "--store", "new.db"}).status, 2);
+  folder.write("new.toml", "[source]\nfile = \"in.jsonl\"\n");
+  succeed({"check", "new.toml", "--store", "new.db"});
+  EXPECT_FALSE(exists(folder.path("new.db")));
+}
+
 }  // namespace
 }  // namespace tidemark::test

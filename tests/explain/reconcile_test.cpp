@@ -39,7 +39,8 @@ class Reconcile : public testing::Test {
   }
   Reconciliation againstFile(const OutsideFile& file) {
     const Status status = run.client().status();
-    return run.client().reconcile({.against = readOutsideTotals(file, status.pipeline, status.conventions)});
+    return run.client().reconcile(
+        {.against = readOutsideTotals(file, status.pipeline, status.conventions)});
   }
 
   Driver run{{"store.retention=5h"}};
@@ -54,6 +55,18 @@ TEST_F(Reconcile, PutsEveryEventInOneShare) {
   EXPECT_EQ(found.unreadable, 1);
   EXPECT_EQ(found.copies, 1);
   EXPECT_EQ(found.unexplainedRows(), 0);
+}
+
+TEST_F(Reconcile, TakesTheirOwnNamesForTheColumns) {
+  OutsideFile theirs{
+      .path = run.folder().write("books.csv", "Posted;Outlet;Total;Net\n2026-03-02;b;4,76;4,00\n"),
+      .columns = {{"date", "Posted"}, {"shop", "Outlet"}, {"sum", "Net"}}};
+  const Reconciliation found = againstFile(theirs);
+  EXPECT_EQ(found.total.batch.sum, whole(4));
+  EXPECT_THAT(found.keyFields, ElementsAre("shop"));
+  theirs.columns["sum"] = "Gross";
+  EXPECT_THAT([&] { againstFile(theirs); },
+              testing::ThrowsMessage<UsageError>(HasSubstr("has no column \"Gross\"")));
 }
 
 TEST_F(Reconcile, KeepsToARangeAndAKey) {
@@ -93,7 +106,9 @@ TEST(OutsideTotals, LoseTheQuoteThatGuardsAKeyFromSpreadsheets) {
   Driver run;
   for (const char* key : {"=x", " =x", "'x"}) run.at("10:00").receive({key, "10:00", 1, key});
   const auto theirs = run.folder().write("theirs.csv", "Shop,COUNT\n'=x,1\n' =x,1\n'x,1\n");
-  EXPECT_EQ(againstFile({.path = theirs}).unexplainedRows(), 0);
+  const Status status = run.client().status();
+  const auto totals = readOutsideTotals({.path = theirs}, status.pipeline, status.conventions);
+  EXPECT_EQ(run.client().reconcile({.against = totals}).unexplainedRows(), 0);
 }
 
 TEST_F(Reconcile, RefusesOutsideTotalsThatItCannotRead) {

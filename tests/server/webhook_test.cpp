@@ -59,6 +59,17 @@ TEST_F(Posting, AnAlertGoesOutWhenItFiresAndWhenItClearsAndNotAgain) {
   EXPECT_THAT(complaints, IsEmpty());
 }
 
+TEST_F(Posting, ASilencedAlertIsShownAndGoesOutOnlyIfItOutlastsTheSilence) {
+  const Receiver receiver;
+  client->decide({.action = Action::Silence, .alert = AlertKind::FreeDisk, .silenceFor = 2h});
+  hookTo(receiver).reset();
+  EXPECT_THAT(receiver.bodies(), IsEmpty());
+  EXPECT_TRUE(client->status().alerts.at(0).silencedUntil);
+  client->decide({.action = Action::Silence, .alert = AlertKind::FreeDisk});
+  post(receiver);
+  EXPECT_THAT(receiver.bodies(), ElementsAre(HasSubstr("[FIRING]")));
+}
+
 TEST_F(Posting, AFailureThatMayPassIsTriedAgain) {
   const Receiver receiver({503, 429, 204});
   post(receiver);

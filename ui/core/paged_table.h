@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <mutex>
 
 #include "ui/core/paged_model.h"
 
@@ -31,6 +32,32 @@ class PagedTable : public PagedModel {
   };
   // Tells a row from every other, so that the selection can follow it.
   using Identity = std::function<std::string(const Row&)>;
+
+  // For rows that can only be had all at once. `read` is called each time that they are counted.
+  [[nodiscard]] static Source sourceOfAll(
+      std::function<std::vector<Row>()> read,
+      std::function<void(std::vector<Row>&, Sort)> sortRows = {}) {
+    struct Held {
+      std::mutex mutex;
+      std::vector<Row> rows;
+      std::optional<Sort> sort;
+    };
+    const auto held = std::make_shared<Held>();
+    return {
+        [held, read = std::move(read)] {
+          std::vector<Row> rows = read();
+          const std::scoped_lock lock(held->mutex);
+          held->rows = std::move(rows);
+          held->sort.reset();
+          return std::ssize(held->rows);
+        },
+        [held, sortRows = std::move(sortRows)](Sort sort, Page page, const Visitor<Row>& visit) {
+          const std::scoped_lock lock(held->mutex);
+          if (sortRows && std::exchange(held->sort, sort) != sort) sortRows(held->rows, sort);
+          const auto end = std::min(std::ssize(held->rows), page.offset + page.limit);
+          for (auto row = page.offset; row < end; ++row) visit(held->rows[row]);
+        }};
+  }
 
   PagedTable(std::vector<Field> fields, Identity identity, QObject* parent)
       : PagedModel(columnsOf(fields), parent),

@@ -54,6 +54,9 @@ Cell cellOf(Action action) {
     case Action::UnreadAbandoned: return {"Left unread", Tone::Text, Shape::Square, Tone::Warning};
     case Action::OutputSkipped: return {"Output skipped", Tone::Text, Shape::Square, Tone::Warning};
     case Action::SinkTakenOver: return {"Sink taken over", Tone::Text, Shape::Square, Tone::Info};
+    case Action::Exclude: return {"Exclude", Tone::Text, Shape::Cross, Tone::Warning};
+    case Action::Reopen: return {"Reopen", Tone::Text, Shape::Ring, Tone::Warning};
+    case Action::Silence: return {"Silence", Tone::Text, Shape::Ring, Tone::Muted};
     case Action::TopicReplaced: return {"Topic replaced", Tone::Text, Shape::Square, Tone::Warning};
   }
   return {qt(nameOf(action))};

@@ -143,6 +143,12 @@ QString Session::span(TimeRange range) const {
          (oneDay ? QString() : day(range.to) + ' ') + qt(zone_.format(pattern, range.to));
 }
 
+QString Session::period(TimeRange range) const {
+  const bool isDay =
+      range.from > kDistantPast && range == periodAround(range.from, Period::Day, zone_);
+  return isDay ? day(range.from) : span(range);
+}
+
 std::optional<Time> Session::parseTime(const QString& text) const {
   return parseIso(text.trimmed().toStdString(), zone_);
 }

@@ -78,10 +78,11 @@ class Session : public QObject {
   [[nodiscard]] bool zoomed(TimeAxis axis) const { return !rangeOf(axis).beforeZoom.empty(); }
 
   // In the chosen zone. The year is added where it is not the clock's.
-  [[nodiscard]] QString dateTime(Time time) const;    // 2 Mar 14:00:00
-  [[nodiscard]] QString minute(Time time) const;      // 2 Mar 14:00
-  [[nodiscard]] QString timeOfDay(Time time) const;   // 14:00:00
-  [[nodiscard]] QString span(TimeRange range) const;  // 2 Mar 14:00 – 15:00
+  [[nodiscard]] QString dateTime(Time time) const;      // 2 Mar 14:00:00
+  [[nodiscard]] QString minute(Time time) const;        // 2 Mar 14:00
+  [[nodiscard]] QString timeOfDay(Time time) const;     // 14:00:00
+  [[nodiscard]] QString span(TimeRange range) const;    // 2 Mar 14:00 – 15:00
+  [[nodiscard]] QString period(TimeRange range) const;  // the same, but "2 Mar" for a whole day
   // What an operator typed, such as "2026-03-02 14:00", in the chosen zone.
   [[nodiscard]] std::optional<Time> parseTime(const QString& text) const;
 

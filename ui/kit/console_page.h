@@ -15,6 +15,7 @@ enum class PageId : std::uint8_t {
   Approvals,
   Lateness,
   Audit,
+  Events,
   Trace,
   Demo,
   Settings
@@ -28,9 +29,14 @@ struct SettingsRequest {
   std::vector<std::string> edits;  // KEY=VALUE
 };
 
-// A page as it was left, the Quarantine page with these entries, the Windows page with these
-// results, the trace of an id, or the settings with these edits ready to apply.
-using Destination = std::variant<PageId, EntryFilter, ResultFilter, TraceRequest, SettingsRequest>;
+struct DecisionRequest {
+  AuditId id = 0;
+};
+
+// A page as it was left, or the page that shows these entries, results or events, the trace of an
+// id, the settings with these edits ready to apply, or a decision in the audit log.
+using Destination = std::variant<PageId, EntryFilter, ResultFilter, EventFilter, TraceRequest,
+                                 SettingsRequest, DecisionRequest>;
 
 // One page of the console. The shell makes it from the session, gives it its outer margins, and
 // destroys it before the session. A page that is out of sight asks the store nothing.

@@ -34,15 +34,18 @@ void Exporter::askForFile(const QString& name, const Export& rows) {
 }
 
 void Exporter::write(const QString& file, const Export& rows) {
+  run("Export to " + QFileInfo(file).fileName(), [rows, file](const Progress& progress) {
+    return qt("Exported " + countOf(writeExport(rows, file.toStdString(), progress), "row") +
+              " to ") +
+           file;
+  });
+}
+
+void Exporter::run(const QString& title, std::function<QString(const Progress&)> work) {
   dismiss();
   progress_->follow(Jobs::of(session_).start(
-      "Export to " + QFileInfo(file).fileName(), this,
-      [rows, path = file.toStdString()](const Progress& progress) {
-        return writeExport(rows, path, progress);
-      },
-      [this, file](std::int64_t count) {
-        outcome_->showMessage(Tone::Good, qt("Exported " + countOf(count, "row") + " to ") + file);
-      },
+      title, this, std::move(work),
+      [this](const QString& said) { outcome_->showMessage(Tone::Good, said); },
       [this](const QString& message) { outcome_->showError(message); }));
 }
 

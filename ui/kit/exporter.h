@@ -19,6 +19,8 @@ class Exporter : public QWidget {
   // A button that exports what `rows` gives as it is pressed. `name` is for the file: "entries".
   [[nodiscard]] QPushButton* button(const QString& text, const QString& name,
                                     std::function<Export()> rows);
+  // For a file that is no listing. `work` runs in the background, and returns what to say then.
+  void run(const QString& title, std::function<QString(const Progress&)> work);
   void dismiss() { outcome_->hide(); }
 
  private:

@@ -36,6 +36,11 @@ void FittedTable::setOptionalColumns(std::vector<int> columns) {
   fit();
 }
 
+void FittedTable::setUnusedColumn(int column) {
+  unused_ = column;
+  fit();
+}
+
 void FittedTable::setTotals(std::vector<Cell> cells) {
   totals_ = std::move(cells);
   if (!totals_.empty()) totals_.resize(model_->columnCount());
@@ -90,6 +95,7 @@ void FittedTable::fit() {
     if (model_->column(column).width == 0)
       widths[column] = std::min(widths[column], kLeastTextWidth);
   }
+  if (unused_ >= 0) widths.at(unused_) = 0;
   int spare = viewport()->width() - std::reduce(widths.begin(), widths.end());
   for (const int column : optional_) {
     if (spare < 0) spare += std::exchange(widths[column], 0);

@@ -16,6 +16,8 @@ class FittedTable : public TableView {
 
   // These are left out, in this order, while there is no room for all.
   void setOptionalColumns(std::vector<int> columns);
+  // It is left out whatever the room. -1: none.
+  void setUnusedColumn(int column);
   // A line that stays under the rows, with a cell for each of the first columns. None removes it.
   void setTotals(std::vector<Cell> cells);
   // The height that shows so many rows without scrolling.
@@ -33,6 +35,7 @@ class FittedTable : public TableView {
 
   PagedModel* model_;
   std::vector<int> optional_;
+  int unused_ = -1;
   std::vector<int> wanted_;  // only grows until the rows are replaced, so that nothing jitters
   std::vector<Cell> totals_;
   QWidget* footer_ = new QWidget(this);

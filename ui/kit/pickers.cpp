@@ -14,13 +14,15 @@ namespace {
 
 enum RangeItem : std::uint8_t { AnyTime, Today, Yesterday, LastWeek, OtherRange, CustomRange };
 
+enum SinceItem : std::uint8_t { OnlyNow, FirstFinal, OtherTime, CustomTime };
+
 constexpr std::size_t kValuesOffered = 500;  // for each field; the others can be typed
 
 // Returns what is wrong with the answers, or nothing once it has taken them.
 using TakeAnswers = std::function<QString(const QStringList&)>;
 
 void askBelow(QWidget* anchor, const QString& hint, const QStringList& names,
-              const QStringList& values, const TakeAnswers& take) {
+              const QStringList& values, const TakeAnswers& take, const QString& verb = "Filter") {
   auto* popup = new QDialog(anchor->window(), Qt::Popup);
   popup->setAttribute(Qt::WA_DeleteOnClose);
   auto* card = new Card;
@@ -36,7 +38,7 @@ void askBelow(QWidget* anchor, const QString& hint, const QStringList& names,
   Label* note = wrappedLabel(Tone::Muted);
   note->setText(hint);
   form->addRow(note);
-  QPushButton* apply = primaryButton("Filter");
+  QPushButton* apply = primaryButton(verb);
   apply->setDefault(true);
   card->body()->addLayout(form);
   card->body()->addWidget(paddedRow({nullptr, apply}, kGap, kPadding));
@@ -50,7 +52,9 @@ void askBelow(QWidget* anchor, const QString& hint, const QStringList& names,
     note->setText(problem);
     if (problem.isEmpty()) popup->accept();
   });
-  popup->move(anchor->mapToGlobal(QPoint(anchor->width() - card->width(), anchor->height() + 2)));
+  const int left =
+      std::max(anchor->width() - card->width(), -anchor->mapTo(anchor->window(), QPoint()).x());
+  popup->move(anchor->mapToGlobal(QPoint(left, anchor->height() + 2)));
   popup->show();
   boxes.front()->setFocus();
 }
@@ -135,6 +139,50 @@ void RangePicker::askForRange() {
              Q_EMIT changed();
              return QString();
            });
+}
+
+SincePicker::SincePicker(const Session& session, QObject* parent)
+    : QObject(parent), session_(session), box_(filterBox("Compare with")) {
+  box_->addItems({"No comparison", "Since first final", "Since a time…"});
+  box_->setToolTip("Shows totals as they were beside totals as they are, and why they differ");
+  connect(box_, &QComboBox::activated, this, &SincePicker::choose);
+  connect(&session, &Session::zoneChanged, this, &SincePicker::showChoice);
+}
+
+void SincePicker::stopComparing() {
+  chosen_ = OnlyNow;
+  since_.reset();
+  showChoice();
+}
+
+void SincePicker::showChoice() {
+  box_->removeItem(CustomTime);
+  if (since_) box_->addItem("Since " + session_.minute(*since_));
+  box_->setCurrentIndex(chosen_);
+}
+
+void SincePicker::choose(int item) {
+  if (item != OtherTime) {
+    chosen_ = item;
+    if (item != CustomTime) since_.reset();
+    showChoice();
+    Q_EMIT changed();
+    return;
+  }
+  box_->setCurrentIndex(chosen_);
+  const QString form = "such as 2026-03-02 14:00, in " + qt(session_.zone().name());
+  const std::optional<Time> offered = since_ ? since_ : session_.status().health.clock;
+  askBelow(
+      box_, "When the totals were read or exported, " + form + '.', {"As of"},
+      {offered ? qt(session_.zone().format("%Y-%m-%d %H:%M", *offered)) : ""},
+      [this, form](const QStringList& times) {
+        const std::optional<Time> time = session_.parseTime(times[0]);
+        if (!time) return "Write a time " + form + '.';
+        since_ = time;
+        choose(CustomTime);
+        return QString();
+      },
+      "Compare");
 }
 
 KeyPicker::KeyPicker(const Session& session, QObject* parent)

@@ -34,6 +34,33 @@ class RangePicker : public QObject {
   TimeRange custom_;
 };
 
+// Chooses what to compare the results of now with.
+class SincePicker : public QObject {
+  Q_OBJECT
+
+ public:
+  SincePicker(const Session& session, QObject* parent);
+
+  [[nodiscard]] QComboBox* box() const { return box_; }
+  [[nodiscard]] bool compares() const { return chosen_ != 0; }
+  // On the clock. None: each result's first final revision.
+  [[nodiscard]] std::optional<Time> since() const { return since_; }
+  // Does not emit changed().
+  void stopComparing();
+
+ Q_SIGNALS:
+  void changed();
+
+ private:
+  void choose(int item);
+  void showChoice();
+
+  const Session& session_;
+  QComboBox* box_;
+  int chosen_ = 0;
+  std::optional<Time> since_;
+};
+
 // Chooses values that key fields must have: one from the list, or any that is typed.
 class KeyPicker : public QObject {
   Q_OBJECT

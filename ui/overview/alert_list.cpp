@@ -25,10 +25,13 @@ Cell alertStateCell(const Alert& alert, const Status& status) {
   if (!alert.firing()) return {"Cleared", Tone::Good};
   if (status.engine == EngineState::Stopped && !status.run.inputEnded)
     return {"Was firing", Tone::Muted};
+  if (alert.silencedUntil) return {"Firing, silenced", Tone::Warning};
   return {alert.recovering ? "Clearing" : "Firing", Tone::Warning};
 }
 
 Cell alertTimeCell(const Alert& alert, const Session& session) {
+  if (alert.firing() && alert.silencedUntil)
+    return {"until " + session.minute(*alert.silencedUntil), Tone::Muted};
   const Time time = alert.cleared.value_or(alert.fired).on(alert.kind);
   const Status& status = session.status();
   const bool today =

@@ -51,7 +51,9 @@ void DesktopNotifier::followStatus() {
   const bool wasResponding = std::exchange(wasResponding_, isResponding(status));
   std::vector<const Alert*> news;
   for (const Alert& alert : status.alerts) {
-    if (alert.id > lastAlert_) news.push_back(&alert);
+    const bool isOwed = alert.id > lastAlert_ || silenced_.erase(alert.id) > 0;
+    if (isOwed && alert.silencedUntil) silenced_.insert(alert.id);
+    if (isOwed && !alert.silencedUntil) news.push_back(&alert);
     lastAlert_ = std::max(lastAlert_, alert.id);
   }
   if (status.run.inputEnded || (status.run.progress && !status.run.topic)) return;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QWidget>
+#include <set>
 
 #include "ui/core/session.h"
 
@@ -25,6 +26,7 @@ class DesktopNotifier : public QObject {
   const Session& session_;
   QWidget* owner_;
   AlertId lastAlert_ = 0;
+  std::set<AlertId> silenced_;  // which are raised if they outlast their silence
   bool wasResponding_ = false;
   Query sending_;
 };

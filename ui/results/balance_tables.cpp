@@ -20,6 +20,7 @@ Cell shareCell(Share share, const Totals& totals) {
     case Share::Invalid: cell = cellOf(Reason::Invalid); break;
     case Share::Expired: cell = cellOf(Reason::Expired); break;
     case Share::Rejected: cell = cellOf(EntryStatus::Rejected); break;
+    case Share::Excluded: cell = cellOf(Action::Exclude); break;
     case Share::Unexplained:
       cell = {.shape = Shape::Diamond};
       if (totals != Totals()) cell.tone = cell.shapeTone = Tone::Bad;
@@ -37,7 +38,8 @@ std::vector<PagedTable<ShareRow>::Field> shareFields(const Session& session) {
        [](const ShareRow& row) {
          Cell cell = shareCell(row.share, row.totals);
          if (row.unreadable) cell.text = "Unreadable, and in no total";
-         if (entriesOf(row.share, {})) cell.tone = Tone::Accent;  // it opens them
+         if (row.share != Share::Unpublished && row.share != Share::Unexplained)
+           cell.tone = Tone::Accent;  // it opens them
          return cell;
        }},
       {{"Events", 48, true},

@@ -18,6 +18,8 @@ ReconcileCard::ReconcileCard(Session& session)
       differences_(differenceTable(session, this)),
       unit_(filterBox("Unit to reconcile")),
       raw_(linkButton("Use the raw records")),
+      askColumns_(linkButton("Columns…")),
+      columns_(new ColumnForm(session.pipeline())),
       invitation_(makeInvitation()),
       answer_(makeAnswer()) {
   QPushButton* against = secondaryButton("Against a CSV…");
@@ -32,11 +34,19 @@ ReconcileCard::ReconcileCard(Session& session)
   body()->addWidget(paddedWhileShown(progress_));
   body()->addWidget(invitation_, 1);
   body()->addWidget(answer_, 1);
+  body()->addWidget(columns_, 1);
   body()->addWidget(rest);
   connect(against, &QPushButton::clicked, this, &ReconcileCard::askForFile);
   connect(again, &QPushButton::clicked, this, &ReconcileCard::count);
   connect(raw_, &QPushButton::clicked, this, [this] {
-    request_.against.clear();
+    theirs_ = {};
+    clear();
+    count();
+    Q_EMIT theirTotalsRead(nullptr);
+  });
+  connect(askColumns_, &QPushButton::clicked, this, &ReconcileCard::askForColumns);
+  connect(columns_, &ColumnForm::confirmed, this, [this] {
+    theirs_.columns = columns_->roles();
     clear();
     count();
   });
@@ -77,7 +87,7 @@ QWidget* ReconcileCard::makeAnswer() {
   connect(shareView_, &QTableView::activated, this, &ReconcileCard::openShare);
   connect(differences, &QTableView::activated, this, &ReconcileCard::openDifference);
   return stackOf({paddedWhileShown(unit_), divider(), shareView_, divider(), differences, divider(),
-                  exporter, paddedRow({source_, nullptr, save}, 0)},
+                  exporter, paddedRow({source_, askColumns_, nullptr, save}, 0)},
                  differences);
 }
 
@@ -91,27 +101,54 @@ void ReconcileCard::setScope(TimeRange windows, const std::vector<KeyMatch>& key
   if (windows == request_.windows && key == request_.key) return;
   request_.windows = windows;
   request_.key = key;
+  if (!columns_->isHidden()) return;
   clear();
   const bool bounded = windows.from != kDistantPast && windows.to != kDistantFuture;
-  if (bounded || !request_.against.empty()) count();
+  if (bounded || !theirs_.path.empty()) count();
 }
 
 void ReconcileCard::refresh() {
   setNote(session_.span(request_.windows));
-  const bool inAnotherZone = !request_.against.empty() &&
-                             request_.zone.value_or(TimeZone()).name() != session_.zone().name();
+  if (!columns_->isHidden()) return;
+  const bool inAnotherZone =
+      !theirs_.path.empty() && theirs_.zone.value_or(TimeZone()).name() != session_.zone().name();
   if (inAnotherZone ||
       (found_ && progress_->job() == nullptr && countedAfter_ != session_.status().lastAudit))
     count();
 }
 
 void ReconcileCard::askForFile() {
-  askForFileToOpen(this, "Reconcile against totals", "CSV (*.csv);;All files (*)",
-                   [this](const QString& file) {
-                     request_.against = file.toStdString();
-                     clear();
-                     count();
-                   });
+  askForFileToOpen(
+      this, "Reconcile against totals", "CSV (*.csv);;All files (*)", [this](const QString& file) {
+        theirs_ = {};
+        clear();
+        invitation_->hide();
+        progress_->follow(Jobs::of(session_).start(
+            "Read the CSV", this,
+            [path = file.toStdString(), pipeline = session_.pipeline()](
+                const Progress& /*progress*/) { return readOutsideColumns(path, pipeline); },
+            [this, file](const OutsideColumns& columns) {
+              theirs_.path = file.toStdString();
+              offerColumns(columns);
+            },
+            [this](const QString& message) {
+              clear();
+              verdict_->showError(message);
+            }));
+      });
+}
+
+void ReconcileCard::offerColumns(const OutsideColumns& columns) {
+  if (!columns_->offer(columns)) return askForColumns();
+  theirs_.columns = columns_->roles();
+  clear();
+  count();
+}
+
+void ReconcileCard::askForColumns() {
+  clear();
+  invitation_->hide();
+  columns_->show();
 }
 
 void ReconcileCard::clear() {
@@ -119,8 +156,10 @@ void ReconcileCard::clear() {
   found_.reset();
   verdict_->hide();
   answer_->hide();
+  columns_->hide();
   invitation_->show();
-  raw_->setHidden(request_.against.empty());
+  askColumns_->setHidden(theirs_.path.empty());
+  raw_->setHidden(theirs_.path.empty());
   setNote(session_.span(request_.windows));
 }
 
@@ -128,16 +167,24 @@ void ReconcileCard::count() {
   progress_->abandon();
   invitation_->hide();
   countedAfter_ = session_.status().lastAudit;
-  request_.zone = session_.zone().name() == "UTC" ? std::nullopt : std::optional(session_.zone());
+  theirs_.zone = session_.zone().name() == "UTC" ? std::nullopt : std::optional(session_.zone());
   progress_->follow(Jobs::of(session_).start(
       "Reconcile", this,
-      [client = session_.client(), request = request_](const Progress& progress) {
-        return client->reconcile(request, progress);
+      [client = session_.client(), request = request_, file = theirs_,
+       pipeline = session_.pipeline(),
+       conventions = session_.status().conventions](const Progress& progress) {
+        ReconcileRequest asked = request;
+        if (!file.path.empty()) asked.against = readOutsideTotals(file, pipeline, conventions);
+        return std::pair(client->reconcile(asked, progress), std::move(asked.against));
       },
-      [this](Reconciliation found) { showAnswer(std::move(found)); },
+      [this](std::pair<Reconciliation, std::optional<OutsideTotals>> found) {
+        showAnswer(std::move(found.first));
+        if (found.second)
+          Q_EMIT theirTotalsRead(std::make_shared<const OutsideTotals>(std::move(*found.second)));
+      },
       [this](const QString& message) {
         const bool cancelled = progress_->job()->cancelled();
-        clear();
+        cancelled || theirs_.path.empty() ? clear() : askForColumns();
         if (!cancelled) verdict_->showError(message);
       }));
 }
@@ -161,10 +208,10 @@ void ReconcileCard::showAnswer(Reconciliation found) {
   differences_->setRows(differencesOf(*found_));
   const Time now = wallClockNow();
   const QString source =
-      request_.against.empty()
+      theirs_.path.empty()
           ? "Counted from the raw records"
-          : "Read from " + QFileInfo(qt(request_.against)).fileName() +
-                (request_.zone ? ", in " + qt(request_.zone->name()) + " time," : "");
+          : "Read from " + QFileInfo(qt(theirs_.path)).fileName() +
+                (theirs_.zone ? ", in " + qt(theirs_.zone->name()) + " time," : "");
   source_->setText(source + " at " + session_.timeOfDay(now));
   answer_->show();
 }
@@ -193,7 +240,15 @@ void ReconcileCard::openShare(const QModelIndex& index) {
   const TimeRange counted{
       std::min(request_.windows.from, found_->rows.front().windowKey.window.from),
       std::max(request_.windows.to, found_->rows.back().windowKey.window.to)};
-  if (std::optional<EntryFilter> filter = entriesOf(row->share, counted)) {
+  if (row->share == Share::Published || row->share == Share::Excluded) {
+    EventFilter events{
+        .set = row->share == Share::Excluded ? EventSet::Excluded : EventSet::Counted,
+        .eventTime = counted,
+        .key = request_.key};
+    if (const auto field = Units(session_.pipeline()).field(); field && found_->byUnit.size() > 1)
+      events.key.push_back({*field, row->unit});
+    Q_EMIT eventsRequested(events);
+  } else if (std::optional<EntryFilter> filter = entriesOf(row->share, counted)) {
     if (!row->unreadable) filter->key = request_.key;
     if (const auto field = Units(session_.pipeline()).field();
         field && !row->unreadable && found_->byUnit.size() > 1)

@@ -6,6 +6,7 @@
 #include "ui/kit/exporter.h"
 #include "ui/kit/fitted_table.h"
 #include "ui/results/balance_tables.h"
+#include "ui/results/column_form.h"
 
 namespace tidemark::ui {
 
@@ -24,12 +25,17 @@ class ReconcileCard : public Card {
  Q_SIGNALS:
   void yesterdayRequested();
   void entriesRequested(const tidemark::EntryFilter& filter);
+  void eventsRequested(const tidemark::EventFilter& filter);
+  // Null once the raw records are used again.
+  void theirTotalsRead(const std::shared_ptr<const tidemark::OutsideTotals>& theirs);
 
  private:
   [[nodiscard]] QWidget* makeInvitation();
   [[nodiscard]] QWidget* makeAnswer();
   [[nodiscard]] Export exportOfRows() const;
   void askForFile();
+  void offerColumns(const OutsideColumns& columns);
+  void askForColumns();
   void count();
   void clear();
   void showAnswer(Reconciliation found);
@@ -39,6 +45,7 @@ class ReconcileCard : public Card {
 
   Session& session_;
   ReconcileRequest request_;
+  OutsideFile theirs_;  // its path is empty while the raw records are counted
   std::shared_ptr<const Reconciliation> found_;
   AuditId countedAfter_ = 0;
   PagedTable<ShareRow>* shares_;
@@ -49,6 +56,8 @@ class ReconcileCard : public Card {
   Label* source_ = new Label({}, Tone::Muted);
   QComboBox* unit_;
   QPushButton* raw_;
+  QPushButton* askColumns_;
+  ColumnForm* columns_;
   QWidget* invitation_;
   QWidget* answer_;
 };

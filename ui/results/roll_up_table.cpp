@@ -1,7 +1,6 @@
 #include "ui/results/roll_up_table.h"
 
 #include <algorithm>
-#include <mutex>
 
 #include "ui/core/review_cells.h"
 #include "ui/core/session.h"
@@ -17,7 +16,7 @@ std::vector<RollUpTable::Field> rollUpFields(const Session* session) {
   const PrimaryMeasure primary(pipeline);
   std::vector<RollUpTable::Field> fields{
       {{"Period", 96, false, sortBy(ByWindow)},
-       [=](const Row& row) { return Cell{session->span(row.rolled.windowKey.window)}; }},
+       [=](const Row& row) { return Cell{session->period(row.rolled.windowKey.window)}; }},
       {{keyTitle(pipeline), 0, false, sortBy(ByKey)},
        [](const Row& row) { return Cell{keyText(row.rolled.windowKey.key)}; }},
       {{"Events", 64, true, sortBy(ByCount)},
@@ -53,32 +52,6 @@ std::vector<RollUpTable::Field> rollUpFields(const Session* session) {
   return fields;
 }
 
-// The rows that were last counted. A table asks for their number first, and then for pages of them,
-// from any worker thread.
-class CountedRollUps {
- public:
-  std::int64_t replace(RollUps rollUps) {
-    const std::scoped_lock lock(mutex_);
-    rollUps_ = std::move(rollUps);
-    sort_ = {};
-    return std::ssize(rollUps_.rows);
-  }
-
-  void read(const Pipeline& pipeline, Sort sort, Page page, const Visitor<RollUpRow>& visit) {
-    const std::scoped_lock lock(mutex_);
-    if (std::exchange(sort_, sort) != sort) rollUps_.sort(sort.as<ResultColumn>());
-    const Units units(rollUps_.describedBy(pipeline));
-    const auto end = std::min(std::ssize(rollUps_.rows), page.offset + page.limit);
-    for (auto at = page.offset; at < end; ++at)
-      visit({rollUps_.rows[at], units.of(rollUps_.rows[at].windowKey.key)});
-  }
-
- private:
-  std::mutex mutex_;
-  RollUps rollUps_;
-  Sort sort_;
-};
-
 }  // namespace
 
 RollUpTable::RollUpTable(const Session& session, QObject* parent)
@@ -91,13 +64,21 @@ RollUpTable::RollUpTable(const Session& session, QObject* parent)
       session_(session) {}
 
 void RollUpTable::load(const RollUpRequest& request) {
-  const auto counted = std::make_shared<CountedRollUps>();
-  const Pipeline& pipeline = session_.pipeline();
-  setColumnTitle(1, keyTitle(RollUps{request.keptFields(pipeline)}.describedBy(pipeline)));
-  setSource({[=, client = session_.client()] { return counted->replace(client->rollUp(request)); },
-             [=](Sort sort, Page page, const Visitor<RollUpRow>& visit) {
-               counted->read(pipeline, sort, page, visit);
-             }});
+  const Pipeline ofRows =
+      RollUps{request.keptFields(session_.pipeline())}.describedBy(session_.pipeline());
+  setColumnTitle(1, keyTitle(ofRows));
+  setSource(sourceOfAll(
+      [request, units = Units(ofRows), client = session_.client()] {
+        std::vector<RollUpRow> rows;
+        for (const RollUp& row : client->rollUp(request).rows)
+          rows.push_back({row, units.of(row.windowKey.key)});
+        return rows;
+      },
+      [](std::vector<RollUpRow>& rows, Sort sort) {
+        std::ranges::sort(rows, [&](const RollUpRow& a, const RollUpRow& b) {
+          return comesBefore(a.rolled, b.rolled, sort.as<ResultColumn>());
+        });
+      }));
 }
 
 Export exportOfRollUps(const Session& session, const RollUpRequest& request) {

@@ -2,12 +2,18 @@
 
 #include <QHeaderView>
 #include <QSplitter>
+#include <sstream>
 
 #include "engine/base/text.h"
+#include "engine/clock/wall_clock.h"
+#include "engine/output/report_page.h"
 #include "ui/core/review_cells.h"
+#include "ui/core/saving.h"
 #include "ui/kit/controls.h"
+#include "ui/kit/file_dialogs.h"
 #include "ui/kit/pickers.h"
 #include "ui/kit/rows.h"
+#include "ui/results/comparison_tables.h"
 #include "ui/results/history_card.h"
 #include "ui/results/reconcile_card.h"
 #include "ui/results/roll_up_table.h"
@@ -68,12 +74,16 @@ WindowsPage::WindowsPage(Session& session)
       times_(new RangePicker(session, this)),
       keys_(new KeyPicker(session, this)),
       state_(filterBox("State")),
+      since_(new SincePicker(session, this)),
       results_(new PagedTable<Result>(resultFields(&session), resultIdentity, this)),
       table_(new FittedTable(results_, "Results")),
       period_(comboBox("Roll up")),
       groupBy_(comboBox("Group by")),
       rollUps_(new RollUpTable(session, this)),
       rollUpTable_(new FittedTable(rollUps_, "Roll-ups")),
+      comparison_(new ComparisonTable(session, this)),
+      comparisonTable_(new FittedTable(comparison_, "Then and now")),
+      causes_(new CauseCard(session)),
       chart_(new TotalsChart(session, *new ChartCursor(this))),
       history_(new HistoryCard(session)),
       reconciliation_(new ReconcileCard(session)) {
@@ -81,9 +91,11 @@ WindowsPage::WindowsPage(Session& session)
   table_->setEmptyText("No results match", "Widen the filter, or wait for the first window.");
   table_->horizontalHeader()->setSortIndicator(0, Qt::DescendingOrder);
   offerRollUps();
+  offerComparison();
   resultsCard_->body()->addWidget(divider());
   resultsCard_->body()->addWidget(table_, 1);
   resultsCard_->body()->addWidget(rollUpTable_, 1);
+  resultsCard_->body()->addWidget(comparisonTable_, 1);
   arrange(makeFilterCard(), makeResults(), reconciliation_);
   times_->setRange(session.range(TimeAxis::Event));
 
@@ -103,6 +115,34 @@ WindowsPage::WindowsPage(Session& session)
           &RangePicker::chooseYesterday);
   connect(reconciliation_, &ReconcileCard::entriesRequested, panel(),
           &ReviewPanel::entriesRequested);
+  connect(reconciliation_, &ReconcileCard::eventsRequested, panel(), &ReviewPanel::eventsRequested);
+  connect(table_, &QTableView::activated, this, &WindowsPage::openEvents);
+}
+
+void WindowsPage::offerComparison() {
+  QPushButton* events = secondaryButton("Show events");
+  events->setProperty("compact", true);
+  events->setToolTip("The events of the selected total, or of all these results");
+  resultsCard_->header()->addWidget(events);
+  comparisonTable_->hide();
+  comparisonTable_->setSelectionMode(QAbstractItemView::SingleSelection);
+  comparisonTable_->setEmptyText("No results match",
+                                 "Widen the filter, or wait for the first window.");
+  comparisonTable_->setUnusedColumn(ComparisonTable::kTheirs);
+  comparisonTable_->horizontalHeader()->setSortIndicator(ComparisonTable::kChange,
+                                                         Qt::DescendingOrder);
+  causes_->hide();
+  connect(events, &QPushButton::clicked, this, &WindowsPage::openEvents);
+  connect(since_, &SincePicker::changed, this, &WindowsPage::loadTable);
+  connect(comparisonTable_, &TableView::selectionUpdated, this, &WindowsPage::followSelection);
+  connect(comparisonTable_, &QTableView::activated, this, &WindowsPage::openEvents);
+  connect(causes_, &CauseCard::navigate, this, &WindowsPage::navigate);
+  connect(reconciliation_, &ReconcileCard::theirTotalsRead, this,
+          [this](const std::shared_ptr<const OutsideTotals>& theirs) {
+            comparison_->setTheirTotals(theirs);
+            comparisonTable_->setUnusedColumn(theirs ? -1 : ComparisonTable::kTheirs);
+            if (compared_) comparison_->refresh();
+          });
 }
 
 void WindowsPage::offerRollUps() {
@@ -133,15 +173,79 @@ void WindowsPage::offerRollUps() {
 
 std::optional<RollUpRequest> WindowsPage::chosenRollUp() const {
   if (period_->currentIndex() == 0) return std::nullopt;
-  RollUpRequest request{.filter = chosenFilter(),
-                        .every = static_cast<Period>(period_->currentIndex() - 1),
-                        .zone = session().zone()};
-  if (groupBy_->currentIndex() > 0) {
-    request.groupBy.emplace();
-    for (const QVariant& field : groupBy_->currentData().toList())
-      request.groupBy->push_back(field.toInt());
-  }
+  return RollUpRequest{chosenFilter(), static_cast<Period>(period_->currentIndex() - 1),
+                       chosenGroupBy(), session().zone()};
+}
+
+std::optional<std::vector<std::size_t>> WindowsPage::chosenGroupBy() const {
+  if (groupBy_->currentIndex() == 0 || period_->currentIndex() == 0) return std::nullopt;
+  std::vector<std::size_t> fields;
+  for (const QVariant& field : groupBy_->currentData().toList()) fields.push_back(field.toInt());
+  return fields;
+}
+
+std::optional<CompareRequest> WindowsPage::chosenComparison() const {
+  if (!since_->compares()) return std::nullopt;
+  CompareRequest request{
+      .filter = chosenFilter(), .groupBy = chosenGroupBy(), .zone = session().zone()};
+  request.filter.asOf = since_->since();
+  request.filter.states.clear();
+  if (period_->currentIndex() > 0) request.every = static_cast<Period>(period_->currentIndex() - 1);
   return request;
+}
+
+ResultFilter WindowsPage::selectedFilter() const {
+  ResultFilter filter = compared_ ? compared_->filter : chosenFilter();
+  const auto selectedIn = [](const TableView* view, const auto* model) {
+    return view->selectedCount() > 0 ? model->rowAt(view->currentIndex().row()) : nullptr;
+  };
+  const WindowKey* row = nullptr;
+  if (compared_) {
+    if (const auto* selected = selectedIn(comparisonTable_, comparison_))
+      row = &selected->windowKey;
+  } else if (rolledUp_) {
+    if (const auto* selected = selectedIn(rollUpTable_, rollUps_))
+      row = &selected->rolled.windowKey;
+  } else if (const auto* selected = selectedIn(table_, results_)) {
+    row = &selected->latest.windowKey;
+  }
+  if (row == nullptr) return filter;
+  // A comparison by period has only the windows of the range.
+  const bool isCut = compared_ && compared_->every;
+  filter.windows = isCut ? TimeRange{std::max(filter.windows.from, row->window.from),
+                                     std::min(filter.windows.to, row->window.to)}
+                         : row->window;
+  const std::vector<std::size_t> fields =
+      RollUpRequest{.groupBy = chosenGroupBy()}.keptFields(session().pipeline());
+  for (KeyMatch match : matchOf(row->key)) {
+    match.field = fields.at(match.field);
+    if (std::ranges::count(filter.key, match) == 0) filter.key.push_back(match);
+  }
+  return filter;
+}
+
+void WindowsPage::openEvents() {
+  const ResultFilter filter = selectedFilter();
+  Q_EMIT navigate(EventFilter{.eventTime = filter.windows, .key = filter.key});
+}
+
+void WindowsPage::askForReport(Exporter* exporter) {
+  ResultFilter filter = chosenFilter();
+  filter.asOf = since_->since();
+  const CompareRequest request = reportRequest(filter, session().zone(), chosenGroupBy());
+  askForFileToSave(this, "Save the report", "Web page (*.html)", "report", "html",
+                   [this, exporter, request](const QString& file) {
+                     exporter->run("Write the report", [file, request, client = session().client(),
+                                                        pipeline = session().pipeline()](
+                                                           const Progress& progress) {
+                       std::ostringstream page;
+                       writeReportPage(page, pipeline, request, client->compare(request, progress),
+                                       wallClockNow());
+                       return "Saved the report as " +
+                              saveFile(file, QByteArray::fromStdString(page.str())) +
+                              ". Open it in a browser to read or print it.";
+                     });
+                   });
 }
 
 void WindowsPage::openPeriod(const QModelIndex& index) {
@@ -161,9 +265,11 @@ QWidget* WindowsPage::makeResults() {
   resultsCard_->setMinimumHeight(140);
   history_->setMinimumHeight(120);
   history_->hide();
+  causes_->setMinimumHeight(120);
   auto* splitter = static_cast<QSplitter*>(split("results", resultsCard_, history_, 0));
+  splitter->addWidget(causes_);
   splitter->insertWidget(0, chart_);
-  splitter->setSizes({216, 300, 168});
+  splitter->setSizes({216, 300, 168, 168});
   splitter->setStretchFactor(1, 1);
   return splitter;
 }
@@ -181,6 +287,7 @@ QWidget* WindowsPage::makeFilterCard() {
   state_->setToolTip("Provisional: may still change. Final: closed. Settled: past the cutoff.");
   auto* exporter = new Exporter(session());
   QPushButton* save = exporter->button("Export all", "results", [this] {
+    if (compared_) return exportOfComparison(session(), *compared_);
     if (const std::optional<RollUpRequest> request = chosenRollUp())
       return exportOfRollUps(session(), *request);
     const auto client = session().client();
@@ -191,9 +298,13 @@ QWidget* WindowsPage::makeFilterCard() {
   });
   QPushButton* rebuild = secondaryButton("Recompute this range…", "refresh");
   connect(rebuild, &QPushButton::clicked, this, &WindowsPage::recompute);
+  QPushButton* report = secondaryButton("Report…", "file");
+  report->setToolTip(
+      "One page for finance: these totals then and now, and each change with its cause");
+  connect(report, &QPushButton::clicked, this, [this, exporter] { askForReport(exporter); });
   auto* card = new Card;
-  card->body()->addWidget(
-      paddedRow({times_->box(), keys_->box(), state_, search_, nullptr, save, rebuild}));
+  card->body()->addWidget(paddedRow({times_->box(), keys_->box(), state_, since_->box(), search_,
+                                     nullptr, save, report, rebuild}));
   card->body()->addWidget(exporter);
   card->body()->addWidget(paddedWhileShown(error_));
   return card;
@@ -213,6 +324,7 @@ void WindowsPage::reveal(const Destination& destination) {
   times_->setRange(filter->windows);
   keys_->setKey(filter->key);
   search_->setText(qt(filter->keyText));
+  since_->stopComparing();
   period_->setCurrentIndex(0);
   state_->setCurrentIndex(filter->states.size() == 1 ? static_cast<int>(filter->states[0]) + 1 : 0);
   load();
@@ -222,7 +334,12 @@ void WindowsPage::reveal(const Destination& destination) {
 void WindowsPage::refresh() {
   keys_->loadChoices();
   if (loaded_ && (typing_.isActive() || loaded_ == chosenFilter())) {
-    if (!rolledUp_) {
+    if (compared_ && compared_->zone.name() == session().zone().name()) {
+      comparison_->refresh();
+      causes_->refresh();
+    } else if (compared_) {
+      loadTable();
+    } else if (!rolledUp_) {
       results_->refresh();
     } else if (typing_.isActive() || rolledUp_ == chosenRollUp()) {
       rollUps_->refresh();
@@ -246,10 +363,19 @@ void WindowsPage::load() {
 }
 
 void WindowsPage::loadTable() {
-  rolledUp_ = chosenRollUp();
-  table_->setVisible(!rolledUp_);
+  compared_ = chosenComparison();
+  rolledUp_ = compared_ ? std::nullopt : chosenRollUp();
+  table_->setVisible(!rolledUp_ && !compared_);
   rollUpTable_->setVisible(rolledUp_.has_value());
-  groupBy_->setVisible(rolledUp_ && !session().pipeline().fields.keys.empty());
+  comparisonTable_->setVisible(compared_.has_value());
+  causes_->setVisible(compared_.has_value());
+  state_->setDisabled(compared_.has_value());
+  groupBy_->setVisible(period_->currentIndex() > 0 && !session().pipeline().fields.keys.empty());
+  if (compared_) {
+    table_->clearSelection();
+    comparison_->load(*compared_);
+    return followSelection();
+  }
   if (rolledUp_) {
     table_->clearSelection();
     return rollUps_->load(*rolledUp_);
@@ -267,7 +393,15 @@ void WindowsPage::followSelection() {
   if (ready && std::exchange(selectOnlyRow_, false) && results_->rowCount() == 1) {
     table_->selectRow(0);
   }
-  if (rolledUp_) {
+  if (compared_) {
+    resultsCard_->setNote({});
+    const ComparedRow* row = comparisonTable_->selectedCount() > 0
+                                 ? comparison_->rowAt(comparisonTable_->currentIndex().row())
+                                 : nullptr;
+    causes_->load({selectedFilter()}, row == nullptr ? "of all rows"
+                                                     : session().period(row->windowKey.window) +
+                                                           ", " + keyText(row->windowKey.key));
+  } else if (rolledUp_) {
     resultsCard_->setNote(qt("in " + rolledUp_->zone.name() + " time; Enter opens a period"));
   } else {
     resultsCard_->setNote(

@@ -47,6 +47,8 @@ AuditPage::AuditPage(Session& session)
   connect(scheduled_, &QCheckBox::toggled, this, &AuditPage::load);
   connect(table_, &TableView::selectionUpdated, this, &AuditPage::followSelection);
   connect(receipt_, &ReceiptView::entriesRequested, panel(), &ReviewPanel::entriesRequested);
+  connect(receipt_, &ReceiptView::eventsRequested, panel(), &ReviewPanel::eventsRequested);
+  connect(log_, &PagedModel::updated, this, &AuditPage::selectWanted);
   connect(undo_, &QPushButton::clicked, this,
           [this] { panel()->review({{.action = Action::Undo, .undoes = selected_}}); });
   followSelection();
@@ -80,6 +82,21 @@ QWidget* AuditPage::makeDetailCard() {
   card->body()->addWidget(stackOf({paddedRow({title_}, 12, 6), receipt_}, receipt_));
   detail_ = card;
   return card;
+}
+
+void AuditPage::reveal(const Destination& destination) {
+  const auto* decision = std::get_if<DecisionRequest>(&destination);
+  if (decision == nullptr) return;
+  wanted_ = decision->id;
+  scheduled_->setChecked(true);
+  readAt_ = -1;
+  refresh();
+}
+
+// With the scheduled runs, the log has every id, from the last down.
+void AuditPage::selectWanted() {
+  if (wanted_ == 0 || log_->state() != PagedModel::State::Ready) return;
+  table_->selectRow(log_->rowCount() - static_cast<int>(std::exchange(wanted_, 0)));
 }
 
 void AuditPage::refresh() {

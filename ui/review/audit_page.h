@@ -12,6 +12,7 @@ class AuditPage : public ReviewPage {
 
  public:
   explicit AuditPage(Session& session);
+  void reveal(const Destination& destination) override;
 
  protected:
   void refresh() override;
@@ -22,8 +23,10 @@ class AuditPage : public ReviewPage {
   void load();
   void addJob(Job* job);
   void followSelection();
+  void selectWanted();
 
   AuditId readAt_ = -1;
+  AuditId wanted_ = 0;  // to be selected once the log is read
   AuditId selected_ = 0;
   int running_ = 0;
   bool reviewing_ = false;

@@ -27,10 +27,11 @@ EntryBrowser::EntryBrowser(Session& session)
       export_(exporter_->button(kExportAll, "entries", [this] { return exportOfMatches(); })),
       bar_(new EntryFilterBar(session, export_)),
       selectAll_(linkButton("Select all matches")),
+      breakDown_(linkButton("Break down…")),
       proposals_(secondaryButton("Open proposals")) {
-  QWidget* footer = paddedRow({count_, selectAll_, nullptr, proposals_}, 0, 0);
+  QWidget* footer = paddedRow({count_, selectAll_, breakDown_, nullptr, proposals_}, 0, 0);
   footer->setFixedHeight(46);
-  for (const Action action : {Action::Reject, Action::Retry, Action::Approve}) {
+  for (const Action action : {Action::Reopen, Action::Reject, Action::Retry, Action::Approve}) {
     decide_[action] = secondaryButton({});
     footer->layout()->addWidget(decide_[action]);
     connect(decide_[action], &QPushButton::clicked, this,
@@ -116,6 +117,7 @@ std::optional<std::vector<const Entry*>> EntryBrowser::selectedIfLoaded() const 
 }
 
 bool EntryBrowser::canDecide(Action action, const Entry& entry) const {
+  if (action == Action::Reopen) return entry.status != EntryStatus::Pending;
   return entry.status == EntryStatus::Pending &&
          suits(action, groupedReason(entry, session_.status()));
 }
@@ -126,6 +128,10 @@ std::int64_t EntryBrowser::countToDecide(Action action) const {
     return std::ranges::count_if(*selected,
                                  [&](const Entry* entry) { return canDecide(action, *entry); });
   }
+  if (action == Action::Reopen)
+    return filter_.status.value_or(EntryStatus::Pending) != EntryStatus::Pending
+               ? table_->selectedCount()
+               : 0;
   const bool pending = filter_.status.value_or(EntryStatus::Pending) == EntryStatus::Pending;
   const bool suited =
       filter_.reasons.empty() ||
@@ -146,6 +152,7 @@ void EntryBrowser::updateFooter() {
     count_->setText(qt(describeCount(selected) + " of " + describeCount(matches) + " selected"));
   }
   selectAll_->setVisible(selected < matches);
+  breakDown_->setVisible(selected == 0);
   for (const auto& [action, button] : decide_) {
     const std::int64_t count = countToDecide(action);
     button->setVisible(count > 0);

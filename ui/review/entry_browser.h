@@ -21,6 +21,8 @@ class EntryBrowser : public Card {
   [[nodiscard]] const EntryFilter& filter() const { return filter_; }
   void setFilter(const EntryFilter& filter);
   void refresh();
+  [[nodiscard]] EntryFilterBar* bar() const { return bar_; }
+  [[nodiscard]] QPushButton* breakDownButton() const { return breakDown_; }
   void clearSelection() { table_->clearSelection(); }
   // The one with the focus, if it is selected. Valid until control returns to the event loop.
   [[nodiscard]] const Entry* currentEntry() const;
@@ -53,6 +55,7 @@ class EntryBrowser : public Card {
   EntryFilterBar* bar_;
   Label* count_ = new Label({}, Tone::Muted);
   QPushButton* selectAll_;
+  QPushButton* breakDown_;
   QPushButton* proposals_;
   std::map<Action, QPushButton*> decide_;
 };

@@ -25,7 +25,8 @@ EntryFilterBar::EntryFilterBar(const Session& session, QWidget* last)
   QPushButton* clear = linkButton("Clear");
   othersRow_ = paddedRow({others_, clear, nullptr}, 0, 4);
   fillWith(this, stackOf({paddedRow({text_, reason_, status_, keys_->box(), times_->box(), last}),
-                          othersRow_}));
+                          where_, othersRow_}));
+  where_->hide();
   text_->setMinimumWidth(72);
   text_->setPlaceholderText("Id or payload");
   pause_.setSingleShot(true);
@@ -42,6 +43,7 @@ EntryFilterBar::EntryFilterBar(const Session& session, QWidget* last)
     if (item > 0) filter_.status = static_cast<EntryStatus>(item - 1);
     Q_EMIT changed();
   });
+  connect(where_, &WhereBox::changed, this, &EntryFilterBar::changed);
   connect(keys_, &KeyPicker::changed, this, &EntryFilterBar::changed);
   connect(times_, &RangePicker::changed, this, &EntryFilterBar::changed);
   connect(clear, &QPushButton::clicked, this, [this] {
@@ -57,7 +59,13 @@ EntryFilter EntryFilterBar::filter() const {
   EntryFilter filter = filter_;
   filter.key = keys_->key();
   filter.eventTime = times_->range();
+  filter.where = where_->expression();
   return filter;
+}
+
+void EntryFilterBar::showWhere(bool wanted) {
+  wantsWhere_ = wanted;
+  where_->setVisible(wanted || !where_->expression().empty());
 }
 
 void EntryFilterBar::setFilter(const EntryFilter& filter) {
@@ -70,6 +78,8 @@ void EntryFilterBar::setFilter(const EntryFilter& filter) {
   status_->setCurrentIndex(filter.status ? static_cast<int>(*filter.status) + 1 : 0);
   keys_->setKey(filter.key);
   times_->setRange(filter.eventTime);
+  where_->setExpression(filter.where);
+  showWhere(wantsWhere_);
   others_->setText(describeOthers());
   othersRow_->setHidden(others_->text().isEmpty());
 }

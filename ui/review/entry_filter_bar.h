@@ -4,6 +4,7 @@
 
 #include "ui/kit/label.h"
 #include "ui/kit/pickers.h"
+#include "ui/review/where_box.h"
 
 namespace tidemark::ui {
 
@@ -18,6 +19,9 @@ class EntryFilterBar : public QWidget {
   [[nodiscard]] EntryFilter filter() const;
   // Does not emit changed().
   void setFilter(const EntryFilter& filter);
+  // It is in sight while it has an expression, or is asked for.
+  void showWhere(bool wanted);
+  [[nodiscard]] WhereBox* where() const { return where_; }
   void refresh() { keys_->loadChoices(); }
 
  Q_SIGNALS:
@@ -36,6 +40,8 @@ class EntryFilterBar : public QWidget {
   QComboBox* status_;
   KeyPicker* keys_;
   RangePicker* times_;
+  WhereBox* where_ = new WhereBox;
+  bool wantsWhere_ = false;
   Label* others_ = new Label({}, Tone::Muted);
   QWidget* othersRow_ = nullptr;
 };

@@ -124,7 +124,8 @@ void OutcomeView::setOutcome(const Effect& effect, const Changes& changes, bool 
     percents << measure.percentChange(total.before, total.after);
   }
   if (slides) {  // each event once, though it is in several windows
-    const UnitTotals change = effect.applied - effect.rejected;
+    UnitTotals change = effect.applied - effect.rejected - effect.excluded;
+    change += effect.restored;
     amounts.clear();
     for (const auto& [unit, sum] : change.sums())
       amounts << measure.change({change.count, sum}, unit);

@@ -1,5 +1,6 @@
 #include "ui/review/quarantine_page.h"
 
+#include "ui/review/breakdown_card.h"
 #include "ui/review/entry_browser.h"
 #include "ui/review/entry_card.h"
 #include "ui/review/group_table.h"
@@ -7,9 +8,19 @@
 namespace tidemark::ui {
 
 QuarantinePage::QuarantinePage(Session& session)
-    : ReviewPage(session), groups_(new GroupTable(session)), entries_(new EntryBrowser(session)) {
+    : ReviewPage(session),
+      groups_(new GroupTable(session)),
+      entries_(new EntryBrowser(session)),
+      breakdown_(new BreakdownCard(session, EntryFilter())) {
   auto* payload = new EntryCard(session);
-  arrange(groups_, split("quarantine", entries_, payload, 200));
+  arrange(groups_, split("quarantine", entries_, payload, 200), breakdown_);
+  showBreakdown(false);
+  WhereBox* where = entries_->bar()->where();
+  connect(entries_->breakDownButton(), &QPushButton::clicked, this,
+          [this] { showBreakdown(true); });
+  connect(breakdown_, &BreakdownCard::closeRequested, this, [this] { showBreakdown(false); });
+  connect(breakdown_, &BreakdownCard::valueChosen, where, &WhereBox::narrow);
+  connect(breakdown_, &BreakdownCard::fieldsFound, where, &WhereBox::setFields);
 
   connect(groups_, &GroupTable::chosen, this,
           [this](const EntryGroup& group) { entries_->setFilter(groups_->entriesIn(group)); });
@@ -19,6 +30,7 @@ QuarantinePage::QuarantinePage(Session& session)
   connect(entries_, &EntryBrowser::filterChanged, this, [this] {
     filtered_ = true;
     groups_->followFilter(entries_->filter());
+    breakdown_->setScope(entries_->filter());
   });
   connect(entries_, &EntryBrowser::currentChanged, payload,
           [this, payload] { payload->setEntry(entries_->currentEntry()); });
@@ -46,6 +58,12 @@ void QuarantinePage::refresh() {
   groups_->refresh();
   if (!filtered_) entries_->setFilter({.reasonsAsGrouped = true, .status = EntryStatus::Pending});
   entries_->refresh();
+  breakdown_->refresh();
+}
+
+void QuarantinePage::showBreakdown(bool wanted) {
+  entries_->bar()->showWhere(wanted);
+  showAside(wanted);
 }
 
 void QuarantinePage::actOn(const EntryGroup& group) {

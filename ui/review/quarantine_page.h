@@ -4,6 +4,7 @@
 
 namespace tidemark::ui {
 
+class BreakdownCard;
 class EntryBrowser;
 class GroupTable;
 
@@ -22,10 +23,12 @@ class QuarantinePage : public ReviewPage {
  private:
   void actOn(const EntryGroup& group);
   void review(const ReviewRequest& request);
+  void showBreakdown(bool wanted);
   void shareHeight();
 
   GroupTable* groups_;
   EntryBrowser* entries_;
+  BreakdownCard* breakdown_;
   bool filtered_ = false;
   bool reviewing_ = false;
 };

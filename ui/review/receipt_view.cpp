@@ -20,8 +20,13 @@ ReceiptView::ReceiptView(Session& session)
   QWidget* scroll = scrolling(
       stackOf({paddedRow({facts_}, 0, 12), paddedWhileShown(error_), outcome_}, outcome_));
   fillWith(this, stackOf({scroll, exporter_, buttons_}, scroll));
-  connect(entries_, &QPushButton::clicked, this,
-          [this] { Q_EMIT entriesRequested({.decision = shown_}); });
+  connect(entries_, &QPushButton::clicked, this, [this] {
+    if (excludes_) {
+      Q_EMIT eventsRequested({.set = EventSet::Excluded});
+    } else {
+      Q_EMIT entriesRequested({.decision = shown_});
+    }
+  });
 }
 
 void ReceiptView::setRecord(const AuditRecord& record) {
@@ -33,7 +38,9 @@ void ReceiptView::setRecord(const AuditRecord& record) {
   if (record.undoneBy)
     facts.push_back({"Undone", QString("By decision %1").arg(*record.undoneBy), true});
   facts_->setFacts(std::move(facts));
-  entries_->setHidden(record.entries.empty() || record.undoneBy);
+  excludes_ = record.effect.excluded.count > 0;
+  entries_->setText(excludes_ ? "Show excluded events" : "Show its events");
+  entries_->setHidden((record.entries.empty() && !excludes_) || record.undoneBy);
   if (std::exchange(shown_, record.id) == record.id) return;
 
   error_->hide();

@@ -18,10 +18,12 @@ class ReceiptView : public QWidget {
 
  Q_SIGNALS:
   void entriesRequested(const tidemark::EntryFilter& filter);
+  void eventsRequested(const tidemark::EventFilter& filter);
 
  private:
   Session& session_;
   AuditId shown_ = 0;
+  bool excludes_ = false;
   Changes changes_;
   FactList* facts_ = new FactList;
   Banner* error_ = new Banner;

@@ -9,6 +9,8 @@ ReviewPage::ReviewPage(Session& session) : ConsolePage(session), panel_(new Revi
           [this] { Q_EMIT navigate(PageId::Approvals); });
   connect(panel_, &ReviewPanel::entriesRequested, this,
           [this](const EntryFilter& filter) { Q_EMIT navigate(filter); });
+  connect(panel_, &ReviewPanel::eventsRequested, this,
+          [this](const EventFilter& filter) { Q_EMIT navigate(filter); });
 }
 
 void ReviewPage::arrange(QWidget* top, QWidget* content, QWidget* aside) {
@@ -22,9 +24,16 @@ void ReviewPage::arrange(QWidget* top, QWidget* content, QWidget* aside) {
   if (aside != nullptr) {
     aside->setFixedWidth(ReviewPanel::kWidth);
     row->addWidget(aside);
-    connect(panel_, &ReviewPanel::openChanged, aside, &QWidget::setHidden);
+    aside_ = aside;
+    connect(panel_, &ReviewPanel::openChanged, this,
+            [this](bool open) { aside_->setHidden(open || !wantsAside_); });
   }
   row->addWidget(panel_);
+}
+
+void ReviewPage::showAside(bool wanted) {
+  wantsAside_ = wanted;
+  aside_->setHidden(!wanted || !panel_->isHidden());
 }
 
 QWidget* ReviewPage::split(const QString& name, QWidget* upper, QWidget* lower, int lowerHeight) {

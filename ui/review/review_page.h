@@ -15,6 +15,7 @@ class ReviewPage : public ConsolePage {
   // `top` spans the page. `aside` stands where the panel does, while that is shut. Either may be
   // null.
   void arrange(QWidget* top, QWidget* content, QWidget* aside = nullptr);
+  void showAside(bool wanted);
   [[nodiscard]] ReviewPanel* panel() const { return panel_; }
   // Two cards, one above the other, with a handle between them. The shell remembers it by `name`.
   [[nodiscard]] static QWidget* split(const QString& name, QWidget* upper, QWidget* lower,
@@ -22,6 +23,8 @@ class ReviewPage : public ConsolePage {
 
  private:
   ReviewPanel* panel_;
+  QWidget* aside_ = nullptr;
+  bool wantsAside_ = true;
 };
 
 }  // namespace tidemark::ui

@@ -68,6 +68,7 @@ ReviewPanel::ReviewPanel(Session& session)
   connect(done_, &QPushButton::clicked, this, &ReviewPanel::dismiss);
   connect(why_, &QPlainTextEdit::textChanged, this, &ReviewPanel::updateApply);
   connect(receipt_, &ReceiptView::entriesRequested, this, &ReviewPanel::entriesRequested);
+  connect(receipt_, &ReceiptView::eventsRequested, this, &ReviewPanel::eventsRequested);
   connect(&session, &Session::storeChanged, this, &ReviewPanel::followStore);
   connect(&session, &Session::zoneChanged, this, &ReviewPanel::followStore);
   for (const Qt::Key enter : {Qt::Key_Return, Qt::Key_Enter}) {

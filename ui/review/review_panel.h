@@ -25,6 +25,7 @@ class ReviewPanel : public Card {
   void decided();
   void approvalsRequested();
   void entriesRequested(const tidemark::EntryFilter& filter);
+  void eventsRequested(const tidemark::EventFilter& filter);
 
  protected:
   void keyPressEvent(QKeyEvent* event) override;

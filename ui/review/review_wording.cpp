@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/base/text.h"
+#include "ui/core/review_cells.h"
 
 namespace tidemark::ui {
 namespace {
@@ -19,6 +20,8 @@ Verbs verbsOf(Action action) {
     case Action::Retry: return {"Retry", "Retried"};
     case Action::Amend: return {"Amend", "Amended"};
     case Action::CutoffApprove: return {"Approve", "Approved"};
+    case Action::Exclude: return {"Exclude", "Excluded"};
+    case Action::Reopen: return {"Reopen", "Reopened"};
     case Action::Undo: return {"Reverse", "Reversed"};
     default: return {"Apply", "Applied"};
   }
@@ -43,7 +46,8 @@ std::string objectOf(Action action, const Effect& effect) {
 
 std::int64_t entriesIn(const Effect& effect) {
   return effect.applied.count + effect.rejected.count + effect.duplicates.count +
-         effect.reopened.count + effect.heldCount() + effect.skippedCount();
+         effect.reopened.count + effect.excluded.count + effect.restored.count +
+         effect.heldCount() + effect.skippedCount();
 }
 
 QString reviewTitle(const ReviewRequest& request, const Effect* effect) {
@@ -55,6 +59,8 @@ QString reviewTitle(const ReviewRequest& request, const Effect* effect) {
                                     : countOf(std::ssize(decision.proposals), "proposal");
   switch (decision.action) {
     case Action::Reject: return qt("Reject " + entries);
+    case Action::Exclude: return qt("Exclude " + entries);
+    case Action::Reopen: return qt("Reopen " + entries);
     case Action::Retry: return qt("Fix and retry " + entries);
     case Action::PipelineChange: return qt(request.subject);
     case Action::Amend: return qt("Amend " + request.subject);
@@ -75,6 +81,7 @@ QString applyLabel(Action action, const Effect& effect) {
 QString receiptTitle(const AuditRecord& record) {
   const Effect& effect = record.effect;
   if (record.action == Action::PipelineChange) return "Changed the pipeline";
+  if (!actsOnEvents(record.action)) return cellOf(record.action).text;
   if (effect.changesNothing()) return "Changed nothing";
   if (onlyRepairs(effect)) return qt("Repaired " + countOf(effect.repairs, "result"));
   return qt(fmt::format("{} {}", verbsOf(record.action).report, objectOf(record.action, effect)));
@@ -103,6 +110,8 @@ std::vector<Tally> ledgerOf(const Effect& effect, bool asPreview) {
   add(effect.rejected, "rejected");
   add(effect.duplicates, "rejected as duplicates");
   add(effect.reopened, "pending again");
+  add(effect.excluded, "excluded");
+  add(effect.restored, "counted again");
   lines.insert(lines.end(), effect.held.begin(), effect.held.end());
   lines.insert(lines.end(), effect.skipped.begin(), effect.skipped.end());
   return lines;

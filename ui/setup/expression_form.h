@@ -6,8 +6,8 @@
 #include <map>
 #include <vector>
 
+#include "ui/kit/expression_edit.h"
 #include "ui/kit/label.h"
-#include "ui/setup/expression_edit.h"
 #include "ui/setup/pipeline_draft.h"
 
 namespace tidemark::ui {

@@ -23,7 +23,8 @@ inline constexpr std::array kPageLinks{PageLink{PageId::Overview, "Overview", "o
                                        PageLink{PageId::Quarantine, "Quarantine", "quarantine"},
                                        PageLink{PageId::Approvals, "Approvals", "check-circle"},
                                        PageLink{PageId::Lateness, "Lateness", "clock"},
-                                       PageLink{PageId::Audit, "Audit", "audit"}};
+                                       PageLink{PageId::Audit, "Audit", "audit"},
+                                       PageLink{PageId::Events, "Events", "events"}};
 
 inline constexpr PageLink kDemoLink{PageId::Demo, "Demo", "demo"};
 

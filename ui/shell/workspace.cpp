@@ -4,6 +4,7 @@
 #include <QSplitter>
 
 #include "ui/core/jobs.h"
+#include "ui/events/events_page.h"
 #include "ui/kit/controls.h"
 #include "ui/lateness/lateness_page.h"
 #include "ui/overview/desktop_notifier.h"
@@ -24,6 +25,8 @@ PageId pageOf(const Destination& destination) {
   if (const auto* page = std::get_if<PageId>(&destination)) return *page;
   if (std::holds_alternative<SettingsRequest>(destination)) return PageId::Settings;
   if (std::holds_alternative<EntryFilter>(destination)) return PageId::Quarantine;
+  if (std::holds_alternative<EventFilter>(destination)) return PageId::Events;
+  if (std::holds_alternative<DecisionRequest>(destination)) return PageId::Audit;
   return std::holds_alternative<ResultFilter>(destination) ? PageId::Windows : PageId::Trace;
 }
 
@@ -89,6 +92,7 @@ ConsolePage* Workspace::makePage(PageId id) {
     case PageId::Approvals: return new ApprovalsPage(session_);
     case PageId::Lateness: return new LatenessPage(session_);
     case PageId::Audit: return new AuditPage(session_);
+    case PageId::Events: return new EventsPage(session_);
     case PageId::Trace: return new TracePage(session_);
     case PageId::Demo: return new DemoPage(session_, *demo_, *replay_);
     case PageId::Settings: break;

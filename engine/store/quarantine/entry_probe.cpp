@@ -7,7 +7,8 @@
 namespace tidemark {
 
 Dialect jsonDialectOf(const Dialect& source) {
-  return {.conventions = {.currencyField = source.conventions.currencyField}, .topics = source.topics};
+  return {.conventions = {.currencyField = source.conventions.currencyField},
+          .topics = source.topics};
 }
 
 EntryProbe::EntryProbe(Database& db, PayloadQuestion question)
@@ -49,19 +50,22 @@ PayloadProbe& EntryProbe::probeFor(SourceId source, bool asJson) {
   std::unique_ptr<PayloadProbe>& probe = probes_[{source, asJson}];
   if (!probe) {
     const Dialect dialect = storedDialect(db_, source);
-    probe = std::make_unique<PayloadProbe>(pipeline_, asJson ? jsonDialectOf(dialect) : dialect, question_);
+    probe = std::make_unique<PayloadProbe>(pipeline_, asJson ? jsonDialectOf(dialect) : dialect,
+                                           question_);
   }
   return *probe;
 }
 
 std::string_view EntryProbe::payloadOf(EntryId entry, std::size_t start, std::size_t size) {
   if (entry < blockAt_ || entry >= nextBlockAt_) {
-    Statement row = db_.query("SELECT id, bytes FROM payloads WHERE id <= ? ORDER BY id DESC", entry);
+    Statement row =
+        db_.query("SELECT id, bytes FROM payloads WHERE id <= ? ORDER BY id DESC", entry);
     if (!row.next()) db_.failDamaged(fmt::format("the payload of entry {} is missing", entry));
     blockAt_ = row.take<EntryId>();
     payloads_.assign(row.take<std::string_view>());
-    nextBlockAt_ = db_.first<std::optional<EntryId>>("SELECT min(id) FROM payloads WHERE id > ?", entry)
-                       .value_or(INT64_MAX);
+    nextBlockAt_ =
+        db_.first<std::optional<EntryId>>("SELECT min(id) FROM payloads WHERE id > ?", entry)
+            .value_or(INT64_MAX);
   }
   return std::string_view(payloads_).substr(std::min(start - 1, payloads_.size()), size);
 }

@@ -33,16 +33,20 @@ std::vector<Earlier> findEarlier(Database& db, ResultFilter filter) {
     if (windowKey.window.from > latestStart) return;
     RevisionId id = latest;
     while (id > last) {
-      const auto previous = db.first<RevisionId>("SELECT previous FROM plain_revisions WHERE id = ?", id);
+      const auto previous =
+          db.first<RevisionId>("SELECT previous FROM plain_revisions WHERE id = ?", id);
       if (std::exchange(id, previous) <= previous) db.failDamaged("its revisions are out of order");
     }
     if (id == 0) return;
     const auto kind = db.first<RevisionKind>("SELECT kind FROM plain_revisions WHERE id = ?", id);
     const ResultState state = stateOf(isFinal(kind), windowKey.window, frontiers);
-    if (kind != RevisionKind::Retraction && (filter.states.empty() || std::ranges::count(filter.states, state) > 0))
+    if (kind != RevisionKind::Retraction &&
+        (filter.states.empty() || std::ranges::count(filter.states, state) > 0))
       found.push_back({windowKey, id, state, id == latest});
   });
-  const auto place = [](const Earlier& one) { return std::tie(one.windowKey.window.from, one.windowKey.key); };
+  const auto place = [](const Earlier& one) {
+    return std::tie(one.windowKey.window.from, one.windowKey.key);
+  };
   if (!std::ranges::is_sorted(found, {}, place)) std::ranges::sort(found, {}, place);
   return found;
 }
@@ -83,7 +87,8 @@ void visitResultsAsOf(Database& db, const ResultFilter& filter, Order<ResultColu
   std::vector<Earlier> found = findEarlier(db, filter);
   const auto visitPage = [&](auto& rows, const auto& resultOf) {
     if (order.descending) std::ranges::reverse(rows);
-    for (auto at = page.offset; at < std::ssize(rows) && (page.limit < 0 || at - page.offset < page.limit); ++at)
+    for (auto at = page.offset;
+         at < std::ssize(rows) && (page.limit < 0 || at - page.offset < page.limit); ++at)
       visit(resultOf(rows[at]));
   };
   const auto read = [&](const Earlier& one) { return Result{revisionById(db, one.id), one.state}; };
@@ -96,10 +101,12 @@ void visitResultsAsOf(Database& db, const ResultFilter& filter, Order<ResultColu
   visitPage(results, std::identity());
 }
 
-void visitResultValuesAsOf(Database& db, const ResultFilter& filter, const Visitor<ResultValue>& visit) {
+void visitResultValuesAsOf(Database& db, const ResultFilter& filter,
+                           const Visitor<ResultValue>& visit) {
   for (const Earlier& one : findEarlier(db, filter)) {
     ResultValue value{one.windowKey.window, one.windowKey.key, one.state, {}, one.isLatest};
-    Statement row = db.query("SELECT count, sum, measures FROM plain_revisions WHERE id = ?", one.id);
+    Statement row =
+        db.query("SELECT count, sum, measures FROM plain_revisions WHERE id = ?", one.id);
     row.next();
     row.read(value.totals.count, value.totals.sum);
     value.totals.measures = unpackMeasures(row.take<std::string_view>());

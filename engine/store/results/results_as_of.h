@@ -10,7 +10,8 @@ namespace tidemark {
 [[nodiscard]] std::int64_t countResultsAsOf(Database& db, const ResultFilter& filter);
 void visitResultsAsOf(Database& db, const ResultFilter& filter, Order<ResultColumn> order,
                       Page page, const Visitor<Result>& visit);
-void visitResultValuesAsOf(Database& db, const ResultFilter& filter, const Visitor<ResultValue>& visit);
+void visitResultValuesAsOf(Database& db, const ResultFilter& filter,
+                           const Visitor<ResultValue>& visit);
 
 // Of the frontiers, only `closed` and `cutoff` are those of that time.
 [[nodiscard]] Frontiers frontiersAsOf(Database& db, Time clock);

@@ -153,11 +153,13 @@ std::optional<Revision> nextRevisionHolding(Database& db, RevisionId after, cons
 }
 
 RevisionId lastRevisionBefore(Database& db, RecordNumber record) {
-  return lastRevisionWhere(db, [&](const Revision& revision) { return revision.recordsRead < record; });
+  return lastRevisionWhere(db,
+                           [&](const Revision& revision) { return revision.recordsRead < record; });
 }
 
 RevisionId lastRevisionBy(Database& db, Time clock) {
-  return lastRevisionWhere(db, [&](const Revision& revision) { return revision.emittedAt <= clock; });
+  return lastRevisionWhere(db,
+                           [&](const Revision& revision) { return revision.emittedAt <= clock; });
 }
 
 void visitLatestIds(Database& db, const ResultFilter& filter, RevisionId retractedAfter,

@@ -43,7 +43,7 @@ struct ResultValue {
   Window window;
   std::string_view key;
   ResultState state = ResultState::Provisional;
-  Totals totals;  // without the count of fields.distinct
+  Totals totals;         // without the count of fields.distinct
   bool isLatest = true;  // only with ResultFilter::asOf is it not
 };
 // By window, then key.

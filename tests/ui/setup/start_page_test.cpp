@@ -7,7 +7,7 @@
 
 #include "engine/config/pipeline_file.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/setup/expression_edit.h"
+#include "ui/kit/expression_edit.h"
 
 namespace tidemark::test {
 namespace {

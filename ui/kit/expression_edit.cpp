@@ -1,4 +1,4 @@
-#include "ui/setup/expression_edit.h"
+#include "ui/kit/expression_edit.h"
 
 #include <QAbstractItemView>
 #include <QAbstractTextDocumentLayout>
