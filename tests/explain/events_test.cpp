@@ -88,7 +88,8 @@ TEST_F(FromATotal, ABreakdownSetsEachValueBesideItsUsualShare) {
               ElementsAre("user = 'cy' | 2 for 3.00 | 0.50 0.00", " | 1 for 0.00 | 0.25 0.00",
                           "user = 'ana' | 1 for 4.00 | 0.25 0.00"));
   const Breakdown late = run.client().entryBreakdown({.reasons = {Reason::TooLate}}, {"shop"});
-  EXPECT_EQ(late.groups.at(0).usualShare, 0.5) << "Of the orders of 10:01 and 10:02.";
+  EXPECT_EQ(late.groups.at(0).usualShare, 1)
+      << "Of the five minutes around them, which begin just after 10:01.";
   EXPECT_THAT(found.fields, AllOf(Contains("user"), Contains("double")));
   EXPECT_EQ(run.client().eventBreakdown({}, {"user", 1}).groups.at(0).condition, "user = 'bo'");
 }

@@ -99,7 +99,9 @@ void ReviewTest::pickFile(const std::filesystem::path& file) {
 
 void ReviewTest::confirm(const QString& why, const QString& button) {
   type("Reason", why);
-  click(button);
+  // The page's button that opened the review may have the same words.
+  if (!clickButton(*control("Review"), button))
+    throw Error("The review has no button {}.", button.toStdString());
   if (!eventually([&] { return buttonIn(console(), "Done") != nullptr; })) {
     throw Error("There is no receipt. The console says:\n{}", textIn(console()));
   }
