@@ -19,7 +19,8 @@ foreach(folder site-functions vendor-completions)
   install(FILES "${from}/completion/tidemark.zsh"
     DESTINATION "${share}/zsh/${folder}" RENAME _tidemark)
 endforeach()
-install(FILES "${from}/systemd/tidemark@.service" DESTINATION lib/systemd/system)
+install(FILES "${from}/systemd/tidemark@.service" "${from}/systemd/tidemark-server.service"
+  DESTINATION lib/systemd/system)
 install(FILES "${from}/systemd/tidemark.sysusers" DESTINATION lib/sysusers.d RENAME tidemark.conf)
 
 if(TIDEMARK_CONSOLE)
@@ -58,7 +59,7 @@ set(CPACK_DEBIAN_CLI_PACKAGE_SUGGESTS "sqlite3, tidemark-console")
 set(CPACK_DEBIAN_CLI_PACKAGE_CONTROL_EXTRA "${from}/debian/postinst" "${from}/debian/prerm")
 set(CPACK_DEBIAN_CLI_DESCRIPTION
   "Tidemark counts and sums events from a file or a Kafka topic by the time that
-they happened. This package has the engine, its command line, a systemd unit
+they happened. This package has the engine, its command line, systemd units
 and the examples. It needs no display.")
 
 set(CPACK_DEBIAN_CONSOLE_PACKAGE_NAME tidemark-console)

@@ -57,9 +57,13 @@ tidemark_library(runtime runtime
   USES base clock config domain api windowing format source kafka store health output sink explain
        decisions advisor
   PRIVATE absl::strings)
+tidemark_library(remote remote
+  USES base http config api
+  PRIVATE absl::strings simdjson::simdjson)
 tidemark_library(server server
-  USES base clock http config api health output runtime
-  PRIVATE PkgConfig::prometheus absl::strings)
+  USES base clock http config domain api health output runtime remote
+  PRIVATE PkgConfig::microhttpd PkgConfig::prometheus PkgConfig::sodium PkgConfig::toml
+          absl::cleanup absl::strings)
 tidemark_library(demo demo
   USES base)
 

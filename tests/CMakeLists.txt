@@ -33,6 +33,11 @@ foreach(folder base expression config domain windowing format infer source store
                explain decisions advisor demo)
   tidemark_tests(${folder})
 endforeach()
+# What a Client does is the same through a server.
+foreach(folder explain decisions)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_PREFIX Remote.
+    PROPERTIES ENVIRONMENT TIDEMARK_TEST_REMOTE=1)
+endforeach()
 tidemark_tests(server simdjson::simdjson)
 tidemark_tests(cli simdjson::simdjson)
 add_dependencies(cli_tests tidemark_example)

@@ -19,7 +19,7 @@ tidemark_library(ui_charts charts
 tidemark_library(ui_replay replay
   USES base api runtime demo ui_core ui_kit ui_charts)
 tidemark_library(ui_setup setup
-  USES base config api infer kafka sink runtime ui_core ui_kit ui_replay)
+  USES base config api infer kafka sink runtime remote ui_core ui_kit ui_replay)
 tidemark_library(ui_review review
   USES base clock expression config domain api format infer ui_core ui_kit)
 tidemark_library(ui_results results
@@ -31,9 +31,12 @@ tidemark_library(ui_lateness lateness
 tidemark_library(ui_overview overview
   USES base config domain api health ui_core ui_kit ui_charts ui_setup
   PRIVATE Qt6::DBus)
+tidemark_library(ui_pipelines pipelines
+  USES base http health remote ui_core ui_kit ui_setup ui_overview
+  PRIVATE qt6keychain)
 tidemark_library(ui_shell shell
-  USES base clock api health ui_core ui_kit ui_replay ui_setup ui_review ui_results ui_events
-       ui_lateness ui_overview)
+  USES base api health ui_core ui_kit ui_replay ui_setup ui_review ui_results ui_events
+       ui_lateness ui_overview ui_pipelines)
 
 file(GLOB icons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/icons/*.svg")
 qt_add_resources(tidemark_ui_kit look
@@ -53,6 +56,6 @@ target_precompile_headers(tidemark_ui_precompiled PRIVATE
   <QApplication> <QBoxLayout> <QComboBox> <QHeaderView> <QLabel> <QLineEdit> <QMenu> <QPainter>
   <QPushButton> <QStyledItemDelegate> <QTableView> <QTimer> <QtEvents>
   <any> <chrono> <filesystem> <fmt/core.h> <functional>)
-foreach(folder kit charts replay setup review results events lateness overview shell)
+foreach(folder kit charts replay setup review results events lateness overview pipelines shell)
   target_precompile_headers(tidemark_ui_${folder} REUSE_FROM tidemark_ui_precompiled)
 endforeach()

@@ -39,7 +39,9 @@ std::string describeVersion(std::string_view program, std::vector<Library> own) 
 }
 
 std::vector<Library> servingLibraries() {
-  return {{"prometheus-cpp", TIDEMARK_PROMETHEUS_VERSION}};
+  return {{"libmicrohttpd", TIDEMARK_MICROHTTPD_VERSION},
+          {"libsodium", TIDEMARK_SODIUM_VERSION},
+          {"prometheus-cpp", TIDEMARK_PROMETHEUS_VERSION}};
 }
 
 }  // namespace tidemark

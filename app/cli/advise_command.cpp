@@ -2,6 +2,7 @@
 #include <ranges>
 #include <utility>
 
+#include "app/cli/connecting.h"
 #include "app/cli/filters.h"
 #include "app/cli/pipeline_options.h"
 #include "app/cli/terminal.h"
@@ -10,8 +11,8 @@
 #include "engine/advisor/recommendation.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
+#include "engine/config/pipeline_file.h"
 #include "engine/config/setting.h"
-#include "engine/runtime/local_client.h"
 #include "engine/runtime/run.h"
 #include "engine/runtime/store_file.h"
 
@@ -66,6 +67,14 @@ std::vector<Duration> choicesToTry(std::string_view option, const std::vector<st
   return choice;
 }
 
+// The store's pipeline, as the options change it.
+Pipeline pipelineToTry(const Invocation& invocation, const RunOptions& run) {
+  if (run.store != invocation.store || !isRemote(invocation)) return pipelineOf(run);
+  if (!run.config.empty())
+    return pipelineOf({.store = {}, .config = run.config, .overrides = run.overrides});
+  return withOverrides(connect(invocation)->status().pipeline, run.overrides);
+}
+
 LatenessAnalysis analyseInput(const Invocation& invocation, const AdviseOptions& options) {
   RunOptions run{.store = invocation.store, .input = options.file};
   options.pipeline.applyTo(run);
@@ -73,7 +82,7 @@ LatenessAnalysis analyseInput(const Invocation& invocation, const AdviseOptions&
   // Looking into a pipe would take its first bytes.
   const bool namesStore = std::filesystem::is_regular_file(run.input) && isStore(run.input);
   if (namesStore) run.store = std::exchange(run.input, {});
-  const Pipeline pipeline = pipelineOf(run);
+  const Pipeline pipeline = pipelineToTry(invocation, run);
   if (run.input.empty() && !run.config.empty() && !namesStore) run.input = pipeline.source.file;
 
   AnalysisPlan plan{{choicesToTry("--out-of-orderness", options.outOfOrderness),
@@ -82,7 +91,7 @@ LatenessAnalysis analyseInput(const Invocation& invocation, const AdviseOptions&
   ProgressBar bar;
   plan.progress = [&](std::string_view stage, double done) { bar.show(stage, done); };
   plan.notice = observerOn(bar).notice;
-  return run.input.empty() ? LocalClient(run.store).analyseLateness(pipeline, plan)
+  return run.input.empty() ? connect({run.store})->analyseLateness(pipeline, plan)
                            : analyseRecording(run.input, pipeline, run.store.parent_path(), plan);
 }
 

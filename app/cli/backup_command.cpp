@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "app/cli/connecting.h"
 #include "app/cli/terminal.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
@@ -29,6 +30,7 @@ void salvage(const Invocation& invocation, const std::string& file) {
 }
 
 void backUp(const Invocation& invocation, const BackupOptions& options) {
+  requireFile(invocation, "backup");
   if (options.file.empty() || options.file == "-") {
     throw UsageError("A backup is a store, so FILE must name a file.");
   }

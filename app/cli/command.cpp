@@ -154,21 +154,32 @@ void Command::number(const Option& option, std::int64_t& into, std::int64_t leas
 }
 
 void Command::takesStore() const {
-  option({"--store", "PATH", "The store (default: tidemark.db)"}, program_->invocation.store);
+  option({"--store", "PATH", "The store, or its URL on a server (default: tidemark.db)"},
+         program_->invocation.store);
+  takesLogLevel("off");
+}
+
+void Command::takesLogLevel(std::string_view byDefault) const {
   declare(*app_,
           {"--log-level", "LEVEL",
-           "Log to standard error: debug, info, warning, error, or off (the default)"},
-          [](const std::string& value) {
+           fmt::format("Log to standard error: debug, info, warning, error or off (default: {})",
+                       byDefault)},
+          [&given = program_->invocation.hasLogLevel](const std::string& value) {
             const std::optional<LogLevel> level = named<LogLevel>(value);
             if (!level)
               throw UsageError("--log-level takes debug, info, warning, error or off, not \"{}\".",
                                printable(value));
             setLogLevel(*level);
+            given = true;
           });
 }
 
 void Command::takesStoreAndFormat() const {
   takesStore();
+  takesFormat();
+}
+
+void Command::takesFormat() const {
   declare(*app_,
           {"--format", "FORMAT",
            "table (the default), json, csv, or exact-csv: unguarded, for programs"},

@@ -18,6 +18,7 @@ namespace tidemark {
 struct Invocation {
   std::string store = "tidemark.db";
   Format format = Format::Table;
+  bool hasLogLevel = false;
 };
 
 // Declares a command. CLI11 takes long to compile, so only command.cpp sees it.
@@ -47,7 +48,9 @@ class Command {
   void option(const Option& option, std::vector<std::string>& into) const;  // may be repeated
   void number(const Option& option, std::int64_t& into, std::int64_t least,
               std::int64_t most = INT64_MAX) const;
-  void takesStore() const;
+  void takesLogLevel(std::string_view byDefault) const;
+  void takesFormat() const;
+  void takesStore() const;  // and the log's level
   void takesStoreAndFormat() const;
 
   void does(Work work) const;
@@ -70,6 +73,8 @@ void addEventCommands(Command program);
 void addSettingCommands(Command program);
 void addQuarantineCommands(Command program);
 void addReviewCommands(Command program);
+void addRequestCommands(Command program);
+void addServerCommands(Command program);
 void addExplainingCommands(Command program);
 void addAdviseCommand(Command program);
 void addBackupCommand(Command program);

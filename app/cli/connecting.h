@@ -10,5 +10,8 @@ namespace tidemark {
 // Of the store that --store names.
 [[nodiscard]] std::unique_ptr<const Client> connect(const Invocation& invocation);
 [[nodiscard]] bool hasStore(const Invocation& invocation);
+[[nodiscard]] bool isRemote(const Invocation& invocation);
+// Throws UsageError if it is remote.
+void requireFile(const Invocation& invocation, std::string_view command);
 
 }  // namespace tidemark

@@ -17,8 +17,11 @@ struct DecisionOptions {
   bool dryRun = false;
 };
 
-void showPreview(const ReportOutput& out, Action action, const Preview& preview) {
-  writePreview(out, action, preview);
+void showPreview(const ReportOutput& out, const Preview& preview, const User& user) {
+  writePreview(out, preview);
+  const Clearance& clearance = preview.clearance;
+  if (user.role < clearance.role) return say(user.whyNot(clearance.role, clearance.what));
+  if (clearance.needsSecondPerson) say("This needs a second person, so it would become a request.");
   if (out.format == Format::Json || preview.effect.changesNothing()) return;
   say(fmt::format("Nothing was changed. To do exactly this, replace --dry-run with --expect {}",
                   preview.token));
@@ -27,6 +30,12 @@ void showPreview(const ReportOutput& out, Action action, const Preview& preview)
 void showReceipt(const Invocation& invocation, const Pipeline& pipeline,
                  const AuditRecord& record) {
   writeReceipt({std::cout, invocation.format, pipeline}, record);
+  if (record.action == Action::Request) {
+    say(fmt::format(
+        "Nothing has changed yet. This is request {}, and another approver must run `{}`.",
+        record.id,
+        commandLine(invocation, fmt::format("requests approve {} --why TEXT", record.id))));
+  }
   if (invocation.format != Format::Table || record.effect.changesNothing()) return;
   say(fmt::format("`{}` shows each window before and after.",
                   commandLine(invocation, fmt::format("audit {}", record.id))));
@@ -46,7 +55,7 @@ void previewOrDecide(const Invocation& invocation, const DecisionOptions& option
   scope(decision, pipeline);
   if (options.dryRun) {
     const Preview preview = client->preview(decision, cancellableProgress());
-    showPreview({std::cout, invocation.format, pipeline}, decision.action, preview);
+    showPreview({std::cout, invocation.format, pipeline}, preview, client->info().user);
   } else {
     const AuditRecord record = client->decide(decision, cancellableProgress());
     showReceipt(invocation, pipeline, record);
@@ -62,7 +71,8 @@ void decides(Command command, Action action, DecisionScope scope) {
                   needsReason(action) ? "The reason, for the audit log (required)"
                                       : "The reason, for the audit log"},
                  options->decision.why);
-  command.option({"--by", "NAME", "Who decides (default: your login name)"}, options->decision.by);
+  command.option({"--by", "NAME", "Who decides (default: your login name; on a server, your user)"},
+                 options->decision.by);
   command.flag("--dry-run",
                actsOnEvents(action) ? "Show each window before and after, and change nothing"
                                     : "Say what it would do, and change nothing",

@@ -23,10 +23,12 @@ void declareCommands(Command program) {
   addEventCommands(program);
   addQuarantineCommands(program);
   addReviewCommands(program);
+  addRequestCommands(program);
   addSettingCommands(program);
   addExplainingCommands(program);
   addAdviseCommand(program);
   addBackupCommand(program);
+  addServerCommands(program);
   addGenerateCommand(program);
   program.explain(
       "`tidemark COMMAND --help` explains a command. The exit status is 0 when it is done, 2 for\n"

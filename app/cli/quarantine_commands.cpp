@@ -11,13 +11,10 @@
 namespace tidemark {
 namespace {
 
-constexpr std::array kEntryColumns{"id",  "event_id", "event_time", "arrival", "lateness",
-                                   "key", "amount",   "reason",     "status"};
-
 struct EntryListOptions {
   EntryOptions entries;
   std::optional<std::string> status;
-  PageOptions paging{kEntryColumns};
+  PageOptions paging{kNames<EntryColumn>};
 };
 
 void sayWhatEachReasonNeeds(const Invocation& invocation, const Status& status) {

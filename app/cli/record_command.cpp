@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "app/cli/connecting.h"
 #include "app/cli/filters.h"
 #include "app/cli/output_file.h"
 #include "app/cli/pipeline_options.h"
@@ -19,6 +20,7 @@ struct RecordArguments {
 };
 
 SourceSettings topicToRecord(const Invocation& invocation, const PipelineOptions& pipeline) {
+  requireFile(invocation, "record");
   RunOptions options{.store = invocation.store};
   pipeline.applyTo(options);
   SourceSettings source = pipelineOf(options).source;

@@ -10,8 +10,6 @@
 namespace tidemark {
 namespace {
 
-constexpr std::array kResultColumns{"window", "key", "count", "sum", "revision", "emitted"};
-
 struct WindowKeyOptions {
   RangeOptions windows;
   KeyOptions keys;
@@ -31,7 +29,7 @@ struct ResultOptions {
   WindowKeyOptions windowKeys;
   bool onlyFinal = false;
   std::vector<std::string> states;
-  PageOptions paging{kResultColumns};
+  PageOptions paging{kNames<ResultColumn>};
   std::optional<std::string> every;
   std::vector<std::string> groupBy;
   std::optional<std::string> asOf;

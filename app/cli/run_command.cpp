@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "app/cli/connecting.h"
 #include "app/cli/pipeline_options.h"
 #include "app/cli/run_summary.h"
 #include "app/cli/terminal.h"
@@ -32,6 +33,7 @@ RunSummary runWithProgress(const RunOptions& options, const RunControl& control,
 
 void run(const Invocation& invocation, const RunArguments& arguments) {
   RunOptions options = arguments.options;
+  requireFile(invocation, "run");
   options.store = invocation.store;
   arguments.pipeline.applyTo(options);
   treatTomlAsConfig(options);

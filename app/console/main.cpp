@@ -30,8 +30,9 @@ void describe(CLI::App& command, Arguments& arguments) {
       "--version", tidemark::describeVersion("tidemark-console",
                                              {{"Qt", qVersion()}, {"Qt Charts", qVersion()}}));
   command
-      .add_option("FILE", request.file,
-                  "A recording or a pipeline file (.toml) to run, or a store to attach to")
+      .add_option(
+          "FILE", request.file,
+          "A recording or a pipeline file (.toml) to run, a store to attach to, or a server's URL")
       ->type_name("");
   command.add_option("--config", request.config, "The pipeline file for a recording")
       ->type_name("FILE");
@@ -112,6 +113,11 @@ int showConsole(const Arguments& arguments, char* program) {
   tidemark::ui::OpenRequest request = arguments.request;
   request.demo = tidemark::named<tidemark::Scenario>(arguments.incident);
   if (arguments.demo && !request.demo) request.demo = tidemark::Scenario::Story;
+  for (std::filesystem::path* path : {&request.file, &request.store}) {
+    if (!tidemark::ServerAddress::isOne(path->string())) continue;
+    request.server = std::exchange(*path, {}).string();
+    request.credentials = tidemark::Credentials::fromEnvironment();
+  }
   if (!request.empty()) window->open(request);
   window->show();
   const int status = QApplication::exec();

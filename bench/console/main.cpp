@@ -8,13 +8,16 @@
 #include <QPlainTextEdit>
 #include <QScrollBar>
 #include <QTemporaryDir>
+#include <QUrl>
 #include <QWindow>
 #include <fstream>
 
+#include "bench/console/slow_link.h"
 #include "bench/console/stall_meter.h"
 #include "engine/base/error.h"
 #include "engine/runtime/run.h"
 #include "ui/charts/time_series_chart.h"
+#include "ui/core/jobs.h"
 #include "ui/kit/table_view.h"
 #include "ui/shell/main_window.h"
 #include "ui/shell/workspace.h"
@@ -167,11 +170,51 @@ void browse(ui::MainWindow& window, StallMeter& meter, const std::filesystem::pa
   }
 }
 
+// Every table in sight has its rows, some chart its lines, and no job is left.
+bool isUsable(const ui::MainWindow& window) {
+  const auto inSight = [](auto widgets) {
+    widgets.removeIf([](const QWidget* widget) { return !widget->isVisible(); });
+    return widgets;
+  };
+  const auto charts = inSight(window.findChildren<ui::TimeSeriesChart*>());
+  const auto isDrawn = [](const ui::TimeSeriesChart* chart) { return !chart->data().empty(); };
+  const auto isLoaded = [](const ui::TableView* table) {
+    return static_cast<ui::PagedModel*>(table->model())->loaded();
+  };
+  return (charts.empty() || std::ranges::any_of(charts, isDrawn)) &&
+         std::ranges::all_of(inSight(window.findChildren<ui::TableView*>()), isLoaded) &&
+         ui::Jobs::of(*window.session()).findChildren<ui::Job*>().empty();
+}
+
+// A pipeline of a server on loopback, as if it were 100 ms away. Returns the slowest page's time.
+Duration visitServer(ui::MainWindow& window, StallMeter& meter, QUrl url) {
+  const SlowLink link(static_cast<quint16>(url.port()), 100ms);
+  url.setPort(link.port());
+  open(window, meter,
+       {.server = url.toString().toStdString(), .credentials = Credentials::fromEnvironment()});
+  Duration slowest{};
+  const auto visit = [&](PageId page, const char* name) {
+    const auto began = std::chrono::steady_clock::now();
+    meter.startStage(fmt::format("{}, until it is usable", name));
+    window.workspace()->navigate(page);
+    waitFor(name, [&] { return isUsable(window); });
+    slowest =
+        std::max(slowest, std::chrono::ceil<Duration>(std::chrono::steady_clock::now() - began));
+    meter.startStage(name);
+    watchFor(2s);
+  };
+  for (const auto& [page, name] : kTour) visit(page, name);
+  visit(PageId::Events, "Events");
+  fmt::print("Slowest page {} ms\n", slowest.count());
+  return slowest;
+}
+
 int measure(int count, char** arguments) {
   const std::vector<std::string> words(arguments + 1, arguments + count);
-  if (words.size() != 2 ||
-      (words[0] != "replay" && words[0] != "quarantine" && words[0] != "browse")) {
-    throw UsageError("Usage: bench_console replay FILE | quarantine ENTRIES | browse STORE");
+  if (words.size() != 2 || (words[0] != "replay" && words[0] != "quarantine" &&
+                            words[0] != "browse" && words[0] != "server")) {
+    throw UsageError(
+        "Usage: bench_console replay FILE | quarantine ENTRIES | browse STORE | server URL");
   }
   const QTemporaryDir folder;
   qputenv("XDG_CONFIG_HOME", folder.path().toUtf8());
@@ -191,11 +234,13 @@ int measure(int count, char** arguments) {
   if (words[0] == "replay") replay(*window, meter, words[1], 4);
   if (words[0] == "quarantine") review(*window, meter, store);
   if (words[0] == "browse") browse(*window, meter, words[1]);
+  const bool isSlow =
+      words[0] == "server" && visitServer(*window, meter, QUrl(ui::qt(words[1]))) > 1s;
   meter.startStage({});
   fmt::print("Longest stall {:.0f} ms\n", meter.longest().count());
   window.reset();
   ui::Query::waitForAll();
-  return firstWindow <= kFirstWindowLimit && meter.longest() <= kStallLimit ? 0 : 1;
+  return firstWindow <= kFirstWindowLimit && meter.longest() <= kStallLimit && !isSlow ? 0 : 1;
 }
 
 }  // namespace

@@ -17,10 +17,21 @@
 namespace tidemark {
 
 struct StoreInfo {
-  std::string name;                           // for people: orders.db
+  std::string name;             // for people: orders.db
+  std::string readOnlyBecause;  // empty if decisions can be written to it
+  User user;
   std::optional<std::filesystem::path> file;  // if it is on this machine
-  std::string readOnlyBecause;                // empty if this user may make decisions in it
 };
+
+// What a console needs to watch every pipeline of a server.
+struct ServerStatus {
+  User user;
+  std::vector<PipelineStatus> pipelines;
+};
+
+// How the error of a decision begins if its answer was lost, and could not be had again.
+inline constexpr std::string_view kOutcomeUnknown =
+    "It is not known whether the decision was made.";
 
 // What running a store under a pipeline file would change.
 struct PipelineCheck {
@@ -101,8 +112,13 @@ class Client {
   // Changes nothing, and needs no `why`.
   [[nodiscard]] virtual Preview preview(const Decision& decision,
                                         const Progress& progress = {}) const = 0;
-  // Returns once it is committed. All of it happens, or none.
+  // Returns once it is committed. All of it happens, or none. If it needs a second person, the
+  // receipt is that of a request.
   virtual AuditRecord decide(const Decision& decision, const Progress& progress = {}) const = 0;
+  // Of a decision with an id or a token that was sent before. It waits while that is being made.
+  [[nodiscard]] virtual std::optional<AuditRecord> receiptOf(const Decision& decision) const = 0;
+  // Oldest first. It previews each unanswered one, to see whether it is stale.
+  [[nodiscard]] virtual std::vector<ApprovalRequest> requests() const = 0;
   // `file` is the name of the text. Throws UsageError if a run would.
   [[nodiscard]] virtual PipelineCheck checkPipeline(const std::string& toml,
                                                     const std::string& file) const = 0;

@@ -79,13 +79,21 @@ struct Status {
   std::int64_t storeBytes = 0;  // without its write-ahead log, which comes and goes
   // Grows with every commit: while it stands still, every query gives the same answer.
   std::int64_t commits = 0;
-  Conventions conventions;  // of its inputs, for reading a file of totals like them
+  Conventions conventions;              // of its inputs, for reading a file of totals like them
+  std::int64_t unansweredRequests = 0;  // open or stale
 
   [[nodiscard]] std::int64_t pendingEntries() const {
     std::int64_t count = 0;
     for (const EntryGroup& group : pendingGroups) count += group.totals.count;
     return count;
   }
+};
+
+// One of the stores that a server offers.
+struct PipelineStatus {
+  std::string name;
+  std::optional<Status> status;
+  std::string failure;  // why it has none
 };
 
 // An audited action, to be marked on a chart.

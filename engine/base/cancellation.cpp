@@ -22,8 +22,12 @@ CancellationScope::~CancellationScope() {
   tokenOfThisThread() = outer_;
 }
 
+bool isCancelled() {
+  return tokenOfThisThread().stop_requested();
+}
+
 void throwIfCancelled() {
-  if (tokenOfThisThread().stop_requested()) throw Cancelled();
+  if (isCancelled()) throw Cancelled();
 }
 
 }  // namespace tidemark

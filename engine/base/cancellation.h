@@ -17,6 +17,7 @@ class CancellationScope {
   std::stop_token outer_;
 };
 
+[[nodiscard]] bool isCancelled();
 void throwIfCancelled();
 
 }  // namespace tidemark

@@ -22,12 +22,17 @@ enum class ErrorCode : std::uint8_t {
   TopicReplaced,
   MissingZone,
   SinkTaken,
-  Internal
+  Internal,
+  Forbidden,
+  NotSignedIn,
+  Busy,
+  LinkDown
 };
 template <>
 inline constexpr auto kNames<ErrorCode> =
-    std::array{"failed",  "usage",          "not_found",    "refused",    "cancelled", "disk",
-               "damaged", "topic_replaced", "missing_zone", "sink_taken", "internal"};
+    std::array{"failed",   "usage",     "not_found",      "refused",      "cancelled",
+               "disk",     "damaged",   "topic_replaced", "missing_zone", "sink_taken",
+               "internal", "forbidden", "not_signed_in",  "busy",         "link_down"};
 
 // Something failed or was refused. The message names the cause and what to do.
 class Error : public std::runtime_error {
@@ -53,6 +58,18 @@ using UsageError = CodedError<ErrorCode::Usage>;
 using NotFound = CodedError<ErrorCode::NotFound>;
 // A decision cannot be made as asked. Nothing was changed, and the store is sound.
 using Refusal = CodedError<ErrorCode::Refused>;
+// The same, because of who asks.
+struct Forbidden : Refusal {
+  using Refusal::Refusal;
+  [[nodiscard]] ErrorCode code() const override { return ErrorCode::Forbidden; }
+};
+
+// A server does not know the token.
+using NotSignedIn = CodedError<ErrorCode::NotSignedIn>;
+
+// A server cannot be reached, or its answer broke off.
+using LinkDown = CodedError<ErrorCode::LinkDown>;
+
 using DamagedStore = CodedError<ErrorCode::Damaged>;
 // A topic's record is not the one that a store holds under its offset.
 struct TopicReplaced : CodedError<ErrorCode::TopicReplaced> {

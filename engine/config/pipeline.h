@@ -119,6 +119,7 @@ struct Pipeline {
   bool retentionChosen = false;  // or else it follows from the source
   std::int64_t maxStateBytes = std::int64_t{4} << 30;
   AlertSettings alerts;
+  bool needsSecondPerson = false;     // for what changes a result past the cutoff
   ReadingRules rules = kLatestRules;  // no setting either
 
   // The period of the scheduled recompute; none while it is off or held.
@@ -132,6 +133,11 @@ struct Pipeline {
   [[nodiscard]] bool countsAnyDistinct() const {
     return hasDistinct() ||
            std::ranges::count(measures, Aggregate::CountDistinct, &Measure::function) > 0;
+  }
+  // Whether a change to `wanted` would let one person do what now takes two.
+  [[nodiscard]] bool isWeakenedBy(const Pipeline& wanted) const {
+    return needsSecondPerson &&
+           (!wanted.needsSecondPerson || wanted.lateness.cutoff > lateness.cutoff);
   }
   [[nodiscard]] bool addsAllCurrencies() const { return currency == "any"; }
   [[nodiscard]] bool beganInFormat1() const { return window.cutsAtEveryMultiple; }

@@ -332,6 +332,24 @@ void checkNewSettings(const Pipeline* stored, const Pipeline& wanted) {
       printable(zone));
 }
 
+std::vector<std::string> changedSettings(const Pipeline& a, const Pipeline& b) {
+  std::vector<std::pair<std::string, std::string>> differing;
+  std::ranges::set_symmetric_difference(spelledSettings(a), spelledSettings(b),
+                                        std::back_inserter(differing));
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : differing) {
+    if (keys.empty() || keys.back() != key) keys.push_back(key);
+  }
+  return keys;
+}
+
+void checkChangeByRun(const Pipeline& stored, const Pipeline& wanted) {
+  if (!stored.isWeakenedBy(wanted)) return;
+  throw UsageError(
+      "The store has approvals.second_person on, so a run cannot switch that off or lengthen "
+      "lateness.cutoff. Keep the stored values, or ask for the change with `tidemark set`.");
+}
+
 std::string nearestName(std::string_view word, const std::vector<std::string>& candidates) {
   const auto nearest = std::ranges::min_element(
       candidates, {}, [&](const std::string& name) { return editDistance(word, name); });

@@ -40,6 +40,12 @@ namespace tidemark {
 // Refuses settings that give a wrong result, unless `stored`, which may be null, has them already.
 void checkNewSettings(const Pipeline* stored, const Pipeline& wanted);
 
+// The keys of the settings that differ.
+[[nodiscard]] std::vector<std::string> changedSettings(const Pipeline& a, const Pipeline& b);
+
+// Refuses what only a decision may change, for a run's pipeline file and its --set.
+void checkChangeByRun(const Pipeline& stored, const Pipeline& wanted);
+
 // The candidate that is most like `word`, or "" if there is none.
 [[nodiscard]] std::string nearestName(std::string_view word,
                                       const std::vector<std::string>& candidates);

@@ -87,6 +87,7 @@ std::vector<Setting> settingsOf(Pipeline& pipeline) {
       countSetting("emit.max_corrections", pipeline.emit.maxCorrections),
       durationOrOffSetting("recompute.every", pipeline.recomputeEvery, Zero::Refused),
       switchSetting("recompute.schedule", pipeline.recomputeHeld, "run", "hold"),
+      switchSetting("approvals.second_person", pipeline.needsSecondPerson, "false", "true"),
       durationOrOffSetting("store.retention", pipeline.retention, Zero::Allowed),
       sizeSetting("store.max_state", pipeline.maxStateBytes),
   };

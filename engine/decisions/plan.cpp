@@ -131,6 +131,7 @@ class Planner {
       throw Refusal("{} Nothing was changed. Try again.",
                     describeConflictingDecision(auditById(db_, lastChangeOfExclusions(db_))));
     }
+    if (request_.answer) std::ignore = decisionOfOpenRequest(db_, request_.answer->request);
     if (!request_.undoes) return;
     const AuditId id = *request_.undoes;
     if (id < 1 || id > lastAuditId(db_)) {

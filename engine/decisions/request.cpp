@@ -7,6 +7,7 @@
 #include "engine/config/expression_settings.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/config/secrets.h"
+#include "engine/decisions/approval.h"
 #include "engine/decisions/proposals.h"
 #include "engine/domain/window_grid.h"
 #include "engine/explain/stage_progress.h"
@@ -93,6 +94,13 @@ void selectEntries(Database& db, const Decision& decision, const std::optional<P
 Pipeline changeSettings(const VersionedPipeline& current, const Decision& decision,
                         Request& request) {
   Pipeline wanted = withOverrides(current.pipeline, decision.settings);
+  for (const std::string& key : changedSettings(current.pipeline, wanted)) {
+    // These name files, and librdkafka's properties can run programs.
+    if (decision.signedInAs && (key.starts_with("source.") || key.starts_with("sink."))) {
+      throw Forbidden("{} can be changed only on the store's own machine, not through a server.",
+                      printable(key));
+    }
+  }
   const bool newRules =
       decision.action != Action::PipelineChange && wanted.rules != current.pipeline.rules;
   if (!describeChange(current.pipeline, wanted).empty() || newRules) {
@@ -193,7 +201,20 @@ PreviewToken PreviewToken::parse(std::string_view text) {
 
 Request prepareRequest(Database& db, const Decision& decision, const Progress& progress) {
   if (!canBeAskedFor(decision.action)) throw UsageError("Only the engine can do that.");
-  Request request{.action = decision.action, .by = decision.by, .why = decision.why};
+  if (decision.action == Action::ApproveRequest || decision.action == Action::DeclineRequest)
+    return prepareAnswer(db, decision, progress);
+  std::optional<PreviewToken> token;
+  if (!decision.expect.empty()) token = PreviewToken::parse(decision.expect);
+  const EntryId newest =
+      decision.action == Action::Exclude ? storedHealth(db).activity.fates.read() : lastEntryId(db);
+  Request request{.action = decision.action,
+                  .by = decision.by,
+                  .why = decision.why,
+                  .signedInAs = decision.signedInAs,
+                  .asked = decision,
+                  .lastEntry = token ? token->lastEntry : newest,
+                  .lastAudit = token ? token->lastAudit : lastAuditId(db)};
+  if (token) request.expectedDigest = token->digest;
   if (decision.action == Action::PipelineChange) {
     changeSettings(currentPipeline(db), decision, request);
     if (!request.newPipeline) throw Refusal("The store has those settings already.");
@@ -202,11 +223,6 @@ Request prepareRequest(Database& db, const Decision& decision, const Progress& p
   if (decision.action == Action::Silence) {
     prepareSilence(decision, request);
     return request;
-  }
-  std::optional<PreviewToken> token;
-  if (!decision.expect.empty()) {
-    token = PreviewToken::parse(decision.expect);
-    request.expectedDigest = token->digest;
   }
   if (decision.action == Action::Exclude) {
     FoundExclusion found =

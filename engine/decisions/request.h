@@ -9,6 +9,7 @@
 #include "engine/decisions/exclusion.h"
 #include "engine/decisions/repairs.h"
 #include "engine/store/quarantine/entry_table.h"
+#include "engine/store/request_table.h"
 
 // A decision has three steps. prepareRequest does all that is slow, on a reader's snapshot, beside
 // ingestion. planRequest works out its effect on an engine's present state, and changes nothing: on
@@ -65,12 +66,19 @@ struct Request {
   Exclusion exclusion;
   AlertKind alert = AlertKind::WatermarkLag;
   Duration silenceFor{};
+  std::optional<Role> signedInAs;
+  // These three are kept if it has to wait for a second person.
+  Decision asked;
+  EntryId lastEntry = 0;
+  AuditId lastAudit = 0;
+  std::optional<RequestAnswer> answer;  // of that person
 
   static auto packed(auto& self) {
     return std::tie(self.id, self.action, self.entries, self.named, self.rereadings, self.amended,
                     self.pipelineVersion, self.newPipeline, self.repairs, self.undoes,
                     self.expectedDigest, self.conflicting, self.by, self.why, self.note,
-                    self.exclusion, self.alert, self.silenceFor);
+                    self.exclusion, self.alert, self.silenceFor, self.signedInAs, self.asked,
+                    self.lastEntry, self.lastAudit, self.answer);
   }
 };
 

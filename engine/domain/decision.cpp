@@ -71,6 +71,10 @@ std::string describeEffect(const Effect& effect, bool asPreview) {
   return text;
 }
 
+std::string describeDeciders(const AuditRecord& record) {
+  return record.approvedBy ? record.by + ", approved by " + *record.approvedBy : record.by;
+}
+
 std::string describeAudit(const AuditRecord& record) {
   if (!actsOnEvents(record.action)) return record.note;
   return record.note + (record.note.empty() ? "" : " ") + describeEffect(record.effect);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/domain/query.h"
+#include "engine/domain/role.h"
 
 namespace tidemark {
 
@@ -29,6 +30,9 @@ enum class Action : std::uint8_t {
   Exclude,
   Reopen,
   Silence,
+  ApproveRequest,  // the audit log has the action that was asked for instead
+  DeclineRequest,
+  Request,  // a decision waits for a second person
 };
 template <>
 inline constexpr auto kNames<Action> = std::array{"approve",
@@ -48,12 +52,15 @@ inline constexpr auto kNames<Action> = std::array{"approve",
                                                   "sink_taken_over",
                                                   "exclude",
                                                   "reopen",
-                                                  "silence"};
+                                                  "silence",
+                                                  "approve_request",
+                                                  "decline_request",
+                                                  "request"};
 
 // The others are only audited.
 [[nodiscard]] constexpr bool canBeAskedFor(Action action) {
   return action <= Action::Undo || action == Action::PipelineChange ||
-         (action >= Action::Exclude && action <= Action::Silence);
+         (action >= Action::Exclude && action <= Action::DeclineRequest);
 }
 // The others have a note, and no Effect.
 [[nodiscard]] constexpr bool actsOnEvents(Action action) {
@@ -84,12 +91,22 @@ struct Decision {
   EventFilter events;
   AlertKind alert = AlertKind::WatermarkLag;  // silence
   Duration silenceFor{};                      // zero ends a silence
+  AuditId request = 0;                        // to approve or decline
 
   // A Preview's token. The decision then acts on exactly that set, or is refused. Given again
   // after it has succeeded, it changes nothing and returns the first receipt.
   std::string expect;
   std::string by;  // empty: the login name
   std::string why;
+  std::string id;  // chosen by the sender, so that a decision that is sent twice acts once
+
+  std::optional<Role> signedInAs;  // only a server sets it, and then vouches for `by`
+
+  static auto packed(auto& self) {
+    return std::tie(self.action, self.entries, self.filter, self.payload, self.settings,
+                    self.proposals, self.windows, self.undoes, self.eventIds, self.records,
+                    self.events, self.expect, self.by, self.why);
+  }
 };
 
 struct ResultChange {
@@ -150,6 +167,13 @@ struct SideEffects {
   [[nodiscard]] bool any() const { return failing + filtered + changed > 0; }
 };
 
+// Who may make a decision, going by what it would change.
+struct Clearance {
+  Role role = Role::Operator;
+  std::string what = "decide";  // that takes this role: "change a result past the cutoff"
+  bool needsSecondPerson = false;
+};
+
 struct Preview {
   Effect effect;
   std::vector<ResultChange> changes;  // by window, then key
@@ -158,6 +182,8 @@ struct Preview {
   std::string note;                   // what it is about, if its effect does not say
   std::string shortening;   // of a pipeline change: what it closes, settles or deletes at once
   SideEffects sideEffects;  // of a pipeline change, or of a retry with settings
+  Action action = Action::Approve;  // of a request's approval, the one that was asked for
+  Clearance clearance;
 };
 
 struct AuditRecord {
@@ -171,14 +197,34 @@ struct AuditRecord {
   std::string entries;  // the ids of those that it changed: 1-190020,190025
   Effect effect;
   std::optional<AuditId> undoneBy;
+  std::optional<std::string> approvedBy;  // the second person
 
   [[nodiscard]] bool canBeUndone() const;
+};
+
+enum class RequestStatus : std::uint8_t { Open, Approved, Declined, Stale };
+template <>
+inline constexpr auto kNames<RequestStatus> = std::array{"open", "approved", "declined", "stale"};
+
+// A decision that needs a second person. It is stale while it would not do what it first showed.
+struct ApprovalRequest {
+  AuditId id = 0;  // the line of the audit log that asked
+  Time at;
+  std::string by;
+  std::string why;
+  std::string summary;
+  RequestStatus status = RequestStatus::Open;
+  std::optional<AuditId> answer;  // the line that applied or declined it
+  std::string answeredBy;
+  std::string answerWhy;
 };
 
 // "Applied 190,020 entries (7,406,878.30); wrote 32 revisions." For a preview, "Would apply ...".
 [[nodiscard]] std::string describeEffect(const Effect& effect, bool asPreview = false);
 // "Of the latest 2,000 counted records, 950 would now be invalid: ..." Empty if none was tried.
 [[nodiscard]] std::string describeSideEffects(const SideEffects& effects);
+// "ana", or "ana, approved by bo"
+[[nodiscard]] std::string describeDeciders(const AuditRecord& record);
 // Its note and its effect, as one line of the audit log.
 [[nodiscard]] std::string describeAudit(const AuditRecord& record);
 

@@ -39,6 +39,9 @@ struct ResultFilter {
 };
 
 enum class ResultColumn : std::uint8_t { ByWindow, ByKey, ByCount, BySum, ByRevision, ByEmitted };
+template <>
+inline constexpr auto kNames<ResultColumn> =
+    std::array{"window", "key", "count", "sum", "revision", "emitted"};
 
 struct EntryFilter {
   std::vector<Reason> reasons;  // empty: any
@@ -55,6 +58,10 @@ struct EntryFilter {
   std::string where;  // an expression that is true for the payload
 
   bool operator==(const EntryFilter&) const = default;
+  static auto packed(auto& self) {
+    return std::tie(self.reasons, self.reasonsAsGrouped, self.cause, self.status, self.eventTime,
+                    self.arrival, self.key, self.text, self.decision, self.after, self.where);
+  }
 };
 
 enum class EventSet : std::uint8_t {
@@ -75,6 +82,9 @@ struct EventFilter {
   std::string where;
 
   bool operator==(const EventFilter&) const = default;
+  static auto packed(auto& self) {
+    return std::tie(self.set, self.eventTime, self.arrival, self.key, self.text, self.where);
+  }
 };
 
 // The pending entries of a group, and those behind a proposal.
@@ -98,6 +108,9 @@ enum class EntryColumn : std::uint8_t {
   ByReason,
   ByStatus,
 };
+template <>
+inline constexpr auto kNames<EntryColumn> = std::array{
+    "id", "event_id", "event_time", "arrival", "lateness", "key", "amount", "reason", "status"};
 
 // Ties fall back on the first column, so that pages never overlap.
 template <class Column>

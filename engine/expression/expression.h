@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/names.h"
 #include "engine/expression/value.h"
 
 namespace tidemark {
@@ -58,6 +59,9 @@ struct Expression {
 };
 
 enum class Aggregate : std::uint8_t { Count, CountDistinct, Sum, Min, Max, Average };
+template <>
+inline constexpr auto kNames<Aggregate> =
+    std::array{"count", "count_distinct", "sum", "min", "max", "avg"};
 
 // max(amount) FILTER (WHERE type = 'paid')
 struct Aggregation {

@@ -151,6 +151,19 @@ Diagnosis diagnose(const Status& status, const TimeZone& zone) {
   return hasFinished(status) ? finished(status) : healthy(status, zone);
 }
 
+Diagnosis diagnose(const PipelineStatus& pipeline, const TimeZone& zone) {
+  if (pipeline.status) return diagnose(*pipeline.status, zone);
+  return {Condition::NotRunning, Severity::Bad, "The store cannot be read.",
+          printable(pipeline.failure)};
+}
+
+void sortWorstFirst(std::vector<PipelineStatus>& pipelines) {
+  std::ranges::stable_sort(pipelines, std::greater(), [](const PipelineStatus& pipeline) {
+    return std::pair(diagnose(pipeline).severity,
+                     pipeline.status && pipeline.status->unansweredRequests > 0);
+  });
+}
+
 std::string describeProblem(const Diagnosis& problem) {
   const bool hasAge = problem.onset && problem.onset->age >= std::chrono::seconds(1);
   const std::string age =

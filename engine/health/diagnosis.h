@@ -97,6 +97,10 @@ struct Diagnosis {
 // The first of those, or that there is none.
 [[nodiscard]] Diagnosis diagnose(const Status& status, const TimeZone& zone = {});
 
+[[nodiscard]] Diagnosis diagnose(const PipelineStatus& pipeline, const TimeZone& zone = {});
+// Among equals, those with requests come first, and then the order stays.
+void sortWorstFirst(std::vector<PipelineStatus>& pipelines);
+
 // Its headline, its detail and its age, on one line.
 [[nodiscard]] std::string describeProblem(const Diagnosis& problem);
 

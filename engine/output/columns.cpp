@@ -164,11 +164,21 @@ void Columns::put(const ResultChange& change) {
 void Columns::put(const AuditRecord& record) {
   figure("Id", std::to_string(record.id));
   time("At (UTC)", record.at);
-  text("By", record.by);
+  text("By", describeDeciders(record));
   text("Action", nameOf(record.action));
   figure("Undone by", record.undoneBy ? std::to_string(*record.undoneBy) : "");
   prose("Why", record.why);
   prose("What changed", describeAudit(record));
+}
+
+void Columns::put(const ApprovalRequest& request) {
+  figure("Id", std::to_string(request.id));
+  time("At (UTC)", request.at);
+  text("By", request.by);
+  text("Status", nameOf(request.status));
+  text("Answered by", request.answeredBy);
+  prose("Why", request.why);
+  prose("What it asks", request.summary);
 }
 
 void Columns::put(const ResultBalance& row) {

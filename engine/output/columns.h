@@ -38,6 +38,7 @@ class Columns {
   void put(const Proposal& proposal);
   void put(const ResultChange& change);
   void put(const AuditRecord& record);
+  void put(const ApprovalRequest& request);
   void put(const ResultBalance& row);
   void put(const Alert& alert);
   void put(const CountedEvent& event);

@@ -261,6 +261,19 @@ void Fields::put(const AuditRecord& record) {
   put(record.effect);
   number("undone_by", record.undoneBy);
   putExclusion(record.effect);
+  text("approved_by", record.approvedBy);
+}
+
+void Fields::put(const ApprovalRequest& request) {
+  number("id", request.id);
+  time("at", request.at);
+  text("by", request.by);
+  text("why", request.why);
+  text("summary", request.summary);
+  text("status", nameOf(request.status));
+  number("answer", request.answer);
+  textOrNull("answered_by", request.answeredBy);
+  textOrNull("answer_why", request.answerWhy);
 }
 
 void Fields::put(const TracedCopy& copy) {

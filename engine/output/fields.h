@@ -62,6 +62,7 @@ class Fields {
   // These come last in a row, so that the columns of CSV keep their places.
   void putExclusion(const Effect& effect);
   void put(const AuditRecord& record);
+  void put(const ApprovalRequest& request);
   void put(const TracedCopy& copy);
   void put(const ResultBalance& row);
   void put(const Alert& alert);

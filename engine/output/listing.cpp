@@ -44,6 +44,7 @@ template class Listing<EntryGroup>;
 template class Listing<Proposal>;
 template class Listing<ResultChange>;
 template class Listing<AuditRecord>;
+template class Listing<ApprovalRequest>;
 template class Listing<ResultBalance>;
 template class Listing<Alert>;
 template class Listing<CountedEvent>;

@@ -134,7 +134,8 @@ void writeTrace(const ReportOutput& out, const std::vector<TracedCopy>& copies) 
   }
 }
 
-void writePreview(const ReportOutput& out, Action action, const Preview& preview) {
+void writePreview(const ReportOutput& out, const Preview& preview) {
+  const Action action = preview.action;
   const bool written = writeAsData(out, preview.changes, [&](Fields& fields) {
     fields.text("token", preview.token);
     fields.text("summary",
@@ -176,7 +177,7 @@ void writeAuditRecord(const ReportOutput& out, const AuditRecord& record,
   if (writeAsData(out, changes, [&](Fields& fields) { fields.put(record); })) return;
   writeFacts(out.stream, {{"Decision", std::to_string(record.id)},
                           {"Action", std::string(nameOf(record.action))},
-                          {"By", record.by},
+                          {"By", describeDeciders(record)},
                           {"Why", record.why},
                           {"At", describeSecond(record.at) + " UTC"},
                           {"Clock", inUtc(record.clock)},

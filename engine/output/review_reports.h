@@ -22,7 +22,7 @@ void writeTrace(const ReportOutput& out, const std::vector<TracedCopy>& copies);
 // What a decision did; for programs, its audit record.
 void writeReceipt(const ReportOutput& out, const AuditRecord& record);
 // JSON is one object with a list of changes; CSV is those changes alone.
-void writePreview(const ReportOutput& out, Action action, const Preview& preview);
+void writePreview(const ReportOutput& out, const Preview& preview);
 void writeAuditRecord(const ReportOutput& out, const AuditRecord& record,
                       const std::vector<ResultChange>& changes);
 

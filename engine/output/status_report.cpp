@@ -47,6 +47,7 @@ class StatusReport {
     });
     fields.list("pending_groups", status_.pendingGroups,
                 [&](const EntryGroup& group) { fields.put(group); });
+    fields.number("unanswered_requests", status_.unansweredRequests);
   }
 
   void write(std::ostream& out) const {
@@ -271,6 +272,42 @@ class StatusReport {
 };
 
 }  // namespace
+
+void putPipeline(RowWriter& writer, const PipelineStatus& pipeline) {
+  writer.put("name", ValueKind::Text, pipeline.name);
+  writer.put("failure", pipeline.status ? ValueKind::Null : ValueKind::Text, pipeline.failure);
+  if (!pipeline.status) return writer.put("status", ValueKind::Null, {});
+  const std::vector<KeyLoad> noKeys;
+  writer.open("status", Nest::Object);
+  StatusReport(*pipeline.status, noKeys).putFields(writer);
+  writer.close();
+}
+
+void writePipelines(std::ostream& out, Format format, std::vector<PipelineStatus> pipelines) {
+  sortWorstFirst(pipelines);
+  const Pipeline none;
+  if (format == Format::Json) {
+    for (const PipelineStatus& pipeline : pipelines)
+      writeOnlyRow(out, format, [&](RowWriter& writer) { putPipeline(writer, pipeline); });
+  } else if (format == Format::Table) {
+    writeTable(out, none, pipelines, [](Columns& columns, const PipelineStatus& pipeline) {
+      const Diagnosis diagnosis = diagnose(pipeline);
+      const std::optional<Status>& status = pipeline.status;
+      columns.text("Name", pipeline.name);
+      columns.text("Status", nameOf(diagnosis.severity));
+      columns.figure("Pending", status ? describeCount(status->pendingEntries()) : "");
+      columns.figure("Alerts", status ? describeCount(std::ssize(status->alerts)) : "");
+      columns.figure("Requests", status ? describeCount(status->unansweredRequests) : "");
+      columns.prose("Headline", diagnosis.headline + ' ' + diagnosis.detail);
+    });
+  } else {
+    writeFieldRows(out, format, none, pipelines,
+                   [](Fields& fields, const PipelineStatus& pipeline) {
+                     fields.text("name", pipeline.name);
+                     fields.object("status", [&] { fields.put(diagnose(pipeline)); });
+                   });
+  }
+}
 
 void writeStatus(std::ostream& out, Format format, const Status& status,
                  const std::vector<KeyLoad>& busiestKeys) {

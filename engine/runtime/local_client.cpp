@@ -2,6 +2,7 @@
 
 #include "engine/advisor/advisor.h"
 #include "engine/base/error.h"
+#include "engine/base/login_name.h"
 #include "engine/clock/wall_clock.h"
 #include "engine/decisions/proposals.h"
 #include "engine/explain/arrival_map.h"
@@ -21,6 +22,7 @@
 #include "engine/store/quarantine/entry_search.h"
 #include "engine/store/quarantine/pending_groups.h"
 #include "engine/store/reader_pool.h"
+#include "engine/store/request_table.h"
 #include "engine/store/results/revision_table.h"
 #include "engine/store/sample_table.h"
 #include "engine/store/schema.h"
@@ -36,7 +38,11 @@ LocalClient::~LocalClient() = default;
 
 StoreInfo LocalClient::info() const {
   const std::filesystem::path& file = readers_->path();
-  return {file.filename().string(), file, describeReadOnly(file)};
+  return {file.filename().string(), describeReadOnly(file), {loginName()}, file};
+}
+
+Pipeline LocalClient::pipeline() const {
+  return readers_->read([](Database& db) { return currentPipeline(db).pipeline; });
 }
 
 Status LocalClient::status() const {
@@ -54,7 +60,8 @@ Status LocalClient::status() const {
                   .storeBytes = db.first<std::int64_t>("PRAGMA page_count") *
                                 db.first<std::int64_t>("PRAGMA page_size"),
                   .commits = commitCount(db),
-                  .conventions = conventionsOf(storedSources(db)).value_or(Conventions())};
+                  .conventions = conventionsOf(storedSources(db)).value_or(Conventions()),
+                  .unansweredRequests = countUnansweredRequests(db)};
     PendingGroups groups(db);
     groups.useUnits(Units(status.pipeline));
     status.pendingGroups = groups.groups(status.health, status.pipeline);

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "engine/api/client.h"
+#include "engine/base/named_locks.h"
 
 namespace tidemark {
 
@@ -17,6 +18,9 @@ class LocalClient final : public Client {
   ~LocalClient() override;
   LocalClient(const LocalClient&) = delete;
   LocalClient& operator=(const LocalClient&) = delete;
+
+  // Status::pipeline alone, which is much quicker.
+  [[nodiscard]] Pipeline pipeline() const;
 
   [[nodiscard]] StoreInfo info() const override;
   [[nodiscard]] Status status() const override;
@@ -50,6 +54,8 @@ class LocalClient final : public Client {
   [[nodiscard]] Preview preview(const Decision& decision,
                                 const Progress& progress = {}) const override;
   AuditRecord decide(const Decision& decision, const Progress& progress = {}) const override;
+  [[nodiscard]] std::optional<AuditRecord> receiptOf(const Decision& decision) const override;
+  [[nodiscard]] std::vector<ApprovalRequest> requests() const override;
   [[nodiscard]] std::vector<TracedCopy> trace(const std::string& eventId) const override;
   [[nodiscard]] Reconciliation reconcile(const ReconcileRequest& request,
                                          const Progress& progress = {}) const override;
@@ -71,6 +77,7 @@ class LocalClient final : public Client {
 
  private:
   std::unique_ptr<ReaderPool> readers_;
+  mutable NamedLocks deciding_;  // by the ids of requests
 };
 
 }  // namespace tidemark

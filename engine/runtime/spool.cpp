@@ -79,7 +79,7 @@ SpooledRequest::SpooledRequest(const fs::path& store, const Request& request)
 
 SpooledRequest::~SpooledRequest() {
   std::error_code ignored;
-  for (const char* extension : {".request", ".refusal"}) {
+  for (const char* extension : {".request", ".refusal", ".forbidden"}) {
     fs::remove(withExtension(stem_, extension), ignored);
   }
 }
@@ -90,8 +90,9 @@ bool SpooledRequest::withdraw() const {
   return fs::remove(withExtension(stem_, ".request"), error);
 }
 
-std::optional<std::string> SpooledRequest::refusal() const {
-  return readIfThere(withExtension(stem_, ".refusal"));
+void SpooledRequest::throwIfRefused() const {
+  if (const auto why = readIfThere(withExtension(stem_, ".refusal"))) throw Refusal("{}", *why);
+  if (const auto why = readIfThere(withExtension(stem_, ".forbidden"))) throw Forbidden("{}", *why);
 }
 
 void serveSpool(const fs::path& folder, const std::function<void(const Request&)>& decide) {
@@ -113,7 +114,8 @@ void serveSpool(const fs::path& folder, const std::function<void(const Request&)
     try {
       decide(unpackRequest(*bytes));
     } catch (const Refusal& refusal) {
-      if (!publishFile(withExtension(path, ".refusal"), refusal.what())) {
+      const char* extension = refusal.code() == ErrorCode::Forbidden ? ".forbidden" : ".refusal";
+      if (!publishFile(withExtension(path, extension), refusal.what())) {
         throw Error("Cannot write to {}. Is the disk full?", folder.string());
       }
     }

@@ -24,7 +24,7 @@ class SpooledRequest {
 
   // False if the engine has taken it already.
   [[nodiscard]] bool withdraw() const;
-  [[nodiscard]] std::optional<std::string> refusal() const;
+  void throwIfRefused() const;
 
  private:
   std::filesystem::path stem_;

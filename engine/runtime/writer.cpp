@@ -6,6 +6,7 @@
 #include "engine/base/prefetch.h"
 #include "engine/clock/wall_clock.h"
 #include "engine/config/pipeline_file.h"
+#include "engine/decisions/approval.h"
 #include "engine/decisions/plan.h"
 #include "engine/decisions/shortening.h"
 #include "engine/health/alert_table.h"
@@ -49,6 +50,7 @@ std::string Writer::changePipeline(Pipeline wanted, const std::string& by, const
   const Pipeline& stored = pipeline_->pipeline;
   std::string change = describeChange(stored, wanted);
   if (change.empty() && wanted.rules == stored.rules) return change;
+  if (!request) checkChangeByRun(stored, wanted);
   if (!change.empty()) {
     if (hasUncommitted()) commit();  // the effect is read from the tables
     change = trimmed(fmt::format("Changed {}. {}", change, describeShortening(*db_, wanted)));
@@ -181,28 +183,44 @@ AuditId Writer::decide(const Request& request, const std::function<void()>& paus
   if (const std::optional<AuditId> earlier = auditOfRequest(*db_, request.id)) return *earlier;
 
   Plan planned = plan(request, pause);
-  const bool onlySettings = request.action == Action::PipelineChange;
-  if (request.newPipeline) {
-    const Pipeline before = pipeline_->pipeline;
-    const Pipeline wanted = requestedPipeline(before, *request.newPipeline);
-    changePipeline(wanted, request.by, request.why,
-                   onlySettings ? std::optional(request.id) : std::nullopt);
-    SettingHistory history = storedSettingHistory(*db_);
-    noteDecided(history, before, wanted);
-    rememberSettings(history);
-  }
-  if (onlySettings) {
-    commit();
-    // Not the last line of the log: a shorter cutoff can make the schedule run at once.
-    return auditOfRequest(*db_, request.id).value();
+  std::optional<Pipeline> wanted;
+  if (request.newPipeline) wanted = requestedPipeline(pipeline_->pipeline, *request.newPipeline);
+  // Here and not at the sender: only this plan says what is past the cutoff now.
+  const Clearance clearance = clearanceOf(engine_, request, planned, wanted);
+  if (request.signedInAs) {
+    User{request.answer ? request.answer->by : request.by, *request.signedInAs}.require(
+        clearance.role, clearance.what);
   }
   begin();
+  const AuditId receipt = clearance.needsSecondPerson
+                              ? askForSecondPerson(*db_, engine_, request, planned, wanted)
+                              : apply(request, std::move(planned), wanted);
+  if (request.answer) {
+    const bool declines = request.action == Action::DeclineRequest;
+    answerRequest(*db_, *request.answer,
+                  declines ? RequestStatus::Declined : RequestStatus::Approved, receipt);
+  }
+  commit();
+  return receipt;
+}
+
+AuditId Writer::apply(const Request& request, Plan planned, const std::optional<Pipeline>& wanted) {
+  const bool onlySettings = request.action == Action::PipelineChange;
+  if (wanted) {
+    const Pipeline before = pipeline_->pipeline;
+    changePipeline(*wanted, request.by, request.why,
+                   onlySettings ? std::optional(request.id) : std::nullopt);
+    SettingHistory history = storedSettingHistory(*db_);
+    noteDecided(history, before, *wanted);
+    rememberSettings(history);
+  }
+  // Not the last line of the log: a shorter cutoff can make the schedule run at once.
+  if (onlySettings) return auditOfRequest(*db_, request.id).value();
   const AuditId receipt =
       applyPlan(*db_, ledger_, engine_, request, std::move(planned), pipeline_->version);
   if (request.action == Action::Silence)
     storeSilence(*db_, request.alert, {wallClockNow(), wallClockNow() + request.silenceFor});
   journal(BlockKind::Decision, receipt);
-  commit();
   return receipt;
 }
 

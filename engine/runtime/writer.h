@@ -60,6 +60,7 @@ class Writer {
   void checkBeforeCommit();
   [[nodiscard]] bool hasRoomForMessage(const Batch& batch, std::size_t first) const;
   void apply(const TopicIncident& incident);
+  AuditId apply(const Request& request, Plan planned, const std::optional<Pipeline>& wanted);
   void apply(const SourceUpdate& update);
   void apply(Tick tick) { engine_.tick(tick.time); }
   void apply(EndOfInput /*end*/) { endInput(); }

@@ -61,7 +61,7 @@ Serving::Serving(const ServingOptions& options, std::filesystem::path store)
     : parts_(std::make_unique<Parts>()) {
   parts_->store = std::move(store);
   if (options.webhook) parts_->target.emplace(withEnvironment(*options.webhook, "--webhook"));
-  if (options.metrics) parts_->server.emplace(ListenAddress::parse(*options.metrics));
+  if (options.metrics) parts_->server.emplace(ListenAddress::parse(*options.metrics, "--metrics"));
 }
 
 Serving::~Serving() {

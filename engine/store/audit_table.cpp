@@ -16,12 +16,15 @@ namespace {
 
 const std::string kSelectAudit =
     "SELECT id, at, clock, actor, action, why, note, entries, "
-    "(SELECT id FROM audit_log undo WHERE undo.undoes = audit_log.id), effect FROM audit_log";
+    "(SELECT id FROM audit_log undo WHERE undo.undoes = audit_log.id), "
+    "(SELECT answered_by FROM requests WHERE answer = audit_log.id AND status = 1), "
+    "effect FROM audit_log";
+static_assert(static_cast<int>(RequestStatus::Approved) == 1, "as in the view `audit`");
 
 AuditRecord takeAudit(const Database& db, Statement& row, const Units& units) {
   AuditRecord record;
   row.read(record.id, record.at, record.clock, record.by, record.action, record.why, record.note,
-           record.entries, record.undoneBy);
+           record.entries, record.undoneBy, record.approvedBy);
   record.effect = unpackChecked<Effect>(db, row.take<std::string_view>(), "an audit record");
   if (!units.field()) return record;
   Effect& effect = record.effect;

@@ -21,7 +21,9 @@ ReaderPool::Lease::Lease(ReaderPool& from) : pool(from) {
 ReaderPool::Lease::~Lease() {
   snapshot.reset();
   const MutexLock lock(pool.mutex_);
-  pool.idle_.push_back(std::move(db));
+  // Each has a cache, which a server would otherwise keep for its busiest moment ever.
+  constexpr std::size_t kMostIdle = 4;
+  if (pool.idle_.size() < kMostIdle) pool.idle_.push_back(std::move(db));
 }
 
 std::unique_ptr<Database> ReaderPool::take() {

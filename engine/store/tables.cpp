@@ -128,6 +128,9 @@ CREATE INDEX {0}.applied_events_by_key ON applied_events (key, slice);
 
 CREATE TABLE {0}.exclusions (
   block INTEGER NOT NULL, decision INTEGER NOT NULL, records BLOB NOT NULL, UNIQUE (block, decision));
+CREATE TABLE {0}.requests (
+  id INTEGER PRIMARY KEY, decision BLOB NOT NULL, status INTEGER NOT NULL, answer INTEGER UNIQUE,
+  answered_by TEXT NOT NULL, answer_why TEXT NOT NULL);
 CREATE TABLE {0}.silences (kind INTEGER NOT NULL, since INTEGER NOT NULL, until INTEGER NOT NULL);
 
 CREATE TABLE {0}.saved_windows (id INTEGER PRIMARY KEY, states BLOB NOT NULL);

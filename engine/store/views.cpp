@@ -92,7 +92,8 @@ CREATE VIEW audit AS SELECT
   r.id, {at} AS "at", {clock} AS clock, coalesce({validActor}, r.actor) AS actor,
   {action} AS action, coalesce({validWhy}, r.why) AS why,
   coalesce({validSummary}, r.summary) AS summary, r.entries,
-  r.undoes, (SELECT u.id FROM audit_log u WHERE u.undoes = r.id) AS undone_by
+  r.undoes, (SELECT u.id FROM audit_log u WHERE u.undoes = r.id) AS undone_by,
+  (SELECT q.answered_by FROM requests q WHERE q.answer = r.id AND q.status = 1) AS approved_by
 FROM audit_log r;
 )sql";
 

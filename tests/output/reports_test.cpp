@@ -76,7 +76,7 @@ TEST(PreviewReport, SaysWhyEntriesWouldBeSkipped) {
       {.applied = {1, Decimal::parseAmount("5")}, .skipped = {{"past the cutoff", 2}}},
       {{windowKeyOf({"a", "b"}), totalsOf(2, "30"), totalsOf(3, "35")}}};
   std::ostringstream out;
-  writePreview({out, Format::Table, {}}, Action::Approve, preview);
+  writePreview({out, Format::Table, {}}, preview);
   EXPECT_THAT(out.str(), AllOf(ContainsRegex("a / b +2 +3 +30.00 +35.00 +\\+5.00"),
                                HasSubstr("2 skipped: past the cutoff")));
 }

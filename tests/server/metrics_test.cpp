@@ -70,12 +70,13 @@ TEST_F(Metrics, TheManualListsEachAndTheRulesUseNoOther) {
 
 TEST_F(Metrics, AnAddressIsOnLoopbackUnlessItSaysOtherwise) {
   for (const char* text : {"9464", ":9464", "localhost:9464"}) {
-    EXPECT_EQ(ListenAddress::parse(text).host, "127.0.0.1") << text;
-    EXPECT_EQ(ListenAddress::parse(text).port, 9464) << text;
+    EXPECT_EQ(ListenAddress::parse(text, "--metrics").host, "127.0.0.1") << text;
+    EXPECT_EQ(ListenAddress::parse(text, "--metrics").port, 9464) << text;
   }
-  EXPECT_EQ(ListenAddress::parse("0.0.0.0:1").host, "0.0.0.0");
-  for (const char* text : {"", "web", "65536", "1,2", "443s", "+80", "1,127.0.0.1:2", "[::1]:80"}) {
-    EXPECT_THROW(std::ignore = ListenAddress::parse(text), UsageError) << text;
+  EXPECT_EQ(ListenAddress::parse("0.0.0.0:1", "--metrics").host, "0.0.0.0");
+  EXPECT_EQ(ListenAddress::parse("[::1]:80", "--metrics").host, "::1");
+  for (const char* text : {"", "web", "65536", "1,2", "443s", "+80", "1,127.0.0.1:2"}) {
+    EXPECT_THROW(std::ignore = ListenAddress::parse(text, "--metrics"), UsageError) << text;
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "engine/base/error.h"
 #include "ui/core/paged_model.h"
+#include "ui/review/review_panel.h"
 
 namespace tidemark::test {
 
@@ -100,8 +101,10 @@ void ReviewTest::pickFile(const std::filesystem::path& file) {
 void ReviewTest::confirm(const QString& why, const QString& button) {
   type("Reason", why);
   // The page's button that opened the review may have the same words.
-  if (!clickButton(*control("Review"), button))
-    throw Error("The review has no button {}.", button.toStdString());
+  for (const ui::ReviewPanel* panel : console().findChildren<ui::ReviewPanel*>()) {
+    if (panel->isVisible() && !clickButton(*panel, button))
+      throw Error("The review has no button {}.", button.toStdString());
+  }
   if (!eventually([&] { return buttonIn(console(), "Done") != nullptr; })) {
     throw Error("There is no receipt. The console says:\n{}", textIn(console()));
   }

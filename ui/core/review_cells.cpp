@@ -56,6 +56,10 @@ Cell cellOf(Action action) {
     case Action::SinkTakenOver: return {"Sink taken over", Tone::Text, Shape::Square, Tone::Info};
     case Action::Exclude: return {"Exclude", Tone::Text, Shape::Cross, Tone::Warning};
     case Action::Reopen: return {"Reopen", Tone::Text, Shape::Ring, Tone::Warning};
+    case Action::Request: return {"Request", Tone::Text, Shape::Ring, Tone::Cutoff};
+    case Action::ApproveRequest:
+      return {"Approve request", Tone::Text, Shape::Square, Tone::Cutoff};
+    case Action::DeclineRequest: return {"Decline request", Tone::Text, Shape::Cross, Tone::Cutoff};
     case Action::Silence: return {"Silence", Tone::Text, Shape::Ring, Tone::Muted};
     case Action::TopicReplaced: return {"Topic replaced", Tone::Text, Shape::Square, Tone::Warning};
   }

@@ -15,7 +15,10 @@ constexpr Duration kIdlePoll{1000};
 }  // namespace
 
 OpenStore OpenStore::at(const std::filesystem::path& path) {
-  auto client = std::make_shared<const LocalClient>(path);
+  return of(std::make_shared<const LocalClient>(path));
+}
+
+OpenStore OpenStore::of(const std::shared_ptr<const Client>& client) {
   return {client, client->status(), client->info()};
 }
 

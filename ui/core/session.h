@@ -20,8 +20,9 @@ struct OpenStore {
   Status status;
   StoreInfo info;
 
-  // Blocks, and throws Error.
+  // Each blocks, and throws Error.
   [[nodiscard]] static OpenStore at(const std::filesystem::path& path);
+  [[nodiscard]] static OpenStore of(const std::shared_ptr<const Client>& client);
 };
 
 // A stretch of the clock: a fixed one (by default all of it), or the last so much.
@@ -51,6 +52,11 @@ class Session : public QObject {
   [[nodiscard]] const StoreInfo& info() const { return info_; }
   [[nodiscard]] QString readOnlyBecause() const {
     return QString::fromStdString(info_.readOnlyBecause);
+  }
+  [[nodiscard]] bool isRemote() const { return !info_.file; }
+  // Empty if the user has that role. The server decides; this only spares them the attempt.
+  [[nodiscard]] QString whyNot(Role needed, std::string_view what) const {
+    return QString::fromStdString(info_.user.whyNot(needed, what));
   }
   // Reads the status without waiting for the next turn, as after a decision.
   void poll();

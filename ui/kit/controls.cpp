@@ -66,6 +66,13 @@ QPushButton* iconButton(const QString& icon, const QString& name) {
   return button;
 }
 
+void forbid(QWidget* control, const QString& whyNot) {
+  if (whyNot.isEmpty()) return;
+  control->setEnabled(false);
+  control->setToolTip(plainTooltip(whyNot));
+  control->setAccessibleDescription(whyNot);
+}
+
 QLineEdit* searchBox(const QString& placeholder) {
   auto* box = new QLineEdit;
   box->setPlaceholderText(placeholder);

@@ -19,6 +19,9 @@ namespace tidemark::ui {
 // `name` is its tooltip and what a screen reader says.
 [[nodiscard]] QPushButton* iconButton(const QString& icon, const QString& name);
 
+// Unless `whyNot` is empty, disables the control, which then says that.
+void forbid(QWidget* control, const QString& whyNot);
+
 // A search waits this long for the next key.
 inline constexpr std::chrono::milliseconds kPauseAfterTyping{250};
 [[nodiscard]] QLineEdit* searchBox(const QString& placeholder);

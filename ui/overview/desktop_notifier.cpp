@@ -38,16 +38,24 @@ bool sendNotification(const QString& busAddress, const QString& title, const QSt
 }  // namespace
 
 DesktopNotifier::DesktopNotifier(const Session& session, QWidget* owner)
-    : QObject(owner),
-      session_(session),
-      owner_(owner),
-      lastAlert_(session.status().alerts.empty() ? 0 : session.status().alerts.back().id),
-      wasResponding_(isResponding(session.status())) {
-  connect(&session, &Session::storeChanged, this, &DesktopNotifier::followStatus);
+    : DesktopNotifier(session.pipeline().name, session.status(), owner) {
+  connect(&session, &Session::storeChanged, this, [this, &session] {
+    name_ = session.pipeline().name;
+    follow(session.status(), session.zone());
+  });
 }
 
-void DesktopNotifier::followStatus() {
-  const Status& status = session_.status();
+DesktopNotifier::DesktopNotifier(std::string name, const Status& first, QWidget* owner)
+    : QObject(owner),
+      name_(std::move(name)),
+      owner_(owner),
+      lastAlert_(first.alerts.empty() ? 0 : first.alerts.back().id),
+      wasResponding_(isResponding(first)),
+      requests_(first.unansweredRequests) {}
+
+void DesktopNotifier::follow(const Status& status, const TimeZone& zone) {
+  if (std::exchange(requests_, status.unansweredRequests) < status.unansweredRequests)
+    raise("A decision waits for a second person", "It is on the Approvals page.");
   const bool wasResponding = std::exchange(wasResponding_, isResponding(status));
   std::vector<const Alert*> news;
   for (const Alert& alert : status.alerts) {
@@ -59,7 +67,7 @@ void DesktopNotifier::followStatus() {
   if (status.run.inputEnded || (status.run.progress && !status.run.topic)) return;
   // An engine that has stopped cannot fire an alert about itself.
   if (wasResponding && !wasResponding_) {
-    const Diagnosis diagnosis = diagnose(status, session_.zone());
+    const Diagnosis diagnosis = diagnose(status, zone);
     raise(diagnosis.headline, diagnosis.detail);
   } else if (!news.empty()) {
     std::string text = alertDetail(*news.front());
@@ -69,7 +77,7 @@ void DesktopNotifier::followStatus() {
 }
 
 void DesktopNotifier::raise(const std::string& title, const std::string& text) {
-  const QString named = userText(session_.pipeline().name) + ": " + qt(title);
+  const QString named = userText(name_) + ": " + qt(title);
   Q_EMIT raised(named, qt(text));
   QApplication::alert(owner_->window());
   const QString bus = qEnvironmentVariable("DBUS_SESSION_BUS_ADDRESS");

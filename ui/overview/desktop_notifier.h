@@ -15,19 +15,22 @@ class DesktopNotifier : public QObject {
  public:
   // `owner`'s window asks for attention too.
   DesktopNotifier(const Session& session, QWidget* owner);
+  // Its owner calls follow() with each later status.
+  DesktopNotifier(std::string name, const Status& first, QWidget* owner);
+
+  void follow(const Status& status, const TimeZone& zone);
+  void raise(const std::string& title, const std::string& text);
 
  Q_SIGNALS:
   void raised(const QString& title, const QString& text);
 
  private:
-  void followStatus();
-  void raise(const std::string& title, const std::string& text);
-
-  const Session& session_;
+  std::string name_;
   QWidget* owner_;
   AlertId lastAlert_ = 0;
   std::set<AlertId> silenced_;  // which are raised if they outlast their silence
   bool wasResponding_ = false;
+  std::int64_t requests_ = 0;
   Query sending_;
 };
 

@@ -81,6 +81,7 @@ DetailsCard::DetailsCard(Session& session)
       Q_EMIT navigate(ResultFilter{.key = matchOf(load->key)});
   });
   QPushButton* limits = linkButton("Edit limits");
+  forbid(limits, session_.whyNot(Role::Approver, "change settings"));
   connect(limits, &QPushButton::clicked, this,
           [this] { (new LimitsDialog(session_, this))->open(); });
 

@@ -3,7 +3,6 @@
 #include <QGridLayout>
 
 #include "engine/base/error.h"
-#include "engine/base/login_name.h"
 #include "engine/base/text.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/health/alert_wording.h"
@@ -33,7 +32,8 @@ LimitsDialog::LimitsDialog(Session& session, QWidget* parent)
       "store; a run that is given a pipeline file takes that file's [alerts].");
   QWidget* rows = makeRows();
   why_->setAccessibleName("Reason");
-  why_->setPlaceholderText("Why? Required; enters the audit log as " + userText(loginName()) + '.');
+  why_->setPlaceholderText("Why? Required; enters the audit log as " +
+                           userText(session.info().user.name) + '.');
   why_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   problem_->setMinimumHeight(2 * problem_->fontMetrics().lineSpacing());
   QPushButton* cancel = secondaryButton("Cancel");

@@ -150,7 +150,9 @@ void OverviewPage::showHeadline() {
   // What was last known would pass for the present.
   details_->setVisible(!session().lost());
   diagnosis_ = session().lost()
-                   ? Diagnosis{Condition::NotRunning, Severity::Bad, "The store cannot be read.",
+                   ? Diagnosis{Condition::NotRunning, Severity::Bad,
+                               session().isRemote() ? "This pipeline cannot be reached."
+                                                    : "The store cannot be read.",
                                session().lostBecause().toStdString()}
                    : diagnose(status, session().zone());
   headline_->showMessage(toneOf(diagnosis_.severity), qt(diagnosis_.headline),

@@ -297,6 +297,7 @@ QWidget* WindowsPage::makeFilterCard() {
         [=](const Visitor<Result>& visit) { client->results(filter, {}, {}, visit); });
   });
   QPushButton* rebuild = secondaryButton("Recompute this range…", "refresh");
+  forbid(rebuild, session().whyNot(Role::Operator, "decide"));
   connect(rebuild, &QPushButton::clicked, this, &WindowsPage::recompute);
   QPushButton* report = secondaryButton("Report…", "file");
   report->setToolTip(

@@ -90,8 +90,12 @@ ApprovalsPage::ApprovalsPage(Session& session)
       approve_(primaryButton({})),
       events_(new EntryTable(session, this)),
       eventsTable_(new FittedTable(events_, "Events of the proposal")),
-      open_(linkButton("Open in Quarantine")) {
-  arrange(nullptr, split("approvals", makeProposalsCard(), makeEventsCard(), 320));
+      open_(linkButton("Open in Quarantine")),
+      requests_(new RequestsCard(session)) {
+  QWidget* proposals = split("approvals", makeProposalsCard(), makeEventsCard(), 320);
+  arrange(nullptr, stackOf({requests_, proposals}, proposals, kGap));
+  connect(requests_, &RequestsCard::reviewWanted, this,
+          [this](const ReviewRequest& request) { panel()->review(request); });
   connect(table_, &TableView::selectionUpdated, this, &ApprovalsPage::followSelection);
   connect(reject_, &QPushButton::clicked, this, [this] { decide(Action::CutoffReject); });
   connect(approve_, &QPushButton::clicked, this, [this] { decide(Action::CutoffApprove); });
@@ -135,6 +139,7 @@ void ApprovalsPage::refresh() {
   const Status& status = session().status();
   const std::pair now{pendingFor(status, Reason::PastCutoff), status.lastAudit};
   update();  // for a new time zone
+  requests_->refresh();
   if (std::exchange(readAt_, now) == now) return;
   reading_.refresh(
       [client = session().client()] {
@@ -166,7 +171,10 @@ void ApprovalsPage::followSelection() {
                                 : "all " + countOf(listed, "proposal");
   reject_->setText(qt("Reject " + these + "…"));
   approve_->setText(qt("Approve " + these + "…"));
-  for (QPushButton* button : {reject_, approve_}) button->setEnabled(listed > 0);
+  for (QPushButton* button : {reject_, approve_}) {
+    button->setEnabled(listed > 0);
+    forbid(button, session().whyNot(Role::Operator, "decide"));
+  }
   count_->setText(selected == 0
                       ? QString()
                       : qt(describeCount(selected) + " of " + describeCount(listed) + " selected"));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/review/entry_table.h"
+#include "ui/review/requests_card.h"
 #include "ui/review/review_page.h"
 
 namespace tidemark::ui {
@@ -40,6 +41,7 @@ class ApprovalsPage : public ReviewPage {
   FittedTable* eventsTable_;
   Card* eventsCard_ = new Card("Events");
   QPushButton* open_;
+  RequestsCard* requests_;
 };
 
 }  // namespace tidemark::ui

@@ -11,7 +11,7 @@ std::vector<PagedTable<AuditRecord>::Field> auditFields(const Session* session) 
   return {
       {{"Id", 32, true}, [](const AuditRecord& row) { return mutedCell(QString::number(row.id)); }},
       {{"When", 96}, [=](const AuditRecord& row) { return mutedCell(session->minute(row.at)); }},
-      {{"Who"}, [](const AuditRecord& row) { return Cell{userText(row.by)}; }},
+      {{"Who"}, [](const AuditRecord& row) { return Cell{userText(describeDeciders(row))}; }},
       {{"Action", 96},
        [](const AuditRecord& row) {
          Cell cell = cellOf(row.action);
@@ -49,6 +49,7 @@ AuditPage::AuditPage(Session& session)
   connect(receipt_, &ReceiptView::entriesRequested, panel(), &ReviewPanel::entriesRequested);
   connect(receipt_, &ReceiptView::eventsRequested, panel(), &ReviewPanel::eventsRequested);
   connect(log_, &PagedModel::updated, this, &AuditPage::selectWanted);
+  forbid(undo_, session.whyNot(Role::Operator, "decide"));
   connect(undo_, &QPushButton::clicked, this,
           [this] { panel()->review({{.action = Action::Undo, .undoes = selected_}}); });
   followSelection();

@@ -31,9 +31,11 @@ EntryBrowser::EntryBrowser(Session& session)
       proposals_(secondaryButton("Open proposals")) {
   QWidget* footer = paddedRow({count_, selectAll_, breakDown_, nullptr, proposals_}, 0, 0);
   footer->setFixedHeight(46);
+  forbid(breakDown_, session.whyNot(Role::Operator, "break payloads down"));
   for (const Action action : {Action::Reopen, Action::Reject, Action::Retry, Action::Approve}) {
     decide_[action] = secondaryButton({});
     footer->layout()->addWidget(decide_[action]);
+    forbid(decide_[action], session.whyNot(Role::Operator, "decide"));
     connect(decide_[action], &QPushButton::clicked, this,
             [this, action] { decideSelection(action); });
   }

@@ -2,6 +2,7 @@
 
 #include "engine/base/text.h"
 #include "ui/core/review_cells.h"
+#include "ui/kit/controls.h"
 
 namespace tidemark::ui {
 
@@ -12,6 +13,7 @@ EntryCard::EntryCard(const Session& session)
       amend_(addButton("Amend…")) {
   connect(trace_, &QPushButton::clicked, this, [this] { Q_EMIT traceRequested(*entry_.eventId); });
   connect(amend_, &QPushButton::clicked, this, [this] { Q_EMIT amendRequested(entry_); });
+  forbid(amend_, session.whyNot(Role::Operator, "decide"));
   setEntry(nullptr);
 }
 
@@ -22,7 +24,9 @@ void EntryCard::setEntry(const Entry* entry) {
   }
   entry_ = *entry;
   setNote(userText(entry_.eventId.value_or("")));
-  setContent({entry_.payload, entry_.amendedPayload, userText(entry_.detail), factsOfEntry()});
+  const QString hidden = session_.whyNot(Role::Operator, "see payloads");
+  setContent({entry_.payload, entry_.amendedPayload,
+              hidden.isEmpty() ? userText(entry_.detail) : hidden, factsOfEntry()});
   trace_->setVisible(entry_.eventId.has_value());
   amend_->setVisible(entry_.status == EntryStatus::Pending && entry_.reason != Reason::Expired);
 }

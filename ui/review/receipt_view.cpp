@@ -30,9 +30,10 @@ ReceiptView::ReceiptView(Session& session)
 }
 
 void ReceiptView::setRecord(const AuditRecord& record) {
-  std::vector<FactRow> facts{{"Decision", QString("%1, by %2 on %3")
-                                              .arg(QString::number(record.id), userText(record.by),
-                                                   session_.dateTime(record.at))}};
+  std::vector<FactRow> facts{
+      {"Decision", QString("%1, by %2 on %3")
+                       .arg(QString::number(record.id), userText(describeDeciders(record)),
+                            session_.dateTime(record.at))}};
   if (!record.why.empty()) facts.push_back({"Why", userProse(record.why, '\n')});
   if (!record.note.empty()) facts.push_back({"Note", userText(record.note)});
   if (record.undoneBy)

@@ -5,7 +5,6 @@
 #include <QShortcut>
 
 #include "engine/api/wording.h"
-#include "engine/base/login_name.h"
 #include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
 #include "ui/kit/controls.h"
@@ -98,9 +97,10 @@ QWidget* ReviewPanel::makeDraft() {
                      : new Label("The store is read-only.", Tone::Warning);
   buttons_ = paddedRow({terms, nullptr, cancel_, apply_}, 4, kPadding - 1);
   auto* reason = new Label("Reason", Tone::Text, TextSize::Small, QFont::DemiBold);
-  QWidget* findings = stackOf({formRow_, paddedWhileShown(verdict_), paddedWhileShown(sideEffects_),
-                               paddedWhileShown(refusal_), outcome_, blank_},
-                              outcome_);
+  QWidget* findings =
+      stackOf({formRow_, paddedWhileShown(verdict_), paddedWhileShown(sideEffects_),
+               paddedWhileShown(rights_), paddedWhileShown(refusal_), outcome_, blank_},
+              outcome_);
   QWidget* scroll = scrolling(findings);
   return stackOf({paddedRow({new LockIcon, frozen_, nullptr}, 0, 10), scroll, pastCutoffRow_,
                   paddedRow({reason, whyHint_, nullptr}, kGap, 0), paddedRow({why_}, 6, 6),
@@ -116,6 +116,7 @@ void ReviewPanel::review(ReviewRequest request, DecisionForm* form) {
     return;
   }
   request_ = std::move(request);
+  action_ = request_.decision.action;
   delete std::exchange(form_, owned.release());
   formRow_->setHidden(form_ == nullptr);
   if (form_ != nullptr) {
@@ -128,8 +129,9 @@ void ReviewPanel::review(ReviewRequest request, DecisionForm* form) {
   }
   why_->clear();
   const bool optional = request_.decision.action == Action::Recompute;
-  whyHint_->setText(QString("%1. Enters the audit log as %2.")
-                        .arg(optional ? "Optional" : "Required", userText(loginName())));
+  whyHint_->setText(
+      QString("%1. Enters the audit log as %2.")
+          .arg(optional ? "Optional" : "Required", userText(session_.info().user.name)));
   title_->setText(reviewTitle(request_, nullptr));
   preview();
   if (!isAncestorOf(window()->focusWidget())) opener_ = window()->focusWidget();
@@ -158,13 +160,13 @@ void ReviewPanel::enter(Step step) {
   step_ = step;
   const bool previewed = step == Step::Ready || step == Step::Applying;
   const bool retry = request_.decision.action == Action::Retry;
-  const bool onlySettings = request_.decision.action == Action::PipelineChange;
+  const bool hasOutcome = actsOnEvents(action_);
   if (step != Step::Applying) progress_->follow(nullptr);
   draft_->setHidden(step == Step::Done);
   receipt_->setVisible(step == Step::Done);
-  outcome_->setVisible(previewed && !onlySettings);
-  blank_->setHidden(previewed && !onlySettings);
-  verdict_->setVisible(previewed && (retry || onlySettings));
+  outcome_->setVisible(previewed && hasOutcome);
+  blank_->setHidden(previewed && hasOutcome);
+  verdict_->setVisible(previewed && (retry || !request_.consequence.empty()));
   remaining_->hide();
   refusal_->hide();
   again_->setVisible(step == Step::Refused);
@@ -178,6 +180,7 @@ void ReviewPanel::enter(Step step) {
     frozen_->setText("Nothing changes until you have seen a preview and confirmed it.");
     pastCutoffRow_->hide();
     sideEffects_->hide();
+    rights_->hide();
   }
   updateApply();
 }
@@ -204,6 +207,8 @@ void ReviewPanel::preview() {
 }
 
 void ReviewPanel::showPreview(Preview preview) {
+  action_ = preview.action;
+  clearance_ = preview.clearance;
   effect_ = preview.effect;
   lastEntry_ = preview.lastEntry;
   frozenAt_ = wallClockNow();
@@ -222,7 +227,13 @@ void ReviewPanel::showPreview(Preview preview) {
   } else if (request_.decision.action == Action::Retry && preview.sideEffects.tried > 0) {
     sideEffects_->showMessage(Tone::Good, qt(describeSideEffects(preview.sideEffects)));
   }
-  if (request_.decision.action == Action::PipelineChange) return;
+  if (const QString whyNot = session_.whyNot(clearance_.role, clearance_.what); !whyNot.isEmpty()) {
+    rights_->showMessage(Tone::Warning, whyNot);
+  } else if (clearance_.needsSecondPerson) {
+    rights_->showMessage(Tone::Accent, "This needs a second person.",
+                         "It waits on Approvals until another approver answers.");
+  }
+  if (!actsOnEvents(action_) || request_.decision.request != 0) return;
   showFrozenSet(0);
   followStore();
 }
@@ -282,12 +293,14 @@ void ReviewPanel::updateApply() {
   const Action action = request_.decision.action;
   const bool explained = action == Action::Recompute || !why_->toPlainText().trimmed().isEmpty();
   apply_->setVisible(step_ == Step::Ready);
-  const bool onlySettings = action == Action::PipelineChange;
-  const bool acts = onlySettings || !effect_.changesNothing();
-  apply_->setText((onlySettings ? qt(request_.subject) : applyLabel(action, effect_)) +
-                  (harms_ && acts ? " anyway" : ""));
+  const bool acts = !actsOnEvents(action_) || !effect_.changesNothing();
+  const QString label = clearance_.needsSecondPerson ? "Ask a second person"
+                        : actsOnEvents(action)       ? applyLabel(action, effect_)
+                                                     : qt(request_.subject);
+  apply_->setText(label + (harms_ && acts ? " anyway" : ""));
   apply_->setEnabled(step_ == Step::Ready && explained && acts &&
-                     session_.readOnlyBecause().isEmpty());
+                     session_.readOnlyBecause().isEmpty() &&
+                     session_.info().user.role >= clearance_.role);
 }
 
 void ReviewPanel::apply() {
@@ -297,7 +310,10 @@ void ReviewPanel::apply() {
   progress_->follow(Jobs::of(session_).start(
       apply_->text(), this, session_.deciding(request_.decision),
       [this](const AuditRecord& record) { showReceipt(record); },
-      [this](const QString& message) { refuse("This was not applied.", message); }));
+      [this](const QString& message) {
+        const bool isUnknown = message.startsWith(qt(kOutcomeUnknown));
+        refuse(isUnknown ? "The answer was lost." : "This was not applied.", message);
+      }));
 }
 
 void ReviewPanel::showReceipt(const AuditRecord& record) {

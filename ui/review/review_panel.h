@@ -54,6 +54,8 @@ class ReviewPanel : public Card {
   Session& session_;
   ReviewRequest request_;
   Step step_ = Step::Done;
+  Action action_ = Action::Approve;  // of a request's approval, the one that was asked for
+  Clearance clearance_;
   Effect effect_;
   bool harms_ = false;  // records that are counted now
   EntryId lastEntry_ = 0;
@@ -70,6 +72,7 @@ class ReviewPanel : public Card {
   DecisionForm* form_ = nullptr;
   Label* verdict_ = new Label({}, Tone::Text, TextSize::Medium, QFont::DemiBold);
   Banner* sideEffects_ = new Banner;
+  Banner* rights_ = new Banner;
   OutcomeView* outcome_;
   QWidget* blank_ = new QWidget;
   StatusLabel* pastCutoff_ = new StatusLabel;

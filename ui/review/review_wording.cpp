@@ -62,7 +62,9 @@ QString reviewTitle(const ReviewRequest& request, const Effect* effect) {
     case Action::Exclude: return qt("Exclude " + entries);
     case Action::Reopen: return qt("Reopen " + entries);
     case Action::Retry: return qt("Fix and retry " + entries);
-    case Action::PipelineChange: return qt(request.subject);
+    case Action::PipelineChange:
+    case Action::ApproveRequest:
+    case Action::DeclineRequest: return qt(request.subject);
     case Action::Amend: return qt("Amend " + request.subject);
     case Action::CutoffApprove: return qt("Approve " + proposals);
     case Action::CutoffReject: return qt("Reject " + proposals);
@@ -81,6 +83,8 @@ QString applyLabel(Action action, const Effect& effect) {
 QString receiptTitle(const AuditRecord& record) {
   const Effect& effect = record.effect;
   if (record.action == Action::PipelineChange) return "Changed the pipeline";
+  if (record.action == Action::Request) return "Asked for a second person";
+  if (record.action == Action::DeclineRequest) return "Declined a request";
   if (!actsOnEvents(record.action)) return cellOf(record.action).text;
   if (effect.changesNothing()) return "Changed nothing";
   if (onlyRepairs(effect)) return qt("Repaired " + countOf(effect.repairs, "result"));

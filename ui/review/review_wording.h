@@ -14,7 +14,7 @@ struct ReviewRequest {
   // What entries are called ("too-late event"), the range of a recompute, or what a change of the
   // pipeline does.
   std::string subject = "event";
-  std::string consequence;  // of a change of the pipeline
+  std::string consequence;  // of a change of the pipeline, or of a request
 };
 
 // The request to put the scheduled recompute on hold, or to resume it.

@@ -4,6 +4,7 @@
 
 #include "engine/base/error.h"
 #include "engine/config/pipeline_file.h"
+#include "engine/remote/remote_client.h"
 #include "engine/runtime/store_file.h"
 #include "ui/core/cell.h"
 
@@ -35,6 +36,7 @@ std::optional<Setup> setupFor(const OpenRequest& request) {
 
 QString OpenRequest::name() const {
   if (demo) return "the demo";
+  if (link || !server.empty()) return userText(link ? pipeline : server);
   if (!file.empty()) return userText(file.filename().string());
   if (!config.empty()) return userText(config.filename().string());
   for (const std::string& assignment : overrides) {
@@ -50,6 +52,7 @@ std::filesystem::path OpenRequest::recording() const {
 }
 
 Opening openingFor(const OpenRequest& request) {
+  if (request.link) return OpenStore::of(remoteClient(request.link, request.pipeline));
   if (request.demo) {
     Demo demo = prepareDemo(*request.demo, request.overrides);
     demo.plan = playedAsAsked(std::move(demo.plan), request);

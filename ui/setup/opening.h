@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "engine/remote/server_link.h"
 #include "ui/replay/demo.h"
 #include "ui/setup/setup.h"
 
@@ -21,9 +22,16 @@ struct OpenRequest {
   bool runsStore = false;  // with its own pipeline, instead of attaching to it
   bool acceptNewTopic = false;
   bool takeOverSink = false;
+  // An address to sign in at, and what the environment gave for it.
+  std::string server;
+  Credentials credentials;
+  // A pipeline of a server that the user is signed in to.
+  std::shared_ptr<const ServerLink> link;
+  std::string pipeline;
 
   [[nodiscard]] bool empty() const {
-    return file.empty() && config.empty() && store.empty() && overrides.empty() && !demo;
+    return file.empty() && config.empty() && store.empty() && overrides.empty() && !demo &&
+           server.empty();
   }
   // For a message: a file's name, a topic's, or "the demo".
   [[nodiscard]] QString name() const;

@@ -43,9 +43,20 @@ void storeRecent(const std::vector<RecentItem>& items) {
     settings.setValue("place", item.place);
     settings.setValue("file", qt(item.request.file.string()));
     settings.setValue("config", qt(item.request.config.string()));
+    settings.setValue("server", qt(item.request.server));
     settings.setValue("overrides", overrides);
   }
   settings.endArray();
+}
+
+void putFirst(RecentItem item) {
+  std::vector<RecentItem> items = recentItems();
+  std::erase_if(items, [&](const RecentItem& other) {
+    return other.place == item.place && other.request.name() == item.request.name();
+  });
+  items.insert(items.begin(), std::move(item));
+  items.resize(std::min(items.size(), kMostRecentItems));
+  storeRecent(items);
 }
 
 }  // namespace
@@ -56,10 +67,11 @@ std::vector<RecentItem> recentItems() {
       std::clamp<int>(settings.beginReadArray("recent"), 0, kMostRecentItems));
   for (int index = 0; RecentItem & item : items) {
     settings.setArrayIndex(index++);
-    item.kind = static_cast<RecentItem::Kind>(std::clamp(settings.value("kind").toInt(), 0, 3));
+    item.kind = static_cast<RecentItem::Kind>(std::clamp(settings.value("kind").toInt(), 0, 4));
     item.place = settings.value("place").toString();
     item.request.file = settings.value("file").toString().toStdString();
     item.request.config = settings.value("config").toString().toStdString();
+    item.request.server = settings.value("server").toString().toStdString();
     for (const QString& assignment : settings.value("overrides").toStringList()) {
       item.request.overrides.push_back(assignment.toStdString());
     }
@@ -68,6 +80,7 @@ std::vector<RecentItem> recentItems() {
 }
 
 void rememberOpened(const OpenRequest& request, const OpenStore& store, bool attached) {
+  if (request.link) return;
   using Kind = RecentItem::Kind;
   RecentItem item{.request = {.file = wholePath(request.file),
                               .config = wholePath(request.config),
@@ -83,13 +96,11 @@ void rememberOpened(const OpenRequest& request, const OpenStore& store, bool att
   if (request.demo || pipe || std::ranges::any_of(item.request.overrides, assignsSecret)) return;
   item.place = item.kind == Kind::Topic ? userText(store.status.pipeline.source.cluster.brokers)
                                         : folderOf(item.request.file);
-  std::vector<RecentItem> items = recentItems();
-  std::erase_if(items, [&](const RecentItem& other) {
-    return other.place == item.place && other.request.name() == item.request.name();
-  });
-  items.insert(items.begin(), std::move(item));
-  items.resize(std::min(items.size(), kMostRecentItems));
-  storeRecent(items);
+  putFirst(std::move(item));
+}
+
+void rememberServer(const std::string& url, const User& user) {
+  putFirst({RecentItem::Kind::Server, userText(user.name), {.server = url}});
 }
 
 void forgetRecentItems() {

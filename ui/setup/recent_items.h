@@ -7,10 +7,10 @@
 namespace tidemark::ui {
 
 struct RecentItem {
-  enum class Kind : std::uint8_t { Recording, Pipeline, Store, Topic };
+  enum class Kind : std::uint8_t { Recording, Pipeline, Store, Topic, Server };
 
   Kind kind = Kind::Recording;
-  QString place;  // its folder, or its brokers
+  QString place;  // its folder, its brokers, or its user
   OpenRequest request;
 };
 
@@ -18,6 +18,7 @@ struct RecentItem {
 [[nodiscard]] std::vector<RecentItem> recentItems();
 // A run into a store is remembered as that store, so that a click never starts to publish.
 void rememberOpened(const OpenRequest& request, const OpenStore& store, bool attached);
+void rememberServer(const std::string& url, const User& user);
 void forgetRecentItems();
 
 }  // namespace tidemark::ui

@@ -12,6 +12,11 @@ namespace tidemark::ui {
 
 namespace {
 
+QString whyNotChanged(const Session& session) {
+  return session.readOnlyBecause().isEmpty() ? session.whyNot(Role::Approver, "change settings")
+                                             : session.readOnlyBecause();
+}
+
 // What an operator should know before these settings apply, a sentence each. Blocks.
 QStringList warningsOn(const Client& client, const Decision& change, const Pipeline& wanted) {
   const Preview preview = client.preview(change);
@@ -47,7 +52,7 @@ SettingsPage::SettingsPage(Session& session, Applying how)
                      ? "A change replays from the first record, and drops the decisions made here."
                      : "A change applies from now on, and is audited. Windows, keys and ids "
                        "are fixed for this store.");
-  if (!session.readOnlyBecause().isEmpty()) card_->setNote(session.readOnlyBecause());
+  if (!whyNotChanged(session).isEmpty()) card_->setNote(whyNotChanged(session));
   why_->setAccessibleName("Why you change them");
   why_->setPlaceholderText("Why? For the audit log");
   why_->setFixedWidth(320);
@@ -91,8 +96,9 @@ void SettingsPage::refresh() {
 void SettingsPage::startAfresh() {
   using Access = SettingsFormOptions::Access;
   const PipelineDraft now(session().pipeline());
-  const auto access = [now, replays = how_ == Applying::ByReplaying](const std::string& key) {
-    if (key.starts_with("sink.") && !key.starts_with("sink.kafka.") && !replays)
+  const auto access = [now, replays = how_ == Applying::ByReplaying,
+                       isRemote = session().isRemote()](const std::string& key) {
+    if (key.starts_with("sink.") && !key.starts_with("sink.kafka.") && !replays && !isRemote)
       return Access::Editable;
     if (key.starts_with("source.") || key.starts_with("sink.")) {
       const bool unused = key == "source.start" ? now.base().source.topic.empty()
@@ -118,7 +124,7 @@ void SettingsPage::showEdits() {
   const std::string fault = form_->draft().fault();
   const std::string these = edits == 0 ? "changes" : countOf(edits, "change");
   apply_->setText(qt((how_ == Applying::ByReplaying ? "Replay with " : "Apply ") + these));
-  apply_->setEnabled(edits > 0 && fault.empty() && session().readOnlyBecause().isEmpty());
+  apply_->setEnabled(edits > 0 && fault.empty() && whyNotChanged(session()).isEmpty());
   discard_->setEnabled(edits > 0);
   save_->setEnabled(fault.empty());
   if (!fault.empty()) message_->showError(qt(fault));
@@ -160,15 +166,19 @@ void SettingsPage::send(const Decision& decision) {
       [this](const AuditRecord& receipt) {
         why_->clear();
         startAfresh();
+        const bool waits = receipt.action == Action::Request;
         message_->showMessage(
-            Tone::Good, userText(receipt.note),
-            "It stays through restarts, until the pipeline file or --set gives a new value.");
+            waits ? Tone::Warning : Tone::Good, userText(receipt.note),
+            waits
+                ? "Nothing has changed yet. Another approver must answer it, on Approvals."
+                : "It stays through restarts, until the pipeline file or --set gives a new value.");
         session().poll();
       },
       std::bind_front(&SettingsPage::showFailure, this));
 }
 
 void SettingsPage::showFailure(const QString& why) {
+  if (why.startsWith(qt(kOutcomeUnknown))) return message_->showError(why);
   message_->showMessage(Tone::Bad, "Nothing was changed.", why);
 }
 

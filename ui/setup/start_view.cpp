@@ -104,6 +104,12 @@ StartView::StartView(const Actions& actions) {
                   "stopped.",
                   triggering(secondaryButton(" Attach to a store…", "store"), actions.attach)),
       1);
+  choices->addWidget(
+      startChoice("A server",
+                  "Sign in to “tidemark serve”, watch all of its pipelines, and decide under your "
+                  "own name.",
+                  triggering(secondaryButton(" Connect to a server…", "server"), actions.signIn)),
+      1);
   QPushButton* clear = linkButton("Clear");
   clear->setAccessibleName("Clear the recent items");
   connect(clear, &QPushButton::clicked, this, [this] {
@@ -182,8 +188,9 @@ void StartView::showEvent(QShowEvent* event) {
 }
 
 void StartView::listRecentItems() {
-  constexpr std::array kIcons{"file", "settings", "store", "stream"};
-  constexpr std::array kKinds{"Recording in ", "Pipeline in ", "Store in ", "Topic on "};
+  constexpr std::array kIcons{"file", "settings", "store", "stream", "server"};
+  constexpr std::array kKinds{"Recording in ", "Pipeline in ", "Store in ", "Topic on ",
+                              "Server, as "};
   delete std::exchange(recentRows_, new QWidget);
   auto* rows = new QVBoxLayout(recentRows_);
   rows->setContentsMargins(kGap - 1, 0, kGap - 1, kGap);

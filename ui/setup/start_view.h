@@ -17,6 +17,7 @@ class StartView : public QWidget {
     QAction* openRecording;
     QAction* connect;
     QAction* attach;
+    QAction* signIn;
     QAction* playExample;
   };
 

@@ -57,7 +57,7 @@ MainWindow::MainWindow(std::filesystem::path example)
 }
 
 void MainWindow::open(const OpenRequest& request) {
-  prepare(request, "Open");
+  request.server.empty() ? prepare(request, "Open") : showSignIn(request);
 }
 
 void MainWindow::prepare(const OpenRequest& request, const QString& leaving) {
@@ -115,7 +115,8 @@ void MainWindow::showSetup(const Setup& setup, const OpenRequest& request) {
 
 void MainWindow::leaveWizard() {
   stopOpening();
-  showView(workspace_ ? static_cast<QWidget*>(workspace_.get()) : start_);
+  if (workspace_) return showView(workspace_.get());
+  pipelines_ ? showView(pipelines_) : showView(start_);
 }
 
 void MainWindow::startReplay(const OpenRequest& request, ReplayPlan plan,
@@ -180,6 +181,8 @@ void MainWindow::showStore(const OpenRequest& request, OpenStore store,
   connect(workspace_.get(), &Workspace::replayWanted, this, &MainWindow::replayWith);
   connect(workspace_.get(), &Workspace::saveWanted, this, &MainWindow::saveOpenPipeline);
   connect(session_.get(), &Session::statusChanged, this, &MainWindow::enableActions);
+  connect(workspace_->sidebar(), &Sidebar::pipelinesWanted, showPipelines_, &QAction::trigger);
+  followPipelines();
   guard_ = std::make_unique<LeaveGuard>(*this, *session_, replay_.get(), demo_.has_value());
   workspace_->setWindowTitle(userText(session_->pipeline().name));
   showView(workspace_.get());
@@ -209,7 +212,7 @@ void MainWindow::closeStore() {
   session_.reset();
   replay_.reset();
   demo_.reset();
-  showView(start_);
+  pipelines_ ? showView(pipelines_) : showView(start_);
 }
 
 void MainWindow::stopOpening() {

@@ -6,6 +6,8 @@
 #include <QStackedWidget>
 #include <memory>
 
+#include "ui/pipelines/pipelines_page.h"
+#include "ui/pipelines/sign_in_view.h"
 #include "ui/setup/start_view.h"
 #include "ui/shell/leave_guard.h"
 #include "ui/shell/workspace.h"
@@ -44,6 +46,13 @@ class MainWindow : public QMainWindow {
   void addReplayMenu();
   void addHelpMenu();
   void enableActions();
+  // In main_window_server.cpp.
+  void showSignIn(const OpenRequest& request);
+  void showServer(const SignedIn& user);
+  void openPipeline(const std::string& name);
+  void followPipelines();
+  void leaveServer();
+
   void askToOpen(const QString& title, const QString& filter);
   void askToSaveStore();
   void askToSavePipeline(const Guess& pipeline);
@@ -73,6 +82,8 @@ class MainWindow : public QMainWindow {
   StartView* start_ = nullptr;
   QPointer<QWidget> connect_;
   QPointer<QWidget> setup_;
+  QPointer<QWidget> signIn_;
+  QPointer<PipelinesPage> pipelines_;  // while the user is signed in
   QWidget* messageArea_ = new QWidget;
   Banner* message_ = new Banner;
   QPushButton* retry_;
@@ -80,6 +91,8 @@ class MainWindow : public QMainWindow {
   StartView::Actions startActions_{};
   QMenu* demos_ = nullptr;
   QAction* showDemo_ = nullptr;
+  QAction* showPipelines_ = nullptr;
+  QAction* saveStore_ = nullptr;
   QAction* startEngine_ = nullptr;
   QAction* stopEngine_ = nullptr;
   QList<QAction*> needStore_;

@@ -38,6 +38,8 @@ void MainWindow::addFileMenu() {
   startActions_.attach =
       menu->addAction("&Attach to a store…", QKeySequence("Ctrl+Shift+O"), this,
                       [this] { askToOpen("Attach to a store", "Stores (*.db);;All files (*)"); });
+  startActions_.signIn = menu->addAction("Connect to a ser&ver…", QKeySequence("Ctrl+Shift+L"),
+                                         this, [this] { showSignIn({}); });
   QMenu* recent = menu->addMenu("Open &recent");
   connect(menu, &QMenu::aboutToShow, recent, [this, recent] {
     recent->clear();
@@ -59,7 +61,7 @@ void MainWindow::addFileMenu() {
       "Play the &example", this, [this] { open({.file = example_, .speed = kExampleSpeed}); });
   startActions_.playExample->setEnabled(!example_.empty());
   menu->addSeparator();
-  needStore_ +=
+  saveStore_ =
       menu->addAction("&Save store as…", QKeySequence::Save, this, &MainWindow::askToSaveStore);
   needStore_ += menu->addAction("&Close", QKeySequence("Ctrl+W"), this,
                                 [this] { guard_->ask("Close", [this] { closeStore(); }); });
@@ -69,6 +71,8 @@ void MainWindow::addFileMenu() {
 
 void MainWindow::addViewMenu() {
   QMenu* menu = menuBar()->addMenu("&View");
+  showPipelines_ =
+      menu->addAction("&Pipelines", QKeySequence("Ctrl+L"), this, [this] { showView(pipelines_); });
   showDemo_ = menu->addAction(kDemoLink.name, QKeySequence("Ctrl+D"), this,
                               [this] { workspace_->navigate(PageId::Demo); });
   for (int number = 1; const PageLink& link : kPageLinks) {
@@ -135,6 +139,8 @@ void MainWindow::enableActions() {
   const bool inSight = workspace_ && views_->currentWidget() == workspace_.get();
   for (QAction* action : needStore_) action->setEnabled(inSight);
   for (QAction* action : needTransport_) action->setEnabled(transport() != nullptr);
+  showPipelines_->setVisible(!pipelines_.isNull());
+  saveStore_->setEnabled(inSight && !session_->isRemote());
   showDemo_->setVisible(inSight && demo_);
   const bool kept = inSight && session_->info().file && !(replay_ && replay_->usesScratchStore());
   stopEngine_->setEnabled(kept && replay_ && replay_->running());

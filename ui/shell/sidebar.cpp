@@ -16,8 +16,8 @@ namespace tidemark::ui {
 
 class NavigationButton : public QAbstractButton {
  public:
-  explicit NavigationButton(const PageLink& link) : icon_(link.icon) {
-    setText(link.name);
+  NavigationButton(const char* name, const char* icon) : icon_(icon) {
+    setText(name);
     setCheckable(true);
     setFixedHeight(32);
     setFocusPolicy(Qt::TabFocus);
@@ -102,10 +102,15 @@ Sidebar::Sidebar(const Session& session, bool withDemo) : session_(session) {
   auto* links = new QVBoxLayout;
   links->setContentsMargins(kGap, kGap, kGap, kGap);
   links->setSpacing(kGap);
+  if (session.isRemote()) {
+    links->addWidget(pipelines_ = new NavigationButton("Pipelines", "server"));
+    links->addWidget(divider());
+    connect(pipelines_, &QAbstractButton::clicked, this, &Sidebar::pipelinesWanted);
+  }
   std::vector<PageLink> shown(kPageLinks.begin(), kPageLinks.end());
   if (withDemo) shown.insert(shown.begin(), kDemoLink);
   for (const PageLink& link : shown) {
-    auto* button = buttons_[link.page] = new NavigationButton(link);
+    auto* button = buttons_[link.page] = new NavigationButton(link.name, link.icon);
     links->addWidget(button);
     connect(button, &QAbstractButton::clicked, this, [this, link] { Q_EMIT chosen(link.page); });
   }
@@ -151,7 +156,17 @@ void Sidebar::setCurrent(PageId page) {
   for (const auto& [id, button] : buttons_) button->setChecked(id == page);
 }
 
+void Sidebar::showPipelines(std::int64_t troubled, Tone worst) {
+  if (pipelines_ != nullptr) pipelines_->setCount(troubled, worst);
+}
+
 void Sidebar::showStatus() {
+  if (session_.lost()) {  // what was last known would pass for the present
+    for (const auto& [id, button] : buttons_) button->setCount(0);
+    buttons_[PageId::Overview]->setCount(1, Tone::Bad);
+    counting_.cancel();
+    return counted_.reset();
+  }
   for (std::size_t row = 0; const auto& setting : mainSettingsOf(session_.pipeline())) {
     settings_[row++]->setText(qt(setting.second));
   }
@@ -170,8 +185,8 @@ void Sidebar::countProposals() {
   const std::pair now{pendingFor(status, Reason::PastCutoff).count, status.lastAudit};
   if (std::exchange(counted_, now) == now) return;
   counting_.refresh(
-      [client = session_.client(), any = now.first > 0] {
-        return any ? client->countProposals() : 0;
+      [client = session_.client(), any = now.first > 0, requests = status.unansweredRequests] {
+        return (any ? client->countProposals() : 0) + requests;
       },
       [this](std::int64_t count) { buttons_[PageId::Approvals]->setCount(count); },
       [this](const QString&) { counted_.reset(); });  // the Approvals page shows the error

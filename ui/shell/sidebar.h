@@ -38,9 +38,12 @@ class Sidebar : public QFrame {
   Sidebar(const Session& session, bool withDemo);
 
   void setCurrent(PageId page);
+  // Of a session on a server: how many of its pipelines need a look.
+  void showPipelines(std::int64_t troubled, Tone worst);
 
  Q_SIGNALS:
   void chosen(tidemark::ui::PageId page);
+  void pipelinesWanted();
 
  private:
   QLayout* makeSummary();
@@ -49,6 +52,7 @@ class Sidebar : public QFrame {
 
   const Session& session_;
   std::map<PageId, NavigationButton*> buttons_;
+  NavigationButton* pipelines_ = nullptr;
   std::vector<Label*> settings_;
   // The entries past the cutoff and the last decision, when proposals were last counted.
   std::optional<std::pair<std::int64_t, AuditId>> counted_;

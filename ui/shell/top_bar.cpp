@@ -3,7 +3,6 @@
 #include <QBoxLayout>
 
 #include "engine/base/text.h"
-#include "engine/clock/wall_clock.h"
 #include "ui/kit/controls.h"
 #include "ui/shell/sidebar.h"
 #include "ui/shell/time_menus.h"
@@ -61,6 +60,10 @@ TopBar::TopBar(Session& session, Replay* replay)
     readOnly->setAccessibleDescription(session.readOnlyBecause());
     layout->addWidget(readOnly);
   }
+  if (const User& user = session.info().user; session.isRemote()) {
+    layout->addWidget(new StatusLabel(
+        {userText(fmt::format("{} ({})", user.name, nameOf(user.role))), Tone::Muted}));
+  }
   layout->addSpacing(4);
   layout->addWidget(age_, 1);
   if (replay != nullptr) connect(replay, &Replay::changed, this, &TopBar::showStatus);
@@ -108,7 +111,9 @@ void TopBar::showStatus() {
 }
 
 Cell TopBar::mode() const {
-  if (session_.lost()) return modeCell("STORE LOST", ui::Shape::Triangle, Tone::Bad);
+  if (session_.lost())
+    return modeCell(session_.isRemote() ? "LINK LOST" : "STORE LOST", ui::Shape::Triangle,
+                    Tone::Bad);
   if (replay_ != nullptr && !replay_->isLive()) {
     if (replay_->seeking()) return modeCell("SEEKING", ui::Shape::Diamond, Tone::Accent);
     switch (replay_->state()) {
@@ -135,12 +140,14 @@ Cell TopBar::mode() const {
 
 QString TopBar::newestData() const {
   const Status& status = session_.status();
+  if (session_.lost()) return "Last seen " + session_.dateTime(status.readAt);
   if (!status.health.clock) return "No records yet";
   if (!ageing_.isActive() || !status.run.lastRecordAt) {
     return "Newest record arrived " + session_.dateTime(*status.health.clock);
   }
+  // Both by the clock of the store's machine, which may differ from this one's.
   const auto age =
-      std::chrono::floor<std::chrono::seconds>(wallClockNow() - *status.run.lastRecordAt);
+      std::chrono::floor<std::chrono::seconds>(status.readAt - *status.run.lastRecordAt);
   return qt("Newest record was read " + describeDuration(std::max(age, std::chrono::seconds(1))) +
             " ago");
 }

@@ -79,8 +79,10 @@ Workspace::Workspace(Session& session, Replay* replay, const Demo* demo, QMenu* 
           [this](const QString& id) { navigate(TraceRequest{id.toStdString()}); });
   connect(&session, &Session::statusChanged, this, &Workspace::showLoss);
   connect(&session, &Session::storeReplaced, this, &Workspace::dropPages);
-  // What can go back is a recording, and its store may be replaced by an earlier one.
-  if (replay == nullptr || !replay->canGoBack()) new DesktopNotifier(session, this);
+  // What can go back is a recording, and its store may be replaced by an earlier one. A server's
+  // pipelines are watched by their own page.
+  if (!session.isRemote() && (replay == nullptr || !replay->canGoBack()))
+    new DesktopNotifier(session, this);
   navigate(demo != nullptr ? PageId::Demo : PageId::Overview);
 }
 
@@ -142,8 +144,12 @@ ConsolePage* Workspace::pageFor(PageId id) {
 
 // The Overview says it in its headline.
 void Workspace::showLoss() {
+  stack_->setDisabled(session_.lost() && current_ != PageId::Overview);
   if (session_.lost() && current_ != PageId::Overview) {
-    loss_->showMessage(Tone::Bad, "The store cannot be read, so this page is out of date.",
+    loss_->showMessage(Tone::Bad,
+                       QString(session_.isRemote() ? "This pipeline cannot be reached"
+                                                   : "The store cannot be read") +
+                           ", so this page is out of date.",
                        session_.lostBecause());
   } else {
     loss_->hide();

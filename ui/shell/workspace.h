@@ -27,6 +27,7 @@ class Workspace : public QWidget {
   [[nodiscard]] TimeAxis timeAxis() const {
     return current_ == PageId::Windows ? TimeAxis::Event : TimeAxis::Arrival;
   }
+  [[nodiscard]] Sidebar* sidebar() const { return sidebar_; }
   void focusTrace() { top_->focusTrace(); }
   // Null unless a recording is replayed.
   [[nodiscard]] Transport* transport() const { return transport_; }

@@ -4,6 +4,7 @@
 
 #include <future>
 
+#include "engine/base/login_name.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/decisions/request.h"
 #include "engine/format/decoder.h"
@@ -11,6 +12,7 @@
 #include "engine/runtime/spool.h"
 #include "engine/runtime/writer.h"
 #include "engine/store/reader_pool.h"
+#include "tests/support/test_server.h"
 
 namespace tidemark::test {
 
@@ -120,8 +122,14 @@ void Driver::crash() {
 }
 
 AuditRecord Driver::decide(Decision decision) {
+  const Client& usual = client();
+  const Client& sender = server_ && !decision.by.empty() ? server_->as(decision.by) : usual;
+  return decideThrough(sender, std::move(decision));
+}
+
+AuditRecord Driver::decideThrough(const Client& sender, Decision decision) {
   if (decision.why.empty()) decision.why = "a test";
-  const Client& sender = client();
+  commit();
   if (!writer_) return sender.decide(decision);
   auto receipt = std::async(std::launch::async, [&] { return sender.decide(decision); });
   try {
@@ -154,6 +162,10 @@ std::string Driver::refusalOf(const Decision& decision) {
 
 const Client& Driver::client() {
   commit();
+  if (secure_getenv("TIDEMARK_TEST_REMOTE") != nullptr) {
+    if (!server_) server_ = std::make_unique<TestServer>(std::vector{store()});
+    return server_->as(loginName());
+  }
   if (!client_) client_ = std::make_unique<LocalClient>(store());
   return *client_;
 }

@@ -14,11 +14,14 @@ class Writer;
 
 namespace tidemark::test {
 
+class TestServer;
+
 // Under these the watermark is the latest event time, and nothing happens by itself: a window of 5
 // minutes closes 30 minutes after its end, and passes the cutoff 2 hours after it.
 [[nodiscard]] Lines plainSettingsAnd(const Lines& settings);
 
-// Runs the engine on a real store, with a clock that the test moves.
+// Runs the engine on a real store, with a clock that the test moves. With
+// TIDEMARK_TEST_REMOTE set, its client goes through a server.
 class Driver {
  public:
   explicit Driver(const Lines& settings = {});
@@ -51,6 +54,7 @@ class Driver {
 
   // Goes through the spool if the engine is running. Fills in a reason if there is none.
   AuditRecord decide(Decision decision);
+  AuditRecord decideThrough(const Client& sender, Decision decision);
   // On the running engine, which calls `pause` where it would let records in.
   AuditRecord decideBeside(const Decision& decision, const std::function<void()>& pause);
   // The message with which it is refused.
@@ -86,6 +90,7 @@ class Driver {
   std::unique_ptr<FileLock> lock_;
   std::unique_ptr<Writer> writer_;
   std::unique_ptr<Client> client_;
+  std::unique_ptr<TestServer> server_;
   std::optional<Time> arrival_;
   std::vector<Sent> unread_;
   std::vector<Sent> uncommitted_;
