@@ -33,9 +33,10 @@ foreach(folder base expression config domain windowing format infer source store
                explain decisions advisor demo)
   tidemark_tests(${folder})
 endforeach()
-# What a Client does is the same through a server.
+# What a Client does is the same through a server, except that a quick call reports no progress.
 foreach(folder explain decisions)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_PREFIX Remote.
+    TEST_FILTER "-*CanBeCancelledAtEach*_stopped"
     PROPERTIES ENVIRONMENT TIDEMARK_TEST_REMOTE=1)
 endforeach()
 tidemark_tests(server simdjson::simdjson)

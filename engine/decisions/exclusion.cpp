@@ -135,8 +135,9 @@ class ExclusionFinder {
       return isNamed(stored.record.eventId, stored.number);
     });
     for (const EntryId id : entriesNamed(ids, records)) {
-      const EntryRow row = findEntryRow(db_, id).value();
-      if (row.status != EntryStatus::Applied || !filter.eventTime.contains(*row.eventTime))
+      const std::optional<EntryRow> row = findEntryRow(db_, id);
+      if (!row || row->status != EntryStatus::Applied ||
+          !filter.eventTime.contains(*row->eventTime))
         continue;
       if (const EntryRecord stored = entryRecord(db_, id); isNamed(stored.eventId, stored.record))
         found_.entries.push_back(id);

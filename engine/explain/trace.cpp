@@ -50,7 +50,8 @@ std::string tellRevision(const TracedCopy& copy) {
 
 std::string tellExclusion(const AuditRecord& decision) {
   return fmt::format(" It was then excluded by {} in decision {} (\"{}\"), and is in no result.",
-                     printable(decision.by), decision.id, printable(decision.why, 200));
+                     printable(describeDeciders(decision)), decision.id,
+                     printable(decision.why, 200));
 }
 
 std::string tellEntry(const TracedCopy& copy) {
@@ -68,7 +69,7 @@ std::string tellEntry(const TracedCopy& copy) {
     return story + " It was applied." + tellExclusion(decision);
   story += fmt::format(" It was {}{} by {} in decision {} ({}).",
                        entry.amendedPayload ? "amended, and " : "", nameOf(entry.status),
-                       printable(decision.by), decision.id, nameOf(decision.action));
+                       printable(describeDeciders(decision)), decision.id, nameOf(decision.action));
   return entry.status == EntryStatus::Applied ? story + tellRevision(copy) : story;
 }
 

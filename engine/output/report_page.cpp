@@ -37,6 +37,7 @@ th:last-child, td:last-child { padding-right: 0; }
 tr.total td { font-weight: 600; border-top: 1px solid #171b22; }
 .totals td { font-size: 18px; }
 .ids { font: 11px/1.5 "JetBrains Mono", monospace; overflow-wrap: anywhere; }
+.ids span { display: inline-block; }
 figure { margin: 14px 0 0; }
 svg { width: 100%; }
 svg text { font-size: 11px; fill: #566070; }
@@ -238,8 +239,8 @@ class ReportPage {
   [[nodiscard]] std::string author(const ChangeCause& cause) const {
     if (cause.kind != CauseKind::Decision) return "Automatic";
     const AuditRecord& decision = *cause.decision;
-    return fmt::format(R"({}<br><span class="note">decision {}{}</span>)", asHtml(decision.by),
-                       decision.id,
+    return fmt::format(R"({}<br><span class="note">decision {}{}</span>)",
+                       asHtml(describeDeciders(decision)), decision.id,
                        decision.undoneBy ? fmt::format(", undone by {}", *decision.undoneBy) : "");
   }
 
@@ -297,7 +298,7 @@ class ReportPage {
       if (std::exchange(isFirst, false)) out_ << "<h2>The events behind each change</h2>\n";
       out_ << "<h3>" << number << ". " << asHtml(describeCause(cause)) << R"(</h3><p class="ids">)";
       for (const char* before = ""; const std::string& id : cause.eventIds)
-        out_ << std::exchange(before, ", ") << asHtml(id);
+        out_ << std::exchange(before, ", ") << "<span>" << asHtml(id) << "</span>";
       out_ << "</p>\n";
       if (cause.hasMoreIds)
         note(fmt::format("These are the first {}. The console can export them all.",

@@ -45,6 +45,11 @@ void ArgumentGuard::operator()(KeyMatch& match) const {
   checkKeyFields({match.field});
 }
 
+// One that ends before it begins is empty.
+void ArgumentGuard::operator()(TimeRange& range) const {
+  range.to = std::max(range.from, range.to);
+}
+
 void ArgumentGuard::operator()(Page& page) const {
   constexpr std::int64_t kFurthest = std::int64_t{1} << 60;
   if (page.offset < 0 || page.offset > kFurthest)

@@ -17,6 +17,7 @@ class ArgumentGuard {
   void operator()(EntryFilter& filter) const;
   void operator()(Pipeline& pipeline) const;
   void operator()(KeyMatch& match) const;
+  void operator()(TimeRange& range) const;
   void operator()(Page& page) const;
   void operator()(RollUpRequest& request) const;
   void operator()(CompareRequest& request) const;

@@ -4,6 +4,7 @@
 #include <absl/strings/numbers.h>
 #include <microhttpd.h>
 #include <netdb.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 
 #include <algorithm>
@@ -57,6 +58,9 @@ HttpCall callOn(MHD_Connection* connection, const char* method, const char* path
               sizeof(sockaddr_in6), peer.data(), peer.size(), nullptr, 0, NI_NUMERICHOST);
   const int socket =
       MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+  // A laptop that was shut does not hang up. It only stops acknowledging what it is sent.
+  const unsigned patience = kIdleSeconds * 1000;
+  setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &patience, sizeof patience);
   return {.method = method,
           .path = path,
           .peer = peer.data(),

@@ -31,7 +31,7 @@ class EveryDecision : public testing::TestWithParam<PreviewCase> {
     run.receive({"approved", "12:01", 7});
     const AuditId approval = run.decide({.action = Action::Approve}).id;
     receiveOneOfEach("first");
-    decision = {.action = GetParam().action, .by = "day shift", .why = "an outage"};
+    decision = {.action = GetParam().action, .by = "day-shift", .why = "an outage"};
     if (decision.action == Action::Undo) decision.undoes = approval;
     if (decision.action == Action::Retry) decision.settings = {"fields.v2.amount=total"};
     if (decision.action == Action::Amend) {
@@ -93,10 +93,10 @@ TEST_P(EveryDecision, DoesWhatItsPreviewShowedOnceAndLeavesLaterEntries) {
 TEST_P(EveryDecision, TellsTheSecondOperatorWhoWasFirst) {
   decision.expect = run.client().preview(decision).token;
   Decision rival = decision;
-  rival.by = "night shift";
+  rival.by = "night-shift";
   run.decide(rival);
   run.news();
-  EXPECT_THAT(run.refusalOf(decision), HasSubstr("night shift was first"));
+  EXPECT_THAT(run.refusalOf(decision), HasSubstr("night-shift was first"));
   EXPECT_THAT(run.news(), IsEmpty());
 }
 

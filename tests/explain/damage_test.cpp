@@ -74,7 +74,7 @@ TEST_F(Damage, VerifyFindsEachKind) {
            "UPDATE alert_watch SET state = x'00'",
            "UPDATE pipelines SET toml = 'window = '",
        }) {
-    backUpStore(*run.client().info().file, copy);
+    backUpStore(run.store(), copy);
     Database(copy).execute(kUnguard + std::string(sql));
     EXPECT_GT(LocalClient(copy).verify().problemCount, 0) << sql;
   }

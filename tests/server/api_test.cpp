@@ -92,6 +92,14 @@ TEST_F(Api, RefusesWhatItDoesNotUnderstand) {
     EXPECT_EQ(call("decide", body).status, 400) << body;
   EXPECT_EQ(call("timeline", R"({"clock":{},"max_samples":0})").status, 400);
   EXPECT_EQ(call("entry", R"({"id":99})").status, 404);
+  EXPECT_EQ(
+      call("decide", R"({"decision":{"action":"exclude","records":[0,-1],"why":"x"}})").status,
+      409);
+  EXPECT_EQ(
+      ana()
+          .analyseLateness(ana().status().pipeline, {.arrivals = {kDistantFuture, kDistantPast}})
+          .recording.records,
+      0);
   EXPECT_EQ(call("drop", "{}").status, 404);
   EXPECT_EQ(run.client().status().lastAudit, 0);
 }

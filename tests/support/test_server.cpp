@@ -20,12 +20,14 @@ const std::string& TestServer::tokenOf(const std::string& name, Role role) {
 }
 
 const Client& TestServer::as(const std::string& name, Role role) {
-  if (!clients_.contains(name)) {
-    clients_[name] = remoteClient(
-        std::make_shared<ServerLink>(ServerAddress{url_}, Credentials{tokenOf(name, role)}),
-        options_.stores.front().stem());
-  }
+  if (!clients_.contains(name)) clients_[name] = connect(name, role);
   return *clients_[name];
+}
+
+std::unique_ptr<const Client> TestServer::connect(const std::string& name, Role role) {
+  return remoteClient(
+      std::make_shared<ServerLink>(ServerAddress{url_}, Credentials{tokenOf(name, role)}),
+      options_.stores.front().stem());
 }
 
 }  // namespace tidemark::test

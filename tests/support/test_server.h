@@ -17,6 +17,8 @@ class TestServer {
   // Each adds the user if they are new. The client is that of the first store.
   [[nodiscard]] const std::string& tokenOf(const std::string& name, Role role = Role::Approver);
   [[nodiscard]] const Client& as(const std::string& name, Role role = Role::Approver);
+  [[nodiscard]] std::unique_ptr<const Client> connect(const std::string& name,
+                                                      Role role = Role::Approver);
 
   [[nodiscard]] const std::string& url() const { return url_; }
   [[nodiscard]] int port() const { return options_.address.port; }

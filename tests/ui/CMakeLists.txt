@@ -9,3 +9,7 @@ target_precompile_headers(ui_tests PRIVATE
   <QPushButton> <QTableView> <QTest> <filesystem>)
 
 gtest_discover_tests(ui_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+# The pages work the same through a server.
+gtest_discover_tests(ui_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_PREFIX Remote.
+  TEST_FILTER "Finance.*:Incident.*:LatenessTest.*:OverviewTest.*:ReviewPages.*:TwoCurrencies.*:WindowsChartTest.*"
+  PROPERTIES ENVIRONMENT TIDEMARK_TEST_REMOTE=1)

@@ -5,8 +5,10 @@
 #include <QLineEdit>
 #include <sstream>
 
+#include "engine/base/login_name.h"
 #include "engine/demo/traffic.h"
 #include "engine/runtime/run.h"
+#include "tests/support/test_server.h"
 #include "ui/kit/theme.h"
 
 namespace tidemark::test {
@@ -109,6 +111,10 @@ void StoreTest::record(std::string_view lines, std::vector<std::string> override
 }
 
 ui::Session& StoreTest::session() {
+  if (!session_ && secure_getenv("TIDEMARK_TEST_REMOTE") != nullptr) {
+    server_ = std::make_shared<TestServer>(std::vector{store()});
+    session_ = std::make_unique<ui::Session>(ui::OpenStore::of(server_->connect(loginName())));
+  }
   if (!session_) session_ = std::make_unique<ui::Session>(ui::OpenStore::at(store()));
   return *session_;
 }

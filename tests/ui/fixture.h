@@ -20,6 +20,8 @@ inline void PrintTo(const QString& text, std::ostream* out) {
 
 namespace tidemark::test {
 
+class TestServer;
+
 // Runs the event loop until `condition` holds. False if it never does.
 [[nodiscard]] bool eventually(const std::function<bool()>& condition);
 
@@ -73,6 +75,7 @@ class StoreTest : public testing::Test {
   Scratch scratch;
 
  private:
+  std::shared_ptr<TestServer> server_;  // with TIDEMARK_TEST_REMOTE
   std::unique_ptr<ui::Session> session_;
   int recordings_ = 0;
 };

@@ -1,7 +1,6 @@
 #include "ui/overview/health_figures.h"
 
 #include <algorithm>
-#include <climits>
 #include <cmath>
 
 #include "engine/base/text.h"
@@ -55,8 +54,9 @@ Span presentSpan(const Client& client, const Status& status) {
   Span span{.name = length.second,
             .clock = {alignDown(now - length.first, kSampleSpan), now},
             .isPresent = true};
+  const int everySample = static_cast<int>(length.first / kSampleSpan) + 2;
   if (span.clock.from <= *health.clock)
-    span.add(client.timeline({.from = span.clock.from}, INT_MAX).samples);
+    span.add(client.timeline({span.clock.from, now + Duration(1)}, everySample).samples);
   return span;
 }
 

@@ -93,6 +93,9 @@ PipelinesPage::PipelinesPage(std::shared_ptr<const ServerLink> link, const Serve
   connect(signOut, &QPushButton::clicked, this, &PipelinesPage::signOutWanted);
   connect(open, &QPushButton::clicked, this, &PipelinesPage::openSelected);
   connect(table_, &QTableView::activated, this, &PipelinesPage::openSelected);
+  connect(table_, &TableView::selectionUpdated, this, [this] {
+    if (table_->selectedCount() == 0 && rows_->rowAt(0) != nullptr) table_->selectRow(0);
+  });
   nextPoll_.setSingleShot(true);
   connect(&nextPoll_, &QTimer::timeout, this, &PipelinesPage::poll);
   accept(first.pipelines);
@@ -159,10 +162,8 @@ void PipelinesPage::lose(const QString& why) {
   Q_EMIT changed();
 }
 
-// With none selected, the worst.
 void PipelinesPage::openSelected() {
-  if (const Row* row = rows_->rowAt(std::max(table_->currentIndex().row(), 0)))
-    Q_EMIT openWanted(row->name);
+  if (const Row* row = rows_->rowAt(table_->currentIndex().row())) Q_EMIT openWanted(row->name);
 }
 
 }  // namespace tidemark::ui

@@ -39,8 +39,9 @@ std::vector<PagedTable<ChangeCause>::Field> causeFields(const Session* session) 
        }},
       {{"Who", 40},
        [](const ChangeCause& cause) {
-         return cause.kind == CauseKind::Decision ? Cell{userText(cause.decision->by)}
-                                                  : mutedCell("Engine");
+         return cause.kind == CauseKind::Decision
+                    ? Cell{userText(describeDeciders(*cause.decision))}
+                    : mutedCell("Engine");
        }},
       {{"Why"},
        [](const ChangeCause& cause) {

@@ -49,7 +49,8 @@ std::vector<PagedTable<HistoryStep>::Field> historyFields(const Session* session
       {{"Cause"}, [](const HistoryStep& step) { return mutedCell(causeOf(step)); }},
       {{"Who"},
        [](const HistoryStep& step) {
-         return step.decision ? Cell{userText(step.decision->by)} : mutedCell("Engine");
+         return step.decision ? Cell{userText(describeDeciders(*step.decision))}
+                              : mutedCell("Engine");
        }},
   };
   if (session->pipeline().hasDistinct()) {

@@ -92,7 +92,7 @@ ApprovalsPage::ApprovalsPage(Session& session)
       eventsTable_(new FittedTable(events_, "Events of the proposal")),
       open_(linkButton("Open in Quarantine")),
       requests_(new RequestsCard(session)) {
-  QWidget* proposals = split("approvals", makeProposalsCard(), makeEventsCard(), 320);
+  QWidget* proposals = split("approvals", makeProposalsCard(), makeEventsCard(), 232);
   arrange(nullptr, stackOf({requests_, proposals}, proposals, kGap));
   connect(requests_, &RequestsCard::reviewWanted, this,
           [this](const ReviewRequest& request) { panel()->review(request); });

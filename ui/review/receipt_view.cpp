@@ -48,6 +48,8 @@ void ReceiptView::setRecord(const AuditRecord& record) {
   outcome_->hide();
   exporter_->dismiss();
   export_->setEnabled(false);
+  export_->setVisible(actsOnEvents(record.action));
+  if (!actsOnEvents(record.action)) return reading_.cancel();
   reading_.run(
       [client = session_.client(), id = record.id] {
         return std::make_shared<const std::vector<ResultChange>>(client->changesOf(id));

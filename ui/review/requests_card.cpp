@@ -32,12 +32,10 @@ RequestsCard::RequestsCard(const Session& session)
           requestFields(&session),
           [](const ApprovalRequest& row) { return std::to_string(row.id); }, this)),
       table_(new FittedTable(requests_, "Requests")),
-      decline_(secondaryButton("Decline the request…")),
+      decline_(secondaryButton("Decline…")),
       approve_(primaryButton("Review the request…")) {
   table_->setSelectionMode(QAbstractItemView::SingleSelection);
   table_->setOptionalColumns({2, 5});
-  table_->setEmptyText("No request waits");
-  table_->setFixedHeight(table_->heightFor(3));
   body()->addWidget(
       stackOf({divider(), table_, divider(), paddedRow({hint_, nullptr, decline_, approve_})}));
   connect(table_, &TableView::selectionUpdated, this, &RequestsCard::followSelection);
@@ -54,8 +52,11 @@ RequestsCard::RequestsCard(const Session& session)
 // stale.
 void RequestsCard::refresh() {
   const Status& status = session_.status();
-  setVisible(status.pipeline.needsSecondPerson || status.unansweredRequests > 0);
+  setVisible(status.unansweredRequests > 0);
   if (isHidden() || std::exchange(readAt_, status.lastAudit) == status.lastAudit) return;
+  constexpr std::int64_t kMostInSight = 4;
+  table_->setFixedHeight(
+      table_->heightFor(static_cast<int>(std::min(status.unansweredRequests, kMostInSight))));
   requests_->updateSource(PagedTable<ApprovalRequest>::sourceOfAll([client = session_.client()] {
     std::vector<ApprovalRequest> found = client->requests();
     std::erase_if(found, [](const ApprovalRequest& row) { return row.answer.has_value(); });
@@ -72,12 +73,11 @@ void RequestsCard::followSelection() {
   const ApprovalRequest* request = chosen();
   QString whyNot = session_.whyNot(Role::Approver, "answer a request");
   if (whyNot.isEmpty() && request != nullptr && request->by == session_.info().user.name)
-    whyNot = "You asked for this, so another approver must answer it.";
+    whyNot = "Another approver must answer it.";
   const bool isStale = request != nullptr && request->status == RequestStatus::Stale;
   decline_->setEnabled(request != nullptr && whyNot.isEmpty());
   approve_->setEnabled(decline_->isEnabled() && !isStale);
-  hint_->setText(isStale && whyNot.isEmpty() ? "It would no longer do what it showed. Decline it."
-                                             : whyNot);
+  hint_->setText(isStale && whyNot.isEmpty() ? "Its effect has changed. Decline it." : whyNot);
 }
 
 void RequestsCard::answer(Action action) {

@@ -10,7 +10,7 @@
 
 namespace tidemark::ui {
 
-// The decisions that wait for a second person. Hidden while none can.
+// The decisions that wait for a second person. Hidden while there is none.
 class RequestsCard : public Card {
   Q_OBJECT
 

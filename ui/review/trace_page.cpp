@@ -45,10 +45,10 @@ std::vector<FactRow> factsOfCopy(const TracedCopy& copy, const Session& session)
                                           session.dateTime(copy.revision->emittedAt))});
   }
   if (copy.decision) {
-    facts.push_back(
-        {"Decision", QString("%1, by %2: %3")
-                         .arg(QString::number(copy.decision->id), userText(copy.decision->by),
-                              userProse(copy.decision->why, '\n'))});
+    facts.push_back({"Decision", QString("%1, by %2: %3")
+                                     .arg(QString::number(copy.decision->id),
+                                          userText(describeDeciders(*copy.decision)),
+                                          userProse(copy.decision->why, '\n'))});
   }
   facts.push_back({"Source", userText(copy.origin)});
   return facts;

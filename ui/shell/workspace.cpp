@@ -1,5 +1,6 @@
 #include "ui/shell/workspace.h"
 
+#include <QGraphicsOpacityEffect>
 #include <QSettings>
 #include <QSplitter>
 
@@ -55,6 +56,9 @@ Workspace::Workspace(Session& session, Replay* replay, const Demo* demo, QMenu* 
   content->setSpacing(kGap);
   content->addWidget(loss_);
   content->addWidget(stack_, 1);
+  auto* fading = new QGraphicsOpacityEffect;
+  fading->setOpacity(0.4);
+  stack_->setGraphicsEffect(fading);
   if (replay != nullptr && !replay->isLive()) {
     using Decisions = Transport::Decisions;
     transport_ = new Transport(session, *replay,
@@ -144,8 +148,9 @@ ConsolePage* Workspace::pageFor(PageId id) {
 
 // The Overview says it in its headline.
 void Workspace::showLoss() {
-  stack_->setDisabled(session_.lost() && current_ != PageId::Overview);
-  if (session_.lost() && current_ != PageId::Overview) {
+  const bool isOutOfDate = session_.lost() && current_ != PageId::Overview;
+  stack_->graphicsEffect()->setEnabled(isOutOfDate);
+  if (isOutOfDate) {
     loss_->showMessage(Tone::Bad,
                        QString(session_.isRemote() ? "This pipeline cannot be reached"
                                                    : "The store cannot be read") +

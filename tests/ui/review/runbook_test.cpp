@@ -1,4 +1,5 @@
 #include "engine/base/login_name.h"
+#include "engine/runtime/local_client.h"
 #include "tests/ui/review_fixture.h"
 
 // The incidents of docs/runbook.md, each from start to end.
@@ -104,7 +105,8 @@ TEST_F(Incident, ProducerRenamesAField) {
 
 TEST_F(Incident, WrongApprovalIsUndone) {
   receiveOutage();
-  client().decide({.filter = {.reasons = {Reason::TooLate}}, .by = "<b>night</b>", .why = "Slip"});
+  LocalClient(store()).decide(
+      {.filter = {.reasons = {Reason::TooLate}}, .by = "<b>night</b>", .why = "Slip"});
   click("Audit");
   EXPECT_THAT(rowsOf("Audit log", 1, {2, 3, 4}), ElementsAre("<b>night</b> | Approve | Slip"));
   clickRow("Audit log", 0);
@@ -127,10 +129,10 @@ TEST_F(Incident, SecondOperatorIsToldWhoWasFirst) {
   click("Quarantine");
   click("Review all");
   EXPECT_TRUE(says("Review 50 too-late events"));
-  client().decide({.action = Action::Reject,
-                   .filter = {.key = {{0, "us"}}},
-                   .by = "day-shift",
-                   .why = "Test orders"});
+  LocalClient(store()).decide({.action = Action::Reject,
+                               .filter = {.key = {{0, "us"}}},
+                               .by = "day-shift",
+                               .why = "Test orders"});
 
   type("Reason", "Mobile outage");
   click("Apply 50 events");

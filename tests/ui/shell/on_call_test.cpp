@@ -121,7 +121,7 @@ TEST_F(OnCall, OneApproverAsksAndAnotherSeesThePreviewAndApproves) {
   ASSERT_TRUE(clickButton(*window, "Approve 1 proposal"));
   giveReason();
   ASSERT_TRUE(clickButton(panel(), "Ask a second person"));
-  EXPECT_TRUE(shows("another approver must answer it"));
+  EXPECT_TRUE(shows("Another approver must answer it"));
 
   window->open({.server = server->url() + "/test", .credentials = {server->tokenOf("bo")}});
   ASSERT_TRUE(
