@@ -20,7 +20,6 @@ struct RecordArguments {
 };
 
 SourceSettings topicToRecord(const Invocation& invocation, const PipelineOptions& pipeline) {
-  requireFile(invocation, "record");
   RunOptions options{.store = invocation.store};
   pipeline.applyTo(options);
   SourceSettings source = pipelineOf(options).source;
@@ -31,6 +30,7 @@ SourceSettings topicToRecord(const Invocation& invocation, const PipelineOptions
 }
 
 void saveRecording(const Invocation& invocation, const RecordArguments& arguments) {
+  requireFile(invocation, "record");
   OutputFile file(arguments.file, arguments.force);
   const RecordingPlan plan{arguments.times.range(), arguments.untilEnd,
                            [&]() -> std::ostream& { return file.open(true); }};

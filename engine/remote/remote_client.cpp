@@ -12,11 +12,13 @@ namespace {
 class RemoteClient final : public Client {
  public:
   RemoteClient(std::shared_ptr<const ServerLink> link, const std::string& pipeline)
-      : link_(std::move(link)), path_("/pipelines/" + percentEncoded(pipeline) + '/') {}
+      : link_(std::move(link)),
+        pipeline_(pipeline),
+        path_("/pipelines/" + percentEncoded(pipeline) + '/') {}
 
   StoreInfo info() const override {
     StoreInfo found = call<&Client::info>();
-    found.name += " on " + link_->hostAndPort();
+    found.name = pipeline_ + " on " + link_->hostAndPort();
     return found;
   }
   Status status() const override { return call<&Client::status>(); }
@@ -191,6 +193,7 @@ class RemoteClient final : public Client {
   }
 
   std::shared_ptr<const ServerLink> link_;
+  std::string pipeline_;
   std::string path_;
 };
 

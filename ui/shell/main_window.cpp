@@ -184,9 +184,12 @@ void MainWindow::showStore(const OpenRequest& request, OpenStore store,
   connect(workspace_->sidebar(), &Sidebar::pipelinesWanted, showPipelines_, &QAction::trigger);
   followPipelines();
   guard_ = std::make_unique<LeaveGuard>(*this, *session_, replay_.get(), demo_.has_value());
-  workspace_->setWindowTitle(userText(session_->pipeline().name));
+  workspace_->setWindowTitle(userText(request.link ? request.pipeline : session_->pipeline().name));
   showView(workspace_.get());
   messageArea_->hide();
+  // To make and to show the largest page in one go stalls the window noticeably.
+  QTimer::singleShot(std::chrono::milliseconds(200), workspace_.get(),
+                     [this] { workspace_->prepare(PageId::Windows); });
 }
 
 void MainWindow::replayWith(const std::vector<std::string>& overrides) {

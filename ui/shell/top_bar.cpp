@@ -105,7 +105,8 @@ void TopBar::focusTrace() {
 }
 
 void TopBar::showStatus() {
-  name_->setText(userText(session_.pipeline().name));
+  // A server's pipelines go by the names of their stores, and may all have the same metric.
+  name_->setText(userText(session_.isRemote() ? session_.info().name : session_.pipeline().name));
   mode_->setCell(mode());
   age_->setText(newestData());
 }

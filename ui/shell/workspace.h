@@ -22,6 +22,8 @@ class Workspace : public QWidget {
   Workspace(Session& session, Replay* replay, const Demo* demo = nullptr, QMenu* demos = nullptr);
 
   void navigate(const Destination& destination);
+  // Makes the page, out of sight, so that its first visit has less to do.
+  void prepare(PageId page) { pageFor(page); }
   [[nodiscard]] PageId currentPage() const { return current_; }
   // Of the page in sight.
   [[nodiscard]] TimeAxis timeAxis() const {

@@ -51,7 +51,12 @@ class OnCall : public WindowTest {
     return eventually([&] { return model->index(row, column).data().toString() == text; });
   }
 
-  ui::ReviewPanel& panel() { return *window->findChildren<ui::ReviewPanel*>().back(); }
+  ui::ReviewPanel& panel() {
+    for (auto* found : window->findChildren<ui::ReviewPanel*>()) {
+      if (found->isVisible()) return *found;
+    }
+    throw Error("No review is open.");
+  }
   void giveReason() { controlIn<QPlainTextEdit>(*window, "Reason")->setPlainText("checked"); }
 
   std::optional<TestServer> server;
