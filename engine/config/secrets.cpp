@@ -85,7 +85,22 @@ std::string withSecretMasked(std::string text, std::string_view secret) {
   return text;
 }
 
+namespace {
+
+bool& isEnvironmentSealed() {
+  thread_local bool sealed = false;
+  return sealed;
+}
+
+}  // namespace
+
+void sealEnvironmentOfThread() {
+  isEnvironmentSealed() = true;
+}
+
 std::string withEnvironment(std::string_view text, std::string_view what) {
+  if (isEnvironmentSealed() && text.find("${") != std::string_view::npos)
+    throw UsageError("{} names a variable, which a server does not read. Write its value.", what);
   std::string expanded;
   while (!text.empty()) {
     const std::string name(variableAt(text));

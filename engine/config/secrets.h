@@ -26,4 +26,8 @@ namespace tidemark {
 // `text` with each ${NAME} replaced. `what` names the text in the UsageError for an unset variable.
 [[nodiscard]] std::string withEnvironment(std::string_view text, std::string_view what);
 
+// From now on withEnvironment() refuses every variable on this thread. A server's thread reads
+// other people's settings, which must not learn its secrets.
+void sealEnvironmentOfThread();
+
 }  // namespace tidemark

@@ -7,6 +7,7 @@
 
 #include "engine/base/log.h"
 #include "engine/base/text.h"
+#include "engine/config/secrets.h"
 #include "engine/http/http_target.h"
 #include "engine/output/status_report.h"
 #include "engine/server/call_slots.h"
@@ -124,6 +125,7 @@ class ApiServer::Routes {
     return AnswerStream::reply(
         call, endpoint.hasRows,
         [this, user, pipeline, &endpoint, body = call.body](AnswerStream& stream) {
+          sealEnvironmentOfThread();
           user.require(endpoint.needs.role, endpoint.needs.what);
           const CallSlots::Slot slot(slots_, user.name);
           return endpoint.answer(stores_.client(pipeline), user, body, stream);

@@ -71,6 +71,13 @@ TEST_F(Rights, NobodyChangesTheSourceOrTheSink) {
     EXPECT_EQ(outcomeOf(ana(), setting(change)), "forbidden") << change;
 }
 
+TEST_F(Rights, NobodyReadsTheServersEnvironment) {
+  const std::string toml = "[source]\nbrokers = \"127.0.0.1:1\"\ntopic = \"${PATH}\"";
+  const auto isSealed = testing::ThrowsMessage<UsageError>(HasSubstr("a server does not read"));
+  EXPECT_THAT([&] { std::ignore = ana().checkPipeline(toml, "p.toml"); }, isSealed);
+  EXPECT_THAT([&] { std::ignore = ana().preview(setting("sink.topic=${PATH}")); }, isSealed);
+}
+
 class SecondPerson : public TeamTest {
  protected:
   SecondPerson() : TeamTest({"approvals.second_person=true"}) {}
