@@ -73,7 +73,7 @@ void selectEntries(Database& db, const Decision& decision, const std::optional<P
     const EntryId last = token ? token->lastEntry : newest;
     StageProgress finding(progress, "Finding the entries", newest);
     visitEntryRows(db, scope, [&](const EntryRow& row) {
-      if (row.id <= last && !(reopens && row.status == EntryStatus::Pending))
+      if (row.id <= last && (!reopens || row.status != EntryStatus::Pending))
         request.entries.push_back(row.id);
       finding.step(row.id);
     });

@@ -30,8 +30,8 @@ using SocketAddress = std::unique_ptr<addrinfo, decltype(&freeaddrinfo)>;
 SocketAddress socketAddressOf(const std::string& host, int port) {
   const addrinfo wanted{.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
-  getaddrinfo(host.c_str(), std::to_string(port).c_str(), &wanted, &found);
-  return {found, freeaddrinfo};
+  const int failure = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &wanted, &found);
+  return {failure == 0 ? found : nullptr, freeaddrinfo};
 }
 
 struct Exchange {

@@ -195,8 +195,8 @@ TEST_F(Api, AClientChecksTheCertificateAndItsName) {
       "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=test "
       "-addext subjectAltName=IP:127.0.0.1 -out '{}' -keyout '{}' 2>/dev/null",
       certificate, key);
-  ASSERT_EQ(std::system(command.c_str()),
-            0);  // NOLINT(concurrency-mt-unsafe): no other thread forks
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread forks
+  ASSERT_EQ(std::system(command.c_str()), 0);
   TestServer secure({run.store()}, TlsIdentity{contentOf(certificate), contentOf(key)});
   const std::string token = secure.tokenOf("ana");
   EXPECT_EQ(clientOf(secure.url(), {token, certificate})->countEntries({}), 3);

@@ -338,11 +338,9 @@ void WindowsPage::refresh() {
     if (compared_ && compared_->zone.name() == session().zone().name()) {
       comparison_->refresh();
       causes_->refresh();
-    } else if (compared_) {
-      loadTable();
-    } else if (!rolledUp_) {
+    } else if (!compared_ && !rolledUp_) {
       results_->refresh();
-    } else if (typing_.isActive() || rolledUp_ == chosenRollUp()) {
+    } else if (!compared_ && (typing_.isActive() || rolledUp_ == chosenRollUp())) {
       rollUps_->refresh();
     } else {
       loadTable();
