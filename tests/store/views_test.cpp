@@ -57,7 +57,8 @@ TEST_F(Views, KeepTheirColumns) {
       columnsOf("quarantine"),
       "id reason status cause detail event_id event_time arrived_at window_start window_end key "
       "amount partition payload amended_payload decision payload_bytes amount_number");
-  EXPECT_EQ(columnsOf("audit"), "id at clock actor action why summary entries undoes undone_by");
+  EXPECT_EQ(columnsOf("audit"),
+            "id at clock actor action why summary entries undoes undone_by approved_by");
 }
 
 TEST_F(Views, GiveNamesIsoTimesAndExactSums) {
