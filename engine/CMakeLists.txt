@@ -35,6 +35,9 @@ tidemark_library(source source
 tidemark_library(kafka kafka
   USES base clock http config domain format infer source
   PRIVATE PkgConfig::rdkafka absl::strings simdjson::simdjson)
+tidemark_library(flink flink
+  USES base clock config domain windowing format source kafka
+  PRIVATE absl::strings simdjson::simdjson)
 tidemark_library(store store
   USES base clock config domain api format
   PRIVATE SQLite::SQLite3 absl::strings)
@@ -54,7 +57,7 @@ tidemark_library(decisions decisions
 tidemark_library(advisor advisor
   USES base config domain api windowing source store output explain)
 tidemark_library(runtime runtime
-  USES base clock config domain api windowing format source kafka store health output sink explain
+  USES base clock config domain api windowing format source kafka flink store health output sink explain
        decisions advisor
   PRIVATE absl::strings)
 tidemark_library(remote remote

@@ -10,6 +10,7 @@
 #include "engine/domain/decision.h"
 #include "engine/domain/dialect.h"
 #include "engine/domain/health.h"
+#include "engine/domain/job_report.h"
 #include "engine/domain/query.h"
 #include "engine/domain/sink_report.h"
 #include "engine/domain/topic_report.h"
@@ -43,6 +44,7 @@ struct RunReport {
 
   std::optional<Time> registryDownSince;  // while reading waits for a schema
   std::string registryProblem;
+  std::optional<JobReport> job;  // on Flink, where `topic` tells how far the job has read
 
   // Whether a running engine has gone silent, as a suspended one does. One that reads a topic
   // commits every second.
@@ -60,7 +62,7 @@ struct RunReport {
   static auto packed(auto& self) {
     return std::tie(self.source, self.progress, self.caughtUp, self.inputEnded, self.lastRecordAt,
                     self.lastCommitAt, self.lastCommitTook, self.topic, self.sink, self.drainsIn,
-                    self.failure, self.registryDownSince, self.registryProblem);
+                    self.failure, self.registryDownSince, self.registryProblem, self.job);
   }
 };
 

@@ -26,6 +26,14 @@ Duration Histogram::percentile(double percent) const {
   return {};
 }
 
+std::vector<std::pair<Duration, std::int64_t>> Histogram::buckets() const {
+  std::vector<std::pair<Duration, std::int64_t>> used;
+  for (std::size_t bucket = 0; bucket < counts_.size(); ++bucket) {
+    if (counts_[bucket] > 0) used.emplace_back(middleOf(bucket), counts_[bucket]);
+  }
+  return used;
+}
+
 Duration Histogram::middleOf(std::size_t bucket) {
   const int shift = std::max(static_cast<int>(bucket >> kBucketBits) - 1, 0);
   const auto lowest = static_cast<std::int64_t>(bucket) - (std::int64_t{shift} << kBucketBits);

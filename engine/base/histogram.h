@@ -13,16 +13,18 @@ namespace tidemark {
 // Durations in buckets narrow enough for percentiles within 1%. Unlike percentiles, these merge.
 class Histogram {
  public:
-  void add(Duration value) {
+  void add(Duration value, std::int64_t times = 1) {
     const std::size_t bucket = bucketOf(value);
     if (bucket >= counts_.size()) counts_.resize(bucket + 1);
-    ++counts_[bucket];
+    counts_[bucket] += times;
   }
   void merge(const Histogram& other);
 
   [[nodiscard]] bool empty() const { return counts_.empty(); }
   // `percent` is 0 to 100. Zero if the histogram is empty.
   [[nodiscard]] Duration percentile(double percent) const;
+  // The middle of each bucket in use, and its count.
+  [[nodiscard]] std::vector<std::pair<Duration, std::int64_t>> buckets() const;
 
   // Only the buckets in use.
   [[nodiscard]] std::string toBytes() const;

@@ -81,6 +81,7 @@ std::int64_t defaultLimit(AlertKind kind, const Pipeline& pipeline) {
     case AlertKind::SilentPartition:
     case AlertKind::ConsumerLag: return Duration(5min).count();
     case AlertKind::VolumeDrop: return std::llround(80 * kPartsPerPercent);
+    case AlertKind::JobStalled: return Duration(30s).count();
     case AlertKind::Disconnected:
     case AlertKind::OutputFailing: return Duration(1min).count();
     case AlertKind::SkippedOutput:

@@ -32,13 +32,14 @@ enum class AlertKind : std::uint8_t {
   SilentPartition,
   VolumeDrop,
   SinkTaken,
+  JobStalled,
 };
 template <>
 inline constexpr auto kNames<AlertKind> = std::array{
     "watermark_lag",     "lateness_p99",   "drop_ratio",   "correction_ratio", "state_size",
     "recompute_backlog", "near_cutoff",    "free_disk",    "no_data",          "consumer_lag",
     "disconnected",      "output_failing", "lost_records", "skipped_output",   "silent_partition",
-    "volume_drop",       "sink_taken"};
+    "volume_drop",       "sink_taken",     "job_stalled"};
 inline constexpr std::size_t kAlertKinds = kNames<AlertKind>.size();
 
 // What a limit and the values held against it are whole numbers of.

@@ -115,6 +115,8 @@ std::vector<Setting> kafkaSettingsOf(Pipeline& pipeline) {
       nameSetting("sink.dead_letter_topic", sink.deadLetterTopic, checkTopicName),
       guardedSetting("sink.postgres.url", sink.databaseUrl),
       nameSetting("sink.postgres.table", sink.table, checkTableName),
+      definingResults(nameSetting("flink.topic", pipeline.flink.topic, checkTopicName)),
+      nameSetting("flink.retry_topic", pipeline.flink.retryTopic, checkTopicName),
   };
   addProperties(settings, kSourceProperties, source.cluster);
   addProperties(settings, kSinkProperties, sink.cluster);

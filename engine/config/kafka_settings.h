@@ -36,4 +36,10 @@ struct SinkSettings {
   [[nodiscard]] bool isOn() const { return usesKafka() || !table.empty(); }
 };
 
+// The topics between a Flink job and its store, on the source's cluster.
+struct FlinkSettings {
+  std::string topic;
+  std::string retryTopic;
+};
+
 }  // namespace tidemark

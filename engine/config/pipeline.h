@@ -99,6 +99,7 @@ struct Pipeline {
   std::string name = "orders";
   SourceSettings source;
   SinkSettings sink;
+  FlinkSettings flink;
   FieldSettings fields;
   std::string schemaVersionField = "schema_version";
   std::vector<std::string> acceptedVersions;
@@ -139,6 +140,7 @@ struct Pipeline {
     return needsSecondPerson &&
            (!wanted.needsSecondPerson || wanted.lateness.cutoff > lateness.cutoff);
   }
+  [[nodiscard]] bool onFlink() const { return !flink.topic.empty(); }
   [[nodiscard]] bool addsAllCurrencies() const { return currency == "any"; }
   [[nodiscard]] bool beganInFormat1() const { return window.cutsAtEveryMultiple; }
 };

@@ -12,6 +12,7 @@
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/config/expression_settings.h"
+#include "engine/config/job_settings.h"
 #include "engine/config/kafka_setting_table.h"
 #include "engine/config/setting_table.h"
 
@@ -158,6 +159,7 @@ void checkTogether(const Pipeline& pipeline) {
                      printable(pipeline.unit));
   }
   checkKafkaSettings(pipeline);
+  checkFlinkSettings(pipeline);
   const LatenessSettings& lateness = pipeline.lateness;
   if (lateness.cutoff < lateness.allowed) {
     throw UsageError("lateness.cutoff ({}) must be at least lateness.allowed ({}). Raise it too.",
@@ -254,6 +256,18 @@ Pipeline withOverrides(const Pipeline& pipeline, const std::vector<std::string>&
   }
   checkTogether(changed);
   return changed;
+}
+
+void makePathsAbsolute(Pipeline& pipeline, const std::filesystem::path& file,
+                       const SettingValues& typed) {
+  const auto makeAbsolute = [&](const std::string& key, std::string& path) {
+    if (path.empty() || path == "-" || path.starts_with("${")) return;
+    const std::filesystem::path base = typed.contains(key) ? "" : file.parent_path();
+    path = absolute(base / path).lexically_normal().string();
+  };
+  makeAbsolute("source.file", pipeline.source.file);
+  makeAbsolute("source.schema", pipeline.source.schema);
+  makeAbsolute("source.registry.ca_file", pipeline.source.registry.caFile);
 }
 
 std::string spellKey(const std::string& key) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <string>
 #include <string_view>
@@ -22,6 +23,10 @@ namespace tidemark {
 [[nodiscard]] Pipeline parseStoredPipeline(std::string_view toml);
 // The values of some KEY=VALUE, of which a later one wins.
 [[nodiscard]] SettingValues readOverrides(const std::vector<std::string>& overrides);
+
+// A path is relative to the pipeline's `file`, unless it was `typed` on the command line.
+void makePathsAbsolute(Pipeline& pipeline, const std::filesystem::path& file,
+                       const SettingValues& typed);
 
 // The TOML of each setting, by the key that --set takes.
 [[nodiscard]] std::map<std::string, std::string> spelledSettings(const Pipeline& pipeline);

@@ -8,6 +8,7 @@
 #include "engine/base/hash.h"
 #include "engine/base/packing.h"
 #include "engine/base/text.h"
+#include "engine/decisions/job_requests.h"
 #include "engine/explain/stage_progress.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
@@ -123,7 +124,8 @@ class Planner {
       throw Refusal(
           "The running engine does not know this decision. Use the same version of Tidemark.");
     }
-    if (request_.pipelineVersion != 0 && request_.pipelineVersion != currentPipeline(db_).version) {
+    if (request_.pipelineVersion != 0 && !request_.idAnswers &&
+        request_.pipelineVersion != currentPipeline(db_).version) {
       throw Refusal("The pipeline changed in the meantime. Nothing was changed. Try again.");
     }
     if (request_.action == Action::Exclude &&
@@ -142,6 +144,8 @@ class Planner {
       throw Refusal("Decision {} has been undone already. {}", id,
                     describeConflictingDecision(auditById(db_, *undone.undoneBy)));
     }
+    if (undone.action == Action::SentToJob)
+      throw Refusal("Decision {} waits for the job's answer. It can be undone after that.", id);
     restores_ = undone.action == Action::Exclude;
     if (undone.effect.restored.count > 0)
       throw Refusal("Decision {} undid an exclusion. To take those events out again, exclude them.",
@@ -291,9 +295,12 @@ class Planner {
   // For an event that comes in by a decision.
   void admit(const EntryRow& old, NewReading reading, const std::optional<HashedId>& id) {
     EntryRow& row = reading.row;
+    if (sentToJob_.contains(row.id)) return skip(old, "waiting for the job's duplicate check");
+    // The job was not asked about one that was still ahead of the clock then.
+    const bool wasFuture = request_.idAnswers && id && !row.ownsId && !answerFor(row);
     const Verdict verdict = judgeEvent(
-        engine_.isFuture(*row.eventTime), [&] { return stageForDecision(row); },
-        [&] { return claimId(row, id); });
+        wasFuture || engine_.isFuture(*row.eventTime), [&] { return stageForDecision(row); },
+        [&] { return claimId(reading, id); });
     row.ownsId |= verdict.ownsId;
     if (verdict.fate == Fate::Duplicate) {
       plan_.effect.duplicates += row.totalsIn(units_);
@@ -319,16 +326,29 @@ class Planner {
   // its session to close.
   Stage stageForDecision(const EntryRow& row) {
     judgedEnds_.insert(row.filedEnd());
-    if (engine_.stageOfEvent(*row.key, *row.eventTime) == Stage::Expired) return Stage::Expired;
+    if (engine_.stageOfEvent(*row.key, *row.eventTime) == Stage::Expired ||
+        answerFor(row) == IdAnswer::Expired)
+      return Stage::Expired;
     const Eligibility eligibility = edit_->eligibilityOf(*row.key, *row.eventTime);
     if (eligibility.overdue) return Stage::PastCutoff;
     return eligibility.waiting ? Stage::Closed : Stage::Complete;
   }
 
+  [[nodiscard]] std::optional<IdAnswer> answerFor(const EntryRow& row) const {
+    if (!request_.idAnswers) return std::nullopt;
+    const auto found = request_.idAnswers->find(row.id);
+    return found == request_.idAnswers->end() ? std::nullopt : std::optional(found->second);
+  }
+
   // An id that is new is known for the rest of the plan.
-  IdStatus claimId(const EntryRow& row, const std::optional<HashedId>& id) {
+  IdStatus claimId(const NewReading& reading, const std::optional<HashedId>& id) {
+    const EntryRow& row = reading.row;
     if (!id) return IdStatus::New;
     if (!row.ownsId) {
+      if (engine_.pipeline().onFlink() && !request_.idAnswers)
+        plan_.checks.push_back(idCheckOf(db_, request_, reading, *id));
+      if (answerFor(row) == IdAnswer::Duplicate) return IdStatus::Duplicate;
+      if (answerFor(row) == IdAnswer::Conflict) return IdStatus::Conflict;
       if (const std::optional<HashedId> first = engine_.firstCopyOf(*id, *row.window))
         return idStatusOf(*id, first);
       if (const auto [first, added] = claimed_.insert(*id); !added) return idStatusOf(*id, *first);
@@ -526,6 +546,8 @@ class Planner {
   Units units_;
   Plan plan_;
   absl::flat_hash_set<HashedId, ById, ById> claimed_;
+  absl::flat_hash_set<EntryId> sentToJob_ =
+      request_.idAnswers ? absl::flat_hash_set<EntryId>() : entriesSentToJob(db_);
   std::optional<AuditId> conflicting_;
   std::string firstDeciderName_;
   bool restores_ = false;  // it undoes an exclusion

@@ -19,6 +19,8 @@ struct Plan {
   std::vector<CountedUpdate> counted;
   std::int64_t moreApplied = 0;  // entries
   KeptCurrencies currencies;     // with those of the entries that it admits
+  // On Flink, the ids that it takes to be new. It cannot be applied until the job has said so.
+  std::vector<IdCheck> checks;
   std::uint64_t digest = 0;
 };
 

@@ -5,6 +5,7 @@
 
 #include "engine/base/text.h"
 #include "engine/config/expression_settings.h"
+#include "engine/config/job_settings.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/config/secrets.h"
 #include "engine/decisions/approval.h"
@@ -14,6 +15,7 @@
 #include "engine/explain/stored_records.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
+#include "engine/store/job_tables.h"
 #include "engine/store/quarantine/entry_block.h"
 #include "engine/store/quarantine/entry_search.h"
 
@@ -200,6 +202,13 @@ PreviewToken PreviewToken::parse(std::string_view text) {
 }
 
 Request prepareRequest(Database& db, const Decision& decision, const Progress& progress) {
+  const Pipeline pipeline = currentPipeline(db).pipeline;
+  if (decision.action == Action::Exclude) requireRawRecords(pipeline, "`exclude`");
+  if (const std::optional<AuditId> outcome = outcomeOfJobRequest(db, decision.undoes)) {
+    Decision ofOutcome = decision;
+    ofOutcome.undoes = *outcome;
+    return prepareRequest(db, ofOutcome, progress);
+  }
   if (!canBeAskedFor(decision.action)) throw UsageError("Only the engine can do that.");
   if (decision.action == Action::ApproveRequest || decision.action == Action::DeclineRequest)
     return prepareAnswer(db, decision, progress);
@@ -242,7 +251,7 @@ Request prepareRequest(Database& db, const Decision& decision, const Progress& p
   if (decision.action == Action::Retry || decision.action == Action::Amend) {
     rereadEntries(db, decision, progress, request);
   } else if (decision.action == Action::Recompute) {
-    request.repairs = findRepairs(db, decision.windows, progress);
+    if (!pipeline.onFlink()) request.repairs = findRepairs(db, decision.windows, progress);
     request.note = describeWindows(decision.windows);
   } else if (decision.action == Action::Undo) {
     request.undoes = decision.undoes;

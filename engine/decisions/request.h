@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +10,7 @@
 #include "engine/base/packed_list.h"
 #include "engine/decisions/exclusion.h"
 #include "engine/decisions/repairs.h"
+#include "engine/domain/job_messages.h"
 #include "engine/store/quarantine/entry_table.h"
 #include "engine/store/request_table.h"
 
@@ -72,6 +75,8 @@ struct Request {
   EntryId lastEntry = 0;
   AuditId lastAudit = 0;
   std::optional<RequestAnswer> answer;  // of that person
+  // On Flink, once the job has checked the ids. Only the writer sets it.
+  std::optional<absl::flat_hash_map<EntryId, IdAnswer>> idAnswers;
 
   static auto packed(auto& self) {
     return std::tie(self.id, self.action, self.entries, self.named, self.rereadings, self.amended,

@@ -13,7 +13,7 @@ namespace tidemark {
 // standing still. The others go by the pipeline's clock, so they are the same in a replay.
 [[nodiscard]] constexpr bool goesByWallClock(AlertKind kind) {
   return (kind >= AlertKind::FreeDisk && kind <= AlertKind::SkippedOutput) ||
-         kind == AlertKind::SinkTaken;
+         kind == AlertKind::SinkTaken || kind == AlertKind::JobStalled;
 }
 
 // These two are bad when they are low.

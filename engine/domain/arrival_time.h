@@ -53,4 +53,24 @@ struct RepeatedTimes {
   static auto packed(auto& self) { return std::tie(self.lastEvent, self.lastArrival); }
 };
 
+// Of a record from Kafka: the payload's arrival time, or else Kafka's timestamp, if it can be true.
+[[nodiscard]] inline std::optional<Time> statedArrival(const Record& record, const RawRecord& raw,
+                                                       Time latestPlausible) {
+  const bool stamped = raw.timestamp && *raw.timestamp <= latestPlausible &&
+                       !isUnsetArrival(*raw.timestamp, record.eventTime);
+  if (!record.arrival || *record.arrival > latestPlausible)
+    return stamped ? raw.timestamp : std::nullopt;
+  const bool isSecond = record.arrivalRepeat != Recurrence() && stamped &&
+                        isSecondNearer(*record.arrival, record.arrivalRepeat, *raw.timestamp);
+  return *record.arrival + (isSecond ? record.arrivalRepeat : Recurrence());
+}
+
+// When such a record arrives, going by itself alone.
+[[nodiscard]] inline std::optional<Time> arrivalOfMessage(const Record& record,
+                                                          const RawRecord& raw,
+                                                          Time latestPlausible) {
+  if (const std::optional<Time> stated = statedArrival(record, raw, latestPlausible)) return stated;
+  return record.eventTime <= latestPlausible ? record.eventTime : std::nullopt;
+}
+
 }  // namespace tidemark

@@ -32,7 +32,8 @@ enum class Action : std::uint8_t {
   Silence,
   ApproveRequest,  // the audit log has the action that was asked for instead
   DeclineRequest,
-  Request,  // a decision waits for a second person
+  Request,    // a decision waits for a second person
+  SentToJob,  // a decision waits for a Flink job's duplicate check
 };
 template <>
 inline constexpr auto kNames<Action> = std::array{"approve",
@@ -55,7 +56,8 @@ inline constexpr auto kNames<Action> = std::array{"approve",
                                                   "silence",
                                                   "approve_request",
                                                   "decline_request",
-                                                  "request"};
+                                                  "request",
+                                                  "sent_to_job"};
 
 // The others are only audited.
 [[nodiscard]] constexpr bool canBeAskedFor(Action action) {

@@ -104,10 +104,19 @@ struct ScheduledRun {
 using IdVisitor = std::function<void(Time windowEnd, std::span<const HashedId>)>;
 using PrefixVisitor = std::function<void(Time windowEnd, std::span<const IdPrefix>)>;
 
+// What a Flink job has counted in an open window and key that has applied entries too.
+struct JobShare {
+  WindowKey windowKey;
+  Totals totals;
+
+  static auto packed(auto& self) { return std::tie(self.windowKey, self.totals); }
+};
+
 struct Checkpoint {
   Health health;
   // Saved windows, oldest first. A later copy of a window replaces an earlier one.
   std::vector<std::string> states;
+  std::vector<JobShare> jobShares;
 };
 
 // The engine has no file of its own. It reaches the store through these three, on its own thread,
@@ -139,6 +148,7 @@ class StateBackend {
   virtual void saveWindows(const std::string& states) = 0;
   // Before all open windows are saved anew.
   virtual void dropSavedWindows() = 0;
+  virtual void saveJobShares(const std::vector<JobShare>& all) = 0;
 
   // A window's ids are logged while it is open, and archived when it closes. Those that come after
   // that are added one by one.

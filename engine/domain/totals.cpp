@@ -90,6 +90,17 @@ void Totals::findExtremes(const Totals& entries) {
   }
 }
 
+Totals Totals::growthSince(const Totals& earlier) const {
+  Totals growth = *this - earlier;
+  growth.measures = measures;
+  for (std::size_t at = 0; Accumulator & one : growth.measures) {
+    const Accumulator before = earlier.measure(at++);
+    one.count -= before.count;
+    if (!one.isExtreme()) one.value = one.value - before.value;
+  }
+  return growth;
+}
+
 bool Totals::operator==(const Totals& other) const {
   for (std::size_t at = 0; at < std::max(measures.size(), other.measures.size()); ++at) {
     if (measure(at) != other.measure(at)) return false;

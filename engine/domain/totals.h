@@ -73,6 +73,9 @@ struct Totals {
   [[nodiscard]] Totals negated() const;
   void findExtremes(const Totals& entries);
 
+  // What must be added to `earlier`, the totals of some of the same records, to make them these.
+  [[nodiscard]] Totals growthSince(const Totals& earlier) const;
+
   Totals& operator+=(const Totals& other) {
     count += other.count;
     sum += other.sum;

@@ -31,7 +31,7 @@ class BatchCounter {
         rows_(pipeline().window) {}
 
   // A record that took its id counts for certain, so those come first and the doubtful ones last.
-  void count(const Progress& progress) {
+  void count(const Progress& progress, TopicCount* topic) {
     if (pipeline().window.gap) findCutSessions();
     StageProgress reading(progress, "Reading the entries", lastEntryId(db_));
     visitEntryRows(db_, {.eventTime = events_}, [&](const EntryRow& row) {
@@ -40,6 +40,12 @@ class BatchCounter {
     });
     records_.visitBlocks(blocksWithEventsIn(db_, events_), progress,
                          [this](const JournalRecord& stored) { addRecord(stored); });
+    if (topic != nullptr) {
+      topic->visit(events_, progress, [this](const Record& event) {
+        if (!event.id || idsOf(*event.eventTime).counted.insert(*event.id).second)
+          addToBatch(event);
+      });
+    }
     finishWindowsBefore(INT64_MAX);
     addUnconfirmedDuplicates(progress);
   }
@@ -277,9 +283,9 @@ class BatchCounter {
 }  // namespace
 
 Reconciliation countBatch(Database& db, TimeRange windows, const std::vector<KeyMatch>& key,
-                          const Progress& progress) {
+                          const Progress& progress, TopicCount* topic) {
   BatchCounter counter(db, windows, key);
-  counter.count(progress);
+  counter.count(progress, topic);
   return counter.result();
 }
 

@@ -113,16 +113,37 @@ void setAgainst(const OutsideTotals& theirs, WindowType type, Reconciliation& ou
   }
 }
 
+// The second count is slow, and changes the outcome only if a copy has another event time.
+Reconciliation countTopic(Database& db, TimeRange windows, const std::vector<KeyMatch>& key,
+                          const Progress& progress, const ReadTopic& read) {
+  const auto isExplained = [](const Reconciliation& found) {
+    return std::ranges::all_of(found.rows, [](const ResultBalance& row) {
+      return row.balance.batch == explained(row.balance);
+    });
+  };
+  TopicCount quick(db, read, false);
+  if (Reconciliation found = countBatch(db, windows, key, progress, &quick); isExplained(found))
+    return found;
+  if (quick.mayLackSome()) {
+    throw Error(
+        "Kafka has deleted the beginning of that range from the topic, so it cannot be counted "
+        "again. Choose a later one, or compare with a file of totals by --against.");
+  }
+  TopicCount thorough(db, read, true);
+  return countBatch(db, windows, key, progress, &thorough);
+}
+
 }  // namespace
 
 Reconciliation reconcileStore(Database& db, const ReconcileRequest& request,
-                              const Progress& progress) {
+                              const Progress& progress, const ReadTopic& topic) {
   const Pipeline pipeline = currentPipeline(db).pipeline;
   TimeRange windows = request.windows;
   const std::optional<Time> expiredBefore = leaveOutExpired(db, pipeline, windows);
   std::optional<OutsideTotals> theirs = request.against;
   if (theirs) narrowToRequest(*theirs, request, windows);
-  Reconciliation found = countBatch(db, windows, request.key, progress);
+  Reconciliation found = topic && !theirs ? countTopic(db, windows, request.key, progress, topic)
+                                          : countBatch(db, windows, request.key, progress, nullptr);
   found.expiredBefore = expiredBefore;
   if (theirs) {
     requireUnits(*theirs, found, pipeline);

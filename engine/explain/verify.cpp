@@ -10,6 +10,7 @@
 #include "engine/health/alert_table.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/exclusion_table.h"
+#include "engine/store/job_tables.h"
 #include "engine/store/quarantine/entry_block.h"
 #include "engine/store/quarantine/entry_search.h"
 #include "engine/store/results/revision_table.h"
@@ -59,10 +60,10 @@ class Verifier {
     });
     if (!raw_) return found_;
     attempt([this] { checkRevisions(); });
-    attempt([this] { checkJournal(); });
+    if (!pipeline_.onFlink()) attempt([this] { checkJournal(); });
     attempt([this] { checkEntries(); });
     attempt([this] { noteExclusions(); });
-    attempt([this] { checkResults(); });
+    attempt([this] { pipeline_.onFlink() ? checkJobTotals() : checkResults(); });
     attempt([this] { checkTheRest(); });
     return found_;
   }
@@ -311,6 +312,22 @@ class Verifier {
                 result.held);
       }
     }
+  }
+
+  // Without raw records, results can be held only against the job's counts of fates. Totals
+  // may be ahead of those, as the job sends some between its checkpoints.
+  void checkJobTotals() {
+    std::int64_t events = -health_.appliedEntries;
+    SnapshotEngine(db_).engine.openStates().visitAll(
+        [&](const WindowKey& /*windowKey*/, const Totals& open) { events += open.count; });
+    for (const auto& [windowKey, last] : published_) {
+      if (isFinal(last.kind)) events += last.totals.count;
+    }
+    const std::int64_t counted = health_.activity.fates.onTime + health_.activity.fates.late;
+    if (events < counted && storedJobPosition(db_).isBetweenCheckpoints())
+      problem("The job has counted {}, and its totals have {}.", countOf(counted, "event"),
+              describeCount(events));
+    ids_ = 0;  // the job has them
   }
 
   // Reading these checks their checksums.

@@ -21,6 +21,7 @@ AlertDelays delaysOf(AlertKind kind, std::int64_t limit) {
     // One stray record does not end a silence.
     case AlertKind::NoData: return {0s, Duration(limit)};
     case AlertKind::Disconnected:
+    case AlertKind::JobStalled:
     case AlertKind::OutputFailing: return {0s, 1min};
     default: return {0s, 2min};
   }

@@ -39,6 +39,8 @@ constexpr std::array<AlertWords, kAlertKinds> kAlertWords{{
      "A key's volume dropped by over {}"},
     {"Outputs taken by another store", "are over", "Another store has the sink",
      "Another store had the sink"},
+    {"The Flink job's checkpoint", "is overdue by", "The Flink job has stalled",
+     "The Flink job had stalled"},
 }};
 
 const AlertWords& wordsFor(AlertKind kind) {
@@ -90,6 +92,7 @@ std::string alertDetail(const Alert& alert) {
     case AlertKind::SkippedOutput:
       return fmt::format("{} that the sink cannot take so far. The audit log names each.", worst);
     case AlertKind::SinkTaken: return asSentence(alert.subject);
+    case AlertKind::JobStalled: return fmt::format("Its checkpoint was {} overdue.", worst);
     case AlertKind::SilentPartition:
       return fmt::format("{} sent nothing for {} while others did.", subject, worst);
     case AlertKind::VolumeDrop:

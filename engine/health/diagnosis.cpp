@@ -86,13 +86,15 @@ void Findings::examineAlerts() {
   using enum Condition;
   const auto isTold = [&](AlertKind kind) {
     switch (kind) {
-      case AlertKind::WatermarkLag: return has({PartitionBehind, InputBehind, AllSilent});
+      case AlertKind::WatermarkLag:
+        return has({PartitionBehind, InputBehind, AllSilent, JobStalled});
       case AlertKind::DropRatio:
         return has({InvalidInput, ClocksAhead, IdsReused, TooLate, Expired, ApprovalsWaiting});
       case AlertKind::RecomputeBacklog: return has({TooLate});
       case AlertKind::NearCutoff: return status_.engine == EngineState::Stopped;
-      case AlertKind::NoData: return has({AllSilent});
-      case AlertKind::ConsumerLag: return has({Backlog, PartitionBlocked});
+      case AlertKind::NoData: return has({AllSilent, JobStalled});
+      case AlertKind::ConsumerLag: return has({Backlog, PartitionBlocked, JobStalled});
+      case AlertKind::JobStalled: return has({JobStalled});
       case AlertKind::Disconnected: return has({BrokerUnreachable});
       case AlertKind::OutputFailing: return has({OutputFailing});
       case AlertKind::SinkTaken:
@@ -124,6 +126,7 @@ Duration lagLimit(const Pipeline& pipeline) {
 
 std::vector<Diagnosis> findProblems(const Status& status, const TimeZone& zone) {
   Findings findings(status, zone);
+  findings.examineJob();
   findings.examineEngine();
   findings.examineInput();
   findings.examineQuarantine();

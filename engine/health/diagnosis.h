@@ -45,18 +45,27 @@ enum class Condition : std::uint8_t {
   SinkTaken,
   OutputBacklog,
   RegistryUnreachable,
+  JobStalled,
+  JobOutdated,
+  JobMessagesLost,
+  JobNotAnswering,
 };
 template <>
-inline constexpr auto kNames<Condition> =
-    std::array{"healthy",           "nothing_read",        "finished",
-               "not_running",       "suspended",           "broker_unreachable",
-               "output_failing",    "partition_blocked",   "backlog",
-               "all_silent",        "partition_behind",    "input_behind",
-               "invalid_input",     "clocks_ahead",        "ids_reused",
-               "too_late",          "records_lost",        "alert_firing",
-               "approvals_waiting", "silent_partition",    "volume_drop",
-               "expired",           "schedule_held",       "sink_taken",
-               "output_backlog",    "registry_unreachable"};
+inline constexpr auto kNames<Condition> = std::array{"healthy",           "nothing_read",
+                                                     "finished",          "not_running",
+                                                     "suspended",         "broker_unreachable",
+                                                     "output_failing",    "partition_blocked",
+                                                     "backlog",           "all_silent",
+                                                     "partition_behind",  "input_behind",
+                                                     "invalid_input",     "clocks_ahead",
+                                                     "ids_reused",        "too_late",
+                                                     "records_lost",      "alert_firing",
+                                                     "approvals_waiting", "silent_partition",
+                                                     "volume_drop",       "expired",
+                                                     "schedule_held",     "sink_taken",
+                                                     "output_backlog",    "registry_unreachable",
+                                                     "job_stalled",       "job_outdated",
+                                                     "job_messages_lost", "job_not_answering"};
 
 // Where an operator should look next.
 enum class Evidence : std::uint8_t {

@@ -119,7 +119,8 @@ void Findings::examineTopic(const TopicReport& topic) {
                             blocked->partition, blocked->next),
                 Evidence::Engine});
   }
-  if (topic.lagRecords() == 0 || topic.lagAge() < kNoticeableLag) return;
+  if (topic.lagRecords() == 0 || topic.lagAge() < kNoticeableLag || has({Condition::JobStalled}))
+    return;
   const std::optional<Duration> drain = status_.run.drainsIn;
   add({onClock(health_.clock).since, topic.lagAge()},
       {Condition::Backlog, Severity::Warning,

@@ -55,6 +55,23 @@ void addTopicFacts(std::vector<Fact>& facts, const Status& status, const TimeZon
   }
 }
 
+void addJobFacts(std::vector<Fact>& facts, const Status& status, const TimeZone& zone) {
+  const JobReport& job = *status.run.job;
+  if (job.id.empty()) return facts.push_back({"Flink job", "not heard yet"});
+  const char* state = hasStalled(job, status.pipeline) ? "stalled" : "running";
+  facts.push_back(
+      {"Flink job", fmt::format("{}, {}; {}", reportIsCurrent(status) ? state : "unknown",
+                                countOf(job.parallelism, "subtask"), printable(job.id))});
+  facts.push_back({"Last checkpoint", fmt::format("{}, at {}; one every {}", job.checkpoint,
+                                                  describeMinute(job.heardAt, status, zone),
+                                                  describeDuration(job.checkpointEvery))});
+  facts.push_back(
+      {"Its messages", fmt::format("on {}, {} unread", status.pipeline.flink.topic,
+                                   job.unread == 0 ? "none" : describeCount(job.unread))});
+  if (job.unanswered > 0)
+    facts.push_back({"Sent to it", countOf(job.unanswered, "entry", "entries") + ", not answered"});
+}
+
 void addSinkFacts(std::vector<Fact>& facts, const Status& status, const TimeZone& zone) {
   const SinkReport& sink = *status.run.sink;
   const SinkSettings& settings = status.pipeline.sink;
@@ -84,6 +101,11 @@ std::string describeDelays(const Delays& delays, std::string_view after) {
 
 }  // namespace
 
+bool hasStalled(const JobReport& job, const Pipeline& pipeline) {
+  constexpr AlertKind kKind = AlertKind::JobStalled;
+  return job.overdue.count() > limitOf(kKind, pipeline).value_or(defaultLimit(kKind, pipeline));
+}
+
 const SinkReport* activeSink(const Status& status) {
   return status.pipeline.sink.isOn() && status.run.sink ? &*status.run.sink : nullptr;
 }
@@ -102,6 +124,8 @@ std::optional<Condensed> describeConnection(const Status& status) {
   if (status.engine == EngineState::Stopped) return {{Severity::Neutral, "Kafka not connected"}};
   if (!reportIsCurrent(status)) return {{Severity::Warning, "Kafka unknown"}};
   if (topic.connection == Connection::Disconnected) return {{Severity::Bad, "Kafka unreachable"}};
+  if (status.run.job && hasStalled(*status.run.job, status.pipeline))
+    return {{Severity::Bad, "Flink job stalled"}};
   if (topic.connection == Connection::Settling) return {{Severity::Warning, "Kafka reconnected"}};
   if (topic.lagAge() < kNoticeableLag) return {{Severity::Good, "Kafka connected, caught up"}};
   return {{Severity::Warning,
@@ -125,6 +149,7 @@ std::optional<Condensed> describeOutput(const Status& status) {
 std::vector<Fact> engineFacts(const Status& status, const TimeZone& zone) {
   std::vector<Fact> facts{{"Engine", describeRun(status)}};
   if (status.engine == EngineState::Stopped) facts.push_back({"Stopped by", status.run.failure});
+  if (status.run.job) addJobFacts(facts, status, zone);
   if (status.run.topic) addTopicFacts(facts, status, zone);
   if (activeSink(status) != nullptr) addSinkFacts(facts, status, zone);
   return facts;

@@ -11,6 +11,9 @@
 
 namespace tidemark {
 
+// By the limit of the alert job_stalled, or by its default if it is off.
+[[nodiscard]] bool hasStalled(const JobReport& job, const Pipeline& pipeline);
+
 // Null unless the pipeline has a sink, and a run has reported on it.
 [[nodiscard]] const SinkReport* activeSink(const Status& status);
 // Null unless `partition` is one of the topic's.

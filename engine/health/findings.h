@@ -14,6 +14,8 @@ class Findings {
 
   // Whether it runs, and reaches what it reads and writes: engine_findings.cpp
   void examineEngine();
+  // The Flink job, if there is one: job_findings.cpp
+  void examineJob();
   // Whether events are missing or stale: input_findings.cpp
   void examineInput();
   // What is held back: quarantine_findings.cpp

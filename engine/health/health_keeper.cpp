@@ -195,6 +195,7 @@ class HealthKeeper {
     judgeNow(Disconnected, down ? (now_.wall - topic.since).count() : 0, topic.problem);
     judgeLosses();
     if (down) return;  // so the lag is unknown
+    if (report_.job) judgeNow(JobStalled, report_.job->overdue.count());
     judgeNow(ConsumerLag, topic.lagAge().count(), countOf(topic.lagRecords(), "record"));
   }
 

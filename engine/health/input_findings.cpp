@@ -22,7 +22,7 @@ const PartitionHealth* stragglerOf(const Status& status) {
 }  // namespace
 
 void Findings::examineInput() {
-  if (health_.activity.fates.read() == 0) return;
+  if (health_.activity.fates.read() == 0 || has({Condition::JobStalled})) return;
   if (status_.engine == EngineState::Quiet) {
     addAllSilent();
   } else if (status_.engine != EngineState::Stopped) {

@@ -34,7 +34,8 @@ std::optional<std::string> VolumeWatch::save() {
   return std::exchange(changed_, false) ? std::optional(pack(state_)) : std::nullopt;
 }
 
-void VolumeWatch::count(std::string_view key, Time clock, const Pipeline& pipeline) {
+void VolumeWatch::count(std::string_view key, Time clock, const Pipeline& pipeline,
+                        std::int64_t events) {
   if (clock >= state_.minuteEnds) {
     tally();
     advanceTo(clock);
@@ -42,11 +43,11 @@ void VolumeWatch::count(std::string_view key, Time clock, const Pipeline& pipeli
   }
   changed_ = true;
   if (const auto known = untallied_.find(key); known != untallied_.end()) {
-    ++known->second;
+    known->second += events;
     return;
   }
   // The first of each key goes in at once, so values are taken up in the order in which they came.
-  tally(key, 1);
+  tally(key, events);
   if (untallied_.size() < kKeysBuffered && key.size() <= kLongestValue) untallied_.emplace(key, 0);
 }
 

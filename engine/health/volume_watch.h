@@ -18,8 +18,8 @@ class VolumeWatch {
   // `saved` is from save(), or empty.
   explicit VolumeWatch(std::string_view saved);
 
-  // An event was counted at `clock`.
-  void count(std::string_view key, Time clock, const Pipeline& pipeline);
+  // Some events were counted at `clock`.
+  void count(std::string_view key, Time clock, const Pipeline& pipeline, std::int64_t events = 1);
   // One for each minute in which some value had dropped, and one when that ends.
   [[nodiscard]] std::vector<AlertReading> takeReadings() { return std::exchange(readings_, {}); }
   // Nothing if no event was counted since the last call.

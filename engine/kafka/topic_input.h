@@ -29,6 +29,13 @@ class TopicInput {
   // dates or amounts that can be read in two ways.
   // Returns what to tell the user.
   std::vector<std::string> checkFields(const Pipeline& pipeline, const std::atomic<bool>& stop);
+  // For a later input of a store, whose conventions hold where the topic shows none of its own.
+  void checkConventions(const Pipeline& pipeline, const Conventions& ofStore,
+                        const std::atomic<bool>& stop) {
+    lookAtFirstRecords(pipeline, ofStore, stop);
+  }
+  // As those two have found it.
+  [[nodiscard]] const Dialect& dialect() const { return dialect_; }
 
   // Once only. It throws as checkFields does for dates and amounts, if the store has not read this
   // topic before. The source may outlive this.

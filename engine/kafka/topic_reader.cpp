@@ -161,7 +161,8 @@ void TopicReader::beginRound(const OffsetPoll& poll) {
   if (plan_.untilEnd && !finalEnds_) finalEnds_ = lastOffsets(poll);
   startPartitions(poll);
   awaitedSince_ = wallClockNow();
-  round_ = {poll.askedAt, finalEnds_ ? *finalEnds_ : offsetsOf(poll, &Extent::end)};
+  const auto end = plan_.passesOpenTransactions ? &Extent::stable : &Extent::end;
+  round_ = {poll.askedAt, finalEnds_ ? *finalEnds_ : offsetsOf(poll, end)};
   round_->ends.resize(poll.extents.size());
   for (PartitionId partition = 0; partition < std::ssize(round_->ends); ++partition) {
     if (link_.fetcher().reached(partition) >= round_->ends[partition]) continue;

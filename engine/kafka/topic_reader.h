@@ -18,6 +18,7 @@ struct ReadingPlan {
   std::optional<Time> clock;
   Duration maxFuture{};
   bool untilEnd = false;
+  bool passesOpenTransactions = false;  // so one holds back only its own partition
 
   // With untilEnd: a run that is meant to end must not wait for its brokers for ever.
   Duration giveUpAfter = std::chrono::minutes(1);

@@ -196,8 +196,11 @@ TIDEMARK_WIRE(SinkPosition, name, published, waiting, skipped, waitingSince, pla
               movedUpTo);
 TIDEMARK_WIRE(SinkReport, brokers, revisions, deadLetters, downSince, problem, lastSkippedAt, table,
               takenSince, takenBecause);
+TIDEMARK_WIRE(JobReport, id, parallelism, checkpoint, checkpointEvery, heardAt, overdue, unread,
+              otherSettings, unanswered, askedAt, sendingProblem, faultAt, fault);
 TIDEMARK_WIRE(RunReport, source, progress, caughtUp, inputEnded, lastRecordAt, lastCommitAt,
-              lastCommitTook, topic, sink, drainsIn, failure, registryDownSince, registryProblem);
+              lastCommitTook, topic, sink, drainsIn, failure, registryDownSince, registryProblem,
+              job);
 TIDEMARK_WIRE(Status, pipeline, health, engine, run, pendingGroups, recent, latest, alerts,
               droppedKey, readAt, lastAudit, storeBytes, commits, conventions, unansweredRequests);
 TIDEMARK_WIRE(PipelineStatus, name, status, failure);

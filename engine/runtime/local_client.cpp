@@ -1,9 +1,12 @@
 #include "engine/runtime/local_client.h"
 
+#include <future>
+
 #include "engine/advisor/advisor.h"
 #include "engine/base/error.h"
 #include "engine/base/login_name.h"
 #include "engine/clock/wall_clock.h"
+#include "engine/config/job_settings.h"
 #include "engine/decisions/proposals.h"
 #include "engine/explain/arrival_map.h"
 #include "engine/explain/breakdown.h"
@@ -14,11 +17,14 @@
 #include "engine/explain/totals_over_time.h"
 #include "engine/explain/trace.h"
 #include "engine/explain/verify.h"
+#include "engine/flink/job_plan.h"
+#include "engine/flink/topic_events.h"
 #include "engine/format/conventions.h"
 #include "engine/health/alert_table.h"
 #include "engine/runtime/store_file.h"
 #include "engine/store/audit_table.h"
 #include "engine/store/catalog.h"
+#include "engine/store/job_tables.h"
 #include "engine/store/quarantine/entry_search.h"
 #include "engine/store/quarantine/pending_groups.h"
 #include "engine/store/reader_pool.h"
@@ -30,6 +36,24 @@
 #include "engine/store/sqlite/file_lock.h"
 
 namespace tidemark {
+
+namespace {
+
+ReadTopic topicOf(Database& db) {
+  const Pipeline pipeline = currentPipeline(db).pipeline;
+  if (!pipeline.onFlink()) return {};
+  JobPosition position = storedJobPosition(db);
+  std::vector<Pipeline> pipelines;
+  for (const JobStretch& stretch : position.stretches)
+    pipelines.push_back(pipelineOfVersion(db, stretch.pipelineVersion));
+  // On another thread, as a server's own may not read the environment. That is to keep its secrets
+  // from its clients' settings, and no client can change [source].
+  SourceSettings source = std::async(std::launch::async, withEnvironmentIn, pipeline.source).get();
+  return std::bind_front(&TopicEvents::visit,
+                         TopicEvents(std::move(source), std::move(position), std::move(pipelines)));
+}
+
+}  // namespace
 
 LocalClient::LocalClient(const std::filesystem::path& path)
     : readers_(std::make_unique<ReaderPool>(path)) {}
@@ -149,6 +173,7 @@ TotalsOverTime LocalClient::totalsOverTime(const TotalsRequest& request) const {
 }
 
 ArrivalTotals LocalClient::arrivalTotals(ArrivalTotals soFar, const Progress& progress) const {
+  requireRawRecords(pipeline(), "A chart by arrival");
   return readers_->read([&](Database& db) {
     extendArrivalTotals(db, soFar, progress);
     return std::move(soFar);
@@ -156,6 +181,7 @@ ArrivalTotals LocalClient::arrivalTotals(ArrivalTotals soFar, const Progress& pr
 }
 
 ArrivalMap LocalClient::arrivalMap(TimeRange clock, std::size_t mostPoints) const {
+  requireRawRecords(pipeline(), "The map of arrivals");
   return readers_->read([&](Database& db) { return readArrivalMap(db, clock, mostPoints); });
 }
 
@@ -198,12 +224,14 @@ Breakdown LocalClient::entryBreakdown(const EntryFilter& filter, const Breakdown
 EventSearch LocalClient::events(const EventFilter& filter, std::int64_t limit,
                                 const Visitor<CountedEvent>& visit,
                                 const Progress& progress) const {
+  requireRawRecords(pipeline(), "`events`");
   return readers_->read(
       [&](Database& db) { return visitEvents(db, filter, limit, visit, progress); });
 }
 
 Breakdown LocalClient::eventBreakdown(const EventFilter& filter, const BreakdownRequest& request,
                                       const Progress& progress) const {
+  requireRawRecords(pipeline(), "`events`");
   return readers_->read([&](Database& db) { return breakDown(db, filter, request, progress); });
 }
 
@@ -237,7 +265,8 @@ std::vector<TracedCopy> LocalClient::trace(const std::string& eventId) const {
 
 Reconciliation LocalClient::reconcile(const ReconcileRequest& request,
                                       const Progress& progress) const {
-  return readers_->read([&](Database& db) { return reconcileStore(db, request, progress); });
+  return readers_->read(
+      [&](Database& db) { return reconcileStore(db, request, progress, topicOf(db)); });
 }
 
 Verification LocalClient::verify(const Progress& progress) const {
@@ -246,6 +275,7 @@ Verification LocalClient::verify(const Progress& progress) const {
 
 LatenessAnalysis LocalClient::analyseLateness(const Pipeline& pipeline,
                                               const AnalysisPlan& plan) const {
+  requireRawRecords(this->pipeline(), "`advise`");
   return readers_->read([&](Database& db) { return analyseStore(db, pipeline, plan); });
 }
 

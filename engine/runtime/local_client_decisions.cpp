@@ -72,13 +72,15 @@ Preview previewOn(Database& db, const Decision& decision, const Progress& progre
       .action = request.action,
       .clearance = clearanceOf(snapshot.engine, request, plan, wanted)};
   preview.changes = std::move(plan.changes);
+  if (!plan.checks.empty())
+    preview.note = "The job checks the ids first. Any that it knows are rejected as duplicates.";
   if (request.action == Action::Exclude) preview.note = request.note;
   if (request.action == Action::Silence || request.action == Action::DeclineRequest)
     preview.note = "The audit log would say: " + request.note;
   if (!wanted) return preview;
   if (const std::string change = describeChange(snapshot.engine.pipeline(), *wanted);
       !change.empty())
-    preview.note = fmt::format("Would change {}.", change);
+    preview.note = trimmed(fmt::format("Would change {}. {}", change, preview.note));
   preview.shortening = describeShortening(db, *wanted);
   preview.sideEffects = findSideEffects(db, *wanted);
   return preview;

@@ -6,6 +6,7 @@
 
 #include "engine/base/packing.h"
 #include "engine/base/text.h"
+#include "engine/config/job_settings.h"
 #include "engine/config/topic_list.h"
 #include "engine/domain/message_context.h"
 #include "engine/format/schema/schema_resolver.h"
@@ -154,6 +155,7 @@ std::int64_t recordTopic(const SourceSettings& source, const RecordingPlan& plan
 std::int64_t recordJournal(const std::filesystem::path& store, const RecordingPlan& plan,
                            const std::atomic<bool>& stop, const RunObserver& observer) {
   return ReaderPool(store).read([&](Database& db) {
+    requireRawRecords(currentPipeline(db).pipeline, "A recording of the store");
     const std::vector<BlockId> blocks = allBlocks(db);
     std::ostream& out = plan.open();
     JournalRecorder recorder(plan.range, observer);

@@ -62,12 +62,13 @@ RunSummary readInto(Writer& writer, RunInput& input, Sink* sink, const RunOption
       });
     };
   }
-  const std::unique_ptr<Source> source = input.start(std::move(context), control.stop);
+  const std::unique_ptr<Source> source = input.start(std::move(context), writer, control.stop);
   summary.interrupted = !RunLoop(writer, *source, sink, control, observer).run();
   RunReport& report = writer.report();
   if (!summary.interrupted) {
     report.progress = 1;
-    report.inputEnded = !options.keepOpen;
+    // Only a job closes its windows.
+    report.inputEnded = !options.keepOpen && !writer.engine().pipeline().onFlink();
     if (report.inputEnded) writer.endInput();
   }
   writer.commit();
@@ -92,6 +93,9 @@ std::vector<std::string> checkNewPipeline(RunOptions options) {
   const Pipeline pipeline = settingsOfRun(options, readPipelineFile(options), nullptr).pipeline;
   checkNewSettings(nullptr, pipeline);
   const SourceSettings& source = pipeline.source;
+  options.overrides.insert(options.overrides.end(), {"flink.topic=", "flink.retry_topic="});
+  if (pipeline.onFlink())
+    return checkNewPipeline(options);  // which tries it on the source's records
   if (source.file == "-" || (source.file.empty() && source.topic.empty()))
     return {"It names no file or topic, so it was not tried on any record."};
   const std::atomic<bool> neverStop = false;

@@ -3,7 +3,11 @@
 #include "engine/base/hash.h"
 #include "engine/base/text.h"
 #include "engine/clock/wall_clock.h"
+#include "engine/config/job_settings.h"
 #include "engine/config/secrets.h"
+#include "engine/store/catalog.h"
+#include "engine/store/job_tables.h"
+#include "engine/store/reader_pool.h"
 
 namespace tidemark {
 namespace {
@@ -26,10 +30,38 @@ std::string groupFor(const RunOptions& options, const Pipeline& pipeline,
   return own;
 }
 
+// Each differs from the one after it, and the latest is first.
+std::vector<std::string> jobSettingsOf(Database& db) {
+  constexpr std::size_t kMostSent = 20;
+  std::vector<std::string> all;
+  for (std::int64_t version = currentPipeline(db).version; version > 0 && all.size() < kMostSent;
+       --version) {
+    std::string settings = formatJobSettings(pipelineOfVersion(db, version));
+    if (all.empty() || all.back() != settings) all.push_back(std::move(settings));
+  }
+  return all;
+}
+
+JobOutbox outboxOf(const std::filesystem::path& store) {
+  const auto readers = std::make_shared<ReaderPool>(store);
+  const auto takeChecks = [readers, cursor = std::make_shared<CheckCursor>()] {
+    return readers->read([&](Database& db) { return unansweredChecks(db, *cursor); });
+  };
+  const auto known = std::make_shared<std::pair<std::int64_t, std::vector<std::string>>>();
+  return {takeChecks, [readers, known] {
+            return readers->read([&](Database& db) {
+              const std::int64_t version = currentPipeline(db).version;
+              if (known->first != version) *known = {version, jobSettingsOf(db)};
+              return known->second;
+            });
+          }};
+}
+
 }  // namespace
 
 RunInput::RunInput(const RunOptions& options, const Pipeline& pipeline,
-                   const std::atomic<bool>& stop, const RunObserver& observer) {
+                   const std::atomic<bool>& stop, const RunObserver& observer)
+    : isTrial_(options.trial) {
   const SourceSettings& source = pipeline.source;
   const std::string file = options.input.empty() ? source.file : options.input;
   const auto resolver = std::make_shared<SchemaResolver>(source);
@@ -39,9 +71,13 @@ RunInput::RunInput(const RunOptions& options, const Pipeline& pipeline,
     recording_.emplace(file, options.keepOpen, resolver);
     report_.source = file == "-" ? "standard input" : std::filesystem::path(file).filename();
   } else if (!source.topic.empty()) {
-    const std::string group = groupFor(options, pipeline, observer);
-    topic_.emplace(source, TopicOptions{options.untilEnd, options.acceptNewTopic, group}, resolver,
-                   stop);
+    const std::string group = pipeline.onFlink() ? "" : groupFor(options, pipeline, observer);
+    const TopicOptions reading{options.untilEnd, options.acceptNewTopic, group};
+    if (pipeline.onFlink()) {
+      job_.emplace(pipeline, reading, isTrial_, resolver, stop);
+    } else {
+      topic_.emplace(source, reading, resolver, stop);
+    }
     report_.source = source.topic;
     report_.topic = {.brokers = source.cluster.brokers,
                      .topic = source.topic,
@@ -56,6 +92,10 @@ RunInput::RunInput(const RunOptions& options, const Pipeline& pipeline,
 
 std::vector<std::string> RunInput::checkFields(const Pipeline& pipeline,
                                                const std::atomic<bool>& stop) {
+  if (job_) {
+    job_->checkFirstStart(pipeline, stop);
+    return {};
+  }
   if (topic_) return topic_->checkFields(pipeline, stop);
   return recording_->checkFields(pipeline, stop);
 }
@@ -68,7 +108,14 @@ RunReport RunInput::firstReport(const RunReport& earlier) const {
   return report;
 }
 
-std::unique_ptr<Source> RunInput::start(SourceContext context, const std::atomic<bool>& stop) {
+std::unique_ptr<Source> RunInput::start(SourceContext context, Writer& writer,
+                                        const std::atomic<bool>& stop) {
+  if (job_) {
+    JobStore store{.report = [&writer] { return writer.job().report(writer.pipeline()->version); },
+                   .ends = [&writer] { return writer.job().position().ends(); }};
+    if (!isTrial_) store.outbox = outboxOf(writer.database().path());
+    return job_->start(std::move(context), std::move(store));
+  }
   return topic_ ? topic_->start(std::move(context), stop) : recording_->start(std::move(context));
 }
 

@@ -41,6 +41,7 @@ bool RunLoop::run() {
     checkStateSize();
     const bool inHand = delivery_ || fetch(kTimeout);
     if (!inHand && source_.ended()) {
+      writer_.applyAnswered();
       updateReport();
       tellObserver();
       return true;
@@ -70,7 +71,7 @@ bool RunLoop::fetch(Duration timeout) {
 bool RunLoop::ingestDue() {
   if (taken_ < batch().records.size() && !ingestDueRecords()) return false;
   if (taken_ < batch().records.size()) return true;
-  writer_.finish(*delivery_);
+  finishDelivery();
   for (const SourceEvent& event : delivery_->events) {
     if (const auto* incident = std::get_if<TopicIncident>(&event)) observer_.tell(incident->note);
     const auto* update = std::get_if<SourceUpdate>(&event);
@@ -78,6 +79,16 @@ bool RunLoop::ingestDue() {
   }
   source_.done(*std::exchange(delivery_, std::nullopt));
   return true;
+}
+
+void RunLoop::finishDelivery() try {
+  const RecordNumber before = writer_.engine().recordsRead();
+  writer_.finish(*delivery_);
+  if (writer_.engine().recordsRead() > before) writer_.report().lastRecordAt = wallClockNow();
+} catch (const Error& error) {
+  if (writer_.engine().pipeline().onFlink() && error.code() != ErrorCode::Disk)
+    writer_.abandon(error);
+  throw;
 }
 
 bool RunLoop::ingestDueRecords() {
@@ -170,6 +181,7 @@ void RunLoop::doChores(bool busy) {
   const Wall::time_point now = Wall::now();
   if (now - lastChores_ < kChoresEvery) return;
   lastChores_ = now;
+  writer_.applyAnswered();
   serveSpool(spool_, [this](const Request& request) { serve(request); });
   tellObserver();
   if (now - lastLogged_ < kLogEvery) return;
@@ -222,6 +234,7 @@ void RunLoop::updateReport() {
   report.registryDownSince = report.registryProblem.empty()
                                  ? std::nullopt
                                  : std::optional(report.registryDownSince.value_or(wallClockNow()));
+  report.job = std::move(progress.job);
   std::optional<double> left;
   if (progress.done && progress.stage == "Reading") left = 1 - shareRead();
   if (progress.topic) {

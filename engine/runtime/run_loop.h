@@ -28,6 +28,7 @@ class RunLoop {
   // False if the pace keeps some of the batch waiting.
   bool ingestDue();
   bool ingestDueRecords();
+  void finishDelivery();
 
   void decodeAgainIfStale();
   [[nodiscard]] Batch& batch() const { return *delivery_->batch; }

@@ -49,14 +49,9 @@ RunSettings settingsOfRun(const RunOptions& options, const std::string& toml, Da
   if (!pipeline.retentionChosen && store != nullptr) keepRetention(settings, stored);
   if (!pipeline.retentionChosen && store == nullptr && !options.input.empty())
     pipeline.retention.reset();
-  const auto makeAbsolute = [&](const std::string& key, std::string& file) {
-    if (file.empty() || file == "-" || file.starts_with("${")) return;
-    const std::filesystem::path base = typed.contains(key) ? "" : options.config.parent_path();
-    file = absolute(base / file).lexically_normal().string();
-  };
-  makeAbsolute("source.file", pipeline.source.file);
-  makeAbsolute("source.schema", pipeline.source.schema);
-  makeAbsolute("source.registry.ca_file", pipeline.source.registry.caFile);
+  // A recording of a pipeline on Flink is replayed here.
+  if (!options.input.empty()) pipeline.flink = {};
+  makePathsAbsolute(pipeline, options.config, typed);
   return settings;
 }
 

@@ -7,6 +7,7 @@
 #include "engine/clock/wall_clock.h"
 #include "engine/config/pipeline_file.h"
 #include "engine/decisions/approval.h"
+#include "engine/decisions/job_requests.h"
 #include "engine/decisions/plan.h"
 #include "engine/decisions/shortening.h"
 #include "engine/health/alert_table.h"
@@ -39,7 +40,9 @@ Writer::Writer(const std::filesystem::path& store, const Pipeline& pipeline,
       volumes_(storedVolumes(*db_)),
       report_(storedReport(*db_)) {
   ledger_.usePipeline(pipeline_->pipeline);
+  if (pipeline_->pipeline.onFlink()) job_.emplace(*db_, ledger_, engine_, volumes_);
   ledger_.showPayloadsWith([this](const RawRecord& raw) {
+    if (job_) return job_->asJson(raw);
     if (!decoder_) decoder_.emplace(pipeline_->pipeline, source_->dialect);
     return decoder_->asJson(raw);
   });
@@ -136,6 +139,7 @@ void Writer::apply(const TopicIncident& incident) {
   constexpr std::size_t kLossesKept = 50;
   audit(incident.lost ? Action::RecordsLost : Action::TopicReplaced, "kafka", incident.note);
   if (!incident.lost || !report_.topic) return;
+  if (job_) return;  // the range is of the job's topic, and its follower notices the gap
   std::vector<LostRange>& lost = report_.topic->lost;
   if (lost.size() == kLossesKept) lost.erase(lost.begin());
   lost.push_back(*incident.lost);
@@ -216,12 +220,31 @@ AuditId Writer::apply(const Request& request, Plan planned, const std::optional<
   }
   // Not the last line of the log: a shorter cutoff can make the schedule run at once.
   if (onlySettings) return auditOfRequest(*db_, request.id).value();
-  const AuditId receipt =
-      applyPlan(*db_, ledger_, engine_, request, std::move(planned), pipeline_->version);
+  if (!planned.checks.empty())
+    return sendToJob(*db_, engine_, request, planned, pipeline_->version);
+  const std::int64_t readUnder = request.idAnswers ? request.pipelineVersion : pipeline_->version;
+  const AuditId receipt = applyPlan(*db_, ledger_, engine_, request, std::move(planned), readUnder);
   if (request.action == Action::Silence)
     storeSilence(*db_, request.alert, {wallClockNow(), wallClockNow() + request.silenceFor});
   journal(BlockKind::Decision, receipt);
   return receipt;
+}
+
+void Writer::applyAnswered() {
+  if (!job_) return;
+  while (std::optional<AnsweredRequest> answered = nextAnsweredRequest(*db_)) {
+    const AuditId sent = answered->decision;
+    const Request request = requestOf(std::move(*answered));
+    finishJobRequest(*db_, sent, apply(request, plan(request, {}), std::nullopt));
+    commit();
+  }
+}
+
+void Writer::abandon(const Error& error) {
+  if (hasUncommitted()) db_->execute("ROLLBACK");
+  RunReport last = storedReport(*db_);
+  last.failure = error.what();
+  storeReport(*db_, last);
 }
 
 void Writer::commit() {

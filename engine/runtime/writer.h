@@ -10,6 +10,7 @@
 #include "engine/decisions/request.h"
 #include "engine/format/decoder.h"
 #include "engine/health/volume_watch.h"
+#include "engine/runtime/job_follower.h"
 #include "engine/source/source.h"
 #include "engine/store/journal.h"
 #include "engine/store/store_ledger.h"
@@ -48,6 +49,12 @@ class Writer {
   // Commits it. A request that was applied before is not applied again. While it works on very many
   // entries, it calls `pause` to let records in.
   AuditId decide(const Request& request, const std::function<void()>& pause = {});
+  // On Flink: applies and commits each decision whose duplicate checks the job has answered.
+  void applyAnswered();
+  // Only on Flink.
+  [[nodiscard]] JobFollower& job() { return *job_; }
+  // After a failure in the middle of a delivery: drops what was not committed, and stores why.
+  void abandon(const Error& error);
 
   [[nodiscard]] bool hasUncommitted() const { return db_->inTransaction(); }
   // Stored with the next commit, which fills in its own times.
@@ -64,6 +71,7 @@ class Writer {
   void apply(const SourceUpdate& update);
   void apply(Tick tick) { engine_.tick(tick.time); }
   void apply(EndOfInput /*end*/) { endInput(); }
+  void apply(const JobMessages& read) { job_->take(read); }
   void journal(BlockKind kind, AuditId audit = 0);
 
   std::unique_ptr<Database> db_;
@@ -71,6 +79,7 @@ class Writer {
   StoreLedger ledger_;
   Engine engine_;
   VolumeWatch volumes_;
+  std::optional<JobFollower> job_;
   RunReport report_;
   std::vector<Fate> fates_;
   std::shared_ptr<const SourceInfo> source_;  // of the records that are being ingested

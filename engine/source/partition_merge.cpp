@@ -17,24 +17,8 @@ constexpr int kArrivalLookAhead = 16;
 // A flood of records without times must not be held whole in the search for later times.
 constexpr std::size_t kMostBytesAhead = std::size_t{32} << 20;
 
-// The payload's arrival time, or else Kafka's timestamp, if it can be true.
-std::optional<Time> statedArrival(const Record& record, const RawRecord& raw,
-                                  Time latestPlausible) {
-  const bool stamped = raw.timestamp && *raw.timestamp <= latestPlausible &&
-                       !isUnsetArrival(*raw.timestamp, record.eventTime);
-  if (!record.arrival || *record.arrival > latestPlausible)
-    return stamped ? raw.timestamp : std::nullopt;
-  const bool isSecond = record.arrivalRepeat != Recurrence() && stamped &&
-                        isSecondNearer(*record.arrival, record.arrivalRepeat, *raw.timestamp);
-  return *record.arrival + (isSecond ? record.arrivalRepeat : Recurrence());
-}
-
-// When a record arrives, going by itself alone.
 std::optional<Time> arrivalAlone(const Batch& chunk, std::size_t at, Time latestPlausible) {
-  const Record& record = chunk.records[at];
-  if (const std::optional<Time> stated = statedArrival(record, chunk.raw[at], latestPlausible))
-    return stated;
-  return record.eventTime <= latestPlausible ? record.eventTime : std::nullopt;
+  return arrivalOfMessage(chunk.records[at], chunk.raw[at], latestPlausible);
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include <variant>
 
 #include "engine/domain/batch.h"
+#include "engine/domain/job_messages.h"
+#include "engine/domain/job_report.h"
 #include "engine/domain/topic_position.h"
 #include "engine/domain/topic_report.h"
 
@@ -23,7 +25,13 @@ struct Tick {
 // In a recording of a store, where one of its inputs ended.
 struct EndOfInput {};
 
-using SourceEvent = std::variant<TopicIncident, SourceUpdate, Tick, EndOfInput>;
+// From a Flink job, in the order of each partition of its topic.
+struct JobMessages {
+  std::vector<JobMessage> messages;
+  SchemaSet schemas;  // of the held records
+};
+
+using SourceEvent = std::variant<TopicIncident, SourceUpdate, Tick, EndOfInput, JobMessages>;
 
 // What a source hands on in one step. Its events follow its records, and are committed together
 // with the last of them.
@@ -55,6 +63,7 @@ struct SourceProgress {
   bool caughtUp = false;       // waiting for more to be written, with nothing in hand
   std::optional<TopicReport> topic;
   std::string registryProblem;  // while reading waits for a schema
+  std::optional<JobReport> job;
 };
 
 // Gives the records that a store has not seen, decoded, in order, each with its arrival decided.

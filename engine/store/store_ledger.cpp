@@ -6,6 +6,7 @@
 #include "engine/store/audit_table.h"
 #include "engine/store/blobs.h"
 #include "engine/store/catalog.h"
+#include "engine/store/job_tables.h"
 #include "engine/store/quarantine/entry_search.h"
 #include "engine/store/quarantine/entry_table.h"
 #include "engine/store/sample_table.h"
@@ -117,7 +118,7 @@ void StoreLedger::addSample(const HealthSample& sample) {
 }
 
 Checkpoint StoreLedger::loadCheckpoint() {
-  Checkpoint checkpoint{storedHealth(db_)};
+  Checkpoint checkpoint{.health = storedHealth(db_), .jobShares = storedJobShares(db_)};
   for (Statement row = db_.query("SELECT states FROM saved_windows ORDER BY id"); row.next();) {
     decompress(db_, checked(db_, row.take<std::string_view>(), "the open windows"),
                checkpoint.states.emplace_back());
@@ -132,6 +133,10 @@ void StoreLedger::saveHealth(const Health& health) {
 void StoreLedger::saveWindows(const std::string& states) {
   db_.run("INSERT OR FAIL INTO saved_windows VALUES (NULL, ?)",
           Blob{withChecksum(compress(states))});
+}
+
+void StoreLedger::saveJobShares(const std::vector<JobShare>& all) {
+  storeJobShares(db_, all);
 }
 
 void StoreLedger::dropSavedWindows() {

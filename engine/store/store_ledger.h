@@ -104,6 +104,7 @@ class StoreLedger : public EngineOutput, public StateBackend, public History {
   void saveHealth(const Health& health) override;
   void saveWindows(const std::string& states) override;
   void dropSavedWindows() override;
+  void saveJobShares(const std::vector<JobShare>& all) override;
 
  private:
   Database& db_;

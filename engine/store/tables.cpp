@@ -137,6 +137,14 @@ CREATE TABLE {0}.saved_windows (id INTEGER PRIMARY KEY, states BLOB NOT NULL);
 CREATE TABLE {0}.id_prefixes (
   id INTEGER PRIMARY KEY, window_end INTEGER NOT NULL, prefixes BLOB NOT NULL);
 CREATE INDEX {0}.id_prefixes_by_window ON id_prefixes (window_end);
+CREATE TABLE {0}.job_state (id INTEGER PRIMARY KEY, state BLOB NOT NULL);
+CREATE TABLE {0}.job_requests (
+  decision INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, unanswered INTEGER NOT NULL,
+  request BLOB, outcome INTEGER);
+CREATE INDEX {0}.open_job_requests ON job_requests (decision) WHERE outcome IS NULL;
+CREATE TABLE {0}.job_checks (
+  decision INTEGER NOT NULL, entry INTEGER NOT NULL, answer INTEGER, question BLOB NOT NULL,
+  PRIMARY KEY (decision, entry)) WITHOUT ROWID;
 CREATE TABLE {0}.volume_watch (id INTEGER PRIMARY KEY CHECK (id = 1), state BLOB NOT NULL);
 )sql",
                      schema);

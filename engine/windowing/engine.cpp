@@ -16,7 +16,7 @@ Engine::Engine(Pipeline pipeline, EngineOutput& output, StateBackend& state, His
       state_(state),
       history_(history),
       grid_(pipeline_.window),
-      watermark_(pipeline_.watermark, saved.health),
+      watermark_(pipeline_.watermark, saved.health, pipeline_.onFlink()),
       windows_(pipeline_.window, saved.states, saved.health.frontiers.closed),
 
       ids_(state, saved.health),
@@ -34,6 +34,7 @@ Engine::Engine(Pipeline pipeline, EngineOutput& output, StateBackend& state, His
       longestSession_(saved.health.longestSession) {
   for (const DistinctId id : distinctIdsOf(pipeline_))
     values_.emplace_back(pipeline_.window, history, id);
+  for (const JobShare& share : saved.jobShares) jobShares_[share.windowKey] = share.totals;
   planSchedule();
 }
 
@@ -200,6 +201,7 @@ std::optional<HashedId> Engine::firstCopyOf(const HashedId& id, Window window) {
 }
 
 void Engine::remember(std::span<const HashedId> ids, Window window) {
+  if (pipeline_.onFlink()) return;  // the job has them
   constexpr std::size_t kLookAhead = 8;
   for (std::size_t at = 0; at < ids.size(); ++at) {
     if (at + kLookAhead < ids.size()) ids_.prefetch(ids[at + kLookAhead]);
@@ -217,6 +219,8 @@ void Engine::apply(const std::vector<ResultChange>& changes, std::optional<Audit
   const auto write = [&](const ResultChange& change) {
     if (grid_.hasSessions()) noteSession(change.windowKey.window);
     if (change.open) {
+      if (pipeline_.onFlink())
+        jobSharesChanged_ |= jobShares_.try_emplace(change.windowKey, change.before).second;
       const OpenWindows::Place place = windows_.placeWindow(change.windowKey, *clock_);
       windows_.set(place, change.after);
       windows_.noteDecision(place, decision);
@@ -266,6 +270,7 @@ void Engine::save() {
   ids_.save();
   for (DistinctValues& values : values_) values.save();
   windows_.save(state_);
+  saveJobShares();
   const Health now = health();
   const FateCounts& fates = now.activity.fates;
   checkInvariant(fates.read() == recordsRead_, "every record has exactly one fate");

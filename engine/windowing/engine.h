@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "engine/domain/job_messages.h"
 #include "engine/domain/ledger.h"
 #include "engine/domain/window_grid.h"
 #include "engine/windowing/distinct_values.h"
@@ -38,6 +39,15 @@ class Engine {
   void usePipeline(Pipeline pipeline);
   // Writes what a new Engine needs to go on from here.
   void save();
+
+  // On Flink these take the place of process(): engine_job.cpp
+  // Returns how many events it adds, or nothing if its window has closed, which it never changes.
+  std::optional<std::int64_t> takeTotal(const JobTotal& total);
+  void takeHeld(const Record& record, const RawRecord& raw, Reason reason, Time arrival);
+  // `nameOf` gives a partition's name.
+  void takeCounts(const JobProgress& progress, absl::FunctionRef<std::string(PartitionId)> nameOf);
+  // Every subtask has come this far, and all that it sent on the way has been taken.
+  void followJob(Time watermark, Time closed);
 
   // What decisions ask. None of them moves the watermark or the counts of fates.
   [[nodiscard]] bool isFuture(Time eventTime) const;
@@ -104,6 +114,8 @@ class Engine {
   void finishSample();
   [[nodiscard]] Activity& activityNow();
 
+  void saveJobShares();
+
   // The scheduled recompute: engine_schedule.cpp
   void planSchedule();
   [[nodiscard]] bool scheduleHasWork() const;
@@ -133,6 +145,10 @@ class Engine {
   Totals event_;
   Revision revision_;
   Frontiers frontiers_;
+  Time closedByJob_ = frontiers_.closed;
+  // Where there is none, an open result is all the job's.
+  std::map<WindowKey, Totals> jobShares_;
+  bool jobSharesChanged_ = false;
   std::optional<Time> firstClock_;
   std::optional<Time> clock_;
   Time nextRecompute_ = kDistantFuture;

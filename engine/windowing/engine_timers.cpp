@@ -84,12 +84,15 @@ void Engine::followWatermark() {
       grid_.hasSessions() ? std::max(longestSession_, *pipeline_.window.gap) : Duration();
   frontiers_.forgotten =
       std::max(frontiers_.forgotten, watermark - pipeline_.idsRememberedFor() - toEnd);
-  closeUpTo(watermark - pipeline_.lateness.allowed);
-  const Time cutoff = watermark - pipeline_.lateness.cutoff;
+  // A job may still run with a longer allowance than the store has.
+  const Time closed = pipeline_.onFlink() ? closedByJob_ : watermark - pipeline_.lateness.allowed;
+  closeUpTo(closed);
+  const Time cutoff = std::min(watermark - pipeline_.lateness.cutoff, closed);
   if (nextDeadline() <= cutoff) recomputeBefore(cutoff);
   frontiers_.cutoff = std::max(frontiers_.cutoff, cutoff);
   if (pipeline_.retention) {
-    frontiers_.expired = std::max(frontiers_.expired, watermark - *pipeline_.retention);
+    frontiers_.expired =
+        std::max(frontiers_.expired, std::min(watermark - *pipeline_.retention, cutoff));
   }
 }
 

@@ -9,8 +9,10 @@ constexpr Duration kWarmUp = std::chrono::minutes(1);
 
 }  // namespace
 
-WatermarkTracker::WatermarkTracker(const WatermarkSettings& settings, const Health& saved)
-    : partitions_(saved.partitions),
+WatermarkTracker::WatermarkTracker(const WatermarkSettings& settings, const Health& saved,
+                                   bool isGiven)
+    : isGiven_(isGiven),
+      partitions_(saved.partitions),
       startsAt_(saved.watermarkStartsAt),
       watermark_(saved.watermark),
       greatest_(saved.forgottenReached.value_or(kDistantPast)),
@@ -60,7 +62,8 @@ std::size_t WatermarkTracker::placeFor(std::string_view partition) {
   return index;
 }
 
-void WatermarkTracker::note(std::string_view partition, Time eventTime, Time clock) {
+void WatermarkTracker::note(std::string_view partition, Time eventTime, Time clock,
+                            std::int64_t records) {
   if (!startsAt_) {
     startsAt_ = clock + (partition.empty() ? Duration() : std::min(kWarmUp, settings_.idleTimeout));
   }
@@ -68,7 +71,7 @@ void WatermarkTracker::note(std::string_view partition, Time eventTime, Time clo
   const std::size_t index = found == indexOf_.end() ? placeFor(partition) : found->second;
   PartitionHealth& heard = partitions_[index];
   if (heard.idle) idle_.erase({heard.lastHeard, index});
-  ++heard.records;
+  heard.records += records;
   heard.lastHeard = lastHeard_ = clock;
   heard.reached = std::max(heard.reached, std::min(eventTime, clock));
   greatest_ = std::max(greatest_, heard.reached);
@@ -85,6 +88,7 @@ void WatermarkTracker::note(std::string_view partition, Time eventTime, Time clo
 bool WatermarkTracker::update(Time clock) {
   if (clock >= nextIdle_) markIdle(clock);
   if (!startsAt_ || clock < *startsAt_) return false;
+  if (isGiven_) return false;
   Time reached = greatest_;
   if (!active_.empty()) {
     reached = std::max(byReached_.top().first, greatest_ - settings_.maxLag);

@@ -17,7 +17,8 @@ namespace tidemark {
 // Follows the slowest partition that is not idle, and never goes back.
 class WatermarkTracker {
  public:
-  WatermarkTracker(const WatermarkSettings& settings, const Health& saved);
+  // With `isGiven` it only follows the partitions, and raiseTo() alone moves the watermark.
+  WatermarkTracker(const WatermarkSettings& settings, const Health& saved, bool isGiven = false);
 
   void useSettings(const WatermarkSettings& settings);
 
@@ -26,9 +27,10 @@ class WatermarkTracker {
   [[nodiscard]] bool canTrack(std::string_view partition, Time clock) const;
   [[nodiscard]] bool hasForgotten() const { return forgottenReached_.has_value(); }
   // The partition was heard at `clock`. Call update() next.
-  void note(std::string_view partition, Time eventTime, Time clock);
+  void note(std::string_view partition, Time eventTime, Time clock, std::int64_t records = 1);
   // Returns whether the watermark rose.
   bool update(Time clock);
+  void raiseTo(Time watermark) { watermark_ = std::max(watermark_, std::optional(watermark)); }
 
   [[nodiscard]] std::optional<Time> watermark() const { return watermark_; }
 
@@ -58,6 +60,7 @@ class WatermarkTracker {
   void findSlowest();
   void markIdle(Time clock);
 
+  bool isGiven_;
   WatermarkSettings settings_;
   std::vector<PartitionHealth> partitions_;
   TextMap<std::size_t> indexOf_;

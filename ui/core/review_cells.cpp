@@ -57,6 +57,7 @@ Cell cellOf(Action action) {
     case Action::Exclude: return {"Exclude", Tone::Text, Shape::Cross, Tone::Warning};
     case Action::Reopen: return {"Reopen", Tone::Text, Shape::Ring, Tone::Warning};
     case Action::Request: return {"Request", Tone::Text, Shape::Ring, Tone::Cutoff};
+    case Action::SentToJob: return {"Sent to the job", Tone::Text, Shape::Ring, Tone::Accent};
     case Action::ApproveRequest:
       return {"Approve request", Tone::Text, Shape::Square, Tone::Cutoff};
     case Action::DeclineRequest: return {"Decline request", Tone::Text, Shape::Cross, Tone::Cutoff};

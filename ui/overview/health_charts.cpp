@@ -98,7 +98,7 @@ void annotate(std::array<HealthChart, HealthReport::kCharts>& charts, const Pipe
   addAlerts(state.data, timeline, {StateSize, FreeDisk});
   addAlerts(throughput.data, timeline,
             {NoData, ConsumerLag, Disconnected, OutputFailing, LostRecords, SkippedOutput,
-             SilentPartition, VolumeDrop, AlertKind::SinkTaken});
+             SilentPartition, VolumeDrop, AlertKind::SinkTaken, JobStalled});
   addAlerts(backlog.data, timeline, {RecomputeBacklog, NearCutoff});
   for (HealthChart& chart : charts) addMarks(chart.data, timeline, &chart == &backlog);
 }

@@ -84,6 +84,7 @@ QString receiptTitle(const AuditRecord& record) {
   const Effect& effect = record.effect;
   if (record.action == Action::PipelineChange) return "Changed the pipeline";
   if (record.action == Action::Request) return "Asked for a second person";
+  if (record.action == Action::SentToJob) return "Sent to the Flink job";
   if (record.action == Action::DeclineRequest) return "Declined a request";
   if (!actsOnEvents(record.action)) return cellOf(record.action).text;
   if (effect.changesNothing()) return "Changed nothing";
