@@ -30,7 +30,7 @@ endfunction()
 
 # Each has the tests of the folder of that name under engine/.
 foreach(folder base expression config domain windowing format infer source store health output
-               explain decisions advisor demo)
+               explain decisions advisor demo flink)
   tidemark_tests(${folder})
 endforeach()
 # What a Client does is the same through a server, except that a quick call reports no progress.

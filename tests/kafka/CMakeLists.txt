@@ -9,6 +9,7 @@ target_precompile_headers(kafka_tests REUSE_FROM tidemark_test_support)
 target_compile_definitions(kafka_tests PRIVATE
   TIDEMARK_PROGRAM="$<TARGET_FILE:tidemark>"
   TIDEMARK_POSTGRES_SCRIPT="${PROJECT_SOURCE_DIR}/scripts/postgres"
+  TIDEMARK_FLINK_SCRIPT="${PROJECT_SOURCE_DIR}/scripts/flink"
   TIDEMARK_KAFKA_SCRIPT="${PROJECT_SOURCE_DIR}/scripts/kafka")
 add_dependencies(kafka_tests tidemark)
 
