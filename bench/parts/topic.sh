@@ -10,11 +10,12 @@ start_broker() {
   brokers=$(broker start | tail -1)
 }
 
-# fill_topic TOPIC RECORDS [FORMAT], keyed as Kafka Streams needs to do without a repartition.
+# fill_topic TOPIC RECORDS [FORMAT [WORKLOAD_OPTION...]], keyed as Kafka Streams needs to do without
+# a repartition.
 fill_topic() {
   local format=${3:-keyed} ending='<END OF ORDER>'
   [[ $format != keyed ]] || ending=$'\n'
-  workload --records "$2" --format "$format" |
+  workload --records "$2" --format "$format" "${@:4}" |
     quietly kcat -P -b "$brokers" -t "$1" -K $'\t' -D "$ending" -z lz4 \
       -X partitioner=murmur2_random -X enable.idempotence=true -X linger.ms=100
 }

@@ -59,8 +59,7 @@ public class OrdersJob {
         @Override
         public Order read() throws IOException {
           Order order = Order.read(json);
-          if (order != null) order.key += "," + Math.floorDiv(order.time, Order.WINDOW_MS);
-          return order;
+          return order == null ? null : withWindowInKey(order);
         }
 
         @Override
@@ -69,6 +68,11 @@ public class OrdersJob {
         }
       };
     }
+  }
+
+  static Order withWindowInKey(Order order) {
+    order.key += "," + Math.floorDiv(order.time, Order.WINDOW_MS);
+    return order;
   }
 
   /** A set of ids and a timer for each pane, faster than a flag and a timer for each id. */
@@ -164,6 +168,13 @@ public class OrdersJob {
     return DataStreamUtils.reinterpretAsKeyedStream(orders, PANE, Types.STRING);
   }
 
+  static WatermarkStrategy<Order> watermarks() {
+    return WatermarkStrategy.<Order>forBoundedOutOfOrderness(
+            Duration.ofMillis(Order.OUT_OF_ORDERNESS_MS))
+        .withTimestampAssigner((order, previous) -> order.time);
+  }
+
+  /** Returns once the input has ended. */
   public static void main(String[] arguments) throws Exception {
     Path input = Path.fromLocalFile(new File(arguments[0]));
     File folder = new File(arguments[1]).getAbsoluteFile();
@@ -171,18 +182,18 @@ public class OrdersJob {
     var job = StreamExecutionEnvironment.createLocalEnvironment(parallelism, settings(folder));
 
     var source = FileSource.forRecordStreamFormat(new OrderFormat(), input).build();
-    var watermarks =
-        WatermarkStrategy.<Order>forBoundedOutOfOrderness(
-                Duration.ofMillis(Order.OUT_OF_ORDERNESS_MS))
-            .withTimestampAssigner((order, previous) -> order.time);
     DataStream<Order> orders =
         job.fromSource(source, WatermarkStrategy.noWatermarks(), "orders")
             .setParallelism(1)
-            .assignTimestampsAndWatermarks(watermarks)
+            .assignTimestampsAndWatermarks(watermarks())
             .setParallelism(1);
 
     // A single task has every key already, so no record needs to be serialised.
-    var panes = parallelism == 1 ? withoutShuffle(orders) : orders.keyBy(PANE, Types.STRING);
+    count(parallelism == 1 ? withoutShuffle(orders) : orders.keyBy(PANE, Types.STRING), folder);
+    job.execute("orders");
+  }
+
+  static void count(KeyedStream<Order, String> panes, File folder) {
     var late = new OutputTag<>("late", Types.POJO(Order.class));
     var rows =
         withoutShuffle(panes.process(new Dedupe()))
@@ -192,6 +203,5 @@ public class OrdersJob {
             .aggregate(new Sum(), new Row());
     rows.sinkTo(sink(folder, "rows"));
     rows.getSideOutput(late).map(order -> order.id, Types.STRING).sinkTo(sink(folder, "late"));
-    job.execute("orders");
   }
 }

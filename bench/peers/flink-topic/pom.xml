@@ -1,0 +1,22 @@
+<!-- What the plain job needs besides the jars of the cluster of scripts/flink. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>tidemark</groupId>
+  <artifactId>flink-topic-peer</artifactId>
+  <version>1</version>
+  <properties>
+    <peer.version>2.2.1</peer.version>
+  </properties>
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-kafka</artifactId>
+      <version>5.0.0-2.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-files</artifactId>
+      <version>${peer.version}</version>
+    </dependency>
+  </dependencies>
+</project>
