@@ -17,6 +17,12 @@
       <version>5.0.0-2.2</version>
     </dependency>
     <dependency>
+      <!-- Kafka's client needs it for OAuth, and does not say so. -->
+      <groupId>org.bitbucket.b_c</groupId>
+      <artifactId>jose4j</artifactId>
+      <version>0.9.6</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>
       <version>${flink.version}</version>
@@ -113,6 +119,7 @@
         <configuration>
           <configLocation>google_checks.xml</configLocation>
           <violationSeverity>warning</violationSeverity>
+          <consoleOutput>true</consoleOutput>
           <includeResources>false</includeResources>
           <sourceDirectories>
             <sourceDirectory>${project.build.sourceDirectory}</sourceDirectory>

@@ -35,7 +35,7 @@ tidemark_library(ui_pipelines pipelines
   USES base http health remote ui_core ui_kit ui_setup ui_overview
   PRIVATE qt6keychain)
 tidemark_library(ui_shell shell
-  USES base api health ui_core ui_kit ui_replay ui_setup ui_review ui_results ui_events
+  USES base config api health ui_core ui_kit ui_replay ui_setup ui_review ui_results ui_events
        ui_lateness ui_overview ui_pipelines)
 
 file(GLOB icons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/icons/*.svg")

@@ -3,6 +3,7 @@
 #include "app/cli/connecting.h"
 #include "app/cli/filters.h"
 #include "app/cli/terminal.h"
+#include "engine/api/wording.h"
 #include "engine/base/error.h"
 #include "engine/base/text.h"
 #include "engine/infer/outside_totals.h"
@@ -27,12 +28,15 @@ void addTrace(Command program) {
   command.does([id](const Invocation& invocation) {
     const auto client = connect(invocation);
     const std::vector<TracedCopy> copies = client->trace(*id);
+    const Pipeline pipeline = client->status().pipeline;
+    if (const std::string limit = describeTraceLimit(pipeline); copies.empty() && !limit.empty())
+      throw Error("No entry has the id \"{}\". {}", printable(*id), limit);
     if (copies.empty()) {
       throw Error("{} has no record with the id \"{}\". `{}` searches unreadable records too.",
                   printable(invocation.store), printable(*id),
                   commandLine(invocation, "quarantine list --text TEXT"));
     }
-    writeTrace({std::cout, invocation.format, client->status().pipeline}, copies);
+    writeTrace({std::cout, invocation.format, pipeline}, copies);
   });
 }
 
@@ -55,7 +59,10 @@ void reconcileStore(const Invocation& invocation, const ReconcileOptions& option
   if (const std::int64_t rows = found.unexplainedRows(); rows > 0) {
     throw Error("{} a difference that nothing in the store explains. {}",
                 countOf(rows, "row has", "rows have"),
-                options.against.empty()
+                options.against.empty() && pipeline.onFlink()
+                    ? "Where copies of an event differ in time, the job may have met another one "
+                      "first. `tidemark audit` says if any of its messages were lost."
+                : options.against.empty()
                     ? fmt::format("`{}` checks it for damage.", commandLine(invocation, "verify"))
                     : "The two sides were not made from the same records.");
   }
@@ -90,8 +97,11 @@ void addVerify(Command program) {
       "result, and exits 1 if it finds a problem.",
       {"verify --store orders.db"});
   command.does([](const Invocation& invocation) {
-    const Verification found = connect(invocation)->verify(cancellableProgress());
+    const auto client = connect(invocation);
+    const Verification found = client->verify(cancellableProgress());
     writeVerification(std::cout, invocation.format, found);
+    if (found.problemCount == 0 && client->status().pipeline.onFlink())
+      say("On Flink it recounts no records. `tidemark reconcile` does that, from the topic.");
     if (found.problemCount == 0) return;
     throw Error("{} is damaged. Restore it from a backup, or run its input into a new store.",
                 printable(invocation.store));

@@ -21,7 +21,7 @@ run_job() {
   "$bin/tidemark" run "$config" --store "$store" 2>>"$log" &
   engine=$!
   job=$(cluster submit "$config" | tail -1)
-  await_records "$store" "$3" "$engine" 0.2
+  await_records "$store" "$3" "$engine" 1
   began=$(curl --silent "$rest/jobs/$job" | sed -E 's/^[^[]*"start-time":([0-9]+),"end.*/\1/')
   note "$1.seconds" "$(calculate %f "$EPOCHREALTIME - $began / 1000")"
   say "$1: $(calculate %.2f "$(tail -1 "$figures/$1.seconds")") s"

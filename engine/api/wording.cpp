@@ -109,4 +109,11 @@ std::vector<Fact> factsOf(const FateCounts& fates) {
           {"  quarantined", share(fates.quarantined)}};
 }
 
+std::string describeTraceLimit(const Pipeline& pipeline) {
+  if (!pipeline.onFlink()) return {};
+  return "On Flink the store has only the quarantined records, so it may well have been counted. "
+         "To "
+         "see, save its stretch of the topic with `tidemark record`, and replay that locally.";
+}
+
 }  // namespace tidemark

@@ -46,4 +46,7 @@ void writeFacts(std::ostream& out, const std::vector<Fact>& facts);
 // Records by fate, with their shares.
 [[nodiscard]] std::vector<Fact> factsOf(const FateCounts& fates);
 
+// Why `trace` may find nothing of an event that was counted. Empty if there is no such reason.
+[[nodiscard]] std::string describeTraceLimit(const Pipeline& pipeline);
+
 }  // namespace tidemark

@@ -27,7 +27,13 @@ class TextArena {
     return std::exchange(next_, next_ + size);
   }
 
-  void clear() { blocks_.clear(); }
+  // It keeps a block, as some callers clear it for every record.
+  void clear() {
+    if (blocks_.empty()) return;
+    blocks_.resize(1);
+    next_ = blocks_.front().get();
+    left_ = kBlockBytes;
+  }
 
  private:
   struct Release {

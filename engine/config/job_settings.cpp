@@ -89,12 +89,7 @@ std::string describeJobDifferences(const Pipeline& job, const Pipeline& store) {
 }
 
 void requireRawRecords(const Pipeline& pipeline, std::string_view what) {
-  if (!pipeline.onFlink()) return;
-  throw Refusal(
-      "{} is not offered on Flink: the store has no raw records, as the topic is the journal. Save "
-      "a stretch of the topic with `tidemark record --config PIPELINE.toml`, and replay that file "
-      "locally into another store.",
-      what);
+  if (pipeline.onFlink()) throw Refusal("{} is not offered on Flink. {}", what, kNoRawRecords);
 }
 
 }  // namespace tidemark

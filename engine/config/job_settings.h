@@ -18,7 +18,10 @@ void checkFlinkSettings(const Pipeline& pipeline);
 // window.size is "1m" in the job and "5m" in the store, for each of those settings that differs.
 [[nodiscard]] std::string describeJobDifferences(const Pipeline& job, const Pipeline& store);
 
-// Throws Refusal on Flink. `what` needs the raw records, which only the topic has there.
+inline constexpr std::string_view kNoRawRecords =
+    "The store has no raw records, as the topic is the journal. Save a stretch of the topic with "
+    "`tidemark record --config PIPELINE.toml`, and replay that file locally into another store.";
+// Throws Refusal on Flink. `what` needs the raw records.
 void requireRawRecords(const Pipeline& pipeline, std::string_view what);
 
 }  // namespace tidemark

@@ -34,20 +34,12 @@ struct JobTotal {
   Time clock;  // the latest arrival among its records
 };
 
-// A record that the job could not count.
+// A record that the job could not count. Its texts belong to someone else.
 struct JobHeld {
   Reason reason = Reason::Invalid;
-  std::string cause;  // of an invalid one
+  std::string_view cause;  // of an invalid one
   Time arrival;
-  RawRecord origin;      // without its bytes
-  std::string bytes;     // RawRecord::whole(), and once it has been parsed Batch::kPadding
-  std::size_t size = 0;  // of the record alone
-
-  [[nodiscard]] RawRecord raw() const {
-    RawRecord whole = origin;
-    whole.bytes = {bytes.data() + origin.contextSize, size};
-    return whole;
-  }
+  RawRecord raw;  // once it has been parsed, Batch::kPadding follows its bytes
 };
 
 // What one subtask had from a partition of the source since its last checkpoint.

@@ -74,17 +74,13 @@ void JobCounter::count(const JobItem& item, Window window) {
 }
 
 void JobCounter::hold(const ItemBody& body, Reason reason) {
-  JobHeld held{.reason = reason,
-               .cause = std::string(body.cause),
-               .arrival = body.arrival,
-               .origin = {.offset = body.offset,
-                          .partition = body.partition,
-                          .timestamp = body.timestamp,
-                          .contextSize = body.contextSize},
-               .bytes = std::string(body.whole),
-               .size = body.whole.size() - body.contextSize};
-  held.origin.setMarks(body.marks);
-  write(body.offset, {.body = std::move(held)});
+  RawRecord raw{.bytes = body.whole.substr(body.contextSize),
+                .offset = body.offset,
+                .partition = body.partition,
+                .timestamp = body.timestamp,
+                .contextSize = body.contextSize};
+  raw.setMarks(body.marks);
+  write(body.offset, {.body = JobHeld{reason, body.cause, body.arrival, raw}});
 }
 
 void JobCounter::notePartition(const JobItem& item) {

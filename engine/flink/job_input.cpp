@@ -117,7 +117,8 @@ class JobSource final : public Source {
       ++queued_;
       JobMessages read{.schemas = resolver_->schemas()};
       read.messages.reserve(delivery->batch->raw.size());
-      for (const RawRecord& raw : delivery->batch->raw) read.messages.push_back(parse(raw));
+      for (const RawRecord& raw : delivery->batch->raw)
+        read.messages.push_back(parse(raw, *read.text));
       // The messages are no records, so that only their position is left for the writer.
       delivery->positionAfter = [position = delivery->positionAfter(read.messages.size())](
                                     std::size_t /*count*/) { return position; };
@@ -127,17 +128,13 @@ class JobSource final : public Source {
     }
   }
 
-  JobMessage parse(const RawRecord& raw) {
+  JobMessage parse(const RawRecord& raw, TextArena& kept) {
     JobMessage message = raw.defect == Defect::Oversize
                              ? JobMessage{.body = UnreadableMessage{"it is over 8 MiB"}}
-                             : text_.parse(raw.bytes);
+                             : text_.parse(raw.bytes, kept);
     message.partition = raw.partition;
     message.offset = raw.offset;
-    if (auto* held = std::get_if<JobHeld>(&message.body)) {
-      RawRecord record = held->raw();
-      resolver_->resolve(record, stop_);
-      held->origin.defect = record.defect;
-    }
+    if (auto* held = std::get_if<JobHeld>(&message.body)) resolver_->resolve(held->raw, stop_);
     return message;
   }
 
@@ -187,8 +184,9 @@ JobInput::JobInput(const Pipeline& pipeline, TopicOptions options, bool isTrial,
 void JobInput::checkFirstStart(const Pipeline& pipeline, const std::atomic<bool>& stop) {
   TopicReader reader(*link_, {.untilEnd = true}, stop);
   while (const std::optional<Delivery> delivery = reader.next()) {
-    if (delivery->batch->raw.empty()) continue;
-    const JobMessage first = JobMessageText(pipeline).parse(delivery->batch->raw.front().bytes);
+    Batch& batch = *delivery->batch;
+    if (batch.raw.empty()) continue;
+    const JobMessage first = JobMessageText(pipeline).parse(batch.raw.front().bytes, batch.text);
     const auto* start = std::get_if<JobStart>(&first.body);
     if (start == nullptr) return;
     const Pipeline job = parseStoredPipeline(start->pipeline);

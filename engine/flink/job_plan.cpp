@@ -132,10 +132,11 @@ void checkJobCanGoOn(const JobPlan& plan, std::int64_t checkpoint) {
   constexpr std::int64_t kLatestOfEachPartition = 200;
   const Pipeline& pipeline = plan.pipeline;
   JobMessageText text(pipeline);
+  TextArena held;
   std::int64_t sent = 0;
   for (const SampleMessage& message : sampleTopic(pipeline.source.cluster, pipeline.flink.topic,
                                                   kLatestOfEachPartition * plan.partitions)) {
-    const JobMessage parsed = text.parse(message.payload);
+    const JobMessage parsed = text.parse(message.payload, held);
     if (const auto* progress = std::get_if<JobProgress>(&parsed.body))
       sent = std::max(sent, progress->checkpoint);
   }

@@ -30,7 +30,8 @@ class Members {
   }
 
   [[nodiscard]] bool has(std::string_view name) const {
-    return object_[name].error() == simdjson::SUCCESS && !object_[name].is_null();
+    const auto member = object_[name];
+    return member.error() == simdjson::SUCCESS && !member.is_null();
   }
   template <class T>
   [[nodiscard]] T get(std::string_view name) const {
@@ -120,7 +121,9 @@ JobStart readStart(const Members& json) {
   return start;
 }
 
-JobTotal readTotal(const Members& json, const std::vector<Measure>& measures) {
+JobTotal readTotal(const Members& json, std::size_t keyFields,
+                   const std::vector<Measure>& measures) {
+  if (json.get<simdjson::dom::array>("key").size() != keyFields) Members::fail("key");
   JobTotal total{json.windowKey(),
                  {json.number("count", 1, kMostCounted), json.decimal("sum")},
                  json.time("clock")};
@@ -135,20 +138,23 @@ JobTotal readTotal(const Members& json, const std::vector<Measure>& measures) {
   return total;
 }
 
-JobHeld readHeld(const Members& json, const TopicList& topics, std::string_view bytes) {
+JobHeld readHeld(const Members& json, const TopicList& topics, std::string_view bytes,
+                 TextArena& kept) {
+  const std::string context = json.has("context") ? json.packed<MessageContext>("context") : "";
   JobHeld held{.reason = json.choice<Reason>("reason"),
-               .cause = json.has("cause") ? json.text("cause") : "",
                .arrival = json.time("arrival"),
-               .origin = {.offset = json.number("offset"),
-                          .partition = json.partition(topics),
-                          .timestamp = json.timeIfThere("timestamp")},
-               .bytes = json.has("context") ? json.packed<MessageContext>("context") : ""};
+               .raw = {.bytes = bytes,
+                       .offset = json.number("offset"),
+                       .partition = json.partition(topics),
+                       .timestamp = json.timeIfThere("timestamp"),
+                       .contextSize = context.size()}};
   if (held.reason == Reason::PastCutoff) held.reason = Reason::TooLate;  // the store tells which
-  if (json.has("marks")) held.origin.setMarks(json.number<std::uint8_t>("marks", 0, UINT8_MAX));
-  held.origin.contextSize = held.bytes.size();
-  held.size = bytes.size();
-  held.bytes.reserve(held.bytes.size() + bytes.size() + Batch::kPadding);
-  held.bytes.append(bytes).append(Batch::kPadding, '\0');
+  if (json.has("cause")) held.cause = kept.keep(json.get<std::string_view>("cause"));
+  if (json.has("marks")) held.raw.setMarks(json.number<std::uint8_t>("marks", 0, UINT8_MAX));
+  char* const whole = kept.take(context.size() + bytes.size() + Batch::kPadding);
+  std::fill_n(std::ranges::copy(bytes, std::ranges::copy(context, whole).out).out, Batch::kPadding,
+              0);
+  held.raw.pointAt(whole);
   return held;
 }
 
@@ -202,19 +208,21 @@ struct JobMessageText::Parser {
 
 JobMessageText::JobMessageText(const Pipeline& pipeline)
     : topics_(pipeline.source.topic),
+      keyFields_(pipeline.fields.keys.size()),
       measures_(pipeline.measures),
       parser_(std::make_unique<Parser>()) {}
 
 JobMessageText::~JobMessageText() = default;
 
-JobMessage JobMessageText::parse(std::string_view text) try {
+JobMessage JobMessageText::parse(std::string_view text, TextArena& kept) try {
   const std::size_t lineEnd = std::min(text.find('\n'), text.size());
   const Members json = parser_->parse(text.substr(0, lineEnd));
   const auto subtask = json.number<std::int32_t>("subtask", 0, kMostSubtasks - 1);
   const auto type = json.get<std::string_view>("type");
-  if (type == "total") return {subtask, readTotal(json, measures_)};
+  if (type == "total") return {subtask, readTotal(json, keyFields_, measures_)};
   if (type == "held")
-    return {subtask, readHeld(json, topics_, text.substr(std::min(lineEnd + 1, text.size())))};
+    return {subtask,
+            readHeld(json, topics_, text.substr(std::min(lineEnd + 1, text.size())), kept)};
   if (type == "progress") return {subtask, readProgress(json, topics_)};
   if (type == "start") return {subtask, readStart(json)};
   if (type != "answer") Members::fail("type");

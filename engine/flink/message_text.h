@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 
+#include "engine/base/text_arena.h"
 #include "engine/config/topic_list.h"
 #include "engine/domain/job_messages.h"
 
@@ -21,8 +22,9 @@ class JobMessageText {
   JobMessageText& operator=(const JobMessageText&) = delete;
 
   [[nodiscard]] std::string format(const JobMessage& message) const;
-  // What is malformed gives an UnreadableMessage. Throws Error for a later version.
-  [[nodiscard]] JobMessage parse(std::string_view text);
+  // What is malformed gives an UnreadableMessage. Throws Error for a later version. The texts of a
+  // held record go into `kept`.
+  [[nodiscard]] JobMessage parse(std::string_view text, TextArena& kept);
 
   // On the retry topic. Each parser gives nothing for any other message.
   [[nodiscard]] static std::string format(const IdCheck& check);
@@ -35,6 +37,7 @@ class JobMessageText {
   struct Parser;
 
   TopicList topics_;
+  std::size_t keyFields_;
   std::vector<Measure> measures_;
   std::unique_ptr<Parser> parser_;
 };

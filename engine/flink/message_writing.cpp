@@ -98,7 +98,7 @@ struct BodyWriter {
 
   // The bytes follow as they are, so that a record which fits the source's topic fits this one.
   std::string operator()(const JobHeld& held) const {
-    const RawRecord raw = held.raw();
+    const RawRecord& raw = held.raw;
     JsonObject object = begin("held");
     object.text("reason", nameOf(held.reason))
         .time("arrival", held.arrival)

@@ -32,7 +32,7 @@ void Findings::examineJob() {
          Evidence::Engine});
   }
   if (!job.otherSettings.empty()) {
-    add(onClock(std::nullopt),
+    add(onClock(health_.clock),
         {Condition::JobOutdated, Severity::Warning, "The Flink job runs with earlier settings.",
          fmt::format("{}. Put the store's in the pipeline file, and restart the job from a "
                      "savepoint.",

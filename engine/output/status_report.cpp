@@ -34,6 +34,8 @@ class StatusReport {
       fields.object("topic", [&] { putTopic(fields, *topic); });
     if (const SinkReport* sink = activeSink(status_))
       fields.object("sink", [&] { putSink(fields, *sink); });
+    if (const std::optional<JobReport>& job = status_.run.job)
+      fields.object("job", [&] { putJob(fields, *job); });
     fields.object("diagnosis", [&] { fields.put(diagnose(status_)); });
     fields.list("problems", findProblems(status_),
                 [&](const Diagnosis& problem) { fields.put(problem); });
@@ -161,6 +163,16 @@ class StatusReport {
       fields.number("last_offset", lost.to - 1);
       fields.time("noticed_at", lost.noticedAt);
     });
+  }
+
+  void putJob(Fields& fields, const JobReport& job) const {
+    fields.textOrNull("id", job.id);
+    fields.flag("stalled", hasStalled(job, status_.pipeline));
+    fields.number("parallelism", job.parallelism);
+    fields.number("checkpoint", job.checkpoint);
+    fields.time("checkpoint_at", job.id.empty() ? std::nullopt : std::optional(job.heardAt));
+    fields.number("unread_messages", job.unread);
+    fields.number("unanswered_entries", job.unanswered);
   }
 
   void putSink(Fields& fields, const SinkReport& sink) const {

@@ -21,7 +21,6 @@ JobFollower::JobFollower(Database& db, StoreLedger& ledger, Engine& engine, Volu
 
 void JobFollower::take(const JobMessages& read) {
   for (const JobMessage& message : read.messages) take(message, read.schemas);
-  followSlowest();
   // With the schemas that their entries need.
   for (const auto& [stretch, reading] : readings_) saveSource(db_, reading.source, "");
   storeJobPosition(db_, position_);
@@ -47,6 +46,7 @@ void JobFollower::take(const JobMessage& message, const SchemaSet& schemas) {
   const auto& progress = std::get<JobProgress>(message.body);
   followChain(message, mark, progress.after);
   take(mark, progress);
+  followSlowest();
 }
 
 void JobFollower::start(const JobMessage& message, const JobStart& start) {
@@ -117,8 +117,6 @@ void JobFollower::take(const JobMessage& message, const JobTotal& total) {
   const auto& [window, key] = total.windowKey;
   if (engine_.windowOf(window.from) != window)
     return noteFault(message, "is the total of a window that this pipeline does not have");
-  if (keyParts(key).size() != engine_.pipeline().fields.keys.size())
-    return noteFault(message, "is the total of a key with other fields than this pipeline's");
   const std::optional<std::int64_t> events = engine_.takeTotal(total);
   if (!events) return noteFault(message, "is the total of a window that had closed");
   if (!engine_.pipeline().alerts[AlertKind::VolumeDrop].off)
@@ -135,7 +133,7 @@ void JobFollower::take(const SubtaskMark& mark, const JobHeld& held, const Schem
     holding_->decoder = std::make_unique<Decoder>(pipelineOfVersion(db_, stretch.pipelineVersion),
                                                   holding_->source.dialect);
   }
-  const RawRecord raw = held.raw();
+  const RawRecord& raw = held.raw;
   text_.clear();
   Record record = holding_->decoder->decode(raw, text_);
   Reason reason = held.reason;
@@ -143,7 +141,7 @@ void JobFollower::take(const SubtaskMark& mark, const JobHeld& held, const Schem
                     (record.kind == RecordKind::Heartbeat && reason == Reason::Future);
   if (record.kind != RecordKind::Invalid && (!fits || reason == Reason::Invalid)) {
     record.kind = RecordKind::Invalid;
-    record.cause = held.cause.empty() ? std::string_view("the job could not count it") : held.cause;
+    record.cause = held.cause.empty() ? "the job could not count it" : held.cause;
     if (held.cause == JobRecordRules::kCurrencyUnknown) record.amount.reset();
   }
   if (record.kind == RecordKind::Invalid) reason = Reason::Invalid;
@@ -180,7 +178,10 @@ void JobFollower::followSlowest() {
       closed = std::min(closed, mark.closed);
     }
   }
-  if (!watermark || position_.marks.empty()) return;
+  if (!watermark) return;
+  const Frontiers& reached = engine_.frontiers();
+  const bool hasMoved = watermark > reached.complete || closed > reached.closed;
+  if (!hasMoved && !position_.isBetweenCheckpoints()) return;
   // Or one wrong message would close every window, and settle every result, for good.
   const Time latest = wallClockNow() + engine_.pipeline().watermark.maxFuture;
   engine_.followJob(std::min(*watermark, latest), closed.value_or(kDistantPast));

@@ -28,7 +28,9 @@ struct EndOfInput {};
 // From a Flink job, in the order of each partition of its topic.
 struct JobMessages {
   std::vector<JobMessage> messages;
-  SchemaSet schemas;  // of the held records
+  // These two are of the held records.
+  SchemaSet schemas;
+  std::shared_ptr<TextArena> text = std::make_shared<TextArena>();
 };
 
 using SourceEvent = std::variant<TopicIncident, SourceUpdate, Tick, EndOfInput, JobMessages>;

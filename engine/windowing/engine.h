@@ -112,6 +112,7 @@ class Engine {
   void revise(const OpenKey& key, LastRevision& last, const Totals& totals, RevisionKind kind,
               std::optional<AuditId> decision);
   void finishSample();
+  void noteLag();
   [[nodiscard]] Activity& activityNow();
 
   void saveJobShares();

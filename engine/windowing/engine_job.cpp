@@ -52,8 +52,7 @@ void Engine::takeCounts(const JobProgress& progress,
   }
   fireDue();
   recordsRead_ += progress.fates.read();
-  // Not activityNow(): the watermark of this checkpoint is yet to come, so the lag would look long.
-  Activity& activity = meter_.activityAt(clock_);
+  Activity& activity = activityNow();
   activity.fates += progress.fates;
   activity.lateness.merge(progress.lateness);
 }
@@ -63,7 +62,7 @@ void Engine::followJob(Time watermark, Time closed) {
   watermark_.raiseTo(watermark);
   closedByJob_ = std::max(closedByJob_, std::min(closed, watermark));
   followWatermark();
-  std::ignore = activityNow();
+  noteLag();
 }
 
 void Engine::saveJobShares() {

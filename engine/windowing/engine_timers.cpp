@@ -29,7 +29,7 @@ void Engine::advanceTo(Time target) {
 
 void Engine::tick(Time now) {
   advanceTo(now);
-  std::ignore = activityNow();  // so that samples show the silence, and the lag that grows in it
+  noteLag();  // so that samples show the silence, and the lag that grows in it
 }
 
 void Engine::setClock(Time clock) {
@@ -185,11 +185,15 @@ void Engine::finishSample() {
 }
 
 Activity& Engine::activityNow() {
-  Activity& activity = meter_.activityAt(clock_);
-  if (const std::optional<Time> watermark = watermark_.watermark()) {
+  // A job's watermark comes only at the end of a checkpoint, and until then the lag looks too long.
+  if (!pipeline_.onFlink()) noteLag();
+  return meter_.activityAt(clock_);
+}
+
+void Engine::noteLag() {
+  std::ignore = meter_.activityAt(clock_);
+  if (const std::optional<Time> watermark = watermark_.watermark())
     meter_.noteLag(*clock_ - *watermark);
-  }
-  return activity;
 }
 
 }  // namespace tidemark

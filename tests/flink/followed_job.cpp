@@ -80,7 +80,7 @@ void FollowingStore::take(const Outgoing& messages, std::optional<PartitionId> o
   JobMessages read;
   for (const auto& [partition, value] : messages) {
     if (only && partition != only) continue;
-    JobMessage& message = read.messages.emplace_back(text.parse(value));
+    JobMessage& message = read.messages.emplace_back(text.parse(value, *read.text));
     message.partition = partition;
     message.offset = offset_++;
   }

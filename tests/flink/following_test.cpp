@@ -1,4 +1,5 @@
 #include <random>
+#include <sstream>
 
 #include "engine/config/pipeline_file.h"
 #include "tests/flink/followed_job.h"
@@ -67,6 +68,17 @@ TEST(FollowingAJob, AWindowClosesOnlyOnceEveryPartitionHasEverySubtasksWord) {
   store.take(ofSecond, withTotal);
   EXPECT_EQ(store.health().watermark, timeOf("11:00"));
   EXPECT_THAT(store.revisions(), ElementsAre("10:00 a on_time 1 1.00", "10:00 a final 1 1.00"));
+}
+
+TEST(FollowingAJob, TheManualsExampleOfAnotherJobGivesAFinalResult) {
+  FollowingStore store({R"(fields.keys=["tenant","region"])", "watermark.out_of_orderness=10s",
+                        "lateness.cutoff=24h"});
+  std::istringstream manual(contentOf(TIDEMARK_SOURCE "/docs/flink-messages.md"));
+  for (std::string line; std::getline(manual, line);) {
+    if (line.starts_with(R"({"v":1,)")) store.take({{0, line}});
+  }
+  EXPECT_EQ(store.revisions().back(), "10:00 acme / eu final 2 12.50");
+  EXPECT_EQ(store.health().activity.fates, FateCounts{.onTime = 2});
 }
 
 TEST(FollowingAJob, AFailoverReopensNoWindow) {

@@ -73,6 +73,7 @@ TEST(FlinkSettings, KafkasPropertiesBecomeThoseOfJava) {
 
 TEST(JobMessageText, WhatIsMalformedIsNamedAndALaterVersionStops) {
   JobMessageText text(pipelineOnFlink());
+  TextArena kept;
   const std::string total =
       R"({"v":1,"type":"total","subtask":0,"window_start":0,"window_end":300000,"clock":1,)";
   const std::vector<std::pair<std::string, std::string>> cases{
@@ -81,6 +82,7 @@ TEST(JobMessageText, WhatIsMalformedIsNamedAndALaterVersionStops) {
       {R"({"type":"total"})", R"("v")"},
       {R"({"v":1,"type":"sum","subtask":0})", R"("type")"},
       {R"({"v":1,"type":"total","subtask":-1})", R"("subtask")"},
+      {total + R"("key":["a","b"],"count":1,"sum":"1"})", R"("key")"},
       {total + R"("key":[1],"count":1,"sum":"1"})", R"("key")"},
       {total + R"("key":["a"],"count":1,"sum":1.5})", R"("sum")"},
       {total + R"("key":["a"],"count":-1,"sum":"1"})", R"("count")"},
@@ -91,10 +93,11 @@ TEST(JobMessageText, WhatIsMalformedIsNamedAndALaterVersionStops) {
        R"("topic":"orders","partition":0,"context":"/w=="})",
        R"("context")"}};
   for (const auto& [message, fault] : cases)
-    EXPECT_THAT(std::get<UnreadableMessage>(text.parse(message).body).fault, HasSubstr(fault));
+    EXPECT_THAT(std::get<UnreadableMessage>(text.parse(message, kept).body).fault,
+                HasSubstr(fault));
   EXPECT_TRUE(std::holds_alternative<JobTotal>(
-      text.parse(total + R"("key":["a"],"count":1,"sum":"1.5","unknown":true})").body));
-  EXPECT_THAT([&] { std::ignore = text.parse(R"({"v":2})"); },
+      text.parse(total + R"("key":["a"],"count":1,"sum":"1.5","unknown":true})", kept).body));
+  EXPECT_THAT([&] { std::ignore = text.parse(R"({"v":2})", kept); },
               ThrowsMessage<Error>(HasSubstr("has version 2")));
 }
 

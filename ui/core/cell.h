@@ -27,6 +27,7 @@ struct Cell {
   Tone shapeTone = Tone::Muted;
   bool strong = false;
   bool mono = false;
+  bool keepsEnd = false;  // where it does not fit, as a time of day matters more than its date
 
   bool operator==(const Cell&) const = default;
 };

@@ -90,7 +90,8 @@ void paintCell(QPainter& painter, const QRect& rect, const Cell& cell, Qt::Align
   painter.setPen(colorOf(cell.tone));
   if (spare < 0) {
     painter.drawText(baseline,
-                     metrics.elidedText(cell.text, Qt::ElideRight, rect.right() + 1 - left));
+                     metrics.elidedText(cell.text, cell.keepsEnd ? Qt::ElideLeft : Qt::ElideRight,
+                                        rect.right() + 1 - left));
   } else if (isFigure(cell)) {
     paintFigure(painter, baseline, cell.text, metrics);
   } else {

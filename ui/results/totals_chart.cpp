@@ -34,11 +34,16 @@ TotalsChart::TotalsChart(Session& session, ChartCursor& cursor)
   measure_->setHidden(measure_->count() == 1);
   unit_->hide();
   byArrival_->setToolTip("Compare with windows of arrival time. It reads the range's raw records.");
+  if (session.pipeline().onFlink()) {
+    arrivalsChosen_ = true;
+    byArrival_->setChecked(false);
+    forbid(byArrival_, "Not offered on Flink, where the store has no raw records.");
+  }
   body()->addWidget(paddedWhileShown(progress_));
   rest_.setSingleShot(true);
 
   connect(measure_, &QComboBox::currentIndexChanged, this, [this] {
-    byArrival_->setEnabled(view().addsUp());
+    byArrival_->setEnabled(view().addsUp() && !this->session().pipeline().onFlink());
     if (distinctShown() && filter_) read();
     draw();
   });

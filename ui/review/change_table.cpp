@@ -24,7 +24,8 @@ std::vector<ChangeTable::Field> changeFields(const Session* session) {
          if (sessions) return Cell{session->span(row.window)};
          const Time start = row.window.from;
          const bool round = alignDown(start, std::chrono::minutes(1)) == start;
-         return Cell{round ? session->minute(start) : session->dateTime(start)};
+         return Cell{.text = round ? session->minute(start) : session->dateTime(start),
+                     .keepsEnd = true};
        }},
       {{"Events", 48, true},
        [](const ChangeRow& row) {

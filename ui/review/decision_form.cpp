@@ -25,7 +25,7 @@ void AmendForm::fill(Decision& decision) const {
   decision.payload = text.replace(QChar::ParagraphSeparator, '\n').toStdString();
 }
 
-FixForm::FixForm(Session& session, const Decision& retry) {
+FixForm::FixForm(Session& session, const Decision& retry) : onFlink_(session.pipeline().onFlink()) {
   grid_->setContentsMargins({});
   grid_->setHorizontalSpacing(kGap);
   grid_->setVerticalSpacing(4);
@@ -73,7 +73,10 @@ void FixForm::offer(const FixOffer& offer) {
     if (renames && mapping.versionIsRefused()) scope_->setCurrentIndex(1);
     scope_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     connect(scope_, &QComboBox::currentIndexChanged, this, &DecisionForm::edited);
-    addRow("Use", scope_, new Label("For new records too, from now on.", Tone::Muted));
+    addRow("Use", scope_,
+           new Label(onFlink_ ? "For new records too, once the job is restarted with it."
+                              : "For new records too, from now on.",
+                     Tone::Muted));
   }
   other_ = new QLineEdit;
   other_->setAccessibleName("Another setting");

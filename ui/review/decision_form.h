@@ -57,6 +57,7 @@ class FixForm : public DecisionForm {
   QCheckBox* accept_ = nullptr;
   QCheckBox* leaveOut_ = nullptr;
   QLineEdit* other_ = nullptr;
+  const bool onFlink_;
   QGridLayout* grid_ = new QGridLayout(this);
   Query sample_;
 };

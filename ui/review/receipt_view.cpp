@@ -41,7 +41,8 @@ void ReceiptView::setRecord(const AuditRecord& record) {
   facts_->setFacts(std::move(facts));
   excludes_ = record.effect.excluded.count > 0;
   entries_->setText(excludes_ ? "Show excluded events" : "Show its events");
-  entries_->setHidden((record.entries.empty() && !excludes_) || record.undoneBy);
+  entries_->setHidden((record.entries.empty() && !excludes_) || record.undoneBy ||
+                      record.action == Action::SentToJob);
   if (std::exchange(shown_, record.id) == record.id) return;
 
   error_->hide();

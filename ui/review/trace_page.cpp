@@ -1,5 +1,6 @@
 #include "ui/review/trace_page.h"
 
+#include "engine/api/wording.h"
 #include "engine/base/text.h"
 #include "ui/core/review_cells.h"
 #include "ui/kit/controls.h"
@@ -105,6 +106,9 @@ void TracePage::showCopies(std::vector<TracedCopy> copies) {
   while (!cards_->isEmpty()) delete cards_->itemAt(0)->widget();
   addCards();
   const QString id = userText(eventId_);
+  if (const std::string limit = describeTraceLimit(session().pipeline());
+      copies_.empty() && !limit.empty())
+    return summary_->showMessage(Tone::Muted, "No entry has the id " + id + ".", qt(limit));
   if (copies_.empty()) {
     summary_->showMessage(Tone::Warning, "No record has the id " + id + ".",
                           "Ids must match exactly; one of several fields has “/” between them. The "

@@ -17,6 +17,7 @@
 #include "ui/review/quarantine_page.h"
 #include "ui/review/trace_page.h"
 #include "ui/setup/settings_page.h"
+#include "ui/shell/not_on_flink_page.h"
 #include "ui/shell/status_bar.h"
 
 namespace tidemark::ui {
@@ -91,6 +92,9 @@ Workspace::Workspace(Session& session, Replay* replay, const Demo* demo, QMenu* 
 }
 
 ConsolePage* Workspace::makePage(PageId id) {
+  if (session_.pipeline().onFlink() && (id == PageId::Events || id == PageId::Lateness))
+    return new NotOnFlinkPage(session_,
+                              id == PageId::Events ? "A search of events" : "Advice on lateness");
   switch (id) {
     case PageId::Overview: return new OverviewPage(session_);
     case PageId::Windows: return new WindowsPage(session_);

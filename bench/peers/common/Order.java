@@ -22,7 +22,9 @@ public class Order {
 
   /** The next order, or null at the end. Fields that no job needs are skipped. */
   static Order read(JsonParser json) throws IOException {
-    if (json.nextToken() == null) return null;
+    if (json.nextToken() == null) {
+      return null;
+    }
     Order order = new Order();
     String tenant = null;
     String region = null;
@@ -64,7 +66,9 @@ public class Order {
 
   private static int number(char[] text, int at, int digits) {
     int value = 0;
-    for (int i = at; i < at + digits; i++) value = value * 10 + (text[i] - '0');
+    for (int i = at; i < at + digits; i++) {
+      value = value * 10 + (text[i] - '0');
+    }
     return value;
   }
 }

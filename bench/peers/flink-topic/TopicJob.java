@@ -35,6 +35,7 @@ public class TopicJob {
                 Map.of(
                     "state.backend.type", "rocksdb",
                     "state.backend.rocksdb.use-bloom-filter", "true",
+                    "state.backend.rocksdb.memory.partitioned-index-filters", "true",
                     "execution.checkpointing.incremental", "true",
                     "pipeline.object-reuse", "true",
                     "pipeline.generic-types", "false")));

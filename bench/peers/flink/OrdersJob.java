@@ -90,7 +90,9 @@ public class OrdersJob {
         throws Exception {
       long closesAt = order.windowStart() + Order.WINDOW_MS - 1 + Order.LATENESS_MS;
       if (closesAt > context.timerService().currentWatermark()) {
-        if (seen.contains(order.id)) return;
+        if (seen.contains(order.id)) {
+          return;
+        }
         seen.put(order.id, true);
         context.timerService().registerEventTimeTimer(closesAt);
       }

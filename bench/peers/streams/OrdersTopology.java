@@ -72,7 +72,9 @@ public class OrdersTopology {
       long closesAt = window + WINDOW.toMillis() + GRACE.toMillis();
       boolean tooLate = closesAt <= context().currentStreamTimeMs();
       if (!tooLate) {
-        if (seen.fetch(order.id, window) != null) return;
+        if (seen.fetch(order.id, window) != null) {
+          return;
+        }
         seen.put(order.id, NOTHING, window);
       }
       context().forward(record.withValue(new Arrival(order, tooLate)));
@@ -145,6 +147,7 @@ public class OrdersTopology {
     return settings;
   }
 
+  /** Returns once it has read that many records. */
   public static void main(String[] arguments) throws InterruptedException {
     String name = arguments[3];
     CountDownLatch unread = new CountDownLatch(Integer.parseInt(arguments[2]));

@@ -3,6 +3,8 @@
 #include <QDir>
 #include <QPlainTextEdit>
 
+#include "engine/config/pipeline_file.h"
+#include "engine/runtime/writer.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/shell/saved_theme.h"
 
@@ -57,6 +59,19 @@ TEST_F(MainWindowTest, PlaysTheExampleGentlyAndCanPauseAndHurryIt) {
   QTest::keySequence(window.get(), QKeySequence("Ctrl+P"));
   EXPECT_TRUE(modeBecomes("REPLAY ENDED"));
   EXPECT_TRUE(shows("\n4,000 records\n"));
+}
+
+TEST_F(MainWindowTest, OnFlinkThePagesThatReadRawRecordsSayWhatToDoInstead) {
+  Writer(store(), withOverrides({}, {"source.brokers=127.0.0.1:1", "source.topic=orders",
+                                     "flink.topic=out", "flink.retry_topic=retry"}))
+      .commit();
+  drop(store());
+  ASSERT_TRUE(modeBecomes("STOPPED"));
+  press("Ctrl+7");
+  EXPECT_TRUE(shows("A search of events is not offered on Flink."));
+  press("Ctrl+5");
+  EXPECT_TRUE(shows("Advice on lateness is not offered on Flink."));
+  EXPECT_TRUE(shows("tidemark record"));
 }
 
 TEST_F(MainWindowTest, ClosingAPausedReplayStopsItsEngine) {

@@ -27,7 +27,9 @@ public final class TidemarkJob {
           "execution.checkpointing.incremental", "true",
           "execution.checkpointing.externalized-checkpoint-retention", "RETAIN_ON_CANCELLATION",
           "state.backend.type", "rocksdb",
-          "state.backend.rocksdb.use-bloom-filter", "true");
+          "state.backend.rocksdb.use-bloom-filter", "true",
+          // Or else whole filters push one another out of the cache as the ids grow.
+          "state.backend.rocksdb.memory.partitioned-index-filters", "true");
 
   /** Each record has one fate, and each message its place behind the others, only with these. */
   private static final Map<String, String> FIXED =
