@@ -20,12 +20,16 @@ tidemark_library(ui_replay replay
   USES base api runtime demo ui_core ui_kit ui_charts)
 tidemark_library(ui_setup setup
   USES base config api infer kafka sink runtime remote ui_core ui_kit ui_replay)
+tidemark_library(ui_payload payload
+  USES base expression format ui_core ui_kit)
+tidemark_library(ui_decision decision
+  USES base clock config domain api infer ui_core ui_kit ui_payload)
 tidemark_library(ui_review review
-  USES base clock expression config domain api format infer ui_core ui_kit)
+  USES base api ui_core ui_kit ui_payload ui_decision)
 tidemark_library(ui_results results
-  USES base clock domain api infer output ui_core ui_kit ui_charts ui_review)
+  USES base clock domain api infer output ui_core ui_kit ui_charts ui_decision)
 tidemark_library(ui_events events
-  USES base domain api ui_core ui_kit ui_review)
+  USES base domain api ui_core ui_kit ui_payload ui_decision)
 tidemark_library(ui_lateness lateness
   USES base config api advisor ui_core ui_kit ui_charts)
 tidemark_library(ui_overview overview
@@ -35,8 +39,8 @@ tidemark_library(ui_pipelines pipelines
   USES base http health remote ui_core ui_kit ui_setup ui_overview
   PRIVATE qt6keychain)
 tidemark_library(ui_shell shell
-  USES base config api health ui_core ui_kit ui_replay ui_setup ui_review ui_results ui_events
-       ui_lateness ui_overview ui_pipelines)
+  USES base config api health ui_core ui_kit ui_replay ui_setup ui_decision ui_review ui_results
+       ui_events ui_lateness ui_overview ui_pipelines)
 
 file(GLOB icons CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/resources/icons/*.svg")
 qt_add_resources(tidemark_ui_kit look
@@ -56,6 +60,7 @@ target_precompile_headers(tidemark_ui_precompiled PRIVATE
   <QApplication> <QBoxLayout> <QComboBox> <QHeaderView> <QLabel> <QLineEdit> <QMenu> <QPainter>
   <QPushButton> <QStyledItemDelegate> <QTableView> <QTimer> <QtEvents>
   <any> <chrono> <filesystem> <fmt/core.h> <functional>)
-foreach(folder kit charts replay setup review results events lateness overview pipelines shell)
+foreach(folder kit charts replay setup payload decision review results events lateness overview
+               pipelines shell)
   target_precompile_headers(tidemark_ui_${folder} REUSE_FROM tidemark_ui_precompiled)
 endforeach()

@@ -4,7 +4,7 @@
 
 #include "engine/base/error.h"
 #include "ui/core/paged_model.h"
-#include "ui/review/review_panel.h"
+#include "ui/decision/review_panel.h"
 
 namespace tidemark::test {
 

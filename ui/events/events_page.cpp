@@ -6,9 +6,9 @@
 #include "ui/kit/checked_table.h"
 #include "ui/kit/controls.h"
 #include "ui/kit/rows.h"
-#include "ui/review/breakdown_card.h"
-#include "ui/review/payload_card.h"
-#include "ui/review/where_box.h"
+#include "ui/payload/breakdown_card.h"
+#include "ui/payload/payload_card.h"
+#include "ui/payload/where_box.h"
 
 namespace tidemark::ui {
 

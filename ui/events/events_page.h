@@ -2,9 +2,9 @@
 
 #include <QTimer>
 
+#include "ui/decision/review_page.h"
 #include "ui/kit/exporter.h"
 #include "ui/kit/pickers.h"
-#include "ui/review/review_page.h"
 
 namespace tidemark::ui {
 

@@ -3,7 +3,7 @@
 #include <QTimer>
 
 #include "engine/api/comparison.h"
-#include "ui/review/review_page.h"
+#include "ui/decision/review_page.h"
 
 namespace tidemark::ui {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "ui/decision/review_page.h"
 #include "ui/review/entry_table.h"
 #include "ui/review/requests_card.h"
-#include "ui/review/review_page.h"
 
 namespace tidemark::ui {
 

@@ -2,7 +2,7 @@
 
 #include <QCheckBox>
 
-#include "ui/review/review_page.h"
+#include "ui/decision/review_page.h"
 
 namespace tidemark::ui {
 

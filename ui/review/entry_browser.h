@@ -2,12 +2,12 @@
 
 #include <map>
 
+#include "ui/decision/review_wording.h"
 #include "ui/kit/card.h"
 #include "ui/kit/exporter.h"
 #include "ui/kit/fitted_table.h"
 #include "ui/review/entry_filter_bar.h"
 #include "ui/review/entry_table.h"
-#include "ui/review/review_wording.h"
 
 namespace tidemark::ui {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/core/session.h"
-#include "ui/review/payload_card.h"
+#include "ui/payload/payload_card.h"
 
 namespace tidemark::ui {
 

@@ -4,7 +4,7 @@
 
 #include "ui/kit/label.h"
 #include "ui/kit/pickers.h"
-#include "ui/review/where_box.h"
+#include "ui/payload/where_box.h"
 
 namespace tidemark::ui {
 

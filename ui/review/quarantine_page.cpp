@@ -1,6 +1,6 @@
 #include "ui/review/quarantine_page.h"
 
-#include "ui/review/breakdown_card.h"
+#include "ui/payload/breakdown_card.h"
 #include "ui/review/entry_browser.h"
 #include "ui/review/entry_card.h"
 #include "ui/review/group_table.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/review/review_page.h"
+#include "ui/decision/review_page.h"
 
 namespace tidemark::ui {
 

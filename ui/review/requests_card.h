@@ -4,9 +4,9 @@
 
 #include "ui/core/paged_table.h"
 #include "ui/core/session.h"
+#include "ui/decision/review_wording.h"
 #include "ui/kit/card.h"
 #include "ui/kit/fitted_table.h"
-#include "ui/review/review_wording.h"
 
 namespace tidemark::ui {
 

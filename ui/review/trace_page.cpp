@@ -5,7 +5,7 @@
 #include "ui/core/review_cells.h"
 #include "ui/kit/controls.h"
 #include "ui/kit/rows.h"
-#include "ui/review/payload_card.h"
+#include "ui/payload/payload_card.h"
 
 namespace tidemark::ui {
 namespace {

@@ -7,8 +7,8 @@
 #include "ui/core/export.h"
 #include "ui/core/review_cells.h"
 #include "ui/core/saving.h"
+#include "ui/decision/field_mapping.h"
 #include "ui/results/balance_tables.h"
-#include "ui/review/field_mapping.h"
 
 namespace tidemark::test {
 namespace {

@@ -9,7 +9,7 @@
 #include "tests/support/test_server.h"
 #include "tests/ui/review_fixture.h"
 #include "tests/ui/window_fixture.h"
-#include "ui/review/review_panel.h"
+#include "ui/decision/review_panel.h"
 
 namespace tidemark::test {
 namespace {

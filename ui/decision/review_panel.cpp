@@ -1,4 +1,4 @@
-#include "ui/review/review_panel.h"
+#include "ui/decision/review_panel.h"
 
 #include <QKeyEvent>
 #include <QPainter>

@@ -1,4 +1,4 @@
-#include "ui/review/payload_text.h"
+#include "ui/payload/payload_text.h"
 
 #include <QJsonDocument>
 #include <algorithm>

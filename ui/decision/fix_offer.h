@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/api/client.h"
-#include "ui/review/field_mapping.h"
+#include "ui/decision/field_mapping.h"
 
 namespace tidemark::ui {
 

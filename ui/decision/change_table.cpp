@@ -1,4 +1,4 @@
-#include "ui/review/change_table.h"
+#include "ui/decision/change_table.h"
 
 #include "engine/base/text.h"
 #include "ui/core/review_cells.h"

@@ -1,4 +1,4 @@
-#include "ui/review/fix_offer.h"
+#include "ui/decision/fix_offer.h"
 
 #include <algorithm>
 #include <map>

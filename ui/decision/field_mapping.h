@@ -6,7 +6,7 @@
 
 #include "engine/config/pipeline.h"
 #include "engine/domain/entry.h"
-#include "ui/review/payload_text.h"
+#include "ui/payload/payload_text.h"
 
 namespace tidemark::ui {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "ui/decision/change_table.h"
 #include "ui/kit/fact_list.h"
 #include "ui/kit/fitted_table.h"
-#include "ui/review/change_table.h"
 
 namespace tidemark::ui {
 

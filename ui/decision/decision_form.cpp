@@ -1,4 +1,4 @@
-#include "ui/review/decision_form.h"
+#include "ui/decision/decision_form.h"
 
 #include "engine/base/error.h"
 #include "ui/kit/controls.h"

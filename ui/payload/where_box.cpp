@@ -1,4 +1,4 @@
-#include "ui/review/where_box.h"
+#include "ui/payload/where_box.h"
 
 #include "engine/expression/expression.h"
 #include "engine/format/payload_probe.h"

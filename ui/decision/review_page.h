@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/decision/review_panel.h"
 #include "ui/kit/console_page.h"
-#include "ui/review/review_panel.h"
 
 namespace tidemark::ui {
 

@@ -1,4 +1,4 @@
-#include "ui/review/outcome_view.h"
+#include "ui/decision/outcome_view.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -6,10 +6,10 @@
 
 #include "engine/base/text.h"
 #include "ui/core/review_cells.h"
+#include "ui/decision/review_wording.h"
 #include "ui/kit/controls.h"
 #include "ui/kit/icons.h"
 #include "ui/kit/rows.h"
-#include "ui/review/review_wording.h"
 
 namespace tidemark::ui {
 namespace {

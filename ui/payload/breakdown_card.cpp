@@ -1,4 +1,4 @@
-#include "ui/review/breakdown_card.h"
+#include "ui/payload/breakdown_card.h"
 
 #include "engine/base/text.h"
 #include "ui/core/review_cells.h"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/decision/outcome_view.h"
 #include "ui/kit/exporter.h"
-#include "ui/review/outcome_view.h"
 
 namespace tidemark::ui {
 

@@ -1,4 +1,4 @@
-#include "ui/review/payload_card.h"
+#include "ui/payload/payload_card.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -8,7 +8,7 @@
 #include "engine/base/text.h"
 #include "ui/kit/controls.h"
 #include "ui/kit/rows.h"
-#include "ui/review/payload_text.h"
+#include "ui/payload/payload_text.h"
 
 namespace tidemark::ui {
 namespace {

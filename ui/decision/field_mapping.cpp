@@ -1,4 +1,4 @@
-#include "ui/review/field_mapping.h"
+#include "ui/decision/field_mapping.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "ui/review/receipt_view.h"
+#include "ui/decision/receipt_view.h"
 
 #include "ui/kit/controls.h"
 #include "ui/kit/rows.h"

@@ -1,4 +1,4 @@
-#include "ui/review/review_wording.h"
+#include "ui/decision/review_wording.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "ui/decision/decision_form.h"
+#include "ui/decision/receipt_view.h"
+#include "ui/decision/review_wording.h"
 #include "ui/kit/card.h"
-#include "ui/review/decision_form.h"
-#include "ui/review/receipt_view.h"
-#include "ui/review/review_wording.h"
 
 namespace tidemark::ui {
 

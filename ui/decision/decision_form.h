@@ -7,8 +7,8 @@
 #include <QPlainTextEdit>
 
 #include "ui/core/session.h"
-#include "ui/review/field_mapping.h"
-#include "ui/review/fix_offer.h"
+#include "ui/decision/field_mapping.h"
+#include "ui/decision/fix_offer.h"
 
 namespace tidemark::ui {
 

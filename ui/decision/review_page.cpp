@@ -1,4 +1,4 @@
-#include "ui/review/review_page.h"
+#include "ui/decision/review_page.h"
 
 #include <QSplitter>
 
