@@ -1,5 +1,6 @@
 #include "tests/windowing/simulation.h"
 
+#include <absl/strings/match.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -116,8 +117,10 @@ void Simulation::step(std::uint64_t seed) {
   if (roll < 75) {
     clock_ += unit_ * (dice.oneIn(25) ? dice.below(40) : dice.below(3));
     send(someRecord(dice));
-  } else if (roll < 87) {
+  } else if (roll < 84) {
     interrupt(dice);
+  } else if (roll < 88) {
+    excludeOrRestore(dice);
   } else if (roll < 98) {
     review(dice);
   } else if (roll < 99) {
@@ -224,7 +227,7 @@ void Simulation::review(Random& dice) {
       std::ranges::any_of(reference_.entries(), [&](const Reference::Held& other) {
         return other.decision == held.decision && reference_.isExpired(other.event);
       });
-  if (held.decision != 0 && !valuesDeleted && roll < 4) {
+  if (held.decision != 0 && !ofExclusions_.contains(held.decision) && !valuesDeleted && roll < 4) {
     decide({.action = Action::Undo, .undoes = held.decision},
            [&](AuditId id) { reference_.undo(held.decision, id); });
   } else if (pending && roll == 0) {
@@ -244,10 +247,45 @@ void Simulation::review(Random& dice) {
   }
 }
 
+void Simulation::excludeOrRestore(Random& dice) {
+  if (!reference_.excluded().empty() && dice.oneIn(3)) {
+    const Decision undo{.action = Action::Undo, .undoes = anyOf(reference_.excluded(), dice).first};
+    if (isRefused(undo)) return;
+    return decide(undo, [&](AuditId id) {
+      ofExclusions_.insert(id);
+      reference_.undo(undo.undoes, id);
+    });
+  }
+  const std::vector<Event> counted = reference_.counted();
+  if (counted.empty()) return;
+  const std::string event = anyOf(counted, dice).id;
+  // An id that was forgotten may be counted twice, and the first record may have been deleted.
+  if (reference_.hasExpiredAny() && std::ranges::count(counted, event, &Event::id) > 1) return;
+  const Decision exclusion{.action = Action::Exclude, .eventIds = {event}};
+  if (isRefused(exclusion)) return;
+  decide(exclusion, [&](AuditId id) {
+    ofExclusions_.insert(id);
+    reference_.exclude(event, id);
+  });
+}
+
+bool Simulation::isRefused(const Decision& exclusion) try {
+  story_ << "run.stop();\n";
+  run_.stop();
+  std::ignore = run_.client().preview(exclusion);
+  return false;
+} catch (const Refusal& refusal) {
+  const std::string why = refusal.what();
+  if ((reference_.pipeline().window.gap && absl::StrContains(why, "still open")) ||
+      (reference_.hasExpiredAny() && absl::StrContains(why, "has expired")))
+    return true;
+  throw;
+}
+
 void Simulation::decide(Decision decision, const std::function<void(AuditId)>& expect) {
   story_ << fmt::format("run.decide({});  // {} {}\n", nameOf(decision.action),
                         decision.entries.empty() ? decision.undoes : decision.entries[0],
-                        decision.payload);
+                        decision.eventIds.empty() ? decision.payload : decision.eventIds[0]);
   run_.stop();
   checkState(run_, reference_);
   const Preview preview = run_.client().preview(decision);

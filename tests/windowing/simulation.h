@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ostream>
+#include <set>
 
 #include "engine/demo/random.h"
 #include "tests/support/engine/laws.h"
@@ -26,6 +27,9 @@ class Simulation {
   void change(const Lines& settings);
   void interrupt(Random& dice);
   void review(Random& dice);
+  void excludeOrRestore(Random& dice);
+  // Throws if it is refused for a reason that cannot hold in this history.
+  [[nodiscard]] bool isRefused(const Decision& exclusion);
   // `expect` does to the reference what the decision should do.
   void decide(Decision decision, const std::function<void(AuditId)>& expect);
 
@@ -39,6 +43,7 @@ class Simulation {
   Reference reference_;
   Time clock_ = Moment("10:00").time;
   std::vector<Event> sent_;
+  std::set<AuditId> ofExclusions_;  // those decisions and their undos
 };
 
 }  // namespace tidemark::test

@@ -234,8 +234,29 @@ void Reference::admit(Held& entry, AuditId decision) {
   }
 }
 
+void Reference::exclude(const std::string& id, AuditId decision) {
+  measureSessions();
+  const auto named = [&](const Event& event) { return event.id == id; };
+  std::ranges::copy_if(countedOnArrival_, std::back_inserter(excluded_[decision]), named);
+  std::erase_if(countedOnArrival_, named);
+  for (Held& held : entries_) {
+    if (held.status == EntryStatus::Applied && named(held.event))
+      setStatus(held, EntryStatus::Rejected, decision);
+  }
+  countAgain();
+}
+
+void Reference::restore(AuditId exclusion, AuditId decision) {
+  std::ranges::copy(excluded_.extract(exclusion).mapped(), std::back_inserter(countedOnArrival_));
+  for (Held& held : entries_) {
+    if (held.decision == exclusion) setStatus(held, EntryStatus::Applied, decision);
+  }
+  countAgain();
+}
+
 void Reference::undo(AuditId undone, AuditId decision) {
   measureSessions();
+  if (excluded_.contains(undone)) return restore(undone, decision);
   for (Held& held : entries_) {
     if (held.decision != undone) continue;
     const bool applied = held.status == EntryStatus::Applied;

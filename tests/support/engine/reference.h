@@ -40,6 +40,7 @@ class Reference {
   void reject(std::size_t entry, AuditId decision);
   void amend(std::size_t entry, const Event& corrected, AuditId decision);
   void undo(AuditId undone, AuditId decision);
+  void exclude(const std::string& id, AuditId decision);
 
   [[nodiscard]] bool isProposed(const Held& entry) const;
   [[nodiscard]] bool isExpired(const Event& event) const;
@@ -53,6 +54,11 @@ class Reference {
   [[nodiscard]] std::optional<Time> watermark() const { return watermark_; }
   [[nodiscard]] const FateCounts& fates() const { return fates_; }
   [[nodiscard]] const std::vector<Held>& entries() const { return entries_; }
+
+  [[nodiscard]] std::vector<Event> counted() const;
+  // The records that each exclusion took out, until it is undone.
+  [[nodiscard]] const std::map<AuditId, std::vector<Event>>& excluded() const { return excluded_; }
+  [[nodiscard]] bool hasExpiredAny() const { return reached_.expired > kDistantPast; }
 
   [[nodiscard]] const Values& values() const { return values_; }
   [[nodiscard]] const std::map<WindowKey, std::vector<Change>>& changes() const { return changes_; }
@@ -74,7 +80,6 @@ class Reference {
 
   [[nodiscard]] static Stage stageAt(Time end, Reached reached);
   [[nodiscard]] bool isFuture(const Event& event) const;
-  [[nodiscard]] std::vector<Event> counted() const;
   [[nodiscard]] Window windowIfApplied(const Event& event) const;
   [[nodiscard]] Window sessionAmong(std::vector<Event> others, const Event& event) const;
   [[nodiscard]] bool isPastCutoff(const Event& event, Time cutoff) const;
@@ -91,6 +96,7 @@ class Reference {
   void applyTooLate(Time before, AuditId decision);
   void admit(Held& entry, AuditId decision);
   void setStatus(Held& entry, EntryStatus status, AuditId decision);
+  void restore(AuditId exclusion, AuditId decision);
   void countAgain();
 
   void updateWatermark();
@@ -112,6 +118,7 @@ class Reference {
   Time forgotten_ = kDistantPast;
   Duration longestSession_{};
   std::vector<Event> countedOnArrival_;
+  std::map<AuditId, std::vector<Event>> excluded_;
   std::vector<Held> entries_;
   Values values_;
   std::map<WindowKey, std::vector<Change>> changes_;
