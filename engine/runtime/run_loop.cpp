@@ -9,6 +9,7 @@
 #include "engine/format/decoder.h"
 #include "engine/runtime/run_sink.h"
 #include "engine/runtime/spool.h"
+#include "engine/store/audit_table.h"
 
 namespace tidemark {
 namespace {
@@ -199,8 +200,9 @@ void RunLoop::serve(const Request& request) try {
     ingestWhatIsThere();
     pausedAt = Wall::now();
   });
-  writeLog(LogLevel::Info, "Applied decision {}: {} by {}.", receipt, nameOf(request.action),
-           request.by);
+  // The audit log's action, since it may only have become a request, or gone to a Flink job.
+  writeLog(LogLevel::Info, "Decision {}: {} by {}.", receipt,
+           nameOf(auditById(writer_.database(), receipt).action), request.by);
   if (sink_ != nullptr) sink_->follow(before.sink, writer_.pipeline()->pipeline.sink);
 } catch (const Refusal&) {
   writeLog(LogLevel::Info, "Refused a decision: {} by {}.", nameOf(request.action), request.by);
