@@ -12,7 +12,7 @@
 #include "engine/output/row_writer.h"
 
 // What programs read: the fields of CSV and JSON. Scripts depend on these names, so a field may be
-// added, and is never renamed or removed. docs/cli.md lists them.
+// added, and is never renamed or removed. docs/output.md lists them.
 
 namespace tidemark {
 

@@ -10,6 +10,9 @@
 
 // How a decision reaches an engine that is running: as a file in a folder beside the store. Its
 // receipt is its row in the audit log, committed with its effect; only a refusal comes back here.
+// The request's id is committed with that row, so a caller whose engine died can safely try again.
+// A second writing connection would be simpler, but it would not see the open windows, and SQLite
+// before 3.51.3 can corrupt a file when one connection checkpoints while another commits.
 
 namespace tidemark {
 

@@ -23,7 +23,7 @@ struct Readings {
 };
 
 // Dashboards depend on these names and labels, so a metric may be added, and is never renamed or
-// removed. docs/operating.md lists them.
+// removed. docs/monitoring.md lists them.
 [[nodiscard]] std::vector<prometheus::MetricFamily> metricsOf(const Readings& readings);
 
 }  // namespace tidemark

@@ -6,8 +6,8 @@
 namespace tidemark {
 
 // The SQL that makes a store's tables. Times are milliseconds since the epoch, keys are JSON
-// arrays, and kinds, reasons and statuses are the numbers of their enums. docs/store.md describes
-// each table.
+// arrays, and kinds, reasons and statuses are the numbers of their enums. The comment above each
+// table says what one of its rows is.
 
 extern const std::string_view kTablesOfBothFormats;
 // Those that format 1 lacks, in the schema "main" or "temp".

@@ -8,7 +8,7 @@
 
 namespace tidemark {
 
-// The four SQL views that other programs may rely on: docs/operating.md describes them.
+// The four SQL views that other programs may rely on: docs/sql.md describes them.
 
 // They hold the names of the key fields, which never change in a store.
 // They rest on plain_revisions and plain_entries, which undo the compact form of those tables.

@@ -64,7 +64,7 @@ TEST_F(Metrics, TheManualListsEachAndTheRulesUseNoOther) {
     }
     return names;
   };
-  EXPECT_EQ(namesIn("docs/operating.md"), served);
+  EXPECT_EQ(namesIn("docs/monitoring.md"), served);
   EXPECT_THAT(namesIn("packaging/prometheus/rules.yml"), testing::IsSubsetOf(served));
 }
 
