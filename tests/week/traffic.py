@@ -95,8 +95,9 @@ class Traffic:
         for _ in range(3 if is_storm else draws.random() < 0.02):
             arrival += draws.randrange(SECOND, HOUR)
             # Which copy of a renamed order is read first depends on when the pipeline is mended.
+            # Past the cutoff, only a copy with the same time is recognised.
             change = {}
-            if counts and not is_renamed:
+            if counts and not is_renamed and arrival - time < DAY:
                 change = draws.choice([{}, {"event_time": arrival}, {amount: cents + 1}])
             self.send(arrival, partition, order | change)
         if draws.random() < 0.0002:
