@@ -174,7 +174,9 @@ class ExclusionFinder {
     const std::optional<Time> raw = keepToRawRecords(db_, all);
     if (!raw) return std::nullopt;
     const WindowGrid grid(pipeline_.window);
-    const Time kept = grid.slides() ? grid.widen({.to = *raw}).to : *raw;
+    Time kept = grid.slides() ? grid.widen({.to = *raw}).to : *raw;
+    // A session may have begun in the period before its event's.
+    if (grid.hasSessions()) kept = grid.periodOf(storedHealth(db_).frontiers.expired).from;
     return std::exchange(eventTime.from, std::max(eventTime.from, kept)) < kept
                ? std::optional(kept)
                : std::nullopt;

@@ -117,6 +117,16 @@ TEST(Exclusion, IsRefusedOnceTheRawRecordsHaveExpired) {
   EXPECT_THAT(receipt.note, HasSubstr("Earlier ones have expired"));
 }
 
+TEST(Exclusion, IsRefusedOnceTheBeginningOfItsSessionHasExpired) {
+  Driver run({"window.type=session", "window.gap=2m", "window.max_length=10m",
+              "fields.distinct=user", "store.retention=3h"});
+  run.at("10:09").receive({"first", "10:09", 1, "a", "ana"});
+  run.at("10:10").receive({"last", "10:10", 1, "a", "eve"});
+  run.reach("13:25");
+  EXPECT_THAT(run.refusalOf(excluding({"last"})), HasSubstr("expired"));
+  EXPECT_THAT(run.results(), ElementsAre(HasSubstr("10:09-10:12 a 2 for 2.00 by 2")));
+}
+
 TEST(Exclusion, TakesOutAnAppliedEntryToo) {
   Driver run;
   run.reach("11:00");
