@@ -58,7 +58,7 @@ void addBackupCommand(Command program) {
   command.flag("--force", "Replace FILE if it exists", options->force);
   command.flag("--salvage", "Take damaged pages as they are, then verify the copy",
                options->salvage);
-  command.takesStore();
+  command.takesStoreFile();
   command.explain(
       "The copy is one committed state, and a store like any other: name it with --store to read\n"
       "it or to run on from it. FILE appears only once it is whole.",

@@ -159,6 +159,12 @@ void Command::takesStore() const {
   takesLogLevel("off");
 }
 
+void Command::takesStoreFile() const {
+  option({"--store", "PATH", "The store's file (default: tidemark.db)"},
+         program_->invocation.store);
+  takesLogLevel("off");
+}
+
 void Command::takesLogLevel(std::string_view byDefault) const {
   declare(*app_,
           {"--log-level", "LEVEL",

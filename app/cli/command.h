@@ -50,7 +50,9 @@ class Command {
               std::int64_t most = INT64_MAX) const;
   void takesLogLevel(std::string_view byDefault) const;
   void takesFormat() const;
-  void takesStore() const;  // and the log's level
+  // These two take the log's level too.
+  void takesStore() const;
+  void takesStoreFile() const;
   void takesStoreAndFormat() const;
 
   void does(Work work) const;

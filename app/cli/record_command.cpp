@@ -65,7 +65,7 @@ void addRecordCommand(Command program) {
   arguments->times.declare(command, "arrivals");
   command.flag("--until-end", "Stop at the topic's present end", arguments->untilEnd);
   command.flag("--force", "Replace FILE if it exists", arguments->force);
-  command.takesStore();
+  command.takesStoreFile();
   command.explain(
       "With --topic, --config or --set it records the topic, until Ctrl-C, --until-end or --to.\n"
       "Otherwise it records all that the store has read. `tidemark run FILE` replays either.",

@@ -51,8 +51,9 @@ void run(const Invocation& invocation, const RunArguments& arguments) {
 void addRunCommand(Command program) {
   const Command command = program.add("run", "Read a recording or a topic into a store");
   const auto arguments = std::make_shared<RunArguments>();
-  command.option({"FILE", "", "JSON Lines or CSV, gzipped or not; - for standard input"},
-                 arguments->options.input);
+  command.option(
+      {"FILE", "", "JSON, CSV, Avro, a dump of a topic, or a pipeline file; - for standard input"},
+      arguments->options.input);
   arguments->pipeline.declare(command);
   command.flag("--keep-open", "Leave windows open at the end, as more input will follow",
                arguments->options.keepOpen);
@@ -74,7 +75,7 @@ void addRunCommand(Command program) {
                  arguments->serving.metrics);
   command.option({"--webhook", "URL", "Post alerts there; '${NAME}' reads the environment"},
                  arguments->serving.webhook);
-  command.takesStore();
+  command.takesStoreFile();
   command.explain(
       "Without FILE it reads the pipeline's file or topic. The store is made if it is not there,\n"
       "and only records that it has not seen are read. Ctrl-C saves; the same command goes on.",

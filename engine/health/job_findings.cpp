@@ -39,8 +39,8 @@ void Findings::examineJob() {
                      job.otherSettings),
          Evidence::Engine});
   }
-  const Duration patience = std::chrono::minutes(1) + 2 * job.checkpointEvery;
-  if (job.askedAt && (!job.sendingProblem.empty() || status_.readAt - *job.askedAt > patience)) {
+  const Duration timeout = std::chrono::minutes(1) + 2 * job.checkpointEvery;
+  if (job.askedAt && (!job.sendingProblem.empty() || status_.readAt - *job.askedAt > timeout)) {
     add(onWallClock(*job.askedAt),
         {Condition::JobNotAnswering, Severity::Warning,
          fmt::format("{} for the job's duplicate check.",

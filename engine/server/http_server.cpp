@@ -59,8 +59,8 @@ HttpCall callOn(MHD_Connection* connection, const char* method, const char* path
   const int socket =
       MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
   // A laptop that was shut does not hang up. It only stops acknowledging what it is sent.
-  const unsigned patience = kIdleSeconds * 1000;
-  setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &patience, sizeof patience);
+  const unsigned timeoutMillis = kIdleSeconds * 1000;
+  setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &timeoutMillis, sizeof timeoutMillis);
   return {.method = method,
           .path = path,
           .peer = peer.data(),
