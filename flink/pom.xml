@@ -2,7 +2,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>tidemark</groupId>
   <artifactId>tidemark-flink</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <properties>
     <flink.version>2.2.1</flink.version>
     <maven.compiler.release>17</maven.compiler.release>
