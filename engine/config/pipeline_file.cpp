@@ -46,7 +46,9 @@ void setValue(const std::vector<Setting>& settings, const std::string& prefix,
       setting.read(value);
       return;
     } catch (const UsageError& error) {
-      throw UsageError("{} is {}, but {}.", key, value.toToml(), error.what());
+      const std::string_view why = error.what();
+      throw UsageError("{} is {}, but {}{}", key, value.toToml(), why,
+                       why.ends_with('.') ? "" : ".");
     }
   }
   // A key in the wrong section is a likelier slip than a misspelling.

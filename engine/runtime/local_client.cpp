@@ -44,6 +44,7 @@ ReadTopic topicOf(Database& db) {
   if (!pipeline.onFlink()) return {};
   JobPosition position = storedJobPosition(db);
   std::vector<Pipeline> pipelines;
+  pipelines.reserve(position.stretches.size());
   for (const JobStretch& stretch : position.stretches)
     pipelines.push_back(pipelineOfVersion(db, stretch.pipelineVersion));
   // On another thread, as a server's own may not read the environment. That is to keep its secrets

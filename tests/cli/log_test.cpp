@@ -26,6 +26,14 @@ TEST_F(Log, SaysWhatARunDidAndWhenButNeverWhatARecordHeld) {
                     HasSubstr("info: The input ended after 2 records"), Not(HasSubstr("4111"))));
 }
 
+TEST_F(Log, CallsARequestARequest) {
+  Process run(folder, {"run", "-", "--set", "approvals.second_person=true", "--log-level", "info"});
+  run.feed(orderLine("a", "10:00", "10:00", "1"));
+  waitUntilRead(1);
+  succeed({"set", "approvals.second_person=false", "--why", "in a hurry"});
+  EXPECT_THAT(run.wait().err, HasSubstr("info: Decision 1: request by"));
+}
+
 TEST_F(Log, LeavesOutWhatIsBelowItsLevel) {
   EXPECT_THAT(logOfRun("warning"), Not(HasSubstr("info:")));
   EXPECT_EQ(attempt({"run", "orders.jsonl", "--log-level", "loud"}).status, 2);

@@ -34,6 +34,11 @@ TEST(KafkaSettings, NoTextOfAPipelineHoldsASecret) {
   EXPECT_EQ(describeChange(parsePipeline(text, "the store"), pipeline), "");
 }
 
+TEST(KafkaSettings, AVariableThatIsNotSetIsNamed) {
+  EXPECT_THAT([] { topicPipeline({"source.topic=${NO_SUCH_TOPIC}"}); },
+              ThrowsMessage<UsageError>(testing::EndsWith("NO_SUCH_TOPIC is not set.")));
+}
+
 TEST(KafkaSettings, ATopicKeepsRawRecordsForAWeekUnlessToldOtherwise) {
   EXPECT_EQ(topicPipeline().retention, std::chrono::days(7));
   EXPECT_EQ(topicPipeline({"lateness.cutoff=30d"}).retention, std::chrono::days(30));

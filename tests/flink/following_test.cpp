@@ -238,7 +238,8 @@ TEST(FollowingAJob, ResultsAreTheBatchCountHoweverThePartitionsInterleave) {
     }
     while (!std::ranges::all_of(topic, [](const auto& left) { return left.empty(); })) {
       auto& left = topic[random() % kPartitions];
-      const auto end = left.begin() + std::min<std::ptrdiff_t>(std::ssize(left), random() % 60U);
+      const auto end =
+          left.begin() + std::min(std::ssize(left), static_cast<std::ptrdiff_t>(random() % 60U));
       store.take({left.begin(), end});
       left.erase(left.begin(), end);
       if (random() % 5 == 0) store.restart();

@@ -200,8 +200,8 @@ TEST_F(FlinkOutage, IdsLastAsLongAsInTheEngineOnASecuredTopicOfAvro) {
                             "sasl.mechanism = 'PLAIN'\nsasl.username = 'tidemark'\n"
                             "sasl.password = '${{FLINK_TEST_PASSWORD}}'\n",
                             registry.url(""), brokerPath("certificate.pem")));
-  setenv("FLINK_TEST_PASSWORD", brokerFact("password").c_str(),
-         1);  // NOLINT(concurrency-mt-unsafe)
+  // NOLINTNEXTLINE(concurrency-mt-unsafe)
+  setenv("FLINK_TEST_PASSWORD", brokerFact("password").c_str(), 1);
   const Message avro{.value = schemaPrefix(1) + avroOrder("a"), .timestamp = onTheDay("10:01")};
   const auto json = [](const std::string& id, const std::string& placed, const std::string& came) {
     return Message{
