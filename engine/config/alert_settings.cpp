@@ -39,6 +39,8 @@ std::int64_t parseLimitValue(AlertUnit unit, const std::string& text) {
 
 AlertLimit parseLimit(AlertKind kind, const std::string& text) try {
   if (text == "auto" || text == "off") return {.off = text == "off"};
+  // A sink is taken or it is not, so a higher limit would turn the alert off without saying so.
+  if (kind == AlertKind::SinkTaken && text != "0") throw UsageError("must be 0");
   return {.chosen = parseLimitValue(unitOf(kind), text)};
 } catch (const UsageError& error) {
   throw UsageError(R"({}, or "auto" or "off")", error.what());

@@ -31,5 +31,13 @@ TEST_F(AlertsCommand, ListsSpellsAndSumsUpWhatStatusSays) {
   EXPECT_EQ(spell.at("worst"), "1");
 }
 
+TEST_F(AlertsCommand, ALimitThatNothingCanPassIsRefused) {
+  folder.write("orders.jsonl", orderLine("now", "11:00", "11:00", "1"));
+  const Outcome refused = attempt({"run", "orders.jsonl", "--set", "alerts.sink_taken=1"});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr(R"(must be 0, or "auto" or "off")"));
+  succeed({"run", "orders.jsonl", "--set", "alerts.sink_taken=0"});
+}
+
 }  // namespace
 }  // namespace tidemark::test
