@@ -1,4 +1,5 @@
 #include "engine/base/error.h"
+#include "engine/runtime/spool.h"
 #include "tests/support/engine/matchers.h"
 
 namespace tidemark::test {
@@ -31,6 +32,19 @@ TEST(PipelineChange, WhatResultsMeanCannotChange) {
                                 Lines{"window.type=session", "window.gap=1m"}}) {
     EXPECT_THROW(run.change(settings), UsageError) << settings[0];
   }
+}
+
+TEST(PipelineChange, ASettingOfALaterVersionIsRefusedAndTheEngineGoesOn) {
+  Driver run;
+  run.at("10:00").receive({"x", "10:00"});
+  const SpooledRequest sent(run.store(), {.id = "later",
+                                          .action = Action::PipelineChange,
+                                          .newPipeline = "[window]\ncolour = 'red'\n",
+                                          .why = "a test"});
+  run.serveRequests();
+  EXPECT_THAT([&] { sent.throwIfRefused(); },
+              testing::ThrowsMessage<Refusal>(HasSubstr("window.colour")));
+  EXPECT_EQ(run.receive({"y", "10:00"}), "on_time");
 }
 
 TEST(PipelineChange, AStoredRecordIsReadAgainAsItWasFirstRead) {

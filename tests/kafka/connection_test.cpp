@@ -86,6 +86,27 @@ TEST(KafkaProperties, WhatTheSinkTakesFromTheSourceIsNamedWhereItWasWritten) {
               HasSubstr("[source.kafka] cannot be used"));
 }
 
+TEST_F(Connecting, NoPartOfAMalformedSecretIsPrinted) {
+  const TestTopic topic(1);
+  const Outcome outcome =
+      attempt(runSecurely(topic, "sasl-address",
+                          {{"security.protocol", "SASL_SSL"},
+                           {"ssl.ca.location", brokerPath("certificate.pem")},
+                           {"sasl.mechanism", "OAUTHBEARER"},
+                           {"enable.sasl.oauthbearer.unsecure.jwt", "true"},
+                           {"sasl.oauthbearer.config", "principal=a hunter2"}}));
+  EXPECT_NE(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("***"));
+  expectNowhere("hunter2", outcome);
+}
+
+TEST_F(Connecting, ALargeMessageLimitNeedsNoOtherProperty) {
+  TestTopic topic(1);
+  topic.send(ordersIn(0, "a", 4));
+  succeed(runSecurely(topic, "address", {{"message.max.bytes", "104857600"}}));
+  EXPECT_EQ(fates().read(), 4);
+}
+
 TEST_F(Connecting, AWrongAddressIsOneMessage) {
   const DeadAddress nobody;
   EXPECT_THAT(expectRefusal({"run", "--brokers", nobody.text(), "--topic", "orders"}),

@@ -127,6 +127,10 @@ AuditRecord Driver::decide(Decision decision) {
   return decideThrough(sender, std::move(decision));
 }
 
+void Driver::serveRequests() {
+  serveSpool(spoolOf(store()), [this](const Request& request) { writer().decide(request); });
+}
+
 AuditRecord Driver::decideThrough(const Client& sender, Decision decision) {
   if (decision.why.empty()) decision.why = "a test";
   commit();
@@ -134,7 +138,7 @@ AuditRecord Driver::decideThrough(const Client& sender, Decision decision) {
   auto receipt = std::async(std::launch::async, [&] { return sender.decide(decision); });
   try {
     while (receipt.wait_for(Duration(2)) != std::future_status::ready) {
-      serveSpool(spoolOf(store()), [this](const Request& request) { writer_->decide(request); });
+      serveRequests();
     }
   } catch (...) {
     crash();  // or the sender would wait for ever

@@ -52,6 +52,8 @@ class Driver {
   // Loses what was not committed, and sends it again as a source would.
   void crash();
 
+  // Applies or refuses what waits in the spool.
+  void serveRequests();
   // Goes through the spool if the engine is running. Fills in a reason if there is none.
   AuditRecord decide(Decision decision);
   AuditRecord decideThrough(const Client& sender, Decision decision);
