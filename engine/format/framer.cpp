@@ -22,6 +22,7 @@ class LineFramer final : public Framer {
 
 // The same as frameLine, except that a line end inside a schema's id is none.
 Frame frameConsumerLine(std::string_view rest, Sequel sequel) {
+  if (rest.starts_with(kByteOrderMark)) return frameLine(rest, sequel);
   std::size_t passed = 0;
   std::string_view line = rest.substr(0, rest.find('\n'));
   for (std::size_t at = line.find('\0'); at < line.size(); at = line.find('\0', at + 1)) {

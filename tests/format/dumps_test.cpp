@@ -63,6 +63,18 @@ TEST(Dumps, PartitionsKeepTheirOrderAndAreMergedByArrival) {
   }
 }
 
+TEST(Dumps, JoinedOnesMayEachBeginWithAByteOrderMark) {
+  const auto withSchemaId = [](int partition, int offset, int seconds, std::string_view id) {
+    return fmt::format("CreateTime:{}\tPartition:{}\tOffset:{}\t{}{}\n", stamp(seconds), partition,
+                       offset, "\0\0\0\0\n"s, payloadOf(id));
+  };
+  for (const auto& line : {kcat, rpk, consumer, +withSchemaId}) {
+    const std::string mark = "\xEF\xBB\xBF";
+    EXPECT_THAT(idsOf(Reading().run(mark + line(0, 1, 10, "a") + mark + line(0, 2, 20, "b"))),
+                ElementsAre("a", "b"));
+  }
+}
+
 TEST(Dumps, AnOffsetIsReadOnce) {
   Reading reading;
   const std::string first = kcat(0, 1, 1, "a") + kcat(0, 2, 2, "b") + "{\"topic\":\"cut\n";
