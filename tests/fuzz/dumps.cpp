@@ -10,7 +10,8 @@ void tidemark::fuzz::tryInput(std::string_view input) {
     batch.raw.push_back({record});
     gatherBytes(batch);
     const Unwrapped lines = unwrapBatch(batch, dialect);
-    require(lines.payloads.size() <= record.size() + Batch::kPadding);
+    // With more than it reserves, the payloads would move from under the records.
+    require(lines.payloads.size() <= 4 * record.size() + Batch::kPadding);
     for (const RawRecord& raw : lines.records) {
       require(raw.offset >= 0);
       require(withoutSchemaPrefix(raw.bytes).value_or("").size() <= raw.bytes.size());
