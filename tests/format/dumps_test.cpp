@@ -69,9 +69,9 @@ TEST(Dumps, JoinedOnesMayEachBeginWithAByteOrderMark) {
                        offset, "\0\0\0\0\n"s, payloadOf(id));
   };
   for (const auto& line : {kcat, rpk, consumer, +withSchemaId}) {
-    const std::string mark = "\xEF\xBB\xBF";
-    EXPECT_THAT(idsOf(Reading().run(mark + line(0, 1, 10, "a") + mark + line(0, 2, 20, "b"))),
-                ElementsAre("a", "b"));
+    const std::string joined =
+        fmt::format("{0}{1}{0}{2}", "\xEF\xBB\xBF", line(0, 1, 10, "a"), line(0, 2, 20, "b"));
+    EXPECT_THAT(idsOf(Reading().run(joined)), ElementsAre("a", "b"));
   }
 }
 
