@@ -29,7 +29,7 @@ LimitsDialog::LimitsDialog(Session& session, QWidget* parent)
   Label* hint = wrappedLabel(Tone::Muted);
   hint->setText(
       "An empty limit is the default for this pipeline. Changes apply at once and stay with the "
-      "store; a run that is given a pipeline file takes that file's [alerts].");
+      "store, until that limit is given a new value in the pipeline file.");
   QWidget* rows = makeRows();
   why_->setAccessibleName("Reason");
   why_->setPlaceholderText("Why? Required; enters the audit log as " +
